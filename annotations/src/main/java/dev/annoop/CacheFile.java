@@ -1,0 +1,32 @@
+package dev.annoop;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Ships a side file to every task and loads it into this field before {@code setup()}. The field
+ * {@code stopWords} becomes the option {@code --stop-words}.
+ *
+ * <p>The field is not private, static or final. Its type is {@code java.nio.file.Path}, {@code
+ * File}, {@code byte[]}, {@code String}, {@code List<String>}, {@code Set<String>}, {@code
+ * Map<String, String>} (tab-separated) or {@code Properties}.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.FIELD)
+public @interface CacheFile {
+  /** The path to use when the option is absent. With no scheme, it is on the client's disk. */
+  String value() default "";
+
+  /** Whether the job refuses to start without the file. If not, the field may keep its value. */
+  boolean required() default true;
+
+  /** Whether the file is a zip, jar or tar archive, and the field its unpacked folder. */
+  boolean archive() default false;
+
+  /** The option's text in {@code --help}. */
+  String description() default "";
+}

@@ -1,0 +1,2 @@
+/** The annotations that turn a Hadoop mapper and reducer into a job. */
+package dev.annoop;
