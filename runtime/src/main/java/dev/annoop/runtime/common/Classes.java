@@ -1,0 +1,59 @@
+package dev.annoop.runtime.common;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+import org.jspecify.annotations.Nullable;
+
+/** Finds and creates the classes that a configuration names. */
+public final class Classes {
+  private Classes() {}
+
+  public static Class<?> named(Configuration conf, String key) {
+    return requireNonNull(conf.getClass(key, null), key);
+  }
+
+  /** The nearest declaration of a method, public or not. */
+  public static @Nullable Method method(Class<?> type, String name, Class<?>... parameters) {
+    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+      for (Method method : owner.getDeclaredMethods()) {
+        if (method.getName().equals(name)
+            && Arrays.equals(method.getParameterTypes(), parameters)) {
+          return method;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Calls a method that Hadoop declares as protected. */
+  public static Object call(Method method, Object target, Object... arguments) throws IOException {
+    try {
+      method.setAccessible(true);
+      return method.invoke(target, arguments);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException(target.getClass().getName() + "." + method.getName() + " failed", e);
+    }
+  }
+
+  /** Drops type arguments. The processor has checked them; at run time all records are objects. */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  public static <T> T erased(Object value) {
+    return (T) value;
+  }
+
+  public static JobConf jobConf(Configuration conf) {
+    return conf instanceof JobConf ? (JobConf) conf : copy(conf);
+  }
+
+  /** A copy that keeps the class loader, whichever kind of configuration it is made from. */
+  public static JobConf copy(Configuration conf) {
+    JobConf copy = new JobConf(conf);
+    copy.setClassLoader(conf.getClassLoader());
+    return copy;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.annoop.runtime.common;
+
+/** Annoop's configuration keys. Those marked as text are written and read by {@link ConfText}. */
+public final class Keys {
+  public static final String DRIVER = "annoop.driver";
+
+  // The user's own classes, while Hadoop's keys name the classes that run them.
+  public static final String MAPPER = "annoop.mapper";
+  public static final String COMBINER = "annoop.combiner";
+  public static final String REDUCER = "annoop.reducer";
+  public static final String PARTITIONER = "annoop.partitioner";
+  public static final String INPUT_FORMAT = "annoop.input.format";
+  public static final String REVERSED_COMPARATOR = "annoop.sort.comparator";
+
+  public static final String COMBINE = "annoop.input.combine";
+  public static final String MAPPER_PER_FILE = "annoop.input.mapper-per-file";
+  public static final String CHARSET = "annoop.input.charset";
+  public static final String WHOLE_FILE_LIMIT = "annoop.input.whole-file.limit";
+  public static final String WHOLE_FILE_KEY = "annoop.input.whole-file.key";
+  public static final String WHOLE_FILE_VALUE = "annoop.input.whole-file.value";
+  public static final String STREAMING_PATHS = "annoop.streaming.paths";
+
+  public static final String SAMPLES = "annoop.sort.samples";
+  public static final String SAMPLED_BYTES = "annoop.sort.input-bytes";
+  public static final String SAMPLED_REDUCERS = "annoop.sort.reducers";
+  public static final String SPLIT_POINTS = "annoop.sort.split-points";
+
+  public static final String QUOTE = "annoop.output.quote";
+
+  // Text.
+  public static final String DELIMITER = "annoop.output.delimiter";
+  public static final String LINE_END = "annoop.output.line-end";
+  public static final String HEADER_PREFIX = "annoop.output.header.";
+  public static final String OPTION_PREFIX = "annoop.option.";
+  public static final String SHIPPED_PREFIX = "annoop.shipped.";
+
+  // Hadoop's own keys whose values are often control characters. See ConfText.protect.
+  public static final String RECORD_DELIMITER = "textinputformat.record.delimiter";
+  public static final String KEY_VALUE_SEPARATOR =
+      "mapreduce.input.keyvaluelinerecordreader.key.value.separator";
+  public static final String TEXT_SEPARATOR = "mapreduce.output.textoutputformat.separator";
+
+  /** The counter group of Annoop's own counters. */
+  public static final String COUNTERS = "Annoop";
+
+  private Keys() {}
+}

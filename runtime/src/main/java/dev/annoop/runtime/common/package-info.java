@@ -1,0 +1,2 @@
+/** Internal: settings, text and error types that the other packages share. */
+package dev.annoop.runtime.common;

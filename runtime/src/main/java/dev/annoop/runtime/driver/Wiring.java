@@ -1,0 +1,220 @@
+package dev.annoop.runtime.driver;
+
+import dev.annoop.runtime.common.Classes;
+import dev.annoop.runtime.common.Codecs;
+import dev.annoop.runtime.common.ConfText;
+import dev.annoop.runtime.common.Escapes;
+import dev.annoop.runtime.common.Keys;
+import dev.annoop.runtime.common.Refusal;
+import dev.annoop.runtime.common.Runner;
+import dev.annoop.runtime.common.Serial;
+import dev.annoop.runtime.common.Sizes;
+import dev.annoop.runtime.common.TextEncoding;
+import dev.annoop.runtime.input.InputPlan;
+import dev.annoop.runtime.listing.Selection;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.SequenceFile;
+import org.apache.hadoop.io.WritableComparable;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Settles a job's configuration: annotations, then {@code @Configure}, {@code -D} and named
+ * options.
+ */
+final class Wiring {
+  private static final long INPUT_PER_REDUCER = 256 * Sizes.MB;
+  private static final int MOST_AUTOMATIC_REDUCERS = 1000;
+  private static final int MOST_SAMPLES = 1_000_000;
+
+  private final JobSpec spec;
+  private final Arguments arguments;
+  private final Job job;
+  private final Configuration conf;
+
+  Wiring(JobSpec spec, Arguments arguments, Job job) {
+    this.spec = spec;
+    this.arguments = arguments;
+    this.job = job;
+    this.conf = job.getConfiguration();
+  }
+
+  void apply(Class<?> driver, HadoopOptions hadoop) throws Exception {
+    job.setJobName(spec.name());
+    job.setJarByClass(driver);
+    if (!spec.fields.options().isEmpty()) {
+      conf.set(Keys.DRIVER, driver.getName());
+    }
+    // A site's number of reducers is meant for jobs that reduce, and its separator for plain text.
+    if (isIdentity(spec.settings.get(MRJobConfig.REDUCE_CLASS_ATTR))) {
+      conf.unset(MRJobConfig.NUM_REDUCES);
+    }
+    if (spec.texts.containsKey(Keys.DELIMITER)) {
+      conf.unset(Keys.TEXT_SEPARATOR);
+    }
+    spec.settings.forEach(conf::set);
+    spec.texts.forEach((key, text) -> ConfText.set(conf, key, text));
+
+    hadoop.define(conf);
+    for (JobSpec.Configurer configurer : spec.configurers) {
+      configurer.configure(job);
+    }
+    hadoop.define(conf);
+    if (spec.texts.containsKey(Keys.DELIMITER) && conf.getRaw(Keys.TEXT_SEPARATOR) != null) {
+      ConfText.set(conf, Keys.DELIMITER, conf.get(Keys.TEXT_SEPARATOR));
+    }
+    applyNamedOptions();
+
+    int samples = conf.getInt(Keys.SAMPLES, 1);
+    if (samples < 1 || samples > MOST_SAMPLES) {
+      throw new Refusal("The number of samples must be from 1 to 1,000,000, not " + samples + ".");
+    }
+    conf.set(
+        Keys.INPUT_FORMAT,
+        conf.get(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, TextInputFormat.class.getName()));
+  }
+
+  private void applyNamedOptions() throws IOException {
+    if (arguments.has("--reducers") && !arguments.isAuto("--reducers")) {
+      job.setNumReduceTasks(arguments.number("--reducers", 0, 100_000));
+    }
+    if (arguments.has("--threads")) {
+      int threads =
+          arguments.isAuto("--threads")
+              ? Runtime.getRuntime().availableProcessors()
+              : arguments.number("--threads", 1, 1024);
+      conf.setInt(Runner.LOCAL_MAPS, threads);
+      conf.setInt(Runner.LOCAL_REDUCES, threads);
+    }
+    if (arguments.has("--samples")) {
+      conf.setInt(Keys.SAMPLES, arguments.number("--samples", 1, MOST_SAMPLES));
+    }
+    String size = arguments.value("--max-split-size");
+    if (size != null) {
+      conf.setLong(FileInputFormat.SPLIT_MAXSIZE, Sizes.parse(size));
+    }
+    String charset = arguments.value("--charset");
+    if (charset != null) {
+      conf.set(Keys.CHARSET, charset);
+    }
+    TextEncoding.of(conf);
+    String delimiter = arguments.value("--delimiter");
+    if (delimiter != null) {
+      ConfText.set(conf, Keys.DELIMITER, Escapes.read(delimiter));
+    }
+    String codec = arguments.value("--compress");
+    if ("none".equals(codec)) {
+      FileOutputFormat.setCompressOutput(job, false);
+    } else if (codec != null) {
+      FileOutputFormat.setOutputCompressorClass(job, new Codecs(conf).named(codec).getClass());
+      if (!ConfText.isSetByUser(conf, FileOutputFormat.COMPRESS_TYPE)) {
+        conf.set(FileOutputFormat.COMPRESS_TYPE, SequenceFile.CompressionType.BLOCK.name());
+      }
+    }
+  }
+
+  /** The paths on the command line, and any that {@code @Configure} added. */
+  List<String> inputs() throws Refusal {
+    List<String> inputs = new ArrayList<>(arguments.inputs());
+    for (Path path : FileInputFormat.getInputPaths(job)) {
+      inputs.add(path.toString());
+    }
+    return inputs;
+  }
+
+  /** An option replaces the annotation's globs of its own kind. */
+  Selection selection() throws Refusal {
+    return new Selection(
+        conf,
+        arguments.has("--include") ? arguments.values("--include") : spec.include,
+        arguments.has("--exclude") ? arguments.values("--exclude") : spec.exclude,
+        spec.regex);
+  }
+
+  /** Whether the reducer passes records through, so that equal keys need not meet. */
+  boolean isPlainSort() {
+    return isIdentity(conf.get(MRJobConfig.REDUCE_CLASS_ATTR))
+        && conf.get(MRJobConfig.GROUP_COMPARATOR_CLASS) == null;
+  }
+
+  private static boolean isIdentity(@Nullable String reducer) {
+    return reducer == null
+        || reducer.equals(Reducer.class.getName())
+        || reducer.equals("org.apache.hadoop.mapred.lib.IdentityReducer");
+  }
+
+  void settleReducers(InputPlan plan) throws IOException {
+    String reducer = conf.get(MRJobConfig.REDUCE_CLASS_ATTR);
+    boolean open = conf.get(MRJobConfig.NUM_REDUCES) == null;
+    if (arguments.isAuto("--reducers")
+        || (open && isIdentity(reducer) && (spec.totalOrder || reducer != null))) {
+      long count = Sizes.divideUp(plan.expandedBytes(), INPUT_PER_REDUCER);
+      job.setNumReduceTasks((int) Math.max(1, Math.min(MOST_AUTOMATIC_REDUCERS, count)));
+    } else if (open && reducer == null) {
+      job.setNumReduceTasks(0);
+    }
+
+    if (job.getNumReduceTasks() > 0) {
+      checkShuffle();
+    } else if (spec.totalOrder) {
+      throw new Refusal("@TotalOrder needs at least one reducer.");
+    } else if (!isIdentity(reducer)) {
+      job.setOutputKeyClass(job.getMapOutputKeyClass());
+      job.setOutputValueClass(job.getMapOutputValueClass());
+    }
+  }
+
+  /** What the compiler cannot know, because it depends on settings. */
+  private void checkShuffle() throws IOException {
+    Class<?> key = job.getMapOutputKeyClass();
+    Serial.check(conf, key);
+    Serial.check(conf, job.getMapOutputValueClass());
+    if (conf.get(MRJobConfig.KEY_COMPARATOR) == null
+        && !WritableComparable.class.isAssignableFrom(key)) {
+      throw new Refusal(
+          "Hadoop cannot sort keys of "
+              + key.getName()
+              + ". Implement WritableComparable, or name a sortComparator.");
+    }
+    String partitioner = conf.get(MRJobConfig.PARTITIONER_CLASS_ATTR);
+    if (spec.totalOrder && partitioner != null) {
+      throw new Refusal(
+          "@TotalOrder brings its own partitioner, so the job cannot use " + partitioner + ".");
+    }
+    Method hashCode = Classes.method(key, "hashCode");
+    if (!spec.totalOrder
+        && partitioner == null
+        && job.getNumReduceTasks() > 1
+        && hashCode != null
+        && hashCode.getDeclaringClass() == Object.class) {
+      throw new Refusal(
+          key.getName()
+              + " has no hashCode(), so equal keys would reach different reducers. Add one, or use"
+              + " one reducer.");
+    }
+  }
+
+  /** Hadoop would write such a value to job.xml, and then fail to read it back. */
+  void checkWritable() throws Refusal {
+    for (Map.Entry<String, String> entry : conf) {
+      if (!ConfText.fitsXml(entry.getValue())) {
+        throw new Refusal(
+            "The value of "
+                + entry.getKey()
+                + " holds a control character, which Hadoop cannot pass to tasks. Use a @Param"
+                + " field.");
+      }
+    }
+  }
+}

@@ -1,0 +1,94 @@
+package dev.annoop.runtime.fields;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * The form in which a field gets a side file. Text follows the job's charset, and may have a byte
+ * order mark, any line ends and a compression suffix. Collections are read-only and in file order.
+ *
+ * @param <T> the field's type
+ */
+public final class SideFile<T> {
+  /** Where the task's copy is. */
+  public static final SideFile<Path> PATH =
+      new SideFile<>(Form.PLACE, (file, conf) -> file.toPath());
+
+  /** Where the task's copy is. */
+  public static final SideFile<File> FILE = new SideFile<>(Form.PLACE, (file, conf) -> file);
+
+  /** The folder that an archive was unpacked to. */
+  public static final SideFile<Path> ARCHIVE_PATH =
+      new SideFile<>(Form.ARCHIVE, (file, conf) -> file.toPath());
+
+  /** The folder that an archive was unpacked to. */
+  public static final SideFile<File> ARCHIVE_FILE =
+      new SideFile<>(Form.ARCHIVE, (file, conf) -> file);
+
+  /** The bytes as they are stored. */
+  public static final SideFile<byte[]> BYTES =
+      new SideFile<>(Form.CONTENT, (file, conf) -> Files.readAllBytes(file.toPath()));
+
+  /** The text, with each line end as LF. */
+  public static final SideFile<String> STRING = new SideFile<>(Form.CONTENT, SideText::read);
+
+  /** The lines that are not blank. */
+  public static final SideFile<List<String>> LIST =
+      new SideFile<>(
+          Form.CONTENT, (file, conf) -> Collections.unmodifiableList(SideText.lines(file, conf)));
+
+  /** The distinct lines that are not blank. */
+  public static final SideFile<Set<String>> SET =
+      new SideFile<>(
+          Form.CONTENT,
+          (file, conf) ->
+              Collections.unmodifiableSet(new LinkedHashSet<>(SideText.lines(file, conf))));
+
+  /** Each line's text before its first tab, mapped to the text after. */
+  public static final SideFile<Map<String, String>> MAP =
+      new SideFile<>(
+          Form.CONTENT, (file, conf) -> Collections.unmodifiableMap(SideText.table(file, conf)));
+
+  /** The text, parsed as a properties file. */
+  public static final SideFile<Properties> PROPERTIES =
+      new SideFile<>(Form.CONTENT, SideText::properties);
+
+  private enum Form {
+    PLACE,
+    ARCHIVE,
+    CONTENT
+  }
+
+  private interface Loader<T> {
+    T load(File file, Configuration conf) throws IOException;
+  }
+
+  private final Form form;
+  private final Loader<T> loader;
+
+  private SideFile(Form form, Loader<T> loader) {
+    this.form = form;
+    this.loader = loader;
+  }
+
+  boolean isArchive() {
+    return form == Form.ARCHIVE;
+  }
+
+  boolean isLoaded() {
+    return form == Form.CONTENT;
+  }
+
+  T load(File file, Configuration conf) throws IOException {
+    return loader.load(file, conf);
+  }
+}

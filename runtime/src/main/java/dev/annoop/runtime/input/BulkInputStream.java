@@ -1,0 +1,17 @@
+package dev.annoop.runtime.input;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/** A stream that is made for reading arrays. */
+abstract class BulkInputStream extends InputStream {
+  private final byte[] one = new byte[1];
+
+  @Override
+  public abstract int read(byte[] buffer, int offset, int length) throws IOException;
+
+  @Override
+  public int read() throws IOException {
+    return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+  }
+}

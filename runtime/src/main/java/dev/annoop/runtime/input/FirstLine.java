@@ -1,0 +1,50 @@
+package dev.annoop.runtime.input;
+
+import java.io.BufferedInputStream;
+import java.io.IOException;
+
+/** Passes a stream on up to the end of its first line, and leaves the rest unread. */
+final class FirstLine extends BulkInputStream {
+  private final BufferedInputStream in;
+  private int last;
+
+  FirstLine(BufferedInputStream in) {
+    this.in = in;
+  }
+
+  @Override
+  public int read() throws IOException {
+    if (last == '\n' || last < 0) {
+      return -1;
+    }
+    in.mark(1);
+    int next = in.read();
+    if (last == '\r' && next != '\n') {
+      in.reset();
+      next = -1;
+    }
+    last = next;
+    return next;
+  }
+
+  @Override
+  public int read(byte[] buffer, int offset, int length) throws IOException {
+    for (int count = 0; count < length; count++) {
+      int next = read();
+      if (next < 0) {
+        return count == 0 ? -1 : count;
+      }
+      buffer[offset + count] = (byte) next;
+    }
+    return length;
+  }
+
+  /** Drops the line, and returns its length with its line end. */
+  long drop() throws IOException {
+    long length = 0;
+    while (read() >= 0) {
+      length++;
+    }
+    return length;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.annoop.runtime.input;
+
+import dev.annoop.runtime.common.TextEncoding;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** Reads lines with the keys and values that Hadoop's text formats give, decoded strictly. */
+final class LineRecords implements PieceReader {
+  private static final int OPENING = 64;
+
+  private final LineInput input;
+  private final PieceBytes bytes;
+  private final LineScanner scanner;
+  private final boolean utf8;
+  private final LongWritable offset = new LongWritable();
+  private final Text line = new Text();
+  private final Text key = new Text();
+  private final Text value = new Text();
+  private boolean fromStart;
+  private long lines;
+
+  LineRecords(LineInput input, List<Piece> pieces) {
+    this.input = input;
+    this.bytes = new PieceBytes(input.conf, pieces, input.delimiter);
+    this.scanner =
+        new LineScanner(
+            input.delimiter, input.conf.getInt(LineInput.MAX_LENGTH, Integer.MAX_VALUE));
+    this.utf8 = input.encoding.isUtf8();
+  }
+
+  @Override
+  public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
+      throws IOException {
+    fromStart = piece.start == 0;
+    lines = 0;
+    InputStream in = bytes.open(piece);
+    scanner.reset(
+        input.transcodes ? new Utf8Transcoder(in, input.encoding) : in,
+        fromStart ? 0 : bytes.offset());
+    if (fromStart) {
+      int length = scanner.peek(OPENING);
+      // With NUL between records, zeros say nothing about the charset.
+      if (!input.transcodes && !(input.delimiter.length > 0 && input.delimiter[0] == 0)) {
+        input.encoding.checkOpening(scanner.buffer, length);
+      }
+      scanner.skip(TextEncoding.bomLength(scanner.buffer, length));
+    }
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    if (!scanner.next()) {
+      return false;
+    }
+    // As in Hadoop, the first line is at 0 even after a byte order mark.
+    offset.set(lines++ == 0 && fromStart ? 0 : scanner.offset());
+    if (input.transcodes || (utf8 && scanner.ascii)) {
+      line.set(scanner.buffer, scanner.start, scanner.length);
+    } else {
+      input.encoding.decode(scanner.buffer, scanner.start, scanner.length, scanner.offset(), line);
+    }
+    if (input.separator.length > 0) {
+      splitKeyFromValue();
+    }
+    return true;
+  }
+
+  private void splitKeyFromValue() {
+    byte[] text = line.getBytes();
+    byte[] separator = input.separator;
+    int length = line.getLength();
+    int size = separator.length;
+    for (int i = 0; i + size <= length; i++) {
+      if (text[i] == separator[0]
+          && (size == 1
+              || WritableComparator.compareBytes(text, i, size, separator, 0, size) == 0)) {
+        key.set(text, 0, i);
+        value.set(text, i + size, length - i - size);
+        return;
+      }
+    }
+    key.set(line);
+    value.clear();
+  }
+
+  @Override
+  public Object key() {
+    return input.separator.length > 0 ? key : offset;
+  }
+
+  @Override
+  public Object value() {
+    return input.separator.length > 0 ? value : line;
+  }
+
+  @Override
+  public float progress() {
+    return bytes.progress();
+  }
+
+  @Override
+  public String position() {
+    if (!fromStart) {
+      return "byte offset " + scanner.offset();
+    }
+    return (input.delimiter.length == 0 ? "line " : "record ") + lines;
+  }
+
+  @Override
+  public void closePiece() throws IOException {
+    bytes.closePiece();
+  }
+
+  @Override
+  public void close() throws IOException {
+    bytes.close();
+  }
+}

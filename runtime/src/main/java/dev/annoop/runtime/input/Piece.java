@@ -1,0 +1,119 @@
+package dev.annoop.runtime.input;
+
+import dev.annoop.runtime.common.UserPaths;
+import dev.annoop.runtime.listing.Host;
+import dev.annoop.runtime.listing.ListedFile;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableUtils;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.jspecify.annotations.Nullable;
+
+/** What one mapper instance reads: a file, a chunk of one, or a split that a format made itself. */
+public final class Piece {
+  /** The {@link #grain} of a piece that can only be read from start to end. */
+  public static final int UNSPLITTABLE = Integer.MAX_VALUE;
+
+  private static final Host[] NOWHERE = {};
+
+  /** The file's full path or, for a format's own split, its description. */
+  public final String path;
+
+  public final long start;
+  public final long length;
+
+  /** The shortest range that is worth reading from inside this piece. */
+  public final int grain;
+
+  final long fileLength;
+  final Host[] hosts;
+
+  /** Set for a format's own split. */
+  final @Nullable OwnSplit own;
+
+  /** Whether the mapper of the piece before goes on with this one. */
+  final boolean continues;
+
+  private Piece(
+      String path,
+      long start,
+      long length,
+      int grain,
+      long fileLength,
+      Host[] hosts,
+      @Nullable OwnSplit own,
+      boolean continues) {
+    this.path = path;
+    this.start = start;
+    this.length = length;
+    this.grain = grain;
+    this.fileLength = fileLength;
+    this.hosts = hosts;
+    this.own = own;
+    this.continues = continues;
+  }
+
+  static Piece of(ListedFile file, long start, long length, int grain) {
+    return new Piece(
+        file.path, start, length, grain, file.length, file.hostsAt(start), null, false);
+  }
+
+  static Piece of(InputSplit split, Configuration conf) throws IOException, InterruptedException {
+    String[] names = split.getLocations();
+    Host[] hosts =
+        names == null
+            ? NOWHERE
+            : Arrays.stream(names).map(name -> new Host(name, Host.NO_RACK)).toArray(Host[]::new);
+    String description =
+        split instanceof FileSplit
+            ? ((FileSplit) split).getPath().toString()
+            : String.valueOf(split);
+    long length = split.getLength();
+    return new Piece(
+        description, 0, length, UNSPLITTABLE, length, hosts, OwnSplit.of(split, conf), false);
+  }
+
+  /**
+   * A range of the same file. With {@code continues}, it goes to the mapper of the piece before.
+   */
+  public Piece range(long from, long count, boolean continues) {
+    return new Piece(path, from, count, grain, fileLength, hosts, own, continues);
+  }
+
+  boolean isWholeFile() {
+    return start == 0 && length == fileLength;
+  }
+
+  void write(DataOutput out) throws IOException {
+    Text.writeString(out, path);
+    WritableUtils.writeVLong(out, start);
+    WritableUtils.writeVLong(out, length);
+    WritableUtils.writeVInt(out, grain);
+    WritableUtils.writeVLong(out, fileLength);
+    out.writeBoolean(own != null);
+    if (own != null) {
+      own.write(out);
+    }
+  }
+
+  static Piece read(DataInput in) throws IOException {
+    String path = Text.readString(in);
+    long start = WritableUtils.readVLong(in);
+    long length = WritableUtils.readVLong(in);
+    int grain = WritableUtils.readVInt(in);
+    long fileLength = WritableUtils.readVLong(in);
+    OwnSplit own = in.readBoolean() ? OwnSplit.read(in) : null;
+    return new Piece(path, start, length, grain, fileLength, NOWHERE, own, false);
+  }
+
+  @Override
+  public String toString() {
+    String file = UserPaths.display(path);
+    return isWholeFile() ? file : file + " (bytes " + start + " to " + (start + length) + ")";
+  }
+}

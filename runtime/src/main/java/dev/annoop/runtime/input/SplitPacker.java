@@ -1,0 +1,134 @@
+package dev.annoop.runtime.input;
+
+import dev.annoop.runtime.common.Sizes;
+import dev.annoop.runtime.listing.Host;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Packs pieces into few splits of even cost: first on a host, then on a rack, then anywhere. */
+public final class SplitPacker {
+  /** What opening a file costs, as bytes that could have been mapped in that time. */
+  private static final long OPEN_COST = 16 * Sizes.KB;
+
+  /** Long enough to repay starting a task, short enough to retry. */
+  private static final long FULL_COST = 256 * Sizes.MB;
+
+  private static final long LEAST_LOCAL_COST = Sizes.MB;
+  private static final long LEAST_CLUSTER_COST = 32 * Sizes.MB;
+
+  private final List<PieceGroup> splits = new ArrayList<>();
+  private final double target;
+  private final long maxBytes;
+
+  private SplitPacker(double target, long maxBytes) {
+    this.target = target;
+    this.maxBytes = maxBytes;
+  }
+
+  static long cost(Piece piece) {
+    return piece.length + OPEN_COST;
+  }
+
+  /**
+   * Packs for {@code slots} tasks at once.
+   *
+   * @param maxBytes the user's limit on a split, or {@code Long.MAX_VALUE}
+   */
+  static List<PieceGroup> pack(List<Piece> pieces, long maxBytes, int slots, boolean local) {
+    long total = totalCost(pieces);
+    long bytes = total - pieces.size() * OPEN_COST;
+    long full = maxBytes == Long.MAX_VALUE ? FULL_COST : Math.max(FULL_COST, maxBytes);
+    long needed = Math.max(Sizes.divideUp(total, full), Sizes.divideUp(bytes, maxBytes));
+    long worthwhile = total / (local ? LEAST_LOCAL_COST : LEAST_CLUSTER_COST);
+    // Whole waves, so that no slot idles during the last one.
+    long count = Math.max(needed, Math.min(Sizes.divideUp(needed, slots) * slots, worthwhile));
+
+    SplitPacker packer = new SplitPacker(total / (double) Math.max(1, count), maxBytes);
+    packer.packNearest(pieces);
+    return packer.splits;
+  }
+
+  /** Cuts the pieces, in order, into about {@code count} runs of even cost. */
+  public static List<PieceGroup> cutEvenly(List<Piece> pieces, int count) {
+    SplitPacker packer = new SplitPacker(totalCost(pieces) / (double) count, Long.MAX_VALUE);
+    packer.cut(pieces);
+    return packer.splits;
+  }
+
+  private void packNearest(List<Piece> pieces) {
+    List<Piece> anywhere = new ArrayList<>();
+    Map<String, List<Piece>> byRack = new LinkedHashMap<>();
+    spreadOverHosts(pieces, anywhere)
+        .forEach(
+            (host, held) ->
+                cutOrPassOn(held, byRack.computeIfAbsent(host.rack, rack -> new ArrayList<>())));
+    byRack.values().forEach(held -> cutOrPassOn(held, anywhere));
+    cut(anywhere);
+  }
+
+  /** Gives each piece to the least loaded of the hosts that hold it. */
+  private static Map<Host, List<Piece>> spreadOverHosts(List<Piece> pieces, List<Piece> unplaced) {
+    Map<Host, List<Piece>> byHost = new LinkedHashMap<>();
+    Map<Host, Long> load = new HashMap<>();
+    for (Piece piece : pieces) {
+      Optional<Host> idlest =
+          Arrays.stream(piece.hosts).min(Comparator.comparing(host -> load.getOrDefault(host, 0L)));
+      if (idlest.isPresent()) {
+        load.merge(idlest.get(), cost(piece), Long::sum);
+        byHost.computeIfAbsent(idlest.get(), host -> new ArrayList<>()).add(piece);
+      } else {
+        unplaced.add(piece);
+      }
+    }
+    return byHost;
+  }
+
+  private void cutOrPassOn(List<Piece> pieces, List<Piece> wider) {
+    if (totalCost(pieces) >= target * 0.625) {
+      cut(pieces);
+    } else {
+      wider.addAll(pieces);
+    }
+  }
+
+  private void cut(List<Piece> pieces) {
+    List<Piece> small = new ArrayList<>();
+    for (Piece piece : pieces) {
+      if (cost(piece) >= target) {
+        splits.add(new PieceGroup(Collections.singletonList(piece)));
+      } else {
+        small.add(piece);
+      }
+    }
+    long costLeft = totalCost(small);
+    // A split may be a quarter over the target rather than leave a small one behind.
+    long splitsLeft = (long) Math.ceil(costLeft / target - 0.25);
+    int from = 0;
+    while (from < small.size()) {
+      double share = Math.min(costLeft / (double) Math.max(1, splitsLeft--), target * 1.25);
+      long cost = 0;
+      long bytes = 0;
+      int to = from;
+      do {
+        cost += cost(small.get(to));
+        bytes += small.get(to++).length;
+      } while (to < small.size()
+          && cost + cost(small.get(to)) / 2.0 <= share
+          && small.get(to).length <= maxBytes - bytes);
+      splits.add(new PieceGroup(small.subList(from, to)));
+      costLeft -= cost;
+      from = to;
+    }
+  }
+
+  private static long totalCost(List<Piece> pieces) {
+    return pieces.stream().mapToLong(SplitPacker::cost).sum();
+  }
+}

@@ -1,0 +1,137 @@
+package dev.annoop.runtime.input;
+
+import dev.annoop.runtime.common.Keys;
+import dev.annoop.runtime.common.Refusal;
+import dev.annoop.runtime.common.Sizes;
+import dev.annoop.runtime.common.TextEncoding;
+import dev.annoop.runtime.common.UserPaths;
+import dev.annoop.runtime.listing.ListedFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** One record for each file. */
+final class WholeFileInput extends InputKind {
+  private final Configuration conf;
+  private final TextEncoding encoding;
+  private final long limit;
+
+  WholeFileInput(Configuration conf) throws Refusal {
+    this.conf = conf;
+    this.encoding = TextEncoding.of(conf);
+    this.limit = Math.min(Sizes.parse(conf.get(Keys.WHOLE_FILE_LIMIT)), 2047 * Sizes.MB);
+  }
+
+  @Override
+  int grain(ListedFile file, @Nullable CompressionCodec codec, JobContext job) throws Refusal {
+    if (codec == null && file.length > limit) {
+      throw new Refusal("Cannot read " + UserPaths.display(file.path) + ": " + tooLarge());
+    }
+    return Piece.UNSPLITTABLE;
+  }
+
+  private String tooLarge() {
+    return "it holds more than @WholeFile's maxFileSize of "
+        + Sizes.format(limit)
+        + ". Raise that, or exclude the file.";
+  }
+
+  @Override
+  PieceReader reader(List<Piece> pieces) {
+    return new Records(new PieceBytes(conf, pieces, new byte[0]));
+  }
+
+  private final class Records implements PieceReader {
+    private final PieceBytes bytes;
+    private final boolean pathKey =
+        conf.getClass(Keys.WHOLE_FILE_KEY, Text.class) != NullWritable.class;
+    private final boolean textValue =
+        conf.getClass(Keys.WHOLE_FILE_VALUE, Text.class) == Text.class;
+    private @Nullable Piece unread;
+    private Object key = NullWritable.get();
+    private Object value = NullWritable.get();
+
+    Records(PieceBytes bytes) {
+      this.bytes = bytes;
+    }
+
+    @Override
+    public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task) {
+      unread = piece;
+      value = NullWritable.get();
+    }
+
+    @Override
+    public boolean next() throws IOException {
+      Piece piece = unread;
+      if (piece == null) {
+        return false;
+      }
+      unread = null;
+      byte[] content = readAll(bytes.open(piece), piece.length);
+      key = pathKey ? new Text(piece.path) : NullWritable.get();
+      // The array is exactly as long as the file, so getBytes() has no stale tail.
+      value = textValue ? encoding.decodeFile(content) : new BytesWritable(content);
+      return true;
+    }
+
+    private byte[] readAll(InputStream in, long expected) throws IOException {
+      byte[] content = new byte[(int) Math.min(expected, limit)];
+      int length = 0;
+      while (true) {
+        if (length == content.length) {
+          int more = in.read();
+          if (more < 0) {
+            return content;
+          }
+          if (length == limit) {
+            throw new IOException(tooLarge());
+          }
+          content = Arrays.copyOf(content, (int) Math.min(limit, 2L * length + 4096));
+          content[length++] = (byte) more;
+        } else {
+          int count = in.read(content, length, content.length - length);
+          if (count < 0) {
+            return Arrays.copyOf(content, length);
+          }
+          length += count;
+        }
+      }
+    }
+
+    @Override
+    public Object key() {
+      return key;
+    }
+
+    @Override
+    public Object value() {
+      return value;
+    }
+
+    @Override
+    public float progress() {
+      return unread == null ? 1 : 0;
+    }
+
+    @Override
+    public void closePiece() throws IOException {
+      bytes.closePiece();
+    }
+
+    @Override
+    public void close() throws IOException {
+      bytes.close();
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Internal: turns input arguments into a list of files. */
+package dev.annoop.runtime.listing;

@@ -1,0 +1,2 @@
+/** Text output formats, and the output folder. */
+package dev.annoop.runtime.output;

@@ -1,0 +1,127 @@
+package dev.annoop.runtime.streaming;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.runtime.common.Keys;
+import dev.annoop.runtime.input.GroupReader;
+import dev.annoop.runtime.input.InputPlan;
+import dev.annoop.runtime.input.PieceGroup;
+import dev.annoop.runtime.listing.Selection;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapred.FileInputFormat;
+import org.apache.hadoop.mapred.FileOutputFormat;
+import org.apache.hadoop.mapred.InputFormat;
+import org.apache.hadoop.mapred.InputSplit;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.RecordReader;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+
+/**
+ * Packs small files into few map tasks for Hadoop Streaming. Scripts receive the same bytes as with
+ * {@code TextInputFormat}; {@code -D annoop.streaming.paths=true} puts the file's path and a tab
+ * before each line.
+ */
+public final class CombinedLinesInputFormat implements InputFormat<LongWritable, Text> {
+  @Override
+  public InputSplit[] getSplits(JobConf conf, int hint) throws IOException {
+    // Streaming drops the key only for TextInputFormat itself. job.xml is written after this call.
+    conf.setBooleanIfUnset("stream.map.input.ignoreKey", true);
+    conf.setIfUnset(Keys.CHARSET, "raw");
+    conf.setBoolean(Keys.COMBINE, true);
+
+    List<String> arguments = new ArrayList<>();
+    for (Path path : FileInputFormat.getInputPaths(conf)) {
+      arguments.add(path.toString());
+    }
+    Path output = FileOutputFormat.getOutputPath(conf);
+    try {
+      return InputPlan.of(
+              new JobContextImpl(conf, new JobID()), arguments, Selection.of(conf), output)
+          .splits()
+          .toArray(new InputSplit[0]);
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
+
+  @Override
+  public RecordReader<LongWritable, Text> getRecordReader(
+      InputSplit split, JobConf conf, Reporter reporter) throws IOException {
+    return new Lines(
+        new GroupReader(conf, ((PieceGroup) split).pieces()),
+        conf.getBoolean(Keys.STREAMING_PATHS, false));
+  }
+
+  private static IOException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new IOException(cause);
+  }
+
+  private static final class Lines implements RecordReader<LongWritable, Text> {
+    private final GroupReader reader;
+    private final boolean withPaths;
+    private byte[] prefix = {};
+    private long bytes;
+
+    Lines(GroupReader reader, boolean withPaths) {
+      this.reader = reader;
+      this.withPaths = withPaths;
+    }
+
+    @Override
+    public boolean next(LongWritable offset, Text value) throws IOException {
+      try {
+        while (!reader.nextKeyValue()) {
+          if (!reader.nextPiece()) {
+            return false;
+          }
+          prefix = withPaths ? (reader.piece().path + "\t").getBytes(UTF_8) : prefix;
+        }
+        Text line = (Text) reader.getCurrentValue();
+        offset.set(((LongWritable) reader.getCurrentKey()).get());
+        value.set(prefix, 0, prefix.length);
+        value.append(line.getBytes(), 0, line.getLength());
+        bytes += line.getLength() + 1;
+        return true;
+      } catch (InterruptedException e) {
+        throw interrupted(e);
+      }
+    }
+
+    @Override
+    public LongWritable createKey() {
+      return new LongWritable();
+    }
+
+    @Override
+    public Text createValue() {
+      return new Text();
+    }
+
+    @Override
+    public long getPos() {
+      return bytes;
+    }
+
+    @Override
+    public float getProgress() throws IOException {
+      try {
+        return reader.getProgress();
+      } catch (InterruptedException e) {
+        throw interrupted(e);
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      reader.close();
+    }
+  }
+}

@@ -1,0 +1,66 @@
+package dev.annoop.runtime.task;
+
+import dev.annoop.runtime.common.Escapes;
+import dev.annoop.runtime.common.Keys;
+import dev.annoop.runtime.common.LocalRun;
+import dev.annoop.runtime.common.TaskFailure;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.ReduceContext;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
+
+/** Runs the user's reducer. */
+class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
+  String key() {
+    return Keys.REDUCER;
+  }
+
+  UserClass userClass(Configuration conf) throws IOException {
+    return new UserClass(conf, key());
+  }
+
+  @Override
+  public final void run(Reducer<Object, Object, Object, Object>.Context task) throws IOException {
+    LocalRun run = LocalRun.enter();
+    Configuration conf = task.getConfiguration();
+    try {
+      userClass(conf).newReducer(conf).run(new StoppableContext(task, run));
+    } catch (Exception | Error e) {
+      throw run.fail(
+          new TaskFailure(UserClass.name(conf, key()) + " threw" + describeKey(task), e));
+    }
+  }
+
+  private static String describeKey(Reducer<?, ?, ?, ?>.Context task) {
+    try {
+      Object key = task.getCurrentKey();
+      return key == null ? "" : " on the key " + Escapes.show(key);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      // The task's own exception matters more.
+      return "";
+    }
+  }
+
+  private final class StoppableContext
+      extends WrappedReducer<Object, Object, Object, Object>.Context {
+    private final LocalRun run;
+
+    StoppableContext(ReduceContext<Object, Object, Object, Object> task, LocalRun run) {
+      super(task);
+      this.run = run;
+    }
+
+    @Override
+    public boolean nextKey() throws IOException, InterruptedException {
+      run.checkRunning();
+      return super.nextKey();
+    }
+
+    @Override
+    public void write(Object key, Object value) throws IOException, InterruptedException {
+      run.checkRunning();
+      super.write(key, value);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+/**
+ * Internal: the classes that Hadoop runs in place of the user's, and that run the user's in turn.
+ */
+package dev.annoop.runtime.task;
