@@ -1,0 +1,11 @@
+package dev.annoop.processor.model;
+
+import com.palantir.javapoet.ClassName;
+
+/**
+ * A field that an option fills.
+ *
+ * @param owner the job's class that has the field, declared or inherited
+ * @param role what that class is to the job, as a variable name
+ */
+public record FieldModel(ClassName owner, String role, Member field, OptionModel option) {}

@@ -1,0 +1,20 @@
+package dev.annoop.processor.model;
+
+import com.palantir.javapoet.ClassName;
+import java.util.List;
+import javax.lang.model.element.TypeElement;
+
+/**
+ * A checked job: all that the writer needs.
+ *
+ * @param sources the classes that the driver is made from, first the one that made the job
+ * @param deprecated whether the driver names a deprecated class or member
+ */
+public record JobModel(
+    ClassName driver,
+    String name,
+    List<TypeElement> sources,
+    List<Setting> settings,
+    List<FieldModel> fields,
+    List<Member> configurers,
+    boolean deprecated) {}

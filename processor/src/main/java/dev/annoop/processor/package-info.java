@@ -1,0 +1,2 @@
+/** The annotation processor that generates drivers. Nothing here is for use from other code. */
+package dev.annoop.processor;

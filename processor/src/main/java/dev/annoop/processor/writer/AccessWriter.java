@@ -1,0 +1,76 @@
+package dev.annoop.processor.writer;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.WildcardTypeName;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+
+/**
+ * Lays out a class through which drivers reach annotated members that they cannot name themselves.
+ */
+final class AccessWriter {
+  private static final ClassName JOB = ClassName.get("org.apache.hadoop.mapreduce", "Job");
+
+  private AccessWriter() {}
+
+  static ClassName name(TypeElement declaring) {
+    ClassName type = ClassName.get(declaring);
+    return ClassName.get(type.packageName(), String.join("", type.simpleNames()) + "AnnoopAccess");
+  }
+
+  /** Covers all of the type's annotated members, since jobs in several rounds may share it. */
+  static TypeSpec access(TypeElement declaring) {
+    TypeSpec.Builder access =
+        TypeSpec.classBuilder(name(declaring))
+            .addJavadoc(
+                "Lets drivers reach the annotated members of {@code $L}.\n",
+                declaring.getSimpleName())
+            .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
+            .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
+    for (Element member : declaring.getEnclosedElements()) {
+      if (!(member instanceof TypeElement)
+          && member.getAnnotationMirrors().stream()
+              .anyMatch(
+                  mirror ->
+                      mirror
+                          .getAnnotationType()
+                          .toString()
+                          .matches("dev\\.annoop\\.(Param|CacheFile|Configure)"))) {
+        access.addMethod(forward(declaring, member));
+      }
+    }
+    return access.build();
+  }
+
+  private static MethodSpec forward(TypeElement declaring, Element member) {
+    String name = member.getSimpleName().toString();
+    MethodSpec.Builder method =
+        MethodSpec.methodBuilder(name).addModifiers(Modifier.PUBLIC, Modifier.STATIC);
+    ClassName type = ClassName.get(declaring);
+    if (member.getKind() == ElementKind.METHOD) {
+      return method
+          .addParameter(JOB, "job")
+          .addException(Exception.class)
+          .addStatement("$T.$L(job)", type, name)
+          .build();
+    }
+    TypeName[] wildcards =
+        declaring.getTypeParameters().stream()
+            .map(unused -> WildcardTypeName.subtypeOf(Object.class))
+            .toArray(TypeName[]::new);
+    return method
+        .addParameter(Object.class, "target")
+        .addParameter(TypeName.get(member.asType()), "value")
+        .addStatement(
+            "(($T) target).$L = value",
+            wildcards.length == 0 ? type : ParameterizedTypeName.get(type, wildcards),
+            name)
+        .build();
+  }
+}
