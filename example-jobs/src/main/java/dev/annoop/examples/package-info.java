@@ -1,0 +1,2 @@
+/** Example jobs, wired as a user's project would be. */
+package dev.annoop.examples;
