@@ -42,4 +42,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- SplitPlanningTest plans a million files in this heap. -->
+          <argLine>-Xmx1g</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -75,7 +75,8 @@ public final class Codecs {
 
   /** Refuses a codec whose library is missing, which Hadoop would only find out in a task. */
   public void checkUsable(CompressionCodec codec, String purpose) throws Refusal {
-    if (working.add(codec)) {
+    // bzip2 is always there, in Java.
+    if (!(codec instanceof BZip2Codec) && working.add(codec)) {
       try {
         Decompressor probe = codec.createDecompressor();
         if (probe != null) {

@@ -24,6 +24,7 @@ public final class TextEncoding {
   private final CharsetDecoder decoder;
   private final boolean raw;
   private final boolean lineSafe;
+  private final byte[] bom;
   private CharBuffer chars = CharBuffer.allocate(0);
 
   private TextEncoding(Charset charset, boolean raw) {
@@ -34,6 +35,10 @@ public final class TextEncoding {
         charset.canEncode()
             && Arrays.equals("\r\n".getBytes(charset), new byte[] {'\r', '\n'})
             && !charset.name().matches(".*(2022|5022|ISCII).*");
+    this.bom =
+        lineSafe && charset.newEncoder().canEncode('\uFEFF')
+            ? "\uFEFF".getBytes(charset)
+            : new byte[0];
   }
 
   public static TextEncoding of(Configuration conf) throws Refusal {
@@ -58,9 +63,19 @@ public final class TextEncoding {
   }
 
   /** The length of the UTF-8 byte order mark that these bytes start with, or 0. */
-  public static int bomLength(byte[] bytes, int length) {
-    return length >= 3 && WritableComparator.compareBytes(bytes, 0, 3, UTF_8_BOM, 0, 3) == 0
-        ? 3
+  public static int utf8BomLength(byte[] bytes, int length) {
+    return prefixLength(UTF_8_BOM, bytes, length);
+  }
+
+  /** The length of this charset's own byte order mark at the start of these bytes, or 0. */
+  public int bomLength(byte[] bytes, int length) {
+    return prefixLength(bom, bytes, length);
+  }
+
+  private static int prefixLength(byte[] prefix, byte[] bytes, int length) {
+    int size = prefix.length;
+    return length >= size && WritableComparator.compareBytes(bytes, 0, size, prefix, 0, size) == 0
+        ? size
         : 0;
   }
 
@@ -69,7 +84,7 @@ public final class TextEncoding {
     if (raw) {
       return;
     }
-    if (!isUtf8() && bomLength(bytes, length) > 0) {
+    if (!isUtf8() && utf8BomLength(bytes, length) > 0) {
       throw unfit(0, "it starts with UTF-8's byte order mark", "UTF-8");
     }
     if (!lineSafe || length < 2) {
@@ -108,10 +123,10 @@ public final class TextEncoding {
   /** A whole file's text, without its byte order mark. */
   public Text decodeFile(byte[] bytes) throws IOException {
     checkOpening(bytes, bytes.length);
-    int bom = bomLength(bytes, bytes.length);
+    int skip = bomLength(bytes, bytes.length);
     Text text = new Text();
-    decode(bytes, bom, bytes.length - bom, bom, text);
-    if (!isUtf8() && bomLength(text.getBytes(), text.getLength()) > 0) {
+    decode(bytes, skip, bytes.length - skip, skip, text);
+    if (!lineSafe && utf8BomLength(text.getBytes(), text.getLength()) > 0) {
       text.set(text.toString().substring(1));
     }
     return text;

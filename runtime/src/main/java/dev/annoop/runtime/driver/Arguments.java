@@ -110,11 +110,11 @@ final class Arguments {
   }
 
   private static OptionSpec.Builder describe(String name, String label, String help) {
-    OptionSpec.Builder option = OptionSpec.builder(name).description(literal(help));
+    OptionSpec.Builder option = OptionSpec.builder(name).description(help);
     return label.isEmpty() ? option : option.paramLabel(label);
   }
 
-  /** picocli treats help text as a format string. */
+  /** picocli treats the command's own text as a format string. */
   private static String literal(String text) {
     return text.replace("%", "%%");
   }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.driver;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.UserPaths;
 import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -70,7 +71,11 @@ final class HadoopOptions {
     merge("-archives", "tmparchives", arguments, conf, generic);
     merge("-libjars", "tmpjars", arguments, conf, generic);
     if (!generic.isEmpty()) {
-      new GenericOptionsParser(conf, generic.toArray(new String[0]));
+      try {
+        new GenericOptionsParser(conf, generic.toArray(new String[0]));
+      } catch (FileNotFoundException | IllegalArgumentException e) {
+        throw new Refusal("Cannot use " + String.join(" ", generic) + ": " + e.getMessage(), e);
+      }
     }
     conf.setBoolean(Job.USED_GENERIC_PARSER, true);
   }

@@ -27,8 +27,13 @@ final class Traces {
   private Traces() {}
 
   static String condense(Throwable failure) {
-    return failure instanceof Refusal
-        ? String.valueOf(failure.getMessage())
+    // Hadoop's own I/O errors, such as a denied permission, speak for themselves too.
+    boolean plain =
+        failure instanceof Refusal
+            || (failure.getClass().getName().startsWith("org.apache.hadoop.")
+                && failure.getCause() == null);
+    return plain && failure.getMessage() != null
+        ? failure.getMessage().split("\n\tat ", 2)[0].trim()
         : condense(StringUtils.stringifyException(failure));
   }
 

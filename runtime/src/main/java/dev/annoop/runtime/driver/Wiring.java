@@ -15,6 +15,7 @@ import dev.annoop.runtime.listing.Selection;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -38,6 +39,12 @@ final class Wiring {
   private static final int MOST_AUTOMATIC_REDUCERS = 1000;
   private static final int MOST_SAMPLES = 1_000_000;
 
+  /**
+   * The source of a placeholder that hides a site's value. Unsetting would not last: Hadoop reloads
+   * its files whenever another of its parts starts up.
+   */
+  private static final String OPEN = "left open by Annoop";
+
   private final JobSpec spec;
   private final Arguments arguments;
   private final Job job;
@@ -58,10 +65,10 @@ final class Wiring {
     }
     // A site's number of reducers is meant for jobs that reduce, and its separator for plain text.
     if (isIdentity(spec.settings.get(MRJobConfig.REDUCE_CLASS_ATTR))) {
-      conf.unset(MRJobConfig.NUM_REDUCES);
+      conf.set(MRJobConfig.NUM_REDUCES, "1", OPEN);
     }
     if (spec.texts.containsKey(Keys.DELIMITER)) {
-      conf.unset(Keys.TEXT_SEPARATOR);
+      conf.set(Keys.TEXT_SEPARATOR, "\t", OPEN);
     }
     spec.settings.forEach(conf::set);
     spec.texts.forEach((key, text) -> ConfText.set(conf, key, text));
@@ -71,7 +78,7 @@ final class Wiring {
       configurer.configure(job);
     }
     hadoop.define(conf);
-    if (spec.texts.containsKey(Keys.DELIMITER) && conf.getRaw(Keys.TEXT_SEPARATOR) != null) {
+    if (spec.texts.containsKey(Keys.DELIMITER) && !isOpen(Keys.TEXT_SEPARATOR)) {
       ConfText.set(conf, Keys.DELIMITER, conf.get(Keys.TEXT_SEPARATOR));
     }
     applyNamedOptions();
@@ -83,6 +90,11 @@ final class Wiring {
     conf.set(
         Keys.INPUT_FORMAT,
         conf.get(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, TextInputFormat.class.getName()));
+  }
+
+  private boolean isOpen(String key) {
+    return conf.getRaw(key) == null
+        || Arrays.equals(conf.getPropertySources(key), new String[] {OPEN});
   }
 
   private void applyNamedOptions() throws IOException {
@@ -156,7 +168,7 @@ final class Wiring {
 
   void settleReducers(InputPlan plan) throws IOException {
     String reducer = conf.get(MRJobConfig.REDUCE_CLASS_ATTR);
-    boolean open = conf.get(MRJobConfig.NUM_REDUCES) == null;
+    boolean open = isOpen(MRJobConfig.NUM_REDUCES);
     if (arguments.isAuto("--reducers")
         || (open && isIdentity(reducer) && (spec.totalOrder || reducer != null))) {
       long count = Sizes.divideUp(plan.expandedBytes(), INPUT_PER_REDUCER);

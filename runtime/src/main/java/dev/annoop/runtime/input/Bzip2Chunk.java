@@ -46,7 +46,10 @@ final class Bzip2Chunk {
         && find(END_MARK, file, Math.max(0, length - TRAILER_BYTES), length, length) == length) {
       throw new IOException("the bzip2 data is cut short");
     }
-    long from = find(BLOCK_MARK, file, piece.start, Math.min(length, end + MARK_BYTES), length);
+    long from =
+        piece.start == 0
+            ? 0
+            : find(BLOCK_MARK, file, piece.start, Math.min(length, end + MARK_BYTES), length);
     // Blocks end in mid-byte, so the byte in which the next one starts is needed too.
     long to =
         from >= end ? from : Math.min(length, find(BLOCK_MARK, file, end, length, length) + 1);
@@ -56,16 +59,10 @@ final class Bzip2Chunk {
   static InputStream lines(FSDataInputStream file, FileRange blocks, Piece piece)
       throws IOException {
     long length = piece.fileLength;
-    if (blocks.length() == 0 && piece.start > 0) {
+    if (blocks.length() == 0) {
       return blocks;
     }
-    long next =
-        find(
-            BLOCK_MARK,
-            file,
-            blocks.length() == 0 ? 0 : blocks.from + blocks.length() - 1,
-            length,
-            length);
+    long next = find(BLOCK_MARK, file, blocks.from + blocks.length() - 1, length, length);
     InputStream rest = new Blocks(new FileRange(file, next, length, length));
     BufferedInputStream text =
         new BufferedInputStream(
@@ -111,6 +108,10 @@ final class Bzip2Chunk {
       do {
         count = decoder.read(buffer, offset, length);
       } while (count < -1); // The end of a block.
+      // The decoder also takes a read error between blocks for the end.
+      if (count < 0 && range.read() >= 0) {
+        throw new IOException("the bzip2 data could not be read to its end");
+      }
       return count;
     }
   }

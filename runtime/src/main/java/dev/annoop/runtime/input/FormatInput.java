@@ -41,7 +41,8 @@ final class FormatInput extends InputKind {
   FormatInput(Configuration conf, Class<?> type) {
     this.conf = conf;
     this.format = ReflectionUtils.newInstance(type, Classes.jobConf(conf));
-    this.mapred = !(format instanceof InputFormat);
+    // Some mapred formats extend a class of the other API, without its reader.
+    this.mapred = format instanceof org.apache.hadoop.mapred.InputFormat;
     this.adapted = mapred ? new MapredInputFormat(format) : Classes.erased(format);
     this.isSplitable =
         Classes.method(

@@ -50,7 +50,10 @@ final class LineRecords implements PieceReader {
       if (!input.transcodes && !(input.delimiter.length > 0 && input.delimiter[0] == 0)) {
         input.encoding.checkOpening(scanner.buffer, length);
       }
-      scanner.skip(TextEncoding.bomLength(scanner.buffer, length));
+      scanner.skip(
+          input.transcodes
+              ? TextEncoding.utf8BomLength(scanner.buffer, length)
+              : input.encoding.bomLength(scanner.buffer, length));
     }
   }
 

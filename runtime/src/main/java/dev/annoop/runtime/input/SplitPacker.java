@@ -11,6 +11,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Packs pieces into few splits of even cost: first on a host, then on a rack, then anywhere. */
 public final class SplitPacker {
@@ -55,7 +60,7 @@ public final class SplitPacker {
     return packer.splits;
   }
 
-  /** Cuts the pieces, in order, into about {@code count} runs of even cost. */
+  /** Packs the pieces into about {@code count} splits of even cost, wherever they are stored. */
   public static List<PieceGroup> cutEvenly(List<Piece> pieces, int count) {
     SplitPacker packer = new SplitPacker(totalCost(pieces) / (double) count, Long.MAX_VALUE);
     packer.cut(pieces);
@@ -99,32 +104,88 @@ public final class SplitPacker {
   }
 
   private void cut(List<Piece> pieces) {
-    List<Piece> small = new ArrayList<>();
+    List<Piece> fitting = new ArrayList<>();
     for (Piece piece : pieces) {
       if (cost(piece) >= target) {
         splits.add(new PieceGroup(Collections.singletonList(piece)));
       } else {
-        small.add(piece);
+        fitting.add(piece);
       }
     }
-    long costLeft = totalCost(small);
+    if (fitting.isEmpty()) {
+      return;
+    }
+    long total = totalCost(fitting);
     // A split may be a quarter over the target rather than leave a small one behind.
-    long splitsLeft = (long) Math.ceil(costLeft / target - 0.25);
-    int from = 0;
-    while (from < small.size()) {
-      double share = Math.min(costLeft / (double) Math.max(1, splitsLeft--), target * 1.25);
-      long cost = 0;
-      long bytes = 0;
-      int to = from;
-      do {
-        cost += cost(small.get(to));
-        bytes += small.get(to++).length;
-      } while (to < small.size()
-          && cost + cost(small.get(to)) / 2.0 <= share
-          && small.get(to).length <= maxBytes - bytes);
-      splits.add(new PieceGroup(small.subList(from, to)));
-      costLeft -= cost;
-      from = to;
+    int count = (int) Math.max(1, Math.ceil(total / target - 0.25));
+    List<Bin> bins =
+        Stream.generate(Bin::new).limit(count).collect(Collectors.toCollection(ArrayList::new));
+    IntPredicate large = i -> 4 * cost(fitting.get(i)) * count > total;
+    dealLargestFirst(fitting, IntStream.range(0, fitting.size()).filter(large), bins);
+    fillInOrder(
+        fitting, IntStream.range(0, fitting.size()).filter(large.negate()).toArray(), bins, total);
+    for (Bin bin : bins) {
+      if (!bin.indexes.isEmpty()) {
+        splits.add(
+            new PieceGroup(
+                bin.indexes.stream().sorted().map(fitting::get).collect(Collectors.toList())));
+      }
+    }
+  }
+
+  private void dealLargestFirst(List<Piece> pieces, IntStream indexes, List<Bin> bins) {
+    PriorityQueue<Bin> emptiest = new PriorityQueue<>(Comparator.comparingLong(bin -> bin.cost));
+    emptiest.addAll(bins);
+    indexes
+        .boxed()
+        .sorted(Comparator.comparingLong(i -> -pieces.get(i).length))
+        .forEachOrdered(
+            i -> {
+              Bin bin =
+                  emptiest.element().hasRoomFor(pieces.get(i)) ? emptiest.remove() : addTo(bins);
+              bin.add(pieces.get(i), i);
+              emptiest.add(bin);
+            });
+  }
+
+  /** Tops up one bin after another, so that neighbouring files stay together. */
+  private void fillInOrder(List<Piece> pieces, int[] indexes, List<Bin> bins, long total) {
+    bins.sort(Comparator.comparingLong(bin -> -bin.cost));
+    long left = total;
+    int next = 0;
+    for (int b = 0; next < indexes.length; b++) {
+      Bin bin = b < bins.size() ? bins.get(b) : addTo(bins);
+      double share = left / (double) (bins.size() - b);
+      while (next < indexes.length
+          && bin.hasRoomFor(pieces.get(indexes[next]))
+          && bin.cost + cost(pieces.get(indexes[next])) / 2.0 <= Math.min(share, target * 1.25)) {
+        bin.add(pieces.get(indexes[next]), indexes[next]);
+        next++;
+      }
+      left -= bin.cost;
+    }
+  }
+
+  private Bin addTo(List<Bin> bins) {
+    Bin bin = new Bin();
+    bins.add(bin);
+    return bin;
+  }
+
+  /** A split in the making. */
+  private final class Bin {
+    final List<Integer> indexes = new ArrayList<>();
+    long cost;
+    long bytes;
+
+    boolean hasRoomFor(Piece piece) {
+      return indexes.isEmpty() || piece.length <= maxBytes - bytes;
+    }
+
+    void add(Piece piece, int index) {
+      indexes.add(index);
+      cost += cost(piece);
+      bytes += piece.length;
     }
   }
 

@@ -1,0 +1,134 @@
+package dev.annoop.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.MapContext;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MapperPerFileTest extends JobTest {
+  private static String fileOf(MapContext<?, ?, ?, ?> context) {
+    String path = ((FileSplit) context.getInputSplit()).getPath().toString();
+    assertThat(context.getConfiguration().get("mapreduce.map.input.file")).isEqualTo(path);
+    assertThat(context.getConfiguration().get("map.input.file", "none")).isEqualTo(path);
+    return new File(path).getName();
+  }
+
+  /** Skips a header, reads the file's name in setup, and totals in cleanup. */
+  static class PerFile extends Echo {
+    private String file;
+    private int lines;
+
+    @Override
+    protected void setup(Context context) {
+      file = fileOf(context);
+    }
+
+    @Override
+    protected void map(Object key, Text line, Context context)
+        throws IOException, InterruptedException {
+      if (lines++ > 0) {
+        super.map(key, new Text(file + " " + line), context);
+      }
+    }
+
+    @Override
+    protected void cleanup(Context context) throws IOException, InterruptedException {
+      assertThat(context.getProgress()).isBetween(0f, 1f);
+      super.map(null, new Text(fileOf(context) + " has " + lines), context);
+    }
+  }
+
+  static class Numbering extends Echo {
+    private int seen;
+
+    @Override
+    protected void map(Object key, Text line, Context context)
+        throws IOException, InterruptedException {
+      super.map(key, new Text(++seen + " " + fileOf(context)), context);
+    }
+  }
+
+  static class AsksConfiguration extends Echo {
+    @Override
+    protected void setup(Context context) {
+      context.setStatus(context.getConfiguration().get("map.input.file"));
+    }
+  }
+
+  static class FirstLineOnly extends Echo {
+    @Override
+    public void run(Context context) throws IOException, InterruptedException {
+      if (context.nextKeyValue()) {
+        map(null, context.getCurrentValue(), context);
+      }
+    }
+  }
+
+  static class SlowSetup extends Echo {
+    @Override
+    protected void setup(Context context) throws InterruptedException {
+      Thread.sleep(300);
+    }
+  }
+
+  @BeforeEach
+  void input() throws IOException {
+    write("in/a", "head a\n1\n2\n");
+    write("in/b", "");
+    write("in/c", "head c\n3\n");
+  }
+
+  @Test
+  void combiningDoesNotChangeWhatAMapperComputes() throws IOException {
+    List<String> expected = List.of("a 1", "a 2", "a has 3", "b has 0", "c 3", "c has 2");
+    assertThat(lines(job(PerFile.class), "@/in")).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(lines(job(PerFile.class).combineSmallFiles(), "@/in")).isEqualTo(expected);
+    assertThat(parts("out")).hasSize(1);
+    assertThat(lines(job(FirstLineOnly.class).combineSmallFiles(), "@/in"))
+        .containsExactly("head a", "head c");
+  }
+
+  @Test
+  void automaticSplitsNeverCutAFileThatHadoopWouldNot() throws IOException {
+    write("big/a", "head\n" + "0123456789\n".repeat(300_000));
+    assertThat(lines(job(FirstLineOnly.class).combineSmallFiles(), "--threads", "3", "@/big"))
+        .containsExactly("head");
+  }
+
+  @Test
+  void progressOfEmptyFilesIsANumber() throws IOException {
+    assertThat(lines(job(PerFile.class).combineSmallFiles(), "@/in/b")).containsExactly("b has 0");
+  }
+
+  @Test
+  void oneMapperForTheTaskStillKnowsEachRecordsFile() throws IOException {
+    assertThat(lines(job(Numbering.class).combineSmallFiles().mapperPerFile(false), "@/in"))
+        .containsExactly("1 a", "2 a", "3 a", "4 c", "5 c");
+  }
+
+  @ParameterizedTest
+  @ValueSource(classes = {PerFile.class, AsksConfiguration.class})
+  void oneMapperForTheTaskCannotAskForTheFileInSetup(Class<?> mapper) {
+    run(job(mapper).combineSmallFiles().mapperPerFile(false), "@/in", "@/out")
+        .failed("mapperPerFile = false", "setup()");
+  }
+
+  @Test
+  void theSummaryPointsAtACostlySetup() {
+    assertThat(run(job(SlowSetup.class).combineSmallFiles(), "@/in", "@/a").succeeded().err())
+        .contains("mapperPerFile = false");
+    assertThat(
+            run(job(SlowSetup.class).combineSmallFiles().mapperPerFile(false), "@/in", "@/b")
+                .succeeded()
+                .err())
+        .doesNotContain("setup()");
+  }
+}

@@ -1,0 +1,33 @@
+package dev.annoop.tests;
+
+import java.io.IOException;
+import java.net.URI;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+
+/**
+ * The local disk under the scheme {@code other}, which Annoop treats as remote. Counts what is
+ * read.
+ */
+public final class OtherFileSystem extends RawLocalFileSystem {
+  static final String OPTION = "-Dfs.other.impl=" + OtherFileSystem.class.getName();
+  static final AtomicInteger OPENED = new AtomicInteger();
+
+  @Override
+  public URI getUri() {
+    return URI.create("other:///");
+  }
+
+  @Override
+  public FSDataInputStream open(Path path, int bufferSize) throws IOException {
+    OPENED.incrementAndGet();
+    return super.open(path, bufferSize);
+  }
+
+  static long bytesRead() {
+    return FileSystem.getGlobalStorageStatistics().get("other").getLong("bytesRead");
+  }
+}

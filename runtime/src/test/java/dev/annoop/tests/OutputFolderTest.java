@@ -1,0 +1,138 @@
+package dev.annoop.tests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.runtime.driver.JobSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import org.apache.hadoop.io.Text;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** No run harms an input or an earlier output. {@link JobTest} checks each for scratch files. */
+class OutputFolderTest extends JobTest {
+  static final Semaphore STARTED = new Semaphore(0);
+  static final Semaphore RELEASED = new Semaphore(0);
+
+  static class Obedient extends Echo {
+    @Override
+    protected void map(Object key, Text line, Context context)
+        throws IOException, InterruptedException {
+      if (line.toString().equals("fail")) {
+        throw new IllegalStateException("as told");
+      }
+      if (line.toString().equals("wait")) {
+        STARTED.release();
+        RELEASED.acquire();
+      }
+      super.map(key, line, context);
+    }
+  }
+
+  /** Stands for the committers of object stores. */
+  static class OwnCommitter
+      extends org.apache.hadoop.mapreduce.lib.output.committer.manifest.ManifestCommitterFactory {}
+
+  private final JobSpec spec = job(Obedient.class);
+
+  @BeforeEach
+  void earlierOutput() throws IOException {
+    write("old", "old\n");
+    write("new", "a longer line, so that its task runs first\n");
+    write("fail", "fail\n");
+    write("wait", "wait\n");
+    run(spec, "@/old", "@/out").succeeded();
+  }
+
+  @Test
+  void anExistingOutputIsReplacedOnlyOnRequestAndOnSuccess() throws IOException {
+    run(spec, "@/new", "@/out").refused("already exists", "--overwrite");
+    run(spec, "--overwrite", "@/new", "@/fail", "@/out").failed("as told");
+    run(spec, "--overwrite", "--dry-run", "@/new", "@/out").succeeded();
+    assertThat(output()).isEqualTo("old\n");
+    run(spec, "--overwrite", "--reducers", "1", "@/new", "@/out").succeeded();
+    assertThat(parts("out")).singleElement().asString().startsWith("a longer");
+  }
+
+  @Test
+  void overwriteReplacesOnlyAJobsOutputOrAnEmptyFolder() throws IOException {
+    write("mine/.notes.crc", "x");
+    Files.createDirectory(dir.resolve("empty"));
+    run(spec, "--overwrite", "@/new", "@/mine").refused("not a job's output");
+    run(spec, "--overwrite", "@/new", "@/old").refused("not a job's output");
+    run(spec, "--overwrite", "@/new", "@/empty").succeeded();
+  }
+
+  @Test
+  void overwriteNeverReplacesWhatTheJobReads() throws IOException {
+    Files.createSymbolicLink(dir.resolve("link"), dir.resolve("out/part-m-00000"));
+    run(spec, "--overwrite", "@/out", "@/out").refused("inside the input");
+    run(spec, "--overwrite", "@/link", "@/out").refused("holds the input");
+    run(spec, "--overwrite", "-files", "@/link", "@/new", "@/out").refused("which the job reads");
+    run(new FieldsTest.SideFiles(), "--overwrite", "--list", "@/link", "@/new", "@/out")
+        .refused("which the job reads");
+    assertThat(output()).isEqualTo("old\n");
+  }
+
+  @Test
+  void aFailedJobLeavesNeitherPartsNorParentFolders() {
+    run(spec, "@/new", "@/fail", "@/deep/er/out").failed("as told");
+    assertThat(dir.resolve("deep")).doesNotExist();
+    run(spec, "@/new", "@/deep/er/12:30 %x").succeeded();
+    assertThat(dir.resolve("deep/er/12:30 %x/_SUCCESS")).exists();
+  }
+
+  @Test
+  void anInterruptedJobLeavesTheEarlierOutput() throws IOException {
+    capture(
+            () -> {
+              FutureTask<Integer> job =
+                  new FutureTask<>(
+                      () -> driver(spec).run(args("--overwrite", "@/new", "@/wait", "@/out")));
+              Thread client = new Thread(job);
+              client.start();
+              STARTED.acquire();
+              client.interrupt();
+              return job.get();
+            })
+        .failed("interrupted");
+    assertThat(output()).isEqualTo("old\n");
+  }
+
+  @Test
+  void ofTwoJobsOntoOneOutputTheLaterFails() throws IOException {
+    capture(
+            () -> {
+              CompletableFuture<Integer> slow =
+                  CompletableFuture.supplyAsync(() -> driver(spec).run(args("@/wait", "@/both")));
+              STARTED.acquire();
+              assertThat(driver(spec).run(args("@/old", "@/both"))).isZero();
+              RELEASED.release();
+              return slow.get();
+            })
+        .failed("created by something else");
+    assertThat(parts("both")).containsExactly("old\n");
+  }
+
+  @Test
+  void otherCommittersAndFileSystems() throws IOException {
+    String committer = "-Dmapreduce.outputcommitter.factory.class=" + OwnCommitter.class.getName();
+    assertThat(lines(job(Echo.class).totalOrder().reducers(2), committer, "@/old", "@/fail"))
+        .containsExactly("fail", "old");
+    run(spec, committer, "--overwrite", "@/old", "@/out").succeeded();
+    assertThat(output()).isEqualTo("old\n");
+    run(spec, committer, "@/new", "@/fail", "@/failed").failed("as told");
+    assertThat(dir.resolve("failed").toFile().list()).isNullOrEmpty();
+    run(spec, OtherFileSystem.OPTION, "--overwrite", "@/new", "other:@/out").succeeded();
+    assertThat(output()).startsWith("a longer");
+  }
+
+  @Test
+  void aPathThatHadoopWouldExpandIsRefused() throws IOException {
+    Files.createDirectory(dir.resolve("${user.name}"));
+    run(spec, "@/new", "@/${user.name}/out").refused("would expand");
+  }
+}
