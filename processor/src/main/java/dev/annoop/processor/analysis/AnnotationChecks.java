@@ -89,7 +89,7 @@ final class AnnotationChecks {
             use -> context.report(Problem.CONFLICT, use.place(), "@WholeFile", "inputFormat"));
     TypeFacts facts = context.facts;
     TypeElement type = format.type();
-    boolean mapred = !facts.isSubtype(type.asType(), Role.INPUT_FORMAT.bases.get(0));
+    boolean mapred = facts.isSubtype(type.asType(), TypeFacts.hadoop("mapred.InputFormat"));
     boolean plain =
         Stream.of(
                 facts.declarer(type, "getSplits", mapred ? 2 : 1),

@@ -91,6 +91,7 @@ final class RecordChecks {
   private void checkWritable(TypeMirror type, String side, Place user) {
     Optional<Part> format = job.part(Role.OUTPUT_FORMAT);
     if (format.isPresent()
+        && !facts.isVague(type)
         && TypeFacts.name(format.get().type())
             .equals(TypeFacts.hadoop("mapreduce.lib.output.SequenceFileOutputFormat"))) {
       checkSerializable(type, side, user);
