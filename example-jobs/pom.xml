@@ -146,4 +146,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the slow tests that inject faults on the mini-cluster. -->
+    <profile>
+      <id>faults</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <!-- The benchmarks use the tests' mini-cluster. -->
+    <profile>
+      <id>benchmarks</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-jar-plugin</artifactId>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>test-jar</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>dev/annoop/testing/**</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

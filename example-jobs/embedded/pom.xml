@@ -14,6 +14,12 @@
       <artifactId>hadoop-client</artifactId>
       <version>${hadoop.version}</version>
     </dependency>
+    <!-- hadoop-client 3.5.0 resolves an older jackson-core than its jackson-databind needs. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.18.6</version>
+    </dependency>
     <!-- A Hadoop installation has this binding; not every hadoop-client does. -->
     <dependency>
       <groupId>org.slf4j</groupId>

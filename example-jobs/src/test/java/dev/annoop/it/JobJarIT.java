@@ -1,0 +1,131 @@
+package dev.annoop.it;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.testing.Command;
+import dev.annoop.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Random;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What needs a process of its own: the launcher, the locale, the heap and signals. */
+class JobJarIT {
+  @TempDir Path dir;
+
+  private Command.Result run(Map<String, String> environment, Object... arguments)
+      throws Exception {
+    return Project.run(Project.JOB_JAR, dir, environment, arguments).await();
+  }
+
+  @Test
+  void theJarHoldsNoHadoop() throws IOException {
+    try (ZipFile jar = new ZipFile(Project.JOB_JAR.toFile())) {
+      assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
+          .isNotEmpty()
+          .allMatch(name -> name.matches("(dev/annoop/(?!processor)|picocli/|META-INF/).*"));
+    }
+  }
+
+  @Test
+  void theLauncherListsFindsAndSuggestsJobs() throws Exception {
+    assertThat(run(Map.of()).succeeded().out())
+        .containsPattern("word-count +Counts words")
+        .contains("sort-numbers");
+    assertThat(
+            run(Map.of(), "-D", "a=b", "dev.annoop.examples.GrepDriver", "--help")
+                .succeeded()
+                .out())
+        .startsWith("Usage: grep");
+    Command.Result typo = run(Map.of(), "wordcount", "in", "out");
+    assertThat(typo.exit()).isEqualTo(2);
+    assertThat(typo.err()).contains("Did you mean 'word-count'?").hasLineCount(1);
+    Command.Result missing = run(Map.of(), "word-count", "in", "out");
+    assertThat(missing.exit()).isEqualTo(2);
+    assertThat(missing.err()).contains("/in does not exist").hasLineCount(1);
+    assertThat(dir).isEmptyDirectory();
+  }
+
+  @Test
+  void aNameThatTheLocaleCannotHoldIsReadOrRefused() throws Exception {
+    // Made by the shell, since this JVM's own locale may not hold the name either.
+    new Command(
+            dir,
+            Map.of(),
+            "sh",
+            "-c",
+            "mkdir in && echo word > \"in/$(printf '\\344\\270\\255\\346\\226\\207').txt\"")
+        .await()
+        .succeeded();
+    Command.Result result = run(Map.of("LC_ALL", "C"), "word-count", "in", "out");
+    if (result.exit() == 0) {
+      assertThat(Project.parts(dir.resolve("out"))).containsExactly("word----1\n");
+    } else {
+      assertThat(result.exit()).isEqualTo(2);
+      assertThat(result.err()).contains("locale", "LC_ALL");
+    }
+  }
+
+  @Test
+  void fourTasksAtOnceFitASmallHeap() throws Exception {
+    Random random = new Random(1);
+    for (int file = 0; file < 4; file++) {
+      Project.write(
+          dir.resolve("in/" + file),
+          random.longs(300_000).mapToObj(number -> number + "x".repeat(80)).collect(joining("\n")));
+    }
+    assertThat(
+            run(
+                    Map.of("HADOOP_OPTS", "-Xmx256m"),
+                    "sort-lines",
+                    "--threads",
+                    4,
+                    "--reducers",
+                    4,
+                    "in",
+                    "out")
+                .succeeded()
+                .err())
+        .contains("4 splits", "1,200,000 written");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pause-sampling", "pause"})
+  void aSignalKillsTheJobAndCleansUp(String fault) throws Exception {
+    Path jar = Project.jarWithTestJobs(dir);
+    Path notes = Files.createDirectory(dir.resolve("notes"));
+    Path temp = Files.createDirectory(dir.resolve("temp"));
+    Project.write(dir.resolve("work/in"), "k\tv\n".repeat(1000));
+    Project.write(dir.resolve("work/out/_SUCCESS"), "");
+    Project.write(dir.resolve("work/out/part-r-00000"), "earlier");
+    Project.write(dir.resolve("labels"), "");
+    Command.Result result =
+        Project.run(
+                jar,
+                dir,
+                Map.of("HADOOP_OPTS", "-Djava.io.tmpdir=" + temp),
+                "dev.annoop.testjobs.FaultyDriver",
+                "-Dfault=" + fault,
+                "-Dnotes=" + notes,
+                "--labels",
+                "labels",
+                "--overwrite",
+                "work/in",
+                "work/out")
+            .awaitUntil(() -> notes.toFile().list().length > 0)
+            .interrupt();
+    assertThat(result.exit()).isNotZero();
+    assertThat(result.err()).contains("interrupted");
+    assertThat(temp).isEmptyDirectory();
+    assertThat(dir.resolve("work").toFile().list()).containsExactlyInAnyOrder("in", "out");
+    assertThat(Project.parts(dir.resolve("work/out"))).containsExactly("earlier");
+  }
+}

@@ -1,0 +1,141 @@
+package dev.annoop.it;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.testing.Command;
+import dev.annoop.testing.MiniCluster;
+import dev.annoop.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class YarnIT {
+  @TempDir Path dir;
+  private MiniCluster cluster;
+
+  @BeforeEach
+  void start() throws IOException {
+    cluster = MiniCluster.shared();
+  }
+
+  @Test
+  void sortNumbers() throws Exception {
+    List<Long> numbers = new Random(1).longs(60_000, -1_000_000, 1_000_000).boxed().toList();
+    for (int file = 0; file < 3; file++) {
+      cluster.write(
+          "/numbers/in/" + file,
+          numbers.subList(file * 20_000, (file + 1) * 20_000).stream()
+              .map(n -> n + "\n")
+              .collect(joining()));
+    }
+    cluster
+        .hadoopJar(
+            dir,
+            Project.JOB_JAR,
+            "sort-numbers",
+            "--reducers",
+            3,
+            "--max-split-size",
+            "256k",
+            "/numbers/in",
+            "/numbers/out")
+        .await()
+        .succeeded();
+    List<String> parts = cluster.parts("/numbers/out");
+    assertThat(String.join("", parts))
+        .isEqualTo(numbers.stream().sorted().map(n -> n + "\n").collect(joining()));
+    assertThat(parts).hasSize(3).allMatch(part -> part.lines().count() < 21_000);
+    assertThat(cluster.list("/numbers")).containsExactly("in", "out");
+  }
+
+  @Test
+  void sideFilesParametersAndAControlCharacterDelimiter() throws Exception {
+    cluster.write("/side/in", "b\na\n");
+    cluster.write("/side/plain", "2");
+    cluster.write("/side/a b,c#d", "3");
+    cluster.write("/side/o u,t/_SUCCESS", "");
+    Project.write(dir.resolve("a b,c.txt"), "\uFEFF1\r\n");
+    Project.write(dir.resolve("shipped"), "5");
+    try (ZipOutputStream zip =
+        new ZipOutputStream(Files.newOutputStream(dir.resolve("model.ZIP")))) {
+      zip.putNextEntry(new ZipEntry("inside"));
+      zip.write('4');
+    }
+    cluster
+        .hadoopJar(
+            dir,
+            Project.jarWithTestJobs(dir),
+            "dev.annoop.testjobs.SideFilesDriver",
+            "--from-client",
+            "a b,c.txt",
+            "--from-hdfs",
+            "hdfs:///side/plain",
+            "--odd-name",
+            "hdfs:///side/a b,c#d",
+            "--archive",
+            "model.ZIP",
+            "--text",
+            "${user.name}\u001f\t",
+            "--overwrite",
+            "/side/in",
+            "/side/o u,t",
+            "-files",
+            "shipped")
+        .await()
+        .succeeded();
+    assertThat(cluster.parts("/side/o u,t"))
+        .containsExactly(
+            "a\u0001[1]2345${user.name}\u001f\t\n", "b\u0001[1]2345${user.name}\u001f\t\n");
+    assertThat(cluster.list("/side")).noneMatch(name -> name.startsWith("_"));
+  }
+
+  @Test
+  void aFailureGivesTheTasksExceptionAndFile() throws Exception {
+    cluster.write("/failure/in/bad", "1\nnope\n");
+    Command.Result result =
+        cluster
+            .hadoopJar(
+                dir,
+                Project.JOB_JAR,
+                "sort-numbers",
+                "-Dmapreduce.map.maxattempts=1",
+                "/failure/in",
+                "/failure/out")
+            .await();
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.err())
+        .contains(
+            "/failure/in/bad, line 2",
+            "NumberFormatException: For input string: \"nope\"",
+            "SortNumbersMapper.java:");
+    assertThat(result.err().lines()).hasSizeLessThan(10);
+    assertThat(cluster.list("/failure")).containsExactly("in");
+  }
+
+  @Test
+  void hdfsAndTheLocalDiskAtOnceUnderTheLocalRunner() throws Exception {
+    cluster.write("/mixed/in/s/a", "3\n1\n");
+    cluster.write("/mixed/in/b", "4\n");
+    Project.write(dir.resolve("12:30"), "2\n");
+    cluster
+        .hadoopJar(
+            dir,
+            Project.JOB_JAR,
+            "sort-numbers",
+            "-jt",
+            "local",
+            "/mixed/in/**/a,/mixed/in/b,file:" + dir + "/12:30",
+            "/mixed/out")
+        .await()
+        .succeeded();
+    assertThat(cluster.parts("/mixed/out")).containsExactly("1\n2\n3\n4\n");
+  }
+}
