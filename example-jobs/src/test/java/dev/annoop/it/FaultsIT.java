@@ -102,19 +102,10 @@ class FaultsIT {
         .allMatch(part -> part.stream().anyMatch(line -> line.startsWith("hot,")));
   }
 
-  /**
-   * A spread key's parts depend on how files are packed into tasks, and that on where their blocks
-   * are.
-   */
   @BeforeEach
-  void reuseTheCleanRunsInput() throws IOException {
+  void freshInput() throws IOException {
     home = "/faults/" + TESTS.incrementAndGet();
-    cluster.fs().rename(path("/faults/" + (TESTS.get() - 1)), path(home));
-    for (String name : cluster.list(home)) {
-      if (!name.equals("in")) {
-        cluster.fs().delete(path(home + "/" + name), true);
-      }
-    }
+    writeInput(home);
   }
 
   private static org.apache.hadoop.fs.Path path(String path) {

@@ -1,0 +1,47 @@
+package dev.annoop.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.util.NativeCodeLoader;
+import org.apache.hadoop.util.VersionInfo;
+
+/** Runs the suites that its arguments name, or all of them. */
+public final class Benchmarks {
+  private interface Suite {
+    void run() throws Exception;
+  }
+
+  private Benchmarks() {}
+
+  public static void main(String[] args) throws Exception {
+    Map<String, Suite> suites = new LinkedHashMap<>();
+    suites.put("local", SmallFiles::onLocalDisk);
+    suites.put("latency", SmallFiles::withSlowOpens);
+    suites.put("cluster", SmallFiles::onCluster);
+    suites.put("sort", Sorting::time);
+    suites.put("balance", Sorting::balance);
+    suites.put("scale", Sorting::scale);
+    suites.put("output", TextOutput::compare);
+    suites.put("compile", Compiling::compare);
+    List<String> names = args.length == 0 ? List.copyOf(suites.keySet()) : List.of(args);
+    if (!suites.keySet().containsAll(names)) {
+      System.err.println("The suites are " + String.join(", ", suites.keySet()) + ".");
+      System.exit(2);
+    }
+    System.out.printf(
+        "%d cores, JDK %s, Hadoop %s %s its native library; medians of %d runs%n",
+        Runtime.getRuntime().availableProcessors(),
+        Runtime.version(),
+        VersionInfo.getVersion(),
+        NativeCodeLoader.isNativeCodeLoaded() ? "with" : "without",
+        Race.RUNS);
+    for (String name : names) {
+      requireNonNull(suites.get(name)).run();
+    }
+    // The mini-cluster leaves threads behind.
+    System.exit(0);
+  }
+}

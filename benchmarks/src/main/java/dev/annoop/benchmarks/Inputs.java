@@ -1,0 +1,120 @@
+package dev.annoop.benchmarks;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Seeded inputs, each made once under {@code target/data}. */
+final class Inputs {
+  private static final long SPAN = 10_000_000_000L;
+  private static final int[] STATUSES = {200, 200, 200, 200, 301, 404, 500};
+
+  private interface Maker {
+    void write(Path folder, Random random) throws IOException;
+  }
+
+  private Inputs() {}
+
+  /** Access logs of 5 to 45 lines, about 2 KB, 200 to a folder. */
+  static Path logs(int files) throws IOException {
+    return made(
+        "logs-" + files,
+        (folder, random) -> {
+          for (int n = 0; n < files; n++) {
+            StringBuilder log = new StringBuilder();
+            for (int lines = 5 + random.nextInt(41); lines > 0; lines--) {
+              log.append(STATUSES[random.nextInt(STATUSES.length)])
+                  .append(" GET /item/")
+                  .append(random.nextInt(1_000_000))
+                  .append(' ')
+                  .append(random.nextInt(100_000))
+                  .append(" session=")
+                  .append(hex(random, 24))
+                  .append('\n');
+            }
+            Path day = Files.createDirectories(folder.resolve("day-%04d".formatted(n / 200)));
+            Files.writeString(day.resolve("host-%03d.log".formatted(n % 200)), log);
+          }
+        });
+  }
+
+  /** The same logs, joined into one file. */
+  static Path joinedLogs(int files) throws IOException {
+    List<Path> logs = files(logs(files));
+    return made(
+        "joined-logs-" + files,
+        (folder, random) -> {
+          try (OutputStream out = Files.newOutputStream(folder.resolve("all.log"))) {
+            for (Path log : logs) {
+              Files.copy(log, out);
+            }
+          }
+        });
+  }
+
+  /** Lines of 100 bytes (a key of 10 digits, a tab and a payload) in 8 files. */
+  static Path lines(int count, String shape) throws IOException {
+    return made(
+        "lines-" + count + "-" + shape,
+        (folder, random) -> {
+          LongStream drawn = LongStream.generate(() -> key(shape, random)).limit(count);
+          long[] keys = (shape.equals("sorted") ? drawn.sorted() : drawn).toArray();
+          int perFile = (count + 7) / 8;
+          for (int file = 0; file < 8; file++) {
+            try (Writer out = Files.newBufferedWriter(folder.resolve("in-" + file + ".txt"))) {
+              for (int i = file * perFile; i < Math.min(count, (file + 1) * perFile); i++) {
+                out.append(Long.toString(SPAN + keys[i]), 1, 11)
+                    .append('\t')
+                    .append(hex(random, 44))
+                    .append('\n');
+              }
+            }
+          }
+        });
+  }
+
+  private static long key(String shape, Random random) {
+    return switch (shape) {
+      // A Pareto rank with exponent 0.1, scattered over the key space.
+      case "zipf" ->
+          new BigDecimal(Math.pow(1 - random.nextDouble(), -10))
+              .toBigInteger()
+              .multiply(BigInteger.valueOf(2_654_435_761L))
+              .mod(BigInteger.valueOf(SPAN))
+              .longValue();
+      case "hot" -> random.nextDouble() < 0.6 ? SPAN / 3 : random.nextLong(SPAN);
+      default -> random.nextLong(SPAN);
+    };
+  }
+
+  private static String hex(Random random, int bytes) {
+    byte[] drawn = new byte[bytes];
+    random.nextBytes(drawn);
+    return HexFormat.of().formatHex(drawn);
+  }
+
+  static List<Path> files(Path folder) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      return all.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  private static Path made(String name, Maker maker) throws IOException {
+    Path folder = LocalRuns.TARGET.resolve("data").resolve(name);
+    if (!Files.exists(folder)) {
+      Path unfinished = Files.createDirectories(folder.resolveSibling(name + ".unfinished"));
+      maker.write(unfinished, new Random(1));
+      Files.move(unfinished, folder);
+    }
+    return folder;
+  }
+}

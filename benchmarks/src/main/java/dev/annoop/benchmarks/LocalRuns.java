@@ -1,0 +1,47 @@
+package dev.annoop.benchmarks;
+
+import dev.annoop.benchmarks.jobs.StockDriver;
+import dev.annoop.runtime.Jobs;
+import dev.annoop.testing.Command;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.FileUtil;
+
+/**
+ * Starts the benchmark jar on the local runner, with the same JVM and class path for both sides.
+ */
+final class LocalRuns {
+  static final Path TARGET = Path.of("target").toAbsolutePath();
+  static final Path JAR = TARGET.resolve("jobs.jar");
+  static final String ANNOOP = Jobs.class.getName();
+  static final String STOCK = StockDriver.class.getName();
+
+  private LocalRuns() {}
+
+  static Path output(String name) {
+    return TARGET.resolve("out").resolve(name);
+  }
+
+  /** Runs with these arguments, and then the named output folder. */
+  static Command start(String jvmOptions, String output, Object... arguments) throws IOException {
+    FileUtil.fullyDelete(output(output).toFile());
+    return new Command(
+        TARGET,
+        Map.of("HADOOP_OPTS", jvmOptions),
+        TARGET.resolve("../../example-jobs/run"),
+        "--jar",
+        JAR,
+        Arrays.asList(arguments),
+        output(output));
+  }
+
+  /** Keeps the scratch files that stock Hadoop leaves under {@code target}. */
+  static List<String> stockScratch() {
+    return List.of(
+        "-Dhadoop.tmp.dir=" + TARGET + "/scratch",
+        "-Dmapreduce.jobtracker.staging.root.dir=" + TARGET + "/scratch");
+  }
+}

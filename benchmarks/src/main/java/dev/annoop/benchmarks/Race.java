@@ -1,0 +1,50 @@
+package dev.annoop.benchmarks;
+
+import dev.annoop.testing.Command;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** Times whole processes in turn, so that a change in the machine's load hits all of them alike. */
+final class Race {
+  static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "3"));
+
+  /** Prepares a run and starts its process; the clock starts with the process. */
+  interface Entrant {
+    Command start() throws IOException;
+  }
+
+  private Race() {}
+
+  /** Each entrant's median, in seconds. */
+  static double[] medians(Entrant... entrants) throws IOException, InterruptedException {
+    double[][] seconds = new double[entrants.length][RUNS];
+    for (int run = 0; run < RUNS; run++) {
+      for (int i = 0; i < entrants.length; i++) {
+        Command command = entrants[i].start();
+        long started = System.nanoTime();
+        command.await().succeeded();
+        seconds[i][run] = (System.nanoTime() - started) / 1e9;
+      }
+    }
+    return Arrays.stream(seconds)
+        .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[RUNS / 2])
+        .toArray();
+  }
+
+  static void print(String what, double stock, double annoop) {
+    System.out.printf(
+        Locale.ROOT,
+        "%-52s stock %6.2f s  Annoop %6.2f s  %5.2fx as fast%n",
+        what,
+        stock,
+        annoop,
+        stock / annoop);
+  }
+
+  static void checkAgree(Object stock, Object annoop) {
+    if (!stock.equals(annoop)) {
+      throw new AssertionError("The outputs differ:\n" + stock + "\n" + annoop);
+    }
+  }
+}

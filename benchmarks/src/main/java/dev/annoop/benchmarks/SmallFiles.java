@@ -1,0 +1,107 @@
+package dev.annoop.benchmarks;
+
+import dev.annoop.benchmarks.jobs.SlowFileSystem;
+import dev.annoop.testing.Command;
+import dev.annoop.testing.MiniCluster;
+import dev.annoop.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+
+/** Counts the lines of many small logs, with two tasks at once on both sides. */
+final class SmallFiles {
+  private static final int FILES = 20_000;
+  private static final int SLOW_FILES = 10_000;
+  private static final List<String> ANNOOP =
+      List.of(LocalRuns.ANNOOP, "count-prefixes", "--threads", "2");
+
+  private SmallFiles() {}
+
+  private static List<Object> stock(Path logs, Object... options) throws IOException {
+    long bytes = Inputs.files(logs).stream().mapToLong(file -> file.toFile().length()).sum();
+    return List.of(
+        LocalRuns.STOCK,
+        LocalRuns.stockScratch(),
+        "-D" + FileInputFormat.SPLIT_MAXSIZE + "=" + (bytes / 2 + 1),
+        List.of(options),
+        "count");
+  }
+
+  private static void checkAgree(String stock, String annoop) throws IOException {
+    Race.checkAgree(
+        Project.parts(LocalRuns.output(stock)), Project.parts(LocalRuns.output(annoop)));
+  }
+
+  static void onLocalDisk() throws IOException, InterruptedException {
+    Path logs = Inputs.logs(FILES);
+    Path joined = Inputs.joinedLogs(FILES);
+    Path tenfold = Inputs.logs(10 * FILES);
+    List<Object> stock = stock(logs);
+    double[] seconds =
+        Race.medians(
+            () -> LocalRuns.start("", "stock", stock, logs),
+            () -> LocalRuns.start("", "annoop", ANNOOP, logs),
+            () -> LocalRuns.start("", "floor", stock, joined),
+            () -> LocalRuns.start("", "tenfold", ANNOOP, tenfold));
+    checkAgree("stock", "annoop");
+    checkAgree("floor", "annoop");
+    Path joinedTenfold = Inputs.joinedLogs(10 * FILES);
+    LocalRuns.start("", "floor", stock(joinedTenfold), joinedTenfold).await().succeeded();
+    checkAgree("floor", "tenfold");
+
+    Race.print("20,000 files, local disk", seconds[0], seconds[1]);
+    System.out.printf(
+        Locale.ROOT,
+        "  stock on the same lines in one file: %.2f s; Annoop takes %.2fx that%n",
+        seconds[2],
+        seconds[1] / seconds[2]);
+    System.out.printf(
+        Locale.ROOT,
+        "  Annoop on 200,000 files: %.2f s, %.2fx its time for 20,000%n",
+        seconds[3],
+        seconds[3] / seconds[1]);
+  }
+
+  static void withSlowOpens() throws IOException, InterruptedException {
+    Path logs = Inputs.logs(SLOW_FILES);
+    String slow = "-Dfs.slow.impl=" + SlowFileSystem.class.getName();
+    List<Object> stock = stock(logs, slow);
+    double[] seconds =
+        Race.medians(
+            () -> LocalRuns.start("", "stock", stock, "slow:" + logs),
+            () -> LocalRuns.start("", "annoop", ANNOOP, slow, "slow:" + logs));
+    checkAgree("stock", "annoop");
+    Race.print("10,000 files, 20 ms for each open", seconds[0], seconds[1]);
+  }
+
+  static void onCluster() throws IOException, InterruptedException {
+    Path logs = Inputs.logs(FILES);
+    try (MiniCluster cluster = new MiniCluster(1, 2, "")) {
+      for (Path log : Inputs.files(logs)) {
+        cluster.write("/logs/" + logs.relativize(log), Files.readAllBytes(log));
+      }
+      race(cluster, logs, "20,000 files, HDFS, local runner", List.of("-jt", "local"));
+      race(cluster, logs, "20,000 files, HDFS, YARN", List.of());
+    }
+  }
+
+  private static void race(MiniCluster cluster, Path logs, String what, List<String> runner)
+      throws IOException, InterruptedException {
+    List<Object> stock = stock(logs, runner);
+    double[] seconds =
+        Race.medians(
+            () -> start(cluster, stock, "/stock"),
+            () -> start(cluster, List.of(ANNOOP, runner), "/annoop"));
+    Race.checkAgree(cluster.parts("/stock"), cluster.parts("/annoop"));
+    Race.print(what, seconds[0], seconds[1]);
+  }
+
+  private static Command start(MiniCluster cluster, List<?> driver, String output)
+      throws IOException {
+    cluster.fs().delete(new org.apache.hadoop.fs.Path(output), true);
+    return cluster.hadoopJar(LocalRuns.TARGET, LocalRuns.JAR, driver, "/logs", output);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.annoop.benchmarks.jobs;
+
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.conf.Configured;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.partition.InputSampler;
+import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
+import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
+import org.apache.hadoop.util.Tool;
+import org.apache.hadoop.util.ToolRunner;
+
+/** The hand-tuned drivers that Annoop is measured against: {@code count|sort INPUT OUTPUT}. */
+public final class StockDriver extends Configured implements Tool {
+  public static void main(String[] args) throws Exception {
+    System.exit(ToolRunner.run(new StockDriver(), args));
+  }
+
+  @Override
+  public int run(String[] args) throws Exception {
+    Job job = Job.getInstance(getConf());
+    Configuration conf = job.getConfiguration();
+    job.setJarByClass(StockDriver.class);
+    conf.setInt("mapreduce.local.map.tasks.maximum", 2);
+    conf.setInt("mapreduce.local.reduce.tasks.maximum", 2);
+    // Otherwise the client sleeps up to five seconds past the job's end.
+    conf.setInt("mapreduce.client.completion.pollinterval", 20);
+    conf.setInt("io.file.buffer.size", 64 * 1024);
+    FileInputFormat.addInputPath(job, new Path(args[1]));
+    FileOutputFormat.setOutputPath(job, new Path(args[2]));
+    job.setOutputKeyClass(Text.class);
+    if (args[0].equals("count")) {
+      count(job);
+    } else {
+      sort(job, new Path(conf.get("hadoop.tmp.dir"), "split-points"));
+    }
+    return job.waitForCompletion(false) ? 0 : 1;
+  }
+
+  /** The harness sets the split size, to make two splits. */
+  private static void count(Job job) {
+    job.setInputFormatClass(CombineTextInputFormat.class);
+    FileInputFormat.setInputDirRecursive(job, true);
+    job.getConfiguration().setInt(FileInputFormat.LIST_STATUS_NUM_THREADS, 4);
+    job.setMapperClass(CountPrefixesMapper.class);
+    job.setCombinerClass(LongSumReducer.class);
+    job.setReducerClass(LongSumReducer.class);
+    job.setOutputValueClass(LongWritable.class);
+  }
+
+  private static void sort(Job job, Path splitPoints) throws Exception {
+    job.setInputFormatClass(KeyValueTextInputFormat.class);
+    job.setOutputValueClass(Text.class);
+    job.setPartitionerClass(TotalOrderPartitioner.class);
+    // Keeps map output in memory through the reduce, and so saves writing it once more.
+    job.getConfiguration().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0.5f);
+    TotalOrderPartitioner.setPartitionFile(job.getConfiguration(), splitPoints);
+    InputSampler.writePartitionFile(job, new InputSampler.RandomSampler<Text, Text>(0.001, 1000));
+  }
+}
