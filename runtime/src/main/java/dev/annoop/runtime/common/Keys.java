@@ -10,7 +10,7 @@ public final class Keys {
   public static final String REDUCER = "annoop.reducer";
   public static final String PARTITIONER = "annoop.partitioner";
   public static final String INPUT_FORMAT = "annoop.input.format";
-  public static final String REVERSED_COMPARATOR = "annoop.sort.comparator";
+  public static final String SORT_COMPARATOR = "annoop.sort.comparator";
 
   public static final String COMBINE = "annoop.input.combine";
   public static final String MAPPER_PER_FILE = "annoop.input.mapper-per-file";
@@ -20,6 +20,7 @@ public final class Keys {
   public static final String WHOLE_FILE_VALUE = "annoop.input.whole-file.value";
   public static final String STREAMING_PATHS = "annoop.streaming.paths";
 
+  public static final String DESCENDING = "annoop.sort.descending";
   public static final String SAMPLES = "annoop.sort.samples";
   public static final String SAMPLED_BYTES = "annoop.sort.input-bytes";
   public static final String SAMPLED_REDUCERS = "annoop.sort.reducers";

@@ -190,8 +190,9 @@ public final class JobSpec {
     return set(Keys.SAMPLES, keys);
   }
 
-  /** Reverses the sort comparator. */
+  /** Sorts across the part files, with the sort comparator reversed. */
   public JobSpec descending() {
+    totalOrder = true;
     descending = true;
     return this;
   }

@@ -9,8 +9,8 @@ import dev.annoop.runtime.input.InputPlan;
 import dev.annoop.runtime.input.PlannedJob;
 import dev.annoop.runtime.output.OutputFolder;
 import dev.annoop.runtime.output.OutputFormats;
-import dev.annoop.runtime.sort.ReversedComparator;
 import dev.annoop.runtime.sort.Sampler;
+import dev.annoop.runtime.sort.ShuffleOrder;
 import dev.annoop.runtime.sort.SplitPoints;
 import dev.annoop.runtime.task.Tasks;
 import java.io.IOException;
@@ -91,8 +91,8 @@ final class Launch {
     job.setSplits(plan.splits());
     wiring.settleReducers(plan);
     boolean plainSort = wiring.isPlainSort();
-    if (spec.descending) {
-      ReversedComparator.install(job);
+    if (spec.totalOrder) {
+      ShuffleOrder.install(job, spec.descending);
     }
     OutputFormats.install(job);
     Tasks.install(job);

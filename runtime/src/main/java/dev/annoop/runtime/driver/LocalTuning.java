@@ -37,7 +37,7 @@ final class LocalTuning {
     // Room to sort a split in one go, but no more: each task clears its whole buffer first.
     long wanted = Math.min(512 * Sizes.MB, (long) (largest * expansion * 1.5) + 16 * Sizes.MB);
     suggest(
-        conf, MRJobConfig.IO_SORT_MB, Math.max(1, Math.min(wanted, heap / 3 / maps) / Sizes.MB));
+        conf, MRJobConfig.IO_SORT_MB, Math.max(1, Math.min(wanted, heap / 4 / maps) / Sizes.MB));
     suggest(conf, MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, heap * 6 / 10 / reduces);
     suggest(conf, MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0.66);
   }

@@ -64,32 +64,35 @@ final class LineRecords implements PieceReader {
     }
     // As in Hadoop, the first line is at 0 even after a byte order mark.
     offset.set(lines++ == 0 && fromStart ? 0 : scanner.offset());
-    if (input.transcodes || (utf8 && scanner.ascii)) {
-      line.set(scanner.buffer, scanner.start, scanner.length);
-    } else {
+    boolean ready = input.transcodes || (utf8 && scanner.ascii);
+    if (!ready) {
       input.encoding.decode(scanner.buffer, scanner.start, scanner.length, scanner.offset(), line);
     }
-    if (input.separator.length > 0) {
-      splitKeyFromValue();
+    if (input.separator.length == 0) {
+      if (ready) {
+        line.set(scanner.buffer, scanner.start, scanner.length);
+      }
+    } else if (ready) {
+      splitKeyFromValue(scanner.buffer, scanner.start, scanner.start + scanner.length);
+    } else {
+      splitKeyFromValue(line.getBytes(), 0, line.getLength());
     }
     return true;
   }
 
-  private void splitKeyFromValue() {
-    byte[] text = line.getBytes();
+  private void splitKeyFromValue(byte[] text, int from, int to) {
     byte[] separator = input.separator;
-    int length = line.getLength();
     int size = separator.length;
-    for (int i = 0; i + size <= length; i++) {
+    for (int i = from; i + size <= to; i++) {
       if (text[i] == separator[0]
           && (size == 1
               || WritableComparator.compareBytes(text, i, size, separator, 0, size) == 0)) {
-        key.set(text, 0, i);
-        value.set(text, i + size, length - i - size);
+        key.set(text, from, i - from);
+        value.set(text, i + size, to - i - size);
         return;
       }
     }
-    key.set(line);
+    key.set(text, from, to - from);
     value.clear();
   }
 

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.output;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.hadoop.io.WritableComparator;
 
@@ -9,13 +11,22 @@ import org.apache.hadoop.io.WritableComparator;
 final class Quoting {
   private static final byte QUOTE = '"';
 
+  private static final long ONES = 0x0101010101010101L;
+
   private final byte[] delimiter;
   private final byte[] lineEnd;
 
   /** The bytes at which trouble can start. */
   private final boolean[] suspect = new boolean[256];
 
+  // Each mark's first byte, eight times over.
+  private final long delimiters;
+  private final long lineEnds;
+  private ByteBuffer words = ByteBuffer.allocate(0);
+
   Quoting(byte[] delimiter, byte[] lineEnd) {
+    this.delimiters = (delimiter[0] & 0xFF) * ONES;
+    this.lineEnds = (lineEnd[0] & 0xFF) * ONES;
     this.delimiter = delimiter;
     this.lineEnd = lineEnd;
     for (byte b : new byte[] {QUOTE, '\r', '\n', delimiter[0], lineEnd[0]}) {
@@ -25,7 +36,7 @@ final class Quoting {
 
   /** Whether the field needs quotes, given the delimiter or line end that will follow it. */
   boolean isNeeded(byte[] bytes, int from, int to, byte[] following) {
-    for (int i = from; i < to; i++) {
+    for (int i = skipHarmless(bytes, from, to); i < to; i++) {
       byte b = bytes[i];
       if (suspect[b & 0xFF]
           && (b == QUOTE
@@ -37,6 +48,31 @@ final class Quoting {
       }
     }
     return false;
+  }
+
+  /** Passes over eight bytes at a time while none of them can be suspect. */
+  private int skipHarmless(byte[] bytes, int from, int to) {
+    if (words.array() != bytes) {
+      words = ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder());
+    }
+    int i = from;
+    for (; i + Long.BYTES <= to; i += Long.BYTES) {
+      long word = words.getLong(i);
+      long found =
+          below(word, '\r' + 1)
+              | below(word ^ QUOTE * ONES, 1)
+              | below(word ^ delimiters, 1)
+              | below(word ^ lineEnds, 1);
+      if ((found & ONES << 7) != 0) {
+        break;
+      }
+    }
+    return i;
+  }
+
+  /** Sets some byte's top bit if, and only if, a byte of the word is below the limit. */
+  private static long below(long word, int limit) {
+    return (word - limit * ONES) & ~word;
   }
 
   /**

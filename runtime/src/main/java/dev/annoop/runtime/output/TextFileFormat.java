@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * those.
  */
 abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
+  /** With Hadoop's 4 KB, system calls are most of the cost of long rows. */
+  private static final int LEAST_BUFFER = 32 * 1024;
+
   private final FileOutputFormat<K, V> files = new TextOutputFormat<>();
 
   abstract RecordWriter<K, V> writerTo(OutputStream out, TaskAttemptContext task)
@@ -40,7 +43,8 @@ abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
                 FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class), conf)
             : null;
     Path file = files.getDefaultWorkFile(task, codec == null ? "" : codec.getDefaultExtension());
-    FSDataOutputStream stored = file.getFileSystem(conf).create(file, false);
+    int buffer = Math.max(LEAST_BUFFER, conf.getInt("io.file.buffer.size", 0));
+    FSDataOutputStream stored = file.getFileSystem(conf).create(file, false, buffer);
     OutputStream counted =
         new FilterOutputStream(stored) {
           @Override
