@@ -118,5 +118,6 @@
     <lint>-Xlint:all,-processing,-path</lint>
     <maven.install.skip>true</maven.install.skip>
     <module.name>dev.annoop.benchmarks</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 </project>

@@ -16,6 +16,7 @@
     <!-- JMH does not claim its annotations, and some of the mini-cluster's jars name missing ones. -->
     <lint>-Xlint:all,-processing,-path</lint>
     <maven.install.skip>true</maven.install.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <!-- The job jar gets the runtime alone. The rest is for the harness. -->

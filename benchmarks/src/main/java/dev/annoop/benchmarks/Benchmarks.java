@@ -17,6 +17,8 @@ public final class Benchmarks {
   private Benchmarks() {}
 
   public static void main(String[] args) throws Exception {
+    // The mini-cluster's web servers log here.
+    java.util.logging.LogManager.getLogManager().reset();
     Map<String, Suite> suites = new LinkedHashMap<>();
     suites.put("local", SmallFiles::onLocalDisk);
     suites.put("latency", SmallFiles::withSlowOpens);

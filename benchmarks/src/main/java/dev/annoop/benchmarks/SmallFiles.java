@@ -5,6 +5,7 @@ import dev.annoop.testing.Command;
 import dev.annoop.testing.MiniCluster;
 import dev.annoop.testing.Project;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -80,9 +81,15 @@ final class SmallFiles {
   static void onCluster() throws IOException, InterruptedException {
     Path logs = Inputs.logs(FILES);
     try (MiniCluster cluster = new MiniCluster(1, 2, "")) {
-      for (Path log : Inputs.files(logs)) {
-        cluster.write("/logs/" + logs.relativize(log), Files.readAllBytes(log));
-      }
+      Inputs.files(logs).parallelStream()
+          .forEach(
+              log -> {
+                try {
+                  cluster.write("/logs/" + logs.relativize(log), Files.readAllBytes(log));
+                } catch (IOException e) {
+                  throw new UncheckedIOException(e);
+                }
+              });
       race(cluster, logs, "20,000 files, HDFS, local runner", List.of("-jt", "local"));
       race(cluster, logs, "20,000 files, HDFS, YARN", List.of());
     }

@@ -60,8 +60,9 @@ public final class MiniCluster implements AutoCloseable {
 
     Configuration conf = new Configuration();
     conf.setInt("dfs.replication", Math.min(2, dataNodes));
-    // Lets a writer close a file without sleeping until the DataNodes have reported it.
-    conf.setInt("dfs.namenode.file.close.num-committed-allowed", 1);
+    // By default, closing a file sleeps 400 ms if the DataNodes have not reported it yet.
+    conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 2);
+    conf.setInt("dfs.client.block.write.locateFollowingBlock.retries", 14);
     dfs =
         new MiniDFSCluster.Builder(conf, home.resolve("dfs").toFile())
             .numDataNodes(dataNodes)

@@ -26,14 +26,24 @@ public final class Project {
   public static Command run(
       Path jar, Path folder, Map<String, String> environment, Object... arguments)
       throws IOException {
+    return new Command(
+        folder,
+        withMaven(environment),
+        ROOT.resolve("example-jobs/run"),
+        "--jar",
+        jar,
+        Arrays.asList(arguments));
+  }
+
+  /** Adds the Maven of this build to the path, for the script to fetch Hadoop with. */
+  public static Map<String, String> withMaven(Map<String, String> environment) {
     Map<String, String> all = new HashMap<>(environment);
     all.put(
         "PATH",
         Path.of(System.getProperty("maven.home"), "bin")
             + File.pathSeparator
             + System.getenv("PATH"));
-    return new Command(
-        folder, all, ROOT.resolve("example-jobs/run"), "--jar", jar, Arrays.asList(arguments));
+    return all;
   }
 
   public static Path module(String name) {
