@@ -13,7 +13,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /**
  * The format behind {@code @OutputDelimiter}. Under that annotation it also takes the place of
- * {@link TextOutputFormat} in {@link LazyOutputFormat} and in the named outputs of {@link
+ * {@code TextOutputFormat} in {@code LazyOutputFormat} and in the named outputs of {@code
  * MultipleOutputs}.
  *
  * @param <K> the type of the first column or columns

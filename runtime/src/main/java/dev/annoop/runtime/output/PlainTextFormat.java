@@ -10,7 +10,7 @@ import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
-/** Writes the bytes of {@link TextOutputFormat}, faster. */
+/** Writes the bytes of {@code TextOutputFormat}, faster. */
 final class PlainTextFormat extends TextFileFormat<Object, Object> {
   private static final byte[] NEWLINE = {'\n'};
 
