@@ -255,6 +255,19 @@ class FieldsTest extends JobTest {
   }
 
   @Test
+  void whatEditorsAndExportsAddIsDroppedOrNamed() throws IOException {
+    write("spaces", "a  \n b\t\n");
+    write("quoted", "\"a\"\t\"1\"\n\"b\"\t\"2\"\n");
+    write("some-quotes", "\"a\"\t\"1\"\nb\t2\t\n");
+    write("tabs", "a\t1\t\nb\t2\t\n");
+    assertThat(value(new SideFiles(), "--set", "@/spaces")).isEqualTo("[a,  b]");
+    assertThat(value(new SideFiles(), "--list", "@/spaces")).isEqualTo("[a  ,  b\t]");
+    assertThat(value(new SideFiles(), "--map", "@/some-quotes")).isEqualTo("{\"a\"=\"1\", b=2\t}");
+    run(new SideFiles(), "--map", "@/quoted", "@/in", "@/x").refused("in quotes");
+    run(new SideFiles(), "--map", "@/tabs", "@/in", "@/x").refused("extra tab");
+  }
+
+  @Test
   void tablesNeedATabAndDistinctKeys() throws IOException {
     write("good", "\uFEFFb\t1\t2\r\n\na\t\n");
     write("no-tab", "a\t1\n\nb 2\n");

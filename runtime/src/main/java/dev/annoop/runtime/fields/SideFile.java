@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -46,12 +45,10 @@ public final class SideFile<T> {
       new SideFile<>(
           Form.CONTENT, (file, conf) -> Collections.unmodifiableList(SideText.lines(file, conf)));
 
-  /** The distinct lines that are not blank. */
+  /** The distinct lines that are not blank, without trailing white space. */
   public static final SideFile<Set<String>> SET =
       new SideFile<>(
-          Form.CONTENT,
-          (file, conf) ->
-              Collections.unmodifiableSet(new LinkedHashSet<>(SideText.lines(file, conf))));
+          Form.CONTENT, (file, conf) -> Collections.unmodifiableSet(SideText.entries(file, conf)));
 
   /** Each line's text before its first tab, mapped to the text after. */
   public static final SideFile<Map<String, String>> MAP =

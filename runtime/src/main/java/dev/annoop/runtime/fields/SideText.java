@@ -10,9 +10,11 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
@@ -46,6 +48,19 @@ final class SideText {
         .collect(Collectors.toList());
   }
 
+  /** White space that no one can see would keep an entry from ever matching. */
+  static Set<String> entries(File file, Configuration conf) throws IOException {
+    Set<String> entries = new LinkedHashSet<>();
+    for (String line : lines(file, conf)) {
+      int end = line.length();
+      while (Character.isWhitespace(line.charAt(end - 1))) {
+        end--;
+      }
+      entries.add(line.substring(0, end));
+    }
+    return entries;
+  }
+
   static Map<String, String> table(File file, Configuration conf) throws IOException {
     Map<String, String> table = new LinkedHashMap<>();
     int number = 0;
@@ -63,7 +78,31 @@ final class SideText {
         throw new IOException("line " + number + " repeats the key '" + key + "'.");
       }
     }
+    checkNotExported(table);
     return table;
+  }
+
+  /**
+   * What an export adds to every line cannot be told from data, so it is neither kept nor dropped.
+   */
+  private static void checkNotExported(Map<String, String> table) throws IOException {
+    if (table.isEmpty()) {
+      return;
+    }
+    String remedy = ". Save it without, or take the lines as a List<String>.";
+    if (table.entrySet().stream()
+        .allMatch(entry -> isQuoted(entry.getKey()) && isQuoted(entry.getValue()))) {
+      throw new IOException(
+          "every key and value is in quotes, which would be taken as part of them" + remedy);
+    }
+    if (table.values().stream().allMatch(value -> value.endsWith("\t"))) {
+      throw new IOException(
+          "every line ends in an extra tab, which would be taken as part of its value" + remedy);
+    }
+  }
+
+  private static boolean isQuoted(String text) {
+    return text.length() > 1 && text.startsWith("\"") && text.endsWith("\"");
   }
 
   static Properties properties(File file, Configuration conf) throws IOException {
