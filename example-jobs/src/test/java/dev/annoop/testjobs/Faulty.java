@@ -15,6 +15,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 
 /**
@@ -35,10 +36,14 @@ final class Faulty {
   /** Notes the event for the test, then throws in even tasks and halts the JVM in odd ones. */
   private static void die(Configuration conf) throws IOException {
     note(conf);
-    if (conf.getInt(MRJobConfig.TASK_PARTITION, 0) % 2 == 1) {
+    if (taskNumber(conf) % 2 == 1) {
       Runtime.getRuntime().halt(1);
     }
     throw new IllegalStateException("dying as told");
+  }
+
+  private static int taskNumber(Configuration conf) {
+    return TaskAttemptID.forName(conf.get(MRJobConfig.TASK_ATTEMPT_ID)).getTaskID().getId();
   }
 
   private static void note(Configuration conf) throws IOException {
@@ -92,10 +97,7 @@ final class Faulty {
         die(conf);
       }
       boolean straggles =
-          fault.equals("straggle")
-              && !sampling
-              && isFirstAttempt(conf)
-              && conf.getInt(MRJobConfig.TASK_PARTITION, 0) == 0;
+          fault.equals("straggle") && !sampling && isFirstAttempt(conf) && taskNumber(conf) == 0;
       if (straggles || fault.equals(sampling ? "pause-sampling" : "pause")) {
         note(conf);
         while (Files.isDirectory(Path.of(conf.get("notes")))

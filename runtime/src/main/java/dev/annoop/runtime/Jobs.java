@@ -2,6 +2,7 @@ package dev.annoop.runtime;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Suggestions;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
@@ -16,8 +18,6 @@ import org.apache.hadoop.util.ReflectionUtils;
 
 /** The main class of a job jar: runs one of its jobs by name, or lists them. */
 public final class Jobs {
-  private static final List<String> HADOOP_OPTIONS =
-      Arrays.asList("-D", "-conf", "-fs", "-jt", "-files", "-archives", "-libjars");
 
   private Jobs() {}
 
@@ -29,11 +29,18 @@ public final class Jobs {
   /** Like {@link #main}, but returns the exit code. */
   public static int run(String... args) {
     List<JobDriver> drivers = new ArrayList<>();
-    ServiceLoader.load(JobDriver.class).forEach(drivers::add);
+    try {
+      ServiceLoader.load(JobDriver.class).forEach(drivers::add);
+    } catch (ServiceConfigurationError e) {
+      System.err.println(
+          "This jar lists a job that it cannot load. Rebuild it from clean. " + e.getMessage());
+      return 2;
+    }
 
     int at = 0;
-    while (at < args.length && (HADOOP_OPTIONS.contains(args[at]) || args[at].startsWith("-D"))) {
-      at += HADOOP_OPTIONS.contains(args[at]) ? 2 : 1;
+    while (at < args.length
+        && (Keys.HADOOP_OPTIONS.contains(args[at]) || args[at].startsWith("-D"))) {
+      at += Keys.HADOOP_OPTIONS.contains(args[at]) ? 2 : 1;
     }
     if (at >= args.length || args[at].equals("--help") || args[at].equals("-h")) {
       return list(drivers);

@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +83,26 @@ class MapperPerFileTest extends JobTest {
     }
   }
 
+  /** Names side files and records after its task. */
+  static class UsesTaskNumber extends Echo {
+    @Override
+    protected void setup(Context context) throws IOException, InterruptedException {
+      org.apache.hadoop.fs.Path side = FileOutputFormat.getPathForWorkFile(context, "side", "");
+      side.getFileSystem(context.getConfiguration()).create(side).close();
+      MultipleOutputs<Text, NullWritable> outputs = new MultipleOutputs<>(context);
+      outputs.write(new Text(fileOf(context)), NullWritable.get(), "named");
+      outputs.close();
+      int task = context.getTaskAttemptID().getTaskID().getId();
+      super.map(
+          null,
+          new Text(task + " " + context.getConfiguration().get(MRJobConfig.TASK_PARTITION)),
+          context);
+    }
+
+    @Override
+    protected void map(Object key, Text line, Context context) {}
+  }
+
   @BeforeEach
   void input() throws IOException {
     write("in/a", "head a\n1\n2\n");
@@ -94,6 +118,15 @@ class MapperPerFileTest extends JobTest {
     assertThat(parts("out")).hasSize(1);
     assertThat(lines(job(FirstLineOnly.class).combineSmallFiles(), "@/in"))
         .containsExactly("head a", "head c");
+  }
+
+  @Test
+  void eachMapperHasATaskNumberOfItsOwn() throws IOException {
+    assertThat(lines(job(UsesTaskNumber.class).combineSmallFiles(), "@/in"))
+        .containsExactly("0 0", "1 1", "2 2");
+    assertThat(dir.resolve("out").toFile().list())
+        .contains("side-m-00000", "side-m-00001", "side-m-00002");
+    assertThat(dir.resolve("out/named-m-00002")).hasContent("c\n");
   }
 
   @Test

@@ -4,11 +4,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -35,6 +44,49 @@ class OutputFolderTest extends JobTest {
   /** Stands for the committers of object stores. */
   static class OwnCommitter
       extends org.apache.hadoop.mapreduce.lib.output.committer.manifest.ManifestCommitterFactory {}
+
+  /**
+   * Has a default port, and renames a folder file by file, failing part-way for one source name.
+   */
+  static class Store extends RawLocalFileSystem {
+    static final List<String> OPTIONS =
+        List.of("-Dfs.store.impl=" + Store.class.getName(), "-Dfs.store.impl.disable.cache=true");
+    private URI uri;
+
+    @Override
+    public void initialize(URI name, Configuration conf) throws IOException {
+      uri = URI.create("store://" + name.getAuthority());
+      super.initialize(name, conf);
+    }
+
+    @Override
+    public URI getUri() {
+      return uri == null ? URI.create("store://bucket") : uri;
+    }
+
+    @Override
+    protected int getDefaultPort() {
+      return 99;
+    }
+
+    @Override
+    public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
+        throws IOException {
+      if (from.getName().equals(getConf().get("fail.renaming"))) {
+        mkdirs(to);
+        super.rename(
+            new org.apache.hadoop.fs.Path(from, "part-m-00000"),
+            new org.apache.hadoop.fs.Path(to, "part-m-00000"));
+        throw new IOException("the store is down");
+      }
+      return super.rename(from, to);
+    }
+  }
+
+  private Run onStore(String... args) {
+    return run(
+        spec, Stream.concat(Store.OPTIONS.stream(), Arrays.stream(args)).toArray(String[]::new));
+  }
 
   private final JobSpec spec = job(Obedient.class);
 
@@ -75,6 +127,40 @@ class OutputFolderTest extends JobTest {
     run(new FieldsTest.SideFiles(), "--overwrite", "--list", "@/link", "@/new", "@/out")
         .refused("which the job reads");
     assertThat(output()).isEqualTo("old\n");
+  }
+
+  @Test
+  void inputIsKnownUnderAnotherSpellingOrThroughMultipleInputs() throws IOException {
+    onStore("--overwrite", "store://BUCKET:99@/out", "store://bucket@/out")
+        .refused("inside the input");
+    assertThat(onStore("store://bucket:99@/old", "store://bucket@/old", "@/once").succeeded().err())
+        .contains("1 read");
+    JobSpec multiple =
+        job(Echo.class)
+            .configure(
+                job ->
+                    MultipleInputs.addInputPath(
+                        job, hadoopPath("out"), TextInputFormat.class, Echo.class));
+    run(multiple, "--overwrite", "@/out").refused("inside the input");
+    run(multiple, "@/copy").succeeded();
+    assertThat(parts("copy")).isEqualTo(parts("out")).containsExactly("old\n");
+  }
+
+  @Test
+  void aRenameThatFailsPartWayLosesNothingOfTheEarlierOutput() throws IOException {
+    onStore("-Dfail.renaming=output", "--overwrite", "@/new", "store://bucket@/out")
+        .failed("the store is down");
+    assertThat(output()).isEqualTo("old\n");
+    assertThat(dir.resolve("out/_SUCCESS")).exists();
+
+    Files.createDirectory(dir.resolve("deep"));
+    Files.move(dir.resolve("out"), dir.resolve("deep/out"));
+    Run run = onStore("-Dfail.renaming=out", "--overwrite", "@/new", "store://bucket@/deep/out");
+    run.failed("the store is down");
+    assertThat(
+            Path.of(
+                run.err().strip().replaceFirst(".* store://bucket(.*)\\.$", "$1"), "part-m-00000"))
+        .hasContent("old\n");
   }
 
   @Test
@@ -125,7 +211,7 @@ class OutputFolderTest extends JobTest {
     run(spec, committer, "--overwrite", "@/old", "@/out").succeeded();
     assertThat(output()).isEqualTo("old\n");
     run(spec, committer, "@/new", "@/fail", "@/failed").failed("as told");
-    assertThat(dir.resolve("failed").toFile().list()).isNullOrEmpty();
+    assertThat(dir.resolve("failed")).doesNotExist();
     run(spec, OtherFileSystem.OPTION, "--overwrite", "@/new", "other:@/out").succeeded();
     assertThat(output()).startsWith("a longer");
   }

@@ -20,6 +20,7 @@ import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
@@ -102,6 +103,32 @@ class TotalOrderTest extends JobTest {
     }
   }
 
+  /** Its one registered comparator keeps state, as most that extend WritableComparator do. */
+  static class SharedKey extends LongWritable {
+    static {
+      WritableComparator.define(SharedKey.class, new WritableComparator(SharedKey.class, true) {});
+    }
+  }
+
+  static class SharedKeys extends Mapper<Object, Text, SharedKey, NullWritable> {
+    @Override
+    protected void map(Object offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      SharedKey key = new SharedKey();
+      key.set(Long.parseLong(line.toString()));
+      context.write(key, NullWritable.get());
+    }
+  }
+
+  static class ChecksTokens extends Echo {
+    @Override
+    protected void setup(Context context) {
+      assertThat(
+              context.getConfiguration().getBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, true))
+          .isEqualTo(!context.getJobName().contains("sampling"));
+    }
+  }
+
   private static JobSpec sort() {
     return echo().totalOrder();
   }
@@ -143,6 +170,24 @@ class TotalOrderTest extends JobTest {
         .containsExactly("y z", "bb aaa");
     assertThat(sorted(sort().sortComparator(ShortestFirst.class).descending(), 2, "aaa z bb y"))
         .containsExactly("aaa bb", "z y");
+  }
+
+  @Test
+  void aComparatorThatKeepsStateIsNeverUsedByTwoThreadsAtOnce() throws IOException {
+    List<Long> numbers = new Random(1).longs(300_000).boxed().toList();
+    write("in/a", numbers.stream().map(Object::toString).collect(joining("\n")));
+    JobSpec spec =
+        JobSpec.named("test")
+            .mapper(SharedKeys.class, SharedKey.class, NullWritable.class)
+            .totalOrder()
+            .reducers(4);
+    assertThat(lines(spec, "-Dmapreduce.task.io.sort.mb=1", "@/in"))
+        .isEqualTo(numbers.stream().sorted().map(Object::toString).toList());
+  }
+
+  @Test
+  void onlyTheRealJobCancelsTheTokensThatBothUse() throws IOException {
+    assertThat(sorted(job(ChecksTokens.class).totalOrder(), 2, "b a")).containsExactly("a", "b");
   }
 
   @Test

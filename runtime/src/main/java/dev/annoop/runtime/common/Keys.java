@@ -1,5 +1,9 @@
 package dev.annoop.runtime.common;
 
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+
 /** Annoop's configuration keys. Those marked as text are written and read by {@link ConfText}. */
 public final class Keys {
   public static final String DRIVER = "annoop.driver";
@@ -43,6 +47,15 @@ public final class Keys {
 
   /** The counter group of Annoop's own counters. */
   public static final String COUNTERS = "Annoop";
+
+  /** Hadoop's generic command-line options. Each takes a value. */
+  public static final List<String> HADOOP_OPTIONS =
+      Collections.unmodifiableList(
+          Arrays.asList("-D", "-conf", "-fs", "-jt", "-files", "-archives", "-libjars"));
+
+  /** Finds the keys that name the formats of {@code MultipleOutputs}. */
+  public static final String NAMED_OUTPUT_FORMATS =
+      "^mapreduce\\.multipleoutputs\\.namedOutput\\..*\\.format$";
 
   private Keys() {}
 }

@@ -36,7 +36,10 @@ public final class LocalRun {
     if (run == null) {
       return new LocalRun();
     }
-    run.taskThreads.add(Thread.currentThread());
+    // A combiner may run on Hadoop's spill thread, a daemon that outlives a failed task.
+    if (!Thread.currentThread().isDaemon()) {
+      run.taskThreads.add(Thread.currentThread());
+    }
     run.checkRunning();
     return run;
   }

@@ -1,7 +1,11 @@
 package dev.annoop.runtime.common;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -55,10 +59,23 @@ public final class UserPaths {
     return new Path(LOCAL + file.getAbsolutePath());
   }
 
-  /** The path with local links resolved, so that two names of one file are equal. */
-  public static String identity(Path qualified) throws IOException {
+  /**
+   * One spelling for all names of a file: local links resolved, and a remote host in canonical
+   * form.
+   */
+  public static String identity(Path qualified, Configuration conf) throws IOException {
     String path = qualified.toString();
-    return isLocal(path) ? LOCAL + toFile(path).getCanonicalPath() : path;
+    return isLocal(path)
+        ? LOCAL + toFile(path).getCanonicalPath()
+        : root(qualified.getFileSystem(conf)) + qualified.toUri().getPath();
+  }
+
+  /** What the identities of a remote file system's paths start with. */
+  public static String root(FileSystem fs) throws IOException {
+    URI uri =
+        (URI) Classes.call(requireNonNull(Classes.method(FileSystem.class, "getCanonicalUri")), fs);
+    return (uri.getScheme() + ":" + (uri.getAuthority() == null ? "" : "//" + uri.getAuthority()))
+        .toLowerCase(Locale.ROOT);
   }
 
   /** Whether {@code path} is {@code folder} or lies below it. */

@@ -85,7 +85,7 @@ final class Arguments {
   }
 
   private void addHadoops() {
-    for (String name : HadoopOptions.NAMES) {
+    for (String name : Keys.HADOOP_OPTIONS) {
       command.addOption(
           OptionSpec.builder(name)
               .paramLabel("VALUE")

@@ -23,9 +23,6 @@ import org.apache.hadoop.util.GenericOptionsParser;
 
 /** Hadoop's generic options, which its own parser takes only once each and only up front. */
 final class HadoopOptions {
-  static final List<String> NAMES =
-      Collections.unmodifiableList(
-          Arrays.asList("-D", "-conf", "-fs", "-jt", "-files", "-archives", "-libjars"));
 
   /** What Hadoop records as the source of a {@code -D} value. */
   private static final String FROM_COMMAND_LINE = "from command line";
@@ -120,7 +117,8 @@ final class HadoopOptions {
       Path source = withoutLink(uri, conf);
       File link = new File(uri.getFragment() != null ? uri.getFragment() : source.getName());
       if (link.exists()
-          && !UserPaths.identity(UserPaths.fromFile(link)).equals(UserPaths.identity(source))) {
+          && !UserPaths.identity(UserPaths.fromFile(link), conf)
+              .equals(UserPaths.identity(source, conf))) {
         throw new Refusal(
             "Local tasks would read "
                 + link.getAbsolutePath()

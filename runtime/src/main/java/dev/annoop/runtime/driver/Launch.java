@@ -128,7 +128,12 @@ final class Launch {
         System.out.print(Report.plan(job, plan, points, output));
         return;
       }
-      new JobWatcher(job, interruption).run();
+      try {
+        new JobWatcher(job, interruption).run();
+      } catch (JobFailure | InterruptedException e) {
+        output.abandon();
+        throw e;
+      }
       Counters counters = counters(job);
       publish(output, workspace);
       System.err.print(

@@ -10,8 +10,10 @@ import dev.annoop.runtime.listing.Selection;
 import dev.annoop.runtime.mapred.MapredInputFormat;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -22,6 +24,7 @@ import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
 import org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.hadoop.util.StringUtils;
@@ -82,19 +85,31 @@ final class FormatInput extends InputKind {
 
   List<InputSplit> ownSplits(JobContext job, List<String> arguments, @Nullable Path output)
       throws IOException, InterruptedException {
-    if (!arguments.isEmpty()) {
-      if (format.getClass().getName().endsWith(".DelegatingInputFormat")) {
+    String[] multipleInputs = conf.getStrings(MultipleInputs.DIR_FORMATS);
+    if (multipleInputs != null) {
+      if (!arguments.isEmpty()) {
         throw new Refusal("MultipleInputs names this job's input, so give only the OUTPUT.");
       }
+      checkPaths(
+          Arrays.stream(multipleInputs)
+              .map(entry -> entry.split(";", 2)[0])
+              .collect(Collectors.toList()),
+          output);
+    }
+    if (!arguments.isEmpty()) {
       if (readsFiles()) {
-        // Only for its checks: that the input exists and lies apart from the output.
-        Listing.of(conf, arguments, Selection.of(conf), false, output);
+        checkPaths(arguments, output);
       }
       conf.set(FileInputFormat.INPUT_DIR, hadoopPaths(arguments));
       // Otherwise some formats drop the files in sub-folders without a word.
       conf.setBooleanIfUnset(FileInputFormat.INPUT_DIR_RECURSIVE, true);
     }
     return adapted.getSplits(job);
+  }
+
+  /** Lists only to refuse input that is missing, or that is not apart from the output. */
+  private void checkPaths(List<String> paths, @Nullable Path output) throws IOException {
+    Listing.of(conf, paths, Selection.of(conf), false, output);
   }
 
   private String hadoopPaths(List<String> arguments) throws IOException {

@@ -72,7 +72,7 @@ public final class InputPlan {
             format + " makes its own splits, so its input cannot be combined or filtered.");
       }
       for (InputSplit split : format.ownSplits(job, arguments, output)) {
-        plan.add(Piece.of(split, conf), false);
+        plan.add(Piece.of(plan.pieces.size(), split, conf), false);
       }
     } else {
       Listing listing =
@@ -117,10 +117,10 @@ public final class InputPlan {
       if (grain != Piece.UNSPLITTABLE && file.length > size * SLOP) {
         checkTaskCount(file.length / size, conf);
         for (; file.length - start > size * SLOP; start += size) {
-          add(Piece.of(file, start, size, grain), codec != null);
+          add(Piece.of(pieces.size(), file, start, size, grain), codec != null);
         }
       }
-      add(Piece.of(file, start, file.length - start, grain), codec != null);
+      add(Piece.of(pieces.size(), file, start, file.length - start, grain), codec != null);
     }
   }
 

@@ -21,6 +21,9 @@ public final class Piece {
 
   private static final Host[] NOWHERE = {};
 
+  /** Its place among all of the job's pieces. */
+  public final int number;
+
   /** The file's full path or, for a format's own split, its description. */
   public final String path;
 
@@ -40,6 +43,7 @@ public final class Piece {
   final boolean continues;
 
   private Piece(
+      int number,
       String path,
       long start,
       long length,
@@ -48,6 +52,7 @@ public final class Piece {
       Host[] hosts,
       @Nullable OwnSplit own,
       boolean continues) {
+    this.number = number;
     this.path = path;
     this.start = start;
     this.length = length;
@@ -58,12 +63,13 @@ public final class Piece {
     this.continues = continues;
   }
 
-  static Piece of(ListedFile file, long start, long length, int grain) {
+  static Piece of(int number, ListedFile file, long start, long length, int grain) {
     return new Piece(
-        file.path, start, length, grain, file.length, file.hostsAt(start), null, false);
+        number, file.path, start, length, grain, file.length, file.hostsAt(start), null, false);
   }
 
-  static Piece of(InputSplit split, Configuration conf) throws IOException, InterruptedException {
+  static Piece of(int number, InputSplit split, Configuration conf)
+      throws IOException, InterruptedException {
     String[] names = split.getLocations();
     Host[] hosts =
         names == null
@@ -75,14 +81,22 @@ public final class Piece {
             : String.valueOf(split);
     long length = split.getLength();
     return new Piece(
-        description, 0, length, UNSPLITTABLE, length, hosts, OwnSplit.of(split, conf), false);
+        number,
+        description,
+        0,
+        length,
+        UNSPLITTABLE,
+        length,
+        hosts,
+        OwnSplit.of(split, conf),
+        false);
   }
 
   /**
    * A range of the same file. With {@code continues}, it goes to the mapper of the piece before.
    */
   public Piece range(long from, long count, boolean continues) {
-    return new Piece(path, from, count, grain, fileLength, hosts, own, continues);
+    return new Piece(number, path, from, count, grain, fileLength, hosts, own, continues);
   }
 
   boolean isWholeFile() {
@@ -90,6 +104,7 @@ public final class Piece {
   }
 
   void write(DataOutput out) throws IOException {
+    WritableUtils.writeVInt(out, number);
     Text.writeString(out, path);
     WritableUtils.writeVLong(out, start);
     WritableUtils.writeVLong(out, length);
@@ -102,13 +117,14 @@ public final class Piece {
   }
 
   static Piece read(DataInput in) throws IOException {
+    int number = WritableUtils.readVInt(in);
     String path = Text.readString(in);
     long start = WritableUtils.readVLong(in);
     long length = WritableUtils.readVLong(in);
     int grain = WritableUtils.readVInt(in);
     long fileLength = WritableUtils.readVLong(in);
     OwnSplit own = in.readBoolean() ? OwnSplit.read(in) : null;
-    return new Piece(path, start, length, grain, fileLength, NOWHERE, own, false);
+    return new Piece(number, path, start, length, grain, fileLength, NOWHERE, own, false);
   }
 
   @Override

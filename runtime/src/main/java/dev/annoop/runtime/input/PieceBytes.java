@@ -3,6 +3,7 @@ package dev.annoop.runtime.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.common.Codecs;
+import dev.annoop.runtime.common.Sizes;
 import dev.annoop.runtime.common.UserPaths;
 import java.io.Closeable;
 import java.io.IOException;
@@ -44,7 +45,7 @@ final class PieceBytes implements Closeable {
       FSDataInputStream in =
           UserPaths.isLocal(piece.path)
               ? new FSDataInputStream(new LocalFileStream(UserPaths.toFile(piece.path)))
-              : fileSystem(piece).open(new Path(piece.path));
+              : openRemote(fileSystem(piece), piece);
       file = in;
       if (codec != null && !piece.isWholeFile()) {
         stored = Bzip2Chunk.blocks(in, piece);
@@ -73,10 +74,16 @@ final class PieceBytes implements Closeable {
     // Found on the task's thread, so that it acts as the job's user.
     FileSystem fs = fileSystem(piece);
     return () -> {
-      try (FSDataInputStream in = fs.open(new Path(piece.path))) {
+      try (FSDataInputStream in = openRemote(fs, piece)) {
         return ownedRange(in, piece).preload();
       }
     };
+  }
+
+  /** With a buffer no larger than the piece, so that a sample's windows read little else. */
+  private static FSDataInputStream openRemote(FileSystem fs, Piece piece) throws IOException {
+    return fs.open(
+        new Path(piece.path), (int) Math.max(4 * Sizes.KB, Math.min(64 * Sizes.KB, piece.length)));
   }
 
   private FileSystem fileSystem(Piece piece) throws IOException {

@@ -106,7 +106,10 @@ final class Folders implements Closeable {
       return null;
     }
     boolean locate = wantHosts && status.isFile();
-    return describe(status, locate ? fs.getFileBlockLocations(status, 0, status.getLen()) : null);
+    return describe(
+        UserPaths.root(fs),
+        status,
+        locate ? fs.getFileBlockLocations(status, 0, status.getLen()) : null);
   }
 
   private List<ListedFile> children(FileSystem fs, String folder) throws IOException {
@@ -115,15 +118,17 @@ final class Folders implements Closeable {
         wantHosts
             ? fs.listLocatedStatus(new Path(folder))
             : fs.listStatusIterator(new Path(folder));
+    String root = UserPaths.root(fs);
     while (statuses.hasNext()) {
       FileStatus status = statuses.next();
       children.add(
-          describe(status, wantHosts ? ((LocatedFileStatus) status).getBlockLocations() : null));
+          describe(
+              root, status, wantHosts ? ((LocatedFileStatus) status).getBlockLocations() : null));
     }
     return children;
   }
 
-  private ListedFile describe(FileStatus status, BlockLocation @Nullable [] blocks)
+  private ListedFile describe(String root, FileStatus status, BlockLocation @Nullable [] blocks)
       throws IOException {
     ListedFile file =
         new ListedFile(
@@ -131,6 +136,8 @@ final class Folders implements Closeable {
             status.isDirectory(),
             status.getLen(),
             status.getBlockSize());
+    String identity = root + status.getPath().toUri().getPath();
+    file.identity = identity.equals(file.path) ? file.path : identity;
     if (blocks != null) {
       file.blocks = new Host[blocks.length][];
       for (int i = 0; i < blocks.length; i++) {

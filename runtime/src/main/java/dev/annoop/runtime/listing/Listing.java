@@ -55,7 +55,8 @@ public final class Listing {
       @Nullable Path output)
       throws IOException {
     Listing listing =
-        new Listing(conf, selection, mapFiles, output == null ? null : UserPaths.identity(output));
+        new Listing(
+            conf, selection, mapFiles, output == null ? null : UserPaths.identity(output, conf));
     try (Folders folders = new Folders(conf)) {
       listing.add(arguments, true, folders);
     }
@@ -138,7 +139,7 @@ public final class Listing {
     boolean any = false;
     for (String choice : Glob.expandBraces(typed)) {
       PathPattern pattern = new PathPattern(choice, conf);
-      if (output != null && pattern.wouldRead(output)) {
+      if (output != null && pattern.wouldRead(output, conf)) {
         throw outputInside(typed);
       }
       List<ListedFile> matches = pattern.matches(folders);

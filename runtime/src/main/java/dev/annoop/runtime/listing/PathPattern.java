@@ -61,8 +61,8 @@ final class PathPattern {
   }
 
   /** Whether the pattern would pick up a part file written to this folder. */
-  boolean wouldRead(String outputIdentity) throws IOException {
-    String root = UserPaths.identity(new Path(base));
+  boolean wouldRead(String outputIdentity, Configuration conf) throws IOException {
+    String root = UserPaths.identity(new Path(base), conf);
     if (!UserPaths.isWithin(outputIdentity, root)) {
       return false;
     }

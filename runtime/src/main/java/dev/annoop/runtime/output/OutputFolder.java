@@ -7,7 +7,9 @@ import dev.annoop.runtime.common.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
@@ -29,15 +31,23 @@ import org.jspecify.annotations.Nullable;
  * only when the job has succeeded, so it never holds half a result or parts of two.
  */
 public final class OutputFolder {
+  private static final String SUCCESS = "_SUCCESS";
+  private static final Pattern RENAMES_ATOMICALLY = Pattern.compile("file|hdfs|s?webhdfs|viewfs");
+
+  private final Configuration conf;
   private final Path path;
+  private final String identity;
   private final FileSystem fs;
   private final boolean overwrite;
   private @Nullable Path staged;
 
   /** Refuses a path that this run may not write to. */
   public OutputFolder(String typed, boolean overwrite, Configuration conf) throws IOException {
+    Path qualified = UserPaths.qualify(typed, conf);
+    this.conf = conf;
+    this.identity = UserPaths.identity(qualified, conf);
     // Through any link, so that --overwrite replaces the folder and not the link.
-    this.path = new Path(UserPaths.identity(UserPaths.qualify(typed, conf)));
+    this.path = UserPaths.isLocal(identity) ? new Path(identity) : qualified;
     this.fs = path.getFileSystem(conf);
     this.overwrite = overwrite;
     if (fs.exists(path)) {
@@ -56,7 +66,7 @@ public final class OutputFolder {
     }
     if (path.isRoot()
         || !fs.getFileStatus(path).isDirectory()
-        || (!fs.exists(new Path(path, "_SUCCESS")) && !isEmpty())) {
+        || (!fs.exists(new Path(path, SUCCESS)) && !isEmpty())) {
       throw new Refusal(
           "Output "
               + this
@@ -75,7 +85,7 @@ public final class OutputFolder {
 
   /** Refuses a file that the job needs and that replacing the output would destroy. */
   public void checkApart(Path needed) throws IOException {
-    if (UserPaths.isWithin(UserPaths.identity(needed), path.toString())) {
+    if (UserPaths.isWithin(UserPaths.identity(needed, conf), identity)) {
       throw new Refusal(
           "The output folder holds "
               + UserPaths.display(needed)
@@ -120,18 +130,44 @@ public final class OutputFolder {
     boolean replacing = overwrite && fs.exists(path);
     if (replacing) {
       checkReplaceable();
-      rename(path, previous);
+      try {
+        rename(path, previous);
+      } catch (IOException e) {
+        throw fs.exists(previous) ? stranded(previous, workspace, e) : e;
+      }
     }
     try {
-      fs.mkdirs(path.getParent());
-      rename(staged, path);
+      moveIntoPlace(staged, workspace);
+    } catch (FileAlreadyExistsException | java.nio.file.FileAlreadyExistsException e) {
+      throw new Refusal("Output " + this + " was created by something else while the job ran.", e);
     } catch (IOException e) {
-      if (fs.exists(path)) {
-        throw new Refusal(
-            "Output " + this + " was created by something else while the job ran.", e);
-      }
       if (replacing) {
         restore(previous, workspace);
+      }
+      throw e;
+    }
+  }
+
+  private void moveIntoPlace(Path result, Workspace workspace) throws IOException {
+    fs.mkdirs(path.getParent());
+    if (RENAMES_ATOMICALLY.matcher(path.toUri().getScheme()).matches()) {
+      rename(result, path);
+      return;
+    }
+    // An object store moves file by file, so the mark of success goes last.
+    Path mark = new Path(workspace.besideOutput(), SUCCESS);
+    boolean marked = fs.exists(new Path(result, SUCCESS));
+    if (marked) {
+      rename(new Path(result, SUCCESS), mark);
+    }
+    try {
+      rename(result, path);
+      if (marked) {
+        rename(mark, new Path(path, SUCCESS));
+      }
+    } catch (IOException e) {
+      if (!(e instanceof FileAlreadyExistsException)) {
+        fs.delete(path, true);
       }
       throw e;
     }
@@ -141,14 +177,31 @@ public final class OutputFolder {
     try {
       rename(previous, path);
     } catch (IOException e) {
-      workspace.keepBesideOutput();
-      throw new Refusal(
-          "Cannot rename to "
-              + this
-              + ". The earlier output is at "
-              + UserPaths.display(previous)
-              + ".",
-          e);
+      throw stranded(previous, workspace, e);
+    }
+  }
+
+  private Refusal stranded(Path previous, Workspace workspace, IOException cause) {
+    workspace.keepBesideOutput();
+    return new Refusal(
+        "Cannot replace "
+            + this
+            + ": "
+            + cause.getMessage()
+            + ". Files of the earlier output that are not there are in "
+            + UserPaths.display(previous)
+            + ".",
+        cause);
+  }
+
+  /** After a failure, removes the empty folder that another committer leaves. */
+  public void abandon() {
+    try {
+      if (staged == null && fs.exists(path) && isEmpty()) {
+        fs.delete(path, false);
+      }
+    } catch (IOException e) {
+      // The job's own failure matters more, and an empty folder is no result.
     }
   }
 

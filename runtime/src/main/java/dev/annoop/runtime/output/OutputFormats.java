@@ -38,7 +38,7 @@ public final class OutputFormats {
       conf.set(key, (delimited ? DelimitedOutputFormat.class : PlainTextFormat.class).getName());
       ConfText.protect(conf, Keys.TEXT_SEPARATOR);
     }
-    conf.getValByRegex("^mapreduce\\.multipleoutputs\\.namedOutput\\..*\\.format$")
+    conf.getValByRegex(Keys.NAMED_OUTPUT_FORMATS)
         .forEach(
             (named, format) -> {
               if (format.equals(TEXT)) {

@@ -92,8 +92,9 @@ public final class Sampler {
     sampling.setOutputFormatClass(NoRecords.class);
     FileOutputFormat.setOutputPath(sampling, folder);
     conf.unset(MRJobConfig.MR_JOB_END_NOTIFICATION_URL);
-    for (String key :
-        conf.getValByRegex("^mapreduce\\.multipleoutputs\\.namedOutput\\..*\\.format$").keySet()) {
+    // The real job uses the same tokens afterwards.
+    conf.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
+    for (String key : conf.getValByRegex(Keys.NAMED_OUTPUT_FORMATS).keySet()) {
       conf.set(key, NoRecords.class.getName());
     }
     for (String key : conf.getValByRegex("^(mo\\.namedOutput\\..*\\.format)$").keySet()) {

@@ -26,6 +26,14 @@ public final class ShuffleOrder implements RawComparator<Object>, Configurable {
     if (byPrefix) {
       conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSorter.class.getName());
     }
+    // The partitioner compares keys while Hadoop's spill thread sorts, and a user's comparator may
+    // keep
+    // shared state. A buffer that spills only when it is full makes the two take turns.
+    if (!isHadoops(job.getMapOutputKeyClass())
+        || !isHadoops(job.getSortComparator().getClass())
+        || !isHadoops(job.getGroupingComparator().getClass())) {
+      conf.setFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 1);
+    }
     if (descending || byPrefix) {
       String own = conf.get(MRJobConfig.KEY_COMPARATOR);
       if (own != null) {
@@ -34,6 +42,10 @@ public final class ShuffleOrder implements RawComparator<Object>, Configurable {
       conf.setBoolean(Keys.DESCENDING, descending);
       job.setSortComparatorClass(ShuffleOrder.class);
     }
+  }
+
+  private static boolean isHadoops(Class<?> type) {
+    return type.getName().startsWith("org.apache.hadoop.io.");
   }
 
   @Override

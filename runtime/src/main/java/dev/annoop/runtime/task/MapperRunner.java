@@ -8,7 +8,9 @@ import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.MapContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 
 /**
@@ -20,6 +22,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   private final LocalRun run;
   private final boolean perPiece;
   private final Configuration conf;
+  private TaskAttemptID attempt;
   private boolean inRecord;
   private boolean inSetup;
   private long setupNanos;
@@ -30,6 +33,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     this.task = task;
     this.reader = reader;
     this.run = run;
+    this.attempt = task.getTaskAttemptID();
     this.perPiece = task.getConfiguration().getBoolean(Keys.MAPPER_PER_FILE, true);
     this.conf = perPiece ? task.getConfiguration() : new GuardedConf();
   }
@@ -40,7 +44,13 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       UserClass mappers = new UserClass(conf, Keys.MAPPER);
       Context context = new PieceContext();
       if (perPiece) {
+        boolean combined = conf.getBoolean(Keys.COMBINE, false);
         while (reader.nextPiece()) {
+          if (combined) {
+            attempt = new PieceAttemptId(task.getTaskAttemptID(), reader.piece().number);
+            conf.set(MRJobConfig.TASK_ID, attempt.getTaskID().toString());
+            conf.setInt(MRJobConfig.TASK_PARTITION, reader.piece().number);
+          }
           runOne(mappers, context);
         }
       } else {
@@ -101,6 +111,11 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     public InputSplit getInputSplit() {
       checkFileIsKnown();
       return reader.split();
+    }
+
+    @Override
+    public TaskAttemptID getTaskAttemptID() {
+      return attempt;
     }
 
     @Override
