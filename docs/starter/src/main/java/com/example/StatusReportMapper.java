@@ -9,7 +9,7 @@ import org.apache.hadoop.mapreduce.Mapper;
 
 /** Emits the status code that opens each line of an access log. */
 @CombineSmallFiles
-@InputFiles(include = "*.log")
+@InputFiles(include = {"*.log", "*.log.gz"})
 public class StatusReportMapper extends Mapper<LongWritable, Text, Text, LongWritable> {
   @Override
   protected void map(LongWritable offset, Text line, Context context)

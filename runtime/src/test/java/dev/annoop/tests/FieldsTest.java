@@ -210,6 +210,7 @@ class FieldsTest extends JobTest {
     assertThat(value(new Params())).isEqualTo("unset");
     assertThat(value(new SideFiles())).isEqualTo("unset");
     assertThat(value(new Params(), "--flag")).isEqualTo("true");
+    run(new Params(), "--no-flag", "@/in", "@/x").refused("--flag=false");
   }
 
   @Test
@@ -229,7 +230,7 @@ class FieldsTest extends JobTest {
             "--text=TEXT", "Any 100% text.", "--mode=fast|very-slow", "--max-split-size")
         .doesNotContain("--samples", "--delimiter");
     assertThat(run(new Required(), "-h").succeeded().out())
-        .contains("Required.", "Default: /no/such/table");
+        .contains("Required.", "default: /no/such/table");
   }
 
   @ParameterizedTest

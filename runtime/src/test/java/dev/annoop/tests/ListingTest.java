@@ -56,6 +56,13 @@ class ListingTest extends JobTest {
   }
 
   @Test
+  void filtersThatLeaveNothingAreRefused() throws IOException {
+    writeNamed("a.log");
+    run(echo(), "--include", "*.lgo", "@/in", "@/out").refused("leave out all", dir + "/in/a.log");
+    run(echo().include("*.txt"), "@/in/a.log", "@/out").refused("leave out all");
+  }
+
+  @Test
   void globsAndLists() throws IOException {
     writeNamed("0.txt", "a/1.txt", "a/b/2.txt", "a/b/3.log");
     assertThat(lines(echo(), "@/in/**/*.txt")).containsExactly("0.txt", "a/1.txt", "a/b/2.txt");

@@ -156,6 +156,12 @@ class TextInputTest extends JobTest {
   }
 
   @Test
+  void gzipDataWithoutItsSuffixIsNamed() throws IOException {
+    write("in/a.log", gzip(utf8("a\n")));
+    run(echo(), "--charset", "ISO-8859-1", "@/in", "@/out").failed("a.log", "gzip");
+  }
+
+  @Test
   void aByteOrderMarkThatContradictsTheCharsetIsAnError() throws IOException {
     write("in/a", "\uFEFFcafé\n");
     run(echo(), "--charset", "windows-1252", "@/in", "@/out")

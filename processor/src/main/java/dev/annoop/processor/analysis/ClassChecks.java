@@ -89,7 +89,12 @@ final class ClassChecks {
     String main = role == Role.MAPPER ? "map" : "reduce";
     boolean identity = !overridden.contains(main);
     for (ExecutableElement method : own) {
-      String name = method.getSimpleName().toString().toLowerCase(Locale.ROOT);
+      String name =
+          method
+              .getSimpleName()
+              .toString()
+              .toLowerCase(Locale.ROOT)
+              .replaceFirst("^(map)(?:per)?$|^(reduce)r?$", "$1$2");
       method.getParameters().forEach(parameter -> Unresolved.check(parameter.asType()));
       boolean takesContext =
           method.getParameters().stream()

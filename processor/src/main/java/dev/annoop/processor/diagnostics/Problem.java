@@ -56,8 +56,8 @@ public enum Problem {
       "%s inherits the %s that passes %s %ss through, but declares %s. Override it."),
   NOT_SERIALIZABLE(
       "NotSerializable",
-      "Hadoop cannot serialise the %s type %s. Implement Writable, or set io.serializations in a"
-          + " @Configure method."),
+      "Hadoop cannot serialise the %s type %s. Use a Writable such as Text or LongWritable, or set"
+          + " io.serializations in a @Configure method."),
   NOT_COMPARABLE(
       "NotComparable",
       "Hadoop cannot sort keys of %s. Implement WritableComparable, or name a sortComparator."),
@@ -67,8 +67,8 @@ public enum Problem {
           + " partitioner."),
   NO_TO_STRING(
       "NoToString",
-      "%s has no toString(), so the output would hold text such as Foo@1b6d3586. Add one, or name"
-          + " an outputFormat."),
+      "%s has no toString(), so the output would hold text such as Foo@1b6d3586. Add one, emit a"
+          + " List in place of an array, or name an outputFormat."),
 
   // Annotations.
   MISPLACED("Misplaced", "@%s has no effect here. Put it %s."),
@@ -100,7 +100,8 @@ public enum Problem {
       "BadName", "'%s' cannot be typed as a job's name. Use one without spaces or a leading dash."),
   HEADER_WIDTH(
       "HeaderWidth",
-      "The header has %d names, but each row has %d fields. Give one name for each."),
+      "The header has %d names, but each row has %d fields. Give one name for each, or emit a List"
+          + " for several fields."),
 
   // Members.
   FIELD_MODIFIER(

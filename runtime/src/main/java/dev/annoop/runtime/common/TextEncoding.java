@@ -91,6 +91,11 @@ public final class TextEncoding {
       return;
     }
     int mark = (bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF);
+    if (mark == 0x1F8B) {
+      throw new IOException(
+          "it holds gzip data. Give it the suffix .gz, or pass its bytes through with --charset"
+              + " raw.");
+    }
     if (mark == 0xFFFE || mark == 0xFEFF) {
       throw unfit(0, "it starts with UTF-16's byte order mark", "UTF-16");
     }

@@ -124,13 +124,13 @@ final class Arguments {
       return new CommandLine(command).parseArgs(args);
     } catch (UnmatchedArgumentException e) {
       String typed = e.getUnmatched().get(0).split("=", 2)[0];
-      throw new Refusal(
-          "Unknown option '"
-              + typed
-              + "'. "
-              + Suggestions.didYouMean(typed, command.optionsMap().keySet())
-              + "See --help.",
-          e);
+      String switchedOff = typed.replaceFirst("^--no-", "--");
+      String hint =
+          command.optionsMap().containsKey(switchedOff)
+                  && command.findOption(switchedOff).arity().toString().equals("0..1")
+              ? "A switch is turned off with " + switchedOff + "=false. "
+              : Suggestions.didYouMean(typed, command.optionsMap().keySet());
+      throw new Refusal("Unknown option '" + typed + "'. " + hint + "See --help.", e);
     } catch (ParameterException e) {
       throw new Refusal(e.getMessage() + ". See --help.", e);
     }

@@ -43,7 +43,7 @@ final class FileOption<T> extends Option<T> {
 
   @Override
   public String help() {
-    return (super.help() + (hasDefault() ? " Default: " + defaultPath : "")).trim();
+    return (super.help() + (hasDefault() ? " (default: " + defaultPath + ")" : "")).trim();
   }
 
   @Override

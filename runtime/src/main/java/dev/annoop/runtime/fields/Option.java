@@ -57,7 +57,7 @@ public abstract class Option<T> {
 
   /** What {@code --help} says of the option. */
   public String help() {
-    return (description + (required && !hasDefault() ? " Required." : "")).trim();
+    return ((required && !hasDefault() ? "Required. " : "") + description).trim();
   }
 
   /** What stands for the value in {@code --help}; empty for a switch. */

@@ -62,6 +62,12 @@ public final class Listing {
     }
     listing.hidden.removeIf(listing.taken::contains);
     listing.filtered.removeIf(listing.taken::contains);
+    if (listing.files.isEmpty() && !listing.filtered.isEmpty()) {
+      throw new Refusal(
+          "The job's filters leave out all of the input, such as "
+              + UserPaths.display(Collections.min(listing.filtered))
+              + ". Check --include, --exclude and @InputFiles; each glob is a value of its own.");
+    }
     return listing;
   }
 
