@@ -142,6 +142,15 @@ class NamedFormatTest extends JobTest {
   }
 
   @Test
+  void aCharsetThatTheFormatWouldIgnoreIsRefused() throws IOException {
+    writeNamed("a");
+    run(through(TextInputTest.OwnText.class), "--charset", "GBK", "@/in", "@/out")
+        .refused("would ignore the charset GBK");
+    assertThat(lines(through(TextInputTest.OwnText.class), "--charset", "raw", "@/in"))
+        .containsExactly("a");
+  }
+
+  @Test
   void aFormatsReaderOpensNamesWithAColon() throws IOException {
     writeNamed("12:30.log");
     assertThat(lines(through(TextInputTest.OwnText.class), "@/in")).containsExactly("12:30.log");

@@ -3,7 +3,9 @@ package dev.annoop.runtime.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.common.Classes;
+import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Refusal;
+import dev.annoop.runtime.common.TextEncoding;
 import dev.annoop.runtime.listing.ListedFile;
 import dev.annoop.runtime.listing.Listing;
 import dev.annoop.runtime.listing.Selection;
@@ -14,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -23,9 +26,13 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
+import org.apache.hadoop.mapreduce.lib.input.NLineInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.hadoop.util.StringUtils;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +62,27 @@ final class FormatInput extends InputKind {
   boolean readsFiles() {
     return format instanceof FileInputFormat
         || format instanceof org.apache.hadoop.mapred.FileInputFormat;
+  }
+
+  /** A named format decodes for itself, so another charset can be meant only for side files. */
+  void checkCharset() throws Refusal {
+    boolean readsLines =
+        Stream.of(
+                TextInputFormat.class,
+                KeyValueTextInputFormat.class,
+                NLineInputFormat.class,
+                CombineTextInputFormat.class,
+                org.apache.hadoop.mapred.TextInputFormat.class,
+                org.apache.hadoop.mapred.KeyValueTextInputFormat.class)
+            .anyMatch(type -> type.isInstance(format));
+    boolean hasFields = conf.get(Keys.DRIVER) != null;
+    if (!TextEncoding.of(conf).isUtf8() && (readsLines || !hasFields)) {
+      throw new Refusal(
+          this
+              + " decodes its input itself, and would ignore the charset "
+              + conf.get(Keys.CHARSET)
+              + ".");
+    }
   }
 
   boolean readsMapFiles() {

@@ -65,6 +65,10 @@ public final class InputPlan {
       ConfText.protect(conf, Keys.KEY_VALUE_SEPARATOR);
     }
 
+    if (format != null) {
+      format.checkCharset();
+    }
+
     InputPlan plan = new InputPlan();
     if (format != null && format.makesOwnSplits()) {
       if (combine || selection.hasPatterns()) {
