@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.reflect.Method;
 import java.net.URI;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -16,6 +17,8 @@ public final class UserPaths {
   private static final Pattern SCHEME =
       Pattern.compile("[a-zA-Z][a-zA-Z0-9+.-]*:/.*", Pattern.DOTALL);
   private static final String LOCAL = "file:";
+  private static final Method CANONICAL_URI =
+      requireNonNull(Classes.method(FileSystem.class, "getCanonicalUri"));
 
   private UserPaths() {}
 
@@ -72,8 +75,7 @@ public final class UserPaths {
 
   /** What the identities of a remote file system's paths start with. */
   public static String root(FileSystem fs) throws IOException {
-    URI uri =
-        (URI) Classes.call(requireNonNull(Classes.method(FileSystem.class, "getCanonicalUri")), fs);
+    URI uri = (URI) Classes.call(CANONICAL_URI, fs);
     return (uri.getScheme() + ":" + (uri.getAuthority() == null ? "" : "//" + uri.getAuthority()))
         .toLowerCase(Locale.ROOT);
   }

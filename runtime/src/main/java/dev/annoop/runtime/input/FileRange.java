@@ -33,13 +33,15 @@ final class FileRange extends BulkInputStream {
 
   /** Reads the range into memory and closes the file. */
   FileRange preload() throws IOException {
-    try (InputStream closed = file) {
+    try {
       byte[] bytes = new byte[Math.toIntExact(length())];
       IOUtils.readFully(this, bytes, 0, bytes.length);
-      checkEnd(closed);
+      checkEnd();
       preloaded = new ByteArrayInputStream(bytes);
       position = from;
       return this;
+    } finally {
+      file.close();
     }
   }
 
@@ -47,7 +49,7 @@ final class FileRange extends BulkInputStream {
   public int read(byte[] buffer, int offset, int length) throws IOException {
     if (position == to) {
       if (preloaded == null) {
-        checkEnd(file);
+        checkEnd();
       }
       return -1;
     }
@@ -72,8 +74,8 @@ final class FileRange extends BulkInputStream {
     }
   }
 
-  private void checkEnd(InputStream in) throws IOException {
-    if (to == fileLength && file.getPos() == to && in.read() >= 0) {
+  private void checkEnd() throws IOException {
+    if (to == fileLength && file.getPos() == to && file.read() >= 0) {
       throw changed(fileLength, true);
     }
   }

@@ -2,8 +2,6 @@ package dev.annoop.runtime.mapred;
 
 import dev.annoop.runtime.common.Classes;
 import java.io.IOException;
-import org.apache.hadoop.conf.Configurable;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.OutputCollector;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -20,11 +18,7 @@ public final class MapredMapper extends Mapper<Object, Object, Object, Object> {
   public void run(Context context) throws IOException, InterruptedException {
     OutputCollector<Object, Object> output = MapredTasks.collector(context);
     Reporter reporter = new ContextReporter(context);
-    JobConf conf = MapredTasks.configuration(context);
-    if (mapper instanceof Configurable) {
-      ((Configurable) mapper).setConf(conf);
-    }
-    mapper.configure(conf);
+    MapredTasks.configure(mapper, context);
     try (org.apache.hadoop.mapred.Mapper<Object, Object, Object, Object> open = mapper) {
       while (context.nextKeyValue()) {
         open.map(context.getCurrentKey(), context.getCurrentValue(), output, reporter);

@@ -3,8 +3,6 @@ package dev.annoop.runtime.mapred;
 import dev.annoop.runtime.common.Classes;
 import dev.annoop.runtime.common.Serial;
 import java.io.IOException;
-import org.apache.hadoop.conf.Configurable;
-import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.OutputCollector;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.Reducer;
@@ -21,12 +19,8 @@ public final class MapredReducer extends Reducer<Object, Object, Object, Object>
   public void run(Context context) throws IOException, InterruptedException {
     OutputCollector<Object, Object> output = MapredTasks.collector(context);
     Reporter reporter = new ContextReporter(context);
-    JobConf conf = MapredTasks.configuration(context);
-    Serial keys = new Serial(conf, context.getMapOutputKeyClass());
-    if (reducer instanceof Configurable) {
-      ((Configurable) reducer).setConf(conf);
-    }
-    reducer.configure(conf);
+    Serial keys = new Serial(context.getConfiguration(), context.getMapOutputKeyClass());
+    MapredTasks.configure(reducer, context);
     try (org.apache.hadoop.mapred.Reducer<Object, Object, Object, Object> open = reducer) {
       Object key = null;
       while (context.nextKey()) {

@@ -2,8 +2,10 @@ package dev.annoop.runtime.mapred;
 
 import dev.annoop.runtime.common.Classes;
 import java.io.IOException;
+import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobConfigurable;
 import org.apache.hadoop.mapred.OutputCollector;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
@@ -13,7 +15,8 @@ import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
 final class MapredTasks {
   private MapredTasks() {}
 
-  static JobConf configuration(TaskInputOutputContext<?, ?, ?, ?> context) throws IOException {
+  static void configure(JobConfigurable task, TaskInputOutputContext<?, ?, ?, ?> context)
+      throws IOException {
     JobConf conf = Classes.jobConf(context.getConfiguration());
     // Hadoop points this at the job's own folder, where a failed attempt's files would stay.
     if (context.getOutputCommitter() instanceof PathOutputCommitter) {
@@ -22,7 +25,10 @@ final class MapredTasks {
         conf.set(MRJobConfig.TASK_OUTPUT_DIR, work.toString());
       }
     }
-    return conf;
+    if (task instanceof Configurable) {
+      ((Configurable) task).setConf(conf);
+    }
+    task.configure(conf);
   }
 
   static OutputCollector<Object, Object> collector(

@@ -27,8 +27,7 @@ public final class ShuffleOrder implements RawComparator<Object>, Configurable {
       conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSorter.class.getName());
     }
     // The partitioner compares keys while Hadoop's spill thread sorts, and a user's comparator may
-    // keep
-    // shared state. A buffer that spills only when it is full makes the two take turns.
+    // keep shared state. A buffer that spills only when it is full makes the two take turns.
     if (!isHadoops(job.getMapOutputKeyClass())
         || !isHadoops(job.getSortComparator().getClass())
         || !isHadoops(job.getGroupingComparator().getClass())) {
