@@ -13,8 +13,6 @@
   <properties>
     <module.name>dev.annoop.processor</module.name>
     <maven.compiler.release>17</maven.compiler.release>
-    <!-- auto-service does not claim its annotation, which the "processing" lint reports. -->
-    <lint>-Xlint:all,-processing</lint>
   </properties>
 
   <dependencies>
@@ -22,12 +20,6 @@
       <groupId>com.palantir.javapoet</groupId>
       <artifactId>javapoet</artifactId>
       <version>0.23.0</version>
-    </dependency>
-    <dependency>
-      <groupId>com.google.auto.service</groupId>
-      <artifactId>auto-service-annotations</artifactId>
-      <version>1.1.1</version>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -76,13 +68,8 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>com.google.auto.service</groupId>
-              <artifactId>auto-service</artifactId>
-              <version>1.1.1</version>
-            </path>
-          </annotationProcessorPaths>
+          <!-- The services list names the processors before they are compiled. -->
+          <proc>none</proc>
         </configuration>
       </plugin>
     </plugins>

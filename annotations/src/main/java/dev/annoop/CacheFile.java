@@ -15,7 +15,7 @@ import java.lang.annotation.Target;
  * Map<String, String>} (tab-separated) or {@code Properties}.
  */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
 public @interface CacheFile {
   /** The path to use when the option is absent. With no scheme, it is on the client's disk. */

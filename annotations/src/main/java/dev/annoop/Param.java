@@ -14,7 +14,7 @@ import java.lang.annotation.Target;
  * an enum or {@code Pattern}.
  */
 @Documented
-@Retention(RetentionPolicy.CLASS)
+@Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.FIELD)
 public @interface Param {
   /** Whether the job refuses to start without the option. */

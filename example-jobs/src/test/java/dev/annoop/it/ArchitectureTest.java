@@ -21,7 +21,7 @@ class ArchitectureTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "runtime | ,driver,streaming,sort,task,input,listing,mapred,fields,output,common",
+        "runtime | driver,,streaming,sort,task,input,listing,mapred,fields,commit,output,common",
         "processor | ,analysis,writer,model,diagnostics"
       })
   void packagesDependOneWay(String module, String layers) throws IOException {
@@ -36,7 +36,7 @@ class ArchitectureTest {
         List<String> allowed =
             own.equals("analysis")
                 ? List.of(own, "model", "diagnostics")
-                : order.subList(order.indexOf(own), order.size());
+                : order.subList(own.isEmpty() ? 0 : order.indexOf(own), order.size());
         assertThat(
                 reference
                     .matcher(Files.readString(file))

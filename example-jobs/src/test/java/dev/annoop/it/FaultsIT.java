@@ -7,14 +7,18 @@ import dev.annoop.testing.Command;
 import dev.annoop.testing.MiniCluster;
 import dev.annoop.testing.Project;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.apache.hadoop.fs.LocatedFileStatus;
+import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -135,11 +139,9 @@ class FaultsIT {
         .isEqualTo(clean.stream().flatMap(List::stream).sorted().toList());
   }
 
-  private static void awaitIdleCluster() throws InterruptedException {
-    for (int waited = 0; waited < 1200 && cluster.runningApplications() > 0; waited++) {
-      Thread.sleep(100);
-    }
-    assertThat(cluster.runningApplications()).isZero();
+  private void earlierOutput() throws IOException {
+    cluster.write(home + "/out/_SUCCESS", "");
+    cluster.write(home + "/out/part-r-00000", "earlier");
   }
 
   @Test
@@ -221,34 +223,151 @@ class FaultsIT {
     assertThat(late.err()).contains("created by something else");
     assertClean("out");
     assertThat(cluster.list(home)).containsExactly("in", "out");
-    assertThat(cluster.list(home + "/out")).hasSize(3);
+    assertThat(
+            cluster.parts(
+                late.err().strip().replaceFirst("(?s).*The new result is in (\\S+)\\.", "$1")))
+        .hasSize(2);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"pause-sampling", "pause"})
   void theClientIsInterruptedWhileOverwriting(String fault) throws Exception {
-    cluster.write(home + "/out/_SUCCESS", "");
-    cluster.write(home + "/out/part-r-00000", "earlier");
+    earlierOutput();
     assertThat(paused(startWith(fault, "--overwrite")).interrupt().err()).contains("interrupted");
-    awaitIdleCluster();
+    cluster.awaitIdle();
     assertThat(cluster.list(home)).containsExactly("in", "out");
+    assertThat(cluster.list(home + "/out")).hasSize(2);
     assertThat(cluster.parts(home + "/out")).containsExactly("earlier");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"pause-sampling", "pause"})
-  void theClientIsKilledOutrightWhileOverwriting(String fault) throws Exception {
-    cluster.write(home + "/out/_SUCCESS", "");
-    cluster.write(home + "/out/part-r-00000", "earlier");
-    paused(startWith(fault, "--overwrite")).kill();
+  @Test
+  void aClientKilledBeforeSubmittingLeavesWorkThatTheNextRunRemoves() throws Exception {
+    earlierOutput();
+    paused(startWith("pause-sampling", "--overwrite")).kill();
     resume();
-    awaitIdleCluster();
+    cluster.awaitIdle();
     assertThat(cluster.parts(home + "/out")).containsExactly("earlier");
-    assertThat(cluster.list(home))
-        .filteredOn(name -> !name.startsWith("_annoop-"))
-        .containsExactly("in", "out");
 
     start(home, "out", "--overwrite").await().succeeded();
+    assertPublished();
+  }
+
+  private void assertPublished() throws IOException {
     assertClean("out");
+    assertThat(cluster.list(home + "/out"))
+        .containsExactly("_SUCCESS", "part-r-00000", "part-r-00001");
+  }
+
+  @Test
+  void aJobWhoseClientIsKilledOutrightStillPublishes() throws Exception {
+    earlierOutput();
+    paused(startWith("pause", "--overwrite")).kill();
+    resume();
+    cluster.awaitIdle();
+    assertPublished();
+  }
+
+  @Test
+  void aHangUpLeavesTheJobRunning() throws Exception {
+    Command client = paused(startWith("pause")).hangUp();
+    resume();
+    client.await().succeeded();
+    assertPublished();
+  }
+
+  private Command masterDiesAt(String step, Object... options) throws IOException {
+    earlierOutput();
+    return start(
+        home,
+        "out",
+        "--overwrite",
+        "-Dfs.hdfs.impl=dev.annoop.testjobs.DyingHdfs",
+        "-Ddie.at=" + step,
+        Arrays.asList(options));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "rename .*/task_.*",
+        "rename .*/out/part-r-00000",
+        "rename .*/result/part-r-00001",
+        "rename .*/result/_SUCCESS",
+        "delete .*/finished"
+      })
+  void aMasterThatDiesWhileItCommitsLeavesBothOutputsWhole(String step) throws Exception {
+    Command.Result result = masterDiesAt(step).await();
+
+    assertThat(result.exit()).as(result.err()).isEqualTo(1);
+    assertThat(cluster.parts(home + "/out")).containsExactly("earlier");
+    assertThat(cluster.list(home + "/out")).contains("_SUCCESS");
+    String kept =
+        result.err().strip().replaceFirst("(?s).*The new result is in (\\S+/result).*", "$1");
+    List<String> rows = new ArrayList<>();
+    for (RemoteIterator<LocatedFileStatus> files = cluster.fs().listFiles(path(kept), true);
+        files.hasNext(); ) {
+      try (InputStream in = cluster.fs().open(files.next().getPath())) {
+        rows.addAll(new String(in.readAllBytes(), UTF_8).lines().toList());
+      }
+    }
+    assertThat(rows.stream().sorted())
+        .isEqualTo(clean.stream().flatMap(List::stream).sorted().toList());
+  }
+
+  @Test
+  void aMasterThatDiesAfterPublishingLeavesTheNewOutput() throws Exception {
+    assertThat(masterDiesAt("delete .*/earlier").await().err())
+        .contains("A new, complete output is in");
+    assertClean("out");
+  }
+
+  @Test
+  void aDetachedMasterThatDiesWhileItCommitsIsExplainedByTheNextRun() throws Exception {
+    masterDiesAt("rename .*/result/_SUCCESS", "--detach").await().succeeded();
+    cluster.awaitIdle();
+
+    Command.Result next = start(home, "out", "--overwrite").await();
+    assertThat(next.exit()).isEqualTo(2);
+    assertThat(cluster.list(home + "/out")).doesNotContain("_SUCCESS");
+    assertThat(
+            cluster.parts(
+                next.err().strip().replaceFirst(".*The earlier output is in (\\S+)\\..*", "$1")))
+        .containsExactly("earlier");
+    assertThat(next.err()).contains("moved to " + cluster.fs().getUri() + home + "/out");
+    assertClean("out");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aMasterThatDiesAmongItsTasksIsReplaced(boolean recovery) throws Exception {
+    earlierOutput();
+    Command client =
+        paused(
+            startWith(
+                "pause", "--overwrite", "-Dyarn.app.mapreduce.am.job.recovery.enable=" + recovery));
+    // The mini-cluster's containers are this JVM's own children.
+    ProcessHandle.current()
+        .descendants()
+        .filter(
+            process ->
+                process.info().command().orElse("").endsWith("/java")
+                    && process.info().commandLine().orElse("").contains("MRAppMaster"))
+        .forEach(ProcessHandle::destroyForcibly);
+    resume();
+    client.await().succeeded();
+    assertPublished();
+  }
+
+  @Test
+  void tooManyCountersLeaveTheResult() throws Exception {
+    cluster.write(home + "/count/a", "count a\n");
+    cluster.write(home + "/count/b", "count b\n");
+    Command.Result result =
+        cluster
+            .hadoopJar(
+                shared, jar, "dev.annoop.testjobs.ObedientDriver", home + "/count", home + "/out")
+            .await();
+    assertThat(cluster.parts(home + "/out")).as(result.err()).containsExactly("count a\ncount b\n");
+    assertThat(result.succeeded().err()).contains("mapreduce.job.counters.max");
   }
 }

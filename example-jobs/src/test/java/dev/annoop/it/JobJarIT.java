@@ -8,6 +8,7 @@ import dev.annoop.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Map;
 import java.util.Random;
 import java.util.zip.ZipEntry;
@@ -15,6 +16,7 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What needs a process of its own: the launcher, the locale, the heap and signals. */
@@ -72,6 +74,55 @@ class JobJarIT {
       assertThat(result.exit()).isEqualTo(2);
       assertThat(result.err()).contains("locale", "LC_ALL");
     }
+  }
+
+  @Test
+  void aTaskThatExitsTheProcessIsNoSuccess() throws Exception {
+    Project.write(dir.resolve("in"), "exit\n");
+    Command.Result result =
+        Project.run(
+                Project.jarWithTestJobs(dir),
+                dir,
+                Map.of(),
+                "dev.annoop.testjobs.ObedientDriver",
+                "in",
+                "out")
+            .await();
+    assertThat(result.exit()).isEqualTo(1);
+    assertThat(result.err()).contains("System.exit", "Obedient.java");
+    assertThat(dir.resolve("out")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "-Dunrelated=1,rwx------,rw-------",
+    "-Dfs.permissions.umask-mode=027,rwxr-x---,rw-r-----"
+  })
+  void outputFollowsTheUmaskUnlessHadoopHasItsOwn(String option, String folder, String file)
+      throws Exception {
+    Project.write(dir.resolve("in"), "a\n");
+    new Command(
+            dir,
+            Project.withMaven(Map.of()),
+            "sh",
+            "-c",
+            "umask 077 && exec \"$@\"",
+            "sh",
+            Project.ROOT.resolve("example-jobs/run"),
+            "--jar",
+            Project.JOB_JAR,
+            "sort-lines",
+            option,
+            "in",
+            "out")
+        .await()
+        .succeeded();
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(dir.resolve("out"))))
+        .isEqualTo(folder);
+    assertThat(
+            PosixFilePermissions.toString(
+                Files.getPosixFilePermissions(dir.resolve("out/part-r-00000"))))
+        .isEqualTo(file);
   }
 
   @Test

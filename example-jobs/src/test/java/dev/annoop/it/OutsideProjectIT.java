@@ -122,6 +122,27 @@ class OutsideProjectIT {
   }
 
   @Test
+  void aMinimisedJarRunsAndOneWithoutTheRuntimeIsNamed() throws Exception {
+    Project.write(
+        project.resolve("pom.xml"),
+        "<project><modelVersion>4.0.0</modelVersion><groupId>app</groupId><artifactId>app</artifactId><version>1</version>"
+            + Project.blocks("README.md", "xml")
+                .get(0)
+                .replace("<outputFile>", "<minimizeJar>true</minimizeJar><outputFile>")
+            + "</project>");
+    Project.write(project.resolve("in"), "a\nb\n");
+    writeJob("SortedMapper", "TotalOrder @dev.annoop.OutputDelimiter(\",\")");
+    maven(Path.of(System.getProperty("java.home")), "package");
+
+    run("sorted", "--reducers", 2, "in", "out");
+    assertThat(Project.parts(project.resolve("out"))).containsExactly("0,a\n", "2,b\n");
+    Command.Result thin =
+        Project.run(project.resolve("target/app-1.jar"), project, Map.of(), "sorted").await();
+    assertThat(thin.exit()).isEqualTo(2);
+    assertThat(thin.err()).contains("lacks Annoop's runtime").hasLineCount(1);
+  }
+
+  @Test
   void theStarterBuildsTheSameBytesTwiceAndRuns() throws Exception {
     org.apache.commons.io.FileUtils.copyDirectory(
         Project.ROOT.resolve("docs/starter").toFile(),

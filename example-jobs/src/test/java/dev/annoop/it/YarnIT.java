@@ -1,18 +1,25 @@
 package dev.annoop.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.testing.Command;
 import dev.annoop.testing.MiniCluster;
 import dev.annoop.testing.Project;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.compress.Lz4Codec;
+import org.apache.hadoop.util.ReflectionUtils;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -118,6 +125,71 @@ class YarnIT {
             "SortNumbersMapper.java:");
     assertThat(result.err().lines()).hasSizeLessThan(10);
     assertThat(cluster.list("/failure")).containsExactly("in");
+  }
+
+  /** One job for all that the client cannot do or be there for, since each takes a while. */
+  @Test
+  void aDetachedJobPublishesToAStoreAndReadsACodecThatOnlyItHas() throws Exception {
+    ByteArrayOutputStream compressed = new ByteArrayOutputStream();
+    try (OutputStream out =
+        ReflectionUtils.newInstance(Lz4Codec.class, new Configuration())
+            .createOutputStream(compressed)) {
+      out.write("b\t1\na\t2\n".getBytes(UTF_8));
+    }
+    cluster.write("/detached/in.lz4", compressed.toByteArray());
+    Project.write(dir.resolve("labels"), "a\tfirst\n");
+
+    Command.Result result =
+        cluster
+            .hadoopJar(
+                dir,
+                Project.jarWithTestJobs(dir),
+                "dev.annoop.testjobs.FaultyDriver",
+                "--detach",
+                "-libjars",
+                Project.dependency("lz4-java.*"),
+                "-Dfs.guarded.impl=dev.annoop.testjobs.GuardedStore",
+                "--labels",
+                "guarded:" + dir + "/labels",
+                "/detached/in.lz4",
+                "guarded:" + dir + "/out")
+            .await()
+            .succeeded();
+
+    assertThat(result.out()).matches("job_\\d+_\\d+\\R");
+    assertThat(dir.resolve("out/_SUCCESS")).doesNotExist();
+    cluster.awaitIdle();
+    assertThat(Project.parts(dir.resolve("out"))).containsExactly("a,first 2\n", "b,none 1\n");
+    assertThat(dir.resolve("out").toFile().list()).contains("_SUCCESS").hasSize(3);
+  }
+
+  @Test
+  void splitsArePlannedForWhatTheQueueCanGet() throws Exception {
+    for (int i = 0; i < 8; i++) {
+      try (RandomAccessFile sparse =
+          new RandomAccessFile(Project.write(dir.resolve("in/" + i), "").toFile(), "rw")) {
+        sparse.setLength(25 << 20);
+      }
+    }
+    cluster.awaitIdle();
+    List<Object> plan =
+        List.of(
+            Project.JOB_JAR,
+            "grep",
+            "--pattern",
+            "x",
+            "--dry-run",
+            "file:" + dir + "/in",
+            "/planned");
+
+    assertThat(cluster.hadoopJar(dir, plan).await().succeeded().out()).contains("in 4 splits");
+    assertThat(
+            cluster
+                .hadoopJar(dir, plan, "-Dmapreduce.job.queuename=" + MiniCluster.SMALL_QUEUE)
+                .await()
+                .succeeded()
+                .out())
+        .contains("in 1 split");
   }
 
   @Test

@@ -74,6 +74,12 @@ public final class Command {
     return await();
   }
 
+  /** Sends SIGHUP, as a closing terminal does. */
+  public Command hangUp() throws IOException, InterruptedException {
+    new ProcessBuilder("sh", "-c", "kill -HUP " + process.pid()).start().waitFor();
+    return this;
+  }
+
   public Result kill() throws IOException, InterruptedException {
     process.destroyForcibly();
     return await();

@@ -6,8 +6,10 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +17,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.crypto.key.KeyProvider;
+import org.apache.hadoop.crypto.key.KeyProviderFactory;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
@@ -29,8 +33,14 @@ import org.apache.hadoop.util.ShutdownHookManager;
 public final class MiniCluster implements AutoCloseable {
   private static final Pattern NOT_HADOOP =
       Pattern.compile(
-          ".*(annoop-|picocli|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
+          ".*(annoop-|picocli|lz4-java|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
   private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
+  /** The name of a key for encryption zones. */
+  public static final String KEY = "key";
+
+  /** A queue that may take two fifths of the cluster. */
+  public static final String SMALL_QUEUE = "small";
 
   private static MiniCluster shared;
 
@@ -59,6 +69,7 @@ public final class MiniCluster implements AutoCloseable {
     }
 
     Configuration conf = new Configuration();
+    createKey(conf);
     conf.setInt("dfs.replication", Math.min(2, dataNodes));
     // By default, closing a file sleeps 400 ms if the DataNodes have not reported it yet.
     conf.setInt("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", 2);
@@ -72,6 +83,18 @@ public final class MiniCluster implements AutoCloseable {
     yarn.init(conf);
     yarn.start();
     writeClientFiles();
+  }
+
+  private void createKey(Configuration conf) throws IOException {
+    URI store = URI.create("jceks://file" + home.resolve("keys.jks"));
+    conf.set("hadoop.security.key.provider.path", store.toString());
+    KeyProvider keys = KeyProviderFactory.get(store, conf);
+    try {
+      keys.createKey(KEY, KeyProvider.options(conf));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IOException(e);
+    }
+    keys.flush();
   }
 
   /** The entries of this JVM's class path. */
@@ -99,6 +122,12 @@ public final class MiniCluster implements AutoCloseable {
     conf.setInt("yarn.scheduler.minimum-allocation-mb", 512);
     conf.setInt("yarn.scheduler.maximum-allocation-mb", 512);
     conf.setFloat("yarn.scheduler.capacity.maximum-am-resource-percent", 0.6f);
+    String root = "yarn.scheduler.capacity.root.";
+    conf.set(root + "queues", "default," + SMALL_QUEUE);
+    conf.setInt(root + "default.capacity", 99);
+    conf.setInt(root + "default.user-limit-factor", 2);
+    conf.setInt(root + SMALL_QUEUE + ".capacity", 1);
+    conf.setInt(root + SMALL_QUEUE + ".maximum-capacity", 40);
     conf.setFloat(
         "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage", 99.9f);
     conf.setInt("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", 100);
@@ -138,9 +167,19 @@ public final class MiniCluster implements AutoCloseable {
 
   /** Starts {@code hadoop jar} with these arguments. */
   public Command hadoopJar(Path folder, Object... arguments) throws IOException {
+    return start(Map.of(), folder, arguments);
+  }
+
+  /** The same as another user of HDFS. */
+  public Command hadoopJarAs(String user, Path folder, Object... arguments) throws IOException {
+    return start(Map.of("HADOOP_USER_NAME", user), folder, arguments);
+  }
+
+  private Command start(Map<String, String> environment, Path folder, Object[] arguments)
+      throws IOException {
     return new Command(
         folder,
-        Map.of(),
+        environment,
         Path.of(System.getProperty("java.home"), "bin/java"),
         "-Djava.io.tmpdir=" + home,
         "-cp",
@@ -188,11 +227,17 @@ public final class MiniCluster implements AutoCloseable {
     return parts;
   }
 
-  /** How many applications have not ended. */
-  public long runningApplications() {
-    return yarn.getResourceManager().getRMContext().getRMApps().values().stream()
-        .filter(app -> !app.isAppInCompletedStates())
-        .count();
+  /** Waits until every application has ended. */
+  public void awaitIdle() throws InterruptedException {
+    for (int waited = 0;
+        !yarn.getResourceManager().getRMContext().getRMApps().values().stream()
+            .allMatch(app -> app.isAppInCompletedStates());
+        waited++) {
+      if (waited == 3000) {
+        throw new AssertionError("An application is still running");
+      }
+      Thread.sleep(100);
+    }
   }
 
   @Override

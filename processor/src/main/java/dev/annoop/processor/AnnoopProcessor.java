@@ -1,15 +1,14 @@
 package dev.annoop.processor;
 
-import com.google.auto.service.AutoService;
 import dev.annoop.processor.analysis.Analysis;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.writer.JobWriter;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.Messager;
 import javax.annotation.processing.ProcessingEnvironment;
-import javax.annotation.processing.Processor;
 import javax.annotation.processing.RoundEnvironment;
 import javax.annotation.processing.SupportedAnnotationTypes;
 import javax.lang.model.SourceVersion;
@@ -18,28 +17,22 @@ import javax.tools.Diagnostic;
 
 /**
  * Writes each job's driver as soon as the job is right, and reports what is still wrong at the end.
+ * It looks at classes without annotations too, since a new reducer changes the job of its mapper.
  */
-@AutoService(Processor.class)
-@SupportedAnnotationTypes({
-  "dev.annoop.CacheFile",
-  "dev.annoop.CombineSmallFiles",
-  "dev.annoop.Configure",
-  "dev.annoop.InputFiles",
-  "dev.annoop.MapReduceJob",
-  "dev.annoop.OutputDelimiter",
-  "dev.annoop.Param",
-  "dev.annoop.TotalOrder",
-  "dev.annoop.WholeFile"
-})
+@SupportedAnnotationTypes("*")
 public final class AnnoopProcessor extends AbstractProcessor {
   private Analysis analysis;
   private JobWriter writer;
+  private EarlierBuild earlier;
+  private boolean started;
+  private List<String> keptDrivers = List.of();
 
   @Override
   public synchronized void init(ProcessingEnvironment environment) {
     super.init(environment);
     analysis = new Analysis(environment);
     writer = new JobWriter(environment);
+    earlier = new EarlierBuild(environment);
   }
 
   @Override
@@ -48,10 +41,16 @@ public final class AnnoopProcessor extends AbstractProcessor {
   }
 
   @Override
-  @SuppressWarnings(
-      "DoNotClaimAnnotations") // Unclaimed, they would fail users' -Xlint:all -Werror.
   public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
     Messager messager = processingEnv.getMessager();
+    if (processingEnv.getElementUtils().getTypeElement("dev.annoop.MapReduceJob") == null) {
+      return false;
+    }
+    if (!started) {
+      started = true;
+      analysis.addCompiled(earlier.neighbours(round.getRootElements()));
+      keptDrivers = earlier.driversOutOfSight();
+    }
     Analysis.Round found = analysis.next(round.getRootElements());
     try {
       for (JobModel job : found.ready()) {
@@ -59,11 +58,11 @@ public final class AnnoopProcessor extends AbstractProcessor {
       }
       if (round.processingOver()) {
         found.findings().stream().distinct().forEach(finding -> finding.report(messager));
-        writer.writeServices();
+        writer.writeServices(keptDrivers, earlier.listedJobs());
       }
     } catch (IOException e) {
       messager.printMessage(Diagnostic.Kind.ERROR, "Annoop cannot write its files: " + e);
     }
-    return true;
+    return false;
   }
 }

@@ -150,49 +150,60 @@ record Build(List<String> errors, Map<String, String> generated) {
       throws IOException {
     Path root = Files.createTempDirectory("annoop-ecj");
     try {
-      Path out = Files.createDirectory(root.resolve("out"));
-      List<File> sources = new ArrayList<>();
-      for (Map.Entry<String, String> file : files.entrySet()) {
-        Path path = root.resolve("src").resolve(file.getKey());
-        Files.createDirectories(path.getParent());
-        sources.add(Files.writeString(path, file.getValue()).toFile());
-      }
-      JavaCompiler compiler = new EclipseCompiler();
-      DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
-      try (StandardJavaFileManager manager =
-          compiler.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
-        manager.setLocation(StandardLocation.CLASS_PATH, CLASS_PATH);
-        manager.setLocation(StandardLocation.CLASS_OUTPUT, List.of(out.toFile()));
-        manager.setLocation(StandardLocation.SOURCE_OUTPUT, List.of(out.toFile()));
-        JavaCompiler.CompilationTask task =
-            compiler.getTask(
-                new StringWriter(),
-                manager,
-                diagnostics,
-                List.of("-17", "-nowarn", "-encoding", "UTF-8"),
-                null,
-                manager.getJavaFileObjectsFromFiles(sources));
-        task.setProcessors(processors);
-        task.call();
-      }
-      Map<String, String> generated = new TreeMap<>();
-      try (Stream<Path> written = Files.walk(out)) {
-        for (Path file :
-            written
-                .filter(path -> Files.isRegularFile(path) && !path.toString().endsWith(".class"))
-                .toList()) {
-          generated.put(out.relativize(file).toString(), Files.readString(file));
-        }
-      }
-      return new Build(
-          describe(
-              diagnostics.getDiagnostics().stream()
-                  .filter(d -> d.getKind() == Diagnostic.Kind.ERROR)
-                  .toList()),
-          generated);
+      return into(root, Tool.ECJ, files, processors);
     } finally {
       org.apache.hadoop.fs.FileUtil.fullyDelete(root.toFile());
     }
+  }
+
+  /** Compiles on disk, against what earlier calls have left there. */
+  static Build into(Path root, Tool tool, Map<String, String> files, List<Processor> processors)
+      throws IOException {
+    Path out = Files.createDirectories(root.resolve("out"));
+    Path written = Files.createDirectories(root.resolve("generated"));
+    List<File> sources = new ArrayList<>();
+    for (Map.Entry<String, String> file : files.entrySet()) {
+      Path path = root.resolve("src").resolve(file.getKey());
+      Files.createDirectories(path.getParent());
+      sources.add(Files.writeString(path, file.getValue()).toFile());
+    }
+    JavaCompiler compiler =
+        tool == Tool.ECJ ? new EclipseCompiler() : javax.tools.ToolProvider.getSystemJavaCompiler();
+    DiagnosticCollector<JavaFileObject> diagnostics = new DiagnosticCollector<>();
+    try (StandardJavaFileManager manager =
+        compiler.getStandardFileManager(null, Locale.ROOT, UTF_8)) {
+      manager.setLocation(
+          StandardLocation.CLASS_PATH,
+          Stream.concat(Stream.of(out.toFile()), CLASS_PATH.stream()).toList());
+      manager.setLocation(StandardLocation.CLASS_OUTPUT, List.of(out.toFile()));
+      manager.setLocation(StandardLocation.SOURCE_OUTPUT, List.of(written.toFile()));
+      JavaCompiler.CompilationTask task =
+          compiler.getTask(
+              new StringWriter(),
+              manager,
+              diagnostics,
+              List.of("-source", "17", "-target", "17", "-nowarn", "-encoding", "UTF-8"),
+              null,
+              manager.getJavaFileObjectsFromFiles(sources));
+      task.setProcessors(processors);
+      task.call();
+    }
+    Map<String, String> generated = new TreeMap<>();
+    for (Path folder : List.of(out, written)) {
+      try (Stream<Path> all = Files.walk(folder)) {
+        for (Path file :
+            all.filter(path -> Files.isRegularFile(path) && !path.toString().endsWith(".class"))
+                .toList()) {
+          generated.put(folder.relativize(file).toString(), Files.readString(file));
+        }
+      }
+    }
+    return new Build(
+        describe(
+            diagnostics.getDiagnostics().stream()
+                .filter(d -> d.getKind() == Diagnostic.Kind.ERROR)
+                .toList()),
+        generated);
   }
 
   private static List<String> describe(

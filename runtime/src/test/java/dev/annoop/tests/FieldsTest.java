@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -203,6 +204,80 @@ class FieldsTest extends JobTest {
       String name, String typed, String expected, String bad) throws IOException {
     assertThat(value(new Params(), "--" + name + "=" + typed)).isEqualTo(expected);
     run(new Params(), "--" + name + "=" + bad, "@/in", "@/x").refused("--" + name);
+  }
+
+  @Test
+  void aValueMayLookLikeAnOption() throws IOException {
+    assertThat(value(new Params(), "--text=--help")).isEqualTo("--help");
+    assertThat(value(new Params(), "--text", "--")).isEqualTo("--");
+    assertThat(value(new Params(), "--text", "--unknown")).isEqualTo("--unknown");
+    run(new Params(), "--text", "--overwrite", "@/in", "@/x").refused("--text");
+  }
+
+  static class RunsScript extends JobDriver {
+    static class Script extends Echo {
+      Path script;
+
+      @Override
+      protected void map(Object key, Text line, Context context)
+          throws IOException, InterruptedException {
+        super.map(
+            key,
+            new Text(new ProcessBuilder(script.toString()).start().getInputStream().readAllBytes()),
+            context);
+      }
+    }
+
+    @Override
+    public JobSpec define() {
+      return job(Script.class)
+          .field(
+              Script.class,
+              Option.cacheFile("script", SideFile.PATH),
+              (mapper, value) -> mapper.script = value);
+    }
+  }
+
+  @Test
+  void aScriptStaysExecutable() throws IOException {
+    assertThat(write("hello", "#!/bin/sh\nprintf hello\n").toFile().setExecutable(true)).isTrue();
+    assertThat(value(new RunsScript(), "--script", "@/hello")).isEqualTo("hello");
+  }
+
+  static class SharedValues extends JobDriver {
+    static class Use extends Echo {
+      static final Set<Object> TABLES = Collections.newSetFromMap(new IdentityHashMap<>());
+      Map<String, String> table;
+      byte[] bytes = {0};
+
+      @Override
+      protected void setup(Context context) {
+        TABLES.add(table);
+        bytes[0]++;
+      }
+    }
+
+    @Override
+    public JobSpec define() {
+      return job(Use.class)
+          .field(
+              Use.class,
+              Option.cacheFile("table", SideFile.MAP),
+              (mapper, value) -> mapper.table = value)
+          .field(
+              Use.class,
+              Option.cacheFile("bytes", SideFile.BYTES),
+              (mapper, value) -> mapper.bytes = value);
+    }
+  }
+
+  @Test
+  void aSideFileIsParsedOnceForAllTasksWhichMayNotChangeIt() throws IOException {
+    writeNamed("b", "c");
+    write("table", "k\tv\n");
+    assertThat(lines(new SharedValues(), "--table", "@/table", "@/in")).hasSize(3);
+    assertThat(SharedValues.Use.TABLES).containsExactly(Map.of("k", "v"));
+    run(new SharedValues(), "--bytes", "@/table", "@/in", "@/x").failed("--bytes was changed");
   }
 
   @Test

@@ -31,6 +31,9 @@ import org.junit.jupiter.api.io.TempDir;
 abstract class JobTest {
   @TempDir Path dir;
 
+  /** For tests in which a run's clean-up cannot reach the output. */
+  boolean mayLeaveWork;
+
   record Run(int exit, String out, String err) {
     Run succeeded() {
       assertThat(exit).as(err).isZero();
@@ -112,7 +115,11 @@ abstract class JobTest {
       int exit = main.call();
       // Hadoop's manifest committer leaves checksum files of its own.
       assertThat(temp.toFile().list()).allMatch(name -> name.startsWith(".manifest"));
-      assertThat(dir).isDirectoryNotContaining("glob:**/_annoop*");
+      try (Stream<Path> all = Files.walk(dir)) {
+        // A run may keep a finished result, if it says where.
+        assertThat(all.filter(path -> path.toString().matches(".*/(_annoop[^/]*|out/_temporary)")))
+            .allMatch(path -> mayLeaveWork || err.toString(UTF_8).contains(path.toString()));
+      }
       return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));
     } catch (Exception e) {
       throw new AssertionError(e);

@@ -142,4 +142,11 @@ class ListingTest extends JobTest {
             Stream.concat(Stream.of("a"), IntStream.range(100, 300).mapToObj(Integer::toString))
                 .toList());
   }
+
+  @Test
+  void aFilterIgnoresCaseOnlyInTheSuffixAfterItsLastWildcard() throws IOException {
+    writeNamed("app.PROD-1.log", "app.prod-2.LOG", "app.prod-3.log");
+    assertThat(lines(echo(), "--include", "app.prod-*.log", "@/in"))
+        .containsExactly("app.prod-2.LOG", "app.prod-3.log");
+  }
 }

@@ -5,11 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.io.IOException;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
 import org.junit.jupiter.api.BeforeEach;
@@ -127,6 +130,82 @@ class MapperPerFileTest extends JobTest {
     assertThat(dir.resolve("out").toFile().list())
         .contains("side-m-00000", "side-m-00001", "side-m-00002");
     assertThat(dir.resolve("out/named-m-00002")).hasContent("c\n");
+  }
+
+  /** Keeps its file's header in each place that a task of its own would give it. */
+  static class Hoarder extends Echo {
+    @Override
+    protected void map(Object key, Text line, Context context)
+        throws IOException, InterruptedException {
+      Configuration conf = context.getConfiguration();
+      Counter seen = context.getCounter("Mine", "seen");
+      seen.setValue(seen.getValue() + 1);
+      if (conf.get("header") != null) {
+        super.map(
+            key,
+            new Text(
+                String.join(
+                    " ",
+                    conf.get("header"),
+                    conf.get("kept"),
+                    conf.get("extra", "-"),
+                    "" + seen.getValue())),
+            context);
+        return;
+      }
+      conf.set("header", line.toString());
+      conf.set("kept", conf.get("kept") + "+");
+      if (conf.getBoolean("add-resource", false) && line.toString().equals("head a")) {
+        Configuration extra = new Configuration(false);
+        extra.set("extra", "x");
+        conf.addResource(extra);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void eachFileStartsFromTheJobsConfigurationAndWithFreshCounters(boolean resource)
+      throws IOException {
+    String extra = resource ? "x" : "-";
+    assertThat(
+            run(
+                    job(Hoarder.class).combineSmallFiles(),
+                    "-Dkept=k",
+                    "-Dadd-resource=" + resource,
+                    "@/in",
+                    "@/out")
+                .succeeded()
+                .err())
+        .contains("Mine.seen = 5");
+    assertThat(output().lines())
+        .containsExactly("head a k+ " + extra + " 2", "head a k+ " + extra + " 3", "head c k+ - 2");
+  }
+
+  /** Writes under its attempt's name, and through a format and committer of its own making. */
+  static class UsesAttempt extends Echo {
+    @Override
+    protected void setup(Context context) throws IOException, InterruptedException {
+      org.apache.hadoop.fs.Path side =
+          new org.apache.hadoop.fs.Path(
+              FileOutputFormat.getWorkOutputPath(context), context.getTaskAttemptID().toString());
+      side.getFileSystem(context.getConfiguration()).create(side).close();
+      org.apache.hadoop.fs.Path own =
+          new org.apache.hadoop.fs.Path(
+              new FileOutputCommitter(FileOutputFormat.getOutputPath(context), context)
+                  .getWorkPath(),
+              "own/" + fileOf(context));
+      own.getFileSystem(context.getConfiguration()).create(own).close();
+    }
+  }
+
+  @Test
+  void eachMapperHasAnAttemptOfItsOwn() throws IOException {
+    lines(job(UsesAttempt.class).combineSmallFiles(), "@/in");
+    assertThat(dir.resolve("out").toFile().list())
+        .filteredOn(name -> name.startsWith("attempt_"))
+        .hasSize(3);
+    assertThat(dir.resolve("out/own").toFile().list()).contains("a", "b", "c");
   }
 
   @Test

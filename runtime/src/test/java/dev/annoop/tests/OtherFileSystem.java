@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -25,6 +26,19 @@ public final class OtherFileSystem extends RawLocalFileSystem {
   public FSDataInputStream open(Path path, int bufferSize) throws IOException {
     OPENED.incrementAndGet();
     return super.open(path, bufferSize);
+  }
+
+  /** The local disk's own status cannot find its mode under another scheme. */
+  @Override
+  public FileStatus getFileStatus(Path path) throws IOException {
+    FileStatus real = super.getFileStatus(path);
+    return new FileStatus(
+        real.getLen(),
+        real.isDirectory(),
+        1,
+        real.getBlockSize(),
+        real.getModificationTime(),
+        real.getPath());
   }
 
   static long bytesRead() {

@@ -6,7 +6,6 @@ import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -45,9 +44,7 @@ class OutputFolderTest extends JobTest {
   static class OwnCommitter
       extends org.apache.hadoop.mapreduce.lib.output.committer.manifest.ManifestCommitterFactory {}
 
-  /**
-   * Has a default port, and renames a folder file by file, failing part-way for one source name.
-   */
+  /** Has a default port. */
   static class Store extends RawLocalFileSystem {
     static final List<String> OPTIONS =
         List.of("-Dfs.store.impl=" + Store.class.getName(), "-Dfs.store.impl.disable.cache=true");
@@ -67,19 +64,6 @@ class OutputFolderTest extends JobTest {
     @Override
     protected int getDefaultPort() {
       return 99;
-    }
-
-    @Override
-    public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
-        throws IOException {
-      if (from.getName().equals(getConf().get("fail.renaming"))) {
-        mkdirs(to);
-        super.rename(
-            new org.apache.hadoop.fs.Path(from, "part-m-00000"),
-            new org.apache.hadoop.fs.Path(to, "part-m-00000"));
-        throw new IOException("the store is down");
-      }
-      return super.rename(from, to);
     }
   }
 
@@ -147,23 +131,6 @@ class OutputFolderTest extends JobTest {
   }
 
   @Test
-  void aRenameThatFailsPartWayLosesNothingOfTheEarlierOutput() throws IOException {
-    onStore("-Dfail.renaming=output", "--overwrite", "@/new", "store://bucket@/out")
-        .failed("the store is down");
-    assertThat(output()).isEqualTo("old\n");
-    assertThat(dir.resolve("out/_SUCCESS")).exists();
-
-    Files.createDirectory(dir.resolve("deep"));
-    Files.move(dir.resolve("out"), dir.resolve("deep/out"));
-    Run run = onStore("-Dfail.renaming=out", "--overwrite", "@/new", "store://bucket@/deep/out");
-    run.failed("the store is down");
-    assertThat(
-            Path.of(
-                run.err().strip().replaceFirst(".* store://bucket(.*)\\.$", "$1"), "part-m-00000"))
-        .hasContent("old\n");
-  }
-
-  @Test
   void aFailedJobLeavesNeitherPartsNorParentFolders() {
     run(spec, "@/new", "@/fail", "@/deep/er/out").failed("as told");
     assertThat(dir.resolve("deep")).doesNotExist();
@@ -199,7 +166,7 @@ class OutputFolderTest extends JobTest {
               RELEASED.release();
               return slow.get();
             })
-        .failed("created by something else");
+        .failed("created by something else", "The new result is in " + dir + "/both/_annoop-");
     assertThat(parts("both")).containsExactly("old\n");
   }
 

@@ -90,11 +90,23 @@ class OutputTest extends JobTest {
     assertThat(lines(pairs(), definition, "@/in")).containsExactly("k\u0002v,w");
     assertThat(lines(pairs().delimiter(";"), definition, "@/in")).containsExactly("k\u0002v,w");
     assertThat(
-            lines(pairs().delimiter(";"), definition, "--delimiter", "\\t\\u0001\\\\\\x", "@/in"))
+            lines(pairs().delimiter(";"), definition, "--delimiter", "\\t\\u0001\\\\\\\\x", "@/in"))
         .containsExactly("k\t\u0001\\\\xv,w");
     assertThat(lines(pairs().delimiter(";"), "--delimiter", "----", "@/in"))
         .containsExactly("k----v,w");
     run(pairs().delimiter(";"), "--delimiter", "", "@/in", "@/x").refused("delimiter is empty");
+  }
+
+  @Test
+  void theDelimiterOptionReadsBytesAndRefusesWhatItCannot() throws IOException {
+    JobSpec spec = pairs().delimiter(";");
+    assertThat(lines(spec, "--delimiter", "\\x1C", "@/in")).containsExactly("k\u001cv,w");
+    assertThat(lines(spec, "--delimiter", "\\001\\0\\xC3\\xBE\\ud83d\\ude00", "@/in"))
+        .containsExactly("k\u0001\0þ😀v,w");
+    run(spec, "--delimiter", "\\q", "@/in", "@/x").refused("unknown escape \\q");
+    run(spec, "--delimiter", "a\\", "@/in", "@/x").refused("unknown escape");
+    run(spec, "--delimiter", "\\777", "@/in", "@/x").refused("unknown escape");
+    run(spec, "--delimiter", "\\xFE", "@/in", "@/x").refused("not UTF-8");
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.annoop.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -15,13 +16,17 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
@@ -95,9 +100,82 @@ class TextInputTest extends JobTest {
     try (OutputStream out = FileSystem.getLocal(new Configuration()).create(hadoopPath("in/a"))) {
       out.write(utf8("old\n"));
     }
-    write("in/a", "new\n");
+    Files.setLastModifiedTime(write("in/a", "new\n"), FileTime.from(Instant.now().plusSeconds(1)));
     assertThat(dir.resolve("in/.a.crc")).exists();
     assertThat(lines(echo(), "@/in")).containsExactly("new");
+  }
+
+  @Test
+  void aPartThatRotsFailsItsChecksum() throws IOException {
+    write("in/a", manyLines());
+    run(echo(), "@/in", "@/first").succeeded();
+    Path part = dir.resolve("first/part-m-00000");
+    FileTime written = Files.getLastModifiedTime(part);
+    byte[] bytes = Files.readAllBytes(part);
+    bytes[bytes.length / 2] ^= 1;
+    Files.setLastModifiedTime(Files.write(part, bytes), written);
+
+    run(echo(), "@/first", "@/out").failed("Cannot read " + part, ".part-m-00000.crc");
+    run(echo().maxSplitSize("100k"), "@/first", "@/out").failed("Cannot read " + part);
+    run(new FieldsTest.SideFiles(), "--list", part.toString(), "@/in", "@/out").refused("damaged");
+    assertThat(part).hasBinaryContent(bytes);
+  }
+
+  private static byte[] compress(Class<? extends CompressionCodec> codec, byte[] plain)
+      throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (OutputStream out =
+        ReflectionUtils.newInstance(codec, new Configuration()).createOutputStream(bytes)) {
+      out.write(plain);
+    }
+    return bytes.toByteArray();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "org.apache.hadoop.io.compress.SnappyCodec,snappy",
+    "org.apache.hadoop.io.compress.Lz4Codec,lz4"
+  })
+  void blockCodecsReadPastAnEmptyPartAndNoticeEveryCut(
+      Class<? extends CompressionCodec> codec, String suffix) throws IOException {
+    byte[] first = compress(codec, utf8("a\n"));
+    byte[] large = compress(codec, manyLines());
+    write("joined." + suffix, concat(first, compress(codec, new byte[0]), large));
+    assertThat(String.join("\n", lines(echo(), "@/joined." + suffix)))
+        .isEqualTo("a\n" + new String(manyLines(), UTF_8));
+
+    for (int kept : new int[] {1, 3, 4, 6, 8, 9}) {
+      write("cut." + suffix, concat(first, Arrays.copyOf(large, kept)));
+      run(echo(), "@/cut." + suffix, "@/x").failed("cut." + suffix, "cut short");
+    }
+  }
+
+  @Test
+  void emptyBzip2StreamsAndNulPaddingAreNoDamage() throws IOException {
+    byte[] empty = bzip2(new byte[0]);
+    write(
+        "a.bz2",
+        concat(
+            bzip2(concat(manyLines(), utf8("\n"))),
+            concat(Collections.nCopies(40, empty).toArray(byte[][]::new)),
+            bzip2(manyLines())));
+    assertThat(lines(echo().maxSplitSize("60k"), "@/a.bz2")).hasSize(40_000);
+
+    String padded = "abc" + "\0".repeat(100);
+    write("padded", padded + "\nd\n");
+    assertThat(lines(echo(), "@/padded")).containsExactly(padded, "d");
+  }
+
+  @Test
+  void anEscapeThatHadoopTakesLiterallyIsNamed() throws IOException {
+    write("lines", "a\u0001b\nc\u0001d\n");
+    write("literal", "a\\nb\n");
+    String delimiter = "-Dtextinputformat.record.delimiter=\\n";
+    String separator = "-Dmapreduce.input.keyvaluelinerecordreader.key.value.separator=\\u0001";
+
+    run(echo(), delimiter, "@/lines", "@/x").failed(dir + "/lines", "record.delimiter", "$'\\n'");
+    run(pairs(), separator, "@/lines", "@/x").failed(dir + "/lines", "separator", "$'\\u0001'");
+    assertThat(lines(echo(), delimiter, "@/literal")).containsExactly("a", "b", "");
   }
 
   @Test

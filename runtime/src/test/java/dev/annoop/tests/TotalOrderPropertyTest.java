@@ -35,6 +35,11 @@ class TotalOrderPropertyTest extends JobTest {
     long units;
 
     @Override
+    public String toString() {
+      return "composite";
+    }
+
+    @Override
     public int compareTo(Composite other) {
       return tens != other.tens ? Long.compare(tens, other.tens) : Long.compare(other.units, units);
     }

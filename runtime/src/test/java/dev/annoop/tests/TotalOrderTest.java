@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -188,6 +191,33 @@ class TotalOrderTest extends JobTest {
   @Test
   void onlyTheRealJobCancelsTheTokensThatBothUse() throws IOException {
     assertThat(sorted(job(ChecksTokens.class).totalOrder(), 2, "b a")).containsExactly("a", "b");
+  }
+
+  static class Connects extends Echo {
+    @Override
+    protected void setup(Context context) throws IOException {
+      try {
+        DriverManager.getDriver(StandInDriver.URL);
+      } catch (SQLException e) {
+        throw new IOException(e);
+      }
+      if (context.getJobName().contains("sampling")) {
+        // The one place that both copies of this class share.
+        System.getProperties()
+            .put(StandInDriver.URL, new WeakReference<>(getClass().getClassLoader()));
+      }
+    }
+  }
+
+  @Test
+  void jdbcDriversServeTheSamplerAndTheTasksAndDoNotKeepTheSamplersClasses() throws Exception {
+    assertThat(sorted(job(Connects.class).totalOrder(), 2, "b a")).containsExactly("a", "b");
+    WeakReference<?> loader = (WeakReference<?>) System.getProperties().remove(StandInDriver.URL);
+    for (int i = 0; i < 50 && loader.get() != null; i++) {
+      System.gc();
+      Thread.sleep(20);
+    }
+    assertThat(loader.get()).isNull();
   }
 
   @Test

@@ -27,6 +27,7 @@ public final class Analysis {
 
   // Names only: a compiler may replace its elements between rounds.
   private final Set<String> sourceNames = new TreeSet<>();
+  private final Set<String> compiledNames = new TreeSet<>();
   private final Map<ClassName, String> doneClasses = new HashMap<>();
 
   /** What one round found: the jobs that are newly ready, and all that is wrong so far. */
@@ -36,12 +37,18 @@ public final class Analysis {
     this.environment = environment;
   }
 
+  /** Adds classes of the same module that are not being compiled again. */
+  public void addCompiled(Set<String> names) {
+    compiledNames.addAll(names);
+  }
+
   public Round next(Set<? extends Element> roots) {
     ElementFilter.typesIn(roots).forEach(type -> sourceNames.add(TypeFacts.name(type)));
     TypeFacts facts =
         new TypeFacts(environment.getElementUtils(), environment.getTypeUtils(), sourceNames);
     List<TypeElement> types =
-        sourceNames.stream()
+        Stream.concat(sourceNames.stream(), compiledNames.stream())
+            .distinct()
             .map(facts.elements::getTypeElement)
             .filter(Objects::nonNull)
             .flatMap(Analysis::withNested)

@@ -37,6 +37,7 @@ final class FieldReader {
           "charset",
           "compress",
           "overwrite",
+          "detach",
           "dry-run",
           "help");
   private static final Map<String, String> BUILT_IN_WITH =

@@ -7,7 +7,9 @@ import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -50,6 +52,7 @@ final class JobFinder {
     finder.jobs.forEach(
         job -> job.parts().values().forEach(part -> finder.claimed.add(part.type())));
     finder.forEach(types, finder::addConventional);
+    List.copyOf(finder.jobs).forEach(finder::checkInheritance);
     Leftovers leftovers = new Leftovers(finder.jobs, finder.bases, facts, findings);
     // A class whose pairing failed would only be reported twice.
     if (findings.isEmpty()) {
@@ -71,6 +74,74 @@ final class JobFinder {
         }
       }
     }
+  }
+
+  /** A subclass inherits a mapper's annotations, but not the classes that run with that mapper. */
+  private void checkInheritance(Candidate job) {
+    try {
+      List<TypeElement> lineage = facts.lineage(job.mapper().type());
+      for (TypeElement base : lineage.subList(1, lineage.size())) {
+        for (Role role : rolesBeside(base)) {
+          boolean stated =
+              role == Role.REDUCER ? job.reducers().isPresent() : job.job().isPresent();
+          if (job.part(role).isEmpty() && !stated) {
+            findings.add(
+                Problem.INHERITED_JOB.at(
+                    job.place(),
+                    job.mapper(),
+                    TypeFacts.shortName(base),
+                    role.attribute,
+                    role.attribute
+                        + " = ..."
+                        + (role == Role.REDUCER
+                            ? "), or say that it has none with @MapReduceJob(reducers = 0"
+                            : "")));
+            jobs.remove(job);
+            return;
+          }
+        }
+      }
+    } catch (Unresolved e) {
+      // The job's own analysis reports it.
+    }
+  }
+
+  /**
+   * The roles that are filled where this class is the mapper, in this compilation or an earlier
+   * one.
+   */
+  private Set<Role> rolesBeside(TypeElement mapper) {
+    Set<Role> roles = EnumSet.noneOf(Role.class);
+    if (TypeFacts.name(mapper).startsWith(TypeFacts.hadoop("mapre"))
+        || !facts.plays(mapper, Role.MAPPER)) {
+      return roles;
+    }
+    Optional<Use> own = Use.on(mapper, Use.MAP_REDUCE_JOB);
+    own.ifPresent(
+        use ->
+            Arrays.stream(Role.values())
+                .filter(role -> use.type(role.attribute).isPresent())
+                .forEach(roles::add));
+    boolean reduced =
+        Stream.of(
+                sibling(mapper, stemOf(mapper), Role.REDUCER).stream(),
+                nested(mapper, Role.REDUCER).stream(),
+                mapper.getEnclosingElement() instanceof TypeElement outer
+                        && nested(outer, Role.MAPPER).equals(List.of(mapper))
+                    ? nested(outer, Role.REDUCER).stream()
+                    : Stream.<TypeElement>empty(),
+                jobs.stream()
+                    .filter(job -> job.mapper().type().equals(mapper))
+                    .flatMap(job -> job.part(Role.REDUCER).stream())
+                    .map(Part::type))
+            .flatMap(reducers -> reducers)
+            .anyMatch(reducer -> isUsable(reducer, Role.REDUCER));
+    if (reduced && !own.flatMap(use -> use.count("reducers")).equals(Optional.of(0))) {
+      roles.add(Role.REDUCER);
+    }
+    // Without its combiner, a job computes the same.
+    roles.remove(Role.COMBINER);
+    return roles;
   }
 
   private void addExplicit(TypeElement carrier, Use job) {

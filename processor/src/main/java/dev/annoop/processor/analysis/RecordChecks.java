@@ -39,6 +39,7 @@ final class RecordChecks {
     }
     if (context.shuffles() && !context.configured) {
       checks.checkKey(flow.mapOutput().key(), mapper);
+      checks.checkGroupsStayWhole();
     }
     context
         .annotation(Use.OUTPUT_DELIMITER)
@@ -86,6 +87,21 @@ final class RecordChecks {
         && facts.declarer(element, "hashCode", 0).equals(OBJECT)) {
       context.report(Problem.NO_HASH_CODE, facts.place(element, user), key);
     }
+  }
+
+  private void checkGroupsStayWhole() {
+    job.part(Role.GROUPING_COMPARATOR)
+        .filter(
+            comparator ->
+                job.part(Role.PARTITIONER).isEmpty()
+                    && !context.has(Use.TOTAL_ORDER)
+                    && !job.reducers().equals(Optional.of(1)))
+        .ifPresent(
+            comparator ->
+                context.report(
+                    Problem.SPLIT_GROUPS,
+                    job.job().orElseThrow().place(Role.GROUPING_COMPARATOR.attribute),
+                    comparator));
   }
 
   private void checkWritable(TypeMirror type, String side, Place user) {

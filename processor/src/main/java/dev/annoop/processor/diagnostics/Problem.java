@@ -20,13 +20,18 @@ public enum Problem {
       "MissingReducer",
       "%s finds no reducer, while no job uses %s. Name it with @MapReduceJob(reducer = ...), or say"
           + " reducers = 0 for a map-only job or reducer = Reducer.class for a plain sort."),
+  INHERITED_JOB(
+      "InheritedJob",
+      "%s extends %s, but does not inherit that job's %s. State it with @MapReduceJob(%s)."),
   LATE_CLASS(
       "LateClass",
       "Another processor generated a class of this job after %s was written. Name that class in"
           + " @MapReduceJob."),
   DUPLICATE_JOB("DuplicateJob", "%s and %s both make the %s. Rename one of them."),
   DRIVER_EXISTS(
-      "DriverExists", "%s already exists, so it cannot be generated. Rename or delete it."),
+      "DriverExists",
+      "%s already exists, so it cannot be generated. Rename or delete it; if an earlier build"
+          + " generated it, rebuild from clean."),
   UNRESOLVED("Unresolved", "%s depends on %s, which cannot be resolved. Add it to the class path."),
 
   // Classes.
@@ -65,6 +70,11 @@ public enum Problem {
       "NoHashCode",
       "%s has no hashCode(), so equal keys would reach different reducers. Add one, or name a"
           + " partitioner."),
+  SPLIT_GROUPS(
+      "SplitGroups",
+      "%s groups keys, but the job hashes each whole key, so one group may reach several reducers."
+          + " Name a partitioner; partitioner = HashPartitioner.class says that the key's"
+          + " hashCode() goes by the group."),
   NO_TO_STRING(
       "NoToString",
       "%s has no toString(), so the output would hold text such as Foo@1b6d3586. Add one, emit a"

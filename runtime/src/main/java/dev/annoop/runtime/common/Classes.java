@@ -3,6 +3,7 @@ package dev.annoop.runtime.common;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
@@ -17,6 +18,17 @@ public final class Classes {
     return requireNonNull(conf.getClass(key, null), key);
   }
 
+  /** Unlike {@code ReflectionUtils}, keeps no hold on the class. */
+  public static <T> T create(Class<T> type) throws IOException {
+    try {
+      Constructor<T> constructor = type.getDeclaredConstructor();
+      constructor.setAccessible(true);
+      return constructor.newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("Cannot create " + type.getName(), e);
+    }
+  }
+
   /** The nearest declaration of a method, public or not. */
   public static @Nullable Method method(Class<?> type, String name, Class<?>... parameters) {
     for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
@@ -28,6 +40,12 @@ public final class Classes {
       }
     }
     return null;
+  }
+
+  /** Whether a class has its own form of one of {@code Object}'s methods without parameters. */
+  public static boolean overrides(Class<?> type, String name) {
+    Method method = method(type, name);
+    return method == null || method.getDeclaringClass() != Object.class;
   }
 
   /** Calls a method that Hadoop declares as protected. */

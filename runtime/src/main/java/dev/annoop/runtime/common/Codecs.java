@@ -1,23 +1,23 @@
 package dev.annoop.runtime.common;
 
 import java.io.BufferedInputStream;
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
-import org.apache.hadoop.io.compress.CompressionCodecFactory;
 import org.apache.hadoop.io.compress.Decompressor;
 import org.apache.hadoop.io.compress.Lz4Codec;
 import org.apache.hadoop.io.compress.SnappyCodec;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +26,25 @@ public final class Codecs {
   private final List<CompressionCodec> codecs = new ArrayList<>();
   private final Set<CompressionCodec> working = new HashSet<>();
 
+  private final boolean tasksRunHere;
+
   public Codecs(Configuration conf) {
-    for (Class<? extends CompressionCodec> type : CompressionCodecFactory.getCodecClasses(conf)) {
+    tasksRunHere = Runner.isLocal(conf) || conf.get(MRJobConfig.TASK_ATTEMPT_ID) != null;
+    // Hadoop's own list is made once for the JVM, perhaps before -libjars was read.
+    List<Class<?>> types = new ArrayList<>();
+    ServiceLoader.load(CompressionCodec.class, conf.getClassLoader())
+        .forEach(codec -> types.add(codec.getClass()));
+    for (String name : conf.getTrimmedStringCollection("io.compression.codecs")) {
+      Class<?> type = conf.getClassByNameOrNull(name);
+      if (type != null) {
+        types.add(type);
+      } else if (tasksRunHere) {
+        throw new IllegalArgumentException("Compression codec " + name + " not found.");
+      }
+    }
+    for (Class<?> type : types) {
       // As in Hadoop, the last one registered for a suffix wins.
-      codecs.add(0, ReflectionUtils.newInstance(type, conf));
+      codecs.add(0, ReflectionUtils.newInstance(type.asSubclass(CompressionCodec.class), conf));
     }
   }
 
@@ -43,22 +58,25 @@ public final class Codecs {
     return null;
   }
 
-  /** Takes {@code gzip}, {@code gz} or a class name. */
-  public CompressionCodec named(String name) throws Refusal {
+  /** The class name for {@code gzip}, {@code gz} or a class name. */
+  public String className(String name) throws Refusal {
     Set<String> known = new TreeSet<>();
     for (CompressionCodec codec : codecs) {
       String simple = codec.getClass().getSimpleName().replaceFirst("Codec$", "");
       if (name.equalsIgnoreCase(simple) || name.equals(codec.getClass().getName())) {
-        return codec;
+        return codec.getClass().getName();
       }
       known.add(simple.toLowerCase(Locale.ROOT));
+    }
+    if (name.contains(".") && !tasksRunHere) {
+      return name;
     }
     CompressionCodec bySuffix = forFile("." + name);
     if (bySuffix == null) {
       throw new Refusal(
           "Unknown codec '" + name + "'. Use none or one of " + String.join(", ", known) + ".");
     }
-    return bySuffix;
+    return bySuffix.getClass().getName();
   }
 
   /** Decompresses a whole file, and fails if it is damaged or cut short. */
@@ -68,50 +86,45 @@ public final class Codecs {
       return new BZip2CompressorInputStream(new BufferedInputStream(in), true);
     }
     if (codec instanceof SnappyCodec || codec instanceof Lz4Codec) {
-      return codec.createInputStream(new WholeBlocks(in));
+      return new HadoopBlocks(in, codec.createDecompressor());
     }
     return codec.createInputStream(in);
   }
 
-  /** Refuses a codec whose library is missing, which Hadoop would only find out in a task. */
+  /**
+   * Refuses a codec whose library tasks will lack. A cluster's tasks may have more than the client.
+   */
   public void checkUsable(CompressionCodec codec, String purpose) throws Refusal {
-    // bzip2 is always there, in Java.
-    if (!(codec instanceof BZip2Codec) && working.add(codec)) {
-      try {
-        Decompressor probe = codec.createDecompressor();
-        if (probe != null) {
-          probe.end();
-        }
-      } catch (RuntimeException | LinkageError e) {
-        throw new Refusal(
-            "Cannot "
-                + purpose
-                + ": "
-                + codec.getClass().getSimpleName()
-                + " needs a library that is not installed ("
-                + e
-                + ").",
-            e);
-      }
+    Throwable missing = tasksRunHere && working.add(codec) ? missingLibrary(codec) : null;
+    if (missing != null) {
+      throw new Refusal(
+          "Cannot "
+              + purpose
+              + ": "
+              + codec.getClass().getSimpleName()
+              + " needs a library that is not installed ("
+              + missing
+              + ").",
+          missing);
     }
   }
 
-  /**
-   * Hadoop's block codecs take a cut-off block for the end of the file. They read lengths by the
-   * byte and blocks in bulk, so an end during a bulk read is an error.
-   */
-  private static final class WholeBlocks extends FilterInputStream {
-    WholeBlocks(InputStream in) {
-      super(in);
-    }
+  /** Whether only a cluster's tasks can decompress this file, if anything can. */
+  public boolean isBeyondClient(String path) {
+    CompressionCodec codec = forFile(path);
+    return !tasksRunHere && codec != null && missingLibrary(codec) != null;
+  }
 
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
-      int count = in.read(buffer, offset, length);
-      if (count < 0) {
-        throw new IOException("the compressed data is cut short");
+  private static @Nullable Throwable missingLibrary(CompressionCodec codec) {
+    try {
+      // bzip2 is always there, in Java.
+      Decompressor probe = codec instanceof BZip2Codec ? null : codec.createDecompressor();
+      if (probe != null) {
+        probe.end();
       }
-      return count;
+      return null;
+    } catch (RuntimeException | LinkageError e) {
+      return e;
     }
   }
 }

@@ -1,5 +1,10 @@
 package dev.annoop.runtime.common;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -8,6 +13,10 @@ public final class Escapes {
   private static final String LETTERS = "tnr0\\";
   private static final String CHARACTERS = "\t\n\r\0\\";
   private static final int LONGEST_SHOWN = 80;
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?s)\\\\x(?<hex>\\p{XDigit}{1,2})|\\\\(?<octal>[0-3][0-7]{2}|[0-7]{1,2}(?![0-7]))"
+              + "|(?<units>(?:\\\\u\\p{XDigit}{4})+)|\\\\.?|[^\\\\]+");
 
   private Escapes() {}
 
@@ -30,20 +39,54 @@ public final class Escapes {
     return shown + (text.codePointCount(0, text.length()) > LONGEST_SHOWN ? "...'" : "'");
   }
 
-  /** Reads the escapes for tab, LF, CR, NUL, backslash and four hex digits. Other text stays. */
-  public static String read(String typed) {
-    Matcher escape = Pattern.compile("\\\\(u[0-9a-fA-F]{4}|[tnr\\\\]|0(?![0-9]))").matcher(typed);
-    StringBuilder text = new StringBuilder();
-    int end = 0;
-    while (escape.find()) {
-      String code = escape.group(1);
-      text.append(typed, end, escape.start());
-      text.append(
-          code.length() > 1
-              ? (char) Integer.parseInt(code.substring(1), 16)
-              : CHARACTERS.charAt(LETTERS.indexOf(code)));
-      end = escape.end();
+  /**
+   * Reads the escapes of a shell's {@code printf}. Bytes in hex or octal must together be UTF-8.
+   */
+  public static String read(String typed) throws Refusal {
+    Matcher token = TOKEN.matcher(typed);
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    while (token.find()) {
+      String hex = token.group("hex");
+      String octal = token.group("octal");
+      if (hex != null || octal != null) {
+        bytes.write(hex != null ? Integer.parseInt(hex, 16) : Integer.parseInt(octal, 8));
+      } else {
+        byte[] text = characters(token, typed).getBytes(UTF_8);
+        bytes.write(text, 0, text.length);
+      }
     }
-    return text.append(typed, end, typed.length()).toString();
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes.toByteArray())).toString();
+    } catch (CharacterCodingException e) {
+      throw new Refusal(
+          "The bytes of '"
+              + typed
+              + "' are not UTF-8, as the output is. Write a character such as \\u00fe.",
+          e);
+    }
+  }
+
+  private static String characters(Matcher token, String typed) throws Refusal {
+    String text = token.group();
+    if (token.group("units") != null) {
+      StringBuilder units = new StringBuilder();
+      for (int i = 0; i < text.length(); i += 6) {
+        units.append((char) Integer.parseInt(text.substring(i + 2, i + 6), 16));
+      }
+      return units.toString();
+    }
+    if (!text.startsWith("\\")) {
+      return text;
+    }
+    int letter = text.length() == 2 ? LETTERS.indexOf(text.charAt(1)) : -1;
+    if (letter < 0) {
+      throw new Refusal(
+          "'"
+              + typed
+              + "' has the unknown escape "
+              + text
+              + ". Use \\t, \\n, \\r, \\x1c, \\034 or \\u001c, or \\\\ for a backslash.");
+    }
+    return CHARACTERS.substring(letter, letter + 1);
   }
 }

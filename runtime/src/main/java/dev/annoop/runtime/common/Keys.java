@@ -19,6 +19,7 @@ public final class Keys {
   public static final String COMBINE = "annoop.input.combine";
   public static final String MAPPER_PER_FILE = "annoop.input.mapper-per-file";
   public static final String CHARSET = "annoop.input.charset";
+  public static final String SIDE_TEXT = "annoop.side-files.text";
   public static final String WHOLE_FILE_LIMIT = "annoop.input.whole-file.limit";
   public static final String WHOLE_FILE_KEY = "annoop.input.whole-file.key";
   public static final String WHOLE_FILE_VALUE = "annoop.input.whole-file.value";
@@ -56,6 +57,8 @@ public final class Keys {
   /** Finds the keys that name the formats of {@code MultipleOutputs}. */
   public static final String NAMED_OUTPUT_FORMATS =
       "^mapreduce\\.multipleoutputs\\.namedOutput\\..*\\.format$";
+
+  public static final String MAPRED_NAMED_OUTPUT_FORMATS = "^mo\\.namedOutput\\..*\\.format$";
 
   private Keys() {}
 }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.common;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
@@ -66,6 +67,12 @@ public final class LocalRun {
   }
 
   public boolean hasLiveTasks() {
-    return taskThreads.stream().anyMatch(Thread::isAlive);
+    // A thread inside System.exit is waiting for the driver.
+    return taskThreads.stream()
+        .anyMatch(
+            thread ->
+                thread.isAlive()
+                    && Arrays.stream(thread.getStackTrace())
+                        .noneMatch(frame -> frame.getClassName().equals("java.lang.Shutdown")));
   }
 }

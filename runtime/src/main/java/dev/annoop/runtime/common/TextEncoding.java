@@ -99,11 +99,15 @@ public final class TextEncoding {
     if (mark == 0xFFFE || mark == 0xFEFF) {
       throw unfit(0, "it starts with UTF-16's byte order mark", "UTF-16");
     }
-    int pairs = Math.min(length / 2, 32);
     for (int side = 0; side < 2; side++) {
+      int pairs = 0;
       int zeros = 0;
-      for (int i = 0; i < pairs; i++) {
-        zeros += bytes[2 * i + side] == 0 ? 1 : 0;
+      for (int i = 0; i + 1 < Math.min(length, 64); i += 2) {
+        // Two zeros are padding in any charset.
+        if ((bytes[i] | bytes[i + 1]) != 0) {
+          pairs++;
+          zeros += bytes[i + side] == 0 ? 1 : 0;
+        }
       }
       if (zeros >= 2 && 4 * zeros >= 3 * pairs) {
         throw unfit(

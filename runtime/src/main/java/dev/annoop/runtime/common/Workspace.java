@@ -5,14 +5,15 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
-import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.mapreduce.Cluster;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
 import org.jspecify.annotations.Nullable;
 
 /** One run's scratch folders. Each is made on first use, and all are gone when the run ends. */
@@ -20,14 +21,13 @@ public final class Workspace implements Closeable {
   private static final FsPermission PRIVATE = new FsPermission((short) 0700);
 
   private final Configuration conf;
-  private final Path output;
   private final List<File> localFolders = new ArrayList<>();
+  private final List<Runnable> atEnd = new ArrayList<>();
   private @Nullable File local;
-  private @Nullable Path besideOutput;
+  private @Nullable Path staging;
 
-  public Workspace(Configuration conf, Path output) {
+  public Workspace(Configuration conf) {
     this.conf = conf;
-    this.output = output;
   }
 
   /** A private folder on this machine. */
@@ -48,43 +48,35 @@ public final class Workspace implements Closeable {
     return folder;
   }
 
-  /** A hidden folder from which a rename reaches the output. */
-  public Path besideOutput() throws IOException {
-    if (besideOutput == null) {
-      FileSystem fs = output.getFileSystem(conf);
-      Path parent = output.getParent();
-      while (!parent.isRoot() && !fs.exists(parent)) {
-        parent = parent.getParent();
-      }
-      Path folder = new Path(parent, "_annoop-" + Long.toHexString(new SecureRandom().nextLong()));
-      if (!fs.mkdirs(folder)) {
-        throw new Refusal("Cannot write to " + UserPaths.display(parent) + ".");
-      }
-      besideOutput = folder;
-    }
-    return besideOutput;
-  }
-
-  /** A private folder that tasks can reach. */
-  public Path shared() throws IOException {
+  /** A private folder that tasks can write to: on a cluster, in the user's staging folder. */
+  public Path shared() throws IOException, InterruptedException {
     if (Runner.isLocal(conf)) {
       return UserPaths.fromFile(local());
     }
-    Path folder = new Path(besideOutput(), "work");
-    folder.getFileSystem(conf).mkdirs(folder, PRIVATE);
-    return folder;
+    if (staging == null) {
+      Cluster cluster = new Cluster(conf);
+      try {
+        Path area = JobSubmissionFiles.getStagingDir(cluster, conf);
+        staging =
+            area.getFileSystem(conf).makeQualified(new Path(area, "annoop-" + UUID.randomUUID()));
+        staging.getFileSystem(conf).mkdirs(staging, PRIVATE);
+      } finally {
+        cluster.close();
+      }
+    }
+    return staging;
   }
 
-  /** Leaves the folder beside the output in place, because it holds something of the user's. */
-  public void keepBesideOutput() {
-    besideOutput = null;
+  public void atEnd(Runnable step) {
+    atEnd.add(step);
   }
 
   @Override
   public void close() throws IOException {
+    atEnd.forEach(Runnable::run);
     localFolders.forEach(folder -> FileUtil.fullyDelete(folder, true));
-    if (besideOutput != null) {
-      besideOutput.getFileSystem(conf).delete(besideOutput, true);
+    if (staging != null) {
+      staging.getFileSystem(conf).delete(staging, true);
     }
   }
 }

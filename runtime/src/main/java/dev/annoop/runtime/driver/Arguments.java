@@ -1,5 +1,7 @@
 package dev.annoop.runtime.driver;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.Suggestions;
@@ -19,6 +21,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** A job's command line: the options that it has, and the values that were typed. */
 final class Arguments {
+  private static final String SHIELD = "\0";
+
   private final CommandSpec command = CommandSpec.create();
   private final ParseResult parsed;
 
@@ -74,11 +78,13 @@ final class Arguments {
       single("--samples", "N", "Keys to choose the split points from.");
     }
     if (job.texts.containsKey(Keys.DELIMITER)) {
-      single("--delimiter", "TEXT", "Text between fields; knows \\t and \\u0001.");
+      single("--delimiter", "TEXT", "Text between fields; knows \\t, \\x1c and \\u0001.");
     }
     command.addOption(
         describe("--overwrite", "", "Replace an earlier output once this run has succeeded.")
             .build());
+    command.addOption(
+        describe("--detach", "", "Submit to YARN, print the job's id, and exit.").build());
     command.addOption(describe("--dry-run", "", "Print the plan, and write nothing.").build());
     command.addOption(
         describe("--help", "", "Show this help.").names("-h", "--help").usageHelp(true).build());
@@ -121,7 +127,7 @@ final class Arguments {
 
   private ParseResult parse(String[] args) throws Refusal {
     try {
-      return new CommandLine(command).parseArgs(args);
+      return new CommandLine(command).parseArgs(shieldValues(args));
     } catch (UnmatchedArgumentException e) {
       String typed = e.getUnmatched().get(0).split("=", 2)[0];
       String switchedOff = typed.replaceFirst("^--no-", "--");
@@ -132,8 +138,33 @@ final class Arguments {
               : Suggestions.didYouMean(typed, command.optionsMap().keySet());
       throw new Refusal("Unknown option '" + typed + "'. " + hint + "See --help.", e);
     } catch (ParameterException e) {
-      throw new Refusal(e.getMessage() + ". See --help.", e);
+      throw new Refusal(String.valueOf(e.getMessage()).replace(SHIELD, "") + ". See --help.", e);
     }
+  }
+
+  /**
+   * picocli would take {@code --value=--help} or {@code --value --} for something other than a
+   * value.
+   */
+  private String[] shieldValues(String[] args) {
+    String[] shielded = args.clone();
+    for (int i = 0; i < args.length && !args[i].equals("--"); i++) {
+      String[] parts = args[i].split("=", 2);
+      OptionSpec option = command.optionsMap().get(parts[0]);
+      if (option == null || option.arity().min() == 0 || !parts[0].startsWith("--")) {
+        continue;
+      }
+      if (parts.length == 2) {
+        shielded[i] = parts[0] + "=" + SHIELD + parts[1];
+      } else if (++i < args.length && !command.optionsMap().containsKey(args[i])) {
+        shielded[i] = SHIELD + args[i];
+      }
+    }
+    return shielded;
+  }
+
+  private static String unshield(String value) {
+    return value.startsWith(SHIELD) ? value.substring(1) : value;
   }
 
   String help() {
@@ -150,11 +181,15 @@ final class Arguments {
   }
 
   @Nullable String value(String option) {
-    return has(option) ? String.valueOf(parsed.matchedOption(option).<Object>getValue()) : null;
+    return has(option)
+        ? unshield(String.valueOf(parsed.matchedOption(option).<Object>getValue()))
+        : null;
   }
 
   List<String> values(String option) {
-    return Arrays.asList(parsed.matchedOptionValue(option, new String[0]));
+    return Arrays.stream(parsed.matchedOptionValue(option, new String[0]))
+        .map(Arguments::unshield)
+        .collect(toList());
   }
 
   /** An option's whole number. */

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.driver;
 
+import dev.annoop.runtime.Jobs;
 import dev.annoop.runtime.fields.Fields;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
@@ -10,6 +11,10 @@ import org.apache.hadoop.util.Tool;
  * of a job with fields create the driver again, so it then needs a constructor without parameters.
  */
 public abstract class JobDriver extends Configured implements Tool, Fields.Source {
+  /** Only the manifest names the jar's main class, so a jar that is minimised would lose it. */
+  @SuppressWarnings("UnusedVariable")
+  private static final Class<?> LAUNCHER = Jobs.class;
+
   /** Describes the job. Called on the client and in tasks, and must give the same in both. */
   public abstract JobSpec define();
 

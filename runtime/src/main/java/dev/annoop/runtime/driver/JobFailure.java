@@ -6,7 +6,11 @@ import java.io.IOException;
 final class JobFailure extends IOException {
   private static final long serialVersionUID = 1L;
 
-  JobFailure(String report) {
+  /** Whether the job is known to have ended. */
+  final boolean ended;
+
+  JobFailure(String report, boolean ended) {
     super(report);
+    this.ended = ended;
   }
 }

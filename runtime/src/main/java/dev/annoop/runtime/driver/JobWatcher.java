@@ -45,6 +45,17 @@ final class JobWatcher {
     }
   }
 
+  /** Submits the job and leaves it. */
+  void detach() throws IOException, InterruptedException, ClassNotFoundException {
+    interruption.check();
+    job.submit();
+    announce();
+  }
+
+  private void announce() {
+    System.err.println(job.getJobName() + " is " + job.getJobID() + ": " + job.getTrackingURL());
+  }
+
   private Runnable listen() {
     try {
       return local ? RunnerLog.listen(job, run) : () -> {};
@@ -56,7 +67,7 @@ final class JobWatcher {
 
   private void watch() throws IOException, InterruptedException {
     if (!local) {
-      System.err.println(job.getJobName() + " is " + job.getJobID() + ": " + job.getTrackingURL());
+      announce();
     }
     JobStatus status;
     try (ProgressDisplay display =
@@ -70,18 +81,16 @@ final class JobWatcher {
       kill();
       throw e;
     } catch (IOException e) {
-      JobFailure failure =
-          new JobFailure("Lost track of " + job.getJobID() + ": " + Traces.condense(e));
-      try {
-        kill();
-      } catch (IOException again) {
-        failure.addSuppressed(again);
-      }
-      throw failure;
+      throw new JobFailure(
+          "Lost track of "
+              + job.getJobID()
+              + ", which may still finish and publish: "
+              + Traces.condense(e),
+          false);
     }
     awaitQuiet();
     if (status.getState() != JobStatus.State.SUCCEEDED) {
-      throw new JobFailure(explain(status));
+      throw new JobFailure(explain(status), true);
     }
   }
 
@@ -113,7 +122,9 @@ final class JobWatcher {
     if (status.getState() == JobStatus.State.KILLED) {
       return job.getJobID() + " was killed.";
     }
-    String diagnostics = local ? "" : taskDiagnostics();
+    // An attempt that failed and was retried has nothing to do with a failed commit.
+    boolean committing = status.getFailureInfo().contains("Job commit");
+    String diagnostics = local || committing ? "" : taskDiagnostics();
     if (diagnostics.isEmpty()) {
       diagnostics = local ? "Hadoop's log has the cause." : status.getFailureInfo();
     }

@@ -1,13 +1,15 @@
 package dev.annoop.runtime.driver;
 
+import dev.annoop.runtime.commit.OutputFolder;
 import dev.annoop.runtime.common.Classes;
+import dev.annoop.runtime.common.LocalDisk;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.Runner;
+import dev.annoop.runtime.common.ShippedFiles;
 import dev.annoop.runtime.common.Workspace;
 import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.input.InputPlan;
 import dev.annoop.runtime.input.PlannedJob;
-import dev.annoop.runtime.output.OutputFolder;
 import dev.annoop.runtime.output.OutputFormats;
 import dev.annoop.runtime.sort.Sampler;
 import dev.annoop.runtime.sort.ShuffleOrder;
@@ -15,9 +17,9 @@ import dev.annoop.runtime.sort.SplitPoints;
 import dev.annoop.runtime.task.Tasks;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,9 @@ final class Launch {
   private final JobSpec spec;
   private final Configuration conf;
   private boolean published;
+
+  /** What a run that did not succeed has left. */
+  private String aftermath = "";
 
   Launch(Class<?> driver, JobSpec spec, Configuration base) {
     this.driver = driver;
@@ -52,13 +57,23 @@ final class Launch {
       }
       return SUCCEEDED;
     } catch (InterruptedException e) {
-      System.err.println(spec.name() + " was interrupted. No output was written.");
+      System.err.println(
+          spec.name()
+              + " "
+              + interruption.describe()
+              + " "
+              + (aftermath.isEmpty() ? "No output was written." : aftermath));
       if (!interruption.isRequested()) {
         Thread.currentThread().interrupt();
       }
       return FAILED;
     } catch (JobFailure e) {
-      System.err.println(spec.name() + " failed: " + e.getMessage());
+      String report = String.valueOf(e.getMessage());
+      System.err.println(
+          spec.name()
+              + " failed: "
+              + report
+              + (report.contains(aftermath) ? "" : System.lineSeparator() + "  " + aftermath));
       return FAILED;
     } catch (Exception | LinkageError e) {
       System.err.println(spec.name() + ": " + Traces.condense(e));
@@ -78,9 +93,16 @@ final class Launch {
     wiring.apply(driver, hadoop);
     boolean local = Runner.isLocal(settings);
     if (local) {
+      if (arguments.isOn("--detach")) {
+        throw new Refusal("--detach needs YARN: the local runner's tasks end with this process.");
+      }
       LocalDisk.install(settings);
       HadoopOptions.checkLocalLinks(settings);
+    } else {
+      ShippedFiles.shipJarOf(JobDriver.class, job);
     }
+    JobChecks checks = new JobChecks(spec, job);
+    checks.checkMapperTakesLines();
 
     if (wiring.inputs().isEmpty() && InputPlan.needsPaths(settings)) {
       throw new Refusal("Give INPUT... and OUTPUT. See --help.");
@@ -89,17 +111,16 @@ final class Launch {
         new OutputFolder(arguments.output(), arguments.isOn("--overwrite"), settings);
     InputPlan plan = InputPlan.of(job, wiring.inputs(), wiring.selection(), output.path());
     job.setSplits(plan.splits());
-    wiring.settleReducers(plan);
+    wiring.settleReducers(plan, checks);
     boolean plainSort = wiring.isPlainSort();
     if (spec.totalOrder) {
       ShuffleOrder.install(job, spec.descending);
     }
     OutputFormats.install(job);
-    Tasks.install(job);
-    wiring.checkWritable();
+    checks.checkWritable();
 
     interruption.watch();
-    try (Workspace workspace = new Workspace(settings, output.path())) {
+    try (Workspace workspace = new Workspace(settings)) {
       List<Path> needed = hadoop.filesRead(job);
       for (Option<?> option : spec.fields.options()) {
         option.apply(arguments.value(option.flag()), job, workspace, needed);
@@ -107,57 +128,51 @@ final class Launch {
       for (Path file : needed) {
         output.checkApart(file);
       }
+      checks.checkFieldsAreFilled();
+      Tasks.install(job);
       if (local) {
-        LocalTuning.apply(settings, plan, workspace);
+        LocalTuning.apply(settings, plan, plainSort, workspace);
       }
-      boolean dryRun = arguments.isOn("--dry-run");
-      if (!dryRun) {
-        output.assign(job, workspace);
-      }
-      SplitPoints points = null;
-      if (spec.totalOrder && job.getNumReduceTasks() > 1) {
-        points =
-            Sampler.install(
-                job,
-                plan,
-                plainSort,
-                workspace,
-                sampling -> new JobWatcher(sampling, interruption).run());
-      }
-      if (dryRun) {
-        System.out.print(Report.plan(job, plan, points, output));
+      if (arguments.isOn("--dry-run")) {
+        System.out.print(Report.plan(job, plan, sample(job, plan, plainSort, workspace), output));
         return;
       }
+      SplitPoints points;
+      boolean abandoned = true;
       try {
+        output.open(
+            job, Stream.concat(plan.paths(), needed.stream().map(Path::toString)).iterator());
+        points = sample(job, plan, plainSort, workspace);
+        output.install(job);
+        if (arguments.isOn("--detach")) {
+          new JobWatcher(job, interruption).detach();
+          abandoned = false;
+          System.out.println(job.getJobID());
+          return;
+        }
         new JobWatcher(job, interruption).run();
-      } catch (JobFailure | InterruptedException e) {
-        output.abandon();
+        abandoned = false;
+      } catch (JobFailure e) {
+        abandoned = e.ended || job.getJobID() == null;
         throw e;
+      } finally {
+        aftermath = abandoned ? output.abandon(job) : "";
       }
-      Counters counters = counters(job);
-      publish(output, workspace);
-      System.err.print(
-          Report.summary(job, plan, points, output, counters, System.nanoTime() - started));
-    }
-  }
-
-  private void publish(OutputFolder output, Workspace workspace)
-      throws JobFailure, InterruptedException {
-    interruption.check();
-    try {
-      output.publish(workspace);
       published = true;
-    } catch (IOException e) {
-      throw new JobFailure(Traces.condense(e));
+      System.err.print(Report.summary(job, plan, points, output, System.nanoTime() - started));
     }
   }
 
-  private static @Nullable Counters counters(Job job) {
-    try {
-      return job.getCounters();
-    } catch (IOException e) {
-      // The application master is gone, and there is no history server. The result stands.
-      return null;
-    }
+  private @Nullable SplitPoints sample(
+      Job job, InputPlan plan, boolean plainSort, Workspace workspace)
+      throws IOException, InterruptedException {
+    return spec.totalOrder && job.getNumReduceTasks() > 1
+        ? Sampler.install(
+            job,
+            plan,
+            plainSort,
+            workspace,
+            sampling -> new JobWatcher(sampling, interruption).run())
+        : null;
   }
 }

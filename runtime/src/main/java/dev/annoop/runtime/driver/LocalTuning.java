@@ -1,9 +1,11 @@
 package dev.annoop.runtime.driver;
 
 import dev.annoop.runtime.common.ConfText;
+import dev.annoop.runtime.common.Heap;
 import dev.annoop.runtime.common.Runner;
 import dev.annoop.runtime.common.Sizes;
 import dev.annoop.runtime.common.Workspace;
+import dev.annoop.runtime.fields.Fields;
 import dev.annoop.runtime.input.InputPlan;
 import dev.annoop.runtime.input.PieceGroup;
 import java.io.File;
@@ -18,15 +20,17 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 final class LocalTuning {
   private LocalTuning() {}
 
-  static void apply(Configuration conf, InputPlan plan, Workspace workspace) throws IOException {
+  static void apply(Configuration conf, InputPlan plan, boolean plainSort, Workspace workspace)
+      throws IOException {
     keepScratchInWorkspace(conf, workspace);
     suggest(conf, MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
     suggest(conf, "io.file.buffer.size", 64 * Sizes.KB);
     suggest(conf, MRJobConfig.IO_SORT_FACTOR, 64);
 
     // Hadoop gives each task buffers as if it had the heap to itself.
-    long heap = Runtime.getRuntime().maxMemory();
+    long heap = Heap.ofClient().bytes - Fields.heapInUse();
     long maps = Math.max(1, Math.min(conf.getInt(Runner.LOCAL_MAPS, 1), plan.splits().size()));
+    Heap.share(conf, (int) maps);
     long reduces =
         Math.max(
             1,
@@ -36,10 +40,12 @@ final class LocalTuning {
     double expansion = plan.expandedBytes() / (double) Math.max(1, plan.bytes());
     // Room to sort a split in one go, but no more: each task clears its whole buffer first.
     long wanted = Math.min(512 * Sizes.MB, (long) (largest * expansion * 1.5) + 16 * Sizes.MB);
-    suggest(
-        conf, MRJobConfig.IO_SORT_MB, Math.max(1, Math.min(wanted, heap / 4 / maps) / Sizes.MB));
+    // Past Hadoop's own 100 MB, only from a heap that the mapper is unlikely to need.
+    long affordable = Math.min(heap / 4 / maps, Math.max(100 * Sizes.MB, heap / 8 / maps));
+    suggest(conf, MRJobConfig.IO_SORT_MB, Math.max(1, Math.min(wanted, affordable) / Sizes.MB));
     suggest(conf, MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, heap * 6 / 10 / reduces);
-    suggest(conf, MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0.66);
+    // Map output that stays in the heap is not there for a reducer: this leaves it 95%.
+    suggest(conf, MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, plainSort ? 0.66 : 0.12);
   }
 
   /** The local runner never removes its folders. */

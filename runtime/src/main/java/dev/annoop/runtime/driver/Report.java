@@ -1,11 +1,12 @@
 package dev.annoop.runtime.driver;
 
+import dev.annoop.runtime.commit.OutputFolder;
+import dev.annoop.runtime.commit.SideWriters;
 import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Sizes;
 import dev.annoop.runtime.input.InputPlan;
 import dev.annoop.runtime.input.PieceGroup;
 import dev.annoop.runtime.output.DelimitedOutputFormat;
-import dev.annoop.runtime.output.OutputFolder;
 import dev.annoop.runtime.sort.SplitPoints;
 import dev.annoop.runtime.task.Tasks;
 import java.io.IOException;
@@ -16,16 +17,20 @@ import java.util.Locale;
 import java.util.LongSummaryStatistics;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.CounterGroup;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.counters.LimitExceededException;
 import org.jspecify.annotations.Nullable;
 
 /** The labelled lines of a plan or a summary. */
 final class Report {
   private static final int MOST_LISTED = 20;
   private static final long NOTABLE_SETUP_MILLIS = 500;
+  private static final String TOO_MANY_COUNTERS =
+      "the job has more than mapreduce.job.counters.max allows";
   private static final Pattern HADOOPS_COUNTERS =
       Pattern.compile(
           "org\\.apache\\.hadoop\\.mapreduce\\.((Job|Task|FileSystem)Counter|lib\\..*FormatCounter)|Shuffle"
@@ -61,19 +66,21 @@ final class Report {
     return report.text.toString();
   }
 
-  /** The counters are null where a cluster no longer has them. */
   static String summary(
-      Job job,
-      InputPlan plan,
-      @Nullable SplitPoints points,
-      OutputFolder output,
-      @Nullable Counters counters,
-      long nanos)
+      Job job, InputPlan plan, @Nullable SplitPoints points, OutputFolder output, long nanos)
       throws IOException {
     Report report =
         new Report(
             String.format(Locale.ROOT, "%s finished in %.1f s", job.getJobName(), nanos / 1e9));
     report.input(plan);
+    Counters counters = null;
+    String noCounters = "none: the job's master has gone, and no history server has them";
+    try {
+      counters = job.getCounters();
+    } catch (IOException | LimitExceededException e) {
+      noCounters =
+          e.toString().contains("Too many counter") ? "none: " + TOO_MANY_COUNTERS : noCounters;
+    }
     if (counters != null) {
       TaskCounter written =
           job.getNumReduceTasks() > 0
@@ -85,13 +92,16 @@ final class Report {
               Locale.ROOT,
               "%,d read, %,d written",
               counters.findCounter(TaskCounter.MAP_INPUT_RECORDS).getValue(),
-              counters.findCounter(written).getValue()));
+              counters.findCounter(written).getValue() + own(counters, SideWriters.RECORDS)));
     }
-    report.parts(output.partSizes());
+    report.parts(output.fileSizes());
     report.add("Hot key", points == null ? null : points.hotKey());
     if (counters != null) {
       report.counters(counters, job.getConfiguration());
+    } else {
+      report.add("Counters", noCounters);
     }
+    report.add("Left hidden", output.leftovers());
     report.add("Output", output.toString());
     return report.text.toString();
   }
@@ -101,6 +111,9 @@ final class Report {
     add(
         "Input",
         files + Sizes.format(plan.bytes()) + " in " + Sizes.count(plan.splits().size(), "split"));
+    if (plan.growing() > 0) {
+      add("Still open", Sizes.count(plan.growing(), "file") + ", read up to the last whole record");
+    }
     if (plan.filtered() + plan.hidden() > 0) {
       add(
           "Skipped",
@@ -122,16 +135,15 @@ final class Report {
   }
 
   private void counters(Counters counters, Configuration conf) {
-    long quoted =
-        counters.findCounter(Keys.COUNTERS, DelimitedOutputFormat.QUOTED_FIELDS).getValue();
+    long quoted = own(counters, DelimitedOutputFormat.QUOTED_FIELDS);
     if (quoted > 0) {
       add(
           "Quoted",
           Sizes.count(quoted, "field")
               + "; @OutputDelimiter(quote = false) writes them as they are");
     }
-    long setup = counters.findCounter(Keys.COUNTERS, Tasks.SETUP_MILLIS).getValue();
-    long all = counters.findCounter(Keys.COUNTERS, Tasks.MAPPER_MILLIS).getValue();
+    long setup = own(counters, Tasks.SETUP_MILLIS);
+    long all = own(counters, Tasks.MAPPER_MILLIS);
     if (conf.getBoolean(Keys.COMBINE, false)
         && conf.getBoolean(Keys.MAPPER_PER_FILE, true)
         && setup >= NOTABLE_SETUP_MILLIS
@@ -141,6 +153,10 @@ final class Report {
           "setup() took "
               + 100 * setup / all
               + "% of the map time; @CombineSmallFiles(mapperPerFile = false) runs it once a task");
+    }
+    if (own(counters, Tasks.COUNTERS_DROPPED) > 0) {
+      add("Counters", "none: " + TOO_MANY_COUNTERS);
+      return;
     }
     List<String> own = new ArrayList<>();
     for (CounterGroup group : counters) {
@@ -159,6 +175,12 @@ final class Report {
       }
     }
     add("Counters", own);
+  }
+
+  /** Without creating it, which could pass Hadoop's limit. */
+  private static long own(Counters counters, String name) {
+    Counter counter = counters.getGroup(Keys.COUNTERS).findCounter(name, false);
+    return counter == null ? 0 : counter.getValue();
   }
 
   private void add(String label, List<String> lines) {

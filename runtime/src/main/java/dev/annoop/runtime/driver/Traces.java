@@ -40,6 +40,10 @@ final class Traces {
   static String condense(String trace) {
     // Whatever wraps Annoop's own failure adds nothing.
     int own = trace.lastIndexOf(TaskFailure.class.getName() + ": ");
+    int refusal = trace.indexOf(Refusal.class.getName() + ": ");
+    if (own < 0 && refusal >= 0) {
+      return trace.substring(refusal + Refusal.class.getName().length() + 2).split("\r?\n", 2)[0];
+    }
     List<String> messages = new ArrayList<>();
     List<String> frames = new ArrayList<>();
     boolean newCause = true;

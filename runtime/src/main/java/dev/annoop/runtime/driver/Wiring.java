@@ -1,27 +1,23 @@
 package dev.annoop.runtime.driver;
 
-import dev.annoop.runtime.common.Classes;
 import dev.annoop.runtime.common.Codecs;
 import dev.annoop.runtime.common.ConfText;
 import dev.annoop.runtime.common.Escapes;
 import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.Runner;
-import dev.annoop.runtime.common.Serial;
 import dev.annoop.runtime.common.Sizes;
 import dev.annoop.runtime.common.TextEncoding;
+import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.input.InputPlan;
 import dev.annoop.runtime.listing.Selection;
 import java.io.IOException;
-import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
-import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Reducer;
@@ -71,13 +67,16 @@ final class Wiring {
       conf.set(Keys.TEXT_SEPARATOR, "\t", OPEN);
     }
     spec.settings.forEach(conf::set);
+    conf.setBoolean(Keys.SIDE_TEXT, spec.fields.options().stream().anyMatch(Option::readsText));
     spec.texts.forEach((key, text) -> ConfText.set(conf, key, text));
 
     hadoop.define(conf);
+    makeSplitSizeNumeric();
     for (JobSpec.Configurer configurer : spec.configurers) {
       configurer.configure(job);
     }
     hadoop.define(conf);
+    makeSplitSizeNumeric();
     if (spec.texts.containsKey(Keys.DELIMITER) && !isOpen(Keys.TEXT_SEPARATOR)) {
       ConfText.set(conf, Keys.DELIMITER, conf.get(Keys.TEXT_SEPARATOR));
     }
@@ -90,6 +89,14 @@ final class Wiring {
     conf.set(
         Keys.INPUT_FORMAT,
         conf.get(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, TextInputFormat.class.getName()));
+  }
+
+  /** Hadoop's own code reads this key as a number. */
+  private void makeSplitSizeNumeric() throws Refusal {
+    if (conf.get(FileInputFormat.SPLIT_MAXSIZE) != null
+        && InputPlan.maxSplitSize(conf) != Long.MAX_VALUE) {
+      conf.setLong(FileInputFormat.SPLIT_MAXSIZE, InputPlan.maxSplitSize(conf));
+    }
   }
 
   private boolean isOpen(String key) {
@@ -129,7 +136,8 @@ final class Wiring {
     if ("none".equals(codec)) {
       FileOutputFormat.setCompressOutput(job, false);
     } else if (codec != null) {
-      FileOutputFormat.setOutputCompressorClass(job, new Codecs(conf).named(codec).getClass());
+      FileOutputFormat.setCompressOutput(job, true);
+      conf.set(FileOutputFormat.COMPRESS_CODEC, new Codecs(conf).className(codec));
       if (!ConfText.isSetByUser(conf, FileOutputFormat.COMPRESS_TYPE)) {
         conf.set(FileOutputFormat.COMPRESS_TYPE, SequenceFile.CompressionType.BLOCK.name());
       }
@@ -166,7 +174,7 @@ final class Wiring {
         || reducer.equals("org.apache.hadoop.mapred.lib.IdentityReducer");
   }
 
-  void settleReducers(InputPlan plan) throws IOException {
+  void settleReducers(InputPlan plan, JobChecks checks) throws IOException {
     String reducer = conf.get(MRJobConfig.REDUCE_CLASS_ATTR);
     boolean open = isOpen(MRJobConfig.NUM_REDUCES);
     if (arguments.isAuto("--reducers")
@@ -175,58 +183,16 @@ final class Wiring {
       job.setNumReduceTasks((int) Math.max(1, Math.min(MOST_AUTOMATIC_REDUCERS, count)));
     } else if (open && reducer == null) {
       job.setNumReduceTasks(0);
+      checks.checkNothingNeedsShuffle();
     }
-
+    plan.checkReducers(job.getNumReduceTasks(), conf);
     if (job.getNumReduceTasks() > 0) {
-      checkShuffle();
+      checks.checkShuffle();
     } else if (spec.totalOrder) {
       throw new Refusal("@TotalOrder needs at least one reducer.");
     } else if (!isIdentity(reducer)) {
       job.setOutputKeyClass(job.getMapOutputKeyClass());
       job.setOutputValueClass(job.getMapOutputValueClass());
-    }
-  }
-
-  /** What the compiler cannot know, because it depends on settings. */
-  private void checkShuffle() throws IOException {
-    Class<?> key = job.getMapOutputKeyClass();
-    Serial.check(conf, key);
-    Serial.check(conf, job.getMapOutputValueClass());
-    if (conf.get(MRJobConfig.KEY_COMPARATOR) == null
-        && !WritableComparable.class.isAssignableFrom(key)) {
-      throw new Refusal(
-          "Hadoop cannot sort keys of "
-              + key.getName()
-              + ". Implement WritableComparable, or name a sortComparator.");
-    }
-    String partitioner = conf.get(MRJobConfig.PARTITIONER_CLASS_ATTR);
-    if (spec.totalOrder && partitioner != null) {
-      throw new Refusal(
-          "@TotalOrder brings its own partitioner, so the job cannot use " + partitioner + ".");
-    }
-    Method hashCode = Classes.method(key, "hashCode");
-    if (!spec.totalOrder
-        && partitioner == null
-        && job.getNumReduceTasks() > 1
-        && hashCode != null
-        && hashCode.getDeclaringClass() == Object.class) {
-      throw new Refusal(
-          key.getName()
-              + " has no hashCode(), so equal keys would reach different reducers. Add one, or use"
-              + " one reducer.");
-    }
-  }
-
-  /** Hadoop would write such a value to job.xml, and then fail to read it back. */
-  void checkWritable() throws Refusal {
-    for (Map.Entry<String, String> entry : conf) {
-      if (!ConfText.fitsXml(entry.getValue())) {
-        throw new Refusal(
-            "The value of "
-                + entry.getKey()
-                + " holds a control character, which Hadoop cannot pass to tasks. Use a @Param"
-                + " field.");
-      }
     }
   }
 }

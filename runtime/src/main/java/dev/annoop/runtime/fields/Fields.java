@@ -1,5 +1,8 @@
 package dev.annoop.runtime.fields;
 
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.common.Classes;
 import dev.annoop.runtime.common.Keys;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,7 +13,6 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.util.ReflectionUtils;
 
 /** Internal: a job's options, and the fields that they fill. */
 public final class Fields {
@@ -32,18 +34,53 @@ public final class Fields {
     return options.values();
   }
 
-  /** Loads the values for one class. The result fills any number of its instances. */
-  public static Consumer<Object> load(Configuration conf, Class<?> type) throws IOException {
-    List<Consumer<Object>> fillers = new ArrayList<>();
+  /** The classes whose fields an option fills. */
+  public List<Class<?>> owners(Option<?> option) {
+    return bindings.stream()
+        .filter(binding -> binding.option.name().equals(option.name()))
+        .<Class<?>>map(binding -> binding.owner)
+        .collect(toList());
+  }
+
+  /** An estimate of the heap that this process's side files take. */
+  public static long heapInUse() {
+    return LoadedFiles.heapInUse();
+  }
+
+  /** Loads the values for one class. */
+  public static Values load(Configuration conf, Class<?> type) throws IOException {
+    Values values = new Values(conf);
     Class<? extends Source> driver = conf.getClass(Keys.DRIVER, null, Source.class);
     if (driver != null) {
-      for (Binding<?, ?> binding : ReflectionUtils.newInstance(driver, null).fields().bindings) {
+      for (Binding<?, ?> binding : Classes.create(driver).fields().bindings) {
         if (binding.owner.isAssignableFrom(type)) {
-          fillers.add(binding.load(conf));
+          binding.load(conf, values);
         }
       }
     }
-    return target -> fillers.forEach(filler -> filler.accept(target));
+    return values;
+  }
+
+  /** Fills any number of a class's instances. */
+  public static final class Values {
+    private final List<Consumer<Object>> fillers = new ArrayList<>();
+    private final List<Option<?>> options = new ArrayList<>();
+    private final Configuration conf;
+
+    private Values(Configuration conf) {
+      this.conf = conf;
+    }
+
+    public void fill(Object target) {
+      fillers.forEach(filler -> filler.accept(target));
+    }
+
+    /** Fails if the user's code has changed a value that other mappers and reducers share. */
+    public void checkUnchanged() throws IOException {
+      for (Option<?> option : options) {
+        option.checkUnchanged(conf);
+      }
+    }
   }
 
   private static final class Binding<O, T> {
@@ -57,9 +94,12 @@ public final class Fields {
       this.setter = setter;
     }
 
-    Consumer<Object> load(Configuration conf) throws IOException {
+    void load(Configuration conf, Values values) throws IOException {
       T value = option.receive(conf);
-      return value == null ? target -> {} : target -> setter.accept(owner.cast(target), value);
+      if (value != null) {
+        values.fillers.add(target -> setter.accept(owner.cast(target), value));
+        values.options.add(option);
+      }
     }
   }
 }

@@ -1,12 +1,15 @@
 package dev.annoop.runtime.fields;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.common.Codecs;
+import dev.annoop.runtime.common.LocalDisk;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.Runner;
 import dev.annoop.runtime.common.ShippedFiles;
 import dev.annoop.runtime.common.UserPaths;
 import dev.annoop.runtime.common.Workspace;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,9 +18,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
 import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +76,7 @@ final class FileOption<T> extends Option<T> {
         throw new IOException("it is a folder, not a file.");
       }
       sideFiles.add(source);
-      ShippedFiles.ship(job, name(), prepare(source, conf, workspace), type.isArchive(), workspace);
+      ShippedFiles.ship(job, name(), prepare(source, conf, workspace), type.isArchive());
     } catch (IOException e) {
       throw new Refusal(
           "Cannot use " + flag() + " " + UserPaths.display(source) + ": " + e.getMessage(), e);
@@ -86,25 +91,39 @@ final class FileOption<T> extends Option<T> {
       throw new IOException("an archive's name ends in .zip, .jar, .tar, .tar.gz or .tgz.");
     }
     boolean cluster = !Runner.isLocal(conf);
-    boolean inPlace =
-        cluster && !UserPaths.isLocal(source.toString()) && ShippedFiles.isCacheable(source);
+    boolean inPlace = cluster && ShippedFiles.isCacheable(source, conf);
     if (inPlace && !type.isLoaded()) {
       return source;
     }
     File folder = Files.createTempDirectory(workspace.local().toPath(), "side-").toFile();
     File copy = new File(folder, type.isArchive() ? name.toLowerCase(Locale.ROOT) : name);
-    try (InputStream in =
-        UserPaths.isLocal(source.toString())
-            ? new FileInputStream(UserPaths.toFile(source.toString()))
-            : source.getFileSystem(conf).open(source)) {
-      Files.copy(in, copy.toPath());
-    }
+    copy(source, copy, conf);
     if (type.isArchive()) {
       File unpacked = unpack(copy, new File(folder, "unpacked"));
       return UserPaths.fromFile(cluster ? copy : unpacked);
     }
-    type.load(copy, conf);
+    if (!type.isText() || !new Codecs(conf).isBeyondClient(name)) {
+      // Local tasks then find it loaded.
+      workspace.atEnd(() -> LoadedFiles.forget(copy));
+      LoadedFiles.get(copy, type, conf);
+    }
     return inPlace ? source : UserPaths.fromFile(copy);
+  }
+
+  private static void copy(Path source, File copy, Configuration conf) throws IOException {
+    File local = UserPaths.isLocal(source.toString()) ? UserPaths.toFile(source.toString()) : null;
+    FileSystem fs = source.getFileSystem(conf);
+    try (InputStream in = local != null ? LocalDisk.read(local, conf) : fs.open(source)) {
+      Files.copy(in, copy.toPath());
+    } catch (ChecksumException e) {
+      throw new IOException(
+          e.getMessage() + (local == null ? "" : LocalDisk.checksumAdvice(local)), e);
+    }
+    if (local != null
+        ? local.canExecute()
+        : fs.getFileStatus(source).getPermission().getUserAction().implies(FsAction.EXECUTE)) {
+      copy.setExecutable(true);
+    }
   }
 
   private static File unpack(File archive, File folder) throws IOException {
@@ -120,6 +139,21 @@ final class FileOption<T> extends Option<T> {
   @Override
   @Nullable T receive(Configuration conf) throws IOException {
     File file = ShippedFiles.find(conf, name());
-    return file == null ? null : type.load(file, conf);
+    return file == null ? null : LoadedFiles.get(file, type, conf);
+  }
+
+  @Override
+  public boolean readsText() {
+    return type.isText();
+  }
+
+  @Override
+  void checkUnchanged(Configuration conf) throws IOException {
+    if (LoadedFiles.hasChanged(requireNonNull(ShippedFiles.find(conf, name())))) {
+      throw new IOException(
+          "the value of "
+              + flag()
+              + " was changed, but all mappers and reducers share it. Change a copy.");
+    }
   }
 }

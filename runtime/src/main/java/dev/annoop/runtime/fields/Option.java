@@ -1,5 +1,6 @@
 package dev.annoop.runtime.fields;
 
+import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.Workspace;
 import java.io.IOException;
@@ -77,6 +78,19 @@ public abstract class Option<T> {
     }
     send(typed, job, workspace, sideFiles);
   }
+
+  /** Whether tasks will get a value. */
+  public final boolean isSent(Configuration conf) {
+    return conf.getRaw(Keys.OPTION_PREFIX + name) != null
+        || conf.getRaw(Keys.SHIPPED_PREFIX + name) != null;
+  }
+
+  /** Whether the job's charset matters to this option. */
+  public boolean readsText() {
+    return false;
+  }
+
+  void checkUnchanged(Configuration conf) throws IOException {}
 
   final String name() {
     return name;

@@ -20,53 +20,64 @@ import org.apache.hadoop.conf.Configuration;
 public final class SideFile<T> {
   /** Where the task's copy is. */
   public static final SideFile<Path> PATH =
-      new SideFile<>(Form.PLACE, (file, conf) -> file.toPath());
+      new SideFile<>(Form.PLACE, (file, conf, budget) -> file.toPath());
 
   /** Where the task's copy is. */
-  public static final SideFile<File> FILE = new SideFile<>(Form.PLACE, (file, conf) -> file);
+  public static final SideFile<File> FILE =
+      new SideFile<>(Form.PLACE, (file, conf, budget) -> file);
 
   /** The folder that an archive was unpacked to. */
   public static final SideFile<Path> ARCHIVE_PATH =
-      new SideFile<>(Form.ARCHIVE, (file, conf) -> file.toPath());
+      new SideFile<>(Form.ARCHIVE, (file, conf, budget) -> file.toPath());
 
   /** The folder that an archive was unpacked to. */
   public static final SideFile<File> ARCHIVE_FILE =
-      new SideFile<>(Form.ARCHIVE, (file, conf) -> file);
+      new SideFile<>(Form.ARCHIVE, (file, conf, budget) -> file);
 
   /** The bytes as they are stored. */
   public static final SideFile<byte[]> BYTES =
-      new SideFile<>(Form.CONTENT, (file, conf) -> Files.readAllBytes(file.toPath()));
+      new SideFile<>(
+          Form.BYTES,
+          (file, conf, budget) -> {
+            budget.spend(file.length());
+            return Files.readAllBytes(file.toPath());
+          });
 
   /** The text, with each line end as LF. */
-  public static final SideFile<String> STRING = new SideFile<>(Form.CONTENT, SideText::read);
+  public static final SideFile<String> STRING = new SideFile<>(Form.TEXT, SideText::read);
 
   /** The lines that are not blank. */
   public static final SideFile<List<String>> LIST =
       new SideFile<>(
-          Form.CONTENT, (file, conf) -> Collections.unmodifiableList(SideText.lines(file, conf)));
+          Form.TEXT,
+          (file, conf, budget) -> Collections.unmodifiableList(SideText.lines(file, conf, budget)));
 
   /** The distinct lines that are not blank, without trailing white space. */
   public static final SideFile<Set<String>> SET =
       new SideFile<>(
-          Form.CONTENT, (file, conf) -> Collections.unmodifiableSet(SideText.entries(file, conf)));
+          Form.TEXT,
+          (file, conf, budget) ->
+              Collections.unmodifiableSet(SideText.entries(file, conf, budget)));
 
   /** Each line's text before its first tab, mapped to the text after. */
   public static final SideFile<Map<String, String>> MAP =
       new SideFile<>(
-          Form.CONTENT, (file, conf) -> Collections.unmodifiableMap(SideText.table(file, conf)));
+          Form.TEXT,
+          (file, conf, budget) -> Collections.unmodifiableMap(SideText.table(file, conf, budget)));
 
   /** The text, parsed as a properties file. */
   public static final SideFile<Properties> PROPERTIES =
-      new SideFile<>(Form.CONTENT, SideText::properties);
+      new SideFile<>(Form.TEXT, SideText::properties);
 
   private enum Form {
     PLACE,
     ARCHIVE,
-    CONTENT
+    BYTES,
+    TEXT
   }
 
   private interface Loader<T> {
-    T load(File file, Configuration conf) throws IOException;
+    T load(File file, Configuration conf, SideBudget budget) throws IOException;
   }
 
   private final Form form;
@@ -82,10 +93,14 @@ public final class SideFile<T> {
   }
 
   boolean isLoaded() {
-    return form == Form.CONTENT;
+    return form == Form.BYTES || isText();
   }
 
-  T load(File file, Configuration conf) throws IOException {
-    return loader.load(file, conf);
+  boolean isText() {
+    return form == Form.TEXT;
+  }
+
+  T load(File file, Configuration conf, SideBudget budget) throws IOException {
+    return loader.load(file, conf, budget);
   }
 }

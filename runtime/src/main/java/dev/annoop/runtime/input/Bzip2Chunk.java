@@ -37,23 +37,22 @@ final class Bzip2Chunk {
     long end = piece.start + piece.length;
     if (piece.start == 0) {
       byte[] header = new byte[3];
-      IOUtils.readFully(new FileRange(file, 0, length, length), header, 0, header.length);
+      IOUtils.readFully(new FileRange(file, 0, length, piece), header, 0, header.length);
       if (!Arrays.equals(header, "BZh".getBytes(UTF_8))) {
         throw new IOException("the file is not in bzip2 format");
       }
     }
     if (end == length
-        && find(END_MARK, file, Math.max(0, length - TRAILER_BYTES), length, length) == length) {
+        && find(END_MARK, file, Math.max(0, length - TRAILER_BYTES), length, piece) == length) {
       throw new IOException("the bzip2 data is cut short");
     }
     long from =
         piece.start == 0
             ? 0
-            : find(BLOCK_MARK, file, piece.start, Math.min(length, end + MARK_BYTES), length);
+            : find(BLOCK_MARK, file, piece.start, Math.min(length, end + MARK_BYTES), piece);
     // Blocks end in mid-byte, so the byte in which the next one starts is needed too.
-    long to =
-        from >= end ? from : Math.min(length, find(BLOCK_MARK, file, end, length, length) + 1);
-    return new FileRange(file, from, to, length);
+    long to = from >= end ? from : Math.min(length, find(BLOCK_MARK, file, end, length, piece) + 1);
+    return new FileRange(file, from, to, piece);
   }
 
   static InputStream lines(FSDataInputStream file, FileRange blocks, Piece piece)
@@ -62,8 +61,8 @@ final class Bzip2Chunk {
     if (blocks.length() == 0) {
       return blocks;
     }
-    long next = find(BLOCK_MARK, file, blocks.from + blocks.length() - 1, length, length);
-    InputStream rest = new Blocks(new FileRange(file, next, length, length));
+    long next = find(BLOCK_MARK, file, blocks.from + blocks.length() - 1, length, piece);
+    InputStream rest = new Blocks(new FileRange(file, next, length, piece));
     BufferedInputStream text =
         new BufferedInputStream(
             new SequenceInputStream(
@@ -75,9 +74,9 @@ final class Bzip2Chunk {
   }
 
   /** The offset of the byte in which the first such mark starts, or {@code to} if there is none. */
-  private static long find(long mark, FSDataInputStream file, long from, long to, long fileLength)
+  private static long find(long mark, FSDataInputStream file, long from, long to, Piece piece)
       throws IOException {
-    InputStream in = new BufferedInputStream(new FileRange(file, from, to, fileLength));
+    InputStream in = new BufferedInputStream(new FileRange(file, from, to, piece));
     long window = 0;
     for (long bits = 8; bits <= 8 * (to - from); bits += 8) {
       window = window << 8 | in.read();
@@ -102,7 +101,7 @@ final class Bzip2Chunk {
     @Override
     public int read(byte[] buffer, int offset, int length) throws IOException {
       if (decoder == null) {
-        decoder = new Decoder(range);
+        decoder = new Decoder(new WithoutEmptyStreams(range));
       }
       int count;
       do {
@@ -113,6 +112,45 @@ final class Bzip2Chunk {
         throw new IOException("the bzip2 data could not be read to its end");
       }
       return count;
+    }
+  }
+
+  /** Any number of empty streams may lie between two blocks, and would look like a damaged one. */
+  private static final class WithoutEmptyStreams extends InputStream {
+    /** What follows the B of such a stream; the third byte is the block size. */
+    private static final byte[] REST = {
+      'Z', 'h', 0, 0x17, 0x72, 0x45, 0x38, 0x50, (byte) 0x90, 0, 0, 0, 0
+    };
+
+    private final BufferedInputStream in;
+
+    WithoutEmptyStreams(InputStream in) {
+      this.in = new BufferedInputStream(in);
+    }
+
+    @Override
+    public int read() throws IOException {
+      int next = in.read();
+      while (next == 'B' && skipRest()) {
+        next = in.read();
+      }
+      return next;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int length) throws IOException {
+      return BulkInputStream.byteByByte(this, buffer, offset, length);
+    }
+
+    private boolean skipRest() throws IOException {
+      in.mark(REST.length);
+      for (int i = 0; i < REST.length; i++) {
+        if (in.read() != (REST[i] & 0xFF) && i != 2) {
+          in.reset();
+          return false;
+        }
+      }
+      return true;
     }
   }
 

@@ -14,16 +14,18 @@ final class FileRange extends BulkInputStream {
   final long from;
   private final long to;
   private final long fileLength;
+  private final boolean growing;
   private final FSDataInputStream file;
   private @Nullable InputStream preloaded;
   private long position;
 
   /** Ranges of one open file may be read one after another; closing any closes the file. */
-  FileRange(FSDataInputStream file, long from, long to, long fileLength) {
+  FileRange(FSDataInputStream file, long from, long to, Piece piece) {
+    this.growing = piece.growing;
     this.file = file;
     this.from = from;
     this.to = to;
-    this.fileLength = fileLength;
+    this.fileLength = piece.fileLength;
     this.position = from;
   }
 
@@ -75,7 +77,7 @@ final class FileRange extends BulkInputStream {
   }
 
   private void checkEnd() throws IOException {
-    if (to == fileLength && file.getPos() == to && file.read() >= 0) {
+    if (to == fileLength && !growing && file.getPos() == to && file.read() >= 0) {
       throw changed(fileLength, true);
     }
   }

@@ -29,14 +29,7 @@ final class FirstLine extends BulkInputStream {
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
-    for (int count = 0; count < length; count++) {
-      int next = read();
-      if (next < 0) {
-        return count == 0 ? -1 : count;
-      }
-      buffer[offset + count] = (byte) next;
-    }
-    return length;
+    return byteByByte(this, buffer, offset, length);
   }
 
   /** Drops the line, and returns its length with its line end. */

@@ -75,8 +75,8 @@ final class FormatInput extends InputKind {
                 org.apache.hadoop.mapred.TextInputFormat.class,
                 org.apache.hadoop.mapred.KeyValueTextInputFormat.class)
             .anyMatch(type -> type.isInstance(format));
-    boolean hasFields = conf.get(Keys.DRIVER) != null;
-    if (!TextEncoding.of(conf).isUtf8() && (readsLines || !hasFields)) {
+    if (!TextEncoding.of(conf).isUtf8()
+        && (readsLines || !conf.getBoolean(Keys.SIDE_TEXT, false))) {
       throw new Refusal(
           this
               + " decodes its input itself, and would ignore the charset "
@@ -111,22 +111,25 @@ final class FormatInput extends InputKind {
             "org\\.apache\\.hadoop\\.(mapred|mapreduce\\.lib\\.input)\\.(Sequence)?FileInputFormat");
   }
 
-  List<InputSplit> ownSplits(JobContext job, List<String> arguments, @Nullable Path output)
+  /** Adds to {@code listed} the files that the format will find. */
+  List<InputSplit> ownSplits(
+      JobContext job, List<String> arguments, @Nullable Path output, List<ListedFile> listed)
       throws IOException, InterruptedException {
     String[] multipleInputs = conf.getStrings(MultipleInputs.DIR_FORMATS);
     if (multipleInputs != null) {
       if (!arguments.isEmpty()) {
         throw new Refusal("MultipleInputs names this job's input, so give only the OUTPUT.");
       }
-      checkPaths(
-          Arrays.stream(multipleInputs)
-              .map(entry -> entry.split(";", 2)[0])
-              .collect(Collectors.toList()),
-          output);
+      listed.addAll(
+          list(
+              Arrays.stream(multipleInputs)
+                  .map(entry -> entry.split(";", 2)[0])
+                  .collect(Collectors.toList()),
+              output));
     }
     if (!arguments.isEmpty()) {
       if (readsFiles()) {
-        checkPaths(arguments, output);
+        listed.addAll(list(arguments, output));
       }
       conf.set(FileInputFormat.INPUT_DIR, hadoopPaths(arguments));
       // Otherwise some formats drop the files in sub-folders without a word.
@@ -136,8 +139,8 @@ final class FormatInput extends InputKind {
   }
 
   /** Lists only to refuse input that is missing, or that is not apart from the output. */
-  private void checkPaths(List<String> paths, @Nullable Path output) throws IOException {
-    Listing.of(conf, paths, Selection.of(conf), false, output);
+  private List<ListedFile> list(List<String> paths, @Nullable Path output) throws IOException {
+    return Listing.of(conf, paths, Selection.of(conf), false, output).files();
   }
 
   private String hadoopPaths(List<String> arguments) throws IOException {
@@ -168,7 +171,8 @@ final class FormatInput extends InputKind {
 
   @Override
   PieceReader reader(List<Piece> pieces) {
-    return new FormatReader(adapted, conf);
+    // Uncombined, no two files would share a format either.
+    return new FormatReader(own -> new FormatInput(own, format.getClass()).adapted, conf);
   }
 
   @Override

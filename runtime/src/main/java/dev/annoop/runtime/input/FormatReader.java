@@ -3,6 +3,7 @@ package dev.annoop.runtime.input;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.InputFormat;
@@ -13,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads each piece with a new reader from the user's format. */
 final class FormatReader implements PieceReader {
-  private final InputFormat<Object, Object> format;
+  private final Function<Configuration, InputFormat<Object, Object>> formats;
   private final Configuration conf;
   private @Nullable RecordReader<Object, Object> records;
   private @Nullable Piece piece;
 
-  FormatReader(InputFormat<Object, Object> format, Configuration conf) {
-    this.format = format;
+  FormatReader(Function<Configuration, InputFormat<Object, Object>> formats, Configuration conf) {
+    this.formats = formats;
     this.conf = conf;
   }
 
@@ -27,7 +28,8 @@ final class FormatReader implements PieceReader {
   public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
       throws IOException, InterruptedException {
     this.piece = piece;
-    records = format.createRecordReader(split, task);
+    records =
+        formats.apply(requireNonNull(task).getConfiguration()).createRecordReader(split, task);
     records.initialize(split, task);
   }
 

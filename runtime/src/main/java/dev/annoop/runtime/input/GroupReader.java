@@ -2,9 +2,9 @@ package dev.annoop.runtime.input;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.common.LocalDisk;
 import dev.annoop.runtime.common.TaskFailure;
 import dev.annoop.runtime.common.UserPaths;
-import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -76,9 +76,10 @@ public final class GroupReader extends RecordReader<Object, Object> {
               : new FileSplit(new Path(piece.path), piece.start, piece.length, null);
       if (split instanceof FileSplit) {
         FileSplit file = (FileSplit) split;
-        conf.set(MRJobConfig.MAP_INPUT_FILE, piece.path);
-        conf.setLong(MRJobConfig.MAP_INPUT_START, file.getStart());
-        conf.setLong(MRJobConfig.MAP_INPUT_PATH, file.getLength());
+        Configuration seen = task == null ? conf : task.getConfiguration();
+        seen.set(MRJobConfig.MAP_INPUT_FILE, piece.path);
+        seen.setLong(MRJobConfig.MAP_INPUT_START, file.getStart());
+        seen.setLong(MRJobConfig.MAP_INPUT_PATH, file.getLength());
       }
       records.open(piece, split, task);
       reading = true;
@@ -103,11 +104,7 @@ public final class GroupReader extends RecordReader<Object, Object> {
   private TaskFailure unreadable(Exception cause) {
     String where = "Cannot read " + piece();
     if (cause instanceof ChecksumException && UserPaths.isLocal(piece().path)) {
-      File file = UserPaths.toFile(piece().path);
-      where +=
-          " (if it was edited since Hadoop wrote it, delete the stale "
-              + new File(file.getParent(), "." + file.getName() + ".crc")
-              + ")";
+      where += LocalDisk.checksumAdvice(UserPaths.toFile(piece().path));
     }
     return new TaskFailure(where, cause);
   }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.input;
 
 import dev.annoop.runtime.common.Codecs;
 import dev.annoop.runtime.common.ConfText;
+import dev.annoop.runtime.common.Heap;
 import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.Runner;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.WritableUtils;
@@ -36,8 +38,11 @@ public final class InputPlan {
   /** The local runner copies the configuration for every task before it starts one. */
   private static final long LOCAL_TASK_HEAP = 128 * Sizes.KB;
 
+  private static final long PIECE_HEAP = 512;
+
   private final List<Piece> pieces = new ArrayList<>();
   private List<PieceGroup> splits = new ArrayList<>();
+  private List<ListedFile> listed = new ArrayList<>();
   private int files = -1;
   private int hidden;
   private int filtered;
@@ -75,8 +80,11 @@ public final class InputPlan {
         throw new Refusal(
             format + " makes its own splits, so its input cannot be combined or filtered.");
       }
-      for (InputSplit split : format.ownSplits(job, arguments, output)) {
+      for (InputSplit split : format.ownSplits(job, arguments, output, plan.listed)) {
         plan.add(Piece.of(plan.pieces.size(), split, conf), false);
+      }
+      for (ListedFile file : plan.listed) {
+        checkClosed(file);
       }
     } else {
       Listing listing =
@@ -102,6 +110,7 @@ public final class InputPlan {
   /** Cuts where Hadoop would, combined or not, so that a mapper sees the same chunks either way. */
   private void cut(Listing listing, InputKind kind, JobContext job) throws IOException {
     Configuration conf = job.getConfiguration();
+    listed = listing.files();
     files = listing.files().size();
     hidden = listing.hidden();
     filtered = listing.filtered();
@@ -115,11 +124,15 @@ public final class InputPlan {
       if (codec != null) {
         codecs.checkUsable(codec, "read " + UserPaths.display(file.path));
       }
+      if (codec != null || !(kind instanceof LineInput)) {
+        checkClosed(file);
+      }
       int grain = kind.grain(file, codec, job);
       long size = Math.max(least, file.blockSize > 0 ? Math.min(most, file.blockSize) : most);
       long start = 0;
       if (grain != Piece.UNSPLITTABLE && file.length > size * SLOP) {
         checkTaskCount(file.length / size, conf);
+        checkPieceCount(pieces.size() + file.length / size);
         for (; file.length - start > size * SLOP; start += size) {
           add(Piece.of(pieces.size(), file, start, size, grain), codec != null);
         }
@@ -128,7 +141,42 @@ public final class InputPlan {
     }
   }
 
-  private static long maxSplitSize(Configuration conf) throws Refusal {
+  /** Only in plain lines can the last whole record be found. */
+  private static void checkClosed(ListedFile file) throws Refusal {
+    if (file.growing) {
+      throw new Refusal(
+          "Input "
+              + file.path
+              + " is still open for writing. Wait until it is closed, or exclude it.");
+    }
+  }
+
+  private static void checkPieceCount(long count) throws Refusal {
+    Heap heap = Heap.ofClient();
+    long most = heap.bytes / PIECE_HEAP;
+    if (count > most) {
+      throw new Refusal(
+          "The input would be cut into more than "
+              + heap.explain(Sizes.count(most, "chunk"))
+              + ", or use larger splits.");
+    }
+  }
+
+  /** The local runner keeps a configuration for every task until the job ends. */
+  public void checkReducers(int reducers, Configuration conf) throws Refusal {
+    Heap heap = Heap.ofClient();
+    long most = heap.bytes / 2 / LOCAL_TASK_HEAP - splits.size();
+    if (Runner.isLocal(conf) && reducers > Math.max(1, most)) {
+      throw new Refusal(
+          "The local runner cannot run "
+              + Sizes.count(reducers, "reducer")
+              + ", only "
+              + heap.explain(Sizes.count(Math.max(1, most), "reducer"))
+              + ", or use fewer.");
+    }
+  }
+
+  public static long maxSplitSize(Configuration conf) throws Refusal {
     String size = conf.getTrimmed(FileInputFormat.SPLIT_MAXSIZE, "0");
     return size.equals("0") || size.equals(Long.toString(Long.MAX_VALUE))
         ? Long.MAX_VALUE
@@ -145,7 +193,9 @@ public final class InputPlan {
     long most = Runtime.getRuntime().maxMemory() / 2 / LOCAL_TASK_HEAP;
     if (Runner.isLocal(conf) && tasks > most) {
       throw tooMany(
-          tasks, "the local runner's heap has room for " + Sizes.count(most, "task"), conf);
+          tasks,
+          "the local runner's heap (-Xmx in HADOOP_OPTS) has room for " + Sizes.count(most, "task"),
+          conf);
     }
   }
 
@@ -195,6 +245,16 @@ public final class InputPlan {
   /** The number of files, or -1 if the format lists them itself. */
   public int files() {
     return files;
+  }
+
+  /** The full paths of the input files. */
+  public Stream<String> paths() {
+    return listed.stream().map(file -> file.path);
+  }
+
+  /** How many files were open for writing. */
+  public long growing() {
+    return listed.stream().filter(file -> file.growing).count();
   }
 
   public int hidden() {

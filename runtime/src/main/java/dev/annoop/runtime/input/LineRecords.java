@@ -1,5 +1,6 @@
 package dev.annoop.runtime.input;
 
+import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.TextEncoding;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,15 +24,18 @@ final class LineRecords implements PieceReader {
   private final Text line = new Text();
   private final Text key = new Text();
   private final Text value = new Text();
+  private final @Nullable TypedEscape typedDelimiter;
+  private final @Nullable TypedEscape typedSeparator;
+  private boolean growing;
   private boolean fromStart;
   private long lines;
 
   LineRecords(LineInput input, List<Piece> pieces) {
     this.input = input;
     this.bytes = new PieceBytes(input.conf, pieces, input.delimiter);
-    this.scanner =
-        new LineScanner(
-            input.delimiter, input.conf.getInt(LineInput.MAX_LENGTH, Integer.MAX_VALUE));
+    this.scanner = new LineScanner(input.delimiter, input.conf);
+    this.typedDelimiter = TypedEscape.in(Keys.RECORD_DELIMITER, input.delimiter);
+    this.typedSeparator = TypedEscape.in(Keys.KEY_VALUE_SEPARATOR, input.separator);
     this.utf8 = input.encoding.isUtf8();
   }
 
@@ -40,6 +44,10 @@ final class LineRecords implements PieceReader {
       throws IOException {
     fromStart = piece.start == 0;
     lines = 0;
+    growing = piece.growing;
+    if (typedSeparator != null) {
+      typedSeparator.reset();
+    }
     InputStream in = bytes.open(piece);
     scanner.reset(
         input.transcodes ? new Utf8Transcoder(in, input.encoding) : in,
@@ -59,8 +67,19 @@ final class LineRecords implements PieceReader {
 
   @Override
   public boolean next() throws IOException {
-    if (!scanner.next()) {
+    if (!scanner.next() || (growing && !scanner.complete)) {
+      if (typedSeparator != null) {
+        typedSeparator.check();
+      }
       return false;
+    }
+    if (typedDelimiter != null && fromStart && lines == 0) {
+      typedDelimiter.reset();
+      typedDelimiter.observe(scanner.buffer, scanner.start, scanner.length, scanner.complete);
+      typedDelimiter.check();
+    }
+    if (typedSeparator != null) {
+      typedSeparator.observe(scanner.buffer, scanner.start, scanner.length, false);
     }
     // As in Hadoop, the first line is at 0 even after a byte order mark.
     offset.set(lines++ == 0 && fromStart ? 0 : scanner.offset());

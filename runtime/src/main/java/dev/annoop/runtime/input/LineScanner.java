@@ -1,8 +1,12 @@
 package dev.annoop.runtime.input;
 
+import dev.annoop.runtime.common.Heap;
+import dev.annoop.runtime.common.Keys;
+import dev.annoop.runtime.common.Sizes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.WritableComparator;
 
 /**
@@ -10,10 +14,14 @@ import org.apache.hadoop.io.WritableComparator;
  * files.
  */
 final class LineScanner {
-  private static final int LARGEST_BUFFER = Integer.MAX_VALUE - 8;
+  /**
+   * A line is in the heap several times: here, as a {@code Text}, and in the mapper and its output.
+   */
+  private static final int HEAP_SHARES = 8;
 
   private final byte[] delimiter;
   private final int maxLength;
+  private final String limitText;
   private InputStream in = new ByteArrayInputStream(new byte[0]);
   private int next;
   private int limit;
@@ -28,10 +36,25 @@ final class LineScanner {
   int length;
   boolean ascii;
 
+  /** Whether a line end or delimiter followed it. */
+  boolean complete;
+
   /** An empty delimiter stands for LF, CR and CRLF. */
-  LineScanner(byte[] delimiter, int maxLength) {
+  LineScanner(byte[] delimiter, Configuration conf) {
     this.delimiter = delimiter;
-    this.maxLength = maxLength;
+    Heap heap = Heap.ofMapTask(conf);
+    int fitting = (int) Math.min(2047 * Sizes.MB, heap.bytes / HEAP_SHARES);
+    int stated = conf.getInt(LineInput.MAX_LENGTH, Integer.MAX_VALUE);
+    // Whoever states a limit may know better what the mapper needs.
+    this.maxLength =
+        stated == Integer.MAX_VALUE ? fitting : (int) Math.min(2047 * Sizes.MB, stated);
+    this.limitText =
+        stated == Integer.MAX_VALUE
+            ? heap.explain(Sizes.format(fitting))
+                + ", or name the file's own record end in "
+                + Keys.RECORD_DELIMITER
+                + "."
+            : LineInput.MAX_LENGTH + " (" + stated + " bytes)";
   }
 
   void reset(InputStream in, long offset) {
@@ -63,6 +86,7 @@ final class LineScanner {
     ascii = delimiter.length == 0;
     int endLength = ascii ? findLineEnd() : findDelimiter();
     checkLength();
+    complete = endLength > 0;
     next = start + length + endLength;
     return next > start;
   }
@@ -119,10 +143,7 @@ final class LineScanner {
       checkLength();
       byte[] target = buffer;
       if (start == 0) {
-        if (buffer.length == LARGEST_BUFFER) {
-          throw new IOException("the line at byte offset " + offset() + " is longer than 2 GB");
-        }
-        target = new byte[(int) Math.min(LARGEST_BUFFER, 2L * buffer.length)];
+        target = new byte[(int) Math.min(maxLength + 2L + delimiter.length, 2L * buffer.length)];
       }
       System.arraycopy(buffer, start, target, 0, limit - start);
       buffer = target;
@@ -137,14 +158,7 @@ final class LineScanner {
 
   private void checkLength() throws IOException {
     if (length > maxLength) {
-      throw new IOException(
-          "the line at byte offset "
-              + offset()
-              + " is longer than "
-              + LineInput.MAX_LENGTH
-              + " ("
-              + maxLength
-              + " bytes)");
+      throw new IOException("the line at byte offset " + offset() + " is longer than " + limitText);
     }
   }
 }

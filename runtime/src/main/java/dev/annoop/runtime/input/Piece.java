@@ -34,6 +34,10 @@ public final class Piece {
   public final int grain;
 
   final long fileLength;
+
+  /** Whether the file was open for writing, and so is read up to its last whole record. */
+  final boolean growing;
+
   final Host[] hosts;
 
   /** Set for a format's own split. */
@@ -49,6 +53,7 @@ public final class Piece {
       long length,
       int grain,
       long fileLength,
+      boolean growing,
       Host[] hosts,
       @Nullable OwnSplit own,
       boolean continues) {
@@ -58,6 +63,7 @@ public final class Piece {
     this.length = length;
     this.grain = grain;
     this.fileLength = fileLength;
+    this.growing = growing;
     this.hosts = hosts;
     this.own = own;
     this.continues = continues;
@@ -65,7 +71,16 @@ public final class Piece {
 
   static Piece of(int number, ListedFile file, long start, long length, int grain) {
     return new Piece(
-        number, file.path, start, length, grain, file.length, file.hostsAt(start), null, false);
+        number,
+        file.path,
+        start,
+        length,
+        grain,
+        file.length,
+        file.growing,
+        file.hostsAt(start),
+        null,
+        false);
   }
 
   static Piece of(int number, InputSplit split, Configuration conf)
@@ -87,6 +102,7 @@ public final class Piece {
         length,
         UNSPLITTABLE,
         length,
+        false,
         hosts,
         OwnSplit.of(split, conf),
         false);
@@ -96,7 +112,7 @@ public final class Piece {
    * A range of the same file. With {@code continues}, it goes to the mapper of the piece before.
    */
   public Piece range(long from, long count, boolean continues) {
-    return new Piece(number, path, from, count, grain, fileLength, hosts, own, continues);
+    return new Piece(number, path, from, count, grain, fileLength, growing, hosts, own, continues);
   }
 
   boolean isWholeFile() {
@@ -110,6 +126,7 @@ public final class Piece {
     WritableUtils.writeVLong(out, length);
     WritableUtils.writeVInt(out, grain);
     WritableUtils.writeVLong(out, fileLength);
+    out.writeBoolean(growing);
     out.writeBoolean(own != null);
     if (own != null) {
       own.write(out);
@@ -123,8 +140,9 @@ public final class Piece {
     long length = WritableUtils.readVLong(in);
     int grain = WritableUtils.readVInt(in);
     long fileLength = WritableUtils.readVLong(in);
+    boolean growing = in.readBoolean();
     OwnSplit own = in.readBoolean() ? OwnSplit.read(in) : null;
-    return new Piece(number, path, start, length, grain, fileLength, NOWHERE, own, false);
+    return new Piece(number, path, start, length, grain, fileLength, growing, NOWHERE, own, false);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.annoop.runtime.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.common.Codecs;
+import dev.annoop.runtime.common.LocalDisk;
 import dev.annoop.runtime.common.Sizes;
 import dev.annoop.runtime.common.UserPaths;
 import java.io.Closeable;
@@ -16,6 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
@@ -44,14 +46,21 @@ final class PieceBytes implements Closeable {
     if (range == null) {
       FSDataInputStream in =
           UserPaths.isLocal(piece.path)
-              ? new FSDataInputStream(new LocalFileStream(UserPaths.toFile(piece.path)))
+              ? LocalDisk.read(UserPaths.toFile(piece.path), conf)
               : openRemote(fileSystem(piece), piece);
       file = in;
-      if (codec != null && !piece.isWholeFile()) {
+      if (codec == null || piece.isWholeFile()) {
+        range = ownedRange(in, piece);
+      } else if (codec instanceof BZip2Codec) {
         stored = Bzip2Chunk.blocks(in, piece);
         return Bzip2Chunk.lines(in, stored, piece);
+      } else if (piece.start == 0) {
+        // The client lacks this codec, and cut the file as if it were plain.
+        range = new FileRange(in, 0, piece.fileLength, piece);
+      } else {
+        stored = new FileRange(in, 0, 0, piece);
+        return stored;
       }
-      range = ownedRange(in, piece);
     }
     stored = range;
     if (codec == null) {
@@ -63,7 +72,7 @@ final class PieceBytes implements Closeable {
 
   private FileRange ownedRange(FSDataInputStream in, Piece piece) throws IOException {
     return piece.isWholeFile()
-        ? new FileRange(in, 0, piece.fileLength, piece.fileLength)
+        ? new FileRange(in, 0, piece.fileLength, piece)
         : RecordBoundaries.owned(in, piece, delimiter);
   }
 

@@ -14,28 +14,28 @@ final class RecordBoundaries {
   private static final int BUFFER = 1024;
 
   private final FSDataInputStream file;
-  private final long fileLength;
+  private final Piece piece;
   private final byte[] delimiter;
 
-  private RecordBoundaries(FSDataInputStream file, long fileLength, byte[] delimiter) {
+  private RecordBoundaries(FSDataInputStream file, Piece piece, byte[] delimiter) {
     this.file = file;
-    this.fileLength = fileLength;
+    this.piece = piece;
     this.delimiter = delimiter;
   }
 
   /** An empty delimiter stands for LF, CR and CRLF. */
   static FileRange owned(FSDataInputStream file, Piece piece, byte[] delimiter) throws IOException {
-    RecordBoundaries boundaries = new RecordBoundaries(file, piece.fileLength, delimiter);
+    RecordBoundaries boundaries = new RecordBoundaries(file, piece, delimiter);
     long end = piece.start + piece.length;
     // Looking no further than the chunk keeps a long record from being scanned by every chunk.
     long from = piece.start == 0 ? 0 : boundaries.after(piece.start, end + 1);
     long to = from > end ? from : boundaries.after(end, piece.fileLength);
-    return new FileRange(file, from, to, piece.fileLength);
+    return new FileRange(file, from, to, piece);
   }
 
   /** The first boundary past {@code offset}, or where the search had to stop. */
   private long after(long offset, long limit) throws IOException {
-    long stop = Math.min(limit, fileLength);
+    long stop = Math.min(limit, piece.fileLength);
     if (offset >= stop) {
       return stop;
     }
@@ -68,6 +68,6 @@ final class RecordBoundaries {
   }
 
   private BufferedInputStream bytes(long from, long to) {
-    return new BufferedInputStream(new FileRange(file, from, to, fileLength), BUFFER);
+    return new BufferedInputStream(new FileRange(file, from, to, piece), BUFFER);
   }
 }

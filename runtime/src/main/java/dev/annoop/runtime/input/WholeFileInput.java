@@ -1,5 +1,6 @@
 package dev.annoop.runtime.input;
 
+import dev.annoop.runtime.common.Heap;
 import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.Refusal;
 import dev.annoop.runtime.common.Sizes;
@@ -24,26 +25,38 @@ import org.jspecify.annotations.Nullable;
 final class WholeFileInput extends InputKind {
   private final Configuration conf;
   private final TextEncoding encoding;
-  private final long limit;
+  private final Heap heap;
+  private final long stated;
+  private final boolean textValue;
 
   WholeFileInput(Configuration conf) throws Refusal {
     this.conf = conf;
     this.encoding = TextEncoding.of(conf);
-    this.limit = Math.min(Sizes.parse(conf.get(Keys.WHOLE_FILE_LIMIT)), 2047 * Sizes.MB);
+    this.heap = Heap.ofMapTask(conf);
+    this.textValue = conf.getClass(Keys.WHOLE_FILE_VALUE, Text.class) == Text.class;
+    this.stated = Math.min(Sizes.parse(conf.get(Keys.WHOLE_FILE_LIMIT)), 2047 * Sizes.MB);
   }
 
   @Override
   int grain(ListedFile file, @Nullable CompressionCodec codec, JobContext job) throws Refusal {
-    if (codec == null && file.length > limit) {
-      throw new Refusal("Cannot read " + UserPaths.display(file.path) + ": " + tooLarge());
+    if (codec == null && file.length > limit(false)) {
+      throw new Refusal("Cannot read " + UserPaths.display(file.path) + ": " + tooLarge(false));
     }
     return Piece.UNSPLITTABLE;
   }
 
-  private String tooLarge() {
-    return "it holds more than @WholeFile's maxFileSize of "
-        + Sizes.format(limit)
-        + ". Raise that, or exclude the file.";
+  /** Decoding and decompressing each need a second copy. */
+  private long limit(boolean compressed) {
+    return Math.min(stated, heap.bytes / (compressed || textValue ? 6 : 3));
+  }
+
+  private String tooLarge(boolean compressed) {
+    long limit = limit(compressed);
+    return "it holds more than "
+        + (limit == stated
+            ? "@WholeFile's maxFileSize of " + Sizes.format(limit) + ". Raise that"
+            : heap.explain(Sizes.format(limit)))
+        + ", or exclude the file.";
   }
 
   @Override
@@ -55,8 +68,7 @@ final class WholeFileInput extends InputKind {
     private final PieceBytes bytes;
     private final boolean pathKey =
         conf.getClass(Keys.WHOLE_FILE_KEY, Text.class) != NullWritable.class;
-    private final boolean textValue =
-        conf.getClass(Keys.WHOLE_FILE_VALUE, Text.class) == Text.class;
+
     private @Nullable Piece unread;
     private Object key = NullWritable.get();
     private Object value = NullWritable.get();
@@ -78,14 +90,16 @@ final class WholeFileInput extends InputKind {
         return false;
       }
       unread = null;
-      byte[] content = readAll(bytes.open(piece), piece.length);
+      InputStream in = bytes.open(piece);
+      byte[] content = readAll(in, piece.length, !(in instanceof FileRange));
       key = pathKey ? new Text(piece.path) : NullWritable.get();
       // The array is exactly as long as the file, so getBytes() has no stale tail.
       value = textValue ? encoding.decodeFile(content) : new BytesWritable(content);
       return true;
     }
 
-    private byte[] readAll(InputStream in, long expected) throws IOException {
+    private byte[] readAll(InputStream in, long expected, boolean compressed) throws IOException {
+      long limit = limit(compressed);
       byte[] content = new byte[(int) Math.min(expected, limit)];
       int length = 0;
       while (true) {
@@ -95,7 +109,7 @@ final class WholeFileInput extends InputKind {
             return content;
           }
           if (length == limit) {
-            throw new IOException(tooLarge());
+            throw new IOException(tooLarge(compressed));
           }
           content = Arrays.copyOf(content, (int) Math.min(limit, 2L * length + 4096));
           content[length++] = (byte) more;

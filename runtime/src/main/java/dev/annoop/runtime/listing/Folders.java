@@ -8,10 +8,13 @@ import dev.annoop.runtime.common.UserPaths;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.URI;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -67,12 +70,15 @@ final class Folders implements Closeable {
 
   /** The children of each folder, in name order. */
   List<List<ListedFile>> children(List<ListedFile> folders) throws IOException {
+    FileBudget budget = new FileBudget();
     List<String> paths = folders.stream().map(folder -> folder.path).collect(Collectors.toList());
     return each(
         paths,
         (remote, i) -> {
           List<ListedFile> children =
-              remote == null ? local.children(folders.get(i)) : children(remote, paths.get(i));
+              remote == null
+                  ? local.children(folders.get(i), budget)
+                  : children(remote, folders.get(i), budget);
           children.sort(Comparator.comparing(file -> file.path));
           return children;
         });
@@ -105,39 +111,78 @@ final class Folders implements Closeable {
       // HDFS rejects names that it cannot hold, such as a list of URIs.
       return null;
     }
-    boolean locate = wantHosts && status.isFile();
-    return describe(
-        UserPaths.root(fs),
-        status,
-        locate ? fs.getFileBlockLocations(status, 0, status.getLen()) : null);
+    String name = status.getPath().toString();
+    Path target = resolve(fs, status.getPath());
+    FileSystem real = fileSystem(fs, target);
+    if (status.isFile() && wantsBlocks(real)) {
+      status = real.listLocatedStatus(target).next();
+    }
+    return describe(name, UserPaths.root(real) + target.toUri().getPath(), real, status);
   }
 
-  private List<ListedFile> children(FileSystem fs, String folder) throws IOException {
+  private List<ListedFile> children(FileSystem fs, ListedFile folder, FileBudget budget)
+      throws IOException {
     List<ListedFile> children = new ArrayList<>();
+    Path target = resolve(fs, new Path(folder.path));
+    FileSystem real = fileSystem(fs, target);
     RemoteIterator<? extends FileStatus> statuses =
-        wantHosts
-            ? fs.listLocatedStatus(new Path(folder))
-            : fs.listStatusIterator(new Path(folder));
-    String root = UserPaths.root(fs);
+        wantsBlocks(real) ? real.listLocatedStatus(target) : real.listStatusIterator(target);
+    String root = UserPaths.root(real);
     while (statuses.hasNext()) {
+      budget.spend();
       FileStatus status = statuses.next();
-      children.add(
-          describe(
-              root, status, wantHosts ? ((LocatedFileStatus) status).getBlockLocations() : null));
+      String path = folder.childPath(status.getPath().getName());
+      // A mount point of ViewFs.
+      ListedFile child =
+          status.isSymlink()
+              ? find(fs, path)
+              : describe(path, root + status.getPath().toUri().getPath(), real, status);
+      if (child != null) {
+        children.add(child);
+      }
     }
     return children;
   }
 
-  private ListedFile describe(String root, FileStatus status, BlockLocation @Nullable [] blocks)
+  /** Where a path of a mounted view really is. */
+  private static Path resolve(FileSystem fs, Path path) throws IOException {
+    return fs.getChildFileSystems() == null ? path : fs.resolvePath(path);
+  }
+
+  /**
+   * The file system of a resolved path, taken from the view so that it acts as the submitting user.
+   */
+  private static FileSystem fileSystem(FileSystem fs, Path resolved) {
+    FileSystem[] mounted = fs.getChildFileSystems();
+    URI uri = resolved.toUri();
+    return mounted == null
+        ? fs
+        : Arrays.stream(mounted)
+            .filter(
+                child ->
+                    child.getUri().getScheme().equals(uri.getScheme())
+                        && Objects.equals(child.getUri().getAuthority(), uri.getAuthority()))
+            .findFirst()
+            .orElse(fs);
+  }
+
+  private boolean wantsBlocks(FileSystem fs) {
+    return wantHosts || OpenFiles.occurOn(fs);
+  }
+
+  private ListedFile describe(String path, String identity, FileSystem fs, FileStatus status)
       throws IOException {
+    boolean growing = OpenFiles.occurOn(fs) && OpenFiles.isOpen(status);
     ListedFile file =
         new ListedFile(
-            status.getPath().toString(),
+            path,
             status.isDirectory(),
-            status.getLen(),
+            growing ? OpenFiles.visibleLength(fs, status) : status.getLen(),
             status.getBlockSize());
-    String identity = root + status.getPath().toUri().getPath();
-    file.identity = identity.equals(file.path) ? file.path : identity;
+    file.growing = growing;
+    file.identity = identity.equals(path) ? path : identity;
+    BlockLocation[] blocks =
+        wantHosts && status.isFile() ? ((LocatedFileStatus) status).getBlockLocations() : null;
     if (blocks != null) {
       file.blocks = new Host[blocks.length][];
       for (int i = 0; i < blocks.length; i++) {

@@ -52,15 +52,19 @@ final class Glob {
     StringBuilder regex = new StringBuilder();
     StringBuilder literal = new StringBuilder();
     boolean wild = false;
+    // Where in the regex the first dot after the last wildcard is; with no wildcard, the last dot.
+    int suffix = -1;
     int i = 0;
     while (i < part.length()) {
       int c = part.codePointAt(i);
       int next = i + Character.charCount(c);
       if (c == '*' || c == '?') {
         wild = true;
+        suffix = -1;
         regex.append(c == '*' ? ".*" : ".");
       } else if (c == '[') {
         wild = true;
+        suffix = -1;
         next = endOfSet(part, i);
         regex.append(part.substring(i, next).replaceFirst("^\\[!", "[^"));
       } else {
@@ -71,13 +75,16 @@ final class Glob {
           c = part.codePointAt(next);
           next += Character.charCount(c);
         }
-        if (c == '.' && anyCaseSuffix) {
-          regex.append("(?i)");
+        if (c == '.' && (suffix < 0 || !wild)) {
+          suffix = regex.length();
         }
         literal.appendCodePoint(c);
         regex.append("\\x{").append(Integer.toHexString(c)).append('}');
       }
       i = next;
+    }
+    if (anyCaseSuffix && suffix >= 0) {
+      regex.insert(suffix, "(?i)");
     }
     try {
       Pattern pattern = Pattern.compile(regex.toString(), Pattern.DOTALL);

@@ -12,6 +12,10 @@ public final class ListedFile {
 
   public final long length;
   public final long blockSize;
+
+  /** Whether a writer has the file open, so that its end may be half a record. */
+  public boolean growing;
+
   final boolean folder;
 
   /** The path with links resolved. */

@@ -28,6 +28,7 @@ public final class Listing {
   private final @Nullable String output;
 
   private final List<ListedFile> files = new ArrayList<>();
+  private final FileBudget budget = new FileBudget();
   private final Set<String> taken = new HashSet<>();
   private final Set<String> hidden = new HashSet<>();
   private final Set<String> filtered = new HashSet<>();
@@ -149,6 +150,9 @@ public final class Listing {
         throw outputInside(typed);
       }
       List<ListedFile> matches = pattern.matches(folders);
+      for (int i = 0; i < matches.size(); i++) {
+        budget.spend();
+      }
       any |= !matches.isEmpty();
       walk(matches, pattern.base, folders);
     }
@@ -196,6 +200,7 @@ public final class Listing {
       boolean mapFile = mapFiles && hasFile(children, "data") && hasFile(children, "index");
       for (ListedFile child : children) {
         String name = child.name();
+        budget.spend();
         if (Selection.isHidden(name)) {
           hidden.add(child.identity);
         } else if (child.folder && !selection.recursive && !isMapFile(child, folders)) {

@@ -48,7 +48,7 @@ final class LocalFolders {
     }
   }
 
-  List<ListedFile> children(ListedFile folder) throws IOException {
+  List<ListedFile> children(ListedFile folder, FileBudget budget) throws IOException {
     List<ListedFile> children = new ArrayList<>();
     try (DirectoryStream<Path> files =
         Files.newDirectoryStream(UserPaths.toFile(folder.path).toPath())) {
@@ -67,6 +67,7 @@ final class LocalFolders {
         if (!survivesDecoding(file)) {
           child = unreadable(child.path, UserPaths.localeProblem(file.toString()));
         }
+        budget.spend();
         children.add(child);
       }
     } catch (AccessDeniedException e) {

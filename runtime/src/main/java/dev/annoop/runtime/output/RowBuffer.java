@@ -6,6 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.Optional;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.ShortWritable;
@@ -18,6 +19,7 @@ final class RowBuffer implements Closeable {
   private static final int BLOCK = 16 * 1024;
 
   private final OutputStream out;
+  private Class<?> checked = String.class;
   byte[] bytes = new byte[256];
   int length;
 
@@ -45,6 +47,13 @@ final class RowBuffer implements Closeable {
     } else if (type == Long.class || type == Integer.class) {
       appendNumber(((Number) value).longValue());
     } else {
+      if (type != checked) {
+        Optional<String> fault = OutputFormats.textFault(type);
+        if (fault.isPresent()) {
+          throw new IllegalArgumentException(fault.get());
+        }
+        checked = type;
+      }
       append(value.toString().getBytes(UTF_8));
     }
   }

@@ -1,10 +1,8 @@
 package dev.annoop.runtime.output;
 
-import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.GzipCodec;
@@ -15,7 +13,6 @@ import org.apache.hadoop.mapreduce.OutputFormat;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
@@ -44,22 +41,8 @@ abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
             : null;
     Path file = files.getDefaultWorkFile(task, codec == null ? "" : codec.getDefaultExtension());
     int buffer = Math.max(LEAST_BUFFER, conf.getInt("io.file.buffer.size", 0));
-    FSDataOutputStream stored = file.getFileSystem(conf).create(file, false, buffer);
-    OutputStream counted =
-        new FilterOutputStream(stored) {
-          @Override
-          public void write(byte[] bytes, int offset, int length) throws IOException {
-            stored.write(bytes, offset, length);
-          }
-
-          @Override
-          public void close() throws IOException {
-            long length = stored.getPos();
-            stored.close();
-            count(task.getCounter(FileOutputFormatCounter.BYTES_WRITTEN), length);
-          }
-        };
-    return writerTo(codec == null ? counted : codec.createOutputStream(counted), task);
+    OutputStream stored = file.getFileSystem(conf).create(file, false, buffer);
+    return writerTo(codec == null ? stored : codec.createOutputStream(stored), task);
   }
 
   /** A context made outside a task has no counters. */

@@ -4,6 +4,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.IOUtils;
@@ -17,6 +19,7 @@ final class IsolatingLoader extends ClassLoader {
       Pattern.compile(
           "(java|org\\.apache\\.(hadoop(?!\\.examples)|log4j)|org\\.slf4j|dev\\.annoop\\.runtime)\\..*");
 
+  private final List<Class<?>> defined = new ArrayList<>();
   private final String mapperJar;
 
   IsolatingLoader(ClassLoader parent, String mapperClass) {
@@ -36,13 +39,30 @@ final class IsolatingLoader extends ClassLoader {
     if (url == null || !isUsers(url, name)) {
       return super.loadClass(name, resolve);
     }
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (InputStream in = getParent().getResourceAsStream(resource(name))) {
-      IOUtils.copyBytes(in, bytes, 8192);
+    try {
+      return define(name);
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }
-    return defineClass(name, bytes.toByteArray(), 0, bytes.size());
+  }
+
+  /** A second copy of a class that is otherwise shared. */
+  synchronized Class<?> copyOf(Class<?> type) throws IOException {
+    return define(type.getName());
+  }
+
+  synchronized boolean hasDefined(Class<?> supertype) {
+    return defined.stream().anyMatch(supertype::isAssignableFrom);
+  }
+
+  private Class<?> define(String name) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (InputStream in = getParent().getResourceAsStream(resource(name))) {
+      IOUtils.copyBytes(in, bytes, 8192);
+    }
+    Class<?> type = defineClass(name, bytes.toByteArray(), 0, bytes.size());
+    defined.add(type);
+    return type;
   }
 
   /**

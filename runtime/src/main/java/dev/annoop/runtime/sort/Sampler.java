@@ -62,7 +62,7 @@ public final class Sampler {
     SplitPoints points = SplitPoints.choose(sample, job, spread);
     File file = new File(workspace.local(), "split-points");
     points.save(file);
-    ShippedFiles.ship(job, Keys.SPLIT_POINTS, UserPaths.fromFile(file), false, workspace);
+    ShippedFiles.ship(job, Keys.SPLIT_POINTS, UserPaths.fromFile(file), false);
     job.setPartitionerClass(RangePartitioner.class);
     return points;
   }
@@ -97,7 +97,7 @@ public final class Sampler {
     for (String key : conf.getValByRegex(Keys.NAMED_OUTPUT_FORMATS).keySet()) {
       conf.set(key, NoRecords.class.getName());
     }
-    for (String key : conf.getValByRegex("^(mo\\.namedOutput\\..*\\.format)$").keySet()) {
+    for (String key : conf.getValByRegex(Keys.MAPRED_NAMED_OUTPUT_FORMATS).keySet()) {
       conf.set(key, org.apache.hadoop.mapred.lib.NullOutputFormat.class.getName());
     }
   }

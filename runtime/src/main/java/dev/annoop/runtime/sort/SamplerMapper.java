@@ -11,6 +11,7 @@ import dev.annoop.runtime.task.MapperRunner;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.UUID;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -80,22 +81,31 @@ final class SamplerMapper extends Mapper<Object, Object, Object, Object> {
     }
   }
 
+  @SuppressWarnings("try") // The drivers are only to be closed.
   private static void runMapper(Context task, LocalRun run, SamplePlan plan, KeySample sample)
       throws IOException, InterruptedException {
     JobConf conf = Classes.copy(task.getConfiguration());
     conf.setNumReduceTasks(conf.getInt(Keys.SAMPLED_REDUCERS, 1));
-    if (Runner.isLocal(conf)) {
-      conf.setClassLoader(new IsolatingLoader(conf.getClassLoader(), conf.get(Keys.MAPPER)));
+    // Whatever the mapper writes on the side would be in the next pass's way.
+    Path aside = new Path(FileOutputFormat.getOutputPath(task), "aside-" + UUID.randomUUID());
+    conf.set(FileOutputFormat.OUTDIR, aside.toString());
+    IsolatingLoader isolated =
+        Runner.isLocal(conf)
+            ? new IsolatingLoader(conf.getClassLoader(), conf.get(Keys.MAPPER))
+            : null;
+    if (isolated != null) {
+      conf.setClassLoader(isolated);
     }
     ClassLoader outer = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(conf.getClassLoader());
-    try (GroupReader reader = new GroupReader(conf, plan.ranges)) {
+    try (JdbcDrivers drivers = isolated == null ? null : new JdbcDrivers(isolated);
+        GroupReader reader = new GroupReader(conf, plan.ranges)) {
       SamplingContext context = new SamplingContext(conf, task, reader, plan, sample);
       reader.initialize(task.getInputSplit(), context);
       new MapperRunner(context, reader, run).run();
     } finally {
       Thread.currentThread().setContextClassLoader(outer);
-      // Whatever the mapper wrote on the side would be in the next pass's way.
+
       Path work = FileOutputFormat.getWorkOutputPath(task);
       work.getFileSystem(task.getConfiguration()).delete(work, true);
     }

@@ -1,5 +1,8 @@
 package dev.annoop.runtime.task;
 
+import dev.annoop.runtime.commit.PublishingCommitter;
+import dev.annoop.runtime.commit.SideWriters;
+import dev.annoop.runtime.common.Classes;
 import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.LocalRun;
 import dev.annoop.runtime.common.TaskFailure;
@@ -7,11 +10,15 @@ import dev.annoop.runtime.input.GroupReader;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each piece a new mapper that sees it as its whole task, or gives one mapper all of them.
@@ -21,7 +28,8 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   private final GroupReader reader;
   private final LocalRun run;
   private final boolean perPiece;
-  private final Configuration conf;
+  private final @Nullable FileCounters counters;
+  private Configuration conf;
   private TaskAttemptID attempt;
   private boolean inRecord;
   private boolean inSetup;
@@ -35,37 +43,61 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     this.run = run;
     this.attempt = task.getTaskAttemptID();
     this.perPiece = task.getConfiguration().getBoolean(Keys.MAPPER_PER_FILE, true);
-    this.conf = perPiece ? task.getConfiguration() : new GuardedConf();
+    boolean combined = perPiece && task.getConfiguration().getBoolean(Keys.COMBINE, false);
+    this.counters = combined ? new FileCounters(task) : null;
+    this.conf =
+        combined
+            ? new FileConfiguration(task.getConfiguration())
+            : perPiece ? task.getConfiguration() : new GuardedConf();
   }
 
   public void run() throws TaskFailure {
     long started = System.nanoTime();
     try {
-      UserClass mappers = new UserClass(conf, Keys.MAPPER);
+      UserClass mappers = new UserClass(conf, Classes.named(conf, Keys.MAPPER));
       Context context = new PieceContext();
-      if (perPiece) {
-        boolean combined = conf.getBoolean(Keys.COMBINE, false);
+      if (counters != null) {
+        runEachFile(mappers, context, counters);
+      } else if (!perPiece) {
+        runOne(mappers, context);
+      } else {
         while (reader.nextPiece()) {
-          if (combined) {
-            attempt = new PieceAttemptId(task.getTaskAttemptID(), reader.piece().number);
-            conf.set(MRJobConfig.TASK_ID, attempt.getTaskID().toString());
-            conf.setInt(MRJobConfig.TASK_PARTITION, reader.piece().number);
-          }
           runOne(mappers, context);
         }
-      } else {
-        runOne(mappers, context);
       }
+      mappers.checkSideFiles();
     } catch (TaskFailure e) {
       throw e;
     } catch (Exception | Error e) {
       String where =
           inRecord ? " on " + reader.position() : perPiece ? " on " + reader.piece() : "";
-      throw new TaskFailure(UserClass.name(conf, Keys.MAPPER) + " threw" + where, e);
+      throw UserClass.failure(task, Keys.MAPPER, where, e);
     }
     task.getCounter(Keys.COUNTERS, Tasks.SETUP_MILLIS).increment(setupNanos / 1_000_000);
     task.getCounter(Keys.COUNTERS, Tasks.MAPPER_MILLIS)
         .increment((System.nanoTime() - started) / 1_000_000);
+  }
+
+  /** Gives each file all that a task of its own would: ids, configuration and counters. */
+  private void runEachFile(UserClass mappers, Context context, FileCounters counters)
+      throws IOException, InterruptedException {
+    reader.initialize(task.getInputSplit(), context);
+    while (reader.nextPiece()) {
+      int number = reader.piece().number;
+      TaskID id = new TaskID(task.getJobID(), TaskType.MAP, number);
+      attempt =
+          org.apache.hadoop.mapred.TaskAttemptID.downgrade(
+              new TaskAttemptID(id, task.getTaskAttemptID().getId()));
+      conf.set(MRJobConfig.TASK_ID, id.toString());
+      conf.set(MRJobConfig.TASK_ATTEMPT_ID, attempt.toString());
+      conf.setInt(MRJobConfig.TASK_PARTITION, number);
+      if (task.getOutputCommitter() instanceof PublishingCommitter) {
+        ((PublishingCommitter) task.getOutputCommitter()).alsoCommit(attempt);
+      }
+      runOne(mappers, context);
+      counters.endFile();
+      conf = ((FileConfiguration) conf).restored();
+    }
   }
 
   private void runOne(UserClass mappers, Context context) throws IOException, InterruptedException {
@@ -75,6 +107,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     mappers.newMapper(conf).run(context);
     endSetup();
     inRecord = false;
+    SideWriters.closeAll(conf);
   }
 
   private void endSetup() {
@@ -111,6 +144,16 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     public InputSplit getInputSplit() {
       checkFileIsKnown();
       return reader.split();
+    }
+
+    @Override
+    public Counter getCounter(Enum<?> name) {
+      return counters == null ? task.getCounter(name) : counters.get(name);
+    }
+
+    @Override
+    public Counter getCounter(String group, String name) {
+      return counters == null ? task.getCounter(group, name) : counters.get(group, name);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.task;
 
+import dev.annoop.runtime.commit.SideWriters;
 import dev.annoop.runtime.common.LocalRun;
 import dev.annoop.runtime.common.TaskFailure;
 import dev.annoop.runtime.input.GroupReader;
@@ -16,6 +17,7 @@ final class TaskMapper extends Mapper<Object, Object, Object, Object> {
     try {
       new MapperRunner(context, GroupReader.of(context), run).run();
     } catch (TaskFailure e) {
+      SideWriters.discardAll(context.getConfiguration());
       throw run.fail(e);
     }
     context

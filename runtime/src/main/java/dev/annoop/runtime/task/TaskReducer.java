@@ -1,9 +1,10 @@
 package dev.annoop.runtime.task;
 
+import dev.annoop.runtime.commit.SideWriters;
+import dev.annoop.runtime.common.Classes;
 import dev.annoop.runtime.common.Escapes;
 import dev.annoop.runtime.common.Keys;
 import dev.annoop.runtime.common.LocalRun;
-import dev.annoop.runtime.common.TaskFailure;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.ReduceContext;
@@ -16,8 +17,9 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
     return Keys.REDUCER;
   }
 
-  UserClass userClass(Configuration conf) throws IOException {
-    return new UserClass(conf, key());
+  void finish(UserClass reducer, Configuration conf) throws IOException {
+    SideWriters.closeAll(conf);
+    reducer.checkSideFiles();
   }
 
   @Override
@@ -25,10 +27,12 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
     LocalRun run = LocalRun.enter();
     Configuration conf = task.getConfiguration();
     try {
-      userClass(conf).newReducer(conf).run(new StoppableContext(task, run));
+      UserClass reducer = new UserClass(conf, Classes.named(conf, key()));
+      reducer.newReducer(conf).run(new StoppableContext(task, run));
+      finish(reducer, conf);
     } catch (Exception | Error e) {
-      throw run.fail(
-          new TaskFailure(UserClass.name(conf, key()) + " threw" + describeKey(task), e));
+      SideWriters.discardAll(conf);
+      throw run.fail(UserClass.failure(task, key(), describeKey(task), e));
     }
   }
 

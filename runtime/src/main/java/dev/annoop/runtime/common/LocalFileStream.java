@@ -1,4 +1,4 @@
-package dev.annoop.runtime.input;
+package dev.annoop.runtime.common;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,0 +1,98 @@
+package dev.annoop.runtime.commit;
+
+import dev.annoop.runtime.common.Classes;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows the format's own committer the work folder in place of the output. As the job's committer
+ * factory, it does the same for any file format that a task creates.
+ */
+public final class Staging extends PathOutputCommitterFactory {
+  private static final String OWN_FACTORY = "annoop.output.committer-factory";
+  private static final String ATTEMPT = "annoop.task.attempt";
+
+  static void install(Configuration conf) {
+    conf.set(OWN_FACTORY, conf.getTrimmed(COMMITTER_FACTORY_CLASS, ""));
+    conf.set(COMMITTER_FACTORY_CLASS, Staging.class.getName());
+  }
+
+  /**
+   * Remembers the task's real attempt, since the mapper of each combined file sees one of its own.
+   */
+  static void noteAttempt(TaskAttemptContext task) {
+    task.getConfiguration().set(ATTEMPT, task.getTaskAttemptID().toString());
+  }
+
+  /** The real attempt's id, or null outside a task. */
+  static @Nullable String attempt(Configuration conf) {
+    return conf.get(ATTEMPT);
+  }
+
+  static JobConf of(Configuration conf) throws IOException {
+    JobConf staged = unredirected(conf);
+    staged.set(FileOutputFormat.OUTDIR, WorkFolder.of(conf).result.toString());
+    String attempt = attempt(conf);
+    if (attempt != null) {
+      staged.set(MRJobConfig.TASK_ATTEMPT_ID, attempt);
+    }
+    return staged;
+  }
+
+  private static JobConf unredirected(Configuration conf) {
+    JobConf copy = Classes.copy(conf);
+    copy.set(COMMITTER_FACTORY_CLASS, conf.get(OWN_FACTORY, ""));
+    return copy;
+  }
+
+  static JobContext of(JobContext job) throws IOException {
+    return new JobContextImpl(of(job.getConfiguration()), job.getJobID());
+  }
+
+  static TaskAttemptContext of(TaskAttemptContext task) throws IOException {
+    String attempt = attempt(task.getConfiguration());
+    return withId(task, attempt == null ? task.getTaskAttemptID() : TaskAttemptID.forName(attempt));
+  }
+
+  static TaskAttemptContext withId(TaskAttemptContext task, TaskAttemptID id) throws IOException {
+    return new TaskAttemptContextImpl(of(task.getConfiguration()), id) {
+      @Override
+      public Counter getCounter(Enum<?> name) {
+        return task.getCounter(name);
+      }
+
+      @Override
+      public Counter getCounter(String group, String name) {
+        return task.getCounter(group, name);
+      }
+
+      @Override
+      public void progress() {
+        task.progress();
+      }
+    };
+  }
+
+  @Override
+  public PathOutputCommitter createOutputCommitter(Path output, TaskAttemptContext task)
+      throws IOException {
+    WorkFolder work = WorkFolder.of(task.getConfiguration());
+    return work.output.equals(output)
+        ? createCommitter(work.result, of(task))
+        : getCommitterFactory(output, unredirected(task.getConfiguration()))
+            .createOutputCommitter(output, task);
+  }
+}
