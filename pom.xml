@@ -20,6 +20,7 @@
     <module>annotations</module>
     <module>processor</module>
     <module>runtime</module>
+    <module>testing</module>
     <module>example-jobs</module>
   </modules>
 
@@ -139,6 +140,7 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.11.3</version>
           <configuration>
+            <excludePackageNames>*.internal:*.internal.*:dev.annoop.processor.*</excludePackageNames>
             <doclint>all,-missing</doclint>
             <failOnWarnings>true</failOnWarnings>
             <quiet>true</quiet>
@@ -228,7 +230,8 @@
                 </path>
               </annotationProcessorPaths>
             </configuration>
-            <!-- SameNameButDifferent objects to Mapper.Context and Reducer.Context in one file. -->
+            <!-- SameNameButDifferent objects to Mapper.Context and Reducer.Context in one file, and
+                 InvalidBlockTag to Javadoc's own @hidden. -->
             <executions>
               <execution>
                 <id>default-compile</id>
@@ -236,7 +239,7 @@
                   <compilerArgs combine.children="append">
                     <arg>${lint}</arg>
                     <arg>-Werror</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:SameNameButDifferent:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.annoop -XepOpt:NullAway:ExcludedFieldAnnotations=dev.annoop.Param,dev.annoop.CacheFile -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf,javax.annotation.processing.Processor.init -XepExcludedPaths:.*/jmh_generated/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:SameNameButDifferent:OFF -Xep:InvalidBlockTag:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.annoop -XepOpt:NullAway:ExcludedFieldAnnotations=dev.annoop.Param,dev.annoop.CacheFile -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf,javax.annotation.processing.Processor.init -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -34,6 +34,12 @@
     </dependency>
     <dependency>
       <groupId>dev.annoop</groupId>
+      <artifactId>annoop-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
       <artifactId>annoop-example-jobs</artifactId>
       <version>${project.version}</version>
       <classifier>tests</classifier>
@@ -102,6 +108,7 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/jobs.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
             </configuration>
           </execution>
         </executions>

@@ -34,6 +34,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minicluster</artifactId>
       <scope>test</scope>
@@ -175,7 +181,7 @@
                 </goals>
                 <configuration>
                   <includes>
-                    <include>dev/annoop/testing/**</include>
+                    <include>dev/annoop/harness/**</include>
                   </includes>
                 </configuration>
               </execution>

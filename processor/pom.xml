@@ -17,6 +17,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-annotations</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.palantir.javapoet</groupId>
       <artifactId>javapoet</artifactId>
       <version>0.23.0</version>

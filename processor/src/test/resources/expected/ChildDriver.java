@@ -2,8 +2,8 @@
 package app;
 
 import dev.annoop.processor.library.AnnotatedBaseAnnoopAccess;
-import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.driver.TypedDriver;
 import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.fields.SideFile;
 import org.apache.hadoop.io.IntWritable;
@@ -12,7 +12,7 @@ import org.apache.hadoop.io.Text;
 /**
  * Runs the job of {@code ChildMapper}.
  */
-public final class ChildDriver extends JobDriver {
+public final class ChildDriver extends TypedDriver<ChildDriver> {
   public static void main(String[] args) {
     System.exit(new ChildDriver().run(args));
   }
@@ -33,5 +33,21 @@ public final class ChildDriver extends JobDriver {
             Option.cacheFile("names", SideFile.LIST).required(),
             AnnotatedBaseAnnoopAccess::names)
         .configure(AnnotatedBaseAnnoopAccess::tune);
+  }
+
+  public ChildDriver withLimit(int value) {
+    return with("--limit", value);
+  }
+
+  public ChildDriver withNames(String path) {
+    return with("--names", path);
+  }
+
+  public ChildDriver withMaxSplitSize(String size) {
+    return with("--max-split-size", size);
+  }
+
+  public ChildDriver withSamples(int keys) {
+    return with("--samples", keys);
   }
 }

@@ -27,6 +27,7 @@ public final class Benchmarks {
     suites.put("balance", Sorting::balance);
     suites.put("scale", Sorting::scale);
     suites.put("output", TextOutput::compare);
+    suites.put("kit", KitRuns::time);
     suites.put("compile", Compiling::compare);
     List<String> names = args.length == 0 ? List.copyOf(suites.keySet()) : List.of(args);
     if (!suites.keySet().containsAll(names)) {

@@ -2,9 +2,9 @@ package dev.annoop.benchmarks;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.annoop.testing.Command;
-import dev.annoop.testing.MiniCluster;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.MiniCluster;
+import dev.annoop.harness.Project;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,8 +1,8 @@
 package dev.annoop.benchmarks;
 
 import dev.annoop.benchmarks.jobs.StockDriver;
+import dev.annoop.harness.Command;
 import dev.annoop.runtime.Jobs;
-import dev.annoop.testing.Command;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.annoop.benchmarks;
 
-import dev.annoop.testing.Command;
+import dev.annoop.harness.Command;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Locale;

@@ -1,9 +1,9 @@
 package dev.annoop.benchmarks;
 
 import dev.annoop.benchmarks.jobs.SlowFileSystem;
-import dev.annoop.testing.Command;
-import dev.annoop.testing.MiniCluster;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.MiniCluster;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,7 +2,7 @@ package dev.annoop.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.testing.Command;
+import dev.annoop.harness.Command;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;

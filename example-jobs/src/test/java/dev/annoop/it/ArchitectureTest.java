@@ -2,54 +2,76 @@ package dev.annoop.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Package dependencies point one way, and each jar has the bytecode level that it promises. */
 class ArchitectureTest {
-  /** Each package may use only those after it. "" is the module's own package. */
+  /** Each package below the root may use only those after it. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
       value = {
-        "runtime | driver,,streaming,sort,task,input,listing,mapred,fields,commit,output,common",
-        "processor | ,analysis,writer,model,diagnostics"
+        "runtime/src/main/java/dev/annoop/runtime/internal |"
+            + " cli,exec,plan,engine,sample,run,commit,write,shuffle,split,records,task,sidefile,bytes,mapred,listing,spec,files,text,hadoop,fault",
+        "processor/src/main/java/dev/annoop/processor | ,writer,check,find,model,types,diagnostics"
       })
-  void packagesDependOneWay(String module, String layers) throws IOException {
+  void packagesDependOneWay(String folder, String layers) throws IOException {
     List<String> order = List.of(layers.split(",", -1));
-    Path root = Project.ROOT.resolve(module + "/src/main/java/dev/annoop/" + module);
+    Path root = Project.ROOT.resolve(folder);
     Pattern reference =
-        Pattern.compile("(?<!\")dev\\.annoop\\." + module + "\\.(?:([a-z]+)\\.)?[A-Z]");
+        Pattern.compile(
+            "import "
+                + Pattern.quote(folder.replaceFirst(".*/java/", "").replace('/', '.'))
+                + "\\.(?:([a-z]+)\\.)?[A-Z]");
+    List<String> upward = new ArrayList<>();
+    for (Path file : sources(root)) {
+      String own = root.relativize(file.getParent()).toString();
+      assertThat(order).contains(own);
+      reference
+          .matcher(Files.readString(file))
+          .results()
+          .map(used -> Objects.toString(used.group(1), ""))
+          .filter(used -> order.indexOf(used) < order.indexOf(own))
+          .forEach(used -> upward.add(root.relativize(file) + " uses " + used));
+    }
+    assertThat(upward).isEmpty();
+  }
+
+  private static List<Path> sources(Path root) throws IOException {
     try (Stream<Path> files = Files.walk(root)) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        String own = root.relativize(file.getParent()).toString();
-        assertThat(order).contains(own);
-        List<String> allowed =
-            own.equals("analysis")
-                ? List.of(own, "model", "diagnostics")
-                : order.subList(own.isEmpty() ? 0 : order.indexOf(own), order.size());
-        assertThat(
-                reference
-                    .matcher(Files.readString(file))
-                    .results()
-                    .map(used -> Objects.toString(used.group(1), "")))
-            .as(file.toString())
-            .isSubsetOf(allowed);
+      return files.filter(Files::isRegularFile).toList();
+    }
+  }
+
+  /** The other packages that may write keys do so in tasks, for that task alone. */
+  @Test
+  void onTheClientOnlyThePlanWritesHadoopsKeys() throws IOException {
+    Pattern write = Pattern.compile("(conf|job)\\s*(\\.|::)(un)?set");
+    for (Path file :
+        sources(Project.ROOT.resolve("runtime/src/main/java/dev/annoop/runtime/internal"))) {
+      if (!file.getParent()
+          .getFileName()
+          .toString()
+          .matches("plan|task|run|mapred|sample|commit")) {
+        assertThat(Files.readString(file)).as(file.toString()).doesNotContainPattern(write);
       }
     }
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"annotations", "processor", "runtime", "example-jobs"})
+  @ValueSource(strings = {"annotations", "processor", "runtime", "testing", "example-jobs"})
   void everyPublicTypeHasJavadoc(String module) throws IOException {
     Pattern declaration =
         Pattern.compile(
@@ -77,6 +99,7 @@ class ArchitectureTest {
   @CsvSource({
     "annotations,dev/annoop/Param,8",
     "runtime,dev/annoop/runtime/Jobs,8",
+    "testing,dev/annoop/testing/JobTester,8",
     "processor,dev/annoop/processor/AnnoopProcessor,17",
     "example-jobs,dev/annoop/examples/WordCountDriver,8"
   })

@@ -2,8 +2,8 @@ package dev.annoop.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.Command;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

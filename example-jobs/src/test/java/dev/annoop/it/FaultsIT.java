@@ -3,9 +3,9 @@ package dev.annoop.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.Command;
-import dev.annoop.testing.MiniCluster;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.MiniCluster;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -323,7 +323,9 @@ class FaultsIT {
 
   @Test
   void aDetachedMasterThatDiesWhileItCommitsIsExplainedByTheNextRun() throws Exception {
-    masterDiesAt("rename .*/result/_SUCCESS", "--detach").await().succeeded();
+    masterDiesAt("rename .*/result/_SUCCESS", "--detach", "-Dmapreduce.am.max-attempts=1")
+        .await()
+        .succeeded();
     cluster.awaitIdle();
 
     Command.Result next = start(home, "out", "--overwrite").await();

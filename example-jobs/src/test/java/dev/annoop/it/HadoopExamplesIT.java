@@ -3,8 +3,8 @@ package dev.annoop.it;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.annoop.harness.Project;
 import dev.annoop.runtime.driver.JobDriver;
-import dev.annoop.testing.Project;
 import dev.annoop.testjobs.WiredSecondarySortDriver;
 import dev.annoop.testjobs.WiredWordCountDriver;
 import dev.annoop.testjobs.WiredWordMeanDriver;

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.Command;
-import dev.annoop.testing.MiniCluster;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.MiniCluster;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

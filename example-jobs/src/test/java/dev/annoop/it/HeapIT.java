@@ -3,8 +3,8 @@ package dev.annoop.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.Command;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.Project;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,8 +3,8 @@ package dev.annoop.it;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.Command;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,6 +74,26 @@ class JobJarIT {
       assertThat(result.exit()).isEqualTo(2);
       assertThat(result.err()).contains("locale", "LC_ALL");
     }
+  }
+
+  @Test
+  void aHandWrittenDriverRunsByItsClassName() throws Exception {
+    Project.write(dir.resolve("in"), "a\nbb\ncc\ndd\ncc\n");
+    Project.write(dir.resolve("stop"), "bb\n");
+    Project.run(
+            Project.jarWithTestJobs(dir),
+            dir,
+            Map.of(),
+            "dev.annoop.testjobs.HandWritten",
+            "--min-length",
+            2,
+            "--stop-words",
+            "stop",
+            "in",
+            "out")
+        .await()
+        .succeeded();
+    assertThat(Project.parts(dir.resolve("out"))).containsExactly("cc----2\n", "dd----1\n");
   }
 
   @Test

@@ -3,8 +3,8 @@ package dev.annoop.it;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.MiniCluster;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.MiniCluster;
+import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.testing.Command;
-import dev.annoop.testing.MiniCluster;
-import dev.annoop.testing.Project;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.MiniCluster;
+import dev.annoop.harness.Project;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -125,6 +126,27 @@ class YarnIT {
             "SortNumbersMapper.java:");
     assertThat(result.err().lines()).hasSizeLessThan(10);
     assertThat(cluster.list("/failure")).containsExactly("in");
+  }
+
+  @Test
+  void javaGetsTheTasksExceptionAndFile() throws Exception {
+    cluster.write("/java/in/bad", "1\nnope\n");
+    Path jar = Project.jarWithTestJobs(dir);
+    try (java.nio.file.FileSystem zip = FileSystems.newFileSystem(jar)) {
+      Files.delete(zip.getPath("META-INF/MANIFEST.MF"));
+    }
+    Command.Result result =
+        cluster
+            .hadoopJar(dir, jar, "dev.annoop.testjobs.Caller", "/java/in", "/java/out")
+            .await()
+            .succeeded();
+
+    assertThat(result.out().strip())
+        .isEqualTo(
+            "false java.lang.NumberFormatException " + cluster.fs().getUri() + "/java/in/bad");
+    assertThat(result.err()).doesNotContain("sort-numbers");
+    assertThat(cluster.list("/staging/" + System.getProperty("user.name") + "/.staging"))
+        .noneMatch(name -> name.startsWith("annoop"));
   }
 
   /** One job for all that the client cannot do or be there for, since each takes a while. */

@@ -17,6 +17,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /**
  * A plain sort with combined input, a side file and delimited output, which misbehaves on request.
@@ -84,7 +85,11 @@ final class Faulty {
     protected void map(Text key, Text value, Context context)
         throws IOException, InterruptedException {
       if (++records == 500) {
-        misbehave(context.getConfiguration(), context.getJobName().contains("sampling"));
+        // The mapper of each file has an attempt id of its own; the work folder has the task's.
+        Configuration conf = new Configuration(context.getConfiguration());
+        conf.set(
+            MRJobConfig.TASK_ATTEMPT_ID, FileOutputFormat.getWorkOutputPath(context).getName());
+        misbehave(conf, context.getJobName().contains("sampling"));
       }
       row.set(labels.getOrDefault(key.toString(), "none") + " " + value);
       context.write(key, row);

@@ -1,6 +1,6 @@
 package dev.annoop.processor;
 
-import dev.annoop.processor.analysis.Analysis;
+import dev.annoop.processor.find.EarlierBuild;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.writer.JobWriter;
 import java.io.IOException;
@@ -32,7 +32,7 @@ public final class AnnoopProcessor extends AbstractProcessor {
     super.init(environment);
     analysis = new Analysis(environment);
     writer = new JobWriter(environment);
-    earlier = new EarlierBuild(environment);
+    earlier = new EarlierBuild(environment, JobWriter.SERVICES);
   }
 
   @Override

@@ -2,10 +2,10 @@ package dev.annoop.runtime;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.annoop.runtime.common.Keys;
-import dev.annoop.runtime.common.Suggestions;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.internal.cli.Arguments;
+import dev.annoop.runtime.internal.spec.Request;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -39,8 +39,8 @@ public final class Jobs {
 
     int at = 0;
     while (at < args.length
-        && (Keys.HADOOP_OPTIONS.contains(args[at]) || args[at].startsWith("-D"))) {
-      at += Keys.HADOOP_OPTIONS.contains(args[at]) ? 2 : 1;
+        && (Request.HADOOP_OPTIONS.contains(args[at]) || args[at].startsWith("-D"))) {
+      at += Request.HADOOP_OPTIONS.contains(args[at]) ? 2 : 1;
     }
     if (at >= args.length || args[at].equals("--help") || args[at].equals("-h")) {
       return list(drivers);
@@ -58,7 +58,7 @@ public final class Jobs {
           "Unknown job '"
               + name
               + "'. "
-              + Suggestions.didYouMean(name, names)
+              + Arguments.didYouMean(name, names)
               + "Give no arguments to list the jobs.");
     } else {
       System.err.println(

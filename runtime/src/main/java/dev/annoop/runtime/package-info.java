@@ -1,2 +1,2 @@
-/** The launcher of a job jar. Drivers are written against {@code dev.annoop.runtime.driver}. */
+/** Running jobs: a job jar's main class, and what a run gives back to Java. */
 package dev.annoop.runtime;

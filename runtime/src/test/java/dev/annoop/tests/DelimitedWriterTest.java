@@ -1,12 +1,12 @@
 package dev.annoop.tests;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.runtime.common.ConfText;
-import dev.annoop.runtime.common.Keys;
-import dev.annoop.runtime.output.DelimitedOutputFormat;
-import java.nio.file.Files;
+import dev.annoop.runtime.internal.spec.OutputSpec;
+import dev.annoop.runtime.internal.write.DelimitedWriter;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -33,14 +33,12 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
 import org.junit.jupiter.api.Test;
 
 /** The format on its own, writing to the local disk. */
 class DelimitedWriterTest extends JobTest {
   private final Configuration base = new Configuration();
-  private int files;
 
   private String written(
       String delimiter, String lineEnd, Class<?> key, Class<?> value, Object[]... records)
@@ -48,19 +46,19 @@ class DelimitedWriterTest extends JobTest {
     Job job = Job.getInstance(base);
     job.setOutputKeyClass(key);
     job.setOutputValueClass(value);
-    job.getConfiguration().set(FileOutputFormat.OUTDIR, dir.toString());
-    job.getConfiguration().set("mapreduce.output.basename", dir + "/" + ++files);
-    ConfText.set(job.getConfiguration(), Keys.DELIMITER, delimiter);
-    ConfText.set(job.getConfiguration(), Keys.LINE_END, lineEnd);
+    OutputSpec.Builder spec = new OutputSpec.Builder();
+    spec.delimiter = delimiter;
+    spec.lineEnd = lineEnd;
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
     TaskAttemptContext task =
         new TaskAttemptContextImpl(
             job.getConfiguration(), new TaskAttemptID("t", 0, TaskType.MAP, 0, 0));
-    RecordWriter<Object, Object> writer = new DelimitedOutputFormat<>().getRecordWriter(task);
+    RecordWriter<Object, Object> writer = new DelimitedWriter<>(out, spec.build(), task, List.of());
     for (Object[] record : records) {
       writer.write(record[0], record[1]);
     }
     writer.close(task);
-    return Files.readString(dir.resolve(files + "-m-00000"));
+    return out.toString(UTF_8);
   }
 
   private String row(String delimiter, Object key, Object value) throws Exception {

@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.runtime.common.Keys;
-import dev.annoop.runtime.input.GroupReader;
-import dev.annoop.runtime.input.InputPlan;
-import dev.annoop.runtime.input.PieceGroup;
-import dev.annoop.runtime.listing.Selection;
+import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.split.PieceGroup;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -64,11 +62,11 @@ class LineReadingPropertyTest extends JobTest {
     Configuration conf = job.getConfiguration();
     settings.forEach(conf::set);
     conf.set("fs.other.impl", OtherFileSystem.class.getName());
-    conf.setBoolean(Keys.COMBINE, true);
+    conf.setBoolean(Planning.COMBINE, true);
     conf.setLong(FileInputFormat.SPLIT_MAXSIZE, splitSize);
     Map<String, TreeMap<Long, List<String>>> chunks = new TreeMap<>();
-    for (PieceGroup split : InputPlan.of(job, List.of(input), Selection.of(conf), null).splits()) {
-      try (GroupReader reader = new GroupReader(conf, WritableUtils.clone(split, conf).pieces())) {
+    for (PieceGroup split : Planning.plan(conf, input).splits()) {
+      try (GroupReader reader = Planning.reader(conf, WritableUtils.clone(split, conf).pieces())) {
         while (reader.nextPiece()) {
           List<String> records = new ArrayList<>();
           chunks
@@ -112,7 +110,7 @@ class LineReadingPropertyTest extends JobTest {
               read(
                   input,
                   splitSize,
-                  Map.of(Keys.RECORD_DELIMITER, delimiter, Keys.CHARSET, charset.name()),
+                  Map.of(Settings.RECORD_DELIMITER, delimiter, Planning.CHARSET, charset.name()),
                   false))
           .as("seed %d", seed)
           .isEqualTo(expected);
@@ -143,7 +141,8 @@ class LineReadingPropertyTest extends JobTest {
     for (String delimiter : List.of("", "\n\n")) {
       for (int size : new int[] {9973, 1 << 30}) {
         assertThat(
-                read(dir + "/in", size, Map.of(Keys.RECORD_DELIMITER, delimiter), false).get("a"))
+                read(dir + "/in", size, Map.of(Settings.RECORD_DELIMITER, delimiter), false)
+                    .get("a"))
             .isEqualTo(records(text, delimiter));
       }
     }

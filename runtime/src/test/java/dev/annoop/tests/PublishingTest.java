@@ -297,6 +297,21 @@ class PublishingTest extends JobTest {
   }
 
   @Test
+  void aTaskThatHasTooManyCountersItselfFailsWithoutEndingTheProcess() throws Exception {
+    for (int i = 0; i < 130; i++) {
+      write("in/" + i, "count\n");
+    }
+    run(spec.combineSmallFiles().mapperPerFile(false), "@/in", "@/x").failed("Too many counters");
+    // The thread that would, after three failed reports.
+    for (Thread thread : Thread.getAllStackTraces().keySet()) {
+      if (thread.getName().equals("communication thread")) {
+        thread.join(10_000);
+        assertThat(thread.isAlive()).isFalse();
+      }
+    }
+  }
+
+  @Test
   void multipleOutputsThatIsNeverClosedLosesNothingAndIsCounted() throws IOException {
     spec.configure(
         job -> {

@@ -1,21 +1,16 @@
 package dev.annoop.tests;
 
+import static dev.annoop.tests.Planning.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.annoop.runtime.common.Keys;
-import dev.annoop.runtime.common.Runner;
-import dev.annoop.runtime.input.InputPlan;
-import dev.annoop.runtime.input.Piece;
-import dev.annoop.runtime.input.PieceGroup;
-import dev.annoop.runtime.listing.Selection;
-import java.io.IOException;
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.split.InputPlan;
+import dev.annoop.runtime.internal.split.PieceGroup;
 import java.io.RandomAccessFile;
 import java.util.Arrays;
-import java.util.List;
 import java.util.LongSummaryStatistics;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.junit.jupiter.api.Test;
@@ -23,19 +18,12 @@ import org.junit.jupiter.api.Test;
 class SplitPlanningTest extends JobTest {
   private static final long MB = 1 << 20;
 
-  /** A cluster that is neither local nor YARN keeps hosts, and takes its slots from this key. */
   private static Configuration cluster(int slots) {
     Configuration conf = new Configuration();
     conf.set("fs.sim.impl", SimulatedFileSystem.class.getName());
-    conf.set("mapreduce.framework.name", "simulated");
-    conf.setInt(Runner.LOCAL_MAPS, slots);
-    conf.setBoolean(Keys.COMBINE, true);
+    conf.setInt(Planning.SLOTS, slots);
+    conf.setBoolean(Planning.COMBINE, true);
     return conf;
-  }
-
-  private static InputPlan plan(Configuration conf, String... inputs)
-      throws IOException, InterruptedException {
-    return InputPlan.of(Job.getInstance(conf), List.of(inputs), Selection.of(conf), null);
   }
 
   private static double imbalance(InputPlan plan) {
@@ -69,7 +57,7 @@ class SplitPlanningTest extends JobTest {
       }
     }
     Configuration conf = new Configuration();
-    conf.setBoolean(Keys.COMBINE, true);
+    conf.setBoolean(Planning.COMBINE, true);
     InputPlan plan = plan(conf, dir + "/in");
     assertThat(plan.splits()).hasSizeBetween(12, 13);
     assertThat(imbalance(plan)).isLessThan(1.15);
@@ -125,7 +113,7 @@ class SplitPlanningTest extends JobTest {
   @Test
   void uncombinedInputPastHadoopsLimitsIsRefused() {
     Configuration conf = cluster(1);
-    conf.setBoolean(Keys.COMBINE, false);
+    conf.setBoolean(Planning.COMBINE, false);
     conf.setInt(MRJobConfig.SPLIT_METAINFO_MAXSIZE, 10_000);
     assertThatThrownBy(() -> plan(conf, "sim:/1-1000-10"))
         .hasMessageContainingAll("1,000 map tasks", "metainfo.maxsize", "@CombineSmallFiles");

@@ -5,11 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.annoop.runtime.common.Keys;
-import dev.annoop.runtime.input.GroupReader;
-import dev.annoop.runtime.input.InputPlan;
-import dev.annoop.runtime.input.Piece;
-import dev.annoop.runtime.listing.Selection;
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.records.GroupReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,7 +26,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.SnappyCodec;
-import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.util.NativeCodeLoader;
@@ -185,12 +182,12 @@ class TextInputTest extends JobTest {
       lines(
           echo().maxSplitSize("" + size).totalOrder().delimiter(",").lineEnd(";").quote(false),
           "-D",
-          Keys.RECORD_DELIMITER + "=\n\n",
+          Settings.RECORD_DELIMITER + "=\n\n",
           "@/a");
       assertThat(output()).isEqualTo("\nb;a;");
     }
     write("b", "a\0b\0c\0");
-    assertThat(lines(echo(), "-D", Keys.RECORD_DELIMITER + "=\0", "@/b"))
+    assertThat(lines(echo(), "-D", Settings.RECORD_DELIMITER + "=\0", "@/b"))
         .containsExactly("a", "b", "c");
   }
 
@@ -198,7 +195,7 @@ class TextInputTest extends JobTest {
   void keysAndValuesSplitAtTheFirstSeparator() throws IOException {
     write("a", "k\tv\tw\nalone\nx::y\n");
     assertThat(lines(pairs().delimiter("|"), "@/a")).containsExactly("k|v\tw", "alone|", "x::y|");
-    assertThat(lines(pairs().delimiter("|"), "-D", Keys.KEY_VALUE_SEPARATOR + "=::", "@/a"))
+    assertThat(lines(pairs().delimiter("|"), "-D", Settings.KEY_VALUE_SEPARATOR + "=::", "@/a"))
         .contains("x|y");
   }
 
@@ -282,12 +279,9 @@ class TextInputTest extends JobTest {
     }
     Configuration conf = new Configuration();
     conf.set("fs.other.impl", OtherFileSystem.class.getName());
-    List<Piece> pieces =
-        InputPlan.of(
-                Job.getInstance(conf), List.of("other:" + dir + "/in"), Selection.of(conf), null)
-            .pieces();
+    List<Piece> pieces = Planning.plan(conf, "other:" + dir + "/in").pieces();
     OtherFileSystem.OPENED.set(0);
-    try (GroupReader reader = new GroupReader(conf, pieces)) {
+    try (GroupReader reader = Planning.reader(conf, pieces)) {
       for (int read = 1; reader.nextPiece(); read++) {
         assertThat(OtherFileSystem.OPENED.get()).isLessThanOrEqualTo(read + 64);
       }

@@ -22,7 +22,8 @@ public enum Problem {
           + " reducers = 0 for a map-only job or reducer = Reducer.class for a plain sort."),
   INHERITED_JOB(
       "InheritedJob",
-      "%s extends %s, but does not inherit that job's %s. State it with @MapReduceJob(%s)."),
+      "%s extends %s, but does not inherit that job's %s. Name one in a @MapReduceJob of its"
+          + " own%s."),
   LATE_CLASS(
       "LateClass",
       "Another processor generated a class of this job after %s was written. Name that class in"
@@ -98,9 +99,7 @@ public enum Problem {
       "%s has a MultipleOutputs field, and a mapper for each file would create the same output"
           + " twice. Set mapperPerFile = false."),
   BAD_SIZE("BadSize", "'%s' is not a size from 1 byte to %s. Write one such as 512k or 64m."),
-  BAD_GLOB(
-      "BadGlob",
-      "'%s' is not a valid glob: %s. Correct it, or escape the character with a backslash."),
+  BAD_GLOB("BadGlob", "%s Correct it, or escape the character with a backslash."),
   BAD_REGEX("BadRegex", "'%s' is not a valid regular expression: %s. Correct it."),
   BAD_CHARSET(
       "BadCharset", "'%s' is not a charset. Use one such as UTF-8, GBK or windows-1252, or raw."),

@@ -2,6 +2,7 @@ package dev.annoop.processor.model;
 
 import com.palantir.javapoet.ClassName;
 import java.util.List;
+import java.util.Optional;
 import javax.lang.model.element.TypeElement;
 
 /**
@@ -13,8 +14,11 @@ import javax.lang.model.element.TypeElement;
 public record JobModel(
     ClassName driver,
     String name,
+    Optional<String> description,
     List<TypeElement> sources,
-    List<Setting> settings,
+    List<InputModel> inputs,
+    ShuffleModel shuffle,
+    List<OutputModel> outputs,
     List<FieldModel> fields,
     List<Member> configurers,
     boolean deprecated) {}

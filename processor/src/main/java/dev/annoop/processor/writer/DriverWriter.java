@@ -4,19 +4,22 @@ import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
 import dev.annoop.processor.model.OptionModel;
-import dev.annoop.processor.model.Setting;
+import dev.annoop.processor.types.Names;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import javax.lang.model.element.Modifier;
 
 /** Lays out a job's driver. */
 final class DriverWriter {
-  private static final ClassName JOB_DRIVER =
-      ClassName.get("dev.annoop.runtime.driver", "JobDriver");
+  private static final ClassName TYPED_DRIVER =
+      ClassName.get("dev.annoop.runtime.driver", "TypedDriver");
   private static final ClassName JOB_SPEC = ClassName.get("dev.annoop.runtime.driver", "JobSpec");
   private static final ClassName OPTION = ClassName.get("dev.annoop.runtime.fields", "Option");
   private static final ClassName SIDE_FILE = ClassName.get("dev.annoop.runtime.fields", "SideFile");
@@ -30,7 +33,7 @@ final class DriverWriter {
                 "Runs the job of {@code $L}.\n",
                 String.join(".", ClassName.get(job.sources().get(0)).simpleNames()))
             .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-            .superclass(JOB_DRIVER)
+            .superclass(ParameterizedTypeName.get(TYPED_DRIVER, job.driver()))
             .addMethod(
                 MethodSpec.methodBuilder("main")
                     .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
@@ -44,6 +47,7 @@ final class DriverWriter {
                     .returns(JOB_SPEC)
                     .addCode(wiring(job))
                     .build());
+    addOptionMethods(driver, job);
     if (job.deprecated()) {
       driver.addAnnotation(
           AnnotationSpec.builder(SuppressWarnings.class)
@@ -53,17 +57,51 @@ final class DriverWriter {
     return driver.build();
   }
 
+  /** One for each option that not every job has. */
+  private static void addOptionMethods(TypeSpec.Builder driver, JobModel job) {
+    Map<String, MethodSpec> methods = new LinkedHashMap<>();
+    TypeName text = ClassName.get(String.class);
+    for (FieldModel field : job.fields()) {
+      OptionModel option = field.option();
+      boolean file = !option.sideFile().isEmpty();
+      methods.putIfAbsent(
+          option.name(),
+          with(
+              job,
+              field.field().name(),
+              option.name(),
+              file ? text : option.type(),
+              file ? "path" : "value"));
+    }
+    if (job.inputs().stream().anyMatch(input -> input.combining().isPresent())) {
+      methods.put("max-split-size", with(job, "maxSplitSize", "max-split-size", text, "size"));
+    }
+    job.shuffle()
+        .totalOrder()
+        .ifPresent(
+            order -> methods.put("samples", with(job, "samples", "samples", TypeName.INT, "keys")));
+    job.outputs()
+        .get(0)
+        .delimited()
+        .ifPresent(
+            columns -> methods.put("delimiter", with(job, "delimiter", "delimiter", text, "text")));
+    driver.addMethods(methods.values());
+  }
+
+  private static MethodSpec with(
+      JobModel job, String name, String option, TypeName type, String parameter) {
+    return MethodSpec.methodBuilder("with" + Names.capitalized(name))
+        .addModifiers(Modifier.PUBLIC)
+        .returns(job.driver())
+        .addParameter(type, parameter)
+        .addStatement("return with($L, $L)", literal("--" + option), parameter)
+        .build();
+  }
+
   private static CodeBlock wiring(JobModel job) {
     CodeBlock.Builder code =
         CodeBlock.builder().add("return $T.named($L)$>$>", JOB_SPEC, literal(job.name()));
-    for (Setting setting : job.settings()) {
-      code.add(
-          "\n.$L($L)",
-          setting.method(),
-          setting.arguments().stream()
-              .map(DriverWriter::literal)
-              .collect(CodeBlock.joining(",$W")));
-    }
+    code.add(SpecCalls.of(job));
     for (FieldModel field : job.fields()) {
       code.add(
           "\n.field($>$>\n$T.class,\n$L,\n$L)$<$<",
@@ -110,7 +148,7 @@ final class DriverWriter {
         : AccessWriter.name(member.declaringType());
   }
 
-  private static CodeBlock literal(Object value) {
+  static CodeBlock literal(Object value) {
     if (value instanceof TypeName type) {
       return CodeBlock.of("$T.class", type);
     }

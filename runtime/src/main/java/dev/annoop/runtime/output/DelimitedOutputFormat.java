@@ -1,13 +1,11 @@
 package dev.annoop.runtime.output;
 
-import dev.annoop.runtime.common.ConfText;
-import dev.annoop.runtime.common.Keys;
+import dev.annoop.runtime.internal.spec.OutputSpec;
+import dev.annoop.runtime.internal.task.Counts;
+import dev.annoop.runtime.internal.write.DelimitedWriter;
+import dev.annoop.runtime.internal.write.TextFileFormat;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
@@ -21,27 +19,16 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
  */
 public class DelimitedOutputFormat<K, V> extends TextFileFormat<K, V> {
   /** The name of the counter of quoted fields. */
-  public static final String QUOTED_FIELDS = "Quoted fields";
+  public static final String QUOTED_FIELDS = Counts.QUOTED_FIELDS;
 
+  /**
+   * Internal.
+   *
+   * @hidden
+   */
   @Override
-  final RecordWriter<K, V> writerTo(OutputStream out, TaskAttemptContext task) throws IOException {
-    return new DelimitedWriter<>(out, task, header(task.getConfiguration()));
-  }
-
-  List<String> header(Configuration conf) {
-    List<String> names = new ArrayList<>();
-    String name;
-    while ((name = ConfText.get(conf, Keys.HEADER_PREFIX + names.size())) != null) {
-      names.add(name);
-    }
-    return names;
-  }
-
-  /** For named outputs, whose columns are not those of the job's header. */
-  static final class Headless<K, V> extends DelimitedOutputFormat<K, V> {
-    @Override
-    List<String> header(Configuration conf) {
-      return Collections.emptyList();
-    }
+  protected final RecordWriter<K, V> writerTo(
+      OutputStream out, OutputSpec spec, TaskAttemptContext task) throws IOException {
+    return new DelimitedWriter<>(out, spec, task, spec.header);
   }
 }

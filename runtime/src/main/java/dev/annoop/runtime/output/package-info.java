@@ -1,2 +1,2 @@
-/** Text output formats, and the output folder. */
+/** The output format behind {@code @OutputDelimiter}. */
 package dev.annoop.runtime.output;

@@ -2,11 +2,14 @@ package dev.annoop.runtime.streaming;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.common.Keys;
-import dev.annoop.runtime.input.GroupReader;
-import dev.annoop.runtime.input.InputPlan;
-import dev.annoop.runtime.input.PieceGroup;
-import dev.annoop.runtime.listing.Selection;
+import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.hadoop.Packed;
+import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.split.InputPlan;
+import dev.annoop.runtime.internal.split.PieceGroup;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,21 +32,29 @@ import org.apache.hadoop.mapreduce.task.JobContextImpl;
  * before each line.
  */
 public final class CombinedLinesInputFormat implements InputFormat<LongWritable, Text> {
+  private static final String CHARSET = "annoop.input.charset";
+  private static final String PATHS = "annoop.streaming.paths";
+  private static final String INPUT = "annoop.streaming.input";
+
   @Override
   public InputSplit[] getSplits(JobConf conf, int hint) throws IOException {
-    // Streaming drops the key only for TextInputFormat itself. job.xml is written after this call.
+    InputSpec.Builder builder = new InputSpec.Builder().adopt(conf);
+    builder.charset = conf.getTrimmed(CHARSET, "raw");
+    builder.combined = true;
+    InputSpec input = builder.build();
+    // job.xml is written after this call, and could not hold every delimiter.
+    conf.set(INPUT, Packed.pack(input));
+    conf.unset(Settings.RECORD_DELIMITER);
+    // Streaming drops the key only for TextInputFormat itself.
     conf.setBooleanIfUnset("stream.map.input.ignoreKey", true);
-    conf.setIfUnset(Keys.CHARSET, "raw");
-    conf.setBoolean(Keys.COMBINE, true);
 
     List<String> arguments = new ArrayList<>();
     for (Path path : FileInputFormat.getInputPaths(conf)) {
       arguments.add(path.toString());
     }
     Path output = FileOutputFormat.getOutputPath(conf);
-    try {
-      return InputPlan.of(
-              new JobContextImpl(conf, new JobID()), arguments, Selection.of(conf), output)
+    try (Engine engine = Engine.of(conf)) {
+      return new InputPlan(new JobContextImpl(conf, new JobID()), input, arguments, engine, output)
           .splits()
           .toArray(new InputSplit[0]);
     } catch (InterruptedException e) {
@@ -55,8 +66,12 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
   public RecordReader<LongWritable, Text> getRecordReader(
       InputSplit split, JobConf conf, Reporter reporter) throws IOException {
     return new Lines(
-        new GroupReader(conf, ((PieceGroup) split).pieces()),
-        conf.getBoolean(Keys.STREAMING_PATHS, false));
+        new GroupReader(
+            Packed.unpack(conf.get(INPUT), InputSpec.class, conf),
+            Heap.ofThisProcess(),
+            conf,
+            ((PieceGroup) split).pieces()),
+        conf.getBoolean(PATHS, false));
   }
 
   private static IOException interrupted(InterruptedException cause) {

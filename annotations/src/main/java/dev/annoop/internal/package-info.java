@@ -1,0 +1,2 @@
+/** Internal: the rules that the processor and the runtime must apply alike. */
+package dev.annoop.internal;

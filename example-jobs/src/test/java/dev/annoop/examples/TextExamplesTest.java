@@ -1,0 +1,54 @@
+package dev.annoop.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.annoop.testing.JobTester;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+class TextExamplesTest {
+  @Test
+  void grepNamesEachLinesFile() {
+    JobTester.Run run =
+        JobTester.of(
+                new GrepDriver().withPattern(Pattern.compile("^error", Pattern.CASE_INSENSITIVE)))
+            .file("a.log", "ok\nERROR 1\n")
+            .file("target/b.log", "error 2\n")
+            .run();
+
+    assertThat(run.lines()).containsExactly(run.inputPath("a.log") + "\tERROR 1");
+  }
+
+  @Test
+  void lookupJoinCountsWhatItCannotMatch() {
+    JobTester.Run run =
+        JobTester.of(new LookupJoinDriver())
+            .file("a", "1\tx\n2\ty\n")
+            .sideFile("table", "1\tone\n")
+            .run();
+
+    assertThat(run.lines()).containsExactly("id,name,value", "1,one,x", "2,,y");
+    assertThat(run.counter(LookupJoinMapper.Join.UNMATCHED)).isEqualTo(1);
+  }
+
+  @Test
+  void invertedIndexListsEachWordsFiles() {
+    JobTester.Run run =
+        JobTester.of(new InvertedIndexDriver()).file("a", "x y x").file("b", "y").run();
+
+    assertThat(run.lines())
+        .containsExactly(
+            "x\t" + run.inputPath("a"), "y\t" + run.inputPath("a") + "\t" + run.inputPath("b"));
+  }
+
+  @Test
+  void sortNumbersNamesALineThatIsNoNumber() {
+    JobTester numbers = JobTester.of(new SortNumbersDriver()).file("a", "10\n-3\n9\n");
+    assertThat(numbers.run().lines()).containsExactly("-3", "9", "10");
+
+    assertThatThrownBy(numbers.file("b", "ten")::run)
+        .hasMessageContaining("/b, line 1")
+        .hasCauseInstanceOf(NumberFormatException.class);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.annoop.processor;
+
+import com.palantir.javapoet.ClassName;
+import dev.annoop.processor.check.JobAnalyzer;
+import dev.annoop.processor.diagnostics.Finding;
+import dev.annoop.processor.diagnostics.Problem;
+import dev.annoop.processor.find.Candidate;
+import dev.annoop.processor.find.JobFinder;
+import dev.annoop.processor.model.JobModel;
+import dev.annoop.processor.types.TypeFacts;
+import dev.annoop.processor.types.Unresolved;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+
+/**
+ * Finds and checks the jobs of a compilation, round by round. A job that is not right yet is tried
+ * again in the next round, because another processor may supply what it lacks.
+ */
+final class Analysis {
+  private final ProcessingEnvironment environment;
+
+  // Names only: a compiler may replace its elements between rounds.
+  private final Set<String> sourceNames = new TreeSet<>();
+  private final Set<String> compiledNames = new TreeSet<>();
+  private final Map<ClassName, String> doneClasses = new HashMap<>();
+
+  /** What one round found: the jobs that are newly ready, and all that is wrong so far. */
+  record Round(List<JobModel> ready, List<Finding> findings) {}
+
+  Analysis(ProcessingEnvironment environment) {
+    this.environment = environment;
+  }
+
+  /** Adds classes of the same module that are not being compiled again. */
+  void addCompiled(Set<String> names) {
+    compiledNames.addAll(names);
+  }
+
+  Round next(Set<? extends Element> roots) {
+    ElementFilter.typesIn(roots).forEach(type -> sourceNames.add(TypeFacts.name(type)));
+    TypeFacts facts =
+        new TypeFacts(environment.getElementUtils(), environment.getTypeUtils(), sourceNames);
+    List<TypeElement> types =
+        Stream.concat(sourceNames.stream(), compiledNames.stream())
+            .distinct()
+            .map(facts.elements::getTypeElement)
+            .filter(Objects::nonNull)
+            .flatMap(Analysis::withNested)
+            .toList();
+
+    List<Finding> findings = new ArrayList<>();
+    List<JobModel> ready = new ArrayList<>();
+    for (Candidate job : withoutDuplicates(JobFinder.find(types, facts, findings), findings)) {
+      String classes = job.parts().toString();
+      String done = doneClasses.get(job.driver());
+      if (done == null) {
+        JobAnalyzer.analyze(job, facts, findings)
+            .ifPresent(
+                model -> {
+                  ready.add(model);
+                  doneClasses.put(job.driver(), classes);
+                });
+      } else if (!done.equals(classes)) {
+        findings.add(Problem.LATE_CLASS.at(job.place(), job.driver().simpleName()));
+      }
+    }
+    return new Round(ready, findings);
+  }
+
+  private static Stream<TypeElement> withNested(TypeElement type) {
+    return Stream.concat(
+        Stream.of(type),
+        ElementFilter.typesIn(type.getEnclosedElements()).stream().flatMap(Analysis::withNested));
+  }
+
+  private static List<Candidate> withoutDuplicates(List<Candidate> jobs, List<Finding> findings) {
+    Map<String, Candidate> firsts = new HashMap<>();
+    Set<TypeElement> clashing = new HashSet<>();
+    for (Candidate job : jobs) {
+      try {
+        for (String what : List.of("class " + job.driver(), "job '" + job.name() + "'")) {
+          Candidate first = firsts.putIfAbsent(what, job);
+          if (first != null && clashing.add(job.origin())) {
+            clashing.add(first.origin());
+            findings.add(
+                Problem.DUPLICATE_JOB.at(
+                    job.place(),
+                    TypeFacts.name(first.origin()),
+                    TypeFacts.name(job.origin()),
+                    what));
+          }
+        }
+      } catch (Unresolved e) {
+        // The job's name is not known yet, which its own analysis reports.
+      }
+    }
+    return jobs.stream().filter(job -> !clashing.contains(job.origin())).toList();
+  }
+}

@@ -1,0 +1,210 @@
+package dev.annoop.processor.check;
+
+import com.palantir.javapoet.ClassName;
+import dev.annoop.internal.Glob;
+import dev.annoop.internal.SizeSyntax;
+import dev.annoop.processor.diagnostics.Problem;
+import dev.annoop.processor.find.JobFinder;
+import dev.annoop.processor.model.InputModel;
+import dev.annoop.processor.model.OutputModel;
+import dev.annoop.processor.model.ShuffleModel;
+import dev.annoop.processor.model.Types;
+import dev.annoop.processor.types.Part;
+import dev.annoop.processor.types.Role;
+import dev.annoop.processor.types.Use;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Turns a job's classes and annotation values into its model, and checks each value on the way. */
+record ModelReader(JobContext context, TypeFlow flow) {
+  private static final long LARGEST_WHOLE_FILE = 2047L << 20;
+
+  String name() {
+    String name = context.job.name();
+    context
+        .job
+        .job()
+        .filter(job -> !name.matches("[^-\\s]\\S*"))
+        .ifPresent(job -> context.report(Problem.BAD_NAME, job.place("name"), name));
+    return name;
+  }
+
+  Optional<String> description() {
+    return context.job.job().flatMap(job -> text(job, "description"));
+  }
+
+  InputModel input() {
+    return new InputModel(
+        type(Role.MAPPER).orElseThrow(),
+        type(Role.INPUT_FORMAT),
+        context.annotation(Use.INPUT_FILES).map(this::listing),
+        context
+            .annotation(Use.WHOLE_FILE)
+            .map(
+                use ->
+                    new InputModel.WholeFile(
+                        types(flow.wholeFile().orElseThrow()),
+                        size(
+                            use,
+                            "maxFileSize",
+                            use.string("maxFileSize"),
+                            LARGEST_WHOLE_FILE,
+                            "2047m"))),
+        context
+            .annotation(Use.COMBINE_SMALL_FILES)
+            .map(
+                use ->
+                    new InputModel.Combining(
+                        size(
+                            use,
+                            "maxSplitSize",
+                            text(use, "maxSplitSize"),
+                            Long.MAX_VALUE,
+                            "8388607t"),
+                        use.flag("mapperPerFile"))));
+  }
+
+  ShuffleModel shuffle() {
+    return new ShuffleModel(
+        types(flow.mapOutput()),
+        type(Role.COMBINER),
+        type(Role.REDUCER),
+        type(Role.PARTITIONER),
+        type(Role.SORT_COMPARATOR),
+        type(Role.GROUPING_COMPARATOR),
+        context.job.job().flatMap(job -> count(job, "reducers", 0, 100_000)),
+        context
+            .annotation(Use.TOTAL_ORDER)
+            .map(
+                use ->
+                    new ShuffleModel.TotalOrder(
+                        count(use, "samples", 1, 1_000_000),
+                        use.flag("descending").orElse(false))));
+  }
+
+  OutputModel output() {
+    return new OutputModel(
+        types(flow.output()),
+        type(Role.OUTPUT_FORMAT),
+        context
+            .annotation(Use.OUTPUT_DELIMITER)
+            .map(
+                use ->
+                    new OutputModel.Delimited(
+                        mark(use, "value", "delimiter").orElse(""),
+                        mark(use, "lineEnd", "lineEnd"),
+                        use.flag("quote"),
+                        use.strings("header"))));
+  }
+
+  private InputModel.Listing listing(Use use) {
+    Optional<Part> filter =
+        use.type("filter")
+            .flatMap(
+                type ->
+                    JobFinder.part(
+                        type, Role.FILTER, use.place("filter"), context.facts, context.findings));
+    filter.ifPresent(part -> ClassChecks.checkUsable(context, part));
+    return new InputModel.Listing(
+        globs(use, "include"),
+        globs(use, "exclude"),
+        regex(use),
+        filter.map(part -> ClassName.get(part.type())),
+        use.flag("recursive"),
+        charset(use));
+  }
+
+  private List<String> globs(Use use, String attribute) {
+    for (String glob : use.strings(attribute)) {
+      try {
+        Glob.filter(glob);
+      } catch (Glob.Malformed e) {
+        context.report(Problem.BAD_GLOB, use.place(attribute), String.valueOf(e.getMessage()));
+      }
+    }
+    return use.strings(attribute);
+  }
+
+  private Optional<String> regex(Use use) {
+    Optional<String> regex = text(use, "regex");
+    try {
+      return regex.map(Pattern::compile).map(Pattern::pattern);
+    } catch (PatternSyntaxException e) {
+      context.report(Problem.BAD_REGEX, use.place("regex"), e.getPattern(), e.getDescription());
+      return regex;
+    }
+  }
+
+  private Optional<String> charset(Use use) {
+    Optional<String> charset = use.string("charset");
+    try {
+      charset.filter(name -> !name.equalsIgnoreCase("raw")).ifPresent(Charset::forName);
+    } catch (IllegalArgumentException e) {
+      context.report(Problem.BAD_CHARSET, use.place("charset"), charset.orElseThrow());
+    }
+    return charset;
+  }
+
+  private Optional<String> mark(Use use, String attribute, String what) {
+    Optional<String> mark = use.string(attribute);
+    if (mark.equals(Optional.of(""))) {
+      context.report(
+          Problem.BAD_DELIMITER,
+          use.place(attribute),
+          what,
+          "is empty. Give at least one character");
+    } else if (mark.orElse("").startsWith("\"") && use.flag("quote").orElse(true)) {
+      context.report(
+          Problem.BAD_DELIMITER,
+          use.place(attribute),
+          what,
+          "starts with a quote, as a quoted field does. Change it, or set quote = false");
+    }
+    return mark;
+  }
+
+  private Optional<String> size(
+      Use use, String attribute, Optional<String> size, long most, String mostShown) {
+    boolean valid;
+    try {
+      valid = size.map(SizeSyntax::parse).orElse(most) <= most;
+    } catch (IllegalArgumentException e) {
+      valid = false;
+    }
+    if (!valid) {
+      context.report(Problem.BAD_SIZE, use.place(attribute), size.orElseThrow(), mostShown);
+    }
+    return size;
+  }
+
+  private Optional<Integer> count(Use use, String attribute, int least, int most) {
+    Optional<Integer> count = use.count(attribute);
+    count
+        .filter(number -> number < least || number > most)
+        .ifPresent(
+            number ->
+                context.report(
+                    Problem.BAD_COUNT,
+                    use.place(attribute),
+                    attribute,
+                    number,
+                    String.format(Locale.ROOT, "%d to %,d", least, most)));
+    return count;
+  }
+
+  private Optional<ClassName> type(Role role) {
+    return context.job.part(role).map(part -> ClassName.get(part.type()));
+  }
+
+  private Types types(Pair pair) {
+    return new Types(pair.erased(0, context.facts), pair.erased(1, context.facts));
+  }
+
+  private static Optional<String> text(Use use, String attribute) {
+    return use.string(attribute).filter(text -> !text.isEmpty());
+  }
+}

@@ -1,0 +1,143 @@
+package dev.annoop.processor.check;
+
+import dev.annoop.processor.diagnostics.Problem;
+import dev.annoop.processor.find.Candidate;
+import dev.annoop.processor.types.Part;
+import dev.annoop.processor.types.Role;
+import dev.annoop.processor.types.TypeFacts;
+import dev.annoop.processor.types.Use;
+import java.util.List;
+import java.util.Optional;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeMirror;
+
+/**
+ * Follows keys and values from the input format to the output format, and reports where they
+ * disagree. A generic class such as {@code LongSumReducer<K>} gets its type arguments from its
+ * neighbours.
+ *
+ * @param wholeFile what {@code @WholeFile} gives the mapper
+ */
+record TypeFlow(Optional<Pair> wholeFile, Pair mapOutput, Pair output) {
+
+  /** Empty if the types are unknown, which has then been reported. */
+  static Optional<TypeFlow> trace(JobContext context) {
+    Candidate job = context.job;
+    Optional<Stage> first = Stage.of(context, Role.MAPPER);
+    Optional<Stage> reducer = Stage.of(context, Role.REDUCER);
+    Optional<Stage> combiner = Stage.of(context, Role.COMBINER);
+    if (first.isEmpty()) {
+      return Optional.empty();
+    }
+    Stage mapper = first.get();
+    Optional<Pair> wholeFile = feed(context, mapper);
+    reducer.ifPresent(mapper::bindOutputsTo);
+    Optional<Pair> emitted = mapper.emits();
+    if (emitted.isEmpty()) {
+      return Optional.empty();
+    }
+    Pair mapOutput = emitted.get();
+
+    combiner.ifPresent(stage -> checkCombiner(context, stage, mapOutput));
+    Stage.of(context, Role.PARTITIONER).ifPresent(stage -> stage.take(job.mapper(), mapOutput));
+    for (Role role : List.of(Role.SORT_COMPARATOR, Role.GROUPING_COMPARATOR)) {
+      job.part(role)
+          .ifPresent(comparator -> checkComparator(context, comparator, role, mapOutput.key()));
+    }
+    reducer.ifPresent(stage -> stage.take(job.mapper(), mapOutput));
+    Optional<Pair> output =
+        job.part(Role.REDUCER).isEmpty() ? emitted : reducer.flatMap(Stage::emits);
+    Part last = job.part(Role.REDUCER).orElse(job.mapper());
+    output.ifPresent(
+        pair -> Stage.of(context, Role.OUTPUT_FORMAT).ifPresent(stage -> stage.take(last, pair)));
+    return output.map(pair -> new TypeFlow(wholeFile, mapOutput, pair));
+  }
+
+  private static Optional<Pair> feed(JobContext context, Stage mapper) {
+    TypeFacts facts = context.facts;
+    TypeMirror text = facts.hadoopType("io.Text");
+    Pair takes = mapper.declaredInput();
+    Optional<Part> format = context.job.part(Role.INPUT_FORMAT);
+    if (context.has(Use.WHOLE_FILE)) {
+      Pair given =
+          new Pair(
+              facts.is(takes.key(), TypeFacts.hadoop("io.NullWritable")) ? takes.key() : text,
+              facts.is(takes.value(), TypeFacts.hadoop("io.Text"))
+                  ? text
+                  : facts.hadoopType("io.BytesWritable"));
+      if (mapper.accepts(given)) {
+        mapper.take("@WholeFile", given);
+      } else {
+        context.report(
+            Problem.WHOLE_FILE_TYPES, mapper.part.place(), mapper.part, takes.key(), takes.value());
+      }
+      return Optional.of(given);
+    }
+    if (format.isPresent()) {
+      List<? extends TypeMirror> given = facts.arguments(format.get().type(), Role.INPUT_FORMAT);
+      if (!given.isEmpty()) {
+        mapper.take(format.get(), new Pair(given.get(0), given.get(1)));
+      }
+    } else {
+      Pair lines = new Pair(facts.hadoopType("io.LongWritable"), text);
+      if (mapper.accepts(lines)) {
+        mapper.take("TextInputFormat", lines);
+      } else if (!context.configured) {
+        context.report(
+            Problem.NEEDS_INPUT_FORMAT,
+            mapper.part.place(),
+            mapper.part,
+            takes.key(),
+            takes.value());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static void checkCombiner(JobContext context, Stage combiner, Pair mapOutput) {
+    if (!combiner.take(context.job.mapper(), mapOutput)) {
+      return;
+    }
+    combiner
+        .emits()
+        .ifPresent(
+            combined -> {
+              for (int side = 0; side < 2; side++) {
+                if (!Stage.fits(mapOutput.side(side), combined.side(side), context.facts)) {
+                  context.report(
+                      Problem.COMBINER_TYPES,
+                      combiner.part.place(),
+                      combiner.part,
+                      mapOutput.side(side),
+                      Pair.SIDES.get(side),
+                      combined.side(side));
+                }
+              }
+            });
+  }
+
+  private static void checkComparator(
+      JobContext context, Part comparator, Role role, TypeMirror key) {
+    TypeFacts facts = context.facts;
+    Optional<? extends TypeMirror> compared =
+        facts.arguments(comparator.type(), role).stream().findFirst();
+    // Hadoop's own comparators are raw, but each is nested in the class that it compares.
+    if (compared.isEmpty()
+        && facts.packageOf(comparator.type()).equals(TypeFacts.hadoop("io"))
+        && comparator.type().getEnclosingElement() instanceof TypeElement outer) {
+      compared = Optional.of(outer.asType());
+    }
+    compared
+        .filter(type -> !Stage.fits(key, type, facts))
+        .ifPresent(
+            type ->
+                context.report(
+                    Problem.TYPE_MISMATCH,
+                    comparator.place(),
+                    context.job.mapper(),
+                    key,
+                    "key",
+                    comparator,
+                    type));
+  }
+}

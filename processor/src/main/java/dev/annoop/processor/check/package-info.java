@@ -1,0 +1,2 @@
+/** Checks one job, and makes its model. */
+package dev.annoop.processor.check;

@@ -1,0 +1,88 @@
+package dev.annoop.processor.find;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import javax.annotation.processing.Filer;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.tools.StandardLocation;
+
+/**
+ * What an earlier compilation left in the class output. An IDE or an incremental build compiles
+ * only some classes, and the jobs must come out as they would from all of them.
+ */
+public final class EarlierBuild {
+  private final Filer filer;
+  private final Elements elements;
+  private final List<String> drivers;
+
+  public EarlierBuild(ProcessingEnvironment environment, String listFile) {
+    this.filer = environment.getFiler();
+    this.elements = environment.getElementUtils();
+    this.drivers = readDrivers(listFile);
+  }
+
+  private List<String> readDrivers(String listFile) {
+    try (InputStream in =
+        filer.getResource(StandardLocation.CLASS_OUTPUT, "", listFile).openInputStream()) {
+      return new String(in.readAllBytes(), UTF_8).lines().filter(line -> !line.isBlank()).toList();
+    } catch (IOException e) {
+      return List.of();
+    }
+  }
+
+  public boolean listedJobs() {
+    return !drivers.isEmpty();
+  }
+
+  /**
+   * The earlier drivers that the compiler cannot see, and whose jobs it so cannot look at again.
+   */
+  public List<String> driversOutOfSight() {
+    return drivers.stream()
+        .filter(driver -> elements.getTypeElement(driver) == null && isCompiled(driver))
+        .toList();
+  }
+
+  /** The compiled classes in the packages of the earlier drivers, and of these sources. */
+  public Set<String> neighbours(Set<? extends Element> roots) {
+    Set<String> packages = new TreeSet<>();
+    drivers.forEach(
+        driver -> packages.add(driver.substring(0, Math.max(0, driver.lastIndexOf('.')))));
+    Set<String> sources = new HashSet<>();
+    for (TypeElement type : ElementFilter.typesIn(roots)) {
+      packages.add(elements.getPackageOf(type).getQualifiedName().toString());
+      sources.add(type.getQualifiedName().toString());
+    }
+    return packages.stream()
+        .map(elements::getPackageElement)
+        .filter(Objects::nonNull)
+        .flatMap(found -> ElementFilter.typesIn(found.getEnclosedElements()).stream())
+        .map(type -> type.getQualifiedName().toString())
+        .filter(name -> !sources.contains(name) && isCompiled(name))
+        .collect(toSet());
+  }
+
+  private boolean isCompiled(String name) {
+    try {
+      filer
+          .getResource(StandardLocation.CLASS_OUTPUT, "", name.replace('.', '/') + ".class")
+          .openInputStream()
+          .close();
+      return true;
+    } catch (IOException | IllegalArgumentException e) {
+      return false;
+    }
+  }
+}

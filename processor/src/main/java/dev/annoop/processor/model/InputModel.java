@@ -1,0 +1,28 @@
+package dev.annoop.processor.model;
+
+import com.palantir.javapoet.ClassName;
+import java.util.List;
+import java.util.Optional;
+
+/** One mapper, and what it reads. Empty values are left to the runtime's defaults. */
+public record InputModel(
+    ClassName mapper,
+    Optional<ClassName> format,
+    Optional<Listing> listing,
+    Optional<WholeFile> wholeFile,
+    Optional<Combining> combining) {
+  /** From {@code @InputFiles}. */
+  public record Listing(
+      List<String> include,
+      List<String> exclude,
+      Optional<String> regex,
+      Optional<ClassName> filter,
+      Optional<Boolean> recursive,
+      Optional<String> charset) {}
+
+  /** From {@code @WholeFile}. */
+  public record WholeFile(Types types, Optional<String> maxFileSize) {}
+
+  /** From {@code @CombineSmallFiles}. */
+  public record Combining(Optional<String> maxSplitSize, Optional<Boolean> mapperPerFile) {}
+}

@@ -1,0 +1,18 @@
+package dev.annoop.processor.model;
+
+import com.palantir.javapoet.ClassName;
+import java.util.Optional;
+
+/** What the mappers emit, and what becomes of it. */
+public record ShuffleModel(
+    Types types,
+    Optional<ClassName> combiner,
+    Optional<ClassName> reducer,
+    Optional<ClassName> partitioner,
+    Optional<ClassName> sortComparator,
+    Optional<ClassName> groupingComparator,
+    Optional<Integer> reducers,
+    Optional<TotalOrder> totalOrder) {
+  /** From {@code @TotalOrder}. */
+  public record TotalOrder(Optional<Integer> samples, boolean descending) {}
+}

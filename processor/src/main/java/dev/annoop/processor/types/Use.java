@@ -1,0 +1,139 @@
+package dev.annoop.processor.types;
+
+import dev.annoop.processor.diagnostics.Place;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.AnnotationValue;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.Elements;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One use of an Annoop annotation. Absent attributes are empty: their defaults live in the runtime.
+ *
+ * @param elsewhere where to report, if the annotated element is not being compiled
+ */
+public record Use(Element element, AnnotationMirror mirror, @Nullable Place elsewhere) {
+  public static final String MAP_REDUCE_JOB = "MapReduceJob";
+  public static final String COMBINE_SMALL_FILES = "CombineSmallFiles";
+  public static final String WHOLE_FILE = "WholeFile";
+  public static final String INPUT_FILES = "InputFiles";
+  public static final String TOTAL_ORDER = "TotalOrder";
+  public static final String OUTPUT_DELIMITER = "OutputDelimiter";
+  public static final String PARAM = "Param";
+  public static final String CACHE_FILE = "CacheFile";
+  public static final String CONFIGURE = "Configure";
+
+  /** The annotations that may sit on a job's mapper, reducer or own class. */
+  public static final List<String> ON_JOBS =
+      List.of(COMBINE_SMALL_FILES, WHOLE_FILE, INPUT_FILES, TOTAL_ORDER, OUTPUT_DELIMITER);
+
+  public static Stream<Use> all(Element element) {
+    return element.getAnnotationMirrors().stream()
+        .map(mirror -> new Use(element, mirror, null))
+        .filter(
+            use ->
+                TypeFacts.name((TypeElement) use.mirror.getAnnotationType().asElement())
+                    .equals("dev.annoop." + use.name()));
+  }
+
+  public static Optional<Use> on(Element element, String name) {
+    return all(element).filter(use -> use.name().equals(name)).findFirst();
+  }
+
+  public String name() {
+    return mirror.getAnnotationType().asElement().getSimpleName().toString();
+  }
+
+  public Use reportedAt(Place place) {
+    return new Use(element, mirror, place);
+  }
+
+  public Place place() {
+    return elsewhere != null ? elsewhere : new Place(element, mirror, null);
+  }
+
+  public Place place(String attribute) {
+    return elsewhere != null
+        ? elsewhere
+        : new Place(element, mirror, written(attribute).orElse(null));
+  }
+
+  public Optional<String> string(String attribute) {
+    return value(attribute, String.class);
+  }
+
+  public Optional<Boolean> flag(String attribute) {
+    return value(attribute, Boolean.class);
+  }
+
+  /** Empty also for -1, the attributes' own way to say "automatic". */
+  public Optional<Integer> count(String attribute) {
+    return value(attribute, Integer.class).filter(count -> count != -1);
+  }
+
+  public Optional<TypeMirror> type(String attribute) {
+    return value(attribute, TypeMirror.class)
+        .map(Unresolved::check)
+        .filter(type -> type.getKind() != TypeKind.VOID);
+  }
+
+  public List<String> strings(String attribute) {
+    return written(attribute).map(Use::plain).stream()
+        .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value))
+        .map(Object::toString)
+        .toList();
+  }
+
+  /** All attributes, with their defaults, in a form that can be compared. */
+  public Map<String, Object> meaning(Elements elements) {
+    Map<String, Object> meaning = new TreeMap<>();
+    elements
+        .getElementValuesWithDefaults(mirror)
+        .forEach(
+            (attribute, value) -> {
+              Object plain = plain(value);
+              meaning.put(
+                  attribute.getSimpleName().toString(),
+                  plain instanceof TypeMirror ? plain.toString() : plain);
+            });
+    return meaning;
+  }
+
+  private <T> Optional<T> value(String attribute, Class<T> type) {
+    return written(attribute)
+        .map(Use::plain)
+        .map(
+            value -> {
+              if (!type.isInstance(value)) {
+                throw new Unresolved("the value of " + attribute);
+              }
+              return type.cast(value);
+            });
+  }
+
+  private Optional<AnnotationValue> written(String attribute) {
+    return mirror.getElementValues().entrySet().stream()
+        .filter(entry -> entry.getKey().getSimpleName().contentEquals(attribute))
+        .<AnnotationValue>map(Map.Entry::getValue)
+        .findFirst();
+  }
+
+  private static Object plain(AnnotationValue value) {
+    Object plain = value.getValue();
+    // An unresolved class or constant. A real string's source form has quotes.
+    if (plain == null || (plain.equals("<error>") && !value.toString().startsWith("\""))) {
+      throw new Unresolved("a class or constant in its annotations");
+    }
+    return plain instanceof List<?> list
+        ? list.stream().map(item -> plain((AnnotationValue) item)).toList()
+        : plain;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.annoop.processor.writer;
+
+import com.palantir.javapoet.CodeBlock;
+import dev.annoop.processor.model.InputModel;
+import dev.annoop.processor.model.JobModel;
+import dev.annoop.processor.model.OutputModel;
+import dev.annoop.processor.model.ShuffleModel;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+
+/** The calls on the runtime's {@code JobSpec} that say what a model says. */
+final class SpecCalls {
+  private final CodeBlock.Builder code = CodeBlock.builder();
+
+  private SpecCalls() {}
+
+  static CodeBlock of(JobModel job) {
+    SpecCalls calls = new SpecCalls();
+    ShuffleModel shuffle = job.shuffle();
+    OutputModel output = job.outputs().get(0);
+    calls.maybe("description", job.description());
+    job.inputs()
+        .forEach(
+            input ->
+                calls.add(
+                    "mapper", input.mapper(), shuffle.types().key(), shuffle.types().value()));
+    calls.maybe("combiner", shuffle.combiner());
+    shuffle
+        .reducer()
+        .ifPresent(
+            reducer -> calls.add("reducer", reducer, output.types().key(), output.types().value()));
+    calls.maybe("partitioner", shuffle.partitioner());
+    calls.maybe("sortComparator", shuffle.sortComparator());
+    calls.maybe("groupingComparator", shuffle.groupingComparator());
+    calls.maybe("outputFormat", output.format());
+    calls.maybe("reducers", shuffle.reducers());
+    job.inputs().forEach(calls::input);
+    shuffle.totalOrder().ifPresent(calls::totalOrder);
+    output.delimited().ifPresent(calls::delimited);
+    return calls.code.build();
+  }
+
+  private void input(InputModel input) {
+    maybe("inputFormat", input.format());
+    input.listing().ifPresent(this::listing);
+    input
+        .wholeFile()
+        .ifPresent(
+            whole -> {
+              add("wholeFile", whole.types().key(), whole.types().value());
+              maybe("maxFileSize", whole.maxFileSize());
+            });
+    input
+        .combining()
+        .ifPresent(
+            combining -> {
+              add("combineSmallFiles");
+              maybe("maxSplitSize", combining.maxSplitSize());
+              maybe("mapperPerFile", combining.mapperPerFile());
+            });
+  }
+
+  private void listing(InputModel.Listing listing) {
+    unlessEmpty("include", listing.include());
+    unlessEmpty("exclude", listing.exclude());
+    maybe("regex", listing.regex());
+    maybe("filter", listing.filter());
+    maybe("recursive", listing.recursive());
+    maybe("charset", listing.charset());
+  }
+
+  private void totalOrder(ShuffleModel.TotalOrder order) {
+    add("totalOrder");
+    maybe("samples", order.samples());
+    if (order.descending()) {
+      add("descending");
+    }
+  }
+
+  private void delimited(OutputModel.Delimited text) {
+    add("delimiter", text.delimiter());
+    maybe("lineEnd", text.lineEnd());
+    maybe("quote", text.quote());
+    unlessEmpty("header", text.header());
+  }
+
+  private void maybe(String method, Optional<?> argument) {
+    argument.ifPresent(value -> add(method, value));
+  }
+
+  private void unlessEmpty(String method, List<String> arguments) {
+    if (!arguments.isEmpty()) {
+      add(method, arguments.toArray());
+    }
+  }
+
+  private void add(String method, Object... arguments) {
+    code.add(
+        "\n.$L($L)",
+        method,
+        Arrays.stream(arguments).map(DriverWriter::literal).collect(CodeBlock.joining(",$W")));
+  }
+}

@@ -1,2 +1,0 @@
-/** Internal: keeps a job's work hidden inside its output folder, and publishes the result. */
-package dev.annoop.runtime.commit;

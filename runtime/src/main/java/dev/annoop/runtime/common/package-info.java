@@ -1,2 +1,0 @@
-/** Internal: settings, text and error types that the other packages share. */
-package dev.annoop.runtime.common;

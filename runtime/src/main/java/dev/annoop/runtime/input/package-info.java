@@ -1,2 +1,0 @@
-/** Internal: plans splits from the listed files, and reads their records. */
-package dev.annoop.runtime.input;

@@ -1,0 +1,283 @@
+package dev.annoop.runtime.internal.cli;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.spec.Draft;
+import dev.annoop.runtime.internal.spec.FieldSpec;
+import dev.annoop.runtime.internal.spec.OptionSpec;
+import dev.annoop.runtime.internal.spec.Request;
+import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.text.Escapes;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/**
+ * A job's command line: the options that it has, and the request that typed arguments make of them.
+ */
+public final class Arguments {
+  private static final String SHIELD = "\0";
+
+  private final CommandSpec command = CommandSpec.create();
+  private final boolean delimited;
+
+  /** Only for help are the job's classes created, to learn their fields' defaults. */
+  Arguments(Draft job, boolean forHelp) {
+    delimited = job.output.delimited;
+    // Users' text stays text: no ${...}, no @file.
+    command
+        .name(job.name)
+        .interpolateVariables(false)
+        .parser()
+        .expandAtFiles(false)
+        .toggleBooleanFlags(false);
+    command
+        .usageMessage()
+        .customSynopsis(literal(job.name) + " [options] INPUT... OUTPUT")
+        .description(literal(job.description))
+        .optionListHeading("%n")
+        .sortOptions(false)
+        .longOptionsMaxWidth(24)
+        .footer(
+            "%nINPUT is a file, folder or glob. Hadoop's -D KEY=VALUE, -conf, -fs, -jt, -files,"
+                + " -archives and -libjars work in any position.");
+    command.addPositional(
+        PositionalParamSpec.builder().type(String[].class).arity("0..*").hidden(true).build());
+    for (FieldSpec field : job.fields) {
+      if (command.findOption(field.option.flag()) == null) {
+        addOwn(
+            field.option,
+            forHelp && field.option.sideFile == null && !field.option.required
+                ? Values.initial(field)
+                : field.option.defaultPath);
+      }
+    }
+    addBuiltIn(job);
+    Request.HADOOP_OPTIONS.forEach(
+        name -> command.addOption(repeated(option(name, "VALUE", "", "")).hidden(true).build()));
+  }
+
+  private void addOwn(OptionSpec own, String otherwise) {
+    String label =
+        own.sideFile == null
+            ? Values.label(own.type)
+            : own.sideFile.isArchive() ? "ARCHIVE" : "FILE";
+    String help = (own.required && own.defaultPath.isEmpty() ? "Required. " : "") + own.description;
+    CommandLine.Model.OptionSpec.Builder option =
+        option(own.flag(), label, help, otherwise).type(own.type);
+    CommandLine.ITypeConverter<?> converter = Values.converter(own.type);
+    if (own.type == Boolean.class) {
+      option.arity("0..1").fallbackValue("true");
+    } else if (converter != null) {
+      option.converters(converter);
+    }
+    command.addOption(option.build());
+  }
+
+  private void addBuiltIn(Draft job) {
+    Integer reducers =
+        job.shuffle.reducers != null ? job.shuffle.reducers : job.shuffle.impliedReducers();
+    count(
+        Request.REDUCERS,
+        "Reduce tasks; auto goes by the input's size.",
+        reducers == null
+            ? "the site's, or 1"
+            : reducers == ShuffleSpec.AUTO ? "auto" : reducers.toString());
+    count(Request.THREADS, "Tasks at once under the local runner. They share static fields.", "1");
+    globs(Request.INCLUDE, "Read only the files that match. Repeatable.", job.input.include, "all");
+    globs(Request.EXCLUDE, "Skip the files that match. Repeatable.", job.input.exclude, "none");
+    text(
+        Request.CHARSET,
+        "NAME",
+        "Charset of input text and side files, or raw.",
+        job.input.charset);
+    text(Request.COMPRESS, "CODEC", "Compress the output: gzip, bzip2, ... or none.", "none");
+    if (job.input.combined) {
+      text(
+          Request.MAX_SPLIT_SIZE,
+          "SIZE",
+          "Most input for one map task, such as 64m.",
+          Objects.toString(job.input.maxSplitSize, "automatic"));
+    }
+    if (job.shuffle.totalOrder) {
+      command.addOption(
+          option(
+                  Request.SAMPLES.name,
+                  "N",
+                  "Keys to choose the split points from.",
+                  Objects.toString(job.shuffle.samples, "automatic"))
+              .type(Integer.class)
+              .build());
+    }
+    if (job.output.delimited) {
+      text(
+          Request.DELIMITER,
+          "TEXT",
+          "Text between fields; knows \\t, \\x1c and \\u0001.",
+          Escapes.show(job.output.delimiter));
+    }
+    command.addOption(
+        option(
+                Request.OVERWRITE.name,
+                "",
+                "Replace an earlier output once this run has succeeded.",
+                "")
+            .build());
+    command.addOption(
+        option(Request.DETACH.name, "", "Submit to YARN, print the job's id, and exit.", "")
+            .build());
+    command.addOption(
+        option(Request.DRY_RUN.name, "", "Print the plan, and write nothing.", "").build());
+    command.addOption(
+        option(Request.HELP.name, "", "Show this help.", "")
+            .names("-h", Request.HELP.name)
+            .usageHelp(true)
+            .build());
+  }
+
+  private void count(Request.Flag<Integer> flag, String help, String otherwise) {
+    command.addOption(
+        option(flag.name, "N|auto", help, otherwise)
+            .type(Integer.class)
+            .converters(text -> text.equals("auto") ? ShuffleSpec.AUTO : Integer.parseInt(text))
+            .build());
+  }
+
+  private void globs(
+      Request.Flag<List<String>> flag, String help, List<String> declared, String none) {
+    command.addOption(
+        repeated(
+                option(
+                    flag.name,
+                    "GLOB",
+                    help,
+                    declared.isEmpty() ? none : String.join(" ", declared)))
+            .build());
+  }
+
+  private void text(Request.Flag<String> flag, String label, String help, String otherwise) {
+    command.addOption(option(flag.name, label, help, otherwise).type(String.class).build());
+  }
+
+  private static CommandLine.Model.OptionSpec.Builder option(
+      String name, String label, String help, String otherwise) {
+    String text = (help + (otherwise.isEmpty() ? "" : " (default: " + otherwise + ")")).trim();
+    CommandLine.Model.OptionSpec.Builder option =
+        CommandLine.Model.OptionSpec.builder(name).description(text);
+    return label.isEmpty() ? option : option.paramLabel(label);
+  }
+
+  private static CommandLine.Model.OptionSpec.Builder repeated(
+      CommandLine.Model.OptionSpec.Builder option) {
+    return option.type(List.class).auxiliaryTypes(String.class).arity("1");
+  }
+
+  /** picocli treats the command's own text as a format string. */
+  private static String literal(String text) {
+    return text.replace("%", "%%");
+  }
+
+  String help() {
+    return new CommandLine(command).getUsageMessage(CommandLine.Help.Ansi.OFF);
+  }
+
+  /** What is typed wins over the presets; Hadoop's options add to them. */
+  Request parse(String[] args, Map<String, Object> presets) throws Refusal {
+    for (String arg : args) {
+      if (arg.indexOf('\uFFFD') >= 0 && !"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
+        throw new Refusal(UserPaths.localeProblem(arg));
+      }
+    }
+    ParseResult parsed = parse(args);
+    Map<String, Object> values = new HashMap<>(presets);
+    for (CommandLine.Model.OptionSpec option : parsed.matchedOptionsSet()) {
+      String name = option.longestName();
+      Object value = option.getValue();
+      if (Request.HADOOP_OPTIONS.contains(name) && values.containsKey(name)) {
+        value =
+            Stream.of(values.get(name), value)
+                .flatMap(list -> ((List<?>) list).stream())
+                .collect(toList());
+      }
+      values.put(
+          name,
+          delimited && name.equals(Request.DELIMITER.name) ? Escapes.read((String) value) : value);
+    }
+    return new Request(values, Arrays.asList(parsed.matchedPositionalValue(0, new String[0])));
+  }
+
+  private ParseResult parse(String[] args) throws Refusal {
+    try {
+      return new CommandLine(command)
+          .registerConverter(String.class, Arguments::unshield)
+          .registerConverter(Pattern.class, text -> Pattern.compile(unshield(text)))
+          .parseArgs(shieldValues(args));
+    } catch (UnmatchedArgumentException e) {
+      String typed = e.getUnmatched().get(0).split("=", 2)[0];
+      CommandLine.Model.OptionSpec switchedOff =
+          command.optionsMap().get(typed.replaceFirst("^--no-", "--"));
+      String hint =
+          switchedOff != null && switchedOff.type() == Boolean.class
+              ? "A switch is turned off with " + switchedOff.longestName() + "=false. "
+              : didYouMean(typed, command.optionsMap().keySet());
+      throw new Refusal("Unknown option '" + typed + "'. " + hint + "See --help.", e);
+    } catch (ParameterException e) {
+      throw new Refusal(
+          String.valueOf(e.getMessage()).replace(SHIELD, "").split("\\R", 2)[0] + ". See --help.",
+          e);
+    }
+  }
+
+  /** A sentence with a space after it, or "" if no name is close. */
+  public static String didYouMean(String typed, Collection<String> names) {
+    // picocli ranks commands by likeness, but options only by their first letters.
+    CommandSpec choices = CommandSpec.create().interpolateVariables(false);
+    names.stream().distinct().forEach(name -> choices.addSubcommand(name, CommandSpec.create()));
+    List<String> close =
+        new UnmatchedArgumentException(
+                new CommandLine(choices), Collections.singletonList(typed.replaceFirst("^-+", "")))
+            .getSuggestions();
+    return close.isEmpty() ? "" : "Did you mean '" + close.get(0) + "'? ";
+  }
+
+  /**
+   * picocli would take {@code --value=--help} or {@code --value --} for something other than a
+   * value.
+   */
+  private String[] shieldValues(String[] args) {
+    String[] shielded = args.clone();
+    for (int i = 0; i < args.length && !args[i].equals("--"); i++) {
+      String[] parts = args[i].split("=", 2);
+      CommandLine.Model.OptionSpec option = command.optionsMap().get(parts[0]);
+      if (option == null
+          || !parts[0].startsWith("--")
+          || !Arrays.asList(String.class, Pattern.class, List.class).contains(option.type())) {
+        continue;
+      }
+      if (parts.length == 2) {
+        shielded[i] = parts[0] + "=" + SHIELD + parts[1];
+      } else if (++i < args.length && !command.optionsMap().containsKey(args[i])) {
+        shielded[i] = SHIELD + args[i];
+      }
+    }
+    return shielded;
+  }
+
+  private static String unshield(String value) {
+    return value.startsWith(SHIELD) ? value.substring(1) : value;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.annoop.runtime.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+
+/** Tells the earlier output from what has come to the output folder since a run began. */
+final class Contents {
+  private final Map<String, String> before;
+  private final NavigableMap<String, FileStatus> now;
+
+  Contents(WorkFolder work) throws IOException {
+    this.before = work.store.load(work.started);
+    this.now = work.store.tree(work.output, name -> name.equals(work.name()) || isTrash(name));
+  }
+
+  /** The root of an encryption zone holds that zone's trash. */
+  static boolean isTrash(String name) {
+    return name.equals(FileSystem.TRASH_PREFIX);
+  }
+
+  /** What a run must remember of the folder as it found it. */
+  static Map<String, String> stamps(Map<String, FileStatus> tree) {
+    Map<String, String> stamps = new HashMap<>();
+    tree.forEach((name, entry) -> stamps.put(name, stamp(entry)));
+    return stamps;
+  }
+
+  private static String stamp(FileStatus entry) {
+    return entry.isDirectory() ? "folder" : entry.getLen() + " " + entry.getModificationTime();
+  }
+
+  /** What is new or changed, leaving out the work of other runs. */
+  Map<String, FileStatus> arrivals() {
+    Map<String, FileStatus> arrivals = new HashMap<>(now);
+    arrivals.keySet().removeIf(name -> WorkFolder.isWork(name) || isUnchanged(name));
+    return arrivals;
+  }
+
+  private boolean isUnchanged(String name) {
+    return stamp(requireNonNull(now.get(name))).equals(before.get(name));
+  }
+
+  /**
+   * The fewest relative paths that cover the earlier output. Another run's work counts only if none
+   * of it has changed.
+   */
+  List<String> earlierOutput() {
+    List<String> roots = new ArrayList<>();
+    Set<String> settled = new HashSet<>();
+    for (String name : now.keySet()) {
+      if (settled.contains(name.substring(0, Math.max(0, name.lastIndexOf('/'))))) {
+        settled.add(name);
+      } else if (isUnchanged(name) && below(name).stream().allMatch(this::isUnchanged)) {
+        roots.add(name);
+        settled.add(name);
+      } else if (WorkFolder.isWork(name)) {
+        settled.add(name);
+      }
+    }
+    return roots;
+  }
+
+  private Set<String> below(String folder) {
+    // '0' follows '/'.
+    return now.subMap(folder + "/", folder + "0").keySet();
+  }
+}

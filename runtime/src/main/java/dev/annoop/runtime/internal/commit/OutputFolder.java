@@ -1,0 +1,214 @@
+package dev.annoop.runtime.internal.commit;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.spec.Destination;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.JobContext;
+
+/** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
+public final class OutputFolder {
+
+  /** A file that Hadoop named for its task, a checksum of one, or one inside a MapFile so named. */
+  private static final Pattern PART =
+      Pattern.compile("(?s)(.*-[mr]|(.*/)?\\.?part)-[0-9]{5,6}([./].*)?");
+
+  private final Configuration conf;
+  private final Path path;
+  private final String identity;
+  private final Store store;
+  private final boolean overwrite;
+  private final WorkFolder work;
+  private Map<String, FileStatus> found = Collections.emptyMap();
+  private int createdFolders;
+
+  /** Refuses a path that this run may not write to. */
+  public OutputFolder(String typed, boolean overwrite, Configuration conf) throws IOException {
+    Path qualified = UserPaths.qualify(typed, conf);
+    this.conf = conf;
+    this.identity = UserPaths.identity(qualified, conf);
+    this.path = UserPaths.isLocal(identity) ? new Path(identity) : qualified;
+    this.store = new Store(path, conf);
+    this.overwrite = overwrite;
+    this.work =
+        new WorkFolder(
+            store,
+            new Path(path, WorkFolder.PREFIX + Long.toHexString(new SecureRandom().nextLong())));
+    if (!path.toString().equals(conf.substituteCommonVariables(path.toString()))) {
+      throw new Refusal(
+          "Hadoop would expand the ${...} in the output path " + this + ". Choose another.");
+    }
+    checkReplaceable();
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  private void checkReplaceable() throws IOException {
+    if (!store.exists(path)) {
+      return;
+    }
+    boolean folder = store.fs.getFileStatus(path).isDirectory() && !path.isRoot();
+    List<WorkFolder> runs = folder ? WorkFolder.all(store, path) : Collections.emptyList();
+    for (WorkFolder run : runs) {
+      if (run.isPublishing()) {
+        throw new Refusal(
+            "Another run is publishing to "
+                + this
+                + ", or died doing so. "
+                + run.whereabouts()
+                + " If it died, take what you need and delete "
+                + UserPaths.display(run.path)
+                + ".");
+      }
+    }
+    if (overwrite) {
+      if (!folder
+          || !(store.exists(new Path(path, WorkFolder.SUCCESS)) || holdsOnlyParts(path, ""))) {
+        throw new Refusal(
+            "Output "
+                + this
+                + " is not a job's output: --overwrite replaces only a folder that is empty, holds"
+                + " _SUCCESS, or holds nothing but part files.");
+      }
+    } else if (runs.isEmpty()
+        || !store.list(path).stream()
+            .allMatch(entry -> WorkFolder.isWork(entry.getPath().getName()))) {
+      throw new Refusal(
+          "Output " + this + " already exists. Choose another folder, or add --overwrite.");
+    }
+  }
+
+  /** Stops at the first other file, since a mistyped output may be a huge tree. */
+  private boolean holdsOnlyParts(Path folder, String prefix) throws IOException {
+    for (FileStatus entry : store.list(folder)) {
+      String name = prefix + entry.getPath().getName();
+      if (!WorkFolder.isWork(name)
+          && !Contents.isTrash(name)
+          && !(entry.isDirectory()
+              ? holdsOnlyParts(entry.getPath(), name + "/")
+              : PART.matcher(name).matches())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Refuses a file that the job needs and that replacing the output would destroy. */
+  public void checkApart(Path needed) throws IOException {
+    if (UserPaths.isWithin(UserPaths.identity(needed, conf), identity)) {
+      throw holds(needed);
+    }
+  }
+
+  private static Refusal holds(Object needed) {
+    return new Refusal(
+        "The output folder holds "
+            + UserPaths.display(needed)
+            + ", which the job reads. Choose another.");
+  }
+
+  /**
+   * Creates the work folder. From here on, a run that does not succeed must call {@link #abandon}.
+   *
+   * @param needed the full paths of all that the job reads
+   */
+  public Destination open(Iterator<String> needed) throws IOException {
+    // Again, since listing the input may have taken long.
+    checkReplaceable();
+
+    for (Path folder = path; folder != null && !store.exists(folder); folder = folder.getParent()) {
+      createdFolders++;
+    }
+    found = overwrite ? store.tree(path, Contents::isTrash) : found;
+    try {
+      store.makeFolder(work.path);
+      store.save(work.started, Contents.stamps(found));
+    } catch (IOException e) {
+      throw new Refusal(
+          "Cannot write to " + this + ": " + String.valueOf(e.getMessage()).split("\n", 2)[0], e);
+    }
+    checkNoAlias(needed);
+    return new Destination(work.path.toString(), overwrite, createdFolders);
+  }
+
+  /**
+   * A folder has many names: through ViewFs, WebHDFS or a name service. Under any of them, it is
+   * the one that holds this run's work folder.
+   */
+  private void checkNoAlias(Iterator<String> needed) throws IOException {
+    Set<String> probed = new HashSet<>();
+    int deepest =
+        found.keySet().stream().mapToInt(name -> name.split("/", -1).length).max().orElse(0);
+    while (deepest > 0 && needed.hasNext()) {
+      String file = needed.next();
+      int slash = file.length();
+      for (int depth = 0;
+          depth < deepest && (slash = file.lastIndexOf('/', slash - 1)) > 0;
+          depth++) {
+        if (found.containsKey(file.substring(slash + 1)) && probed.add(file.substring(0, slash))) {
+          Path probe = new Path(file.substring(0, slash + 1) + work.name());
+          if (probe.getFileSystem(conf).exists(probe)) {
+            throw holds(file);
+          }
+        }
+      }
+    }
+  }
+
+  /**
+   * Cleans up after a run that has ended without success. Returns what the user must know, or "".
+   */
+  public String abandon(JobContext job) {
+    try {
+      boolean published = !work.isFinished() && hasNewSuccessMark();
+      String kept = new Cleanup(work, job, createdFolders).afterFailure();
+      return published ? "A new, complete output is in " + this + "." : kept;
+    } catch (IOException e) {
+      return "Cannot clean up " + UserPaths.display(work.path) + ": " + e.getMessage();
+    }
+  }
+
+  private boolean hasNewSuccessMark() throws IOException {
+    Path mark = new Path(path, WorkFolder.SUCCESS);
+    FileStatus before = found.get(WorkFolder.SUCCESS);
+    return store.exists(mark)
+        && (before == null
+            || before.getModificationTime() != store.fs.getFileStatus(mark).getModificationTime());
+  }
+
+  /** The sizes of the files that readers of the output will meet. */
+  public long[] fileSizes() throws IOException {
+    return store.tree(path, name -> name.matches("(?s)[._].*")).entrySet().stream()
+        .filter(
+            entry -> !entry.getValue().isDirectory() && !entry.getKey().matches("(?s)(.*/)?[._].*"))
+        .mapToLong(entry -> entry.getValue().getLen())
+        .toArray();
+  }
+
+  /** The hidden folders that are still there, of this run and of others. */
+  public List<String> leftovers() throws IOException {
+    return WorkFolder.all(store, path).stream()
+        .map(run -> UserPaths.display(run.path))
+        .collect(toList());
+  }
+
+  @Override
+  public String toString() {
+    return UserPaths.display(path);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.annoop.runtime.internal.commit;
+
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.task.JobRuntime;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.OutputFormat;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands between Hadoop and the user's output format, to give the job its {@link
+ * PublishingCommitter}.
+ */
+public class PublishingFormat extends OutputFormat<Object, Object> {
+
+  private static final String BASE_NAME = "mapreduce.output.basename";
+
+  private @Nullable OutputFormat<Object, Object> format;
+  private @Nullable OutputCommitter own;
+  private @Nullable OutputCommitter committer;
+
+  /** The key that names the user's format. */
+  String key() {
+    return MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR;
+  }
+
+  private OutputFormat<Object, Object> format(Configuration conf) {
+    if (format == null) {
+      format =
+          Classes.<OutputFormat<Object, Object>>instance(JobRuntime.replaced(key(), conf), conf);
+    }
+    return format;
+  }
+
+  private OutputCommitter ownCommitter(TaskAttemptContext task)
+      throws IOException, InterruptedException {
+    if (own == null) {
+      own = format(task.getConfiguration()).getOutputCommitter(Staging.of(task));
+    }
+    return own;
+  }
+
+  @Override
+  public void checkOutputSpecs(JobContext job) throws IOException, InterruptedException {
+    // The job itself, since formats add settings and tokens here.
+    Configuration conf = job.getConfiguration();
+    WorkFolder work = WorkFolder.of(conf);
+    conf.set(FileOutputFormat.OUTDIR, work.result.toString());
+    try {
+      format(conf).checkOutputSpecs(job);
+    } finally {
+      conf.set(FileOutputFormat.OUTDIR, work.output.toString());
+    }
+    // The local runner hangs if it cannot make a committer.
+    TaskAttemptID attempt =
+        new TaskAttemptID(Long.toString(System.currentTimeMillis()), 0, TaskType.MAP, 0, 0);
+    getOutputCommitter(new TaskAttemptContextImpl(Classes.copy(conf), attempt));
+  }
+
+  @Override
+  public OutputCommitter getOutputCommitter(TaskAttemptContext task)
+      throws IOException, InterruptedException {
+    if (committer == null) {
+      committer =
+          new PublishingCommitter(WorkFolder.of(task.getConfiguration()), ownCommitter(task), task);
+    }
+    return committer;
+  }
+
+  @Override
+  public RecordWriter<Object, Object> getRecordWriter(TaskAttemptContext task)
+      throws IOException, InterruptedException {
+    // Hadoop asks its instance for a committer first. MultipleOutputs makes others, and does not.
+    boolean side = committer == null;
+    if (side) {
+      keepInWorkFolder(task.getConfiguration());
+    }
+    // Any other committer finds a task's files below the output path, so both must see the same
+    // one.
+    TaskAttemptContext context =
+        ownCommitter(task) instanceof PathOutputCommitter
+            ? task
+            : Staging.withId(task, task.getTaskAttemptID());
+    RecordWriter<Object, Object> writer = format(task.getConfiguration()).getRecordWriter(context);
+    return side ? SideWriters.track(writer, task) : writer;
+  }
+
+  /** A full path into the output would go round the commit. */
+  private static void keepInWorkFolder(Configuration conf) throws IOException {
+    String base = conf.get(BASE_NAME, "");
+    if (base.startsWith("/") || UserPaths.hasScheme(base)) {
+      WorkFolder work = WorkFolder.of(conf);
+      String full = new Path(work.output, base).toString();
+      if (full.startsWith(work.output + "/") && !UserPaths.isWithin(full, work.path.toString())) {
+        conf.set(BASE_NAME, full.substring(work.output.toString().length() + 1));
+      }
+    }
+  }
+}

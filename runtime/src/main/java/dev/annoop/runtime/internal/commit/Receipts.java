@@ -1,0 +1,92 @@
+package dev.annoop.runtime.internal.commit;
+
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.UserPaths;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/** What each task says that it wrote, so that a result with files missing is never published. */
+final class Receipts {
+  private final WorkFolder work;
+
+  Receipts(WorkFolder work) {
+    this.work = work;
+  }
+
+  /** The lengths of the files below a folder, by relative path. */
+  Map<String, String> filesIn(Path folder) throws IOException {
+    Map<String, String> lengths = new HashMap<>();
+    work.store
+        .tree(folder, name -> false)
+        .forEach(
+            (name, entry) -> {
+              if (!entry.isDirectory() && !entry.getPath().getName().matches("\\..*\\.crc")) {
+                lengths.put(name, Long.toString(entry.getLen()));
+              }
+            });
+    return lengths;
+  }
+
+  void save(TaskID task, Map<String, String> files) throws IOException {
+    work.store.save(new Path(work.receipts, task.toString()), files);
+  }
+
+  /**
+   * Checks that the work folder is the one that the run began with, and that every last task
+   * committed to it.
+   */
+  void checkTasks(JobContext job) throws IOException {
+    if (!work.store.exists(work.started)) {
+      throw lost("the work folder " + UserPaths.display(work.path));
+    }
+    Set<String> committed = new HashSet<>();
+    work.store.list(work.receipts).forEach(receipt -> committed.add(receipt.getPath().getName()));
+    int reducers = job.getNumReduceTasks();
+    int tasks = reducers > 0 ? reducers : job.getConfiguration().getInt(MRJobConfig.NUM_MAPS, 0);
+    for (int i = 0; i < tasks; i++) {
+      TaskID task = new TaskID(job.getJobID(), reducers > 0 ? TaskType.REDUCE : TaskType.MAP, i);
+      if (!committed.contains(task.toString())) {
+        throw lost("the output of " + task);
+      }
+    }
+  }
+
+  /** The first file that is not in the result as its task left it. */
+  Optional<Refusal> findLoss() throws IOException {
+    Map<String, String> found = filesIn(work.result);
+    for (FileStatus receipt : work.store.list(work.receipts)) {
+      for (Map.Entry<String, String> file : work.store.load(receipt.getPath()).entrySet()) {
+        String length = found.get(file.getKey());
+        if (length == null) {
+          return Optional.of(lost("the file " + file.getKey()));
+        }
+        if (!length.equals(file.getValue())) {
+          return Optional.of(
+              new Refusal(
+                  "The result is incomplete: "
+                      + file.getKey()
+                      + " was changed after its task ended. Give each task's files names of their"
+                      + " own."));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Refusal lost(String what) {
+    return new Refusal(
+        "The result is incomplete: "
+            + what
+            + " was removed while the job ran, by hand or by another run with --overwrite.");
+  }
+}

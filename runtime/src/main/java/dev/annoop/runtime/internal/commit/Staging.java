@@ -1,0 +1,80 @@
+package dev.annoop.runtime.internal.commit;
+
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.task.JobRuntime;
+import dev.annoop.runtime.internal.task.TaskRuntime;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+
+/**
+ * Shows the format's own committer the work folder in place of the output. As the job's committer
+ * factory, it does the same for any file format that a task creates.
+ */
+public final class Staging extends PathOutputCommitterFactory {
+
+  static JobConf of(Configuration conf) throws IOException {
+    JobConf staged = unredirected(conf);
+    staged.set(FileOutputFormat.OUTDIR, WorkFolder.of(conf).result.toString());
+    String attempt = TaskRuntime.attemptOf(conf);
+    if (attempt != null) {
+      staged.set(MRJobConfig.TASK_ATTEMPT_ID, attempt);
+    }
+    return staged;
+  }
+
+  private static JobConf unredirected(Configuration conf) {
+    JobConf copy = Classes.copy(conf);
+    copy.set(COMMITTER_FACTORY_CLASS, JobRuntime.replaced(COMMITTER_FACTORY_CLASS, conf));
+    return copy;
+  }
+
+  static JobContext of(JobContext job) throws IOException {
+    return new JobContextImpl(of(job.getConfiguration()), job.getJobID());
+  }
+
+  static TaskAttemptContext of(TaskAttemptContext task) throws IOException {
+    String attempt = TaskRuntime.attemptOf(task.getConfiguration());
+    return withId(task, attempt == null ? task.getTaskAttemptID() : TaskAttemptID.forName(attempt));
+  }
+
+  static TaskAttemptContext withId(TaskAttemptContext task, TaskAttemptID id) throws IOException {
+    return new TaskAttemptContextImpl(of(task.getConfiguration()), id) {
+      @Override
+      public Counter getCounter(Enum<?> name) {
+        return task.getCounter(name);
+      }
+
+      @Override
+      public Counter getCounter(String group, String name) {
+        return task.getCounter(group, name);
+      }
+
+      @Override
+      public void progress() {
+        task.progress();
+      }
+    };
+  }
+
+  @Override
+  public PathOutputCommitter createOutputCommitter(Path output, TaskAttemptContext task)
+      throws IOException {
+    WorkFolder work = WorkFolder.of(task.getConfiguration());
+    return work.output.equals(output)
+        ? createCommitter(work.result, of(task))
+        : getCommitterFactory(output, unredirected(task.getConfiguration()))
+            .createOutputCommitter(output, task);
+  }
+}

@@ -1,0 +1,225 @@
+package dev.annoop.runtime.internal.commit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.runtime.internal.files.Futures;
+import dev.annoop.runtime.internal.files.UserPaths;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Options;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * The few file operations that publishing needs. On the local disk they see links and checksum
+ * files, which Hadoop's own would follow or hide.
+ */
+final class Store {
+  private static final int THREADS = 16;
+
+  final FileSystem fs;
+  private final boolean local;
+
+  Store(Path anyPath, Configuration conf) throws IOException {
+    this.fs = anyPath.getFileSystem(conf);
+    this.local = UserPaths.isLocal(anyPath.toString());
+  }
+
+  /** The entries of a folder; none if it does not exist. */
+  List<FileStatus> list(Path folder) throws IOException {
+    try {
+      return local ? listLocally(folder) : Arrays.asList(fs.listStatus(folder));
+    } catch (FileNotFoundException | NoSuchFileException e) {
+      return Collections.emptyList();
+    }
+  }
+
+  private static List<FileStatus> listLocally(Path folder) throws IOException {
+    List<FileStatus> entries = new ArrayList<>();
+    try (DirectoryStream<java.nio.file.Path> files = Files.newDirectoryStream(onDisk(folder))) {
+      for (java.nio.file.Path file : files) {
+        BasicFileAttributes facts;
+        try {
+          facts = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        } catch (NoSuchFileException e) {
+          // Another run has just moved its work.
+          continue;
+        }
+        entries.add(
+            new FileStatus(
+                facts.size(),
+                facts.isDirectory(),
+                1,
+                0,
+                facts.lastModifiedTime().toMillis(),
+                UserPaths.child(folder, file.getFileName().toString())));
+      }
+    }
+    return entries;
+  }
+
+  /** Everything below a folder by its relative path, but for the top-level names left out. */
+  NavigableMap<String, FileStatus> tree(Path root, Predicate<String> leftOut) throws IOException {
+    NavigableMap<String, FileStatus> tree = new TreeMap<>();
+    for (FileStatus entry : list(root)) {
+      if (!leftOut.test(entry.getPath().getName())) {
+        add(entry, "", tree);
+      }
+    }
+    return tree;
+  }
+
+  private void add(FileStatus entry, String prefix, Map<String, FileStatus> tree)
+      throws IOException {
+    String name = prefix + entry.getPath().getName();
+    tree.put(name, entry);
+    if (entry.isDirectory()) {
+      for (FileStatus child : list(entry.getPath())) {
+        add(child, name + "/", tree);
+      }
+    }
+  }
+
+  boolean exists(Path path) throws IOException {
+    return local ? Files.exists(onDisk(path), LinkOption.NOFOLLOW_LINKS) : fs.exists(path);
+  }
+
+  void makeFolder(Path folder) throws IOException {
+    if (!fs.mkdirs(folder)) {
+      throw new IOException("Cannot create " + UserPaths.display(folder));
+    }
+  }
+
+  /** Fails if the target exists, where {@code FileSystem.rename} would move the source into it. */
+  void move(Path from, Path to) throws IOException {
+    if (local) {
+      Files.move(onDisk(from), onDisk(to));
+    } else {
+      FileUtil.rename(fs, from, to, Options.Rename.NONE);
+    }
+  }
+
+  /** Moves what one folder holds into another, joining sub-folders that both have. */
+  void merge(Path from, Path to, Predicate<String> leftOut) throws IOException {
+    Set<String> folders = new HashSet<>();
+    for (FileStatus entry : list(to)) {
+      if (entry.isDirectory()) {
+        folders.add(entry.getPath().getName());
+      }
+    }
+    List<String> names = new ArrayList<>();
+    for (FileStatus entry : list(from)) {
+      String name = entry.getPath().getName();
+      if (leftOut.test(name)) {
+        continue;
+      }
+      if (entry.isDirectory() && folders.contains(name)) {
+        merge(entry.getPath(), UserPaths.child(to, name), any -> false);
+        deleteIfEmpty(entry.getPath());
+      } else {
+        names.add(name);
+      }
+    }
+    moveAll(names, from, to);
+  }
+
+  /**
+   * Moves these relative paths, many at once where each is a request. None is under way on return.
+   */
+  void moveAll(Collection<String> names, Path from, Path to) throws IOException {
+    Set<Path> parents = new HashSet<>();
+    List<Callable<Boolean>> moves = new ArrayList<>();
+    for (String name : names) {
+      Path target = UserPaths.child(to, name);
+      if (parents.add(target.getParent())) {
+        makeFolder(target.getParent());
+      }
+      if (local) {
+        move(UserPaths.child(from, name), target);
+      } else {
+        moves.add(
+            () -> {
+              move(UserPaths.child(from, name), target);
+              return true;
+            });
+      }
+    }
+    Futures.runAll(moves, THREADS);
+  }
+
+  void delete(Path path) throws IOException {
+    if (!fs.delete(path, true) && exists(path)) {
+      throw new IOException("Cannot delete " + UserPaths.display(path));
+    }
+  }
+
+  /** Returns whether the folder is gone. Another run may be filling it at this very moment. */
+  boolean deleteIfEmpty(Path folder) {
+    try {
+      if (local) {
+        Files.deleteIfExists(onDisk(folder));
+        return true;
+      }
+      return fs.delete(folder, false) || !fs.exists(folder);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  void write(Path file, String text) throws IOException {
+    try (OutputStream out = plain().create(file)) {
+      out.write(text.getBytes(UTF_8));
+    }
+  }
+
+  /** Saves a table that only this run will read. */
+  void save(Path file, Map<String, String> table) throws IOException {
+    Properties properties = new Properties();
+    properties.putAll(table);
+    try (OutputStream out = plain().create(file)) {
+      properties.store(out, null);
+    }
+  }
+
+  NavigableMap<String, String> load(Path file) throws IOException {
+    Properties properties = new Properties();
+    try (InputStream in = plain().open(file)) {
+      properties.load(in);
+    }
+    NavigableMap<String, String> table = new TreeMap<>();
+    properties.forEach((key, value) -> table.put(key.toString(), value.toString()));
+    return table;
+  }
+
+  private FileSystem plain() {
+    return fs instanceof LocalFileSystem ? ((LocalFileSystem) fs).getRaw() : fs;
+  }
+
+  private static java.nio.file.Path onDisk(Path path) {
+    return UserPaths.toFile(path.toString()).toPath();
+  }
+}

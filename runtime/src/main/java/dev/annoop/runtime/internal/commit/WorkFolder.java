@@ -1,0 +1,142 @@
+package dev.annoop.runtime.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.task.JobRuntime;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+
+/**
+ * One run's hidden folder inside the output. Its marker files say how far the run has come, to the
+ * run itself after a crash and to other runs onto the same output.
+ */
+final class WorkFolder {
+  static final String PREFIX = "_annoop-";
+  static final String SUCCESS = FileOutputCommitter.SUCCEEDED_FILE_NAME;
+  static final String TEMPORARY = FileOutputCommitter.PENDING_DIR_NAME;
+
+  final Store store;
+  final Path path;
+  final Path output;
+
+  /** Where the format's own committer puts the result. */
+  final Path result;
+
+  /** Where the earlier output waits while the result moves in. */
+  final Path earlier;
+
+  /** For each committed task, a file that lists what it wrote. */
+  final Path receipts;
+
+  /** Lists what the output held when the run began. Without it, the work has been removed. */
+  final Path started;
+
+  /** While this exists, the result is finished but not published, and nothing may delete it. */
+  final Path finished;
+
+  /** While this and {@link #finished} exist, no other run may publish. */
+  final Path publishing;
+
+  /** Lists the result's files, from just before the first of them moves. */
+  final Path movingIn;
+
+  /** Left by another run that has published. */
+  final Path overtaken;
+
+  WorkFolder(Store store, Path path) {
+    this.store = store;
+    this.path = path;
+    this.output = path.getParent();
+    this.result = new Path(path, "result");
+    this.earlier = new Path(path, "earlier");
+    this.receipts = new Path(path, "receipts");
+    this.started = new Path(path, "started");
+    this.finished = new Path(path, "finished");
+    this.publishing = new Path(path, "publishing");
+    this.movingIn = new Path(path, "moving-in");
+    this.overtaken = new Path(path, "overtaken");
+  }
+
+  static WorkFolder of(Configuration conf) throws IOException {
+    Path path = new Path(destination(conf).workFolder);
+    return new WorkFolder(new Store(path, conf), path);
+  }
+
+  static Destination destination(Configuration conf) {
+    return requireNonNull(JobRuntime.of(conf).plan.destination);
+  }
+
+  /** The work folders in an output, of runs that are live or dead. */
+  static List<WorkFolder> all(Store store, Path output) throws IOException {
+    List<WorkFolder> all = new ArrayList<>();
+    for (FileStatus entry : store.list(output)) {
+      if (entry.isDirectory() && entry.getPath().getName().startsWith(PREFIX)) {
+        all.add(new WorkFolder(store, new Path(output, entry.getPath().getName())));
+      }
+    }
+    return all;
+  }
+
+  List<WorkFolder> others() throws IOException {
+    List<WorkFolder> others = all(store, output);
+    others.removeIf(other -> other.name().equals(name()));
+    return others;
+  }
+
+  /** Whether a relative path in the output is some run's work, and no part of a result. */
+  static boolean isWork(String name) {
+    return name.startsWith(PREFIX) || UserPaths.isWithin(name, TEMPORARY);
+  }
+
+  String name() {
+    return path.getName();
+  }
+
+  boolean isFinished() throws IOException {
+    return store.exists(finished);
+  }
+
+  /** Whether only the clean-up is left to do. */
+  boolean isPublished() throws IOException {
+    return store.exists(movingIn) && !isFinished();
+  }
+
+  boolean isPublishing() throws IOException {
+    return store.exists(publishing) && isFinished();
+  }
+
+  /** Says where a finished result is, and the earlier output if that has moved. */
+  String whereabouts() throws IOException {
+    String where = UserPaths.display(result);
+    String folder = UserPaths.display(output);
+    boolean split = store.exists(movingIn);
+    StringBuilder text = new StringBuilder("The new result is in ").append(where);
+    if (split) {
+      text.append(", but for the files that have moved to ").append(folder);
+    } else if (store.exists(new Path(result, TEMPORARY))) {
+      text.append(", some of it below " + TEMPORARY);
+    }
+    if (!store.list(earlier).isEmpty()) {
+      text.append(". The earlier output is in ").append(UserPaths.display(earlier));
+      text.append(split ? "" : ", but for the files that are in " + folder);
+    }
+    return text.append('.').toString();
+  }
+
+  /** Removes what Annoop made here. An earlier output that could not go to the trash stays. */
+  void remove() throws IOException {
+    for (Path own : Arrays.asList(started, result, receipts, publishing, movingIn, overtaken)) {
+      store.delete(own);
+    }
+    store.deleteIfEmpty(earlier);
+    store.deleteIfEmpty(path);
+  }
+}

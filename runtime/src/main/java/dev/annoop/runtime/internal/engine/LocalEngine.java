@@ -1,0 +1,183 @@
+package dev.annoop.runtime.internal.engine;
+
+import dev.annoop.runtime.internal.bytes.Codecs;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.LocalDisk;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.files.Workspace;
+import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.Site;
+import dev.annoop.runtime.internal.task.JobRuntime;
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.File;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.LocalJobRunner;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.jspecify.annotations.Nullable;
+
+/** Hadoop's local runner: every task runs in this JVM, and shares its heap. */
+final class LocalEngine implements Engine {
+  /** The runner copies the configuration for every task, and keeps it until the job ends. */
+  private static final long HEAP_PER_TASK = 128 * Sizes.KB;
+
+  private final Configuration conf;
+  private final Workspace workspace = new Workspace();
+  private final Heap heap = Heap.ofThisProcess();
+
+  LocalEngine(Configuration conf) {
+    this.conf = conf;
+  }
+
+  @Override
+  public Map<String, String> earlySettings() {
+    Map<String, String> settings = new HashMap<>();
+    if (conf.get("fs.file.impl") == null) {
+      // For this job alone, so not in Hadoop's JVM-wide cache.
+      settings.put("fs.file.impl", LocalDisk.class.getName());
+      settings.put("fs.file.impl.disable.cache", "true");
+    }
+    // The runner asks a mapred format for one split, whatever is configured.
+    settings.put(MRJobConfig.NUM_MAPS, "1");
+    return settings;
+  }
+
+  @Override
+  public void check(boolean detached, Map<String, Path> linked) throws IOException {
+    if (detached) {
+      throw new Refusal("--detach needs YARN: the local runner's tasks end with this process.");
+    }
+    // The runner links them into the working folder, and keeps quiet if a name is taken.
+    for (Map.Entry<String, Path> shipped : linked.entrySet()) {
+      File link = new File(shipped.getKey());
+      if (link.exists()
+          && !UserPaths.identity(UserPaths.fromFile(link), conf)
+              .equals(UserPaths.identity(shipped.getValue(), conf))) {
+        throw new Refusal(
+            "Local tasks would read "
+                + link.getAbsolutePath()
+                + " in place of the shipped "
+                + UserPaths.display(shipped.getValue())
+                + ". Run from another folder, or use a @CacheFile field.");
+      }
+    }
+  }
+
+  @Override
+  public int mapSlots() {
+    return Math.max(1, conf.getInt(LocalJobRunner.LOCAL_MAX_MAPS, 1));
+  }
+
+  @Override
+  public long leastSplitCost() {
+    return Sizes.MB;
+  }
+
+  @Override
+  public boolean hasLocality() {
+    return false;
+  }
+
+  @Override
+  public long mostTasks() {
+    return heap.bytes / 2 / HEAP_PER_TASK;
+  }
+
+  @Override
+  public Heap heap(TaskType type) {
+    return heap;
+  }
+
+  @Override
+  public Codecs codecs() {
+    return new Codecs(conf, true);
+  }
+
+  @Override
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  @Override
+  public Path sharedFolder() throws IOException {
+    return UserPaths.fromFile(workspace.local());
+  }
+
+  @Override
+  public boolean canFetch(Path file) {
+    return false;
+  }
+
+  /** Not by the distributed cache, whose links are in a working folder that jobs share. */
+  @Override
+  public String ship(Path file, @Nullable File unpacked) {
+    return unpacked != null ? unpacked.getPath() : UserPaths.display(file);
+  }
+
+  @Override
+  public Site site(int mapTasks) {
+    return new Site(heap, heap, Math.max(1, Math.min(mapSlots(), mapTasks)), null);
+  }
+
+  /** Keys that the user has set are left alone. */
+  @Override
+  public Map<String, String> settings(Workload work) throws IOException {
+    // Hadoop gives each task buffers as if it had the heap to itself.
+    long free = heap.bytes - work.sideFileHeap;
+    long perMap = free / site(work.maps).mapsAtOnce;
+    long reduces =
+        Math.max(1, Math.min(conf.getInt(LocalJobRunner.LOCAL_MAX_REDUCES, 1), work.reducers));
+    // Room to sort a split in one go, but no more: each task clears its whole buffer first.
+    long wanted = Math.min(512 * Sizes.MB, work.largestSplit * 3 / 2 + 16 * Sizes.MB);
+    // Past Hadoop's own 100 MB, only from a heap that the mapper is unlikely to need.
+    long affordable = Math.min(perMap / 4, Math.max(100 * Sizes.MB, perMap / 8));
+
+    Map<String, String> settings = new HashMap<>();
+    settings.put(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, "200");
+    settings.put("io.file.buffer.size", "65536");
+    settings.put(MRJobConfig.IO_SORT_FACTOR, "64");
+    settings.put(
+        MRJobConfig.IO_SORT_MB,
+        Long.toString(Math.max(1, Math.min(wanted, affordable) / Sizes.MB)));
+    settings.put(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Long.toString(free * 6 / 10 / reduces));
+    // Map output that stays in the heap is not there for a reducer: this leaves it 95%.
+    settings.put(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, work.plainSort ? "0.66" : "0.12");
+    settings.put(
+        "mapreduce.jobtracker.staging.root.dir", new File(workspace.local(), "staging").getPath());
+    settings.keySet().removeIf(key -> Settings.isSetByUser(conf, key));
+    settings.put(MRConfig.LOCAL_DIR, scratchFolders());
+    return settings;
+  }
+
+  /** The runner never removes its folders. */
+  private String scratchFolders() throws IOException {
+    if (!Settings.isSetByUser(conf, MRConfig.LOCAL_DIR)
+        && !Settings.isSetByUser(conf, "hadoop.tmp.dir")) {
+      return new File(workspace.local(), "tasks").getPath();
+    }
+    StringJoiner folders = new StringJoiner(",");
+    for (String parent : conf.getTrimmedStrings(MRConfig.LOCAL_DIR)) {
+      folders.add(workspace.localIn(new Path(parent).toUri().getPath()).getPath());
+    }
+    return folders.toString();
+  }
+
+  @Override
+  public Submission submit(Job job, JobRuntime runtime)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    return new LocalSubmission(job, runtime);
+  }
+
+  @Override
+  public void close() {
+    workspace.close();
+  }
+}

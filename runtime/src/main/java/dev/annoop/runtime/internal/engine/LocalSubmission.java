@@ -1,0 +1,81 @@
+package dev.annoop.runtime.internal.engine;
+
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.task.JobRuntime;
+import java.io.File;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/**
+ * A job on the local runner, which tells a failure only to its log and reports its end too early.
+ */
+final class LocalSubmission implements Engine.Submission {
+  private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private final Job job;
+  private final JobRuntime runtime;
+  private final Runnable stopListening;
+
+  LocalSubmission(Job job, JobRuntime runtime)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    this.job = job;
+    this.runtime = runtime;
+    this.stopListening = listen();
+    try {
+      job.submit();
+    } catch (IOException | InterruptedException | ClassNotFoundException | RuntimeException e) {
+      stopListening.run();
+      throw e;
+    }
+  }
+
+  private Runnable listen() {
+    try {
+      return RunnerLog.listen(job, runtime);
+    } catch (LinkageError e) {
+      // Hadoop logs through something other than its usual log4j.
+      return () -> {};
+    }
+  }
+
+  @Override
+  public long pollMillis() {
+    return 5;
+  }
+
+  @Override
+  public Optional<String> trackingUrl() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Throwable failure(JobStatus status) {
+    awaitQuiet();
+    Throwable failure = runtime.failure();
+    return failure != null ? failure : new IOException("Hadoop's log has the cause.");
+  }
+
+  /**
+   * A killed task runs on for a moment. The runner's last act is to delete the job's staging
+   * folder.
+   */
+  private void awaitQuiet() {
+    File staging = UserPaths.toFile(job.getConfiguration().get(MRJobConfig.MAPREDUCE_JOB_DIR));
+    long started = System.nanoTime();
+    while ((staging.exists() || runtime.hasLiveTasks())
+        && System.nanoTime() - started < STOP_NANOS) {
+      LockSupport.parkNanos(1_000_000);
+    }
+  }
+
+  @Override
+  public void close() {
+    awaitQuiet();
+    stopListening.run();
+  }
+}

@@ -1,0 +1,188 @@
+package dev.annoop.runtime.internal.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.fault.TaskFailure;
+import dev.annoop.runtime.internal.fault.Traces;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.plan.JobPlan;
+import dev.annoop.runtime.internal.plan.WiredJob;
+import dev.annoop.runtime.internal.sample.Sampler;
+import dev.annoop.runtime.internal.sample.SplitPoints;
+import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.spec.Draft;
+import dev.annoop.runtime.internal.spec.Request;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a driver, from its request to its result. */
+public final class Execution {
+  private final long started = System.nanoTime();
+  private final Observer observer;
+  private final Interruption interruption;
+  private boolean leftRunning;
+  private @Nullable JobResult result;
+
+  /** What a run that did not succeed has left. */
+  private String aftermath = "";
+
+  public Execution(Observer observer, Interruption interruption) {
+    this.observer = observer;
+    this.interruption = interruption;
+  }
+
+  /** Throws nothing but {@link JobException}. */
+  public JobResult run(Class<?> driver, Draft draft, Request request, Configuration site) {
+    // -libjars replaces it.
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    interruption.watch();
+    try (JobPlan plan = JobPlan.of(driver, draft, request, site)) {
+      result =
+          request.isOn(Request.DRY_RUN)
+              ? Outcome.dryRun(plan, sample(plan))
+              : publish(plan, request.isOn(Request.DETACH));
+    } catch (InterruptedException e) {
+      if (!interruption.isRequested()) {
+        Thread.currentThread().interrupt();
+      }
+      throw JobException.failure(
+          draft.name
+              + " "
+              + interruption.describe()
+              + " "
+              + (aftermath.isEmpty() ? "No output was written." : aftermath),
+          e,
+          null);
+    } catch (JobFailed e) {
+      throw failure(draft.name, requireNonNull(e.getCause()));
+    } catch (Exception | LinkageError e) {
+      // Trouble with the clean-up does not undo a result.
+      if (result == null) {
+        throw JobException.refusal(draft.name + ": " + Traces.condense(e), e);
+      }
+    } finally {
+      Thread.currentThread().setContextClassLoader(loader);
+    }
+    return result;
+  }
+
+  private JobException failure(String name, Throwable failure) {
+    String report = Traces.condense(failure);
+    String message =
+        name
+            + " failed: "
+            + report
+            + (report.contains(aftermath) ? "" : System.lineSeparator() + "  " + aftermath);
+    Throwable cause = failure;
+    String file = null;
+    for (Throwable link = failure; link != null; link = link.getCause()) {
+      if (link instanceof TaskFailure) {
+        cause = requireNonNull(link.getCause());
+        file = ((TaskFailure) link).file;
+      }
+    }
+    return JobException.failure(message, cause, file == null ? null : new Path(file));
+  }
+
+  private JobResult publish(JobPlan plan, boolean detach) throws Exception {
+    JobContext ran = plan.context();
+    boolean succeeded = false;
+    try {
+      Destination destination = plan.output.open(plan.pathsRead().iterator());
+      SplitPoints points = sample(plan);
+      try (WiredJob wired =
+          plan.job(destination, points == null ? null : ship(points, plan.engine))) {
+        ran = wired.job;
+        submit(wired, plan.engine, detach);
+        succeeded = true;
+        return detach
+            ? Outcome.detached(plan, wired.job)
+            : Outcome.finished(
+                plan, wired.job, points, Duration.ofNanos(System.nanoTime() - started));
+      }
+    } finally {
+      // Only the real job has an id, and only it can still be working in the output.
+      if (!succeeded && !(leftRunning && ran.getJobID() != null)) {
+        aftermath = plan.output.abandon(ran);
+      }
+    }
+  }
+
+  private @Nullable SplitPoints sample(JobPlan plan) throws Exception {
+    if (!plan.spec.shuffle.totalOrder || plan.reducers == 1) {
+      return null;
+    }
+    Sampler sampler = new Sampler(plan.spec.shuffle, plan.reducers, plan.input.pieces());
+    try (WiredJob sampling = plan.samplingJob(sampler.splits())) {
+      if (!plan.input.pieces().isEmpty()) {
+        submit(sampling, plan.engine, false);
+      }
+      return sampler.points(sampling.job);
+    }
+  }
+
+  private static String ship(SplitPoints points, Engine engine) throws IOException {
+    File file = new File(engine.workspace().local(), "split-points");
+    points.save(file);
+    return engine.ship(UserPaths.fromFile(file), null);
+  }
+
+  private void submit(WiredJob wired, Engine engine, boolean detach) throws Exception {
+    Job job = wired.job;
+    interruption.check();
+    try (Engine.Submission submission = engine.submit(job, wired.runtime)) {
+      submission.trackingUrl().ifPresent(url -> observer.submitted(job, url));
+      JobStatus status = detach ? null : await(wired, submission.pollMillis());
+      if (status != null && status.getState() != JobStatus.State.SUCCEEDED) {
+        throw new JobFailed(
+            status.getState() == JobStatus.State.KILLED
+                ? new IOException(job.getJobID() + " was killed.")
+                : submission.failure(status));
+      }
+    }
+  }
+
+  private JobStatus await(WiredJob wired, long pollMillis)
+      throws IOException, InterruptedException, JobFailed {
+    Job job = wired.job;
+    try {
+      JobStatus status;
+      for (status = job.getStatus(); !status.isJobComplete(); status = job.getStatus()) {
+        observer.progress(job, status);
+        Thread.sleep(pollMillis);
+        interruption.check();
+      }
+      return status;
+    } catch (InterruptedException e) {
+      wired.runtime.stop();
+      job.killJob();
+      throw e;
+    } catch (IOException e) {
+      leftRunning = true;
+      throw new JobFailed(
+          new IOException(
+              "Lost track of " + job.getJobID() + ", which may still finish and publish", e));
+    } finally {
+      observer.ended();
+    }
+  }
+
+  /** A job that was submitted, and did not succeed for this cause. */
+  private static final class JobFailed extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    JobFailed(Throwable cause) {
+      super(cause);
+    }
+  }
+}

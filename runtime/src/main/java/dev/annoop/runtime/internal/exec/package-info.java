@@ -1,0 +1,2 @@
+/** Runs a plan to its result. */
+package dev.annoop.runtime.internal.exec;

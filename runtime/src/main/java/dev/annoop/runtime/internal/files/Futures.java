@@ -1,0 +1,58 @@
+package dev.annoop.runtime.internal.files;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** Waits for background I/O as if it had run on the calling thread. */
+public final class Futures {
+  private Futures() {}
+
+  public static <T> T await(Future<T> future) throws IOException {
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("Interrupted", e);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof IOException
+          ? (IOException) e.getCause()
+          : new IOException(e.getCause());
+    }
+  }
+
+  /** Runs the work on up to so many threads. Throws the first failure once all of it has ended. */
+  public static void runAll(List<Callable<Boolean>> work, int threads) throws IOException {
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    try {
+      CompletableFuture<?>[] all =
+          work.stream()
+              .map(
+                  one ->
+                      CompletableFuture.runAsync(
+                          () -> {
+                            try {
+                              one.call();
+                            } catch (Exception e) {
+                              throw new CompletionException(e);
+                            }
+                          },
+                          pool))
+              .toArray(CompletableFuture<?>[]::new);
+      // Not cut short by an interrupt: whoever undoes the work must find it at rest.
+      CompletableFuture.allOf(all).join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof IOException
+          ? (IOException) e.getCause()
+          : new IOException(e.getCause());
+    } finally {
+      pool.shutdown();
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.annoop.runtime.internal.hadoop;
+
+import dev.annoop.runtime.internal.fault.Refusal;
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.serializer.Deserializer;
+import org.apache.hadoop.io.serializer.Serialization;
+import org.apache.hadoop.io.serializer.SerializationFactory;
+import org.apache.hadoop.io.serializer.Serializer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns objects of one class into the bytes that the shuffle would hold, and back. */
+public final class Serial {
+  private final DataOutputBuffer out = new DataOutputBuffer();
+  private final DataInputBuffer in = new DataInputBuffer();
+  private final Serializer<Object> serializer;
+  private final Deserializer<Object> deserializer;
+
+  public Serial(Configuration conf, Class<?> type) throws IOException {
+    Class<Object> erased = Classes.erased(type);
+    Serialization<Object> serialization = check(conf, type);
+    serializer = serialization.getSerializer(erased);
+    serializer.open(out);
+    deserializer = serialization.getDeserializer(erased);
+    deserializer.open(in);
+  }
+
+  /** Refuses a class that no configured serialisation accepts. */
+  public static Serialization<Object> check(Configuration conf, Class<?> type) throws Refusal {
+    Serialization<Object> serialization =
+        new SerializationFactory(conf).getSerialization(Classes.erased(type));
+    if (serialization == null) {
+      throw new Refusal(
+          "Hadoop cannot serialise "
+              + type.getName()
+              + ". Implement Writable, or add a serialisation to io.serializations.");
+    }
+    return serialization;
+  }
+
+  /** Serialises into a buffer that the next call overwrites. */
+  public DataOutputBuffer write(Object value) throws IOException {
+    out.reset();
+    serializer.serialize(value);
+    return out;
+  }
+
+  public byte[] toBytes(Object value) throws IOException {
+    write(value);
+    return Arrays.copyOf(out.getData(), out.getLength());
+  }
+
+  public Object fromBytes(byte[] bytes) throws IOException {
+    in.reset(bytes, bytes.length);
+    return deserializer.deserialize(null);
+  }
+
+  /** Copies a value, into {@code reuse} if the serialisation can. */
+  public Object copy(Object value, @Nullable Object reuse) throws IOException {
+    write(value);
+    in.reset(out.getData(), out.getLength());
+    return deserializer.deserialize(reuse);
+  }
+}

@@ -1,0 +1,255 @@
+package dev.annoop.runtime.internal.listing;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.internal.Glob;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.UserPaths;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a job's arguments name: each once, by argument and then in path order. */
+public final class Listing {
+  private final Configuration conf;
+  private final Selection selection;
+  private final boolean mapFiles;
+  private final @Nullable String output;
+
+  private final List<ListedFile> files = new ArrayList<>();
+  private final FileBudget budget = new FileBudget();
+  private final Set<String> taken = new HashSet<>();
+  private final Set<String> hidden = new HashSet<>();
+  private final Set<String> filtered = new HashSet<>();
+  private final Map<String, Path> fileSystems = new HashMap<>();
+
+  private Listing(
+      Configuration conf, Selection selection, boolean mapFiles, @Nullable String output) {
+    this.conf = conf;
+    this.selection = selection;
+    this.mapFiles = mapFiles;
+    this.output = output;
+  }
+
+  /**
+   * Lists the arguments.
+   *
+   * @param mapFiles whether a MapFile folder stands for its data file
+   * @param output the job's output folder, which must be apart from the input
+   */
+  public static Listing of(
+      Configuration conf,
+      List<String> arguments,
+      Selection selection,
+      boolean mapFiles,
+      boolean wantHosts,
+      @Nullable Path output)
+      throws IOException {
+    Listing listing =
+        new Listing(
+            conf, selection, mapFiles, output == null ? null : UserPaths.identity(output, conf));
+    try (Folders folders = new Folders(conf, wantHosts)) {
+      listing.add(arguments, true, folders);
+    }
+    listing.hidden.removeIf(listing.taken::contains);
+    listing.filtered.removeIf(listing.taken::contains);
+    if (listing.files.isEmpty() && !listing.filtered.isEmpty()) {
+      throw new Refusal(
+          "The job's filters leave out all of the input, such as "
+              + UserPaths.display(Collections.min(listing.filtered))
+              + ". Check --include, --exclude and @InputFiles; each glob is a value of its own.");
+    }
+    return listing;
+  }
+
+  /** The arguments as full paths that Hadoop's own listing, which globs everything, reads right. */
+  public static List<String> asGlobs(Configuration conf, List<String> arguments)
+      throws IOException {
+    List<String> globs = new ArrayList<>();
+    try (Folders folders = new Folders(conf, false)) {
+      for (String argument : arguments) {
+        boolean single = exists(UserPaths.qualify(argument, conf).toString(), folders);
+        for (String typed :
+            single ? Collections.singletonList(argument) : Glob.splitAtCommas(argument)) {
+          String path = UserPaths.qualify(typed, conf).toString();
+          if (exists(path, folders)) {
+            globs.add(path.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"));
+          } else if (typed.contains("**")) {
+            throw new Refusal(
+                "This job's input format lists files itself, and does not know **: " + typed);
+          } else {
+            globs.add(path);
+          }
+        }
+      }
+    }
+    return globs;
+  }
+
+  private static boolean exists(String path, Folders folders) throws IOException {
+    return folders.find(Collections.singletonList(path)).get(0).isPresent();
+  }
+
+  public List<ListedFile> files() {
+    return files;
+  }
+
+  /** How many files and folders were passed over for their names. */
+  public int hidden() {
+    return hidden.size();
+  }
+
+  /** How many files the filters left out, with the folders that a flat listing did not enter. */
+  public int filtered() {
+    return filtered.size();
+  }
+
+  /** One path on each file system that holds input. */
+  public Path[] fileSystems() {
+    return fileSystems.values().toArray(new Path[0]);
+  }
+
+  private void add(List<String> arguments, boolean mayBeLists, Folders folders) throws IOException {
+    List<String> paths = new ArrayList<>();
+    for (String typed : arguments) {
+      paths.add(UserPaths.qualify(typed, conf).toString());
+    }
+    List<Optional<ListedFile>> existing = folders.find(paths);
+    for (int i = 0; i < arguments.size(); i++) {
+      String typed = arguments.get(i);
+      if (existing.get(i).isPresent()) {
+        ListedFile root = existing.get(i).get();
+        walk(Collections.singletonList(root), root.path, folders);
+      } else if (mayBeLists && Glob.splitAtCommas(typed).size() > 1) {
+        add(Glob.splitAtCommas(typed), false, folders);
+      } else if (!addMatches(typed, folders)) {
+        boolean glob = typed.matches("(?s).*[*?\\[{].*");
+        throw new Refusal(
+            "Input "
+                + UserPaths.display(paths.get(i))
+                + (glob ? " matches no files." : " does not exist."));
+      }
+    }
+  }
+
+  private boolean addMatches(String typed, Folders folders) throws IOException {
+    boolean any = false;
+    for (String choice : Glob.expandBraces(typed)) {
+      PathPattern pattern = new PathPattern(choice, conf);
+      if (output != null && pattern.wouldRead(output, conf)) {
+        throw outputInside(typed);
+      }
+      List<ListedFile> matches = pattern.matches(folders);
+      for (int i = 0; i < matches.size(); i++) {
+        budget.spend();
+      }
+      any |= !matches.isEmpty();
+      walk(matches, pattern.base, folders);
+    }
+    return any;
+  }
+
+  /** Goes level by level, so that remote folders are listed together. */
+  private void walk(List<ListedFile> roots, String base, Folders folders) throws IOException {
+    URI uri = new Path(base).toUri();
+    fileSystems.putIfAbsent(uri.getScheme() + "://" + uri.getAuthority(), new Path(base));
+    int first = files.size();
+    Set<String> entered = new HashSet<>();
+    List<ListedFile> level = roots;
+    List<ListedFile> links = new ArrayList<>();
+    // Links wait for the rest, so that a file reached both ways keeps its real name.
+    boolean followLinks = false;
+    while (!level.isEmpty()) {
+      List<ListedFile> toEnter = new ArrayList<>();
+      for (ListedFile file : level) {
+        if (file.link && !followLinks) {
+          links.add(file);
+        } else if (!file.folder) {
+          take(file, base);
+        } else if (entered.add(file.identity)) {
+          if (output != null && UserPaths.isWithin(output, file.identity)) {
+            throw outputInside(UserPaths.display(file.path));
+          }
+          toEnter.add(file);
+        }
+      }
+      level = wantedChildren(toEnter, folders);
+      followLinks = level.isEmpty();
+      if (followLinks) {
+        level = links;
+        links = new ArrayList<>();
+      }
+    }
+    files.subList(first, files.size()).sort(Comparator.comparing(file -> file.path));
+  }
+
+  private List<ListedFile> wantedChildren(List<ListedFile> parents, Folders folders)
+      throws IOException {
+    List<ListedFile> wanted = new ArrayList<>();
+    for (List<ListedFile> children : folders.children(parents)) {
+      boolean mapFile = mapFiles && hasFile(children, "data") && hasFile(children, "index");
+      for (ListedFile child : children) {
+        String name = child.name();
+        budget.spend();
+        if (Selection.isHidden(name)) {
+          hidden.add(child.identity);
+        } else if (child.folder && !selection.recursive && !isMapFile(child, folders)) {
+          filtered.add(child.identity);
+        } else if (!mapFile || !(name.equals("index") || name.equals("bloom"))) {
+          wanted.add(child);
+        }
+      }
+    }
+    return wanted;
+  }
+
+  private boolean isMapFile(ListedFile folder, Folders folders) throws IOException {
+    return mapFiles
+        && folders.find(Arrays.asList(folder.childPath("data"), folder.childPath("index"))).stream()
+            .allMatch(Optional::isPresent);
+  }
+
+  private static boolean hasFile(List<ListedFile> children, String name) {
+    return children.stream().anyMatch(child -> !child.folder && child.name().equals(name));
+  }
+
+  private void take(ListedFile file, String base) throws Refusal {
+    String relative =
+        file.path.length() > base.length()
+            ? file.path.substring(base.length() + (base.endsWith("/") ? 0 : 1))
+            : file.name();
+    if (!selection.accepts(file.path, relative)) {
+      filtered.add(file.identity);
+    } else if (file.problem != null) {
+      throw new Refusal(file.problem);
+    } else if (output != null && UserPaths.isWithin(file.identity, output)) {
+      throw new Refusal(
+          "The output folder holds the input "
+              + UserPaths.display(file.path)
+              + ". Choose another.");
+    } else if (taken.add(file.identity)) {
+      files.add(file);
+    }
+  }
+
+  private Refusal outputInside(String input) {
+    return new Refusal(
+        "Output "
+            + UserPaths.display(requireNonNull(output))
+            + " is inside the input "
+            + input
+            + ", so the next run would read it. Choose a folder outside.");
+  }
+}

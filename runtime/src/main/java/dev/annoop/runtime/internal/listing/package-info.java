@@ -1,0 +1,2 @@
+/** Turns input arguments into a list of files. */
+package dev.annoop.runtime.internal.listing;

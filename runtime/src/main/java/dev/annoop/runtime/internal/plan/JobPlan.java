@@ -1,0 +1,171 @@
+package dev.annoop.runtime.internal.plan;
+
+import dev.annoop.runtime.internal.bytes.Codecs;
+import dev.annoop.runtime.internal.commit.OutputFolder;
+import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.records.InputKind;
+import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.spec.Draft;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.spec.OptionSpec;
+import dev.annoop.runtime.internal.spec.Request;
+import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.spec.Spec;
+import dev.annoop.runtime.internal.split.InputPlan;
+import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.split.PlannedJob;
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A run, ready to submit: settled, listed, split and checked. Closing it removes its scratch files.
+ */
+public final class JobPlan implements Closeable {
+  private static final long INPUT_PER_REDUCER = 256 * Sizes.MB;
+  private static final int MOST_AUTOMATIC_REDUCERS = 1000;
+
+  public final Spec spec;
+  public final Engine engine;
+  public final InputPlan input;
+  public final int reducers;
+  public final OutputFolder output;
+
+  final Class<?> driver;
+  final Shipment shipment;
+
+  /** The user's own settings, cached files and credentials. */
+  final Job base;
+
+  private final List<Path> filesRead;
+
+  /** Refuses any mistake that can be found without running the job. */
+  public static JobPlan of(Class<?> driver, Draft draft, Request request, Configuration site)
+      throws Exception {
+    if (request.paths.isEmpty()) {
+      throw missingPaths();
+    }
+    Configuration conf = Classes.copy(site);
+    HadoopOptions hadoop = new HadoopOptions(request, conf);
+    Job base = new PlannedJob(conf, Collections.emptyList());
+    Settlement settlement = new Settlement(draft, request, base);
+    settlement.layer(driver, hadoop);
+    Engine engine = Engine.of(base.getConfiguration());
+    try {
+      return new JobPlan(driver, draft, request, base, settlement, hadoop, engine);
+    } catch (Exception | Error e) {
+      IOUtils.closeStream(engine);
+      throw e;
+    }
+  }
+
+  private JobPlan(
+      Class<?> driver,
+      Draft draft,
+      Request request,
+      Job base,
+      Settlement settlement,
+      HadoopOptions hadoop,
+      Engine engine)
+      throws IOException, InterruptedException {
+    Configuration conf = base.getConfiguration();
+    this.driver = driver;
+    this.base = base;
+    this.engine = engine;
+    engine.earlySettings().forEach(conf::set);
+    engine.check(request.isOn(Request.DETACH), HadoopOptions.linked(conf));
+    Codecs codecs = engine.codecs();
+    spec = settlement.spec(codecs);
+
+    InputSpec in = spec.inputs.get(0);
+    InputKind kind = InputKind.of(in, engine.heap(TaskType.MAP), conf);
+    JobChecks.input(
+        in,
+        kind,
+        draft.options().stream()
+            .anyMatch(option -> option.sideFile != null && option.sideFile.isText()));
+    List<String> listed =
+        Wiring.prepareListing(base, in, kind, request.paths.subList(0, request.paths.size() - 1));
+    output =
+        new OutputFolder(
+            request.paths.get(request.paths.size() - 1), request.isOn(Request.OVERWRITE), conf);
+    input = new InputPlan(base, in, listed, engine, output.path());
+
+    reducers =
+        spec.shuffle.reducers != ShuffleSpec.AUTO
+            ? spec.shuffle.reducers
+            : (int)
+                Math.max(
+                    1,
+                    Math.min(
+                        MOST_AUTOMATIC_REDUCERS,
+                        Sizes.divideUp(input.expandedBytes(), INPUT_PER_REDUCER)));
+    long room = Math.max(1, engine.mostTasks() - input.splits().size());
+    if (reducers > room) {
+      throw new Refusal(
+          "The local runner cannot run "
+              + Sizes.count(reducers, "reducer")
+              + ", only "
+              + Heap.ofThisProcess().explain(Sizes.count(room, "reducer"))
+              + ", or use fewer.");
+    }
+    JobChecks.shuffle(spec.shuffle, reducers, settlement.isReducerCountOpen(), conf);
+    JobChecks.output(spec.mainOutput(), base, codecs);
+
+    shipment = new Shipment(engine, conf, in.charset);
+    for (OptionSpec option : draft.options()) {
+      shipment.add(option, request.get(option));
+    }
+    FieldChecks.check(draft.fields, shipment.values.keySet(), conf);
+    filesRead = hadoop.filesRead(base);
+    filesRead.addAll(shipment.filesRead);
+    for (Path file : filesRead) {
+      output.checkApart(file);
+    }
+    Wiring.prepareForXml(conf, spec, kind);
+  }
+
+  static Refusal missingPaths() {
+    return new Refusal("Give INPUT... and OUTPUT. See --help.");
+  }
+
+  /** The full paths of all that the job reads. */
+  public Stream<String> pathsRead() {
+    return Stream.concat(
+        input.listing().files().stream().map(file -> file.path),
+        filesRead.stream().map(Path::toString));
+  }
+
+  /** The small job that runs the mapper on a sample. */
+  public WiredJob samplingJob(List<PieceGroup> splits) throws IOException {
+    return new Wiring(this, splits).sampling();
+  }
+
+  /** The real job. Takes where tasks find the split points, if it has any. */
+  public WiredJob job(Destination destination, @Nullable String splitPoints) throws IOException {
+    return new Wiring(this, input.splits()).real(destination, splitPoints);
+  }
+
+  /** The job as the user's settings leave it, to clean up with before there is a real one. */
+  public JobContext context() {
+    return base;
+  }
+
+  @Override
+  public void close() throws IOException {
+    engine.close();
+  }
+}

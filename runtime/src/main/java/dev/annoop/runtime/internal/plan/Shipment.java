@@ -1,0 +1,138 @@
+package dev.annoop.runtime.internal.plan;
+
+import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.LocalDisk;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.sidefile.SideFiles;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.OptionSpec;
+import dev.annoop.runtime.internal.spec.SideKind;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a job's own options: checked on the client, and on their way to tasks. */
+final class Shipment {
+  private static final Pattern ZIP = Pattern.compile("(?i).*\\.(zip|jar)");
+  private static final Pattern TAR = Pattern.compile("(?i).*\\.(tar|tgz|tar\\.gz)");
+  private static final int LONGEST_NAME = 100;
+
+  /** By option: a parameter's value, or where tasks find a side file. */
+  final Map<String, Object> values = new HashMap<>();
+
+  final List<Path> filesRead = new ArrayList<>();
+  final SideFiles loaded = new SideFiles();
+
+  private final Engine engine;
+  private final Configuration conf;
+  private final SideFiles.Context context;
+
+  Shipment(Engine engine, Configuration conf, String charset) {
+    this.engine = engine;
+    this.conf = conf;
+    // Which tasks need a file is not known here; the smaller kind checks again when it loads.
+    Heap task =
+        Collections.max(
+            Arrays.asList(engine.heap(TaskType.MAP), engine.heap(TaskType.REDUCE)),
+            Comparator.comparingLong(heap -> heap.bytes));
+    Heap client = Heap.ofThisProcess();
+    this.context = new SideFiles.Context(conf, charset, task.bytes < client.bytes ? task : client);
+  }
+
+  void add(OptionSpec option, @Nullable Object given) throws IOException {
+    if (given == null && option.defaultPath.isEmpty()) {
+      if (option.required) {
+        throw new Refusal("Missing required option " + option.flag() + ".");
+      }
+    } else if (option.sideFile == null) {
+      values.put(option.name, given);
+    } else {
+      Path source =
+          UserPaths.qualifyLocally(given == null ? option.defaultPath : (String) given, conf);
+      try {
+        FileSystem fs = source.getFileSystem(conf);
+        if (fs.exists(source)) {
+          values.put(option.name, ship(option, option.sideFile, source, fs));
+          filesRead.add(source);
+        } else if (given != null || option.required) {
+          throw new FileNotFoundException("it does not exist.");
+        }
+      } catch (IOException e) {
+        throw new Refusal(
+            "Cannot use " + option.flag() + " " + UserPaths.display(source) + ": " + e.getMessage(),
+            e);
+      }
+    }
+  }
+
+  /** Finds any fault that a task would. */
+  private String ship(OptionSpec option, SideKind kind, Path source, FileSystem fs)
+      throws IOException {
+    if (fs.getFileStatus(source).isDirectory()) {
+      throw new IOException("it is a folder, not a file.");
+    }
+    String name = source.getName().replaceAll("[^A-Za-z0-9._-]", "_");
+    name = name.substring(Math.max(0, name.length() - LONGEST_NAME));
+    if (kind.isArchive() && !ZIP.matcher(name).matches() && !TAR.matcher(name).matches()) {
+      throw new IOException("an archive's name ends in .zip, .jar, .tar, .tar.gz or .tgz.");
+    }
+    File folder = Files.createTempDirectory(engine.workspace().local().toPath(), "side-").toFile();
+    File unpacked = kind.isArchive() ? new File(folder, "unpacked") : null;
+    boolean inPlace = engine.canFetch(source);
+    if (inPlace && !kind.isLoaded()) {
+      return engine.ship(source, unpacked);
+    }
+    File copy = new File(folder, kind.isArchive() ? name.toLowerCase(Locale.ROOT) : name);
+    copy(source, fs, copy);
+    if (unpacked != null) {
+      unpack(copy, unpacked);
+    } else if (kind.isLoaded() && !(kind.isText() && engine.codecs().isBeyondClient(name))) {
+      loaded.get(option, copy, context);
+    }
+    return engine.ship(inPlace ? source : UserPaths.fromFile(copy), unpacked);
+  }
+
+  private void copy(Path source, FileSystem fs, File copy) throws IOException {
+    File local = UserPaths.isLocal(source.toString()) ? UserPaths.toFile(source.toString()) : null;
+    try (InputStream in = local != null ? LocalDisk.read(local, conf) : fs.open(source)) {
+      Files.copy(in, copy.toPath());
+    } catch (ChecksumException e) {
+      throw new IOException(
+          e.getMessage() + (local == null ? "" : LocalDisk.checksumAdvice(local)), e);
+    }
+    if (local != null
+        ? local.canExecute()
+        : fs.getFileStatus(source).getPermission().getUserAction().implies(FsAction.EXECUTE)) {
+      copy.setExecutable(true);
+    }
+  }
+
+  private static void unpack(File archive, File folder) throws IOException {
+    Files.createDirectory(folder.toPath());
+    if (ZIP.matcher(archive.getName()).matches()) {
+      FileUtil.unZip(archive, folder);
+    } else {
+      FileUtil.unTar(archive, folder);
+    }
+  }
+}

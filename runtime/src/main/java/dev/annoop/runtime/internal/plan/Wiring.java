@@ -1,0 +1,308 @@
+package dev.annoop.runtime.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.commit.NamedOutputs;
+import dev.annoop.runtime.internal.commit.PublishingFormat;
+import dev.annoop.runtime.internal.commit.Staging;
+import dev.annoop.runtime.internal.engine.Workload;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.hadoop.Packed;
+import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.listing.Listing;
+import dev.annoop.runtime.internal.records.FormatInput;
+import dev.annoop.runtime.internal.records.InputKind;
+import dev.annoop.runtime.internal.run.InnerMapper;
+import dev.annoop.runtime.internal.run.MapredPartitioner;
+import dev.annoop.runtime.internal.run.TaskCombiner;
+import dev.annoop.runtime.internal.run.TaskMapper;
+import dev.annoop.runtime.internal.run.TaskReducer;
+import dev.annoop.runtime.internal.sample.RangePartitioner;
+import dev.annoop.runtime.internal.sample.Sampler;
+import dev.annoop.runtime.internal.sample.SamplerMapper;
+import dev.annoop.runtime.internal.shuffle.PrefixSorter;
+import dev.annoop.runtime.internal.shuffle.ShuffleOrder;
+import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.spec.OutputSpec;
+import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.spec.Site;
+import dev.annoop.runtime.internal.spec.Spec;
+import dev.annoop.runtime.internal.spec.TaskPlan;
+import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.split.PlannedJob;
+import dev.annoop.runtime.internal.task.JobRuntime;
+import dev.annoop.runtime.internal.write.HeadlessFormat;
+import dev.annoop.runtime.internal.write.PlainTextFormat;
+import dev.annoop.runtime.output.DelimitedOutputFormat;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.SequenceFile;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Partitioner;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
+import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.hadoop.util.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a plan into Hadoop's keys, with Annoop's classes standing in for the user's. */
+final class Wiring {
+  private static final Pattern RENAMES_ATOMICALLY = Pattern.compile("file|hdfs|s?webhdfs|viewfs");
+  private static final String NAMED_FORMATS =
+      "^mapreduce\\.multipleoutputs\\.namedOutput\\..*\\.format$";
+  private static final String MAPRED_NAMED_FORMATS = "^mo\\.namedOutput\\..*\\.format$";
+
+  private final JobPlan plan;
+  private final ShuffleSpec shuffle;
+  private final OutputSpec output;
+  private final Job job;
+  private final Configuration conf;
+  private final Site site;
+  private final Map<String, String> replaced = new HashMap<>();
+
+  /**
+   * Tells a format that lists by itself where to look. Returns the paths that Annoop is to list.
+   */
+  static List<String> prepareListing(Job job, InputSpec input, InputKind kind, List<String> typed)
+      throws IOException {
+    Configuration conf = job.getConfiguration();
+    List<String> paths = new ArrayList<>(typed);
+    Arrays.stream(FileInputFormat.getInputPaths(job)).forEach(path -> paths.add(path.toString()));
+    FormatInput format = kind instanceof FormatInput ? (FormatInput) kind : null;
+    if (paths.isEmpty() && (format == null || format.readsFiles())) {
+      throw JobPlan.missingPaths();
+    }
+    if (input.maxSplitSize != Long.MAX_VALUE) {
+      conf.setLong(FileInputFormat.SPLIT_MAXSIZE, input.maxSplitSize);
+    }
+    if (format == null || !format.makesOwnSplits()) {
+      return paths;
+    }
+    String[] multipleInputs = conf.getStrings(MultipleInputs.DIR_FORMATS);
+    if (multipleInputs != null) {
+      if (!paths.isEmpty()) {
+        throw new Refusal("MultipleInputs names this job's input, so give only the OUTPUT.");
+      }
+      return Arrays.stream(multipleInputs).map(entry -> entry.split(";", 2)[0]).collect(toList());
+    }
+    if (!paths.isEmpty()) {
+      conf.set(
+          FileInputFormat.INPUT_DIR,
+          Listing.asGlobs(conf, paths).stream()
+              .map(StringUtils::escapeString)
+              .collect(joining(",")));
+      // Otherwise some formats drop the files in sub-folders without a word.
+      conf.setBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, input.recursive);
+    }
+    return format.readsFiles() ? paths : Collections.emptyList();
+  }
+
+  /** Hadoop would write a control character to job.xml, and then fail to read it back. */
+  static void prepareForXml(Configuration conf, Spec spec, InputKind kind) throws Refusal {
+    List<String> inSpec = new ArrayList<>();
+    if (!(kind instanceof FormatInput)) {
+      Collections.addAll(inSpec, Settings.RECORD_DELIMITER, Settings.KEY_VALUE_SEPARATOR);
+    }
+    if (spec.mainOutput().format == TextOutputFormat.class) {
+      inSpec.add(Settings.TEXT_SEPARATOR);
+    }
+    inSpec.stream().filter(key -> !Settings.fitsXml(conf.get(key, ""))).forEach(conf::unset);
+    for (Map.Entry<String, String> entry : conf) {
+      if (!Settings.fitsXml(entry.getValue())) {
+        throw new Refusal(
+            "The value of "
+                + entry.getKey()
+                + " holds a control character, which Hadoop cannot pass to tasks. Use a @Param"
+                + " field.");
+      }
+    }
+  }
+
+  /** Writes what the real job and the sampling job have in common. */
+  Wiring(JobPlan plan, List<PieceGroup> splits) throws IOException {
+    this.plan = plan;
+    this.shuffle = plan.spec.shuffle;
+    this.output = plan.spec.mainOutput();
+    this.job = new PlannedJob(plan.base.getConfiguration(), splits);
+    this.conf = job.getConfiguration();
+    this.site = plan.engine.site(splits.size());
+    job.setInputFormatClass(PlannedJob.Format.class);
+    conf.setLong(FileInputFormat.NUM_INPUT_FILES, plan.input.listing().files().size());
+    job.setOutputKeyClass(output.key);
+    job.setOutputValueClass(output.value);
+    if (conf.get(MultithreadedMapper.MAP_CLASS) != null) {
+      standIn(MultithreadedMapper.MAP_CLASS, InnerMapper.Threaded.class);
+    }
+    if (shuffle.totalOrder) {
+      order();
+    }
+    long largest = splits.stream().mapToLong(PieceGroup::getLength).max().orElse(0);
+    double expansion = plan.input.expandedBytes() / (double) Math.max(1, plan.input.bytes());
+    plan.engine
+        .settings(
+            new Workload(
+                splits.size(),
+                plan.reducers,
+                (long) (largest * expansion),
+                plan.shipment.loaded.heapInUse(),
+                shuffle.isPlainSort()))
+        .forEach(conf::set);
+  }
+
+  private void order() {
+    // The partitioner compares keys while Hadoop's spill thread sorts, and a user's comparator may
+    // keep shared state. A buffer that spills only when it is full makes the two take turns.
+    if (!Stream.of(
+            shuffle.key, job.getSortComparator().getClass(), job.getGroupingComparator().getClass())
+        .allMatch(type -> type.getName().startsWith("org.apache.hadoop.io."))) {
+      conf.setFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 1);
+    }
+    // It needs twelve bytes of heap for each record, which only the local runner's tuning allows
+    // for.
+    boolean byPrefix = site.sharesJvm() && PrefixSorter.suits(job);
+    if (byPrefix) {
+      conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSorter.class.getName());
+    }
+    if (shuffle.descending || byPrefix) {
+      job.setSortComparatorClass(ShuffleOrder.class);
+    }
+  }
+
+  WiredJob sampling() throws IOException {
+    job.setJobName(job.getJobName() + " (sampling)");
+    job.setMapperClass(SamplerMapper.class);
+    job.setNumReduceTasks(0);
+    job.setOutputFormatClass(Sampler.NoRecords.class);
+    FileOutputFormat.setOutputPath(job, new Path(plan.engine.sharedFolder(), "sample"));
+    conf.unset(MRJobConfig.MR_JOB_END_NOTIFICATION_URL);
+    // The real job uses the same tokens afterwards.
+    conf.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
+    conf.getValByRegex(NAMED_FORMATS)
+        .keySet()
+        .forEach(key -> standIn(key, Sampler.NoRecords.class));
+    conf.getValByRegex(MAPRED_NAMED_FORMATS)
+        .keySet()
+        .forEach(key -> standIn(key, org.apache.hadoop.mapred.lib.NullOutputFormat.class));
+    return finish(null, null);
+  }
+
+  WiredJob real(Destination destination, @Nullable String splitPoints) throws IOException {
+    job.setMapperClass(TaskMapper.class);
+    job.setReducerClass(TaskReducer.class);
+    job.setNumReduceTasks(plan.reducers);
+    if (shuffle.combiner != null) {
+      job.setCombinerClass(TaskCombiner.class);
+    }
+    if (splitPoints != null) {
+      job.setPartitionerClass(RangePartitioner.class);
+    } else if (shuffle.partitioner != null
+        && !Partitioner.class.isAssignableFrom(shuffle.partitioner)) {
+      standIn(MRJobConfig.PARTITIONER_CLASS_ATTR, MapredPartitioner.class);
+    }
+    format();
+    namedOutputs();
+    committer();
+    return finish(destination, splitPoints);
+  }
+
+  private void format() {
+    Class<?> text = output.delimited ? DelimitedOutputFormat.class : PlainTextFormat.class;
+    conf.set(
+        output.lazy ? LazyOutputFormat.OUTPUT_FORMAT : MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR,
+        (output.format == TextOutputFormat.class ? text : output.format).getName());
+    if (output.codec != null) {
+      FileOutputFormat.setCompressOutput(job, !output.codec.isEmpty());
+      if (!output.codec.isEmpty()) {
+        conf.set(FileOutputFormat.COMPRESS_CODEC, output.codec);
+        suggest(FileOutputFormat.COMPRESS_TYPE, SequenceFile.CompressionType.BLOCK.name());
+      }
+    }
+  }
+
+  private void namedOutputs() throws Refusal {
+    List<String> formats = new ArrayList<>();
+    for (Map.Entry<String, String> named : conf.getValByRegex(NAMED_FORMATS).entrySet()) {
+      String format =
+          named.getValue().equals(TextOutputFormat.class.getName())
+              ? (output.delimited ? HeadlessFormat.class : PlainTextFormat.class).getName()
+              : named.getValue();
+      if (!formats.contains(format)) {
+        formats.add(format);
+      }
+      if (formats.size() > NamedOutputs.SLOTS.size()) {
+        throw new Refusal(
+            "The named outputs have more than "
+                + NamedOutputs.SLOTS.size()
+                + " format classes. Let some share one.");
+      }
+      String slot = NamedOutputs.SLOTS.get(formats.indexOf(format)).getName();
+      replaced.put(slot, format);
+      conf.set(named.getKey(), slot);
+    }
+    conf.getValByRegex(MAPRED_NAMED_FORMATS)
+        .keySet()
+        .forEach(key -> standIn(key, NamedOutputs.Mapred.class));
+  }
+
+  private void committer() throws IOException {
+    Path folder = plan.output.path();
+    FileOutputFormat.setOutputPath(job, folder);
+    standIn(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, PublishingFormat.class);
+    standIn(PathOutputCommitterFactory.COMMITTER_FACTORY_CLASS, Staging.class);
+    if (RENAMES_ATOMICALLY.matcher(folder.toUri().getScheme()).matches()) {
+      // Version 2 keeps the files of an attempt that dies while it commits.
+      suggest(FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION, "1");
+    }
+    TokenCache.obtainTokensForNamenodes(job.getCredentials(), new Path[] {folder}, conf);
+  }
+
+  private void standIn(String key, Class<?> ours) {
+    replaced.put(key, conf.getTrimmed(key, ""));
+    conf.set(key, ours.getName());
+  }
+
+  private void suggest(String key, String value) {
+    if (!Settings.isSetByUser(conf, key)) {
+      conf.set(key, value);
+    }
+  }
+
+  private WiredJob finish(@Nullable Destination destination, @Nullable String splitPoints)
+      throws IOException {
+    TaskPlan tasks =
+        new TaskPlan(
+            plan.spec,
+            plan.driver,
+            site,
+            plan.reducers,
+            plan.input.bytes(),
+            plan.shipment.values,
+            replaced,
+            destination,
+            splitPoints);
+    if (!site.sharesJvm()) {
+      conf.set(JobRuntime.PLAN_KEY, Packed.pack(tasks));
+    }
+    JobRuntime runtime = JobRuntime.open(tasks, plan.shipment.loaded);
+    conf.set(JobRuntime.ID_KEY, runtime.id);
+    return new WiredJob(job, runtime);
+  }
+}

@@ -1,0 +1,152 @@
+package dev.annoop.runtime.internal.records;
+
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.bytes.PieceBytes;
+import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.text.TextEncoding;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** Reads lines with the keys and values that Hadoop's text formats give, decoded strictly. */
+final class LineRecords implements PieceReader {
+  private static final int OPENING = 64;
+
+  private final LineInput input;
+  private final PieceBytes bytes;
+  private final LineScanner scanner;
+  private final boolean utf8;
+  private final LongWritable offset = new LongWritable();
+  private final Text line = new Text();
+  private final Text key = new Text();
+  private final Text value = new Text();
+  private final @Nullable TypedEscape typedDelimiter;
+  private final @Nullable TypedEscape typedSeparator;
+  private boolean growing;
+  private boolean fromStart;
+  private long lines;
+
+  LineRecords(LineInput input, List<Piece> pieces) {
+    this.input = input;
+    this.bytes = new PieceBytes(input.conf, pieces, input.delimiter);
+    this.scanner = new LineScanner(input.delimiter, input.maxLength, input.heap);
+    this.typedDelimiter = TypedEscape.in(Settings.RECORD_DELIMITER, input.delimiter);
+    this.typedSeparator = TypedEscape.in(Settings.KEY_VALUE_SEPARATOR, input.separator);
+    this.utf8 = input.encoding.isUtf8();
+  }
+
+  @Override
+  public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
+      throws IOException {
+    fromStart = piece.start == 0;
+    lines = 0;
+    growing = piece.growing;
+    if (typedSeparator != null) {
+      typedSeparator.reset();
+    }
+    InputStream in = bytes.open(piece);
+    scanner.reset(
+        input.transcodes ? new Utf8Transcoder(in, input.encoding) : in,
+        fromStart ? 0 : bytes.offset());
+    if (fromStart) {
+      int length = scanner.peek(OPENING);
+      // With NUL between records, zeros say nothing about the charset.
+      if (!input.transcodes && !(input.delimiter.length > 0 && input.delimiter[0] == 0)) {
+        input.encoding.checkOpening(scanner.buffer, length);
+      }
+      scanner.skip(
+          input.transcodes
+              ? TextEncoding.utf8BomLength(scanner.buffer, length)
+              : input.encoding.bomLength(scanner.buffer, length));
+    }
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    if (!scanner.next() || (growing && !scanner.complete)) {
+      if (typedSeparator != null) {
+        typedSeparator.check();
+      }
+      return false;
+    }
+    if (typedDelimiter != null && fromStart && lines == 0) {
+      typedDelimiter.reset();
+      typedDelimiter.observe(scanner.buffer, scanner.start, scanner.length, scanner.complete);
+      typedDelimiter.check();
+    }
+    if (typedSeparator != null) {
+      typedSeparator.observe(scanner.buffer, scanner.start, scanner.length, false);
+    }
+    // As in Hadoop, the first line is at 0 even after a byte order mark.
+    offset.set(lines++ == 0 && fromStart ? 0 : scanner.offset());
+    boolean ready = input.transcodes || (utf8 && scanner.ascii);
+    if (!ready) {
+      input.encoding.decode(scanner.buffer, scanner.start, scanner.length, scanner.offset(), line);
+    }
+    if (input.separator.length == 0) {
+      if (ready) {
+        line.set(scanner.buffer, scanner.start, scanner.length);
+      }
+    } else if (ready) {
+      splitKeyFromValue(scanner.buffer, scanner.start, scanner.start + scanner.length);
+    } else {
+      splitKeyFromValue(line.getBytes(), 0, line.getLength());
+    }
+    return true;
+  }
+
+  private void splitKeyFromValue(byte[] text, int from, int to) {
+    byte[] separator = input.separator;
+    int size = separator.length;
+    for (int i = from; i + size <= to; i++) {
+      if (text[i] == separator[0]
+          && (size == 1
+              || WritableComparator.compareBytes(text, i, size, separator, 0, size) == 0)) {
+        key.set(text, from, i - from);
+        value.set(text, i + size, to - i - size);
+        return;
+      }
+    }
+    key.set(text, from, to - from);
+    value.clear();
+  }
+
+  @Override
+  public Object key() {
+    return input.separator.length > 0 ? key : offset;
+  }
+
+  @Override
+  public Object value() {
+    return input.separator.length > 0 ? value : line;
+  }
+
+  @Override
+  public float progress() {
+    return bytes.progress();
+  }
+
+  @Override
+  public String position() {
+    if (!fromStart) {
+      return "byte offset " + scanner.offset();
+    }
+    return (input.delimiter.length == 0 ? "line " : "record ") + lines;
+  }
+
+  @Override
+  public void closePiece() throws IOException {
+    bytes.closePiece();
+  }
+
+  @Override
+  public void close() throws IOException {
+    bytes.close();
+  }
+}

@@ -1,0 +1,192 @@
+package dev.annoop.runtime.internal.run;
+
+import dev.annoop.runtime.internal.fault.TaskFailure;
+import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.task.Counts;
+import dev.annoop.runtime.internal.task.TaskRuntime;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.MapContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each piece a new mapper that sees it as its whole task, or gives one mapper all of them.
+ */
+public final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
+  private final MapContext<Object, Object, Object, Object> task;
+  private final GroupReader reader;
+  private final TaskRuntime runtime;
+  private final boolean perPiece;
+  private final @Nullable FileCounters counters;
+  private Configuration conf;
+  private TaskAttemptID attempt;
+  private boolean inRecord;
+  private boolean inSetup;
+  private long setupNanos;
+
+  /** The task's records must come from {@code reader}. */
+  public MapperRunner(
+      MapContext<Object, Object, Object, Object> task, GroupReader reader, TaskRuntime runtime) {
+    this.task = task;
+    this.reader = reader;
+    this.runtime = runtime;
+    this.attempt = task.getTaskAttemptID();
+    this.perPiece = runtime.input().mapperPerFile;
+    boolean combined = perPiece && runtime.input().combined;
+    this.counters = combined ? new FileCounters(task) : null;
+    this.conf =
+        combined
+            ? new FileConfiguration(task.getConfiguration())
+            : perPiece ? task.getConfiguration() : new GuardedConf();
+  }
+
+  public void run() throws TaskFailure {
+    long started = System.nanoTime();
+    try {
+
+      Context context = new PieceContext();
+      if (counters != null) {
+        runEachFile(context, counters);
+      } else if (!perPiece) {
+        runOne(context);
+      } else {
+        while (reader.nextPiece()) {
+          runOne(context);
+        }
+      }
+      runtime.checkSideFiles();
+    } catch (TaskFailure e) {
+      throw e;
+    } catch (Exception | Error e) {
+      String where =
+          inRecord ? " on " + reader.position() : perPiece ? " on " + reader.piece() : "";
+      throw runtime.blame(runtime.input().mapper, where, where.isEmpty() ? null : reader.file(), e);
+    }
+    task.getCounter(Counts.GROUP, Counts.SETUP_MILLIS).increment(setupNanos / 1_000_000);
+    task.getCounter(Counts.GROUP, Counts.MAPPER_MILLIS)
+        .increment((System.nanoTime() - started) / 1_000_000);
+  }
+
+  /** Gives each file all that a task of its own would: ids, configuration and counters. */
+  private void runEachFile(Context context, FileCounters counters)
+      throws IOException, InterruptedException {
+    reader.initialize(task.getInputSplit(), context);
+    while (reader.nextPiece()) {
+      int number = reader.piece().number;
+      TaskID id = new TaskID(task.getJobID(), TaskType.MAP, number);
+      attempt =
+          org.apache.hadoop.mapred.TaskAttemptID.downgrade(
+              new TaskAttemptID(id, task.getTaskAttemptID().getId()));
+      conf.set(MRJobConfig.TASK_ID, id.toString());
+      conf.set(MRJobConfig.TASK_ATTEMPT_ID, attempt.toString());
+      conf.setInt(MRJobConfig.TASK_PARTITION, number);
+      runtime.aliases.add(attempt.toString());
+      runOne(context);
+      counters.endFile();
+      conf = ((FileConfiguration) conf).restored();
+    }
+  }
+
+  private void runOne(Context context) throws IOException, InterruptedException {
+    runtime.job.checkRunning();
+    inSetup = true;
+    setupNanos -= System.nanoTime();
+    UserClass.mapper(runtime, runtime.input().mapper.getName(), conf).run(context);
+    endSetup();
+    inRecord = false;
+    runtime.closeWriters();
+  }
+
+  private void endSetup() {
+    if (inSetup) {
+      inSetup = false;
+      setupNanos += System.nanoTime();
+    }
+  }
+
+  private void checkFileIsKnown() {
+    if (!perPiece && !inRecord) {
+      throw new IllegalStateException(
+          "With mapperPerFile = false, one mapper reads many files. Ask for the input file in"
+              + " map(), not in setup() or cleanup().");
+    }
+  }
+
+  private final class PieceContext extends Context {
+    PieceContext() {
+      super(task);
+    }
+
+    @Override
+    public boolean nextKeyValue() throws IOException, InterruptedException {
+      endSetup();
+      runtime.job.checkRunning();
+      do {
+        inRecord = task.nextKeyValue();
+      } while (!inRecord && !perPiece && reader.nextPiece());
+      return inRecord;
+    }
+
+    @Override
+    public InputSplit getInputSplit() {
+      checkFileIsKnown();
+      return reader.split();
+    }
+
+    @Override
+    public Counter getCounter(Enum<?> name) {
+      return counters == null ? task.getCounter(name) : counters.get(name);
+    }
+
+    @Override
+    public Counter getCounter(String group, String name) {
+      return counters == null ? task.getCounter(group, name) : counters.get(group, name);
+    }
+
+    @Override
+    public TaskAttemptID getTaskAttemptID() {
+      return attempt;
+    }
+
+    @Override
+    public Configuration getConfiguration() {
+      return conf;
+    }
+  }
+
+  /** A configuration that names the input file only while there is a record from it. */
+  private final class GuardedConf extends JobConf {
+    GuardedConf() {
+      super(task.getConfiguration());
+      setClassLoader(task.getConfiguration().getClassLoader());
+    }
+
+    @Override
+    public String get(String name) {
+      return isAboutFile(name) ? task.getConfiguration().get(name) : super.get(name);
+    }
+
+    @Override
+    public String get(String name, String otherwise) {
+      return isAboutFile(name)
+          ? task.getConfiguration().get(name, otherwise)
+          : super.get(name, otherwise);
+    }
+
+    private boolean isAboutFile(String name) {
+      boolean aboutFile = name.startsWith("mapreduce.map.input.") || name.startsWith("map.input.");
+      if (aboutFile) {
+        checkFileIsKnown();
+      }
+      return aboutFile;
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.annoop.runtime.internal.run;
+
+import dev.annoop.runtime.internal.fault.TaskFailure;
+import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.task.TaskRuntime;
+import java.io.IOException;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
+
+/** Runs the user's mapper over a task's pieces. */
+public final class TaskMapper extends Mapper<Object, Object, Object, Object> {
+  @Override
+  public void run(Context context) throws IOException {
+    TaskRuntime task = TaskRuntime.of(context.getConfiguration());
+    PieceGroup split = (PieceGroup) context.getInputSplit();
+    try {
+      new MapperRunner(context, split.reader(), task).run();
+    } catch (TaskFailure e) {
+      throw task.report(e);
+    }
+    context.getCounter(FileInputFormatCounter.BYTES_READ).increment(split.getLength());
+  }
+}

@@ -1,0 +1,114 @@
+package dev.annoop.runtime.internal.sample;
+
+import dev.annoop.runtime.internal.fault.TaskFailure;
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.run.MapperRunner;
+import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.task.TaskRuntime;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.UUID;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+/**
+ * A task of the sampling job: runs the user's mapper on a sample of its pieces, and saves the keys.
+ */
+public final class SamplerMapper extends Mapper<Object, Object, Object, Object> {
+  static final String FILE_PREFIX = "annoop-sample-";
+
+  @Override
+  public void run(Context task) throws IOException, InterruptedException {
+    TaskRuntime runtime = TaskRuntime.of(task.getConfiguration());
+    KeySample sample;
+    try {
+      sample = sampleEnough(task, runtime);
+    } catch (TaskFailure e) {
+      throw runtime.report(e);
+    }
+    Path file = FileOutputFormat.getPathForWorkFile(task, FILE_PREFIX, "");
+    try (DataOutputStream out =
+        new DataOutputStream(
+            new BufferedOutputStream(file.getFileSystem(task.getConfiguration()).create(file)))) {
+      sample.write(out);
+    }
+  }
+
+  /** Widens the windows until the mapper has emitted enough keys, or the budget is spent. */
+  private static KeySample sampleEnough(Context task, TaskRuntime runtime)
+      throws IOException, InterruptedException {
+    PieceGroup group = (PieceGroup) task.getInputSplit();
+    SampleSize size =
+        new SampleSize(runtime.plan.spec.shuffle, runtime.plan.reducers, runtime.plan.inputBytes);
+    double wanted =
+        Math.max(1, size.keys * (double) group.getLength() / Math.max(1, size.inputBytes));
+    // More than its share, in case the other tasks find few.
+    int capacity = (int) Math.min(size.keys, 4 * wanted + 100);
+    long seed = 0x9E3779B97F4A7C15L * (task.getTaskAttemptID().getTaskID().getId() + 1);
+
+    double window = size.firstWindow;
+    boolean mayJump = true;
+    KeySample sample = new KeySample(capacity, seed);
+    long bytesRead = -1;
+    while (true) {
+      SamplePlan plan = new SamplePlan(group.pieces(), size.stratum, window, mayJump, seed);
+      if (plan.bytes > bytesRead * 1.1) {
+        sample = new KeySample(capacity, seed);
+        try {
+          runMapper(task, runtime, plan, sample);
+        } catch (TaskFailure e) {
+          if (!plan.hasGaps) {
+            throw e;
+          }
+          // A mapper that keeps state between lines may have tripped only because lines were
+          // missing.
+          mayJump = false;
+          bytesRead = -1;
+          continue;
+        }
+        bytesRead = plan.bytes;
+      }
+      double affordable = SamplePlan.BUDGET / (double) Math.max(1, bytesRead);
+      if (sample.seen() >= wanted * 0.9 || window >= size.stratum || affordable < 2) {
+        return sample;
+      }
+      window *= Math.min(affordable, 1.3 * wanted / Math.max(1, sample.seen()) + 0.5);
+    }
+  }
+
+  @SuppressWarnings("try") // The drivers are only to be closed.
+  private static void runMapper(
+      Context task, TaskRuntime runtime, SamplePlan plan, KeySample sample)
+      throws IOException, InterruptedException {
+    JobConf conf = Classes.copy(task.getConfiguration());
+    conf.setNumReduceTasks(runtime.plan.reducers);
+    // Whatever the mapper writes on the side would be in the next pass's way.
+    Path aside = new Path(FileOutputFormat.getOutputPath(task), "aside-" + UUID.randomUUID());
+    conf.set(FileOutputFormat.OUTDIR, aside.toString());
+    IsolatingLoader isolated =
+        runtime.plan.site.sharesJvm()
+            ? new IsolatingLoader(conf.getClassLoader(), runtime.input().mapper.getName())
+            : null;
+    if (isolated != null) {
+      conf.setClassLoader(isolated);
+    }
+    ClassLoader outer = Thread.currentThread().getContextClassLoader();
+    Thread.currentThread().setContextClassLoader(conf.getClassLoader());
+    try (JdbcDrivers drivers = isolated == null ? null : new JdbcDrivers(isolated);
+        GroupReader reader =
+            new GroupReader(runtime.input(), runtime.mapHeap(), conf, plan.ranges)) {
+      SamplingContext context = new SamplingContext(conf, task, reader, plan, sample);
+      reader.initialize(task.getInputSplit(), context);
+      new MapperRunner(context, reader, runtime).run();
+    } finally {
+      Thread.currentThread().setContextClassLoader(outer);
+
+      Path work = FileOutputFormat.getWorkOutputPath(task);
+      work.getFileSystem(task.getConfiguration()).delete(work, true);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Orders map output. */
+package dev.annoop.runtime.internal.shuffle;

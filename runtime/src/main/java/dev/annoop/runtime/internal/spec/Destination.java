@@ -1,0 +1,20 @@
+package dev.annoop.runtime.internal.spec;
+
+import java.io.Serializable;
+
+/** Where a run keeps its work, and what it may do to the output folder around that. */
+public final class Destination implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public final String workFolder;
+  public final boolean overwrite;
+
+  /** How many folders, from the output upwards, did not exist before the run. */
+  public final int createdFolders;
+
+  public Destination(String workFolder, boolean overwrite, int createdFolders) {
+    this.workFolder = workFolder;
+    this.overwrite = overwrite;
+    this.createdFolders = createdFolders;
+  }
+}

@@ -1,0 +1,70 @@
+package dev.annoop.runtime.internal.spec;
+
+import dev.annoop.runtime.internal.hadoop.Classes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What one run asks for, on the command line or through a driver's {@code with} methods. */
+public final class Request {
+  /** A built-in option, and the type of its value. */
+  @SuppressWarnings("UnusedTypeParameter")
+  public static final class Flag<T> {
+    public final String name;
+
+    private Flag(String name) {
+      this.name = name;
+    }
+  }
+
+  public static final Flag<Integer> REDUCERS = new Flag<>("--reducers");
+  public static final Flag<Integer> THREADS = new Flag<>("--threads");
+  public static final Flag<List<String>> INCLUDE = new Flag<>("--include");
+  public static final Flag<List<String>> EXCLUDE = new Flag<>("--exclude");
+  public static final Flag<String> CHARSET = new Flag<>("--charset");
+  public static final Flag<String> COMPRESS = new Flag<>("--compress");
+  public static final Flag<String> MAX_SPLIT_SIZE = new Flag<>("--max-split-size");
+  public static final Flag<Integer> SAMPLES = new Flag<>("--samples");
+  public static final Flag<String> DELIMITER = new Flag<>("--delimiter");
+  public static final Flag<Boolean> OVERWRITE = new Flag<>("--overwrite");
+  public static final Flag<Boolean> DETACH = new Flag<>("--detach");
+  public static final Flag<Boolean> DRY_RUN = new Flag<>("--dry-run");
+  public static final Flag<Boolean> HELP = new Flag<>("--help");
+
+  /** Hadoop's generic options. Each takes a value, and may be repeated. */
+  public static final List<String> HADOOP_OPTIONS =
+      Collections.unmodifiableList(
+          Arrays.asList("-D", "-conf", "-fs", "-jt", "-files", "-archives", "-libjars"));
+
+  /** The inputs, and then the output. */
+  public final List<String> paths;
+
+  private final Map<String, Object> values;
+
+  /** Takes each option's value by the name that is typed. */
+  public Request(Map<String, Object> values, List<String> paths) {
+    this.values = new HashMap<>(values);
+    this.paths = Collections.unmodifiableList(new ArrayList<>(paths));
+  }
+
+  public <T> Optional<T> get(Flag<T> flag) {
+    return Classes.erased(Optional.ofNullable(values.get(flag.name)));
+  }
+
+  public boolean isOn(Flag<Boolean> flag) {
+    return get(flag).orElse(false);
+  }
+
+  public @Nullable Object get(OptionSpec option) {
+    return values.get(option.flag());
+  }
+
+  public List<String> hadoop(String option) {
+    return Classes.erased(values.getOrDefault(option, Collections.emptyList()));
+  }
+}

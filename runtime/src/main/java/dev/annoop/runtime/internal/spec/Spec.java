@@ -1,0 +1,28 @@
+package dev.annoop.runtime.internal.spec;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** A job, with every source of its settings taken into account. Tasks get it too. */
+public final class Spec implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public final String name;
+  public final List<InputSpec> inputs;
+  public final ShuffleSpec shuffle;
+  public final List<OutputSpec> outputs;
+
+  public Spec(String name, List<InputSpec> inputs, ShuffleSpec shuffle, List<OutputSpec> outputs) {
+    this.name = name;
+    this.inputs = Collections.unmodifiableList(new ArrayList<>(inputs));
+    this.shuffle = shuffle;
+    this.outputs = Collections.unmodifiableList(new ArrayList<>(outputs));
+  }
+
+  /** Where {@code context.write} goes. */
+  public OutputSpec mainOutput() {
+    return outputs.get(0);
+  }
+}

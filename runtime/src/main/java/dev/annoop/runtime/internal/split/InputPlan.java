@@ -1,0 +1,221 @@
+package dev.annoop.runtime.internal.split;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.bytes.Codecs;
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.listing.ListedFile;
+import dev.annoop.runtime.internal.listing.Listing;
+import dev.annoop.runtime.internal.listing.Selection;
+import dev.annoop.runtime.internal.records.FormatInput;
+import dev.annoop.runtime.internal.records.InputKind;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.WritableUtils;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.jspecify.annotations.Nullable;
+
+/** What one input holds, and the splits in which it will be read. Made once, on the client. */
+public final class InputPlan {
+  /** As in Hadoop, a file's last chunk may be a tenth over the size. */
+  private static final double SLOP = 1.1;
+
+  /** How much larger compressed text is taken to be once read. */
+  private static final int EXPANSION = 4;
+
+  private static final long PIECE_HEAP = 512;
+
+  private final InputSpec input;
+  private final Capacity capacity;
+  private final Listing listing;
+  private final boolean ownSplits;
+  private final List<Piece> pieces = new ArrayList<>();
+  private final List<PieceGroup> splits;
+  private long bytes;
+  private long expandedBytes;
+
+  /** Lists the arguments, plans the splits, and gets the job its tokens for their file systems. */
+  public InputPlan(
+      JobContext job,
+      InputSpec input,
+      List<String> arguments,
+      Capacity capacity,
+      @Nullable Path output)
+      throws IOException, InterruptedException {
+    Configuration conf = job.getConfiguration();
+    InputKind kind = InputKind.of(input, capacity.heap(TaskType.MAP), conf);
+    FormatInput format = kind instanceof FormatInput ? (FormatInput) kind : null;
+    Selection selection = new Selection(input, conf);
+    this.input = input;
+    this.capacity = capacity;
+    this.ownSplits = format != null && format.makesOwnSplits();
+    if (ownSplits && (input.combined || selection.hasPatterns())) {
+      throw new Refusal(
+          format + " makes its own splits, so its input cannot be combined or filtered.");
+    }
+    // Also for a format that lists again, to refuse input that is missing or not apart from the
+    // output.
+    listing =
+        Listing.of(
+            conf,
+            arguments,
+            selection,
+            format != null && format.readsMapFiles(),
+            capacity.hasLocality() && !ownSplits,
+            output);
+    TokenCache.obtainTokensForNamenodes(job.getCredentials(), listing.fileSystems(), conf);
+    if (format != null && ownSplits) {
+      for (ListedFile file : listing.files()) {
+        checkClosed(file);
+      }
+      for (InputSplit split : format.ownSplits(job)) {
+        add(Piece.of(pieces.size(), split, conf), false);
+      }
+    } else {
+      cut(kind, job);
+    }
+    splits =
+        input.combined
+            ? SplitPacker.pack(pieces, input.maxSplitSize, capacity)
+            : pieces.stream()
+                .map(piece -> new PieceGroup(Collections.singletonList(piece)))
+                .collect(toList());
+    checkTaskCount(splits.size());
+    checkMetadata(conf);
+  }
+
+  /** Cuts where Hadoop would, combined or not, so that a mapper sees the same chunks either way. */
+  private void cut(InputKind kind, JobContext job) throws IOException {
+    long least = Math.max(kind.leastSplitSize(), input.minSplitSize);
+    Codecs codecs = capacity.codecs();
+    for (ListedFile file : listing.files()) {
+      CompressionCodec codec = file.length == 0 ? null : codecs.forFile(file.path);
+      if (codec != null) {
+        codecs.checkUsable(codec, "read " + UserPaths.display(file.path));
+      }
+      if (codec != null || kind.keyOfLines() == null) {
+        checkClosed(file);
+      }
+      int grain = kind.grain(file, codec, job);
+      long size =
+          Math.max(
+              least,
+              file.blockSize > 0
+                  ? Math.min(input.maxSplitSize, file.blockSize)
+                  : input.maxSplitSize);
+      long start = 0;
+      if (grain != Piece.UNSPLITTABLE && file.length > size * SLOP) {
+        checkTaskCount(file.length / size);
+        checkPieceCount(pieces.size() + file.length / size);
+        for (; file.length - start > size * SLOP; start += size) {
+          add(Piece.of(pieces.size(), file, start, size, grain), codec != null);
+        }
+      }
+      add(Piece.of(pieces.size(), file, start, file.length - start, grain), codec != null);
+    }
+  }
+
+  private void add(Piece piece, boolean compressed) {
+    pieces.add(piece);
+    bytes += piece.length;
+    expandedBytes += compressed ? piece.length * EXPANSION : piece.length;
+  }
+
+  private static void checkClosed(ListedFile file) throws Refusal {
+    if (file.growing) {
+      throw new Refusal(
+          "Input "
+              + file.path
+              + " is still open for writing. Wait until it is closed, or exclude it.");
+    }
+  }
+
+  private static void checkPieceCount(long count) throws Refusal {
+    Heap heap = Heap.ofThisProcess();
+    long most = heap.bytes / PIECE_HEAP;
+    if (count > most) {
+      throw new Refusal(
+          "The input would be cut into more than "
+              + heap.explain(Sizes.count(most, "chunk"))
+              + ", or use larger splits.");
+    }
+  }
+
+  private void checkTaskCount(long tasks) throws Refusal {
+    if (tasks > capacity.mostTasks()) {
+      throw tooMany(
+          tasks,
+          "the local runner's heap (-Xmx in HADOOP_OPTS) has room for "
+              + Sizes.count(capacity.mostTasks(), "task"));
+    }
+  }
+
+  private void checkMetadata(Configuration conf) throws Refusal {
+    long limit =
+        conf.getLong(
+            MRJobConfig.SPLIT_METAINFO_MAXSIZE, MRJobConfig.DEFAULT_SPLIT_METAINFO_MAXSIZE);
+    long size = 13;
+    for (PieceGroup split : splits) {
+      // A count of hosts, an offset of up to five bytes, a length, and the hosts.
+      size += 6 + WritableUtils.getVIntSize(split.getLength());
+      for (String host : split.getLocations()) {
+        size += 1 + host.length();
+      }
+    }
+    if (limit > 0 && size > limit) {
+      throw tooMany(
+          splits.size(),
+          "their metadata would pass "
+              + MRJobConfig.SPLIT_METAINFO_MAXSIZE
+              + " ("
+              + limit
+              + " bytes)");
+    }
+  }
+
+  private Refusal tooMany(long tasks, String reason) {
+    boolean smallFiles = !ownSplits && !input.combined && listing.files().size() > tasks / 2;
+    return new Refusal(
+        "This input needs "
+            + Sizes.count(tasks, "map task")
+            + ", but "
+            + reason
+            + ". "
+            + (smallFiles ? "Add @CombineSmallFiles to the mapper." : "Use larger splits."));
+  }
+
+  public List<Piece> pieces() {
+    return Collections.unmodifiableList(pieces);
+  }
+
+  public List<PieceGroup> splits() {
+    return Collections.unmodifiableList(splits);
+  }
+
+  public Listing listing() {
+    return listing;
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  /** An estimate of the input's size after decompression. */
+  public long expandedBytes() {
+    return expandedBytes;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.annoop.runtime.internal.split;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.listing.Host;
+import dev.annoop.runtime.internal.records.GroupReader;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.jspecify.annotations.Nullable;
+
+/** The pieces of one map task; a split in both of Hadoop's APIs. */
+public final class PieceGroup extends InputSplit implements org.apache.hadoop.mapred.InputSplit {
+  private static final int HOSTS_NAMED = 3;
+
+  private final List<Piece> pieces;
+
+  /** Hadoop gives a task's reader and mapper the same split object, and nothing else in common. */
+  @Nullable GroupReader reader;
+
+  /** For Hadoop, which then calls {@link #readFields}. */
+  public PieceGroup() {
+    this(new ArrayList<>());
+  }
+
+  public PieceGroup(List<Piece> pieces) {
+    this.pieces = pieces;
+  }
+
+  /** The reader that Hadoop made for this map task. */
+  public GroupReader reader() {
+    return requireNonNull(reader);
+  }
+
+  public List<Piece> pieces() {
+    return pieces;
+  }
+
+  @Override
+  public long getLength() {
+    return pieces.stream().mapToLong(piece -> piece.length).sum();
+  }
+
+  /** The hosts that hold the most of this split, leaving out any that hold little of it. */
+  @Override
+  public String[] getLocations() {
+    Map<String, Long> held = new LinkedHashMap<>();
+    for (Piece piece : pieces) {
+      for (Host host : piece.hosts) {
+        held.merge(host.name, piece.cost(), Long::sum);
+      }
+    }
+    long most = held.values().stream().reduce(0L, Math::max);
+    return held.entrySet().stream()
+        .filter(host -> 2 * host.getValue() >= most)
+        .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+        .limit(pieces.size() == 1 ? Integer.MAX_VALUE : HOSTS_NAMED)
+        .map(Map.Entry::getKey)
+        .toArray(String[]::new);
+  }
+
+  // One block each way: Hadoop's streams are slow for many small reads and writes.
+  @Override
+  public void write(DataOutput out) throws IOException {
+    DataOutputBuffer block = new DataOutputBuffer();
+    for (Piece piece : pieces) {
+      piece.write(block);
+    }
+    out.writeInt(block.getLength());
+    out.write(block.getData(), 0, block.getLength());
+  }
+
+  @Override
+  public void readFields(DataInput in) throws IOException {
+    byte[] bytes = new byte[in.readInt()];
+    in.readFully(bytes);
+    DataInputBuffer block = new DataInputBuffer();
+    block.reset(bytes, bytes.length);
+    pieces.clear();
+    while (block.getPosition() < bytes.length) {
+      pieces.add(Piece.read(block));
+    }
+  }
+
+  @Override
+  public String toString() {
+    String first = pieces.isEmpty() ? "nothing" : pieces.get(0).toString();
+    return pieces.size() <= 1 ? first : first + " and " + (pieces.size() - 1) + " more";
+  }
+}

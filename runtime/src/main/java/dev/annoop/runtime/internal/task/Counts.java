@@ -1,0 +1,18 @@
+package dev.annoop.runtime.internal.task;
+
+/** The names of Annoop's own counters. */
+public final class Counts {
+  public static final String GROUP = "Annoop";
+  public static final String QUOTED_FIELDS = "Quoted fields";
+  public static final String SIDE_RECORDS = "Side output records";
+
+  /** The time that mappers took before their first record, and in all. */
+  public static final String SETUP_MILLIS = "Mapper setup time (ms)";
+
+  public static final String MAPPER_MILLIS = "Mapper time (ms)";
+
+  /** Above zero if a task has left out some of the user's counters. */
+  public static final String COUNTERS_DROPPED = "Tasks with too many counters";
+
+  private Counts() {}
+}

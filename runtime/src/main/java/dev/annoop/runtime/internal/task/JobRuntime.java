@@ -1,0 +1,102 @@
+package dev.annoop.runtime.internal.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.hadoop.Packed;
+import dev.annoop.runtime.internal.sidefile.SideFiles;
+import dev.annoop.runtime.internal.spec.TaskPlan;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One Hadoop job in this process. Hadoop hands its plug-ins nothing but a configuration, and that
+ * leads here: to the client's own object under the local runner, and to an unpacked plan on a
+ * cluster.
+ */
+public final class JobRuntime implements Closeable {
+  public static final String ID_KEY = "annoop.job";
+  public static final String PLAN_KEY = "annoop.plan";
+
+  private static final Map<String, JobRuntime> LIVE = new ConcurrentHashMap<>();
+
+  public final String id;
+  public final TaskPlan plan;
+  final SideFiles sideFiles;
+  final Map<String, TaskRuntime> tasks = new ConcurrentHashMap<>();
+
+  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+  private volatile boolean stopped;
+
+  private JobRuntime(String id, TaskPlan plan, SideFiles sideFiles) {
+    this.id = id;
+    this.plan = plan;
+    this.sideFiles = sideFiles;
+  }
+
+  /** On the client. Tasks in the same process find the side files loaded. */
+  public static JobRuntime open(TaskPlan plan, SideFiles sideFiles) {
+    JobRuntime job = new JobRuntime(UUID.randomUUID().toString(), plan, sideFiles);
+    LIVE.put(job.id, job);
+    return job;
+  }
+
+  public static JobRuntime of(Configuration conf) {
+    return LIVE.computeIfAbsent(
+        conf.get(ID_KEY),
+        id -> {
+          try {
+            if (conf.get(PLAN_KEY) == null) {
+              throw new InterruptedIOException("The job has stopped");
+            }
+            return new JobRuntime(
+                id, Packed.unpack(conf.get(PLAN_KEY), TaskPlan.class, conf), new SideFiles());
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  /** The class name that one of Hadoop's keys had before a stand-in took its place. */
+  public static String replaced(String key, Configuration conf) {
+    return requireNonNull(of(conf).plan.replaced.get(key), key);
+  }
+
+  /** The local runner runs on after a failure, and cannot stop a task. */
+  public void checkRunning() throws InterruptedIOException {
+    if (stopped) {
+      throw new InterruptedIOException("The job has stopped");
+    }
+  }
+
+  public void stop() {
+    stopped = true;
+  }
+
+  /** Keeps the first failure, which the local runner would forget, and stops the other tasks. */
+  public void fail(Throwable cause) {
+    failure.compareAndSet(null, cause);
+    stop();
+  }
+
+  public @Nullable Throwable failure() {
+    return failure.get();
+  }
+
+  public boolean hasLiveTasks() {
+    return tasks.values().stream().anyMatch(TaskRuntime::isLive);
+  }
+
+  @Override
+  public void close() {
+    LIVE.remove(id);
+    tasks.values().forEach(TaskRuntime::discard);
+  }
+}

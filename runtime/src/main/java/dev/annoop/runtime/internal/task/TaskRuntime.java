@@ -1,0 +1,210 @@
+package dev.annoop.runtime.internal.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.fault.TaskFailure;
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.hadoop.Packed;
+import dev.annoop.runtime.internal.sidefile.SideFiles;
+import dev.annoop.runtime.internal.spec.Draft;
+import dev.annoop.runtime.internal.spec.FieldSpec;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.spec.OptionSpec;
+import dev.annoop.runtime.internal.spec.TaskPlan;
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one task attempt: its plan, the values of its fields, and the outputs that it has
+ * open.
+ */
+public final class TaskRuntime {
+  /** The real attempt, since the mapper of each combined file sees one of its own. */
+  private static final String ATTEMPT_KEY = "annoop.task.attempt";
+
+  public final JobRuntime job;
+  public final TaskPlan plan;
+  public final TaskAttemptID attempt;
+
+  /** The attempt ids that the mappers of combined files have had. */
+  public final Set<String> aliases = new HashSet<>();
+
+  /** The writers that the user's code has opened and not closed. */
+  public final Set<Closeable> openWriters = ConcurrentHashMap.newKeySet();
+
+  private final Configuration conf;
+
+  /**
+   * Hadoop's own flag. The local runner leaves it unset for a failed task, whose reporting thread
+   * then runs for ever, or ends the JVM.
+   */
+  private final AtomicBoolean done;
+
+  private final Thread thread = Thread.currentThread();
+  private final Map<Class<?>, Consumer<Object>> fillers = new HashMap<>();
+  private final Set<OptionSpec> sideFilesUsed = new HashSet<>();
+
+  private TaskRuntime(JobRuntime job, TaskAttemptContext context) {
+    this.job = job;
+    this.plan = job.plan;
+    this.conf = context.getConfiguration();
+    this.attempt = context.getTaskAttemptID();
+    this.done =
+        Classes.follow(context, "reporter", "this$0", "taskDone")
+            .map(AtomicBoolean.class::cast)
+            .orElseGet(AtomicBoolean::new);
+  }
+
+  /** Called on the task's own thread, with a context that Hadoop made. */
+  public static TaskRuntime start(TaskAttemptContext context) {
+    Configuration conf = context.getConfiguration();
+    conf.set(ATTEMPT_KEY, context.getTaskAttemptID().toString());
+    JobRuntime job = JobRuntime.of(conf);
+    return job.tasks.computeIfAbsent(
+        conf.get(ATTEMPT_KEY), attempt -> new TaskRuntime(job, context));
+  }
+
+  /** Takes the task's configuration, or any copy of it. */
+  public static TaskRuntime of(Configuration conf) {
+    return requireNonNull(JobRuntime.of(conf).tasks.get(conf.get(ATTEMPT_KEY)));
+  }
+
+  /** The real attempt's id, or null outside a task. */
+  public static @Nullable String attemptOf(Configuration conf) {
+    return conf.get(ATTEMPT_KEY);
+  }
+
+  /** The input that this task maps. */
+  public InputSpec input() {
+    return plan.spec.inputs.get(0);
+  }
+
+  public Heap mapHeap() {
+    return plan.site.mapHeap.sharedBy(plan.site.mapsAtOnce);
+  }
+
+  /** Creates a user's class, from this configuration's class loader, with its fields filled. */
+  public Object create(String className, Configuration seen) throws IOException {
+    Object instance = Classes.create(Classes.named(className, seen));
+    filler(instance.getClass(), seen).accept(instance);
+    return instance;
+  }
+
+  private synchronized Consumer<Object> filler(Class<?> type, Configuration seen)
+      throws IOException {
+    Consumer<Object> filler = fillers.get(type);
+    if (filler == null) {
+      filler = target -> {};
+      List<FieldSpec> fields =
+          plan.values.isEmpty()
+              ? Collections.emptyList()
+              : ((Draft.Source) Classes.create(Classes.named(plan.driver.getName(), seen)))
+                  .draft()
+                  .fields;
+      for (FieldSpec field : fields) {
+        Object sent = plan.values.get(field.option.name);
+        if (sent != null && field.owner.isAssignableFrom(type)) {
+          Object value = receive(field.option, sent);
+          filler = filler.andThen(target -> field.setter.accept(target, value));
+        }
+      }
+      fillers.put(type, filler);
+    }
+    return filler;
+  }
+
+  private Object receive(OptionSpec option, Object sent) throws IOException {
+    if (option.sideFile != null) {
+      sideFilesUsed.add(option);
+      return job.sideFiles.get(
+          option,
+          new File((String) sent).getAbsoluteFile(),
+          new SideFiles.Context(conf, input().charset, plan.site.heap(attempt.getTaskType())));
+    }
+    // By name, since the sampler has its own copy of the enum.
+    return !(sent instanceof Enum)
+        ? sent
+        : Arrays.stream(option.type.getEnumConstants())
+            .filter(constant -> ((Enum<?>) constant).name().equals(((Enum<?>) sent).name()))
+            .findFirst()
+            .get();
+  }
+
+  /** Fails if the user's code has changed a value that other mappers and reducers share. */
+  public synchronized void checkSideFiles() throws IOException {
+    for (OptionSpec option : sideFilesUsed) {
+      job.sideFiles.checkUnchanged(option);
+    }
+  }
+
+  /** A writer that is never closed would lose its last rows. */
+  public void closeWriters() throws IOException {
+    for (Closeable writer : openWriters) {
+      writer.close();
+    }
+  }
+
+  void discard() {
+    done.set(true);
+    openWriters.forEach(IOUtils::closeStream);
+  }
+
+  /** What to report when a user's class has thrown. */
+  public TaskFailure blame(Class<?> who, String where, @Nullable String file, Throwable cause) {
+    String name = who.getName().substring(who.getName().lastIndexOf('.') + 1).replace('$', '.');
+    // Not the class that happened to need the last of the heap.
+    return new TaskFailure(
+        cause instanceof OutOfMemoryError
+            ? "The task ran out of memory"
+                + where
+                + ", in "
+                + plan.site.heap(attempt.getTaskType())
+                + "."
+            : name + " threw" + where,
+        file,
+        cause);
+  }
+
+  /** Gets a failure to the client, which Hadoop would give only its text. */
+  public TaskFailure report(TaskFailure failure) {
+    if (plan.site.failureFolder == null) {
+      job.fail(failure);
+      done.set(true);
+      return failure;
+    }
+    Path file = new Path(plan.site.failureFolder, attempt.toString());
+    try (OutputStream out = file.getFileSystem(conf).create(file)) {
+      out.write(Packed.pack(failure).getBytes(UTF_8));
+    } catch (IOException | RuntimeException e) {
+      // The client then makes do with the text.
+    }
+    return failure;
+  }
+
+  /** A thread inside {@code System.exit} is waiting for the client. */
+  boolean isLive() {
+    return thread.isAlive()
+        && Arrays.stream(thread.getStackTrace())
+            .noneMatch(frame -> frame.getClassName().equals("java.lang.Shutdown"));
+  }
+}

@@ -1,0 +1,2 @@
+/** Charsets, escapes and sizes. */
+package dev.annoop.runtime.internal.text;

@@ -1,0 +1,123 @@
+package dev.annoop.runtime.internal.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.ShortWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.VIntWritable;
+import org.apache.hadoop.io.VLongWritable;
+
+/** Collects whole rows of bytes, and writes them out in large blocks. */
+final class RowBuffer implements Closeable {
+  private static final int BLOCK = 16 * 1024;
+
+  private final OutputStream out;
+  private Class<?> checked = String.class;
+  byte[] bytes = new byte[256];
+  int length;
+
+  RowBuffer(OutputStream out) {
+    this.out = out;
+  }
+
+  /**
+   * Appends what {@code toString()} gives, without the {@code String} for text and whole numbers.
+   */
+  void appendText(Object value) {
+    Class<?> type = value.getClass();
+    if (value instanceof Text) {
+      append(((Text) value).getBytes(), ((Text) value).getLength());
+    } else if (type == LongWritable.class) {
+      appendNumber(((LongWritable) value).get());
+    } else if (type == IntWritable.class) {
+      appendNumber(((IntWritable) value).get());
+    } else if (type == VLongWritable.class) {
+      appendNumber(((VLongWritable) value).get());
+    } else if (type == VIntWritable.class) {
+      appendNumber(((VIntWritable) value).get());
+    } else if (type == ShortWritable.class) {
+      appendNumber(((ShortWritable) value).get());
+    } else if (type == Long.class || type == Integer.class) {
+      appendNumber(((Number) value).longValue());
+    } else {
+      if (type != checked) {
+        Optional<String> fault = TextForms.fault(type);
+        if (fault.isPresent()) {
+          throw new IllegalArgumentException(fault.get());
+        }
+        checked = type;
+      }
+      append(value.toString().getBytes(UTF_8));
+    }
+  }
+
+  private void appendNumber(long number) {
+    reserve(20);
+    if (number < 0) {
+      bytes[length++] = '-';
+    }
+    // Negative, because Long.MIN_VALUE has no positive twin.
+    long rest = number < 0 ? number : -number;
+    int digits = 1;
+    for (long bound = -10; digits < 19 && rest <= bound; bound *= 10) {
+      digits++;
+    }
+    for (int i = length + digits - 1; i >= length; i--) {
+      long higher = rest / 10;
+      bytes[i] = (byte) ('0' + higher * 10 - rest);
+      rest = higher;
+    }
+    length += digits;
+  }
+
+  void append(byte[] more) {
+    if (more.length == 1) {
+      reserve(1);
+      bytes[length++] = more[0];
+    } else {
+      append(more, more.length);
+    }
+  }
+
+  void append(byte[] more, int count) {
+    reserve(count);
+    System.arraycopy(more, 0, bytes, length, count);
+    length += count;
+  }
+
+  void reserve(int count) {
+    if (count > bytes.length - length) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), 2 * bytes.length));
+    }
+  }
+
+  void endRow() throws IOException {
+    if (length >= BLOCK) {
+      flush();
+    }
+  }
+
+  private void flush() throws IOException {
+    int count = length;
+    length = 0;
+    out.write(bytes, 0, count);
+  }
+
+  @Override
+  public void close() throws IOException {
+    try {
+      if (length > 0) {
+        flush();
+      }
+    } finally {
+      out.close();
+    }
+  }
+}

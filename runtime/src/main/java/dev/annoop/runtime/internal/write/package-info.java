@@ -1,0 +1,2 @@
+/** Turns records into the bytes of a part file. */
+package dev.annoop.runtime.internal.write;

@@ -1,2 +1,0 @@
-/** Internal: turns input arguments into a list of files. */
-package dev.annoop.runtime.listing;

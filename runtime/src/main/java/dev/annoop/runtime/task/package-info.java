@@ -1,4 +1,0 @@
-/**
- * Internal: the classes that Hadoop runs in place of the user's, and that run the user's in turn.
- */
-package dev.annoop.runtime.task;

@@ -1,0 +1,223 @@
+package dev.annoop.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.runtime.internal.bytes.Codecs;
+import dev.annoop.runtime.internal.files.Workspace;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.mapreduce.MRConfig;
+
+/**
+ * Runs the real job on Hadoop's local runner, in a temporary folder that it removes.
+ *
+ * <pre>{@code
+ * JobTester.Run run = JobTester.of(new WordCountDriver()).file("a.txt", "to be\nor not").run();
+ * assertEquals(List.of("be----1", "not----1", "or----1", "to----1"), run.lines());
+ * }</pre>
+ */
+public final class JobTester {
+  private static final String INPUT = "in";
+
+  private final JobDriver driver;
+
+  /** By their path in the temporary folder. */
+  private final Map<Path, byte[]> files = new LinkedHashMap<>();
+
+  private final Map<String, Path> sideFiles = new LinkedHashMap<>();
+  private final List<String> options = new ArrayList<>();
+
+  private JobTester(JobDriver driver) {
+    this.driver = driver;
+  }
+
+  /** Starts a test of this driver, with whatever its {@code with} methods have set. */
+  public static JobTester of(JobDriver driver) {
+    return new JobTester(driver);
+  }
+
+  /** Adds an input file of UTF-8 text. The name may hold folders, as in {@code monday/a.log}. */
+  public JobTester file(String name, String text) {
+    return file(name, text.getBytes(UTF_8));
+  }
+
+  /** Adds an input file. */
+  public JobTester file(String name, byte[] content) {
+    files.put(below(INPUT, name), content.clone());
+    return this;
+  }
+
+  /** Gives a {@code @CacheFile} option, such as {@code stop-words}, a file of UTF-8 text. */
+  public JobTester sideFile(String option, String text) {
+    return sideFile(option, "side.txt", text.getBytes(UTF_8));
+  }
+
+  /**
+   * Gives a {@code @CacheFile} option a file, whose name says if it is compressed or an archive.
+   */
+  public JobTester sideFile(String option, String name, byte[] content) {
+    String bare = option.replaceFirst("^--", "");
+    Path path = below("side-" + files.size(), name);
+    files.put(path, content.clone());
+    sideFiles.put("--" + bare, path);
+    return this;
+  }
+
+  /** Adds options as the command line takes them. */
+  public JobTester options(String... arguments) {
+    Collections.addAll(options, arguments);
+    return this;
+  }
+
+  private static Path below(String folder, String name) {
+    Path path = Paths.get(folder).resolve(name).normalize();
+    if (!path.startsWith(folder) || path.getNameCount() < 2) {
+      throw new IllegalArgumentException("'" + name + "' is not a relative name of a file.");
+    }
+    return path;
+  }
+
+  /**
+   * Runs the job. A tester can run any number of times.
+   *
+   * @throws JobException if the job is refused or fails
+   */
+  public Run run() {
+    try (Workspace workspace = new Workspace()) {
+      Path home = workspace.local().toPath().toRealPath();
+      Files.createDirectory(home.resolve(INPUT));
+      for (Map.Entry<Path, byte[]> file : files.entrySet()) {
+        Files.createDirectories(home.resolve(file.getKey()).getParent());
+        Files.write(home.resolve(file.getKey()), file.getValue());
+      }
+      // Whatever cluster the site's files name.
+      List<String> arguments =
+          new ArrayList<>(
+              Arrays.asList(
+                  "-D" + MRConfig.FRAMEWORK_NAME + "=local",
+                  "-D" + FileSystem.FS_DEFAULT_NAME_KEY + "=file:///"));
+      arguments.addAll(options);
+      sideFiles.forEach((option, path) -> arguments.add(option + "=" + home.resolve(path)));
+      Collections.addAll(arguments, home.resolve(INPUT).toString(), home.resolve("out").toString());
+      return new Run(
+          driver.execute(arguments.toArray(new String[0])),
+          home.resolve("out"),
+          "file:" + home.resolve(INPUT) + "/");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** What a job wrote, held in memory. */
+  public static final class Run {
+    private final JobResult result;
+    private final String inputFolder;
+    private final SortedMap<String, byte[]> files = new TreeMap<>();
+
+    private Run(JobResult result, Path output, String inputFolder) throws IOException {
+      this.result = result;
+      this.inputFolder = inputFolder;
+      if (Files.exists(output)) {
+        try (Stream<Path> all = Files.walk(output)) {
+          for (Path file : all.filter(Files::isRegularFile).collect(toList())) {
+            if (!file.getFileName().toString().matches("_SUCCESS|\\..*\\.crc")) {
+              files.put(
+                  output.relativize(file).toString().replace(File.separatorChar, '/'),
+                  Files.readAllBytes(file));
+            }
+          }
+        }
+      }
+    }
+
+    /** The lines of all part files, in the order of their names. */
+    public List<String> lines() {
+      return parts().stream()
+          .flatMap(part -> new BufferedReader(new StringReader(part)).lines())
+          .collect(toList());
+    }
+
+    /** The text of each part file, decompressed, in the order of their names. */
+    public List<String> parts() {
+      return files.keySet().stream()
+          .filter(name -> name.startsWith("part-"))
+          .map(this::text)
+          .collect(toList());
+    }
+
+    /** The paths of all files below the output folder, but for {@code _SUCCESS} and checksums. */
+    public List<String> files() {
+      return new ArrayList<>(files.keySet());
+    }
+
+    /** One of the {@link #files} as UTF-8 text, decompressed if its suffix says so. */
+    public String text(String name) {
+      CompressionCodec codec = new Codecs(new Configuration(), true).forFile(name);
+      try (InputStream stored = new ByteArrayInputStream(bytes(name));
+          InputStream in = codec == null ? stored : Codecs.decompress(stored, codec)) {
+        ByteArrayOutputStream plain = new ByteArrayOutputStream();
+        IOUtils.copyBytes(in, plain, 8192);
+        return UTF_8.newDecoder().decode(ByteBuffer.wrap(plain.toByteArray())).toString();
+      } catch (IOException e) {
+        throw new UncheckedIOException(name + " is not UTF-8 text. Use bytes().", e);
+      }
+    }
+
+    /** One of the {@link #files} as it is stored. */
+    public byte[] bytes(String name) {
+      byte[] content = files.get(name);
+      if (content == null) {
+        throw new NoSuchElementException(
+            "The job wrote no " + name + ", but " + files.keySet() + ".");
+      }
+      return content.clone();
+    }
+
+    /** The full path under which the job knew an input file. */
+    public String inputPath(String name) {
+      return inputFolder + name;
+    }
+
+    /** A counter's total; 0 if no task used it. */
+    public long counter(Enum<?> name) {
+      return result.counter(name);
+    }
+
+    /** A counter's total; 0 if no task used it. */
+    public long counter(String group, String name) {
+      return result.counter(group, name);
+    }
+
+    /** The run's figures. The output folder that it names is gone. */
+    public JobResult result() {
+      return result;
+    }
+  }
+}
