@@ -33,7 +33,10 @@ class JobJarIT {
     try (ZipFile jar = new ZipFile(Project.JOB_JAR.toFile())) {
       assertThat(jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class")))
           .isNotEmpty()
-          .allMatch(name -> name.matches("(dev/annoop/(?!processor)|picocli/|META-INF/).*"));
+          .allMatch(
+              name ->
+                  name.matches(
+                      "(dev/annoop/(?!processor)|picocli/|com/github/luben/|META-INF/).*"));
     }
   }
 

@@ -3,6 +3,7 @@ package dev.annoop.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.internal.bytes.Codecs;

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.driver;
 
+import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.Jobs;
 import dev.annoop.runtime.internal.cli.Shell;
