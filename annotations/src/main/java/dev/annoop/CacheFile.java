@@ -12,7 +12,8 @@ import java.lang.annotation.Target;
  *
  * <p>The field is not private, static or final. Its type is {@code java.nio.file.Path}, {@code
  * File}, {@code byte[]}, {@code String}, {@code List<String>}, {@code Set<String>}, {@code
- * Map<String, String>} (tab-separated) or {@code Properties}.
+ * Map<String, String>} (tab-separated) or {@code Properties}. For the text and collection types,
+ * the file may be a folder of parts.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

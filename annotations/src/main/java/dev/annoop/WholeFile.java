@@ -18,4 +18,13 @@ import java.lang.annotation.Target;
 public @interface WholeFile {
   /** The largest file allowed, after decompression; at most {@code "2047m"}. */
   String maxFileSize() default "256m";
+
+  /** Whether a zip or tar archive gives a record for each member, and not one for itself. */
+  boolean unpack() default false;
+
+  /** Whether a file with a codec's suffix is decompressed. */
+  boolean decompress() default true;
+
+  /** Whether the key is the path below the input argument, and not the full one. */
+  boolean relativePaths() default false;
 }

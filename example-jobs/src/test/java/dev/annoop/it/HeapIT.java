@@ -1,5 +1,8 @@
 package dev.annoop.it;
 
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -120,5 +123,16 @@ class HeapIT {
     assertThat(run(128, OBEDIENT, "order").err())
         .contains("ran out of memory on " + dir.toRealPath() + "/order", "-Xmx")
         .doesNotContain("threw");
+  }
+
+  @Test
+  void twoHundredThousandMembers() throws Exception {
+    try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(dir.resolve("logs.zip"))))) {
+      for (int i = 0; i < 200_000; i++) {
+        zip.putNextEntry(new ZipEntry("day-" + i / 200 + "/host-" + i % 200 + ".log"));
+        zip.write((i + "\n").getBytes(UTF_8));
+      }
+    }
+    assertThat(run(256, "sort-lines", "logs.zip").succeeded().err()).contains("200,000 read, 200,000 written");
   }
 }

@@ -52,6 +52,12 @@ public interface JobResult {
   /** How many records went to any output. It comes from the {@linkplain #counters counters}. */
   long recordsWritten();
 
+  /** How many bad files were skipped. It comes from the {@linkplain #counters counters}. */
+  long skippedFiles();
+
+  /** How many bad records were skipped. It comes from the {@linkplain #counters counters}. */
+  long skippedRecords();
+
   /** How many files readers of the output will meet. */
   int outputFiles();
 

@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.skip.Skips;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.split.Capacity;
@@ -46,7 +47,8 @@ final class Planning {
   }
 
   static GroupReader reader(Configuration conf, List<Piece> pieces) throws IOException {
-    return new GroupReader(input(conf), Heap.ofThisProcess(), conf, pieces);
+    return new GroupReader(
+        input(conf), Heap.ofThisProcess(), conf, pieces, Skips.none(input(conf)));
   }
 
   private record Cluster(int mapSlots, Codecs codecs) implements Capacity {

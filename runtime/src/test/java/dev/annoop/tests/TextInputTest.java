@@ -28,6 +28,7 @@ import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.apache.hadoop.util.NativeCodeLoader;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.junit.jupiter.api.Test;
@@ -88,8 +89,14 @@ class TextInputTest extends JobTest {
     assumeTrue(!NativeCodeLoader.isNativeCodeLoaded());
     write("in/a.zst", "data");
     write("plain", "data");
-    run(echo(), "@/in", "@/out").refused("a.zst", "library");
-    run(echo(), "--compress", "zst", "@/plain", "@/out").refused("compress the output", "library");
+    run(echo().inputFormat(OwnText.class), "@/in", "@/out").refused("a.zst", "library");
+    run(
+            echo().outputFormat(SequenceFileOutputFormat.class),
+            "--compress",
+            "zst",
+            "@/plain",
+            "@/out")
+        .refused("compress the output", "library");
   }
 
   @Test

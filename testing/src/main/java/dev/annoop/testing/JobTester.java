@@ -1,5 +1,7 @@
 package dev.annoop.testing;
 
+import dev.annoop.runtime.internal.bytes.Codec;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
@@ -180,9 +182,9 @@ public final class JobTester {
 
     /** One of the {@link #files} as UTF-8 text, decompressed if its suffix says so. */
     public String text(String name) {
-      CompressionCodec codec = new Codecs(new Configuration(), true).forFile(name);
+      Codec codec = new Codecs(new Configuration(), true).forFile(name);
       try (InputStream stored = new ByteArrayInputStream(bytes(name));
-          InputStream in = codec == null ? stored : Codecs.decompress(stored, codec)) {
+          InputStream in = codec == null ? stored : codec.open(stored)) {
         ByteArrayOutputStream plain = new ByteArrayOutputStream();
         IOUtils.copyBytes(in, plain, 8192);
         return UTF_8.newDecoder().decode(ByteBuffer.wrap(plain.toByteArray())).toString();

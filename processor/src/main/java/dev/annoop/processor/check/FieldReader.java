@@ -43,7 +43,7 @@ final class FieldReader {
           "charset",
           "compress",
           "overwrite",
-          "detach",
+          "skip-bad-files", "skip-bad-records", "detach",
           "dry-run",
           "help");
   private static final Map<String, String> BUILT_IN_WITH =

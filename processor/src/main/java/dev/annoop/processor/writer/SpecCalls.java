@@ -49,7 +49,7 @@ final class SpecCalls {
         .ifPresent(
             whole -> {
               add("wholeFile", whole.types().key(), whole.types().value());
-              maybe("maxFileSize", whole.maxFileSize());
+              maybe("maxFileSize", whole.maxFileSize()); maybe("unpack", whole.unpack()); maybe("decompress", whole.decompress()); maybe("relativePaths", whole.relativePaths());
             });
     input
         .combining()

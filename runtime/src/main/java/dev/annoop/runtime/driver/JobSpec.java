@@ -140,6 +140,24 @@ public final class JobSpec {
     return this;
   }
 
+  /** Sets whether an archive gives a whole-file record for each of its members. */
+  public JobSpec unpack(boolean unpack) {
+    draft.input.unpack = unpack;
+    return this;
+  }
+
+  /** Sets whether a whole file is decompressed. */
+  public JobSpec decompress(boolean decompress) {
+    draft.input.decompress = decompress;
+    return this;
+  }
+
+  /** Sets whether a whole file's key is its path below the input argument. */
+  public JobSpec relativePaths(boolean relative) {
+    draft.input.relativePaths = relative;
+    return this;
+  }
+
   /** Reads only the files that match one of these globs. */
   public JobSpec include(String... globs) {
     draft.input.include = Arrays.asList(globs.clone());

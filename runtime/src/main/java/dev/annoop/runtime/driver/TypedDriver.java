@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.spec.SkipLimit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -50,6 +51,26 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
   /** Sets {@code --compress} to a codec's name, or {@code "none"}. */
   public final D withCompress(String codec) {
     return with(Request.COMPRESS.name, codec);
+  }
+
+  /** Sets {@code --skip-bad-files N}. */
+  public final D withSkipBadFiles(long most) {
+    return with(Request.SKIP_BAD_FILES.name, SkipLimit.count(most));
+  }
+
+  /** Sets {@code --skip-bad-files N%}. */
+  public final D withSkipBadFilesPercent(double most) {
+    return with(Request.SKIP_BAD_FILES.name, SkipLimit.percent(most));
+  }
+
+  /** Sets {@code --skip-bad-records N}. */
+  public final D withSkipBadRecords(long most) {
+    return with(Request.SKIP_BAD_RECORDS.name, SkipLimit.count(most));
+  }
+
+  /** Sets {@code --skip-bad-records N%}. */
+  public final D withSkipBadRecordsPercent(double most) {
+    return with(Request.SKIP_BAD_RECORDS.name, SkipLimit.percent(most));
   }
 
   /** Sets {@code --overwrite}. */

@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.hadoop.Packed;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.skip.Skips;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.split.InputPlan;
@@ -65,12 +66,10 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
   @Override
   public RecordReader<LongWritable, Text> getRecordReader(
       InputSplit split, JobConf conf, Reporter reporter) throws IOException {
+    InputSpec input = Packed.unpack(conf.get(INPUT), InputSpec.class, conf);
     return new Lines(
         new GroupReader(
-            Packed.unpack(conf.get(INPUT), InputSpec.class, conf),
-            Heap.ofThisProcess(),
-            conf,
-            ((PieceGroup) split).pieces()),
+            input, Heap.ofThisProcess(), conf, ((PieceGroup) split).pieces(), Skips.none(input)),
         conf.getBoolean(PATHS, false));
   }
 

@@ -26,15 +26,26 @@ final class Bzip2Chunk {
   /** The end mark, a checksum, and up to seven bits of padding. */
   private static final int TRAILER_BYTES = 11;
 
+  /** With the byte of padding after it. */
+  private static final int CHECKSUM_BYTES = 5;
+
   /** Between blocks lie only the trailers and headers of joined streams. */
   private static final int LONGEST_GAP = 256;
 
-  private Bzip2Chunk() {}
-
   /** The stored bytes of the blocks that start in the piece. */
-  static FileRange blocks(FSDataInputStream file, Piece piece) throws IOException {
-    long length = piece.fileLength;
-    long end = piece.start + piece.length;
+  final FileRange blocks;
+
+  private final FSDataInputStream file;
+  private final Piece piece;
+
+  /** The file's length without any padding. */
+  private final long length;
+
+  Bzip2Chunk(FSDataInputStream file, Piece piece) throws IOException {
+    this.file = file;
+    this.piece = piece;
+    this.length = unpaddedLength();
+    long end = Math.min(length, piece.start + piece.length);
     if (piece.start == 0) {
       byte[] header = new byte[3];
       IOUtils.readFully(new FileRange(file, 0, length, piece), header, 0, header.length);
@@ -43,25 +54,38 @@ final class Bzip2Chunk {
       }
     }
     if (end == length
-        && find(END_MARK, file, Math.max(0, length - TRAILER_BYTES), length, piece) == length) {
+        && find(END_MARK, Math.max(0, length - TRAILER_BYTES - CHECKSUM_BYTES), length) == length) {
       throw new IOException("the bzip2 data is cut short");
     }
     long from =
         piece.start == 0
             ? 0
-            : find(BLOCK_MARK, file, piece.start, Math.min(length, end + MARK_BYTES), piece);
+            : find(BLOCK_MARK, Math.min(length, piece.start), Math.min(length, end + MARK_BYTES));
     // Blocks end in mid-byte, so the byte in which the next one starts is needed too.
-    long to = from >= end ? from : Math.min(length, find(BLOCK_MARK, file, end, length, piece) + 1);
-    return new FileRange(file, from, to, piece);
+    long to = from >= end ? from : Math.min(length, find(BLOCK_MARK, end, length) + 1);
+    blocks = new FileRange(file, from, to, piece);
   }
 
-  static InputStream lines(FSDataInputStream file, FileRange blocks, Piece piece)
-      throws IOException {
-    long length = piece.fileLength;
+  /** A stream may itself end in a checksum of zeros, so those few stay. */
+  private long unpaddedLength() throws IOException {
+    byte[] window = new byte[4096];
+    for (long end = piece.fileLength; end > 0; end -= window.length) {
+      int count = (int) Math.min(window.length, end);
+      IOUtils.readFully(new FileRange(file, end - count, end, piece), window, 0, count);
+      for (int i = count; i > 0; i--) {
+        if (window[i - 1] != 0) {
+          return Math.min(piece.fileLength, end - count + i + CHECKSUM_BYTES);
+        }
+      }
+    }
+    return piece.fileLength;
+  }
+
+  InputStream lines() throws IOException {
     if (blocks.length() == 0) {
       return blocks;
     }
-    long next = find(BLOCK_MARK, file, blocks.from + blocks.length() - 1, length, piece);
+    long next = find(BLOCK_MARK, blocks.from + blocks.length() - 1, length);
     InputStream rest = new Blocks(new FileRange(file, next, length, piece));
     BufferedInputStream text =
         new BufferedInputStream(
@@ -74,8 +98,7 @@ final class Bzip2Chunk {
   }
 
   /** The offset of the byte in which the first such mark starts, or {@code to} if there is none. */
-  private static long find(long mark, FSDataInputStream file, long from, long to, Piece piece)
-      throws IOException {
+  private long find(long mark, long from, long to) throws IOException {
     InputStream in = new BufferedInputStream(new FileRange(file, from, to, piece));
     long window = 0;
     for (long bits = 8; bits <= 8 * (to - from); bits += 8) {

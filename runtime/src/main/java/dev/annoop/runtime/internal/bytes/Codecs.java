@@ -1,9 +1,6 @@
 package dev.annoop.runtime.internal.bytes;
 
 import dev.annoop.runtime.internal.fault.Refusal;
-import java.io.BufferedInputStream;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -11,26 +8,28 @@ import java.util.Locale;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.Decompressor;
-import org.apache.hadoop.io.compress.Lz4Codec;
-import org.apache.hadoop.io.compress.SnappyCodec;
+import org.apache.hadoop.io.compress.ZStandardCodec;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Finds compression codecs by file suffix, in any case, or by name. */
 public final class Codecs {
+  private static final Compression[] BUILT_IN = Compression.values();
+
   private final List<CompressionCodec> codecs = new ArrayList<>();
   private final Set<CompressionCodec> working = new HashSet<>();
 
   private final boolean tasksRunHere;
+  private final Configuration conf;
 
   /** Where tasks run in other processes, they may have codecs and libraries that this one lacks. */
   public Codecs(Configuration conf, boolean tasksRunHere) {
     this.tasksRunHere = tasksRunHere;
+    this.conf = conf;
     // Hadoop's own list is made once for the JVM, perhaps before -libjars was read.
     List<Class<?>> types = new ArrayList<>();
     ServiceLoader.load(CompressionCodec.class, conf.getClassLoader())
@@ -49,14 +48,33 @@ public final class Codecs {
     }
   }
 
-  public @Nullable CompressionCodec forFile(String path) {
+  public @Nullable Codec forFile(String path) {
+    CompressionCodec plugged = inHadoop(path);
+    // A codec of the user's own wins.
+    if (plugged == null
+        || plugged.getClass().getName().startsWith("org.apache.hadoop.io.compress.")) {
+      for (Compression builtIn : BUILT_IN) {
+        for (String suffix : builtIn.suffixes) {
+          if (endsWith(path, suffix)) {
+            return new Codec(suffix, builtIn, plugged, conf);
+          }
+        }
+      }
+    }
+    return plugged == null ? null : new Codec(plugged.getDefaultExtension(), null, plugged, conf);
+  }
+
+  private @Nullable CompressionCodec inHadoop(String path) {
     for (CompressionCodec codec : codecs) {
-      String suffix = codec.getDefaultExtension();
-      if (path.regionMatches(true, path.length() - suffix.length(), suffix, 0, suffix.length())) {
+      if (endsWith(path, codec.getDefaultExtension())) {
         return codec;
       }
     }
     return null;
+  }
+
+  public static boolean endsWith(String path, String suffix) {
+    return path.regionMatches(true, path.length() - suffix.length(), suffix, 0, suffix.length());
   }
 
   /** The class name for {@code gzip}, {@code gz} or a class name. */
@@ -67,29 +85,17 @@ public final class Codecs {
       if (name.equalsIgnoreCase(simple) || name.equals(codec.getClass().getName())) {
         return codec.getClass().getName();
       }
-      known.add(simple.toLowerCase(Locale.ROOT));
+      known.add(simple.toLowerCase(Locale.ROOT).replace("zstandard", "zstd"));
     }
     if (name.contains(".") && !tasksRunHere) {
       return name;
     }
-    CompressionCodec bySuffix = forFile("." + name);
+    CompressionCodec bySuffix = inHadoop(name.equalsIgnoreCase("zstd") ? ".zst" : "." + name);
     if (bySuffix == null) {
       throw new Refusal(
           "Unknown codec '" + name + "'. Use none or one of " + String.join(", ", known) + ".");
     }
     return bySuffix.getClass().getName();
-  }
-
-  /** Decompresses a whole file, and fails if it is damaged or cut short. */
-  public static InputStream decompress(InputStream in, CompressionCodec codec) throws IOException {
-    if (codec instanceof BZip2Codec) {
-      // Hadoop's decoder takes anything that it cannot parse for the end of the file.
-      return new BZip2CompressorInputStream(new BufferedInputStream(in), true);
-    }
-    if (codec instanceof SnappyCodec || codec instanceof Lz4Codec) {
-      return new HadoopBlocks(in, codec.createDecompressor());
-    }
-    return codec.createInputStream(in);
   }
 
   /**
@@ -112,8 +118,11 @@ public final class Codecs {
 
   /** Whether only a cluster's tasks can decompress this file, if anything can. */
   public boolean isBeyondClient(String path) {
-    CompressionCodec codec = forFile(path);
-    return !tasksRunHere && codec != null && missingLibrary(codec) != null;
+    CompressionCodec codec = inHadoop(path);
+    return !tasksRunHere
+        && codec != null
+        && !(codec instanceof ZStandardCodec)
+        && missingLibrary(codec) != null;
   }
 
   private static @Nullable Throwable missingLibrary(CompressionCodec codec) {

@@ -1,31 +1,24 @@
 package dev.annoop.runtime.internal.bytes;
 
 import dev.annoop.runtime.internal.text.Sizes;
-import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.io.IOUtils;
-import org.jspecify.annotations.Nullable;
 
 /** A range of a file's stored bytes. Fails if the file is not as long as when it was listed. */
 public final class FileRange extends BulkInputStream {
   final long from;
   private final long to;
-  private final long fileLength;
-  private final boolean growing;
+  private final Piece piece;
   private final FSDataInputStream file;
-  private @Nullable InputStream preloaded;
   private long position;
 
   /** Ranges of one open file may be read one after another; closing any closes the file. */
   FileRange(FSDataInputStream file, long from, long to, Piece piece) {
-    this.growing = piece.growing;
     this.file = file;
     this.from = from;
     this.to = to;
-    this.fileLength = piece.fileLength;
+    this.piece = piece;
     this.position = from;
   }
 
@@ -33,36 +26,20 @@ public final class FileRange extends BulkInputStream {
     return to - from;
   }
 
-  /** Reads the range into memory and closes the file. */
-  FileRange preload() throws IOException {
-    try {
-      byte[] bytes = new byte[Math.toIntExact(length())];
-      IOUtils.readFully(this, bytes, 0, bytes.length);
-      checkEnd();
-      preloaded = new ByteArrayInputStream(bytes);
-      position = from;
-      return this;
-    } finally {
-      file.close();
-    }
-  }
-
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
     if (position == to) {
-      if (preloaded == null) {
-        checkEnd();
+      if (to == piece.fileLength && !piece.isGrowing() && file.getPos() == to && file.read() >= 0) {
+        throw changed(piece.fileLength, true);
       }
       return -1;
     }
-    if (preloaded == null && position == from && file.getPos() != from) {
+    if (position == from && file.getPos() != from) {
       seek();
     }
-    int count =
-        (preloaded == null ? file : preloaded)
-            .read(buffer, offset, (int) Math.min(length, to - position));
+    int count = file.read(buffer, offset, (int) Math.min(length, to - position));
     if (count < 0) {
-      throw changed(fileLength, false);
+      throw changed(piece.fileLength, false);
     }
     position += count;
     return count;
@@ -72,25 +49,18 @@ public final class FileRange extends BulkInputStream {
     try {
       file.seek(from);
     } catch (EOFException e) {
-      throw changed(fileLength, false);
+      throw changed(piece.fileLength, false);
     }
   }
 
-  private void checkEnd() throws IOException {
-    if (to == fileLength && !growing && file.getPos() == to && file.read() >= 0) {
-      throw changed(fileLength, true);
-    }
-  }
-
+  /** How much of the piece has been read. */
   float progress() {
-    return to == from ? 1 : (position - from) / (float) (to - from);
+    return Math.min(1, Math.max(0, position - piece.start) / (float) Math.max(1, piece.length));
   }
 
   @Override
   public void close() throws IOException {
-    if (preloaded == null) {
-      file.close();
-    }
+    file.close();
   }
 
   public static IOException changed(long listedLength, boolean longer) {

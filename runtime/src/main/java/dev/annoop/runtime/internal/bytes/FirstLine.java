@@ -32,12 +32,9 @@ final class FirstLine extends BulkInputStream {
     return byteByByte(this, buffer, offset, length);
   }
 
-  /** Drops the line, and returns its length with its line end. */
-  long drop() throws IOException {
-    long length = 0;
+  void drop() throws IOException {
     while (read() >= 0) {
-      length++;
+      // The chunk before has this line.
     }
-    return length;
   }
 }

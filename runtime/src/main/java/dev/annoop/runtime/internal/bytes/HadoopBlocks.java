@@ -4,7 +4,6 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import org.apache.hadoop.io.compress.Decompressor;
 
 /**
@@ -13,7 +12,7 @@ import org.apache.hadoop.io.compress.Decompressor;
  */
 final class HadoopBlocks extends BulkInputStream {
   /** Far above the 256 KB that Hadoop writes, and far below a heap. */
-  private static final int LARGEST_CHUNK = 64 << 20;
+  private static final int LARGEST_CHUNK = 16 << 20;
 
   private final DataInputStream in;
   private final Decompressor decompressor;
@@ -21,8 +20,8 @@ final class HadoopBlocks extends BulkInputStream {
   private byte[] chunk = {};
   private long leftInBlock;
 
-  HadoopBlocks(InputStream in, Decompressor decompressor) {
-    this.in = new DataInputStream(new BufferedInputStream(in));
+  HadoopBlocks(BufferedInputStream in, Decompressor decompressor) {
+    this.in = new DataInputStream(in);
     this.decompressor = decompressor;
   }
 
@@ -39,7 +38,7 @@ final class HadoopBlocks extends BulkInputStream {
       }
       int count;
       while ((count = decompressor.decompress(buffer, offset, length)) == 0 && length > 0) {
-        if (decompressor.needsInput()) {
+        if (decompressor.needsInput() || decompressor.finished()) {
           readChunk();
         }
       }

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.bytes;
 
+import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.listing.Host;
 import dev.annoop.runtime.internal.listing.ListedFile;
@@ -15,111 +16,153 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
 
-/** What one mapper instance reads: a file, a chunk of one, or a split that a format made itself. */
+/**
+ * What one mapper instance reads: a file, a chunk of one, a member of an archive, or a split that a
+ * format made itself.
+ */
 public final class Piece {
   /** The {@link #grain} of a piece that can only be read from start to end. */
   public static final int UNSPLITTABLE = Integer.MAX_VALUE;
 
+  /** What opening a file costs, as bytes that could have been mapped in that time. */
   public static final long OPEN_COST = 16 * Sizes.KB;
 
   private static final Host[] NOWHERE = {};
-
-  /** Its place among all of the job's pieces. */
-  public final int number;
 
   /** The file's full path or, for a format's own split, its description. */
   public final String path;
 
   public final long start;
   public final long length;
-
-  /** The shortest range that is worth reading from inside this piece. */
-  public final int grain;
-
   public final long fileLength;
 
-  /** Whether the file was open for writing, and so is read up to its last whole record. */
-  public final boolean growing;
+  private int number;
+  private int grain = UNSPLITTABLE;
+  private int relativeStart;
+  private boolean growing;
+  private boolean continues;
+  private boolean member;
+  private Host[] hosts = NOWHERE;
+  private @Nullable OwnSplit own;
 
-  public final Host[] hosts;
+  /** For an archive, its members are numbered from {@link #number} in these steps; otherwise 0. */
+  private int memberStep;
 
-  /** Set for a format's own split. */
-  public final @Nullable OwnSplit own;
-
-  /** Whether the mapper of the piece before goes on with this one. */
-  public final boolean continues;
-
-  private Piece(
-      int number,
-      String path,
-      long start,
-      long length,
-      int grain,
-      long fileLength,
-      boolean growing,
-      Host[] hosts,
-      @Nullable OwnSplit own,
-      boolean continues) {
-    this.number = number;
+  private Piece(String path, long start, long length, long fileLength) {
     this.path = path;
     this.start = start;
     this.length = length;
-    this.grain = grain;
     this.fileLength = fileLength;
-    this.growing = growing;
-    this.hosts = hosts;
-    this.own = own;
-    this.continues = continues;
   }
 
   public static Piece of(int number, ListedFile file, long start, long length, int grain) {
-    return new Piece(
-        number,
-        file.path,
-        start,
-        length,
-        grain,
-        file.length,
-        file.growing,
-        file.hostsAt(start),
-        null,
-        false);
+    Piece piece = new Piece(file.path, start, length, file.length);
+    piece.number = number;
+    piece.grain = grain;
+    piece.relativeStart = file.relativeStart;
+    piece.growing = file.growing;
+    piece.hosts = file.hostsAt(start);
+    return piece;
+  }
+
+  /** An archive, whose members take the numbers {@code first}, {@code first + step} and so on. */
+  public static Piece ofArchive(ListedFile file, int first, int step) {
+    Piece piece = of(first, file, 0, file.length, UNSPLITTABLE);
+    piece.memberStep = step;
+    return piece;
   }
 
   public static Piece of(int number, InputSplit split, Configuration conf)
       throws IOException, InterruptedException {
-    String[] names = split.getLocations();
-    Host[] hosts =
-        names == null
-            ? NOWHERE
-            : Arrays.stream(names).map(name -> new Host(name, Host.NO_RACK)).toArray(Host[]::new);
     String description =
         split instanceof FileSplit
             ? ((FileSplit) split).getPath().toString()
             : String.valueOf(split);
-    long length = split.getLength();
-    return new Piece(
-        number,
-        description,
-        0,
-        length,
-        UNSPLITTABLE,
-        length,
-        false,
-        hosts,
-        OwnSplit.of(split, conf),
-        false);
+    Piece piece = new Piece(description, 0, split.getLength(), split.getLength());
+    String[] names = split.getLocations();
+    piece.number = number;
+    piece.hosts =
+        names == null
+            ? NOWHERE
+            : Arrays.stream(names).map(name -> new Host(name, Host.NO_RACK)).toArray(Host[]::new);
+    piece.own = OwnSplit.of(split, conf);
+    return piece;
   }
 
   /**
    * A range of the same file. With {@code continues}, it goes to the mapper of the piece before.
    */
   public Piece range(long from, long count, boolean continues) {
-    return new Piece(number, path, from, count, grain, fileLength, growing, hosts, own, continues);
+    Piece piece = new Piece(path, from, count, fileLength);
+    piece.number = number;
+    piece.grain = grain;
+    piece.relativeStart = relativeStart;
+    piece.growing = growing;
+    piece.continues = continues;
+    return piece;
   }
 
-  boolean isWholeFile() {
+  /** One member of this archive. */
+  public Piece member(Archive.Member file, int index) throws Refusal {
+    long own = number + (long) index * memberStep;
+    if (own > Integer.MAX_VALUE) {
+      throw new Refusal(
+          "it has more members than there are task numbers for, beside the job's "
+              + Sizes.count(memberStep, "archive")
+              + ". Run on fewer at a time.");
+    }
+    Piece piece = new Piece(path + "/" + file.name, 0, file.size, file.size);
+    piece.number = (int) own;
+    piece.relativeStart = relativeStart;
+    piece.member = true;
+    return piece;
+  }
+
+  /** The task number that its mapper sees, which no other piece of the job has. */
+  public int number() {
+    return number;
+  }
+
+  /** The shortest range that is worth reading from inside this piece. */
+  public int grain() {
+    return grain;
+  }
+
+  /** The path below the input argument; the name, if the file is the argument. */
+  public String relativePath() {
+    return path.substring(
+        relativeStart < path.length() ? relativeStart : path.lastIndexOf('/') + 1);
+  }
+
+  /** Whether the file was open for writing, and so is read up to its last whole record. */
+  public boolean isGrowing() {
+    return growing;
+  }
+
+  /** Whether the mapper of the piece before goes on with this one. */
+  public boolean continues() {
+    return continues;
+  }
+
+  public boolean isArchive() {
+    return memberStep > 0;
+  }
+
+  public boolean isMember() {
+    return member;
+  }
+
+  public boolean isWholeFile() {
     return start == 0 && length == fileLength;
+  }
+
+  public Host[] hosts() {
+    return hosts;
+  }
+
+  /** Set for a format's own split. */
+  public @Nullable OwnSplit own() {
+    return own;
   }
 
   /** The work of reading this, as bytes that could have been mapped in that time. */
@@ -128,12 +171,11 @@ public final class Piece {
   }
 
   public void write(DataOutput out) throws IOException {
-    WritableUtils.writeVInt(out, number);
     Text.writeString(out, path);
-    WritableUtils.writeVLong(out, start);
-    WritableUtils.writeVLong(out, length);
-    WritableUtils.writeVInt(out, grain);
-    WritableUtils.writeVLong(out, fileLength);
+    for (long value :
+        new long[] {start, length, fileLength, number, grain, relativeStart, memberStep}) {
+      WritableUtils.writeVLong(out, value);
+    }
     out.writeBoolean(growing);
     out.writeBoolean(own != null);
     if (own != null) {
@@ -142,15 +184,19 @@ public final class Piece {
   }
 
   public static Piece read(DataInput in) throws IOException {
-    int number = WritableUtils.readVInt(in);
-    String path = Text.readString(in);
-    long start = WritableUtils.readVLong(in);
-    long length = WritableUtils.readVLong(in);
-    int grain = WritableUtils.readVInt(in);
-    long fileLength = WritableUtils.readVLong(in);
-    boolean growing = in.readBoolean();
-    OwnSplit own = in.readBoolean() ? OwnSplit.read(in) : null;
-    return new Piece(number, path, start, length, grain, fileLength, growing, NOWHERE, own, false);
+    Piece piece =
+        new Piece(
+            Text.readString(in),
+            WritableUtils.readVLong(in),
+            WritableUtils.readVLong(in),
+            WritableUtils.readVLong(in));
+    piece.number = WritableUtils.readVInt(in);
+    piece.grain = WritableUtils.readVInt(in);
+    piece.relativeStart = WritableUtils.readVInt(in);
+    piece.memberStep = WritableUtils.readVInt(in);
+    piece.growing = in.readBoolean();
+    piece.own = in.readBoolean() ? OwnSplit.read(in) : null;
+    return piece;
   }
 
   @Override

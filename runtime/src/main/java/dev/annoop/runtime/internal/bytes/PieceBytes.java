@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.text.Sizes;
+import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.PushbackInputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,74 +19,123 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.compress.BZip2Codec;
-import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The decompressed bytes of the records that each piece owns, one piece at a time. */
 public final class PieceBytes implements Closeable {
   private final Configuration conf;
   private final Codecs codecs;
+  private final boolean decompress;
   private final byte[] delimiter;
   private final ReadAhead readAhead;
   private final Map<String, FileSystem> fileSystems = new HashMap<>();
+  private @Nullable Archive archive;
   private @Nullable Closeable file;
+  private @Nullable Closeable decoded;
   private @Nullable FileRange stored;
-  private @Nullable InputStream decoded;
+  private long offset;
 
   /** The delimiter matters for chunks; empty stands for line ends. */
-  public PieceBytes(Configuration conf, List<Piece> pieces, byte[] delimiter) {
+  public PieceBytes(Configuration conf, List<Piece> pieces, byte[] delimiter, boolean decompress) {
     this.conf = conf;
     this.codecs = new Codecs(conf, true);
+    this.decompress = decompress;
     this.delimiter = delimiter;
     this.readAhead = new ReadAhead(pieces, this::fetch);
   }
 
+  public Packaging packaging(Piece piece) {
+    return Packaging.of(piece.path, codecs);
+  }
+
+  public boolean isCompressed(Piece piece) {
+    return codec(piece) != null;
+  }
+
+  private @Nullable Codec codec(Piece piece) {
+    return decompress && (piece.isMember() || piece.fileLength > 0)
+        ? codecs.forFile(piece.path)
+        : null;
+  }
+
+  /** A member must be the current one of its archive. */
   public InputStream open(Piece piece) throws IOException {
-    CompressionCodec codec = piece.fileLength == 0 ? null : codecs.forFile(piece.path);
-    FileRange range = readAhead.take(piece);
-    if (range == null) {
-      FSDataInputStream in =
-          UserPaths.isLocal(piece.path)
-              ? LocalDisk.read(UserPaths.toFile(piece.path), conf)
-              : openRemote(fileSystem(piece), piece);
-      file = in;
-      if (codec == null || piece.isWholeFile()) {
-        range = ownedRange(in, piece);
-      } else if (codec instanceof BZip2Codec) {
-        stored = Bzip2Chunk.blocks(in, piece);
-        return Bzip2Chunk.lines(in, stored, piece);
-      } else if (piece.start == 0) {
-        // The client lacks this codec, and cut the file as if it were plain.
-        range = new FileRange(in, 0, piece.fileLength, piece);
-      } else {
-        stored = new FileRange(in, 0, 0, piece);
-        return stored;
-      }
+    Codec codec = codec(piece);
+    offset = 0;
+    InputStream in =
+        piece.isMember() ? requireNonNull(archive).content() : openStored(piece, codec);
+    if (codec == null || (codec.isBzip2() && !piece.isWholeFile()) || piece.start > 0) {
+      return in;
     }
-    stored = range;
-    if (codec == null) {
-      return range;
+    // A member's length may be known only afterwards, and an empty file is empty under any suffix.
+    PushbackInputStream start = new PushbackInputStream(in);
+    int first = start.read();
+    if (first < 0) {
+      return start;
     }
-    decoded = Codecs.decompress(range, codec);
-    return decoded;
+    start.unread(first);
+    InputStream plain = codec.open(start);
+    decoded = plain;
+    return plain;
   }
 
-  private FileRange ownedRange(FSDataInputStream in, Piece piece) throws IOException {
-    return piece.isWholeFile()
-        ? new FileRange(in, 0, piece.fileLength, piece)
-        : RecordBoundaries.owned(in, piece, delimiter);
+  /** Opens an archive, for as long as its members are read. */
+  public Archive openArchive(Piece piece, Heap heap) throws IOException {
+    InputStream in = openStored(piece, null);
+    Closeable whole = file;
+    file = null;
+    try {
+      Codec codec = Packaging.codec(piece.path, codecs);
+      in = codec == null ? in : codec.open(in);
+    } catch (IOException e) {
+      IOUtils.closeStream(whole);
+      throw e;
+    }
+    archive =
+        packaging(piece) == Packaging.ZIP ? new ZipArchive(in, heap) : new TarArchive(in, heap);
+    return archive;
   }
 
-  private @Nullable Callable<FileRange> fetch(Piece piece) throws IOException {
-    if (!piece.isWholeFile() && codecs.forFile(piece.path) != null) {
+  private InputStream openStored(Piece piece, @Nullable Codec codec) throws IOException {
+    stored = null;
+    ReadAhead.Fetched fetched = readAhead.take(piece);
+    if (fetched != null) {
+      offset = fetched.offset;
+      return new ByteArrayInputStream(fetched.bytes);
+    }
+    FSDataInputStream in =
+        UserPaths.isLocal(piece.path)
+            ? LocalDisk.read(UserPaths.toFile(piece.path), conf)
+            : openRemote(fileSystem(piece), piece);
+    file = in;
+    if (codec == null && !piece.isWholeFile()) {
+      OwnedRecords owned = new OwnedRecords(in, piece, delimiter);
+      stored = owned.stored;
+      offset = owned.from;
+      return owned;
+    }
+    if (codec != null && codec.isBzip2() && !piece.isWholeFile()) {
+      Bzip2Chunk chunk = new Bzip2Chunk(in, piece);
+      stored = chunk.blocks;
+      offset = stored.from;
+      return chunk.lines();
+    }
+    // A client that lacks a codec cuts its files as if they were plain. The first chunk reads all.
+    stored = new FileRange(in, 0, piece.start == 0 ? piece.fileLength : 0, piece);
+    return stored;
+  }
+
+  private @Nullable Callable<ReadAhead.Fetched> fetch(Piece piece) throws IOException {
+    if (!piece.isWholeFile() && codec(piece) != null) {
       return null;
     }
     // Found on the task's thread, so that it acts as the job's user.
     FileSystem fs = fileSystem(piece);
     return () -> {
       try (FSDataInputStream in = openRemote(fs, piece)) {
-        return ownedRange(in, piece).preload();
+        OwnedRecords owned = new OwnedRecords(in, piece, delimiter);
+        return ReadAhead.Fetched.of(owned, owned.from, piece);
       }
     };
   }
@@ -107,9 +159,10 @@ public final class PieceBytes implements Closeable {
 
   /** Where the piece's first record starts in its file. */
   public long offset() {
-    return requireNonNull(stored).from;
+    return offset;
   }
 
+  /** How much has been read of the current file, or of the archive that holds it. */
   public float progress() {
     return stored == null ? 0 : stored.progress();
   }
@@ -123,9 +176,18 @@ public final class PieceBytes implements Closeable {
     }
   }
 
+  public void closeArchive() throws IOException {
+    Archive open = archive;
+    archive = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+
   @Override
   public void close() throws IOException {
     readAhead.close();
     closePiece();
+    closeArchive();
   }
 }

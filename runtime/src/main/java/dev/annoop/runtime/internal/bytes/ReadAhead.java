@@ -5,6 +5,8 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -26,14 +28,40 @@ final class ReadAhead implements Closeable {
 
   /** Returns the work of fetching a piece, or null if it cannot be fetched ahead. */
   interface Fetcher {
-    @Nullable Callable<FileRange> prepare(Piece piece) throws IOException;
+    @Nullable Callable<Fetched> prepare(Piece piece) throws IOException;
+  }
+
+  /** A piece's bytes, and where they start in its file. */
+  static final class Fetched {
+    /** Stands for a chunk whose last record runs on for too long to hold. */
+    private static final Fetched TOO_LONG = new Fetched(new byte[0], 0);
+
+    final byte[] bytes;
+    final long offset;
+
+    private Fetched(byte[] bytes, long offset) {
+      this.bytes = bytes;
+      this.offset = offset;
+    }
+
+    static Fetched of(InputStream in, long offset, Piece piece) throws IOException {
+      byte[] bytes = new byte[(int) piece.length + (piece.isWholeFile() ? 1 : 16 * 1024)];
+      int length = 0;
+      for (int count = 0; count >= 0 && length < bytes.length; ) {
+        count = in.read(bytes, length, bytes.length - length);
+        length += Math.max(0, count);
+      }
+      return length == bytes.length ? TOO_LONG : new Fetched(Arrays.copyOf(bytes, length), offset);
+    }
   }
 
   private final Iterator<Piece> upcoming;
   private final Fetcher fetcher;
-  private final Map<Piece, Future<FileRange>> fetching = new HashMap<>();
+  private final Map<Piece, Future<Fetched>> fetching = new HashMap<>();
   private final ExecutorService pool = Executors.newFixedThreadPool(THREADS, ReadAhead::daemon);
   private long bytes;
+  private @Nullable Piece current;
+  private @Nullable Future<Fetched> ofCurrent;
 
   ReadAhead(List<Piece> pieces, Fetcher fetcher) {
     this.fetcher = fetcher;
@@ -47,22 +75,31 @@ final class ReadAhead implements Closeable {
             .iterator();
   }
 
-  /** The piece's bytes, or null if the caller must open it. Pieces are asked for in order. */
-  @Nullable FileRange take(Piece piece) throws IOException {
+  /**
+   * The piece's bytes, or null if the caller must open it. Pieces are asked for in order, each
+   * perhaps twice.
+   */
+  @Nullable Fetched take(Piece piece) throws IOException {
+    if (piece != current) {
+      current = piece;
+      ofCurrent = start(piece);
+    }
+    Fetched fetched = ofCurrent == null ? null : Futures.await(ofCurrent);
+    return fetched == Fetched.TOO_LONG ? null : fetched;
+  }
+
+  private @Nullable Future<Fetched> start(Piece piece) throws IOException {
     while (fetching.size() < MOST_PIECES && bytes < MOST_BYTES && upcoming.hasNext()) {
       Piece next = upcoming.next();
-      Callable<FileRange> fetch = fetcher.prepare(next);
+      Callable<Fetched> fetch = fetcher.prepare(next);
       if (fetch != null) {
         fetching.put(next, pool.submit(fetch));
         bytes += next.length;
       }
     }
-    Future<FileRange> fetched = fetching.remove(piece);
-    if (fetched == null) {
-      return null;
-    }
-    bytes -= piece.length;
-    return Futures.await(fetched);
+    Future<Fetched> fetched = fetching.remove(piece);
+    bytes -= fetched == null ? 0 : piece.length;
+    return fetched;
   }
 
   @Override

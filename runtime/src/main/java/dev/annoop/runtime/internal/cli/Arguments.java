@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.spec.FieldSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.spec.SkipLimit;
 import dev.annoop.runtime.internal.text.Escapes;
 import java.util.Arrays;
 import java.util.Collection;
@@ -105,7 +106,11 @@ public final class Arguments {
         "NAME",
         "Charset of input text and side files, or raw.",
         job.input.charset);
-    text(Request.COMPRESS, "CODEC", "Compress the output: gzip, bzip2, ... or none.", "none");
+    text(Request.COMPRESS, "CODEC", "Compress the output: gzip, zstd, bzip2, ... or none.", "none");
+    limit(Request.SKIP_BAD_FILES, "Go on past so many damaged, unreadable or missing files.");
+    limit(
+        Request.SKIP_BAD_RECORDS,
+        "Go on past so many records that cannot be decoded or are rejected.");
     if (job.input.combined) {
       text(
           Request.MAX_SPLIT_SIZE,
@@ -154,6 +159,14 @@ public final class Arguments {
         option(flag.name, "N|auto", help, otherwise)
             .type(Integer.class)
             .converters(text -> text.equals("auto") ? ShuffleSpec.AUTO : Integer.parseInt(text))
+            .build());
+  }
+
+  private void limit(Request.Flag<SkipLimit> flag, String help) {
+    command.addOption(
+        option(flag.name, "N|N%", help, "0")
+            .type(SkipLimit.class)
+            .converters(SkipLimit::parse)
             .build());
   }
 

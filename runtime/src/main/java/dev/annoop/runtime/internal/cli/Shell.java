@@ -40,7 +40,8 @@ public final class Shell {
   /** Returns the exit code. */
   public int run(String[] args) {
     // Closed last, so that Ctrl-C waits for the message.
-    try (Interruption interruption = new Interruption(true)) {
+    try (Interruption interruption =
+        new Interruption(Thread.currentThread().getName().equals("main"))) {
       try {
         Request request = parse(args);
         if (request.isOn(Request.HELP)) {

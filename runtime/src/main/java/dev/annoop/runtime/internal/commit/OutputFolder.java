@@ -4,6 +4,8 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
 import java.io.IOException;
 import java.security.SecureRandom;
@@ -18,6 +20,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
 public final class OutputFolder {
@@ -47,7 +50,9 @@ public final class OutputFolder {
         new WorkFolder(
             store,
             new Path(path, WorkFolder.PREFIX + Long.toHexString(new SecureRandom().nextLong())));
-    if (!path.toString().equals(conf.substituteCommonVariables(path.toString()))) {
+    Configuration trial = Classes.copy(conf);
+    trial.set(FileOutputFormat.OUTDIR, path.toString());
+    if (!path.toString().equals(trial.get(FileOutputFormat.OUTDIR))) {
       throw new Refusal(
           "Hadoop would expand the ${...} in the output path " + this + ". Choose another.");
     }
@@ -98,6 +103,7 @@ public final class OutputFolder {
     for (FileStatus entry : store.list(folder)) {
       String name = prefix + entry.getPath().getName();
       if (!WorkFolder.isWork(name)
+          && !name.equals(SkipLedger.FOLDER)
           && !Contents.isTrash(name)
           && !(entry.isDirectory()
               ? holdsOnlyParts(entry.getPath(), name + "/")
@@ -173,9 +179,14 @@ public final class OutputFolder {
   /**
    * Cleans up after a run that has ended without success. Returns what the user must know, or "".
    */
-  public String abandon(JobContext job) {
+  public String abandon(JobContext job, boolean mayBeCommitting) {
     try {
-      boolean published = !work.isFinished() && hasNewSuccessMark();
+      if (mayBeCommitting && work.isFinished()) {
+        return "The job was publishing, and may still finish that. Unless it does: "
+            + work.whereabouts();
+      }
+      boolean published =
+          !work.isFinished() && !store.exists(work.overtaken) && hasNewSuccessMark();
       String kept = new Cleanup(work, job, createdFolders).afterFailure();
       return published ? "A new, complete output is in " + this + "." : kept;
     } catch (IOException e) {

@@ -4,12 +4,16 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.task.JobRuntime;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +30,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormatCounter;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -39,6 +44,8 @@ final class PublishingCommitter extends FileOutputCommitter {
   private final Receipts receipts;
   private final OutputCommitter own;
   private final Destination destination;
+  private final InputSpec input;
+  private final JobRuntime runtime;
   private boolean jobSetUp;
 
   PublishingCommitter(WorkFolder work, OutputCommitter own, TaskAttemptContext task)
@@ -47,6 +54,8 @@ final class PublishingCommitter extends FileOutputCommitter {
     this.work = work;
     this.receipts = new Receipts(work);
     this.own = own;
+    this.runtime = JobRuntime.of(task.getConfiguration());
+    this.input = runtime.plan.spec.inputs.get(0);
     this.destination = WorkFolder.destination(task.getConfiguration());
   }
 
@@ -91,23 +100,35 @@ final class PublishingCommitter extends FileOutputCommitter {
       throw Receipts.lost("this task's folder in " + UserPaths.display(work.path));
     }
     adoptStrays(task);
-    return isLastStage(task) || own.needsTaskCommit(Staging.of(task));
+    return isLastStage(task)
+        || input.skips()
+        || hasLooseFiles(task)
+        || own.needsTaskCommit(Staging.of(task));
   }
 
   /** Takes in what formats that the task made for itself have written in Hadoop's usual place. */
   private void adoptStrays(TaskAttemptContext task) throws IOException {
-    Set<String> aliases = TaskRuntime.of(task.getConfiguration()).aliases;
-    // Combined, every mapper has an alias, and the task's real id may be that of another's.
+    List<FileStatus> strays = work.store.list(getTaskAttemptPath(task).getParent());
     Set<String> names =
-        aliases.isEmpty() ? Collections.singleton(task.getTaskAttemptID().toString()) : aliases;
-    for (FileStatus attempt : work.store.list(getTaskAttemptPath(task).getParent())) {
+        strays.isEmpty()
+            ? Collections.emptySet()
+            : TaskRuntime.of(task.getConfiguration()).attemptNames();
+    for (FileStatus attempt : strays) {
       if (names.contains(attempt.getPath().getName())) {
-        work.store.merge(
-            attempt.getPath(),
-            own instanceof PathOutputCommitter ? getWorkPath() : work.result,
-            name -> false);
+        work.store.merge(attempt.getPath(), filesFolder(task), name -> false);
       }
     }
+  }
+
+  /** Where the file formats of {@code MultipleOutputs} write, whatever the job's own format is. */
+  private Path filesFolder(TaskAttemptContext task) throws IOException {
+    return own instanceof PathOutputCommitter
+        ? getWorkPath()
+        : PathOutputCommitterFactory.createCommitter(work.result, Staging.of(task)).getWorkPath();
+  }
+
+  private boolean hasLooseFiles(TaskAttemptContext task) throws IOException {
+    return !(own instanceof PathOutputCommitter) && work.store.exists(filesFolder(task));
   }
 
   @Override
@@ -117,6 +138,14 @@ final class PublishingCommitter extends FileOutputCommitter {
     TaskAttemptContext staged = Staging.of(task);
     if (own.needsTaskCommit(staged)) {
       own.commitTask(staged);
+    }
+    if (hasLooseFiles(task)) {
+      Path kept = new Path(work.loose, task.getTaskAttemptID().getTaskID().toString());
+      work.store.delete(kept);
+      work.store.merge(filesFolder(task), kept, name -> false);
+    }
+    if (input.skips() && task.getTaskAttemptID().getTaskType() == TaskType.MAP) {
+      TaskRuntime.of(task.getConfiguration()).skips.commit();
     }
     receipts.save(task.getTaskAttemptID().getTaskID(), files);
     task.getCounter(FileOutputFormatCounter.BYTES_WRITTEN)
@@ -149,16 +178,39 @@ final class PublishingCommitter extends FileOutputCommitter {
 
   @Override
   public void commitJob(JobContext job) throws IOException {
+
+    synchronized (runtime.commitLock) {
+      runtime.checkRunning();
+      try {
+        publish(job);
+      } catch (Refusal e) {
+        runtime.fail(e);
+        throw e;
+      }
+    }
+  }
+
+  private void publish(JobContext job) throws IOException {
     receipts.checkTasks(job);
+    SkipLedger skipped = new SkipLedger(destination, job.getConfiguration());
+    if (input.skips()) {
+      skipped.checkLimits(input, Receipts.leastCommitted(job, TaskType.MAP));
+    }
     work.store.write(work.finished, "");
     try {
       own.commitJob(Staging.of(job));
+      for (FileStatus task : work.store.list(work.loose)) {
+        work.store.merge(task.getPath(), work.result, name -> false);
+      }
       Optional<Refusal> loss = receipts.findLoss();
       if (loss.isPresent()) {
         work.store.delete(work.finished);
         throw loss.get();
       }
       correctManifest();
+      if (input.skips()) {
+        skipped.moveTo(work.result);
+      }
       new Publication(work).publish(destination.overwrite);
     } catch (IOException | RuntimeException e) {
       String cause =
@@ -193,6 +245,12 @@ final class PublishingCommitter extends FileOutputCommitter {
 
   @Override
   public void abortJob(JobContext job, JobStatus.State state) throws IOException {
+    synchronized (runtime.commitLock) {
+      abort(job, state);
+    }
+  }
+
+  private void abort(JobContext job, JobStatus.State state) throws IOException {
     try {
       boolean unfinished = !work.isFinished() && !work.isPublished();
       if (unfinished) {
@@ -204,6 +262,8 @@ final class PublishingCommitter extends FileOutputCommitter {
         // A new application master that cannot recover the old one's tasks starts them over.
         work.store.delete(work.result);
         work.store.delete(work.receipts);
+        work.store.delete(work.loose);
+        work.store.delete(SkipLedger.folderIn(work.path));
       } else {
         new Cleanup(work, job, destination.createdFolders).afterFailure();
       }

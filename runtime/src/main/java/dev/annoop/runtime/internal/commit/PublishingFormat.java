@@ -87,10 +87,10 @@ public class PublishingFormat extends OutputFormat<Object, Object> {
     if (side) {
       keepInWorkFolder(task.getConfiguration());
     }
-    // Any other committer finds a task's files below the output path, so both must see the same
-    // one.
+    // A format and its committer must see the same output path. Side writers, of which there may be
+    // thousands, go without a copy of the configuration where they can.
     TaskAttemptContext context =
-        ownCommitter(task) instanceof PathOutputCommitter
+        side && ownCommitter(task) instanceof PathOutputCommitter
             ? task
             : Staging.withId(task, task.getTaskAttemptID());
     RecordWriter<Object, Object> writer = format(task.getConfiguration()).getRecordWriter(context);

@@ -51,26 +51,45 @@ final class Receipts {
     }
     Set<String> committed = new HashSet<>();
     work.store.list(work.receipts).forEach(receipt -> committed.add(receipt.getPath().getName()));
-    int reducers = job.getNumReduceTasks();
-    int tasks = reducers > 0 ? reducers : job.getConfiguration().getInt(MRJobConfig.NUM_MAPS, 0);
-    for (int i = 0; i < tasks; i++) {
-      TaskID task = new TaskID(job.getJobID(), reducers > 0 ? TaskType.REDUCE : TaskType.MAP, i);
-      if (!committed.contains(task.toString())) {
+    TaskType type = job.getNumReduceTasks() > 0 ? TaskType.REDUCE : TaskType.MAP;
+    long mayFail = count(job, type) - leastCommitted(job, type);
+    for (int i = 0; i < count(job, type); i++) {
+      TaskID task = new TaskID(job.getJobID(), type, i);
+      if (!committed.contains(task.toString()) && mayFail-- == 0) {
         throw lost("the output of " + task);
       }
     }
   }
 
+  private static int count(JobContext job, TaskType type) {
+    return type == TaskType.REDUCE
+        ? job.getNumReduceTasks()
+        : job.getConfiguration().getInt(MRJobConfig.NUM_MAPS, 0);
+  }
+
+  /** All of them, unless the user lets a share fail. */
+  static long leastCommitted(JobContext job, TaskType type) {
+    long percent =
+        job.getConfiguration()
+            .getInt(
+                type == TaskType.MAP
+                    ? MRJobConfig.MAP_FAILURES_MAX_PERCENT
+                    : MRJobConfig.REDUCE_FAILURES_MAXPERCENT,
+                0);
+    return count(job, type) - count(job, type) * percent / 100;
+  }
+
   /** The first file that is not in the result as its task left it. */
   Optional<Refusal> findLoss() throws IOException {
     Map<String, String> found = filesIn(work.result);
+    Set<String> seen = new HashSet<>();
     for (FileStatus receipt : work.store.list(work.receipts)) {
       for (Map.Entry<String, String> file : work.store.load(receipt.getPath()).entrySet()) {
         String length = found.get(file.getKey());
         if (length == null) {
           return Optional.of(lost("the file " + file.getKey()));
         }
-        if (!length.equals(file.getValue())) {
+        if (!length.equals(file.getValue()) || !seen.add(file.getKey())) {
           return Optional.of(
               new Refusal(
                   "The result is incomplete: "

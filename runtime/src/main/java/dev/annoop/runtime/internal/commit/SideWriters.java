@@ -4,7 +4,6 @@ import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.Closeable;
 import java.io.IOException;
-import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.Reporter;
@@ -74,17 +73,17 @@ final class SideWriters {
   }
 
   private static final class Tracked implements Closeable {
-    private final Set<Closeable> open;
+    private final TaskRuntime task;
     private final @Nullable Counter counter;
     private final Closeable writer;
     private volatile boolean closed;
     private @Nullable Exception failure;
 
     Tracked(Configuration conf, @Nullable Counter counter, Closeable writer) {
-      this.open = TaskRuntime.of(conf).openWriters;
+      this.task = TaskRuntime.of(conf);
       this.counter = counter;
       this.writer = writer;
-      open.add(this);
+      task.openWriters.add(this);
     }
 
     void count() throws IOException {
@@ -92,6 +91,7 @@ final class SideWriters {
         throw new IOException(
             "This MultipleOutputs is closed. Create it in setup(), and close it in cleanup().");
       }
+      task.sideRecords.incrementAndGet();
       if (counter != null) {
         counter.increment(1);
       }
@@ -104,7 +104,7 @@ final class SideWriters {
         closed = true;
         try {
           writer.close();
-          open.remove(this);
+          task.openWriters.remove(this);
         } catch (IOException | RuntimeException e) {
           failure = e;
         }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.commit;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import java.io.IOException;
@@ -19,7 +20,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
  * run itself after a crash and to other runs onto the same output.
  */
 final class WorkFolder {
-  static final String PREFIX = "_annoop-";
+  static final String PREFIX = Destination.WORK_PREFIX;
   static final String SUCCESS = FileOutputCommitter.SUCCEEDED_FILE_NAME;
   static final String TEMPORARY = FileOutputCommitter.PENDING_DIR_NAME;
 
@@ -35,6 +36,9 @@ final class WorkFolder {
 
   /** For each committed task, a file that lists what it wrote. */
   final Path receipts;
+
+  /** For each task, the files that the format's own committer knows nothing of. */
+  final Path loose;
 
   /** Lists what the output held when the run began. Without it, the work has been removed. */
   final Path started;
@@ -58,6 +62,7 @@ final class WorkFolder {
     this.result = new Path(path, "result");
     this.earlier = new Path(path, "earlier");
     this.receipts = new Path(path, "receipts");
+    this.loose = new Path(path, "loose");
     this.started = new Path(path, "started");
     this.finished = new Path(path, "finished");
     this.publishing = new Path(path, "publishing");
@@ -133,7 +138,16 @@ final class WorkFolder {
 
   /** Removes what Annoop made here. An earlier output that could not go to the trash stays. */
   void remove() throws IOException {
-    for (Path own : Arrays.asList(started, result, receipts, publishing, movingIn, overtaken)) {
+    for (Path own :
+        Arrays.asList(
+            started,
+            result,
+            receipts,
+            loose,
+            SkipLedger.folderIn(path),
+            publishing,
+            movingIn,
+            overtaken)) {
       store.delete(own);
     }
     store.deleteIfEmpty(earlier);

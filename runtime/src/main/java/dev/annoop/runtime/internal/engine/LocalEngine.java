@@ -124,7 +124,7 @@ final class LocalEngine implements Engine {
 
   @Override
   public Site site(int mapTasks) {
-    return new Site(heap, heap, Math.max(1, Math.min(mapSlots(), mapTasks)), null);
+    return new Site(heap, heap, Math.max(1, Math.min(mapSlots(), mapTasks)), true, null);
   }
 
   /** Keys that the user has set are left alone. */

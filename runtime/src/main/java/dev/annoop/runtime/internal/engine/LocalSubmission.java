@@ -75,7 +75,10 @@ final class LocalSubmission implements Engine.Submission {
 
   @Override
   public void close() {
+    runtime.stop();
     awaitQuiet();
-    stopListening.run();
+    synchronized (runtime.commitLock) {
+      stopListening.run();
+    }
   }
 }

@@ -1,7 +1,5 @@
 package dev.annoop.runtime.internal.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.files.Workspace;
@@ -192,11 +190,11 @@ final class YarnEngine implements Engine {
 
   @Override
   public Site site(int mapTasks) throws IOException {
-    return new Site(
-        heap(TaskType.MAP),
-        heap(TaskType.REDUCE),
-        1,
-        new Path(sharedFolder(), "failures").toString());
+    return new Site(heap(TaskType.MAP), heap(TaskType.REDUCE), 1, false, failureFolder());
+  }
+
+  private String failureFolder() throws IOException {
+    return new Path(sharedFolder(), "failures").toString();
   }
 
   @Override
@@ -218,7 +216,7 @@ final class YarnEngine implements Engine {
   public Submission submit(Job job, JobRuntime runtime)
       throws IOException, InterruptedException, ClassNotFoundException {
     job.submit();
-    return new YarnSubmission(job, requireNonNull(runtime.plan.site.failureFolder));
+    return new YarnSubmission(job, failureFolder());
   }
 
   @Override

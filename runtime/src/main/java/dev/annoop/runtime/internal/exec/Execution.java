@@ -30,6 +30,8 @@ public final class Execution {
   private final long started = System.nanoTime();
   private final Observer observer;
   private final Interruption interruption;
+  private boolean submitted;
+  private boolean killedRemotely;
   private boolean leftRunning;
   private @Nullable JobResult result;
 
@@ -45,35 +47,42 @@ public final class Execution {
   public JobResult run(Class<?> driver, Draft draft, Request request, Configuration site) {
     // -libjars replaces it.
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    interruption.watch();
-    try (JobPlan plan = JobPlan.of(driver, draft, request, site)) {
-      result =
-          request.isOn(Request.DRY_RUN)
-              ? Outcome.dryRun(plan, sample(plan))
-              : publish(plan, request.isOn(Request.DETACH));
-    } catch (InterruptedException e) {
-      if (!interruption.isRequested()) {
-        Thread.currentThread().interrupt();
-      }
-      throw JobException.failure(
-          draft.name
-              + " "
-              + interruption.describe()
-              + " "
-              + (aftermath.isEmpty() ? "No output was written." : aftermath),
-          e,
-          null);
+    try (JobPlan plan = JobPlan.of(driver, draft, request, site, interruption::watch)) {
+      result = request.isOn(Request.DRY_RUN) ? Outcome.dryRun(plan, sample(plan)) : publish(plan);
     } catch (JobFailed e) {
       throw failure(draft.name, requireNonNull(e.getCause()));
     } catch (Exception | LinkageError e) {
       // Trouble with the clean-up does not undo a result.
       if (result == null) {
-        throw JobException.refusal(draft.name + ": " + Traces.condense(e), e);
+        throw isInterrupt(e)
+            ? interrupted(draft.name, e)
+            : submitted
+                ? failure(draft.name, e)
+                : JobException.refusal(draft.name + ": " + Traces.condense(e), e);
       }
     } finally {
       Thread.currentThread().setContextClassLoader(loader);
     }
     return result;
+  }
+
+  private static boolean isInterrupt(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof InterruptedException || isInterrupt(failure.getCause()));
+  }
+
+  private JobException interrupted(String name, Throwable cause) {
+    if (!interruption.isRequested()) {
+      Thread.currentThread().interrupt();
+    }
+    return JobException.failure(
+        name
+            + " "
+            + interruption.describe()
+            + " "
+            + (aftermath.isEmpty() ? "No output was written." : aftermath),
+        cause,
+        null);
   }
 
   private JobException failure(String name, Throwable failure) {
@@ -94,7 +103,7 @@ public final class Execution {
     return JobException.failure(message, cause, file == null ? null : new Path(file));
   }
 
-  private JobResult publish(JobPlan plan, boolean detach) throws Exception {
+  private JobResult publish(JobPlan plan) throws Exception {
     JobContext ran = plan.context();
     boolean succeeded = false;
     try {
@@ -103,9 +112,9 @@ public final class Execution {
       try (WiredJob wired =
           plan.job(destination, points == null ? null : ship(points, plan.engine))) {
         ran = wired.job;
-        submit(wired, plan.engine, detach);
+        submit(wired, plan.engine, plan.detached);
         succeeded = true;
-        return detach
+        return plan.detached
             ? Outcome.detached(plan, wired.job)
             : Outcome.finished(
                 plan, wired.job, points, Duration.ofNanos(System.nanoTime() - started));
@@ -113,7 +122,7 @@ public final class Execution {
     } finally {
       // Only the real job has an id, and only it can still be working in the output.
       if (!succeeded && !(leftRunning && ran.getJobID() != null)) {
-        aftermath = plan.output.abandon(ran);
+        aftermath = plan.output.abandon(ran, killedRemotely);
       }
     }
   }
@@ -141,6 +150,7 @@ public final class Execution {
     Job job = wired.job;
     interruption.check();
     try (Engine.Submission submission = engine.submit(job, wired.runtime)) {
+      submitted = wired.runtime.plan.destination != null;
       submission.trackingUrl().ifPresent(url -> observer.submitted(job, url));
       JobStatus status = detach ? null : await(wired, submission.pollMillis());
       if (status != null && status.getState() != JobStatus.State.SUCCEEDED) {
@@ -164,16 +174,34 @@ public final class Execution {
       }
       return status;
     } catch (InterruptedException e) {
-      wired.runtime.stop();
-      job.killJob();
+      kill(wired);
       throw e;
     } catch (IOException e) {
+      if (isInterrupt(e)) {
+        kill(wired);
+        throw e;
+      }
       leftRunning = true;
       throw new JobFailed(
           new IOException(
               "Lost track of " + job.getJobID() + ", which may still finish and publish", e));
     } finally {
       observer.ended();
+    }
+  }
+
+  private void kill(WiredJob wired) throws JobFailed {
+    wired.runtime.stop();
+    killedRemotely = !wired.runtime.plan.site.sharesJvm;
+    // The caller restores the flag. While it is set, Hadoop's client makes no call.
+    boolean unused = Thread.interrupted();
+    try {
+      wired.job.killJob();
+    } catch (IOException e) {
+      leftRunning = true;
+      throw new JobFailed(
+          new IOException(
+              "Cannot kill " + wired.job.getJobID() + ", which may still finish and publish", e));
     }
   }
 

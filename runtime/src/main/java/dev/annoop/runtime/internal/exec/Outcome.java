@@ -165,6 +165,16 @@ final class Outcome implements JobResult {
   }
 
   @Override
+  public long skippedFiles() {
+    return counter(Counts.GROUP, Counts.SKIPPED_FILES);
+  }
+
+  @Override
+  public long skippedRecords() {
+    return counter(Counts.GROUP, Counts.SKIPPED_RECORDS);
+  }
+
+  @Override
   public int outputFiles() {
     return fileSizes.length;
   }

@@ -77,6 +77,16 @@ final class Report {
               "%,d read, %,d written",
               outcome.recordsRead(),
               outcome.recordsWritten()));
+      if (outcome.skippedFiles() + outcome.skippedRecords() > 0) {
+        report.add(
+            "Bad input",
+            Sizes.count(outcome.skippedFiles(), "file")
+                + " and "
+                + Sizes.count(outcome.skippedRecords(), "record")
+                + " skipped; see "
+                + plan.output
+                + "/_skipped");
+      }
     }
     report.parts(outcome.fileSizes());
     report.add("Hot key", points == null ? null : points.hotKey());
@@ -101,6 +111,9 @@ final class Report {
             + Sizes.format(plan.bytes())
             + " in "
             + Sizes.count(plan.splits().size(), "split"));
+    if (plan.archives() > 0) {
+      add("Archives", Sizes.count(plan.archives(), "file") + ", read member by member");
+    }
     long growing = listing.files().stream().filter(file -> file.growing).count();
     if (growing > 0) {
       add("Still open", Sizes.count(growing, "file") + ", read up to the last whole record");

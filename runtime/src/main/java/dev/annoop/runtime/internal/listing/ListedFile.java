@@ -16,12 +16,21 @@ public final class ListedFile {
   /** Whether a writer has the file open, so that its end may be half a record. */
   public boolean growing;
 
+  /**
+   * Where in {@link #path} the part below the input argument starts; past its end if the file is
+   * the argument.
+   */
+  public int relativeStart;
+
   final boolean folder;
 
   /** The path with links resolved. */
   String identity;
 
   boolean link;
+
+  /** Whether it is a link to nothing, which a task will find gone. */
+  boolean broken;
 
   /** Why this cannot be read. It matters only if the job wants the file. */
   @Nullable String problem;

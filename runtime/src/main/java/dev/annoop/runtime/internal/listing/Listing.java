@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.spec.Destination;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -185,7 +186,7 @@ public final class Listing {
           toEnter.add(file);
         }
       }
-      level = wantedChildren(toEnter, folders);
+      level = wantedChildren(toEnter, base, folders);
       followLinks = level.isEmpty();
       if (followLinks) {
         level = links;
@@ -195,10 +196,11 @@ public final class Listing {
     files.subList(first, files.size()).sort(Comparator.comparing(file -> file.path));
   }
 
-  private List<ListedFile> wantedChildren(List<ListedFile> parents, Folders folders)
+  private List<ListedFile> wantedChildren(List<ListedFile> parents, String base, Folders folders)
       throws IOException {
     List<ListedFile> wanted = new ArrayList<>();
     for (List<ListedFile> children : folders.children(parents)) {
+      checkFinished(children, base);
       boolean mapFile = mapFiles && hasFile(children, "data") && hasFile(children, "index");
       for (ListedFile child : children) {
         String name = child.name();
@@ -215,6 +217,24 @@ public final class Listing {
     return wanted;
   }
 
+  /**
+   * Another job's output exists from the start of that job, and must not pass for an empty input.
+   */
+  private static void checkFinished(List<ListedFile> children, String base) throws Refusal {
+    if (children.stream()
+            .anyMatch(
+                child ->
+                    child.folder
+                        && child.path.startsWith(base + "/" + Destination.WORK_PREFIX)
+                        && child.path.indexOf('/', base.length() + 1) < 0)
+        && !hasFile(children, "_SUCCESS")) {
+      throw new Refusal(
+          "Input "
+              + UserPaths.display(base)
+              + " is the output of a job that is still running, or that did not finish.");
+    }
+  }
+
   private boolean isMapFile(ListedFile folder, Folders folders) throws IOException {
     return mapFiles
         && folders.find(Arrays.asList(folder.childPath("data"), folder.childPath("index"))).stream()
@@ -226,13 +246,12 @@ public final class Listing {
   }
 
   private void take(ListedFile file, String base) throws Refusal {
+    file.relativeStart = base.length() + (base.endsWith("/") ? 0 : 1);
     String relative =
-        file.path.length() > base.length()
-            ? file.path.substring(base.length() + (base.endsWith("/") ? 0 : 1))
-            : file.name();
+        file.path.length() > base.length() ? file.path.substring(file.relativeStart) : file.name();
     if (!selection.accepts(file.path, relative)) {
       filtered.add(file.identity);
-    } else if (file.problem != null) {
+    } else if (file.problem != null && !(file.broken && selection.skipsBadFiles)) {
       throw new Refusal(file.problem);
     } else if (output != null && UserPaths.isWithin(file.identity, output)) {
       throw new Refusal(

@@ -81,8 +81,11 @@ final class LocalFolders {
         Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
     boolean link = own.isSymbolicLink();
     if (link && !Files.exists(file)) {
-      return unreadable(
-          path, "Input " + file + " is a broken link to " + Files.readSymbolicLink(file) + ".");
+      ListedFile broken =
+          unreadable(
+              path, "Input " + file + " is a broken link to " + Files.readSymbolicLink(file) + ".");
+      broken.broken = true;
+      return broken;
     }
     BasicFileAttributes target = link ? Files.readAttributes(file, BasicFileAttributes.class) : own;
     if (target.isOther()) {

@@ -19,6 +19,7 @@ public final class Selection {
   private final @Nullable Pattern regex;
   private final @Nullable PathFilter filter;
   final boolean recursive;
+  final boolean skipsBadFiles;
 
   public Selection(InputSpec input, Configuration conf) {
     input.include.forEach(glob -> includes.add(Glob.filter(glob)));
@@ -27,6 +28,7 @@ public final class Selection {
     this.filter =
         input.filter == null ? null : (PathFilter) ReflectionUtils.newInstance(input.filter, conf);
     this.recursive = input.recursive;
+    this.skipsBadFiles = input.badFiles.isOn();
   }
 
   /** Whether any glob or regex is set. Hadoop's own listing knows nothing of those. */
@@ -41,7 +43,11 @@ public final class Selection {
         && (filter == null || filter.accept(new Path(path)));
   }
 
-  static boolean isHidden(String name) {
-    return name.startsWith("_") || name.startsWith(".") || name.endsWith("._COPYING_");
+  /** The last is how some tools mark a folder on S3. */
+  public static boolean isHidden(String name) {
+    return name.startsWith("_")
+        || name.startsWith(".")
+        || name.endsWith("._COPYING_")
+        || name.endsWith("_$folder$");
   }
 }

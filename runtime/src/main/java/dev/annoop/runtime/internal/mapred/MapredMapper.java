@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.mapred;
 
+import dev.annoop.runtime.BadRecordException;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import java.io.IOException;
 import org.apache.hadoop.mapred.OutputCollector;
@@ -14,14 +15,32 @@ public final class MapredMapper extends Mapper<Object, Object, Object, Object> {
     this.mapper = Classes.erased(mapper);
   }
 
+  /** Decides on a record that the mapper has rejected. */
+  public interface Judge {
+    /** Returns only if the record is to be skipped. */
+    void rejected(BadRecordException reason) throws IOException, InterruptedException;
+  }
+
   @Override
   public void run(Context context) throws IOException, InterruptedException {
+    run(
+        context,
+        reason -> {
+          throw reason;
+        });
+  }
+
+  public void run(Context context, Judge judge) throws IOException, InterruptedException {
     OutputCollector<Object, Object> output = MapredTasks.collector(context);
     Reporter reporter = new ContextReporter(context);
     MapredTasks.configure(mapper, context);
     try (org.apache.hadoop.mapred.Mapper<Object, Object, Object, Object> open = mapper) {
       while (context.nextKeyValue()) {
-        open.map(context.getCurrentKey(), context.getCurrentValue(), output, reporter);
+        try {
+          open.map(context.getCurrentKey(), context.getCurrentValue(), output, reporter);
+        } catch (BadRecordException e) {
+          judge.rejected(e);
+        }
       }
     }
   }

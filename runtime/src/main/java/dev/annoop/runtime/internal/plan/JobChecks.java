@@ -13,6 +13,7 @@ import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.text.TextEncoding;
+import dev.annoop.runtime.internal.write.TextFileFormat;
 import dev.annoop.runtime.internal.write.TextForms;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -45,6 +46,14 @@ final class JobChecks {
         && (((FormatInput) kind).decodesLines() || !sideText)) {
       throw new Refusal(
           kind + " decodes its input itself, and would ignore the charset " + input.charset + ".");
+    }
+    if (kind instanceof FormatInput
+        && ((FormatInput) kind).makesOwnSplits()
+        && input.badFiles.isOn()) {
+      throw new Refusal(
+          kind
+              + " makes its own splits, so a bad file cannot be told from the others in its split."
+              + " Leave out --skip-bad-files.");
     }
     Class<?> key = kind.keyOfLines();
     for (Class<?> owner = input.mapper;
@@ -183,7 +192,12 @@ final class JobChecks {
             : FileOutputFormat.getCompressOutput(job)
                 ? conf.getTrimmed(FileOutputFormat.COMPRESS_CODEC, "")
                 : "";
-    if (!codec.isEmpty() && conf.getClassByNameOrNull(codec) != null) {
+    // Annoop's own text formats write zstd without Hadoop's native library.
+    boolean own =
+        codec.endsWith(".ZStandardCodec")
+            && (output.format == TextOutputFormat.class
+                || TextFileFormat.class.isAssignableFrom(output.format));
+    if (!own && !codec.isEmpty() && conf.getClassByNameOrNull(codec) != null) {
       codecs.checkUsable(Classes.instance(codec, conf), "compress the output");
     }
   }

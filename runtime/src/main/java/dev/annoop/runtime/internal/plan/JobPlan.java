@@ -44,6 +44,7 @@ public final class JobPlan implements Closeable {
   public final int reducers;
   public final OutputFolder output;
 
+  public final boolean detached;
   final Class<?> driver;
   final Shipment shipment;
 
@@ -52,8 +53,13 @@ public final class JobPlan implements Closeable {
 
   private final List<Path> filesRead;
 
-  /** Refuses any mistake that can be found without running the job. */
-  public static JobPlan of(Class<?> driver, Draft draft, Request request, Configuration site)
+  /**
+   * Refuses any mistake that can be found without running the job.
+   *
+   * @param beforeScratch runs before anything is written that would need cleaning up
+   */
+  public static JobPlan of(
+      Class<?> driver, Draft draft, Request request, Configuration site, Runnable beforeScratch)
       throws Exception {
     if (request.paths.isEmpty()) {
       throw missingPaths();
@@ -65,7 +71,7 @@ public final class JobPlan implements Closeable {
     settlement.layer(driver, hadoop);
     Engine engine = Engine.of(base.getConfiguration());
     try {
-      return new JobPlan(driver, draft, request, base, settlement, hadoop, engine);
+      return new JobPlan(driver, draft, request, base, settlement, hadoop, engine, beforeScratch);
     } catch (Exception | Error e) {
       IOUtils.closeStream(engine);
       throw e;
@@ -79,14 +85,16 @@ public final class JobPlan implements Closeable {
       Job base,
       Settlement settlement,
       HadoopOptions hadoop,
-      Engine engine)
+      Engine engine,
+      Runnable beforeScratch)
       throws IOException, InterruptedException {
     Configuration conf = base.getConfiguration();
     this.driver = driver;
     this.base = base;
     this.engine = engine;
+    this.detached = request.isOn(Request.DETACH);
     engine.earlySettings().forEach(conf::set);
-    engine.check(request.isOn(Request.DETACH), HadoopOptions.linked(conf));
+    engine.check(detached, HadoopOptions.linked(conf));
     Codecs codecs = engine.codecs();
     spec = settlement.spec(codecs);
 
@@ -104,27 +112,11 @@ public final class JobPlan implements Closeable {
             request.paths.get(request.paths.size() - 1), request.isOn(Request.OVERWRITE), conf);
     input = new InputPlan(base, in, listed, engine, output.path());
 
-    reducers =
-        spec.shuffle.reducers != ShuffleSpec.AUTO
-            ? spec.shuffle.reducers
-            : (int)
-                Math.max(
-                    1,
-                    Math.min(
-                        MOST_AUTOMATIC_REDUCERS,
-                        Sizes.divideUp(input.expandedBytes(), INPUT_PER_REDUCER)));
-    long room = Math.max(1, engine.mostTasks() - input.splits().size());
-    if (reducers > room) {
-      throw new Refusal(
-          "The local runner cannot run "
-              + Sizes.count(reducers, "reducer")
-              + ", only "
-              + Heap.ofThisProcess().explain(Sizes.count(room, "reducer"))
-              + ", or use fewer.");
-    }
+    reducers = reducers(spec.shuffle, input, engine);
     JobChecks.shuffle(spec.shuffle, reducers, settlement.isReducerCountOpen(), conf);
     JobChecks.output(spec.mainOutput(), base, codecs);
 
+    beforeScratch.run();
     shipment = new Shipment(engine, conf, in.charset);
     for (OptionSpec option : draft.options()) {
       shipment.add(option, request.get(option));
@@ -136,6 +128,24 @@ public final class JobPlan implements Closeable {
       output.checkApart(file);
     }
     Wiring.prepareForXml(conf, spec, kind);
+  }
+
+  private static int reducers(ShuffleSpec shuffle, InputPlan input, Engine engine) throws Refusal {
+    long wanted = Sizes.divideUp(input.expandedBytes(), INPUT_PER_REDUCER);
+    int reducers =
+        shuffle.reducers != ShuffleSpec.AUTO
+            ? shuffle.reducers
+            : (int) Math.max(1, Math.min(MOST_AUTOMATIC_REDUCERS, wanted));
+    long room = Math.max(1, engine.mostTasks() - input.splits().size());
+    if (reducers > room) {
+      throw new Refusal(
+          "The local runner cannot run "
+              + Sizes.count(reducers, "reducer")
+              + ", only "
+              + Heap.ofThisProcess().explain(Sizes.count(room, "reducer"))
+              + ", or use fewer.");
+    }
+    return reducers;
   }
 
   static Refusal missingPaths() {

@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.spec.SkipLimit;
 import dev.annoop.runtime.internal.spec.Spec;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import java.util.Arrays;
@@ -125,6 +126,8 @@ final class Settlement {
     if (input.combined) {
       request.get(Request.MAX_SPLIT_SIZE).ifPresent(size -> input.maxSplitSize = size);
     }
+    input.badFiles = request.get(Request.SKIP_BAD_FILES).orElse(SkipLimit.NONE);
+    input.badRecords = request.get(Request.SKIP_BAD_RECORDS).orElse(SkipLimit.NONE);
     TextEncoding.of(input.charset);
     return build(input);
   }

@@ -4,12 +4,18 @@ import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.listing.ListedFile;
+import dev.annoop.runtime.internal.listing.Listing;
+import dev.annoop.runtime.internal.listing.Selection;
 import dev.annoop.runtime.internal.sidefile.SideFiles;
 import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
 import dev.annoop.runtime.internal.spec.SideKind;
+import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,6 +28,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.FileSystem;
@@ -89,10 +97,13 @@ final class Shipment {
   private String ship(OptionSpec option, SideKind kind, Path source, FileSystem fs)
       throws IOException {
     if (fs.getFileStatus(source).isDirectory()) {
-      throw new IOException("it is a folder, not a file.");
+      if (!kind.isText()) {
+        throw new IOException(
+            "it is a folder, not a file. Only text and collections can be read from parts.");
+      }
+      return shipParts(option, source, fs);
     }
-    String name = source.getName().replaceAll("[^A-Za-z0-9._-]", "_");
-    name = name.substring(Math.max(0, name.length() - LONGEST_NAME));
+    String name = safeName(source);
     if (kind.isArchive() && !ZIP.matcher(name).matches() && !TAR.matcher(name).matches()) {
       throw new IOException("an archive's name ends in .zip, .jar, .tar, .tar.gz or .tgz.");
     }
@@ -110,6 +121,44 @@ final class Shipment {
       loaded.get(option, copy, context);
     }
     return engine.ship(inPlace ? source : UserPaths.fromFile(copy), unpacked);
+  }
+
+  /** The files that a job would read from the folder, as an archive that keeps their order. */
+  private String shipParts(OptionSpec option, Path source, FileSystem fs) throws IOException {
+    List<ListedFile> files =
+        Listing.of(
+                conf,
+                Collections.singletonList(source.toString()),
+                new Selection(new InputSpec.Builder().build(), conf),
+                false,
+                false,
+                null)
+            .files();
+    if (files.isEmpty()) {
+      throw new IOException("it is a folder that holds no files.");
+    }
+    File home = Files.createTempDirectory(engine.workspace().local().toPath(), "side-").toFile();
+    File parts = Files.createDirectory(new File(home, "parts").toPath()).toFile();
+    File archive = new File(home, "parts.zip");
+    try (ZipOutputStream zip =
+        new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(archive)))) {
+      zip.setLevel(0);
+      for (int i = 0; i < files.size(); i++) {
+        Path file = new Path(files.get(i).path);
+        File copy = new File(parts, String.format(Locale.ROOT, "%09d-%s", i, safeName(file)));
+        copy(file, fs, copy);
+        zip.putNextEntry(new ZipEntry(copy.getName()));
+        Files.copy(copy.toPath(), zip);
+        filesRead.add(file);
+      }
+    }
+    loaded.get(option, parts, context);
+    return engine.ship(UserPaths.fromFile(archive), parts);
+  }
+
+  private static String safeName(Path file) {
+    String name = file.getName().replaceAll("[^A-Za-z0-9._-]", "_");
+    return name.substring(Math.max(0, name.length() - LONGEST_NAME));
   }
 
   private void copy(Path source, FileSystem fs, File copy) throws IOException {

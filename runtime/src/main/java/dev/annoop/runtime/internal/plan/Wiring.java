@@ -13,11 +13,11 @@ import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.listing.Listing;
 import dev.annoop.runtime.internal.records.FormatInput;
 import dev.annoop.runtime.internal.records.InputKind;
-import dev.annoop.runtime.internal.run.InnerMapper;
 import dev.annoop.runtime.internal.run.MapredPartitioner;
 import dev.annoop.runtime.internal.run.TaskCombiner;
 import dev.annoop.runtime.internal.run.TaskMapper;
 import dev.annoop.runtime.internal.run.TaskReducer;
+import dev.annoop.runtime.internal.run.ThreadedMapper;
 import dev.annoop.runtime.internal.sample.RangePartitioner;
 import dev.annoop.runtime.internal.sample.Sampler;
 import dev.annoop.runtime.internal.sample.SamplerMapper;
@@ -149,7 +149,7 @@ final class Wiring {
     job.setOutputKeyClass(output.key);
     job.setOutputValueClass(output.value);
     if (conf.get(MultithreadedMapper.MAP_CLASS) != null) {
-      standIn(MultithreadedMapper.MAP_CLASS, InnerMapper.Threaded.class);
+      standIn(MultithreadedMapper.MAP_CLASS, ThreadedMapper.class);
     }
     if (shuffle.totalOrder) {
       order();
@@ -177,7 +177,7 @@ final class Wiring {
     }
     // It needs twelve bytes of heap for each record, which only the local runner's tuning allows
     // for.
-    boolean byPrefix = site.sharesJvm() && PrefixSorter.suits(job);
+    boolean byPrefix = site.sharesJvm && PrefixSorter.suits(job);
     if (byPrefix) {
       conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSorter.class.getName());
     }
@@ -223,11 +223,14 @@ final class Wiring {
     return finish(destination, splitPoints);
   }
 
+  private String formatKey() {
+    return output.lazy ? LazyOutputFormat.OUTPUT_FORMAT : MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR;
+  }
+
   private void format() {
     Class<?> text = output.delimited ? DelimitedOutputFormat.class : PlainTextFormat.class;
     conf.set(
-        output.lazy ? LazyOutputFormat.OUTPUT_FORMAT : MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR,
-        (output.format == TextOutputFormat.class ? text : output.format).getName());
+        formatKey(), (output.format == TextOutputFormat.class ? text : output.format).getName());
     if (output.codec != null) {
       FileOutputFormat.setCompressOutput(job, !output.codec.isEmpty());
       if (!output.codec.isEmpty()) {
@@ -265,7 +268,9 @@ final class Wiring {
   private void committer() throws IOException {
     Path folder = plan.output.path();
     FileOutputFormat.setOutputPath(job, folder);
-    standIn(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, PublishingFormat.class);
+    // Inside a lazy format, so that the writer sees what setup() has changed.
+    replaced.put(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, conf.get(formatKey()));
+    conf.set(formatKey(), PublishingFormat.class.getName());
     standIn(PathOutputCommitterFactory.COMMITTER_FACTORY_CLASS, Staging.class);
     if (RENAMES_ATOMICALLY.matcher(folder.toUri().getScheme()).matches()) {
       // Version 2 keeps the files of an attempt that dies while it commits.
@@ -291,14 +296,14 @@ final class Wiring {
         new TaskPlan(
             plan.spec,
             plan.driver,
-            site,
+            plan.detached && destination != null ? site.unattended() : site,
             plan.reducers,
-            plan.input.bytes(),
+            plan.input.size(),
             plan.shipment.values,
             replaced,
             destination,
             splitPoints);
-    if (!site.sharesJvm()) {
+    if (!site.sharesJvm) {
       conf.set(JobRuntime.PLAN_KEY, Packed.pack(tasks));
     }
     JobRuntime runtime = JobRuntime.open(tasks, plan.shipment.loaded);

@@ -3,7 +3,9 @@ package dev.annoop.runtime.internal.records;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.SplitRules;
+import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.bytes.PieceBytes;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.listing.ListedFile;
 import dev.annoop.runtime.internal.mapred.MapredInputFormat;
@@ -16,7 +18,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.mapreduce.InputFormat;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -94,8 +95,7 @@ public final class FormatInput extends InputKind {
   }
 
   @Override
-  public int grain(ListedFile file, @Nullable CompressionCodec codec, JobContext job)
-      throws IOException {
+  public int grain(ListedFile file, @Nullable Codec codec, JobContext job) throws IOException {
     Path path = new Path(file.path);
     Object splittable =
         Classes.call(
@@ -113,7 +113,7 @@ public final class FormatInput extends InputKind {
   }
 
   @Override
-  PieceReader reader(List<Piece> pieces) {
+  PieceReader reader(PieceBytes bytes) {
     // Uncombined, no two files would share a format either.
     return new FormatReader(own -> new FormatInput(own, format.getClass()).adapted, conf);
   }

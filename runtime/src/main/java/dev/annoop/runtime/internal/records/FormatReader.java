@@ -20,6 +20,7 @@ final class FormatReader implements PieceReader {
   private final Configuration conf;
   private @Nullable RecordReader<Object, Object> records;
   private @Nullable Piece piece;
+  private long count;
 
   FormatReader(Function<Configuration, InputFormat<Object, Object>> formats, Configuration conf) {
     this.formats = formats;
@@ -30,6 +31,7 @@ final class FormatReader implements PieceReader {
   public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
       throws IOException, InterruptedException {
     this.piece = piece;
+    count = 0;
     records =
         formats.apply(requireNonNull(task).getConfiguration()).createRecordReader(split, task);
     records.initialize(split, task);
@@ -38,11 +40,12 @@ final class FormatReader implements PieceReader {
   @Override
   public boolean next() throws IOException, InterruptedException {
     if (requireNonNull(records).nextKeyValue()) {
+      count++;
       return true;
     }
     // Hadoop's readers stop without a word at the new end of a file that has changed.
     Piece read = requireNonNull(piece);
-    if (read.own == null) {
+    if (read.own() == null) {
       Path path = new Path(read.path);
       long length = path.getFileSystem(conf).getFileStatus(path).getLen();
       if (length != read.fileLength) {
@@ -77,7 +80,12 @@ final class FormatReader implements PieceReader {
   }
 
   @Override
-  public void close() throws IOException {
-    closePiece();
+  public boolean readsBytes() {
+    return false;
+  }
+
+  @Override
+  public String position() {
+    return "record " + count;
   }
 }

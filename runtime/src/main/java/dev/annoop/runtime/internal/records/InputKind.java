@@ -1,13 +1,13 @@
 package dev.annoop.runtime.internal.records;
 
+import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.bytes.PieceBytes;
 import dev.annoop.runtime.internal.listing.ListedFile;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import java.io.IOException;
-import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
@@ -21,12 +21,12 @@ public abstract class InputKind {
     if (format == TextInputFormat.class
         || format == org.apache.hadoop.mapred.TextInputFormat.class) {
       return input.wholeFileValue == null
-          ? new LineInput(input, heap, conf, false)
-          : new WholeFileInput(input, heap, conf);
+          ? new LineInput(input, heap, false)
+          : new WholeFileInput(input, heap);
     }
     if (format == KeyValueTextInputFormat.class
         || format == org.apache.hadoop.mapred.KeyValueTextInputFormat.class) {
-      return new LineInput(input, heap, conf, true);
+      return new LineInput(input, heap, true);
     }
     return new FormatInput(conf, format);
   }
@@ -36,7 +36,7 @@ public abstract class InputKind {
    *
    * @param codec the codec that the file's suffix names
    */
-  public abstract int grain(ListedFile file, @Nullable CompressionCodec codec, JobContext job)
+  public abstract int grain(ListedFile file, @Nullable Codec codec, JobContext job)
       throws IOException;
 
   /** The size below which the format's splits lose or double records. */
@@ -52,6 +52,6 @@ public abstract class InputKind {
     return null;
   }
 
-  /** A reader for these pieces, which it will be given in this order. */
-  abstract PieceReader reader(List<Piece> pieces) throws IOException;
+  /** A reader for one task. */
+  abstract PieceReader reader(PieceBytes bytes) throws IOException;
 }

@@ -2,19 +2,17 @@ package dev.annoop.runtime.internal.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.bytes.PieceBytes;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.listing.ListedFile;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.text.TextEncoding;
-import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.compress.BZip2Codec;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +22,6 @@ final class LineInput extends InputKind {
   /** About one compressed block. */
   private static final int BZIP2_GRAIN = 256 * 1024;
 
-  final Configuration conf;
   final TextEncoding encoding;
   final int maxLength;
   final Heap heap;
@@ -38,8 +35,7 @@ final class LineInput extends InputKind {
   /** Whether a file must become UTF-8 before its records can be found. */
   final boolean transcodes;
 
-  LineInput(InputSpec input, Heap heap, Configuration conf, boolean keyValue) throws Refusal {
-    this.conf = conf;
+  LineInput(InputSpec input, Heap heap, boolean keyValue) throws Refusal {
     this.heap = heap;
     maxLength = input.maxLineLength;
     encoding = TextEncoding.of(input.charset);
@@ -57,18 +53,18 @@ final class LineInput extends InputKind {
   }
 
   @Override
-  public int grain(ListedFile file, @Nullable CompressionCodec codec, JobContext job) {
+  public int grain(ListedFile file, @Nullable Codec codec, JobContext job) {
     if (transcodes) {
       return Piece.UNSPLITTABLE;
     }
     if (codec == null) {
       return 1;
     }
-    return codec instanceof BZip2Codec && delimiter.length == 0 ? BZIP2_GRAIN : Piece.UNSPLITTABLE;
+    return codec.isBzip2() && delimiter.length == 0 ? BZIP2_GRAIN : Piece.UNSPLITTABLE;
   }
 
   @Override
-  PieceReader reader(List<Piece> pieces) {
-    return new LineRecords(this, pieces);
+  PieceReader reader(PieceBytes bytes) {
+    return new LineRecords(this, bytes);
   }
 }

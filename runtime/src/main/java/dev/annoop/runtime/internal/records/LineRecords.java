@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableComparator;
@@ -32,9 +31,9 @@ final class LineRecords implements PieceReader {
   private boolean fromStart;
   private long lines;
 
-  LineRecords(LineInput input, List<Piece> pieces) {
+  LineRecords(LineInput input, PieceBytes bytes) {
     this.input = input;
-    this.bytes = new PieceBytes(input.conf, pieces, input.delimiter);
+    this.bytes = bytes;
     this.scanner = new LineScanner(input.delimiter, input.maxLength, input.heap);
     this.typedDelimiter = TypedEscape.in(Settings.RECORD_DELIMITER, input.delimiter);
     this.typedSeparator = TypedEscape.in(Settings.KEY_VALUE_SEPARATOR, input.separator);
@@ -46,7 +45,7 @@ final class LineRecords implements PieceReader {
       throws IOException {
     fromStart = piece.start == 0;
     lines = 0;
-    growing = piece.growing;
+    growing = piece.isGrowing();
     if (typedSeparator != null) {
       typedSeparator.reset();
     }
@@ -87,7 +86,12 @@ final class LineRecords implements PieceReader {
     offset.set(lines++ == 0 && fromStart ? 0 : scanner.offset());
     boolean ready = input.transcodes || (utf8 && scanner.ascii);
     if (!ready) {
-      input.encoding.decode(scanner.buffer, scanner.start, scanner.length, scanner.offset(), line);
+      try {
+        input.encoding.decode(
+            scanner.buffer, scanner.start, scanner.length, scanner.offset(), line);
+      } catch (IOException e) {
+        throw new UnfitRecord(String.valueOf(e.getMessage()));
+      }
     }
     if (input.separator.length == 0) {
       if (ready) {
@@ -128,25 +132,10 @@ final class LineRecords implements PieceReader {
   }
 
   @Override
-  public float progress() {
-    return bytes.progress();
-  }
-
-  @Override
   public String position() {
     if (!fromStart) {
       return "byte offset " + scanner.offset();
     }
     return (input.delimiter.length == 0 ? "line " : "record ") + lines;
-  }
-
-  @Override
-  public void closePiece() throws IOException {
-    bytes.closePiece();
-  }
-
-  @Override
-  public void close() throws IOException {
-    bytes.close();
   }
 }

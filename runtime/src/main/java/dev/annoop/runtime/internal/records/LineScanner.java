@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.records;
 
+import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.text.Sizes;
@@ -157,7 +158,7 @@ final class LineScanner {
 
   private void checkLength() throws IOException {
     if (length > maxLength) {
-      throw new IOException("the line at byte offset " + offset() + " is longer than " + limitText);
+      throw new Refusal("the line at byte offset " + offset() + " is longer than " + limitText);
     }
   }
 }

@@ -50,7 +50,7 @@ final class TypedEscape {
 
   void check() throws IOException {
     if (meantSeen && !typedSeen) {
-      throw new IOException(
+      throw new Refusal(
           key
               + " is the text "
               + typed

@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.records;
 
-import dev.annoop.runtime.internal.bytes.FileRange;
+import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.bytes.PieceBytes;
 import dev.annoop.runtime.internal.fault.Refusal;
@@ -13,12 +13,9 @@ import dev.annoop.runtime.internal.text.TextEncoding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -26,53 +23,47 @@ import org.jspecify.annotations.Nullable;
 
 /** One record for each file. */
 final class WholeFileInput extends InputKind {
-  private final Configuration conf;
+  private final InputSpec input;
   private final TextEncoding encoding;
   private final Heap heap;
-  private final long stated;
-  private final boolean pathKey;
   private final boolean textValue;
 
-  WholeFileInput(InputSpec input, Heap heap, Configuration conf) throws Refusal {
-    this.conf = conf;
+  WholeFileInput(InputSpec input, Heap heap) throws Refusal {
+    this.input = input;
     this.encoding = TextEncoding.of(input.charset);
     this.heap = heap;
-    this.pathKey = input.wholeFilePath;
     this.textValue = input.wholeFileValue == Text.class;
-    this.stated = input.maxFileSize;
   }
 
   @Override
-  public int grain(ListedFile file, @Nullable CompressionCodec codec, JobContext job)
-      throws Refusal {
-    if (codec == null && file.length > limit(false)) {
-      throw new Refusal("Cannot read " + UserPaths.display(file.path) + ": " + tooLarge(false));
+  public int grain(ListedFile file, @Nullable Codec codec, JobContext job) throws Refusal {
+    if (codec == null && file.length > limit(true)) {
+      throw new Refusal("Cannot read " + UserPaths.display(file.path) + ": " + tooLarge(true));
     }
     return Piece.UNSPLITTABLE;
   }
 
-  /** Decoding and decompressing each need a second copy. */
-  private long limit(boolean compressed) {
-    return Math.min(stated, heap.bytes / (compressed || textValue ? 6 : 3));
+  /** Decoding needs a second copy, and so does growing an array. */
+  private long limit(boolean sizeKnown) {
+    return Math.min(input.maxFileSize, heap.bytes / (sizeKnown && !textValue ? 3 : 6));
   }
 
-  private String tooLarge(boolean compressed) {
-    long limit = limit(compressed);
+  private String tooLarge(boolean sizeKnown) {
+    long limit = limit(sizeKnown);
     return "it holds more than "
-        + (limit == stated
+        + (limit == input.maxFileSize
             ? "@WholeFile's maxFileSize of " + Sizes.format(limit) + ". Raise that"
             : heap.explain(Sizes.format(limit)))
         + ", or exclude the file.";
   }
 
   @Override
-  PieceReader reader(List<Piece> pieces) {
-    return new Records(new PieceBytes(conf, pieces, new byte[0]));
+  PieceReader reader(PieceBytes bytes) {
+    return new Records(bytes);
   }
 
   private final class Records implements PieceReader {
     private final PieceBytes bytes;
-
     private @Nullable Piece unread;
     private Object key = NullWritable.get();
     private Object value = NullWritable.get();
@@ -94,16 +85,19 @@ final class WholeFileInput extends InputKind {
         return false;
       }
       unread = null;
-      InputStream in = bytes.open(piece);
-      byte[] content = readAll(in, piece.length, !(in instanceof FileRange));
-      key = pathKey ? new Text(piece.path) : NullWritable.get();
+      byte[] content =
+          readAll(bytes.open(piece), piece.length, !piece.isMember() && !bytes.isCompressed(piece));
+      key =
+          input.wholeFilePath
+              ? new Text(input.relativePaths ? piece.relativePath() : piece.path)
+              : NullWritable.get();
       // The array is exactly as long as the file, so getBytes() has no stale tail.
       value = textValue ? encoding.decodeFile(content) : new BytesWritable(content);
       return true;
     }
 
-    private byte[] readAll(InputStream in, long expected, boolean compressed) throws IOException {
-      long limit = limit(compressed);
+    private byte[] readAll(InputStream in, long expected, boolean sizeKnown) throws IOException {
+      long limit = limit(sizeKnown);
       byte[] content = new byte[(int) Math.min(expected, limit)];
       int length = 0;
       while (true) {
@@ -113,7 +107,7 @@ final class WholeFileInput extends InputKind {
             return content;
           }
           if (length == limit) {
-            throw new IOException(tooLarge(compressed));
+            throw new Refusal(tooLarge(sizeKnown));
           }
           content = Arrays.copyOf(content, (int) Math.min(limit, 2L * length + 4096));
           content[length++] = (byte) more;
@@ -135,21 +129,6 @@ final class WholeFileInput extends InputKind {
     @Override
     public Object value() {
       return value;
-    }
-
-    @Override
-    public float progress() {
-      return unread == null ? 1 : 0;
-    }
-
-    @Override
-    public void closePiece() throws IOException {
-      bytes.closePiece();
-    }
-
-    @Override
-    public void close() throws IOException {
-      bytes.close();
     }
   }
 }

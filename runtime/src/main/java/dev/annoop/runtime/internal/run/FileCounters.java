@@ -16,7 +16,7 @@ import org.apache.hadoop.mapreduce.counters.Limits;
  */
 final class FileCounters {
   /** Hadoop and Annoop have some counters of their own under the same limit. */
-  private static final int RESERVED = 12;
+  private static final int RESERVED = 14;
 
   private final TaskAttemptContext task;
   private final int most = Limits.getCountersMax() - RESERVED;

@@ -1,6 +1,10 @@
 package dev.annoop.runtime.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.BadRecordException;
 import dev.annoop.runtime.internal.fault.TaskFailure;
+import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.records.GroupReader;
 import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.task.TaskRuntime;
@@ -11,9 +15,9 @@ import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.MapContext;
+import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
-import org.apache.hadoop.mapreduce.TaskID;
-import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.input.DelegatingMapper;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +32,16 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   private final @Nullable FileCounters counters;
   private Configuration conf;
   private TaskAttemptID attempt;
+  private Class<?> type;
   private boolean inRecord;
+
+  /**
+   * Whether the mapper has written for the current record, and how many side records there were
+   * before it.
+   */
+  private boolean written;
+
+  private long sideRecords;
   private boolean inSetup;
   private long setupNanos;
 
@@ -40,7 +53,8 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     this.runtime = runtime;
     this.attempt = task.getTaskAttemptID();
     this.perPiece = runtime.input().mapperPerFile;
-    boolean combined = perPiece && runtime.input().combined;
+    boolean combined = perPiece && reader.holdsManyFiles();
+    this.type = runtime.input().mapper;
     this.counters = combined ? new FileCounters(task) : null;
     this.conf =
         combined
@@ -68,7 +82,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     } catch (Exception | Error e) {
       String where =
           inRecord ? " on " + reader.position() : perPiece ? " on " + reader.piece() : "";
-      throw runtime.blame(runtime.input().mapper, where, where.isEmpty() ? null : reader.file(), e);
+      throw runtime.blame(type, where, where.isEmpty() ? null : reader.file(), e);
     }
     task.getCounter(Counts.GROUP, Counts.SETUP_MILLIS).increment(setupNanos / 1_000_000);
     task.getCounter(Counts.GROUP, Counts.MAPPER_MILLIS)
@@ -80,15 +94,12 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       throws IOException, InterruptedException {
     reader.initialize(task.getInputSplit(), context);
     while (reader.nextPiece()) {
-      int number = reader.piece().number;
-      TaskID id = new TaskID(task.getJobID(), TaskType.MAP, number);
-      attempt =
-          org.apache.hadoop.mapred.TaskAttemptID.downgrade(
-              new TaskAttemptID(id, task.getTaskAttemptID().getId()));
-      conf.set(MRJobConfig.TASK_ID, id.toString());
+      int number = reader.piece().number();
+      attempt = runtime.alias(number);
+      conf.set(MRJobConfig.TASK_ID, attempt.getTaskID().toString());
       conf.set(MRJobConfig.TASK_ATTEMPT_ID, attempt.toString());
       conf.setInt(MRJobConfig.TASK_PARTITION, number);
-      runtime.aliases.add(attempt.toString());
+
       runOne(context);
       counters.endFile();
       conf = ((FileConfiguration) conf).restored();
@@ -99,10 +110,33 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     runtime.job.checkRunning();
     inSetup = true;
     setupNanos -= System.nanoTime();
-    UserClass.mapper(runtime, runtime.input().mapper.getName(), conf).run(context);
+    if (runtime.input().mapper == DelegatingMapper.class) {
+      // MultipleInputs keeps the real mapper in the split.
+      type =
+          (Class<?>)
+              Classes.call(
+                  requireNonNull(Classes.method(reader.split().getClass(), "getMapperClass")),
+                  reader.split());
+    }
+    Mapper<Object, Object, Object, Object> mapper = UserClass.mapper(runtime, type.getName(), conf);
+    if (runtime.input().badRecords.isOn()) {
+      SkippingLoop.run(mapper, context, this::skip);
+    } else {
+      mapper.run(context);
+    }
     endSetup();
     inRecord = false;
     runtime.closeWriters();
+  }
+
+  private void skip(BadRecordException reason) throws IOException, InterruptedException {
+    if (written || runtime.sideRecords.get() != sideRecords) {
+      throw new IOException(
+          "The record cannot be skipped, since the mapper has written for it. Check a record before"
+              + " writing.",
+          reason);
+    }
+    reader.skipRecord(reason);
   }
 
   private void endSetup() {
@@ -132,7 +166,15 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       do {
         inRecord = task.nextKeyValue();
       } while (!inRecord && !perPiece && reader.nextPiece());
+      written = false;
+      sideRecords = runtime.sideRecords.get();
       return inRecord;
+    }
+
+    @Override
+    public void write(Object key, Object value) throws IOException, InterruptedException {
+      written = true;
+      task.write(key, value);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.run;
 
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -17,6 +18,12 @@ public final class TaskMapper extends Mapper<Object, Object, Object, Object> {
       new MapperRunner(context, split.reader(), task).run();
     } catch (TaskFailure e) {
       throw task.report(e);
+    }
+    if (task.input().skips()) {
+      context.getCounter(Counts.GROUP, Counts.SKIPPED_FILES).increment(task.skips.tally.badFiles);
+      context
+          .getCounter(Counts.GROUP, Counts.SKIPPED_RECORDS)
+          .increment(task.skips.tally.badRecords);
     }
     context.getCounter(FileInputFormatCounter.BYTES_READ).increment(split.getLength());
   }

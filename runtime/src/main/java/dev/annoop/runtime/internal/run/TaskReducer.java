@@ -1,13 +1,18 @@
 package dev.annoop.runtime.internal.run;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import dev.annoop.runtime.internal.text.Escapes;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
 
 /** Runs the user's reducer. */
@@ -27,6 +32,13 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     Configuration conf = context.getConfiguration();
     TaskRuntime task = TaskRuntime.of(conf);
     Class<?> type = type(task.plan.spec.shuffle);
+    if (task.input().skips()
+        && task.attempt.getTaskType() == TaskType.REDUCE
+        && task.attempt.getTaskID().getId() == 0) {
+      // The committer would find the same, but only after all the reducing.
+      new SkipLedger(requireNonNull(task.plan.destination), conf)
+          .checkLimits(task.input(), conf.getInt(MRJobConfig.NUM_MAPS, 0));
+    }
     try {
       UserClass.reducer(task, type.getName(), conf).run(new StoppableContext(context, task.job));
       finish(task);

@@ -8,7 +8,6 @@ import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
-import org.apache.hadoop.mapreduce.lib.input.DelegatingMapper;
 import org.apache.hadoop.util.ReflectionUtils;
 
 /** Makes a user's mapper, combiner or reducer, of either API, ready to run. */
@@ -29,12 +28,7 @@ final class UserClass {
 
   private static Object create(TaskRuntime task, String name, Configuration conf)
       throws IOException {
-    Object instance =
-        task.create(
-            name.equals(DelegatingMapper.class.getName())
-                ? InnerMapper.OfSplit.class.getName()
-                : name,
-            conf);
+    Object instance = task.create(name, conf);
     // The mapred adapters configure theirs.
     if (instance instanceof Mapper || instance instanceof Reducer) {
       ReflectionUtils.setConf(instance, conf);

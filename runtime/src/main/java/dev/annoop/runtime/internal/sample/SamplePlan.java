@@ -34,7 +34,7 @@ final class SamplePlan {
     double wholeBytes = 0;
     double wholeCount = 0;
     for (Piece piece : pieces) {
-      if (!mayJump || piece.grain == Piece.UNSPLITTABLE) {
+      if (!mayJump || piece.grain() == Piece.UNSPLITTABLE) {
         double chance = wholeChance(piece, stratum, window);
         wholeBytes += chance * piece.length;
         wholeCount += chance;
@@ -44,7 +44,7 @@ final class SamplePlan {
         wholeBytes <= BUDGET ? 1 : Math.min(1, Math.max(BUDGET / wholeBytes, 1.001 / wholeCount));
 
     for (Piece piece : pieces) {
-      boolean whole = !mayJump || piece.grain == Piece.UNSPLITTABLE;
+      boolean whole = !mayJump || piece.grain() == Piece.UNSPLITTABLE;
       double chance =
           whole
               ? thrift * wholeChance(piece, stratum, window)
@@ -52,7 +52,10 @@ final class SamplePlan {
       double weight = pick(chance) / chance;
       if (weight > 0) {
         addWindows(
-            piece, weight, stratum, whole ? Long.MAX_VALUE : (long) Math.max(window, piece.grain));
+            piece,
+            weight,
+            stratum,
+            whole ? Long.MAX_VALUE : (long) Math.max(window, piece.grain()));
       }
     }
   }

@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.records.GroupReader;
 import dev.annoop.runtime.internal.run.MapperRunner;
+import dev.annoop.runtime.internal.skip.Skips;
 import dev.annoop.runtime.internal.split.PieceGroup;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.BufferedOutputStream;
@@ -43,7 +44,8 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
       throws IOException, InterruptedException {
     PieceGroup group = (PieceGroup) task.getInputSplit();
     SampleSize size =
-        new SampleSize(runtime.plan.spec.shuffle, runtime.plan.reducers, runtime.plan.inputBytes);
+        new SampleSize(
+            runtime.plan.spec.shuffle, runtime.plan.reducers, runtime.plan.inputSize.bytes);
     double wanted =
         Math.max(1, size.keys * (double) group.getLength() / Math.max(1, size.inputBytes));
     // More than its share, in case the other tasks find few.
@@ -90,7 +92,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     Path aside = new Path(FileOutputFormat.getOutputPath(task), "aside-" + UUID.randomUUID());
     conf.set(FileOutputFormat.OUTDIR, aside.toString());
     IsolatingLoader isolated =
-        runtime.plan.site.sharesJvm()
+        runtime.plan.site.sharesJvm
             ? new IsolatingLoader(conf.getClassLoader(), runtime.input().mapper.getName())
             : null;
     if (isolated != null) {
@@ -100,7 +102,12 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     Thread.currentThread().setContextClassLoader(conf.getClassLoader());
     try (JdbcDrivers drivers = isolated == null ? null : new JdbcDrivers(isolated);
         GroupReader reader =
-            new GroupReader(runtime.input(), runtime.mapHeap(), conf, plan.ranges)) {
+            new GroupReader(
+                runtime.input(),
+                runtime.mapHeap(),
+                conf,
+                plan.ranges,
+                new Skips(runtime.input(), runtime.plan.inputSize, null, runtime.attempt))) {
       SamplingContext context = new SamplingContext(conf, task, reader, plan, sample);
       reader.initialize(task.getInputSplit(), context);
       new MapperRunner(context, reader, runtime).run();

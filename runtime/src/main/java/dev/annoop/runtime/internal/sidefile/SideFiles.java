@@ -40,8 +40,7 @@ public final class SideFiles {
     Object value = values.get(option.name);
     if (value == null) {
       SideBudget budget = new SideBudget(context.heap, heapInUse);
-      value =
-          load(requireNonNull(option.sideFile), file, new SideText(file, context, budget), budget);
+      value = load(requireNonNull(option.sideFile), file, context, budget);
       heapInUse += budget.spent();
       values.put(option.name, value);
       fingerprints.put(option.name, fingerprint(value));
@@ -49,7 +48,7 @@ public final class SideFiles {
     return value;
   }
 
-  private static Object load(SideKind kind, File file, SideText text, SideBudget budget)
+  private static Object load(SideKind kind, File file, Context context, SideBudget budget)
       throws IOException {
     switch (kind) {
       case PATH:
@@ -62,15 +61,15 @@ public final class SideFiles {
         budget.spend(file.length());
         return Files.readAllBytes(file.toPath());
       case STRING:
-        return text.read();
+        return new SideText(file, context, budget).read();
       case LIST:
-        return Collections.unmodifiableList(text.lines());
+        return Collections.unmodifiableList(new SideText(file, context, budget).lines());
       case SET:
-        return Collections.unmodifiableSet(text.entries());
+        return Collections.unmodifiableSet(new SideText(file, context, budget).entries());
       case MAP:
-        return Collections.unmodifiableMap(text.table());
+        return Collections.unmodifiableMap(new SideText(file, context, budget).table());
       case PROPERTIES:
-        return text.properties();
+        return new SideText(file, context, budget).properties();
     }
     throw new AssertionError(kind);
   }

@@ -1,8 +1,11 @@
 package dev.annoop.runtime.internal.sidefile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Codecs;
+import dev.annoop.runtime.internal.bytes.Packaging;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -12,14 +15,16 @@ import java.io.InputStream;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /** Parses side files that hold text. */
@@ -28,27 +33,66 @@ final class SideText {
   /** While it is decoded, the text is in the heap about this many times. */
   private static final int COPIES = 3;
 
+  private interface PartReader {
+    void take(String text) throws IOException;
+  }
+
   private interface LineReader {
     void take(String line, int number) throws IOException;
   }
 
-  private final File file;
+  private final List<File> parts;
+  private final boolean folder;
   private final SideFiles.Context context;
   private final SideBudget budget;
 
-  SideText(File file, SideFiles.Context context, SideBudget budget) {
-    this.file = file;
+  /** Takes a file, or a folder whose files are read in the order of their names. */
+  SideText(File file, SideFiles.Context context, SideBudget budget) throws IOException {
+    this.folder = file.isDirectory();
+    this.parts =
+        folder
+            ? Arrays.stream(FileUtil.listFiles(file)).sorted().collect(toList())
+            : Collections.singletonList(file);
     this.context = context;
     this.budget = budget;
   }
 
+  /** Each part starts on a line of its own. */
   String read() throws IOException {
-    Codecs codecs = new Codecs(context.conf, true);
-    CompressionCodec codec = file.length() == 0 ? null : codecs.forFile(file.getName());
-    if (codec != null) {
-      codecs.checkUsable(codec, "decompress it");
+    if (!folder) {
+      return read(parts.get(0));
     }
-    byte[] bytes = bytes(codec);
+    StringBuilder all = new StringBuilder();
+    eachPart(
+        text ->
+            all.append(
+                    all.length() == 0 || all.charAt(all.length() - 1) == '\n' || text.isEmpty()
+                        ? ""
+                        : "\n")
+                .append(text));
+    return all.toString();
+  }
+
+  private void eachPart(PartReader reader) throws IOException {
+    for (File part : parts) {
+      try {
+        reader.take(read(part));
+      } catch (IOException e) {
+        throw folder
+            ? new IOException(
+                "in " + part.getName().replaceFirst("^[0-9]+-", "") + ", " + e.getMessage(), e)
+            : e;
+      }
+    }
+  }
+
+  private String read(File file) throws IOException {
+    Codecs codecs = new Codecs(context.conf, true);
+    if (Packaging.of(file.getName(), codecs) != Packaging.NONE) {
+      throw new IOException(
+          "it is an archive. Unpack it, or take it as a Path with archive = true.");
+    }
+    byte[] bytes = bytes(file, file.length() == 0 ? null : codecs.forFile(file.getName()));
     budget.spend(bytes.length);
     Text text = TextEncoding.of(context.charset).decodeFile(bytes);
     return new String(text.getBytes(), 0, text.getLength(), UTF_8)
@@ -56,14 +100,14 @@ final class SideText {
         .replace('\r', '\n');
   }
 
-  private byte[] bytes(@Nullable CompressionCodec codec) throws IOException {
+  private byte[] bytes(File file, @Nullable Codec codec) throws IOException {
     budget.checkRoom(COPIES * file.length());
     if (codec == null) {
       return Files.readAllBytes(file.toPath());
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (InputStream stored = new FileInputStream(file);
-        InputStream in = Codecs.decompress(stored, codec)) {
+        InputStream in = codec.open(stored)) {
       byte[] buffer = new byte[64 * 1024];
       for (int count; (count = in.read(buffer)) >= 0; ) {
         budget.checkRoom(COPIES * ((long) bytes.size() + count));
@@ -74,6 +118,10 @@ final class SideText {
   }
 
   /** Passes on the lines that are not blank, each of which will become so many strings. */
+  private void eachLine(int strings, LineReader reader) throws IOException {
+    eachPart(text -> eachLine(text, strings, reader));
+  }
+
   private void eachLine(String text, int strings, LineReader reader) throws IOException {
     int number = 0;
     for (int start = 0; start < text.length(); ) {
@@ -90,7 +138,7 @@ final class SideText {
 
   List<String> lines() throws IOException {
     List<String> lines = new ArrayList<>();
-    eachLine(read(), 1, (line, number) -> lines.add(line));
+    eachLine(1, (line, number) -> lines.add(line));
     return lines;
   }
 
@@ -111,7 +159,6 @@ final class SideText {
   Map<String, String> table() throws IOException {
     Map<String, String> table = new LinkedHashMap<>();
     eachLine(
-        read(),
         2,
         (line, number) -> {
           int tab = line.indexOf('\t');

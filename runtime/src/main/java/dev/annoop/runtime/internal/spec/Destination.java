@@ -4,6 +4,9 @@ import java.io.Serializable;
 
 /** Where a run keeps its work, and what it may do to the output folder around that. */
 public final class Destination implements Serializable {
+  /** What the name of every run's work folder starts with. */
+  public static final String WORK_PREFIX = "_annoop-";
+
   private static final long serialVersionUID = 1L;
 
   public final String workFolder;

@@ -44,6 +44,14 @@ public final class InputSpec implements Serializable {
 
   public final boolean wholeFilePath;
   public final long maxFileSize;
+  public final boolean relativePaths;
+
+  /** Whether an archive stands for its members. */
+  public final boolean unpack;
+
+  public final boolean decompress;
+  public final SkipLimit badFiles;
+  public final SkipLimit badRecords;
 
   private InputSpec(Builder from) {
     mapper = from.mapper;
@@ -63,7 +71,16 @@ public final class InputSpec implements Serializable {
     maxLineLength = from.maxLineLength;
     wholeFileValue = from.wholeFileValue;
     wholeFilePath = from.wholeFilePath;
+    relativePaths = from.relativePaths;
+    unpack = wholeFileValue == null || from.unpack;
+    decompress = wholeFileValue == null || from.decompress;
+    badFiles = from.badFiles;
+    badRecords = from.badRecords;
     maxFileSize = Math.min(SizeSyntax.parse(from.maxFileSize), 2047 * Sizes.MB);
+  }
+
+  public boolean skips() {
+    return badFiles.isOn() || badRecords.isOn();
   }
 
   /** Null leaves a setting to the site's files. */
@@ -82,6 +99,11 @@ public final class InputSpec implements Serializable {
     public @Nullable Class<?> wholeFileValue;
     public boolean wholeFilePath;
     public String maxFileSize = "256m";
+    public boolean relativePaths;
+    public boolean unpack;
+    public boolean decompress = true;
+    public SkipLimit badFiles = SkipLimit.NONE;
+    public SkipLimit badRecords = SkipLimit.NONE;
     private long minSplitSize = 1;
     private String recordDelimiter = "";
     private String keyValueSeparator = "\t";

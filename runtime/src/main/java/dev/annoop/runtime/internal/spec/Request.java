@@ -31,6 +31,8 @@ public final class Request {
   public static final Flag<String> MAX_SPLIT_SIZE = new Flag<>("--max-split-size");
   public static final Flag<Integer> SAMPLES = new Flag<>("--samples");
   public static final Flag<String> DELIMITER = new Flag<>("--delimiter");
+  public static final Flag<SkipLimit> SKIP_BAD_FILES = new Flag<>("--skip-bad-files");
+  public static final Flag<SkipLimit> SKIP_BAD_RECORDS = new Flag<>("--skip-bad-records");
   public static final Flag<Boolean> OVERWRITE = new Flag<>("--overwrite");
   public static final Flag<Boolean> DETACH = new Flag<>("--detach");
   public static final Flag<Boolean> DRY_RUN = new Flag<>("--dry-run");

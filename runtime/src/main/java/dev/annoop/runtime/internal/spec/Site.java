@@ -14,18 +14,27 @@ public final class Site implements Serializable {
   /** How many map tasks divide {@link #mapHeap}. */
   public final int mapsAtOnce;
 
-  /** Where a task that fails leaves its exception, or null if tasks run in the client's JVM. */
+  /** Whether tasks run in the client's JVM. */
+  public final boolean sharesJvm;
+
+  /** Where a task in another JVM leaves its exception, if a client is waiting for it. */
   public final @Nullable String failureFolder;
 
-  public Site(Heap mapHeap, Heap reduceHeap, int mapsAtOnce, @Nullable String failureFolder) {
+  public Site(
+      Heap mapHeap,
+      Heap reduceHeap,
+      int mapsAtOnce,
+      boolean sharesJvm,
+      @Nullable String failureFolder) {
     this.mapHeap = mapHeap;
     this.reduceHeap = reduceHeap;
     this.mapsAtOnce = mapsAtOnce;
+    this.sharesJvm = sharesJvm;
     this.failureFolder = failureFolder;
   }
 
-  public boolean sharesJvm() {
-    return failureFolder == null;
+  public Site unattended() {
+    return new Site(mapHeap, reduceHeap, mapsAtOnce, sharesJvm, null);
   }
 
   public Heap heap(TaskType type) {

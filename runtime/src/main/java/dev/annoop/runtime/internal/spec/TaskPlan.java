@@ -14,7 +14,7 @@ public final class TaskPlan implements Serializable {
   public final Class<?> driver;
   public final Site site;
   public final int reducers;
-  public final long inputBytes;
+  public final InputSize inputSize;
 
   /** By option: a parameter's value, or where tasks find a side file. */
   public final Map<String, Object> values;
@@ -33,7 +33,7 @@ public final class TaskPlan implements Serializable {
       Class<?> driver,
       Site site,
       int reducers,
-      long inputBytes,
+      InputSize inputSize,
       Map<String, Object> values,
       Map<String, String> replaced,
       @Nullable Destination destination,
@@ -42,7 +42,7 @@ public final class TaskPlan implements Serializable {
     this.driver = driver;
     this.site = site;
     this.reducers = reducers;
-    this.inputBytes = inputBytes;
+    this.inputSize = inputSize;
     this.values = Collections.unmodifiableMap(new HashMap<>(values));
     this.replaced = Collections.unmodifiableMap(new HashMap<>(replaced));
     this.destination = destination;

@@ -2,7 +2,9 @@ package dev.annoop.runtime.internal.split;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Codecs;
+import dev.annoop.runtime.internal.bytes.Packaging;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
@@ -12,12 +14,15 @@ import dev.annoop.runtime.internal.listing.Selection;
 import dev.annoop.runtime.internal.records.FormatInput;
 import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSize;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.WritableUtils;
@@ -39,12 +44,16 @@ public final class InputPlan {
 
   private static final long PIECE_HEAP = 512;
 
+  /** Where bad files are skipped, only plain files above this size are cut. */
+  private static final long LARGEST_UNCUT = 256 * Sizes.MB;
+
   private final InputSpec input;
   private final Capacity capacity;
   private final Listing listing;
   private final boolean ownSplits;
   private final List<Piece> pieces = new ArrayList<>();
   private final List<PieceGroup> splits;
+  private int archives;
   private long bytes;
   private long expandedBytes;
 
@@ -79,8 +88,10 @@ public final class InputPlan {
             output);
     TokenCache.obtainTokensForNamenodes(job.getCredentials(), listing.fileSystems(), conf);
     if (format != null && ownSplits) {
+      Codecs codecs = capacity.codecs();
       for (ListedFile file : listing.files()) {
-        checkClosed(file);
+        checkReadable(
+            file, codecs.forFile(file.path), Packaging.of(file.path, codecs), kind, codecs);
       }
       for (InputSplit split : format.ownSplits(job)) {
         add(Piece.of(pieces.size(), split, conf), false);
@@ -102,15 +113,24 @@ public final class InputPlan {
   private void cut(InputKind kind, JobContext job) throws IOException {
     long least = Math.max(kind.leastSplitSize(), input.minSplitSize);
     Codecs codecs = capacity.codecs();
+    Map<Integer, ListedFile> archivesByPlace = new LinkedHashMap<>();
     for (ListedFile file : listing.files()) {
-      CompressionCodec codec = file.length == 0 ? null : codecs.forFile(file.path);
-      if (codec != null) {
-        codecs.checkUsable(codec, "read " + UserPaths.display(file.path));
-      }
-      if (codec != null || kind.keyOfLines() == null) {
-        checkClosed(file);
+      Codec codec = file.length == 0 || !input.decompress ? null : codecs.forFile(file.path);
+      Packaging packaging =
+          file.length == 0 || !input.unpack ? Packaging.NONE : Packaging.of(file.path, codecs);
+      checkReadable(file, codec, packaging, kind, codecs);
+      if (packaging.isArchive() && !(kind instanceof FormatInput)) {
+        archivesByPlace.put(pieces.size(), file);
+        add(
+            Piece.of(0, file, 0, file.length, Piece.UNSPLITTABLE),
+            !Codecs.endsWith(file.path, ".tar"));
+        continue;
       }
       int grain = kind.grain(file, codec, job);
+      // A bad file counts whole or not at all, which one task can promise and several cannot.
+      if (input.badFiles.isOn() && (codec != null || file.length <= LARGEST_UNCUT)) {
+        grain = Piece.UNSPLITTABLE;
+      }
       long size =
           Math.max(
               least,
@@ -126,6 +146,41 @@ public final class InputPlan {
         }
       }
       add(Piece.of(pieces.size(), file, start, file.length - start, grain), codec != null);
+    }
+    // Members take the task numbers after those of all pieces, one archive's after another's.
+    archives = archivesByPlace.size();
+    int first = pieces.size();
+    for (Map.Entry<Integer, ListedFile> archive : archivesByPlace.entrySet()) {
+      pieces.set(archive.getKey(), Piece.ofArchive(archive.getValue(), first++, archives));
+    }
+  }
+
+  private void checkReadable(
+      ListedFile file, @Nullable Codec codec, Packaging packaging, InputKind kind, Codecs codecs)
+      throws Refusal {
+    boolean named = kind instanceof FormatInput;
+    CompressionCodec hadoops =
+        codec != null && (named || codec.needsHadoop()) ? codec.inHadoop() : null;
+    if (hadoops != null) {
+      codecs.checkUsable(hadoops, "read " + UserPaths.display(file.path));
+    }
+    if (named
+        && ((FormatInput) kind).decodesLines()
+        && (packaging != Packaging.NONE || (codec != null && hadoops == null))) {
+      throw new Refusal(
+          "Cannot read "
+              + UserPaths.display(file.path)
+              + ": "
+              + kind
+              + " would take its bytes for lines. Leave out the input format, or exclude the"
+              + " file.");
+    }
+    if (!named && packaging == Packaging.UNKNOWN && !input.badFiles.isOn()) {
+      throw new Refusal(
+          "Cannot read " + UserPaths.display(file.path) + ": " + Packaging.unknown(file.path));
+    }
+    if (codec != null || packaging != Packaging.NONE || kind.keyOfLines() == null) {
+      checkClosed(file);
     }
   }
 
@@ -208,6 +263,14 @@ public final class InputPlan {
 
   public Listing listing() {
     return listing;
+  }
+
+  public int archives() {
+    return archives;
+  }
+
+  public InputSize size() {
+    return new InputSize(archives > 0 ? -1 : listing.files().size(), bytes);
   }
 
   public long bytes() {

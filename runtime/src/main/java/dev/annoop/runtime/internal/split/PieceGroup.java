@@ -54,7 +54,7 @@ public final class PieceGroup extends InputSplit implements org.apache.hadoop.ma
   public String[] getLocations() {
     Map<String, Long> held = new LinkedHashMap<>();
     for (Piece piece : pieces) {
-      for (Host host : piece.hosts) {
+      for (Host host : piece.hosts()) {
         held.merge(host.name, piece.cost(), Long::sum);
       }
     }

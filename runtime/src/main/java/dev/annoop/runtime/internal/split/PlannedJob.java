@@ -37,7 +37,8 @@ public final class PlannedJob extends Job {
       PieceGroup group = (PieceGroup) split;
       TaskRuntime task = TaskRuntime.start(context);
       group.reader =
-          new GroupReader(task.input(), task.mapHeap(), context.getConfiguration(), group.pieces());
+          new GroupReader(
+              task.input(), task.mapHeap(), context.getConfiguration(), group.pieces(), task.skips);
       return group.reader;
     }
   }

@@ -79,7 +79,8 @@ public final class SplitPacker {
     Map<Host, Long> load = new HashMap<>();
     for (Piece piece : pieces) {
       Optional<Host> idlest =
-          Arrays.stream(piece.hosts).min(Comparator.comparing(host -> load.getOrDefault(host, 0L)));
+          Arrays.stream(piece.hosts())
+              .min(Comparator.comparing(host -> load.getOrDefault(host, 0L)));
       if (idlest.isPresent()) {
         load.merge(idlest.get(), piece.cost(), Long::sum);
         byHost.computeIfAbsent(idlest.get(), host -> new ArrayList<>()).add(piece);

@@ -4,6 +4,8 @@ package dev.annoop.runtime.internal.task;
 public final class Counts {
   public static final String GROUP = "Annoop";
   public static final String QUOTED_FIELDS = "Quoted fields";
+  public static final String SKIPPED_FILES = "Skipped files";
+  public static final String SKIPPED_RECORDS = "Skipped records";
   public static final String SIDE_RECORDS = "Side output records";
 
   /** The time that mappers took before their first record, and in all. */

@@ -29,6 +29,13 @@ public final class JobRuntime implements Closeable {
 
   public final String id;
   public final TaskPlan plan;
+
+  /**
+   * Held while the job commits or aborts, so that a client in this process does not meet it
+   * halfway.
+   */
+  public final Object commitLock = new Object();
+
   final SideFiles sideFiles;
   final Map<String, TaskRuntime> tasks = new ConcurrentHashMap<>();
 

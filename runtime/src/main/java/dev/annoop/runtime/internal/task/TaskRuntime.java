@@ -2,11 +2,14 @@ package dev.annoop.runtime.internal.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Packed;
 import dev.annoop.runtime.internal.sidefile.SideFiles;
+import dev.annoop.runtime.internal.skip.SkipLedger;
+import dev.annoop.runtime.internal.skip.Skips;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.FieldSpec;
 import dev.annoop.runtime.internal.spec.Heap;
@@ -26,12 +29,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,8 +53,11 @@ public final class TaskRuntime {
   public final TaskPlan plan;
   public final TaskAttemptID attempt;
 
-  /** The attempt ids that the mappers of combined files have had. */
-  public final Set<String> aliases = new HashSet<>();
+  /** What a map task has passed over. */
+  public final Skips skips;
+
+  /** How many records have gone to the {@link #openWriters}. */
+  public final AtomicLong sideRecords = new AtomicLong();
 
   /** The writers that the user's code has opened and not closed. */
   public final Set<Closeable> openWriters = ConcurrentHashMap.newKeySet();
@@ -64,11 +74,22 @@ public final class TaskRuntime {
   private final Map<Class<?>, Consumer<Object>> fillers = new HashMap<>();
   private final Set<OptionSpec> sideFilesUsed = new HashSet<>();
 
-  private TaskRuntime(JobRuntime job, TaskAttemptContext context) {
+  /** The task numbers that the mappers of this task's files have had. */
+  private final IntStream.Builder aliases = IntStream.builder();
+
+  private TaskRuntime(JobRuntime job, TaskAttemptContext context) throws IOException {
     this.job = job;
     this.plan = job.plan;
     this.conf = context.getConfiguration();
     this.attempt = context.getTaskAttemptID();
+    this.skips =
+        new Skips(
+            input(),
+            plan.inputSize,
+            plan.destination == null || !input().skips()
+                ? null
+                : new SkipLedger(plan.destination, conf),
+            attempt);
     this.done =
         Classes.follow(context, "reporter", "this$0", "taskDone")
             .map(AtomicBoolean.class::cast)
@@ -76,12 +97,14 @@ public final class TaskRuntime {
   }
 
   /** Called on the task's own thread, with a context that Hadoop made. */
-  public static TaskRuntime start(TaskAttemptContext context) {
+  public static TaskRuntime start(TaskAttemptContext context) throws IOException {
     Configuration conf = context.getConfiguration();
     conf.set(ATTEMPT_KEY, context.getTaskAttemptID().toString());
     JobRuntime job = JobRuntime.of(conf);
-    return job.tasks.computeIfAbsent(
-        conf.get(ATTEMPT_KEY), attempt -> new TaskRuntime(job, context));
+    if (!job.tasks.containsKey(conf.get(ATTEMPT_KEY))) {
+      job.tasks.put(conf.get(ATTEMPT_KEY), new TaskRuntime(job, context));
+    }
+    return of(conf);
   }
 
   /** Takes the task's configuration, or any copy of it. */
@@ -97,6 +120,30 @@ public final class TaskRuntime {
   /** The input that this task maps. */
   public InputSpec input() {
     return plan.spec.inputs.get(0);
+  }
+
+  /** The attempt id for the mapper of one file. */
+  public TaskAttemptID alias(int number) {
+    aliases.add(number);
+    return org.apache.hadoop.mapred.TaskAttemptID.downgrade(
+        new TaskAttemptID(new TaskID(attempt.getJobID(), TaskType.MAP, number), attempt.getId()));
+  }
+
+  /**
+   * The ids under which the user's code has run; asked for once. With aliases, the real id may be
+   * another task's.
+   */
+  public Set<String> attemptNames() {
+    Set<String> names =
+        aliases
+            .build()
+            .mapToObj(
+                number ->
+                    new TaskAttemptID(
+                            new TaskID(attempt.getJobID(), TaskType.MAP, number), attempt.getId())
+                        .toString())
+            .collect(toSet());
+    return names.isEmpty() ? Collections.singleton(attempt.toString()) : names;
   }
 
   public Heap mapHeap() {
@@ -167,6 +214,7 @@ public final class TaskRuntime {
   void discard() {
     done.set(true);
     openWriters.forEach(IOUtils::closeStream);
+    IOUtils.closeStream(skips);
   }
 
   /** What to report when a user's class has thrown. */
@@ -187,9 +235,11 @@ public final class TaskRuntime {
 
   /** Gets a failure to the client, which Hadoop would give only its text. */
   public TaskFailure report(TaskFailure failure) {
-    if (plan.site.failureFolder == null) {
+    if (plan.site.sharesJvm) {
       job.fail(failure);
       done.set(true);
+    }
+    if (plan.site.failureFolder == null) {
       return failure;
     }
     Path file = new Path(plan.site.failureFolder, attempt.toString());

@@ -67,6 +67,19 @@ public final class Escapes {
     }
   }
 
+  /** A JSON string. */
+  public static String json(String text) {
+    StringBuilder json = new StringBuilder("\"");
+    text.chars()
+        .forEach(
+            c ->
+                json.append(
+                    c < ' '
+                        ? String.format("\\u%04x", c)
+                        : (c == '"' || c == '\\' ? "\\" : "") + (char) c));
+    return json.append('"').toString();
+  }
+
   private static String characters(Matcher token, String typed) throws Refusal {
     String text = token.group();
     if (token.group("units") != null) {

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.text;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.runtime.internal.fault.Refusal;
@@ -19,6 +20,16 @@ import org.apache.hadoop.io.WritableComparator;
 public final class TextEncoding {
   private static final String RAW = "raw";
   private static final byte[] UTF_8_BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+
+  /** The first bytes, name and suffix of what is no text, in any charset. */
+  private static final String[][] SIGNATURES = {
+    {"\037\213", "gzip", ".gz"},
+    {"PK\003\004", "zip", ".zip"},
+    {"\3757zXZ", "xz", ".xz"},
+    {"(\265/\375", "zstd", ".zst"},
+    {"\004\"M\030", "LZ4", ".lz4"},
+    {"BZh91AY&SY", "bzip2", ".bz2"}
+  };
 
   private final Charset charset;
   private final CharsetDecoder decoder;
@@ -71,6 +82,11 @@ public final class TextEncoding {
     return prefixLength(bom, bytes, length);
   }
 
+  private static boolean startsWith(byte[] bytes, int length, String signature) {
+    return (bytes[0] & 0xFF) == signature.charAt(0)
+        && prefixLength(signature.getBytes(ISO_8859_1), bytes, length) > 0;
+  }
+
   private static int prefixLength(byte[] prefix, byte[] bytes, int length) {
     int size = prefix.length;
     return length >= size && WritableComparator.compareBytes(bytes, 0, size, prefix, 0, size) == 0
@@ -90,10 +106,15 @@ public final class TextEncoding {
       return;
     }
     int mark = (bytes[0] & 0xFF) << 8 | (bytes[1] & 0xFF);
-    if (mark == 0x1F8B) {
-      throw new IOException(
-          "it holds gzip data. Give it the suffix .gz, or pass its bytes through with --charset"
-              + " raw.");
+    for (String[] kind : SIGNATURES) {
+      if (startsWith(bytes, length, kind[0])) {
+        throw new IOException(
+            "it holds "
+                + kind[1]
+                + " data. Give it the suffix "
+                + kind[2]
+                + ", or pass its bytes through with --charset raw.");
+      }
     }
     if (mark == 0xFFFE || mark == 0xFEFF) {
       throw unfit(0, "it starts with UTF-16's byte order mark", "UTF-16");

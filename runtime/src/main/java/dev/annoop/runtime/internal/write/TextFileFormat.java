@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.write;
 
+import dev.annoop.runtime.internal.bytes.Compression;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import java.io.IOException;
@@ -8,6 +9,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.GzipCodec;
+import org.apache.hadoop.io.compress.ZStandardCodec;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.OutputFormat;
@@ -47,7 +49,14 @@ public abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
         conf.get(JobRuntime.ID_KEY) == null
             ? new OutputSpec.Builder().build()
             : JobRuntime.of(conf).plan.spec.mainOutput();
-    return writerTo(codec == null ? stored : codec.createOutputStream(stored), spec, task);
+    return writerTo(
+        codec == null
+            ? stored
+            : codec.getClass() == ZStandardCodec.class
+                ? Compression.ZSTD.compress(stored)
+                : codec.createOutputStream(stored),
+        spec,
+        task);
   }
 
   @Override
