@@ -12,7 +12,9 @@
 
   <properties>
     <module.name>dev.annoop.examples</module.name>
-    <excludedGroups>faults</excludedGroups>
+    <faults.tag>faults</faults.tag>
+    <stores.tag>stores</stores.tag>
+    <excludedGroups>${faults.tag},${stores.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -164,7 +166,14 @@
     <profile>
       <id>faults</id>
       <properties>
-        <excludedGroups/>
+        <faults.tag>none</faults.tag>
+      </properties>
+    </profile>
+    <!-- Adds the tests against an S3 server, whose client is a large download. -->
+    <profile>
+      <id>stores</id>
+      <properties>
+        <stores.tag>none</stores.tag>
       </properties>
     </profile>
     <!-- The benchmarks use the tests' mini-cluster. -->

@@ -21,7 +21,7 @@ public final class Benchmarks {
     java.util.logging.LogManager.getLogManager().reset();
     Map<String, Suite> suites = new LinkedHashMap<>();
     suites.put("local", SmallFiles::onLocalDisk);
-    suites.put("latency", SmallFiles::withSlowOpens);
+    suites.put("archives", SmallFiles::inArchives); suites.put("latency", SmallFiles::withSlowOpens);
     suites.put("cluster", SmallFiles::onCluster);
     suites.put("sort", Sorting::time);
     suites.put("balance", Sorting::balance);

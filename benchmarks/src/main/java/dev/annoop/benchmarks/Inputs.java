@@ -1,5 +1,8 @@
 package dev.annoop.benchmarks;
 
+import dev.annoop.harness.Command;
+import java.util.Map;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -61,7 +64,20 @@ final class Inputs {
         });
   }
 
-  /** Lines of 100 bytes (a key of 10 digits, a tab and a payload) in 8 files. */
+  /** The same logs in one archive, made by {@code tar} or {@code zip}. */
+static Path packedLogs(int files, String name) throws IOException {
+  Path logs = logs(files);
+  return made("logs-" + files + "-" + name, (folder, random) -> {
+    List<String> tool = name.endsWith(".zip") ? List.of("zip", "-qr") : List.of("tar", "-czf");
+    try {
+      new Command(logs, Map.of(), tool, folder.resolve(name), ".").await().succeeded();
+    } catch (InterruptedException e) {
+      throw new IOException(e);
+    }
+  });
+}
+
+/** Lines of 100 bytes (a key of 10 digits, a tab and a payload) in 8 files. */
   static Path lines(int count, String shape) throws IOException {
     return made(
         "lines-" + count + "-" + shape,

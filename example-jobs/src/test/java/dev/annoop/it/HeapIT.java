@@ -1,8 +1,5 @@
 package dev.annoop.it;
 
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,6 +14,8 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,12 +126,15 @@ class HeapIT {
 
   @Test
   void twoHundredThousandMembers() throws Exception {
-    try (ZipOutputStream zip = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(dir.resolve("logs.zip"))))) {
+    try (ZipOutputStream zip =
+        new ZipOutputStream(
+            new BufferedOutputStream(Files.newOutputStream(dir.resolve("logs.zip"))))) {
       for (int i = 0; i < 200_000; i++) {
         zip.putNextEntry(new ZipEntry("day-" + i / 200 + "/host-" + i % 200 + ".log"));
         zip.write((i + "\n").getBytes(UTF_8));
       }
     }
-    assertThat(run(256, "sort-lines", "logs.zip").succeeded().err()).contains("200,000 read, 200,000 written");
+    assertThat(run(256, "sort-lines", "logs.zip").succeeded().err())
+        .contains("200,000 read, 200,000 written");
   }
 }

@@ -13,6 +13,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -74,9 +76,25 @@ class StreamingIT {
   void pathsOnRequest() throws Exception {
     Project.write(dir.resolve("in/s/a"), "one\n");
     Project.write(dir.resolve("in/b"), "two\n");
+    try (ZipOutputStream zip =
+        new ZipOutputStream(Files.newOutputStream(dir.resolve("in/t.zip")))) {
+      for (String member : List.of("m", "n")) {
+        zip.putNextEntry(new ZipEntry(member));
+        zip.write('x');
+      }
+    }
     String in = "file:" + dir.toRealPath() + "/in/";
     assertThat(runLocally(arguments("in", "out", "-Dannoop.streaming.paths=true"), "out"))
-        .isEqualTo("<" + in + "b\ttwo>\n<" + in + "s/a\tone>\n");
+        .isEqualTo(
+            "<"
+                + in
+                + "b\ttwo>\n<"
+                + in
+                + "s/a\tone>\n<"
+                + in
+                + "t.zip/m\tx>\n<"
+                + in
+                + "t.zip/n\tx>\n");
   }
 
   @Test

@@ -131,6 +131,12 @@ class YarnIT {
   @Test
   void javaGetsTheTasksExceptionAndFile() throws Exception {
     cluster.write("/java/in/bad", "1\nnope\n");
+    // Clients that other tests have killed leave theirs.
+    String staging = "/staging/" + System.getProperty("user.name") + "/.staging";
+    List<String> before =
+        cluster.fs().exists(new org.apache.hadoop.fs.Path(staging))
+            ? cluster.list(staging)
+            : List.of();
     Path jar = Project.jarWithTestJobs(dir);
     try (java.nio.file.FileSystem zip = FileSystems.newFileSystem(jar)) {
       Files.delete(zip.getPath("META-INF/MANIFEST.MF"));
@@ -145,8 +151,8 @@ class YarnIT {
         .isEqualTo(
             "false java.lang.NumberFormatException " + cluster.fs().getUri() + "/java/in/bad");
     assertThat(result.err()).doesNotContain("sort-numbers");
-    assertThat(cluster.list("/staging/" + System.getProperty("user.name") + "/.staging"))
-        .noneMatch(name -> name.startsWith("annoop"));
+    assertThat(cluster.list(staging))
+        .noneMatch(name -> name.startsWith("annoop") && !before.contains(name));
   }
 
   /** One job for all that the client cannot do or be there for, since each takes a while. */

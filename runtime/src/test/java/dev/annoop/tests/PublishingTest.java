@@ -1,9 +1,11 @@
 package dev.annoop.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.contentOf;
 
 import com.sun.net.httpserver.HttpServer;
+import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,6 +26,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -35,11 +38,16 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
+import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.junit.jupiter.api.BeforeEach;
@@ -458,5 +466,83 @@ class PublishingTest extends JobTest {
   @Test
   void detachNeedsACluster() {
     run(spec, "--detach", "@/new", "@/x").refused("YARN");
+  }
+
+  @Test
+  void namedOutputsArePublishedBesideAFormatThatWritesNoFiles() throws IOException {
+    write("in/a", "a\n");
+    write("in/b", "b\n");
+    JobSpec named =
+        job(Named.class)
+            .outputFormat(NullOutputFormat.class)
+            .configure(
+                job ->
+                    MultipleOutputs.addNamedOutput(
+                        job, "text", TextOutputFormat.class, Text.class, NullWritable.class));
+    run(named, "@/in", "@/named").succeeded();
+    assertThat(parts("named/side")).containsExactlyInAnyOrder("a\n", "b\n");
+  }
+
+  static class Named extends Echo {
+    @Override
+    protected void map(Object key, Text line, Context context)
+        throws IOException, InterruptedException {
+      new MultipleOutputs<>(context).write("text", line, NullWritable.get(), "side/part");
+    }
+  }
+
+  @Test
+  void twoTasksThatWriteOneNameFail() throws IOException {
+    write("in/a", "a\n");
+    write("in/b", "b\n");
+    run(job(SameName.class), "@/in", "@/x").failed("shared.txt", "names of their own");
+  }
+
+  static class SameName extends Echo {
+    @Override
+    protected void map(Object key, Text line, Context context)
+        throws IOException, InterruptedException {
+      Files.writeString(
+          Path.of(FileOutputFormat.getWorkOutputPath(context).toUri()).resolve("shared.txt"),
+          line.toString());
+    }
+  }
+
+  @Test
+  void anInterruptInMidCommitWaitsForTheCommit() throws Exception {
+    SlowCommit.caller = Thread.currentThread();
+    JobDriver driver = driver(job(Echo.class).outputFormat(SlowCommit.class));
+    assertThatThrownBy(() -> driver.execute(args("--overwrite", order("new"), "@/out")))
+        .hasMessageContaining("interrupted")
+        .hasMessageContaining("A new, complete output is in");
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(output()).isEqualTo("new\n");
+  }
+
+  static class SlowCommit extends TextOutputFormat<Text, NullWritable> {
+    static Thread caller;
+
+    @Override
+    public synchronized OutputCommitter getOutputCommitter(TaskAttemptContext task)
+        throws IOException {
+      return new FileOutputCommitter(getOutputPath(task), task) {
+        @Override
+        public void commitJob(JobContext job) throws IOException {
+          caller.interrupt();
+          // The kill comes back as an interrupt of this thread.
+          while (!Thread.interrupted()) {
+            LockSupport.park();
+          }
+          super.commitJob(job);
+        }
+      };
+    }
+  }
+
+  @Test
+  void anUnfinishedOutputIsNoInput() throws IOException {
+    mayLeaveWork = true;
+    write("running/_annoop-1/started", "");
+    run(spec, "@/running", "@/x").refused("running");
   }
 }

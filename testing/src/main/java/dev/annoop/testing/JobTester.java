@@ -1,13 +1,12 @@
 package dev.annoop.testing;
 
-import dev.annoop.runtime.internal.bytes.Codec;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.files.Workspace;
 import java.io.BufferedReader;
@@ -35,7 +34,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.IOUtils;
-import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.mapreduce.MRConfig;
 
 /**

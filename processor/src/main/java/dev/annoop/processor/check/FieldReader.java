@@ -43,7 +43,9 @@ final class FieldReader {
           "charset",
           "compress",
           "overwrite",
-          "skip-bad-files", "skip-bad-records", "detach",
+          "skip-bad-files",
+          "skip-bad-records",
+          "detach",
           "dry-run",
           "help");
   private static final Map<String, String> BUILT_IN_WITH =

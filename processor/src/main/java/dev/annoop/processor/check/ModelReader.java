@@ -53,7 +53,10 @@ record ModelReader(JobContext context, TypeFlow flow) {
                             "maxFileSize",
                             use.string("maxFileSize"),
                             LARGEST_WHOLE_FILE,
-                            "2047m"), use.flag("unpack"), use.flag("decompress"), use.flag("relativePaths"))),
+                            "2047m"),
+                        use.flag("unpack"),
+                        use.flag("decompress"),
+                        use.flag("relativePaths"))),
         context
             .annotation(Use.COMBINE_SMALL_FILES)
             .map(

@@ -21,7 +21,12 @@ public record InputModel(
       Optional<String> charset) {}
 
   /** From {@code @WholeFile}. */
-  public record WholeFile(Types types, Optional<String> maxFileSize, Optional<Boolean> unpack, Optional<Boolean> decompress, Optional<Boolean> relativePaths) {}
+  public record WholeFile(
+      Types types,
+      Optional<String> maxFileSize,
+      Optional<Boolean> unpack,
+      Optional<Boolean> decompress,
+      Optional<Boolean> relativePaths) {}
 
   /** From {@code @CombineSmallFiles}. */
   public record Combining(Optional<String> maxSplitSize, Optional<Boolean> mapperPerFile) {}

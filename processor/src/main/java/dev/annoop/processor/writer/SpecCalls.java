@@ -49,7 +49,10 @@ final class SpecCalls {
         .ifPresent(
             whole -> {
               add("wholeFile", whole.types().key(), whole.types().value());
-              maybe("maxFileSize", whole.maxFileSize()); maybe("unpack", whole.unpack()); maybe("decompress", whole.decompress()); maybe("relativePaths", whole.relativePaths());
+              maybe("maxFileSize", whole.maxFileSize());
+              maybe("unpack", whole.unpack());
+              maybe("decompress", whole.decompress());
+              maybe("relativePaths", whole.relativePaths());
             });
     input
         .combining()

@@ -66,6 +66,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes a plan into Hadoop's keys, with Annoop's classes standing in for the user's. */
 final class Wiring {
   private static final Pattern RENAMES_ATOMICALLY = Pattern.compile("file|hdfs|s?webhdfs|viewfs");
+  private static final String S3_STREAM = "fs.s3a.input.stream.type";
   private static final String NAMED_FORMATS =
       "^mapreduce\\.multipleoutputs\\.namedOutput\\..*\\.format$";
   private static final String MAPRED_NAMED_FORMATS = "^mo\\.namedOutput\\..*\\.format$";
@@ -84,6 +85,10 @@ final class Wiring {
   static List<String> prepareListing(Job job, InputSpec input, InputKind kind, List<String> typed)
       throws IOException {
     Configuration conf = job.getConfiguration();
+    // Hadoop 3.5's default stream fetches a chunk in many small ranges, and far past its end.
+    if (!Settings.isSetByUser(conf, S3_STREAM)) {
+      conf.set(S3_STREAM, "classic");
+    }
     List<String> paths = new ArrayList<>(typed);
     Arrays.stream(FileInputFormat.getInputPaths(job)).forEach(path -> paths.add(path.toString()));
     FormatInput format = kind instanceof FormatInput ? (FormatInput) kind : null;
