@@ -20,6 +20,9 @@
     <module>annotations</module>
     <module>processor</module>
     <module>runtime</module>
+    <module>formats/avro</module>
+    <module>formats/parquet</module>
+    <module>formats/examples</module>
     <module>testing</module>
     <module>example-jobs</module>
   </modules>

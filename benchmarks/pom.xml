@@ -73,6 +73,30 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-parquet</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- On Hadoop's class path for both sides, so that the other suites unpack a small jar. -->
+    <dependency>
+      <groupId>org.apache.parquet</groupId>
+      <artifactId>parquet-hadoop</artifactId>
+      <version>1.18.2</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.5.1</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>

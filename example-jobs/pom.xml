@@ -14,7 +14,8 @@
     <module.name>dev.annoop.examples</module.name>
     <faults.tag>faults</faults.tag>
     <stores.tag>stores</stores.tag>
-    <excludedGroups>${faults.tag},${stores.tag}</excludedGroups>
+    <spark.tag>spark</spark.tag>
+    <excludedGroups>${faults.tag},${stores.tag},${spark.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -44,6 +45,18 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minicluster</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-format-examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>1.5.5.1</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -174,6 +187,13 @@
       <id>stores</id>
       <properties>
         <stores.tag>none</stores.tag>
+      </properties>
+    </profile>
+    <!-- Adds the tests that exchange files with Spark. -->
+    <profile>
+      <id>spark</id>
+      <properties>
+        <spark.tag>none</spark.tag>
       </properties>
     </profile>
     <!-- The benchmarks use the tests' mini-cluster. -->

@@ -58,6 +58,12 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <version>2.23.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
       <version>1.12</version>
@@ -128,6 +134,13 @@
                   </excludes>
                 </filter>
                 <filter>
+                  <artifact>com.fasterxml.jackson.core:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
                   <artifact>org.tukaani:*</artifact>
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
@@ -137,6 +150,7 @@
                   <artifact>*:*</artifact>
                   <excludes>
                     <exclude>META-INF/versions/**</exclude>
+                    <exclude>META-INF/maven/**</exclude>
                     <exclude>org/apache/commons/codec/language/**</exclude>
                     <exclude>org/apache/commons/compress/harmony/**</exclude>
                   </excludes>
@@ -158,6 +172,10 @@
                 <relocation>
                   <pattern>org.apache.commons.codec</pattern>
                   <shadedPattern>dev.annoop.runtime.internal.shaded.codec</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.jackson.core</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.shaded.json</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.tukaani.xz</pattern>

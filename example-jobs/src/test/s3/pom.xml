@@ -12,7 +12,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
-      <version>${hadoop.version}</version>
+      <version>${bed.hadoop}</version>
     </dependency>
     <dependency>
       <groupId>org.gaul</groupId>

@@ -28,4 +28,10 @@ public @interface OutputDelimiter {
 
   /** Column names, written as the first row of each part file. */
   String[] header() default {};
+
+  /**
+   * For files that people will open: adds a byte order mark, and a {@code '} before text that
+   * starts like a formula.
+   */
+  boolean spreadsheet() default false;
 }

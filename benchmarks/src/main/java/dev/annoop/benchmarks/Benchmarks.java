@@ -21,12 +21,13 @@ public final class Benchmarks {
     java.util.logging.LogManager.getLogManager().reset();
     Map<String, Suite> suites = new LinkedHashMap<>();
     suites.put("local", SmallFiles::onLocalDisk);
-    suites.put("archives", SmallFiles::inArchives); suites.put("latency", SmallFiles::withSlowOpens);
+    suites.put("archives", SmallFiles::inArchives);
+    suites.put("latency", SmallFiles::withSlowOpens);
     suites.put("cluster", SmallFiles::onCluster);
     suites.put("sort", Sorting::time);
     suites.put("balance", Sorting::balance);
     suites.put("scale", Sorting::scale);
-    suites.put("output", TextOutput::compare);
+    suites.put("rows", RowReading::csv); suites.put("parquet", RowReading::parquet); suites.put("output", TextOutput::compare);
     suites.put("kit", KitRuns::time);
     suites.put("compile", Compiling::compare);
     List<String> names = args.length == 0 ? List.copyOf(suites.keySet()) : List.of(args);

@@ -36,7 +36,7 @@ final class Compiling {
     String processorPath =
         MiniCluster.classPath()
             .map(Path::toString)
-            .filter(path -> path.matches(".*(annoop-processor|javapoet)[^/]*"))
+            .filter(path -> path.matches(".*(annoop-processor|annoop-annotations|javapoet)[^/]*"))
             .collect(joining(File.pathSeparator));
     double[] seconds =
         Race.medians(

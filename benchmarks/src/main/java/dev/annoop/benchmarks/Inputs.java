@@ -1,8 +1,8 @@
 package dev.annoop.benchmarks;
 
-import dev.annoop.harness.Command;
-import java.util.Map;
+import dev.annoop.harness.DuckDb;
 
+import dev.annoop.harness.Command;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -65,19 +66,22 @@ final class Inputs {
   }
 
   /** The same logs in one archive, made by {@code tar} or {@code zip}. */
-static Path packedLogs(int files, String name) throws IOException {
-  Path logs = logs(files);
-  return made("logs-" + files + "-" + name, (folder, random) -> {
-    List<String> tool = name.endsWith(".zip") ? List.of("zip", "-qr") : List.of("tar", "-czf");
-    try {
-      new Command(logs, Map.of(), tool, folder.resolve(name), ".").await().succeeded();
-    } catch (InterruptedException e) {
-      throw new IOException(e);
-    }
-  });
-}
+  static Path packedLogs(int files, String name) throws IOException {
+    Path logs = logs(files);
+    return made(
+        "logs-" + files + "-" + name,
+        (folder, random) -> {
+          List<String> tool =
+              name.endsWith(".zip") ? List.of("zip", "-qr") : List.of("tar", "-czf");
+          try {
+            new Command(logs, Map.of(), tool, folder.resolve(name), ".").await().succeeded();
+          } catch (InterruptedException e) {
+            throw new IOException(e);
+          }
+        });
+  }
 
-/** Lines of 100 bytes (a key of 10 digits, a tab and a payload) in 8 files. */
+  /** Lines of 100 bytes (a key of 10 digits, a tab and a payload) in 8 files. */
   static Path lines(int count, String shape) throws IOException {
     return made(
         "lines-" + count + "-" + shape,
@@ -98,7 +102,34 @@ static Path packedLogs(int files, String name) throws IOException {
         });
   }
 
-  private static long key(String shape, Random random) {
+  /** Rows of user, time, page and millis in 8 CSV files, with 20 rows for each user. */
+static Path events(int count) throws IOException {
+  return made("events-" + count, (folder, random) -> {
+    for (int file = 0; file < 8; file++) {
+      try (Writer out = Files.newBufferedWriter(folder.resolve("in-" + file + ".csv"))) {
+        out.append("user,time,page,millis\n");
+        for (int i = 0; i < count / 8; i++) {
+          out.append("user-" + Integer.toString(10_000_000 + random.nextInt(count / 20 + 1)).substring(1) + "," + (1_700_000_000 + random.nextInt(30 * 86400)) + ",/item/" + random.nextInt(100_000) + "," + random.nextInt(5000) + "\n");
+        }
+      }
+    }
+  });
+}
+
+/** Files of 50 requests each, which DuckDB writes. */
+static Path parquetFiles(int files) throws IOException {
+  return made("parquet-" + files, (folder, random) -> {
+    try (DuckDb duck = new DuckDb()) {
+      for (int n = 0; n < files; n++) {
+        duck.run("COPY (SELECT (200 + hash(range) %% 4 * 100)::text AS status, md5(range::text) AS session, range AS time FROM range(%d, %d)) TO '%s/%d.parquet'".formatted(50 * n, 50 * n + 50, folder, n));
+      }
+    } catch (java.sql.SQLException e) {
+      throw new IOException(e);
+    }
+  });
+}
+
+private static long key(String shape, Random random) {
     return switch (shape) {
       // A Pareto rank with exponent 0.1, scattered over the key space.
       case "zipf" ->

@@ -1,5 +1,7 @@
 package dev.annoop.benchmarks;
 
+import dev.annoop.harness.Project;
+
 import dev.annoop.benchmarks.jobs.StockDriver;
 import dev.annoop.harness.Command;
 import dev.annoop.runtime.Jobs;
@@ -27,10 +29,11 @@ final class LocalRuns {
 
   /** Runs with these arguments, and then the named output folder. */
   static Command start(String jvmOptions, String output, Object... arguments) throws IOException {
-    FileUtil.fullyDelete(output(output).toFile());
+    return start(Map.of("HADOOP_OPTS", jvmOptions), output, arguments); }
+
+static Command start(Map<String, String> environment, String output, Object... arguments) throws IOException { FileUtil.fullyDelete(output(output).toFile());
     return new Command(
-        TARGET,
-        Map.of("HADOOP_OPTS", jvmOptions),
+        TARGET, environment,
         TARGET.resolve("../../example-jobs/run"),
         "--jar",
         JAR,
@@ -44,4 +47,8 @@ final class LocalRuns {
         "-Dhadoop.tmp.dir=" + TARGET + "/scratch",
         "-Dmapreduce.jobtracker.staging.root.dir=" + TARGET + "/scratch");
   }
+
+static void checkAgree(String one, String other) throws IOException {
+  Race.checkAgree(Project.parts(output(one)), Project.parts(output(other)));
+}
 }

@@ -1,4 +1,5 @@
 package dev.annoop.benchmarks;
+import static dev.annoop.benchmarks.LocalRuns.checkAgree;
 
 import dev.annoop.benchmarks.jobs.SlowFileSystem;
 import dev.annoop.harness.Command;
@@ -29,11 +30,6 @@ final class SmallFiles {
         "-D" + FileInputFormat.SPLIT_MAXSIZE + "=" + (bytes / 2 + 1),
         List.of(options),
         "count");
-  }
-
-  private static void checkAgree(String stock, String annoop) throws IOException {
-    Race.checkAgree(
-        Project.parts(LocalRuns.output(stock)), Project.parts(LocalRuns.output(annoop)));
   }
 
   static void onLocalDisk() throws IOException, InterruptedException {
@@ -67,28 +63,42 @@ final class SmallFiles {
   }
 
   static void inArchives() throws IOException, InterruptedException {
-  Path logs = Inputs.logs(FILES);
-  Path tar = Inputs.packedLogs(FILES, "all.tar.gz");
-  Path zip = Inputs.packedLogs(FILES, "all.zip");
-  Path tenfold = Inputs.packedLogs(10 * FILES, "all.tar.gz");
-  double[] seconds = Race.medians(
-      () -> LocalRuns.start("", "folder", ANNOOP, logs),
-      () -> LocalRuns.start("", "tar", ANNOOP, tar),
-      () -> LocalRuns.start("", "zip", ANNOOP, zip),
-      () -> LocalRuns.start("", "skipping", ANNOOP, "--skip-bad-files=1", "--skip-bad-records=1", logs),
-      () -> LocalRuns.start("-Xmx256m", "tenfold", ANNOOP, tenfold));
-  for (String output : List.of("tar", "zip", "skipping")) {
-    checkAgree("folder", output);
+    Path logs = Inputs.logs(FILES);
+    Path tar = Inputs.packedLogs(FILES, "all.tar.gz");
+    Path zip = Inputs.packedLogs(FILES, "all.zip");
+    Path tenfold = Inputs.packedLogs(10 * FILES, "all.tar.gz");
+    double[] seconds =
+        Race.medians(
+            () -> LocalRuns.start("", "folder", ANNOOP, logs),
+            () -> LocalRuns.start("", "tar", ANNOOP, tar),
+            () -> LocalRuns.start("", "zip", ANNOOP, zip),
+            () ->
+                LocalRuns.start(
+                    "", "skipping", ANNOOP, "--skip-bad-files=1", "--skip-bad-records=1", logs),
+            () -> LocalRuns.start("-Xmx256m", "tenfold", ANNOOP, tenfold));
+    for (String output : List.of("tar", "zip", "skipping")) {
+      checkAgree("folder", output);
+    }
+    LocalRuns.start("", "folder", ANNOOP, Inputs.joinedLogs(10 * FILES)).await().succeeded();
+    checkAgree("folder", "tenfold");
+    List<String> inputs =
+        List.of(
+            "20,000 logs in a folder",
+            "  in one .tar.gz",
+            "  in one .zip",
+            "  in a folder, skipping on",
+            "200,000 in one .tar.gz, 256 MB heap");
+    for (int i = 0; i < seconds.length; i++) {
+      System.out.printf(
+          Locale.ROOT,
+          "%-52s %6.2f s  %5.2fx the first%n",
+          inputs.get(i),
+          seconds[i],
+          seconds[i] / seconds[0]);
+    }
   }
-  LocalRuns.start("", "folder", ANNOOP, Inputs.joinedLogs(10 * FILES)).await().succeeded();
-  checkAgree("folder", "tenfold");
-  List<String> inputs = List.of("20,000 logs in a folder", "  in one .tar.gz", "  in one .zip", "  in a folder, skipping on", "200,000 in one .tar.gz, 256 MB heap");
-  for (int i = 0; i < seconds.length; i++) {
-    System.out.printf(Locale.ROOT, "%-52s %6.2f s  %5.2fx the first%n", inputs.get(i), seconds[i], seconds[i] / seconds[0]);
-  }
-}
 
-static void withSlowOpens() throws IOException, InterruptedException {
+  static void withSlowOpens() throws IOException, InterruptedException {
     Path logs = Inputs.logs(SLOW_FILES);
     String slow = "-Dfs.slow.impl=" + SlowFileSystem.class.getName();
     List<Object> stock = stock(logs, slow);

@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 public final class Project {
   public static final Path ROOT = Path.of("..").toAbsolutePath().normalize();
   public static final Path JOB_JAR = ROOT.resolve("example-jobs/target/annoop-example-jobs.jar");
+  public static final Path FORMATS_JAR = ROOT.resolve("formats/examples/target/app.jar");
   public static final String VERSION = System.getProperty("annoop.version");
 
   private Project() {}
@@ -44,6 +45,29 @@ public final class Project {
             + File.pathSeparator
             + System.getenv("PATH"));
     return all;
+  }
+
+  /** The jars that a POM below {@code src/test} resolves. */
+  public static List<String> testBed(String name, String hadoop, Path scratch)
+      throws IOException, InterruptedException {
+    Path list = scratch.resolve(name + ".classpath");
+    new Command(
+            scratch,
+            withMaven(Map.of()),
+            "sh",
+            "-c",
+            "mvn \"$@\"",
+            "mvn",
+            "-B",
+            "-q",
+            "-f",
+            ROOT.resolve("example-jobs/src/test/" + name + "/pom.xml"),
+            "-Dbed.hadoop=" + hadoop,
+            "-Dmdep.outputFile=" + list,
+            "dependency:build-classpath")
+        .await()
+        .succeeded();
+    return List.of(Files.readString(list).split(File.pathSeparator, -1));
   }
 
   public static Path module(String name) {

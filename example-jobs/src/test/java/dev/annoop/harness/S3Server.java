@@ -11,9 +11,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,25 +31,7 @@ public final class S3Server implements AutoCloseable {
   public S3Server(Path home, String hadoop) throws IOException, InterruptedException {
 
     log = home.resolve("s3.log");
-    Path list = home.resolve("jars");
-    new Command(
-            home,
-            Project.withMaven(Map.of()),
-            "sh",
-            "-c",
-            "mvn \"$@\"",
-            "mvn",
-            "-B",
-            "-q",
-            "-f",
-            Project.ROOT.resolve("example-jobs/src/test/s3/pom.xml"),
-            "-Dhadoop.version=" + hadoop,
-            "-Dmdep.outputFile=" + list,
-            "dependency:build-classpath")
-        .await()
-        .succeeded();
-    List<String> jars =
-        new ArrayList<>(Arrays.asList(Files.readString(list).split(File.pathSeparator)));
+    List<String> jars = new ArrayList<>(Project.testBed("s3", hadoop, home));
     String proxy = jars.stream().filter(jar -> jar.contains("s3proxy")).findFirst().orElseThrow();
     jars.remove(proxy);
     connector = String.join(File.pathSeparator, jars);

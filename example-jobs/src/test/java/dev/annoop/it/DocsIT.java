@@ -66,7 +66,9 @@ class DocsIT {
                 "-c",
                 line,
                 "sh",
-                Project.JOB_JAR,
+                command.matches(".*/run (sessions|compact|export) .*")
+                    ? Project.FORMATS_JAR
+                    : Project.JOB_JAR,
                 dir)
             .await()
             .succeeded();
@@ -79,7 +81,11 @@ class DocsIT {
   void javaIsTakenFromRealCode() throws IOException {
     StringBuilder code = new StringBuilder();
     for (String folder :
-        List.of("example-jobs/src", "example-jobs/target/generated-sources", "docs/starter/src")) {
+        List.of(
+            "example-jobs/src",
+            "example-jobs/target/generated-sources",
+            "formats/examples/src",
+            "docs/starter/src")) {
       try (Stream<Path> files = Files.walk(Project.ROOT.resolve(folder))) {
         for (Path file : files.filter(path -> path.toString().endsWith(".java")).toList()) {
           code.append(Files.readString(file));

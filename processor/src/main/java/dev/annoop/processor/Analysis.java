@@ -1,12 +1,16 @@
 package dev.annoop.processor;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.palantir.javapoet.ClassName;
 import dev.annoop.processor.check.JobAnalyzer;
+import dev.annoop.processor.check.RowAnalyzer;
 import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
 import dev.annoop.processor.find.JobFinder;
 import dev.annoop.processor.model.JobModel;
+import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Unresolved;
 import java.util.ArrayList;
@@ -21,6 +25,7 @@ import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeKind;
 import javax.lang.model.util.ElementFilter;
 
 /**
@@ -36,7 +41,7 @@ final class Analysis {
   private final Map<ClassName, String> doneClasses = new HashMap<>();
 
   /** What one round found: the jobs that are newly ready, and all that is wrong so far. */
-  record Round(List<JobModel> ready, List<Finding> findings) {}
+  record Round(List<JobModel> ready, List<RowModel> rows, List<Finding> findings) {}
 
   Analysis(ProcessingEnvironment environment) {
     this.environment = environment;
@@ -75,7 +80,18 @@ final class Analysis {
         findings.add(Problem.LATE_CLASS.at(job.place(), job.driver().simpleName()));
       }
     }
-    return new Round(ready, findings);
+    List<RowModel> rows = new ArrayList<>();
+    ready.forEach(job -> rows.addAll(job.rows()));
+    Set<TypeElement> bases =
+        types.stream()
+            .map(TypeElement::getSuperclass)
+            .filter(base -> base.getKind() == TypeKind.DECLARED)
+            .map(base -> (TypeElement) facts.types.asElement(base))
+            .collect(toSet());
+    types.stream()
+        .filter(facts::isSource)
+        .forEach(type -> rows.addAll(RowAnalyzer.ofSource(type, facts, findings, bases)));
+    return new Round(ready, rows, findings);
   }
 
   private static Stream<TypeElement> withNested(TypeElement type) {

@@ -2,6 +2,7 @@ package dev.annoop.processor;
 
 import dev.annoop.processor.find.EarlierBuild;
 import dev.annoop.processor.model.JobModel;
+import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.writer.JobWriter;
 import java.io.IOException;
 import java.util.List;
@@ -53,6 +54,9 @@ public final class AnnoopProcessor extends AbstractProcessor {
     }
     Analysis.Round found = analysis.next(round.getRootElements());
     try {
+      for (RowModel row : found.rows()) {
+        writer.write(row).ifPresent(finding -> finding.report(messager));
+      }
       for (JobModel job : found.ready()) {
         writer.write(job).ifPresent(finding -> finding.report(messager));
       }

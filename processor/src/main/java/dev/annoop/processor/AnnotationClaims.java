@@ -13,7 +13,13 @@ import javax.lang.model.element.TypeElement;
  */
 @SupportedAnnotationTypes({
   "dev.annoop.CacheFile",
+  "dev.annoop.Column",
   "dev.annoop.CombineSmallFiles",
+  "dev.annoop.Descending",
+  "dev.annoop.InputRows",
+  "dev.annoop.OutputRows",
+  "dev.annoop.Row",
+  "dev.annoop.SortValues",
   "dev.annoop.Configure",
   "dev.annoop.InputFiles",
   "dev.annoop.MapReduceJob",

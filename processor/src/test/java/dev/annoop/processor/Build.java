@@ -46,6 +46,8 @@ record Build(List<String> errors, Map<String, String> generated) {
               "dev.annoop",
               "dev.annoop.processor.library",
               "java.util",
+              "java.math",
+              "java.time",
               "org.apache.hadoop.io",
               "org.apache.hadoop.mapreduce",
               "org.apache.hadoop.mapreduce.lib.input",
@@ -84,7 +86,8 @@ record Build(List<String> errors, Map<String, String> generated) {
         continue;
       }
       Matcher name =
-          Pattern.compile("(?<![.\\w])(?:class|interface|enum) ([\\p{L}\\d]+)").matcher(unit);
+          Pattern.compile("(?<![.\\w])(?:class|interface|enum|record) ([\\p{L}\\d]+)")
+              .matcher(unit);
       assertThat(name.find()).as(unit).isTrue();
       String folder = packageName.isEmpty() ? "" : packageName.replace('.', '/') + "/";
       files.put(

@@ -1,6 +1,7 @@
 package dev.annoop.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.JobException;
@@ -9,6 +10,7 @@ import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.files.Workspace;
+import dev.annoop.runtime.internal.spec.RowSpec;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -35,6 +37,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.MRConfig;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the real job on Hadoop's local runner, in a temporary folder that it removes.
@@ -73,6 +76,18 @@ public final class JobTester {
   public JobTester file(String name, byte[] content) {
     files.put(below(INPUT, name), content.clone());
     return this;
+  }
+
+  /** Adds an input file of rows, in the format of the job's {@code @InputRows}. */
+  public JobTester rows(String name, List<?> rows) {
+    try {
+      return file(
+          name,
+          RowFiles.write(
+              requireNonNull(driver.draft().input.rows, "The job has no @InputRows."), rows));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Gives a {@code @CacheFile} option, such as {@code stop-words}, a file of UTF-8 text. */
@@ -130,7 +145,8 @@ public final class JobTester {
       return new Run(
           driver.execute(arguments.toArray(new String[0])),
           home.resolve("out"),
-          "file:" + home.resolve(INPUT) + "/");
+          "file:" + home.resolve(INPUT) + "/",
+          driver.draft().output.rows);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -142,7 +158,11 @@ public final class JobTester {
     private final String inputFolder;
     private final SortedMap<String, byte[]> files = new TreeMap<>();
 
-    private Run(JobResult result, Path output, String inputFolder) throws IOException {
+    private final @Nullable RowSpec rows;
+
+    private Run(JobResult result, Path output, String inputFolder, @Nullable RowSpec rows)
+        throws IOException {
+      this.rows = rows;
       this.result = result;
       this.inputFolder = inputFolder;
       if (Files.exists(output)) {
@@ -163,6 +183,29 @@ public final class JobTester {
       return parts().stream()
           .flatMap(part -> new BufferedReader(new StringReader(part)).lines())
           .collect(toList());
+    }
+
+    /** The rows of all part files, read back from the format of the job's {@code @OutputRows}. */
+    public <R> List<R> rows(Class<R> type) {
+      RowSpec written = requireNonNull(rows, "The job has no @OutputRows. Use lines().");
+      List<R> all = new ArrayList<>();
+      try {
+        for (String name : files.keySet()) {
+          if (name.startsWith("part-")) {
+            RowFiles.read(
+                    new RowSpec(written.format, type, written.delimiter, written.header),
+                    name,
+                    bytes(name))
+                .forEach(row -> all.add(type.cast(row)));
+          }
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new IllegalStateException(e);
+      }
+      return all;
     }
 
     /** The text of each part file, decompressed, in the order of their names. */

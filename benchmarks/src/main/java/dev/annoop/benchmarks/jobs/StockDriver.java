@@ -1,4 +1,7 @@
 package dev.annoop.benchmarks.jobs;
+import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.parquet.hadoop.api.ReadSupport;
+import org.apache.parquet.hadoop.example.GroupReadSupport;
 
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
@@ -17,7 +20,7 @@ import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
 
-/** The hand-tuned drivers that Annoop is measured against: {@code count|sort INPUT OUTPUT}. */
+/** The hand-tuned drivers that Annoop is measured against: {@code count|parquet|sort INPUT OUTPUT}. */
 public final class StockDriver extends Configured implements Tool {
   public static void main(String[] args) throws Exception {
     System.exit(ToolRunner.run(new StockDriver(), args));
@@ -37,8 +40,7 @@ public final class StockDriver extends Configured implements Tool {
     FileOutputFormat.setOutputPath(job, new Path(args[2]));
     job.setOutputKeyClass(Text.class);
     if (args[0].equals("count")) {
-      count(job);
-    } else {
+      count(job); } else if (args[0].equals("parquet")) { count(job); parquet(job); } else {
       sort(job, new Path(conf.get("hadoop.tmp.dir"), "split-points"));
     }
     return job.waitForCompletion(false) ? 0 : 1;
@@ -55,7 +57,16 @@ public final class StockDriver extends Configured implements Tool {
     job.setOutputValueClass(LongWritable.class);
   }
 
-  private static void sort(Job job, Path splitPoints) throws Exception {
+  private static void parquet(Job job) {
+  job.setInputFormatClass(ParquetInputFormat.class);
+  job.setMapperClass(CountParquet.Groups.class);
+  ParquetInputFormat.setReadSupportClass(job, GroupReadSupport.class);
+  job.getConfiguration().set(ReadSupport.PARQUET_READ_SCHEMA, "message request { optional binary status (STRING); }");
+  // Each file is a task, and each task clears its whole buffer.
+  job.getConfiguration().setInt(MRJobConfig.IO_SORT_MB, 1);
+}
+
+private static void sort(Job job, Path splitPoints) throws Exception {
     job.setInputFormatClass(KeyValueTextInputFormat.class);
     job.setOutputValueClass(Text.class);
     job.setPartitionerClass(TotalOrderPartitioner.class);

@@ -7,6 +7,7 @@ import dev.annoop.processor.find.Candidate;
 import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
+import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.Part;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Unresolved;
@@ -53,6 +54,7 @@ public final class JobAnalyzer {
         .map(
             flow -> {
               RecordChecks.check(context, flow);
+              List<RowModel> rows = new RowChecks(context, flow).check();
               List<TypeElement> sources =
                   Stream.concat(Stream.of(job.origin()), job.classes().stream().map(Part::type))
                       .distinct()
@@ -79,6 +81,7 @@ public final class JobAnalyzer {
                   List.of(reader.output()),
                   fields,
                   configurers,
+                  rows,
                   deprecated);
             });
   }

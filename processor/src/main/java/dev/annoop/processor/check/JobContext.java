@@ -83,7 +83,7 @@ final class JobContext {
   boolean shuffles() {
     return job.reducers()
         .map(count -> count > 0)
-        .orElse(job.part(Role.REDUCER).isPresent() || has(Use.TOTAL_ORDER));
+        .orElse(job.part(Role.REDUCER).isPresent() || has(Use.TOTAL_ORDER) || has(Use.SORT_VALUES));
   }
 
   String packageName() {

@@ -7,9 +7,11 @@ import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.JobFinder;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.OutputModel;
+import dev.annoop.processor.model.RowsModel;
 import dev.annoop.processor.model.ShuffleModel;
 import dev.annoop.processor.model.Types;
 import dev.annoop.processor.types.Part;
+import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.Use;
 import java.nio.charset.Charset;
@@ -18,6 +20,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 
 /** Turns a job's classes and annotation values into its model, and checks each value on the way. */
 record ModelReader(JobContext context, TypeFlow flow) {
@@ -47,7 +50,7 @@ record ModelReader(JobContext context, TypeFlow flow) {
             .map(
                 use ->
                     new InputModel.WholeFile(
-                        types(flow.wholeFile().orElseThrow()),
+                        types(flow.input()),
                         size(
                             use,
                             "maxFileSize",
@@ -68,7 +71,31 @@ record ModelReader(JobContext context, TypeFlow flow) {
                             text(use, "maxSplitSize"),
                             Long.MAX_VALUE,
                             "8388607t"),
-                        use.flag("mapperPerFile"))));
+                        use.flag("mapperPerFile"))),
+        rows(Use.INPUT_ROWS, flow.input()),
+        Optional.of(flow.input())
+            .filter(
+                pair ->
+                    PlainTypes.isScalar(pair.key(), context.facts)
+                        || PlainTypes.isScalar(pair.value(), context.facts))
+            .filter(
+                pair ->
+                    type(Role.INPUT_FORMAT)
+                        .map(format -> format.canonicalName().startsWith("org.apache.hadoop."))
+                        .orElse(true))
+            .map(this::types));
+  }
+
+  private Optional<RowsModel> rows(String annotation, Pair records) {
+    return context
+        .annotation(annotation)
+        .map(
+            use ->
+                new RowsModel(
+                    RowChecks.format(use),
+                    records.erased(1, context.facts),
+                    use.string("delimiter").orElse(""),
+                    use.flag("header").orElse(true)));
   }
 
   ShuffleModel shuffle() {
@@ -85,8 +112,8 @@ record ModelReader(JobContext context, TypeFlow flow) {
             .map(
                 use ->
                     new ShuffleModel.TotalOrder(
-                        count(use, "samples", 1, 1_000_000),
-                        use.flag("descending").orElse(false))));
+                        count(use, "samples", 1, 1_000_000), use.flag("descending").orElse(false))),
+        context.annotation(Use.SORT_VALUES).map(use -> use.strings("value")));
   }
 
   OutputModel output() {
@@ -101,7 +128,11 @@ record ModelReader(JobContext context, TypeFlow flow) {
                         mark(use, "value", "delimiter").orElse(""),
                         mark(use, "lineEnd", "lineEnd"),
                         use.flag("quote"),
-                        use.strings("header"))));
+                        use.strings("header"))),
+        rows(Use.OUTPUT_ROWS, flow.output()),
+        Stream.of(Use.OUTPUT_DELIMITER, Use.OUTPUT_ROWS)
+            .flatMap(name -> context.annotation(name).stream())
+            .anyMatch(use -> use.flag("spreadsheet").orElse(false)));
   }
 
   private InputModel.Listing listing(Use use) {

@@ -4,6 +4,7 @@ import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
 import dev.annoop.processor.types.Part;
+import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
@@ -37,7 +38,8 @@ final class RecordChecks {
     for (int side = 0; side < 2; side++) {
       ClassChecks.checkVisible(context, flow.mapOutput().side(side), mapper);
       ClassChecks.checkVisible(context, flow.output().side(side), last);
-      if (context.shuffles()) {
+      if (context.shuffles()
+          && !PlainTypes.isShuffled(flow.mapOutput().side(side), context.facts)) {
         checks.checkSerializable(flow.mapOutput().side(side), Pair.SIDES.get(side), mapper);
       }
       checks.checkWritable(flow.output().side(side), Pair.SIDES.get(side), last);
@@ -115,9 +117,17 @@ final class RecordChecks {
         && !facts.isVague(type)
         && TypeFacts.name(format.get().type())
             .equals(TypeFacts.hadoop("mapreduce.lib.output.SequenceFileOutputFormat"))) {
-      checkSerializable(type, side, user);
+      if (PlainTypes.isShuffled(type, facts) && !context.configured) {
+        context.report(Problem.ROW_IN_SEQUENCE_FILE, user, type);
+      } else {
+        checkSerializable(type, side, user);
+      }
     }
-    if (context.configured || facts.isVague(type) || !AnnotationChecks.writesText(context)) {
+    if (context.configured
+        || context.has(Use.OUTPUT_ROWS)
+        || PlainTypes.row(type, facts).isPresent()
+        || facts.isVague(type)
+        || !AnnotationChecks.writesText(context)) {
       return;
     }
     boolean delimited = context.has(Use.OUTPUT_DELIMITER);
@@ -143,7 +153,12 @@ final class RecordChecks {
       if (facts.isVague(side) || isList(side)) {
         return;
       }
-      fields += facts.is(side, NULL_WRITABLE) ? 0 : 1;
+      fields +=
+          facts.is(side, NULL_WRITABLE)
+              ? 0
+              : PlainTypes.row(side, facts)
+                  .map(type -> PlainTypes.fields(type, facts).size())
+                  .orElse(1);
     }
     if (names > 0 && names != fields) {
       context.report(Problem.HEADER_WIDTH, delimiter.place("header"), names, fields);

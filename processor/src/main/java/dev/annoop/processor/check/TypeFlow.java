@@ -3,9 +3,11 @@ package dev.annoop.processor.check;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
 import dev.annoop.processor.types.Part;
+import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import javax.lang.model.element.TypeElement;
@@ -16,9 +18,11 @@ import javax.lang.model.type.TypeMirror;
  * disagree. A generic class such as {@code LongSumReducer<K>} gets its type arguments from its
  * neighbours.
  *
- * @param wholeFile what {@code @WholeFile} gives the mapper
+ * @param input what the mapper gets, where Annoop's own readers give it
  */
-record TypeFlow(Optional<Pair> wholeFile, Pair mapOutput, Pair output) {
+record TypeFlow(Pair input, Pair mapOutput, Pair output) {
+
+  private static final String STRING = "java.lang.String";
 
   /** Empty if the types are unknown, which has then been reported. */
   static Optional<TypeFlow> trace(JobContext context) {
@@ -30,7 +34,7 @@ record TypeFlow(Optional<Pair> wholeFile, Pair mapOutput, Pair output) {
       return Optional.empty();
     }
     Stage mapper = first.get();
-    Optional<Pair> wholeFile = feed(context, mapper);
+    Pair input = feed(context, mapper);
     reducer.ifPresent(mapper::bindOutputsTo);
     Optional<Pair> emitted = mapper.emits();
     if (emitted.isEmpty()) {
@@ -50,48 +54,75 @@ record TypeFlow(Optional<Pair> wholeFile, Pair mapOutput, Pair output) {
     Part last = job.part(Role.REDUCER).orElse(job.mapper());
     output.ifPresent(
         pair -> Stage.of(context, Role.OUTPUT_FORMAT).ifPresent(stage -> stage.take(last, pair)));
-    return output.map(pair -> new TypeFlow(wholeFile, mapOutput, pair));
+    return output.map(pair -> new TypeFlow(input, mapOutput, pair));
   }
 
-  private static Optional<Pair> feed(JobContext context, Stage mapper) {
+  private static Pair feed(JobContext context, Stage mapper) {
     TypeFacts facts = context.facts;
     TypeMirror text = facts.hadoopType("io.Text");
     Pair takes = mapper.declaredInput();
     Optional<Part> format = context.job.part(Role.INPUT_FORMAT);
+    if (context.has(Use.INPUT_ROWS)) {
+      // The mapper's own types say which rows.
+      return takes;
+    }
     if (context.has(Use.WHOLE_FILE)) {
       Pair given =
           new Pair(
-              facts.is(takes.key(), TypeFacts.hadoop("io.NullWritable")) ? takes.key() : text,
-              facts.is(takes.value(), TypeFacts.hadoop("io.Text"))
-                  ? text
-                  : facts.hadoopType("io.BytesWritable"));
+              choose(takes.key(), text, facts, TypeFacts.hadoop("io.NullWritable"), STRING),
+              PlainTypes.isBytes(takes.value())
+                  ? takes.value()
+                  : choose(
+                      takes.value(),
+                      facts.hadoopType("io.BytesWritable"),
+                      facts,
+                      TypeFacts.hadoop("io.Text"),
+                      STRING));
       if (mapper.accepts(given)) {
         mapper.take("@WholeFile", given);
       } else {
         context.report(
             Problem.WHOLE_FILE_TYPES, mapper.part.place(), mapper.part, takes.key(), takes.value());
       }
-      return Optional.of(given);
+      return given;
     }
     if (format.isPresent()) {
-      List<? extends TypeMirror> given = facts.arguments(format.get().type(), Role.INPUT_FORMAT);
-      if (!given.isEmpty()) {
-        mapper.take(format.get(), new Pair(given.get(0), given.get(1)));
+      List<? extends TypeMirror> declared = facts.arguments(format.get().type(), Role.INPUT_FORMAT);
+      if (declared.isEmpty()) {
+        return takes;
       }
-    } else {
-      Pair lines = new Pair(facts.hadoopType("io.LongWritable"), text);
-      if (mapper.accepts(lines)) {
-        mapper.take("TextInputFormat", lines);
-      } else if (!context.configured) {
-        context.report(
-            Problem.NEEDS_INPUT_FORMAT,
-            mapper.part.place(),
-            mapper.part,
-            takes.key(),
-            takes.value());
+      Pair given = new Pair(declared.get(0), declared.get(1));
+      if (TypeFacts.name(format.get().type())
+          .matches("org\\.apache\\.hadoop\\..*\\.(KeyValue)?TextInputFormat")) {
+        given = plain(given, takes, facts);
       }
+      mapper.take(format.get(), given);
+      return given;
     }
-    return Optional.empty();
+    Pair lines = plain(new Pair(facts.hadoopType("io.LongWritable"), text), takes, facts);
+    if (mapper.accepts(lines)) {
+      mapper.take("TextInputFormat", lines);
+    } else if (!context.configured) {
+      context.report(
+          Problem.NEEDS_INPUT_FORMAT, mapper.part.place(), mapper.part, takes.key(), takes.value());
+    }
+    return mapper.accepts(lines) ? lines : new Pair(facts.hadoopType("io.LongWritable"), text);
+  }
+
+  /** Lines come as plain types to a mapper that asks for those. */
+  private static Pair plain(Pair given, Pair takes, TypeFacts facts) {
+    return new Pair(
+        choose(
+            takes.key(),
+            given.key(),
+            facts,
+            facts.is(given.key(), TypeFacts.hadoop("io.Text")) ? STRING : "java.lang.Long"),
+        choose(takes.value(), given.value(), facts, STRING));
+  }
+
+  private static TypeMirror choose(
+      TypeMirror taken, TypeMirror usual, TypeFacts facts, String... others) {
+    return Arrays.stream(others).anyMatch(name -> facts.is(taken, name)) ? taken : usual;
   }
 
   private static void checkCombiner(JobContext context, Stage combiner, Pair mapOutput) {

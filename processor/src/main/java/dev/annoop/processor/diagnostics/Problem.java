@@ -62,8 +62,8 @@ public enum Problem {
       "%s inherits the %s that passes %s %ss through, but declares %s. Override it."),
   NOT_SERIALIZABLE(
       "NotSerializable",
-      "Hadoop cannot serialise the %s type %s. Use a Writable such as Text or LongWritable, or set"
-          + " io.serializations in a @Configure method."),
+      "Hadoop cannot serialise the %s type %s. Use a @Row, a plain type such as String, or a"
+          + " Writable, or set io.serializations in a @Configure method."),
   NOT_COMPARABLE(
       "NotComparable",
       "Hadoop cannot sort keys of %s. Implement WritableComparable, or name a sortComparator."),
@@ -111,6 +111,40 @@ public enum Problem {
       "HeaderWidth",
       "The header has %d names, but each row has %d fields. Give one name for each, or emit a List"
           + " for several fields."),
+
+  // Rows.
+  BAD_ROW("BadRow", "%s cannot be a row, because %s."),
+  ROW_FIELD_TYPE(
+      "RowFieldType",
+      "A row cannot hold the field %s of type %s. Use a primitive, a box, String, byte[],"
+          + " BigDecimal, an enum, UUID, LocalDate, LocalDateTime, Instant, a @Row, or a List or"
+          + " Map<String, ...> of those."),
+  RECURSIVE_ROW(
+      "RecursiveRow",
+      "The field %s puts %s inside itself, which no schema can describe. Refer to it by an id."),
+  SAME_COLUMN(
+      "SameColumn",
+      "The fields %s and %s are one column, since names match in any case and without spaces, _ and"
+          + " -. Rename one, or change its @Column(name = ...)."),
+  BAD_COLUMN("BadColumn", "The column %s %s."),
+  ROW_TYPES(
+      "RowTypes",
+      "%s %s <%s, %s>, but @%s needs NullWritable and a @Row. Change the types, or remove the"
+          + " annotation."),
+  NESTED_ROW(
+      "NestedRow",
+      "%s cannot hold the field %s of %s, which is a list, map or row. Flatten it, or use JSON,"
+          + " AVRO or PARQUET."),
+  NO_SCALE(
+      "NoScale",
+      "%s needs a fixed scale for the decimal %s of %s. Add @Column(scale = 2), or as many digits"
+          + " as it has."),
+  MISSING_MODULE("MissingModule", "%s is in a module of its own. Add the dependency %s."),
+  SORT_FIELD("SortField", "The value type %s %s. %s."),
+  ROW_IN_SEQUENCE_FILE(
+      "RowInSequenceFile",
+      "A SequenceFile cannot hold %s, since no other program could read it. Use"
+          + " @OutputRows(RowFormat.AVRO), or emit a Writable."),
 
   // Members.
   FIELD_MODIFIER(

@@ -10,7 +10,9 @@ public record InputModel(
     Optional<ClassName> format,
     Optional<Listing> listing,
     Optional<WholeFile> wholeFile,
-    Optional<Combining> combining) {
+    Optional<Combining> combining,
+    Optional<RowsModel> rows,
+    Optional<Types> plainTypes) {
   /** From {@code @InputFiles}. */
   public record Listing(
       List<String> include,

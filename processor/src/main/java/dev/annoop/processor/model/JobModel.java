@@ -21,4 +21,5 @@ public record JobModel(
     List<OutputModel> outputs,
     List<FieldModel> fields,
     List<Member> configurers,
+    List<RowModel> rows,
     boolean deprecated) {}

@@ -1,6 +1,7 @@
 package dev.annoop.processor.model;
 
 import com.palantir.javapoet.ClassName;
+import java.util.List;
 import java.util.Optional;
 
 /** What the mappers emit, and what becomes of it. */
@@ -12,7 +13,8 @@ public record ShuffleModel(
     Optional<ClassName> sortComparator,
     Optional<ClassName> groupingComparator,
     Optional<Integer> reducers,
-    Optional<TotalOrder> totalOrder) {
+    Optional<TotalOrder> totalOrder,
+    Optional<List<String>> sortValues) {
   /** From {@code @TotalOrder}. */
   public record TotalOrder(Optional<Integer> samples, boolean descending) {}
 }

@@ -10,6 +10,7 @@ import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.Elements;
@@ -27,15 +28,34 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   public static final String INPUT_FILES = "InputFiles";
   public static final String TOTAL_ORDER = "TotalOrder";
   public static final String OUTPUT_DELIMITER = "OutputDelimiter";
+  public static final String INPUT_ROWS = "InputRows";
+  public static final String OUTPUT_ROWS = "OutputRows";
+  public static final String SORT_VALUES = "SortValues";
+  public static final String ROW = "Row";
+  public static final String COLUMN = "Column";
+  public static final String DESCENDING = "Descending";
   public static final String PARAM = "Param";
   public static final String CACHE_FILE = "CacheFile";
   public static final String CONFIGURE = "Configure";
 
   /** The annotations that may sit on a job's mapper, reducer or own class. */
   public static final List<String> ON_JOBS =
-      List.of(COMBINE_SMALL_FILES, WHOLE_FILE, INPUT_FILES, TOTAL_ORDER, OUTPUT_DELIMITER);
+      List.of(
+          COMBINE_SMALL_FILES,
+          WHOLE_FILE,
+          INPUT_FILES,
+          TOTAL_ORDER,
+          OUTPUT_DELIMITER,
+          INPUT_ROWS,
+          OUTPUT_ROWS,
+          SORT_VALUES);
 
+  /** Those that belong to jobs, and not to rows. */
   public static Stream<Use> all(Element element) {
+    return ours(element).filter(use -> !List.of(ROW, COLUMN, DESCENDING).contains(use.name()));
+  }
+
+  private static Stream<Use> ours(Element element) {
     return element.getAnnotationMirrors().stream()
         .map(mirror -> new Use(element, mirror, null))
         .filter(
@@ -45,7 +65,7 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   }
 
   public static Optional<Use> on(Element element, String name) {
-    return all(element).filter(use -> use.name().equals(name)).findFirst();
+    return ours(element).filter(use -> use.name().equals(name)).findFirst();
   }
 
   public String name() {
@@ -68,6 +88,14 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
 
   public Optional<String> string(String attribute) {
     return value(attribute, String.class);
+  }
+
+  /** The name of an enum constant that must be given. */
+  public String constant(String attribute) {
+    return value(attribute, VariableElement.class)
+        .orElseThrow(() -> new Unresolved("the value of " + attribute))
+        .getSimpleName()
+        .toString();
   }
 
   public Optional<Boolean> flag(String attribute) {
@@ -102,7 +130,9 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
               Object plain = plain(value);
               meaning.put(
                   attribute.getSimpleName().toString(),
-                  plain instanceof TypeMirror ? plain.toString() : plain);
+                  plain instanceof TypeMirror || plain instanceof Element
+                      ? plain.toString()
+                      : plain);
             });
     return meaning;
   }

@@ -12,6 +12,7 @@ import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
+import dev.annoop.processor.model.RowModel;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -27,6 +28,7 @@ import javax.annotation.processing.Filer;
 import javax.annotation.processing.FilerException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardLocation;
@@ -42,6 +44,7 @@ public final class JobWriter {
           "Override",
           "Object",
           "Exception",
+          "IndexOutOfBoundsException",
           "SuppressWarnings",
           "Boolean",
           "Character",
@@ -55,6 +58,7 @@ public final class JobWriter {
   private final Filer filer;
   private final Elements elements;
   private final Set<String> drivers = new TreeSet<>();
+  private final Set<ClassName> rows = new HashSet<>();
   private final Set<ClassName> accessClasses = new HashSet<>();
   private final Map<String, Boolean> shadowsJavaLang = new HashMap<>();
 
@@ -65,7 +69,7 @@ public final class JobWriter {
 
   /** Returns a finding if the driver's name is taken. */
   public Optional<Finding> write(JobModel job) throws IOException {
-    if (!write(job.driver(), DriverWriter.driver(job), job)) {
+    if (!write(job.driver(), DriverWriter.driver(job), job.sources())) {
       return Optional.of(
           Problem.DRIVER_EXISTS.at(Place.of(job.sources().get(0)), job.driver().canonicalName()));
     }
@@ -76,7 +80,7 @@ public final class JobWriter {
       ClassName name = AccessWriter.name(member.declaringType());
       if (!member.direct()
           && accessClasses.add(name)
-          && !write(name, AccessWriter.access(member.declaringType()), job)) {
+          && !write(name, AccessWriter.access(member.declaringType()), job.sources())) {
         return Optional.of(
             Problem.DRIVER_EXISTS.at(Place.of(job.sources().get(0)), name.canonicalName()));
       }
@@ -84,7 +88,22 @@ public final class JobWriter {
     return Optional.empty();
   }
 
-  private boolean write(ClassName name, TypeSpec type, JobModel job) throws IOException {
+  /**
+   * A row's own jar may have brought its class. One that only declares rows may lack the runtime.
+   */
+  public Optional<Finding> write(RowModel row) throws IOException {
+    boolean needed =
+        rows.add(row.generated())
+            && !(row.compiled() && elements.getTypeElement(row.generated().canonicalName()) != null)
+            && elements.getTypeElement(RowWriter.ROW_TYPE.canonicalName()) != null;
+    return !needed || write(row.generated(), RowWriter.rowType(row), List.of(row.type()))
+        ? Optional.empty()
+        : Optional.of(
+            Problem.DRIVER_EXISTS.at(Place.of(row.type()), row.generated().canonicalName()));
+  }
+
+  private boolean write(ClassName name, TypeSpec type, List<TypeElement> sources)
+      throws IOException {
     String prefix = name.packageName().isEmpty() ? "" : name.packageName() + ".";
     boolean shadowed =
         shadowsJavaLang.computeIfAbsent(
@@ -101,7 +120,7 @@ public final class JobWriter {
                 .toString());
     JavaFileObject file;
     try {
-      file = filer.createSourceFile(name.canonicalName(), job.sources().toArray(Element[]::new));
+      file = filer.createSourceFile(name.canonicalName(), sources.toArray(Element[]::new));
     } catch (FilerException e) {
       // Some builds pass the last build's output in as source.
       return isAlreadyWritten(name, source);

@@ -1,9 +1,11 @@
 package dev.annoop.processor.writer;
 
 import com.palantir.javapoet.CodeBlock;
+import dev.annoop.RowFormat;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.OutputModel;
+import dev.annoop.processor.model.RowsModel;
 import dev.annoop.processor.model.ShuffleModel;
 import java.util.Arrays;
 import java.util.List;
@@ -38,11 +40,27 @@ final class SpecCalls {
     job.inputs().forEach(calls::input);
     shuffle.totalOrder().ifPresent(calls::totalOrder);
     output.delimited().ifPresent(calls::delimited);
+    shuffle.sortValues().ifPresent(fields -> calls.add("sortValues", fields.toArray()));
+    output.rows().ifPresent(rows -> calls.rows("outputRows", rows));
+    if (output.spreadsheet()) {
+      calls.add("spreadsheet");
+    }
     return calls.code.build();
+  }
+
+  private void rows(String method, RowsModel rows) {
+    CodeBlock format = CodeBlock.of("$T.$L", RowFormat.class, rows.format());
+    if (rows.delimiter().isEmpty() && rows.header()) {
+      add(method, format, rows.row());
+    } else {
+      add(method, format, rows.row(), rows.delimiter(), rows.header());
+    }
   }
 
   private void input(InputModel input) {
     maybe("inputFormat", input.format());
+    input.plainTypes().ifPresent(types -> add("takes", types.key(), types.value()));
+    input.rows().ifPresent(rows -> rows("inputRows", rows));
     input.listing().ifPresent(this::listing);
     input
         .wholeFile()

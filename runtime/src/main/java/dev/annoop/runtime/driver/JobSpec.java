@@ -1,13 +1,17 @@
 package dev.annoop.runtime.driver;
 
+import dev.annoop.RowFormat;
 import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.FieldSpec;
+import dev.annoop.runtime.internal.spec.RowSpec;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 
 /**
@@ -53,6 +57,50 @@ public final class JobSpec {
     draft.input.mapper = mapper;
     draft.shuffle.key = key;
     draft.shuffle.value = value;
+    return this;
+  }
+
+  /**
+   * Says what the mapper takes, where that is {@code Long}, {@code String} or {@code byte[]} in
+   * place of a line's or a whole file's Writable.
+   */
+  public JobSpec takes(Class<?> key, Class<?> value) {
+    draft.input.plainKey = key == Long.class || key == String.class;
+    draft.input.plainValue = value == String.class || value == byte[].class;
+    return this;
+  }
+
+  /** Reads the input as rows of this class. */
+  public JobSpec inputRows(RowFormat format, Class<?> row) {
+    return inputRows(format, row, "", true);
+  }
+
+  /** Reads the input as rows of this class. An empty delimiter is taken from each file's header. */
+  public JobSpec inputRows(RowFormat format, Class<?> row, String delimiter, boolean header) {
+    draft.input.rows = new RowSpec(format, row, delimiter, header);
+    return this;
+  }
+
+  /** Writes the output as rows of this class. */
+  public JobSpec outputRows(RowFormat format, Class<?> row) {
+    return outputRows(format, row, "", true);
+  }
+
+  /** Writes the output as rows of this class. An empty delimiter is the format's own. */
+  public JobSpec outputRows(RowFormat format, Class<?> row, String delimiter, boolean header) {
+    draft.output.rows = new RowSpec(format, row, delimiter, header);
+    return this;
+  }
+
+  /** Makes delimited output safe to open in a spreadsheet. */
+  public JobSpec spreadsheet() {
+    draft.output.spreadsheet = true;
+    return this;
+  }
+
+  /** Sorts each key's values by these fields, or as a whole. */
+  public JobSpec sortValues(String... fields) {
+    draft.shuffle.sortValues = Arrays.asList(fields.clone());
     return this;
   }
 
@@ -130,7 +178,8 @@ public final class JobSpec {
    */
   public JobSpec wholeFile(Class<?> key, Class<?> value) {
     draft.input.wholeFilePath = key != NullWritable.class;
-    draft.input.wholeFileValue = value;
+    draft.input.wholeFileValue =
+        value == String.class ? Text.class : value == byte[].class ? BytesWritable.class : value;
     return this;
   }
 

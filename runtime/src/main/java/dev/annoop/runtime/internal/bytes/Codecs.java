@@ -74,7 +74,10 @@ public final class Codecs {
   }
 
   public static boolean endsWith(String path, String suffix) {
-    return path.regionMatches(true, path.length() - suffix.length(), suffix, 0, suffix.length());
+    // The last letter first, since each file is held against some forty suffixes.
+    return (suffix.isEmpty()
+            || (path.charAt(path.length() - 1) | ' ') == (suffix.charAt(suffix.length() - 1) | ' '))
+        && path.regionMatches(true, path.length() - suffix.length(), suffix, 0, suffix.length());
   }
 
   /** The class name for {@code gzip}, {@code gz} or a class name. */

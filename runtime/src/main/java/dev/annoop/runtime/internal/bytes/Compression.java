@@ -44,20 +44,21 @@ public enum Compression {
   XZ(".xz") {
     @Override
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
-      return new XZInputStream(
-          in, (int) Math.min(Integer.MAX_VALUE, Heap.ofThisProcess().bytes / 2 / Sizes.KB));
+      return late(
+          new XZInputStream(
+              in, (int) Math.min(Integer.MAX_VALUE, Heap.ofThisProcess().bytes / 2 / Sizes.KB)));
     }
   },
   ZSTD(".zst", ".zstd") {
     @Override
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
       // The widest window of zstd --long. It is outside the heap.
-      return new ZstdInputStreamNoFinalizer(in).setLongMax(31);
+      return late(new ZstdInputStreamNoFinalizer(in).setLongMax(31));
     }
 
     @Override
     public OutputStream compress(OutputStream out) throws IOException {
-      return new ZstdOutputStreamNoFinalizer(out).setChecksum(true);
+      return OutputStream.class.cast(new ZstdOutputStreamNoFinalizer(out).setChecksum(true));
     }
   },
   LZ4(".lz4") {
@@ -69,7 +70,7 @@ public enum Compression {
             "it is in LZ4's legacy form, from lz4 -l, which Annoop does not read");
       }
       return magic == 0x04224D18
-          ? new FramedLZ4CompressorInputStream(in, true)
+          ? late(new FramedLZ4CompressorInputStream(in, true))
           : blocks(in, Lz4Codec.class, conf);
     }
   },
@@ -77,7 +78,7 @@ public enum Compression {
     @Override
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
       return firstWord(in) == 0xFF060000
-          ? new FramedSnappyCompressorInputStream(in, 64 * 1024, FramedSnappyDialect.STANDARD)
+          ? late(new FramedSnappyCompressorInputStream(in, 64 * 1024, FramedSnappyDialect.STANDARD))
           : blocks(in, SnappyCodec.class, conf);
     }
   };
@@ -94,6 +95,11 @@ public enum Compression {
   /** Only for a codec that Hadoop cannot write without its native library. */
   public OutputStream compress(OutputStream out) throws IOException {
     throw new UnsupportedOperationException(name());
+  }
+
+  /** The JVM's verifier would otherwise load the decoder's class, to see that it is a stream. */
+  static InputStream late(Object decoder) {
+    return (InputStream) decoder;
   }
 
   static int firstWord(BufferedInputStream in) throws IOException {

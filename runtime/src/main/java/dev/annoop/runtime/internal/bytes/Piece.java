@@ -24,6 +24,9 @@ public final class Piece {
   /** The {@link #grain} of a piece that can only be read from start to end. */
   public static final int UNSPLITTABLE = Integer.MAX_VALUE;
 
+  /** The {@link #grain} of a chunk that can only be read whole, though its file can be cut. */
+  public static final int WHOLE_CHUNKS = UNSPLITTABLE - 1;
+
   /** What opening a file costs, as bytes that could have been mapped in that time. */
   public static final long OPEN_COST = 16 * Sizes.KB;
 
@@ -42,6 +45,7 @@ public final class Piece {
   private boolean growing;
   private boolean continues;
   private boolean member;
+  private boolean window;
   private Host[] hosts = NOWHERE;
   private @Nullable OwnSplit own;
 
@@ -63,6 +67,11 @@ public final class Piece {
     piece.growing = file.growing;
     piece.hosts = file.hostsAt(start);
     return piece;
+  }
+
+  /** Of a file that is read outside a job. */
+  public static Piece chunk(String path, long start, long length, long fileLength) {
+    return new Piece(path, start, length, fileLength);
   }
 
   /** An archive, whose members take the numbers {@code first}, {@code first + step} and so on. */
@@ -99,6 +108,7 @@ public final class Piece {
     piece.relativeStart = relativeStart;
     piece.growing = growing;
     piece.continues = continues;
+    piece.window = true;
     return piece;
   }
 
@@ -142,6 +152,16 @@ public final class Piece {
   /** Whether the mapper of the piece before goes on with this one. */
   public boolean continues() {
     return continues;
+  }
+
+  /** Whether this is part of a sample, and so need not meet its neighbours exactly. */
+  public boolean isWindow() {
+    return window;
+  }
+
+  /** Whether a sample can read ranges inside this piece. */
+  public boolean hasWindows() {
+    return grain < WHOLE_CHUNKS;
   }
 
   public boolean isArchive() {

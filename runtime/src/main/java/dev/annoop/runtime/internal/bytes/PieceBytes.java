@@ -97,6 +97,24 @@ public final class PieceBytes implements Closeable {
     return archive;
   }
 
+  /** A plain file from any byte to its end, for a format that finds its own boundaries. */
+  public InputStream openAt(Piece piece, long from) throws IOException {
+    closePiece();
+    stored = new FileRange(openFile(piece), from, piece.fileLength, piece);
+    return stored;
+  }
+
+  /** The stored file, for a format that seeks. */
+  public FSDataInputStream openFile(Piece piece) throws IOException {
+    stored = null;
+    FSDataInputStream in =
+        UserPaths.isLocal(piece.path)
+            ? LocalDisk.read(UserPaths.toFile(piece.path), conf)
+            : openRemote(fileSystem(piece), piece);
+    file = in;
+    return in;
+  }
+
   private InputStream openStored(Piece piece, @Nullable Codec codec) throws IOException {
     stored = null;
     ReadAhead.Fetched fetched = readAhead.take(piece);
@@ -104,11 +122,7 @@ public final class PieceBytes implements Closeable {
       offset = fetched.offset;
       return new ByteArrayInputStream(fetched.bytes);
     }
-    FSDataInputStream in =
-        UserPaths.isLocal(piece.path)
-            ? LocalDisk.read(UserPaths.toFile(piece.path), conf)
-            : openRemote(fileSystem(piece), piece);
-    file = in;
+    FSDataInputStream in = openFile(piece);
     if (codec == null && !piece.isWholeFile()) {
       OwnedRecords owned = new OwnedRecords(in, piece, delimiter);
       stored = owned.stored;

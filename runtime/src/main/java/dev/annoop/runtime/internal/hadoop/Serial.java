@@ -36,7 +36,8 @@ public final class Serial {
       throw new Refusal(
           "Hadoop cannot serialise "
               + type.getName()
-              + ". Implement Writable, or add a serialisation to io.serializations.");
+              + ". Make it a @Row, implement Writable, or add a serialisation to"
+              + " io.serializations.");
     }
     return serialization;
   }
@@ -56,6 +57,12 @@ public final class Serial {
   public Object fromBytes(byte[] bytes) throws IOException {
     in.reset(bytes, bytes.length);
     return deserializer.deserialize(null);
+  }
+
+  public Object read(byte[] bytes, int from, int length, @Nullable Object reuse)
+      throws IOException {
+    in.reset(bytes, from, length);
+    return deserializer.deserialize(reuse);
   }
 
   /** Copies a value, into {@code reuse} if the serialisation can. */

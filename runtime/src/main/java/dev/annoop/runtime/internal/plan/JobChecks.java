@@ -12,9 +12,11 @@ import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.table.BinaryRows;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import dev.annoop.runtime.internal.write.TextFileFormat;
 import dev.annoop.runtime.internal.write.TextForms;
+import java.io.IOException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -55,7 +57,8 @@ final class JobChecks {
               + " makes its own splits, so a bad file cannot be told from the others in its split."
               + " Leave out --skip-bad-files.");
     }
-    Class<?> key = kind.keyOfLines();
+    RowChecks.input(input, kind);
+    Class<?> key = input.plainKey || input.plainValue ? null : kind.keyOfLines();
     for (Class<?> owner = input.mapper;
         key != null && owner != null;
         owner = owner.getSuperclass()) {
@@ -89,14 +92,21 @@ final class JobChecks {
 
   /** With {@code countOpen}, nothing but the lack of a reducer can have made the job map-only. */
   static void shuffle(ShuffleSpec shuffle, int reducers, boolean countOpen, Configuration conf)
-      throws Refusal {
+      throws IOException {
     if (reducers == 0) {
       mapOnly(shuffle, countOpen);
       return;
     }
-    shuffled(shuffle.key, conf);
-    shuffled(shuffle.value, conf);
-    if (shuffle.sortComparator == null && !WritableComparable.class.isAssignableFrom(shuffle.key)) {
+    if (!shuffle.plainKey) {
+      shuffled(shuffle.key, conf);
+    }
+    if (!shuffle.plainValue) {
+      shuffled(shuffle.value, conf);
+    }
+    RowChecks.sortedValues(shuffle, conf);
+    if (!shuffle.plainKey
+        && shuffle.sortComparator == null
+        && !WritableComparable.class.isAssignableFrom(shuffle.key)) {
       throw new Refusal(
           "Hadoop cannot sort keys of "
               + shuffle.key.getName()
@@ -112,10 +122,7 @@ final class JobChecks {
     if (shuffle.totalOrder || reducers == 1) {
       return;
     }
-    boolean hashed =
-        partitioner == null
-            || partitioner.getName().matches("org\\.apache\\.hadoop\\..*\\.HashPartitioner");
-    if (hashed && !Classes.overrides(shuffle.key, "hashCode")) {
+    if (shuffle.hashes() && !shuffle.hashesBytes() && !Classes.overrides(shuffle.key, "hashCode")) {
       throw new Refusal(
           shuffle.key.getName()
               + " has no hashCode(), so equal keys would reach different reducers. Add one, or use"
@@ -130,8 +137,9 @@ final class JobChecks {
   }
 
   private static void mapOnly(ShuffleSpec shuffle, boolean countOpen) throws Refusal {
-    if (shuffle.totalOrder) {
-      throw new Refusal("@TotalOrder needs at least one reducer.");
+    if (shuffle.totalOrder || shuffle.sortValues != null) {
+      throw new Refusal(
+          (shuffle.totalOrder ? "@TotalOrder" : "@SortValues") + " needs at least one reducer.");
     }
     for (Class<?> part :
         Arrays.asList(
@@ -162,10 +170,13 @@ final class JobChecks {
     }
   }
 
-  static void output(OutputSpec output, Job job, Codecs codecs) throws Refusal {
+  static void output(OutputSpec output, Job job, Codecs codecs) throws IOException {
     Configuration conf = job.getConfiguration();
+    RowChecks.output(output);
     for (Class<?> type : Arrays.asList(output.key, output.value)) {
-      if (type == Object.class || (Modifier.isAbstract(type.getModifiers()) && !type.isArray())) {
+      if (output.rows != null
+          || type == Object.class
+          || (Modifier.isAbstract(type.getModifiers()) && !type.isArray())) {
         continue;
       }
       if (output.format == SequenceFileOutputFormat.class) {
@@ -192,6 +203,10 @@ final class JobChecks {
             : FileOutputFormat.getCompressOutput(job)
                 ? conf.getTrimmed(FileOutputFormat.COMPRESS_CODEC, "")
                 : "";
+    if (output.rows != null && output.rows.module != null) {
+      BinaryRows.of(output.rows.module).checkCodec(BinaryRows.codecName(codec));
+      return;
+    }
     // Annoop's own text formats write zstd without Hadoop's native library.
     boolean own =
         codec.endsWith(".ZStandardCodec")

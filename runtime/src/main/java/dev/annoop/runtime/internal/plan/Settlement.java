@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.plan;
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
@@ -16,6 +17,8 @@ import java.util.Collections;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -128,6 +131,7 @@ final class Settlement {
     }
     input.badFiles = request.get(Request.SKIP_BAD_FILES).orElse(SkipLimit.NONE);
     input.badRecords = request.get(Request.SKIP_BAD_RECORDS).orElse(SkipLimit.NONE);
+    input.rows = input.rows == null ? null : input.rows.settled(conf);
     TextEncoding.of(input.charset);
     return build(input);
   }
@@ -144,6 +148,8 @@ final class Settlement {
     ShuffleSpec.Builder shuffle = draft.shuffle.copy();
     shuffle.key = job.getMapOutputKeyClass();
     shuffle.value = job.getMapOutputValueClass();
+    shuffle.plainKey = isPlain(shuffle.key);
+    shuffle.plainValue = isPlain(shuffle.value);
     shuffle.combiner = conf.getClass(MRJobConfig.COMBINE_CLASS_ATTR, null);
     shuffle.reducer = conf.getClass(MRJobConfig.REDUCE_CLASS_ATTR, null);
     shuffle.partitioner = conf.getClass(MRJobConfig.PARTITIONER_CLASS_ATTR, null);
@@ -161,6 +167,12 @@ final class Settlement {
       within(Request.SAMPLES, shuffle.samples, 1, 1_000_000);
     }
     return shuffle.build();
+  }
+
+  private boolean isPlain(Class<?> type) {
+    return !Writable.class.isAssignableFrom(type)
+        && Shape.of(type).isPresent()
+        && new SerializationFactory(conf).getSerialization(type) == null;
   }
 
   /** Whether nothing but the lack of a reducer says how many there are. */
@@ -184,6 +196,7 @@ final class Settlement {
     if (output.delimited) {
       output.delimiter = request.get(Request.DELIMITER).orElse(output.delimiter);
     }
+    output.rows = output.rows == null ? null : output.rows.settled(conf);
     String codec = request.get(Request.COMPRESS).orElse(null);
     if (codec != null) {
       output.codec = codec.equals("none") ? "" : codecs.className(codec);

@@ -13,14 +13,19 @@ import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.listing.Listing;
 import dev.annoop.runtime.internal.records.FormatInput;
 import dev.annoop.runtime.internal.records.InputKind;
-import dev.annoop.runtime.internal.run.MapredPartitioner;
+import dev.annoop.runtime.internal.row.Kind;
+import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.run.TaskCombiner;
 import dev.annoop.runtime.internal.run.TaskMapper;
+import dev.annoop.runtime.internal.run.TaskPartitioner;
 import dev.annoop.runtime.internal.run.TaskReducer;
 import dev.annoop.runtime.internal.run.ThreadedMapper;
 import dev.annoop.runtime.internal.sample.RangePartitioner;
 import dev.annoop.runtime.internal.sample.Sampler;
 import dev.annoop.runtime.internal.sample.SamplerMapper;
+import dev.annoop.runtime.internal.shuffle.Packet;
+import dev.annoop.runtime.internal.shuffle.PacketOrder;
+import dev.annoop.runtime.internal.shuffle.PacketSerialization;
 import dev.annoop.runtime.internal.shuffle.PrefixSorter;
 import dev.annoop.runtime.internal.shuffle.ShuffleOrder;
 import dev.annoop.runtime.internal.spec.Destination;
@@ -35,6 +40,7 @@ import dev.annoop.runtime.internal.split.PlannedJob;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import dev.annoop.runtime.internal.write.HeadlessFormat;
 import dev.annoop.runtime.internal.write.PlainTextFormat;
+import dev.annoop.runtime.internal.write.RowOutputFormat;
 import dev.annoop.runtime.output.DelimitedOutputFormat;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -46,6 +52,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.mapreduce.Job;
@@ -159,6 +166,9 @@ final class Wiring {
     if (shuffle.totalOrder) {
       order();
     }
+    if (shuffle.packs() && plan.reducers > 0) {
+      pack();
+    }
     long largest = splits.stream().mapToLong(PieceGroup::getLength).max().orElse(0);
     double expansion = plan.input.expandedBytes() / (double) Math.max(1, plan.input.bytes());
     plan.engine
@@ -176,18 +186,46 @@ final class Wiring {
     // The partitioner compares keys while Hadoop's spill thread sorts, and a user's comparator may
     // keep shared state. A buffer that spills only when it is full makes the two take turns.
     if (!Stream.of(
-            shuffle.key, job.getSortComparator().getClass(), job.getGroupingComparator().getClass())
-        .allMatch(type -> type.getName().startsWith("org.apache.hadoop.io."))) {
+            shuffle.plainKey ? null : shuffle.key,
+            shuffle.sortComparator,
+            shuffle.groupingComparator,
+            shuffle.sortValues == null || shuffle.plainValue ? null : shuffle.value)
+        .allMatch(type -> type == null || type.getName().startsWith("org.apache.hadoop.io."))) {
       conf.setFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 1);
     }
     // It needs twelve bytes of heap for each record, which only the local runner's tuning allows
     // for.
-    boolean byPrefix = site.sharesJvm && PrefixSorter.suits(job);
+    boolean byPrefix = site.sharesJvm && !shuffle.packsKeys() && PrefixSorter.suits(job);
     if (byPrefix) {
       conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSorter.class.getName());
     }
     if (shuffle.descending || byPrefix) {
       job.setSortComparatorClass(ShuffleOrder.class);
+    }
+  }
+
+  private void pack() {
+    conf.set(
+        CommonConfigurationKeys.IO_SERIALIZATIONS_KEY,
+        PacketSerialization.class.getName()
+            + ","
+            + conf.get(CommonConfigurationKeys.IO_SERIALIZATIONS_KEY));
+    if (shuffle.plainValue) {
+      job.setMapOutputValueClass(Packet.Value.class);
+    }
+    if (!shuffle.packsKeys()) {
+      return;
+    }
+    job.setMapOutputKeyClass(Packet.Key.class);
+    job.setSortComparatorClass(PacketOrder.class);
+    // Keys whose bytes differ may yet be one key.
+    if (shuffle.sortValues != null
+        || shuffle.groupingComparator != null
+        || (!shuffle.isPlainSort() && Shape.of(shuffle.key).get().holds(Kind.DECIMAL))) {
+      job.setGroupingComparatorClass(PacketOrder.Groups.class);
+    }
+    if (shuffle.sortValues != null) {
+      job.setCombinerKeyGroupingComparatorClass(PacketOrder.Groups.class);
     }
   }
 
@@ -218,9 +256,10 @@ final class Wiring {
     }
     if (splitPoints != null) {
       job.setPartitionerClass(RangePartitioner.class);
-    } else if (shuffle.partitioner != null
-        && !Partitioner.class.isAssignableFrom(shuffle.partitioner)) {
-      standIn(MRJobConfig.PARTITIONER_CLASS_ATTR, MapredPartitioner.class);
+    } else if (shuffle.packs()
+        || (shuffle.partitioner != null
+            && !Partitioner.class.isAssignableFrom(shuffle.partitioner))) {
+      job.setPartitionerClass(TaskPartitioner.class);
     }
     format();
     namedOutputs();
@@ -233,7 +272,10 @@ final class Wiring {
   }
 
   private void format() {
-    Class<?> text = output.delimited ? DelimitedOutputFormat.class : PlainTextFormat.class;
+    Class<?> text =
+        output.rows != null
+            ? RowOutputFormat.class
+            : output.delimited ? DelimitedOutputFormat.class : PlainTextFormat.class;
     conf.set(
         formatKey(), (output.format == TextOutputFormat.class ? text : output.format).getName());
     if (output.codec != null) {

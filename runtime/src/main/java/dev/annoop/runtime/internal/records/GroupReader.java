@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.bytes.Packaging;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.bytes.PieceBytes;
 import dev.annoop.runtime.internal.fault.TaskFailure;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.skip.Skips;
@@ -21,6 +22,8 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.RecordReader;
@@ -63,7 +66,9 @@ public final class GroupReader extends RecordReader<Object, Object> {
         new PieceBytes(
             conf,
             pieces,
-            input.wholeFileValue == null ? input.recordDelimiter.getBytes(UTF_8) : new byte[0],
+            input.wholeFileValue == null && input.rows == null
+                ? input.recordDelimiter.getBytes(UTF_8)
+                : new byte[0],
             input.decompress);
     this.records = kind.reader(bytes);
     this.totalCost = Math.max(1, pieces.stream().mapToLong(Piece::cost).sum());
@@ -269,7 +274,7 @@ public final class GroupReader extends RecordReader<Object, Object> {
       } catch (UnfitRecord e) {
         skips.tally.records++;
         if (!input.badRecords.isOn()) {
-          throw e;
+          throw records.placed(e);
         }
         skipRecord(e);
       }
@@ -327,12 +332,18 @@ public final class GroupReader extends RecordReader<Object, Object> {
 
   @Override
   public Object getCurrentKey() throws IOException, InterruptedException {
-    return records.key();
+    Object key = records.key();
+    return !input.plainKey
+        ? key
+        : key instanceof LongWritable ? (Object) ((LongWritable) key).get() : key.toString();
   }
 
   @Override
   public Object getCurrentValue() throws IOException, InterruptedException {
-    return records.value();
+    Object value = records.value();
+    return !input.plainValue
+        ? value
+        : value instanceof BytesWritable ? ((BytesWritable) value).getBytes() : value.toString();
   }
 
   @Override
@@ -354,6 +365,7 @@ public final class GroupReader extends RecordReader<Object, Object> {
   public void close() throws IOException {
     reading = false;
     records.closePiece();
+    records.close();
     bytes.close();
   }
 

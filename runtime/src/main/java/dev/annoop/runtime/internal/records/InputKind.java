@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class InputKind {
   /** The heap is that of one map task. */
   public static InputKind of(InputSpec input, Heap heap, Configuration conf) throws IOException {
+    if (input.rows != null) {
+      return new RowInput(input, input.rows, heap, conf);
+    }
     Class<?> format = input.format;
     if (format == TextInputFormat.class
         || format == org.apache.hadoop.mapred.TextInputFormat.class) {

@@ -1,7 +1,10 @@
 package dev.annoop.runtime.internal.records;
 
+import dev.annoop.runtime.internal.bytes.LineScanner;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.bytes.PieceBytes;
+import dev.annoop.runtime.internal.bytes.Utf8Transcoder;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import java.io.IOException;

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.records;
 
 import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -37,5 +38,12 @@ interface PieceReader {
     return 0;
   }
 
+  /** What to report for a bad record that ends the job. */
+  default IOException placed(UnfitRecord fault) throws IOException {
+    return fault;
+  }
+
   default void closePiece() throws IOException {}
+
+  default void close() throws IOException {}
 }

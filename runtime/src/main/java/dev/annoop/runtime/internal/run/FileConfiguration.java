@@ -1,7 +1,9 @@
 package dev.annoop.runtime.internal.run;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
@@ -17,6 +19,12 @@ final class FileConfiguration extends JobConf {
   private final String resources;
   private final ClassLoader loader;
   private boolean cleared;
+
+  /**
+   * Few mappers read what is set for each file, and setting it costs as much as reading a small
+   * one.
+   */
+  private final Map<String, String> postponed = new HashMap<>();
 
   FileConfiguration(Configuration task) {
     super(task);
@@ -44,9 +52,25 @@ final class FileConfiguration extends JobConf {
   }
 
   @Override
-  public void set(String name, String value, String source) {
-    remember(name);
-    super.set(name, value, source);
+  public synchronized void set(String name, String value, String source) {
+    if (isSetForEachFile(name)) {
+      postponed.put(name, value);
+    } else {
+      remember(name);
+      super.set(name, value, source);
+    }
+  }
+
+  /** Every way of reading or copying a configuration comes through here. */
+  @Override
+  protected synchronized Properties getProps() {
+    // Null while Hadoop's constructor runs.
+    if (postponed != null && !postponed.isEmpty()) {
+      Map<String, String> due = new HashMap<>(postponed);
+      postponed.clear();
+      due.forEach((name, value) -> super.set(name, value, null));
+    }
+    return super.getProps();
   }
 
   @Override

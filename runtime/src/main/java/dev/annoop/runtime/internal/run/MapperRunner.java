@@ -6,6 +6,8 @@ import dev.annoop.runtime.BadRecordException;
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.shuffle.Packer;
+import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.IOException;
@@ -30,6 +32,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   private final TaskRuntime runtime;
   private final boolean perPiece;
   private final @Nullable FileCounters counters;
+  private final @Nullable Packer packer;
   private Configuration conf;
   private TaskAttemptID attempt;
   private Class<?> type;
@@ -47,8 +50,14 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
 
   /** The task's records must come from {@code reader}. */
   public MapperRunner(
-      MapContext<Object, Object, Object, Object> task, GroupReader reader, TaskRuntime runtime) {
+      MapContext<Object, Object, Object, Object> task, GroupReader reader, TaskRuntime runtime)
+      throws IOException {
     this.task = task;
+    ShuffleSpec shuffle = runtime.plan.spec.shuffle;
+    this.packer =
+        shuffle.packs() && runtime.plan.reducers > 0
+            ? new Packer(shuffle, task.getConfiguration())
+            : null;
     this.reader = reader;
     this.runtime = runtime;
     this.attempt = task.getTaskAttemptID();
@@ -174,7 +183,14 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     @Override
     public void write(Object key, Object value) throws IOException, InterruptedException {
       written = true;
-      task.write(key, value);
+      if (packer == null) {
+        task.write(key, value);
+      } else {
+        // Hadoop's own write may be called from several threads.
+        synchronized (packer) {
+          task.write(packer.key(key, value), packer.value(value));
+        }
+      }
     }
 
     @Override

@@ -2,14 +2,24 @@ package dev.annoop.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.shuffle.CombinerOutput;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.TaskRuntime;
+import java.io.IOException;
+import org.apache.hadoop.mapreduce.ReduceContext;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the user's combiner. */
 public final class TaskCombiner extends TaskReducer {
   @Override
   Class<?> type(ShuffleSpec shuffle) {
     return requireNonNull(shuffle.combiner);
+  }
+
+  @Override
+  @Nullable CombinerOutput output(ReduceContext<?, ?, Object, Object> context, ShuffleSpec shuffle)
+      throws IOException {
+    return shuffle.packs() ? new CombinerOutput(context, shuffle) : null;
   }
 
   /** The task goes on, and Hadoop makes a combiner for each partition of each spill. */

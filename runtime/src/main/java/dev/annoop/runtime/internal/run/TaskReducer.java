@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.shuffle.CombinerOutput;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.JobRuntime;
@@ -9,16 +10,22 @@ import dev.annoop.runtime.internal.task.TaskRuntime;
 import dev.annoop.runtime.internal.text.Escapes;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the user's reducer. */
 public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
   Class<?> type(ShuffleSpec shuffle) {
     return shuffle.reducer == null ? Reducer.class : shuffle.reducer;
+  }
+
+  /** Null where Hadoop takes the output as it is. */
+  @Nullable CombinerOutput output(ReduceContext<?, ?, Object, Object> context, ShuffleSpec shuffle)
+      throws IOException {
+    return null;
   }
 
   void finish(TaskRuntime task) throws IOException {
@@ -36,11 +43,15 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
         && task.attempt.getTaskType() == TaskType.REDUCE
         && task.attempt.getTaskID().getId() == 0) {
       // The committer would find the same, but only after all the reducing.
-      new SkipLedger(requireNonNull(task.plan.destination), conf)
-          .checkLimits(task.input(), conf.getInt(MRJobConfig.NUM_MAPS, 0));
+      new SkipLedger(requireNonNull(task.plan.destination), conf).checkLimits(task.input(), 0);
     }
     try {
-      UserClass.reducer(task, type.getName(), conf).run(new StoppableContext(context, task.job));
+      CombinerOutput packed = output(context, task.plan.spec.shuffle);
+      UserClass.reducer(task, type.getName(), conf)
+          .run(new StoppableContext(context, task.job, packed));
+      if (packed != null) {
+        packed.flush();
+      }
       finish(task);
     } catch (Exception | Error e) {
       throw task.report(task.blame(type, describeKey(context), null, e));
@@ -60,22 +71,34 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
   private final class StoppableContext
       extends WrappedReducer<Object, Object, Object, Object>.Context {
     private final JobRuntime job;
+    private final @Nullable CombinerOutput packed;
 
-    StoppableContext(ReduceContext<Object, Object, Object, Object> task, JobRuntime job) {
+    StoppableContext(
+        ReduceContext<Object, Object, Object, Object> task,
+        JobRuntime job,
+        @Nullable CombinerOutput packed) {
       super(task);
       this.job = job;
+      this.packed = packed;
     }
 
     @Override
     public boolean nextKey() throws IOException, InterruptedException {
       job.checkRunning();
+      if (packed != null) {
+        packed.flush();
+      }
       return super.nextKey();
     }
 
     @Override
     public void write(Object key, Object value) throws IOException, InterruptedException {
       job.checkRunning();
-      super.write(key, value);
+      if (packed != null) {
+        packed.write(key, value);
+      } else {
+        super.write(key, value);
+      }
     }
   }
 }

@@ -34,7 +34,7 @@ final class SamplePlan {
     double wholeBytes = 0;
     double wholeCount = 0;
     for (Piece piece : pieces) {
-      if (!mayJump || piece.grain() == Piece.UNSPLITTABLE) {
+      if (!mayJump || !piece.hasWindows()) {
         double chance = wholeChance(piece, stratum, window);
         wholeBytes += chance * piece.length;
         wholeCount += chance;
@@ -44,7 +44,7 @@ final class SamplePlan {
         wholeBytes <= BUDGET ? 1 : Math.min(1, Math.max(BUDGET / wholeBytes, 1.001 / wholeCount));
 
     for (Piece piece : pieces) {
-      boolean whole = !mayJump || piece.grain() == Piece.UNSPLITTABLE;
+      boolean whole = !mayJump || !piece.hasWindows();
       double chance =
           whole
               ? thrift * wholeChance(piece, stratum, window)

@@ -47,7 +47,7 @@ public final class Sampler {
   private int taskCount() {
     double wholeBytes = 0;
     for (Piece piece : pieces) {
-      if (piece.grain() == Piece.UNSPLITTABLE) {
+      if (!piece.hasWindows()) {
         wholeBytes += piece.length * SamplePlan.wholeChance(piece, size.stratum, size.firstWindow);
       }
     }

@@ -53,7 +53,20 @@ public final class InputSpec implements Serializable {
   public final SkipLimit badFiles;
   public final SkipLimit badRecords;
 
+  public final @Nullable RowSpec rows;
+
+  /**
+   * Whether the mapper takes {@code Long}, {@code String} or {@code byte[]} in place of the
+   * Writable.
+   */
+  public final boolean plainKey;
+
+  public final boolean plainValue;
+
   private InputSpec(Builder from) {
+    rows = from.rows;
+    plainKey = from.plainKey;
+    plainValue = from.plainValue;
     mapper = from.mapper;
     format = from.format == null ? TextInputFormat.class : from.format;
     include = Collections.unmodifiableList(new ArrayList<>(from.include));
@@ -104,6 +117,9 @@ public final class InputSpec implements Serializable {
     public boolean decompress = true;
     public SkipLimit badFiles = SkipLimit.NONE;
     public SkipLimit badRecords = SkipLimit.NONE;
+    public @Nullable RowSpec rows;
+    public boolean plainKey;
+    public boolean plainValue;
     private long minSplitSize = 1;
     private String recordDelimiter = "";
     private String keyValueSeparator = "\t";

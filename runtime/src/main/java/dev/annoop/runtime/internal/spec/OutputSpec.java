@@ -30,7 +30,12 @@ public final class OutputSpec implements Serializable {
   /** The codec's class name, "" for no compression, or null to leave it to Hadoop's keys. */
   public final @Nullable String codec;
 
+  public final @Nullable RowSpec rows;
+  public final boolean spreadsheet;
+
   private OutputSpec(Builder from) {
+    rows = from.rows;
+    spreadsheet = from.spreadsheet;
     key = from.key == null ? Object.class : from.key;
     value = from.value == null ? Object.class : from.value;
     format = from.format == null ? TextOutputFormat.class : from.format;
@@ -54,6 +59,8 @@ public final class OutputSpec implements Serializable {
     public String lineEnd = "\n";
     public boolean quote = true;
     public List<String> header = Collections.emptyList();
+    public @Nullable RowSpec rows;
+    public boolean spreadsheet;
     public @Nullable String codec;
 
     public OutputSpec build() {

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.spec;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
+import java.util.List;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,20 @@ public final class ShuffleSpec implements Serializable {
   public final boolean descending;
   public final @Nullable Integer samples;
 
+  /**
+   * Whether each is a row or a plain type that no serialisation of Hadoop's or the user's takes.
+   */
+  public final boolean plainKey;
+
+  public final boolean plainValue;
+
+  /** The entries of {@code @SortValues}, if the job has it. */
+  public final @Nullable List<String> sortValues;
+
   private ShuffleSpec(Builder from) {
+    plainKey = from.plainKey;
+    plainValue = from.plainValue;
+    sortValues = from.sortValues;
     key = requireNonNull(from.key);
     value = requireNonNull(from.value);
     combiner = from.combiner;
@@ -41,7 +55,34 @@ public final class ShuffleSpec implements Serializable {
 
   /** Whether the reducer passes records through, so that equal keys need not meet. */
   public boolean isPlainSort() {
-    return isIdentity(reducer) && groupingComparator == null;
+    return isIdentity(reducer) && groupingComparator == null && sortValues == null;
+  }
+
+  /** Whether Hadoop is handed keys in Annoop's form. */
+  public boolean packsKeys() {
+    return plainKey || sortValues != null;
+  }
+
+  public boolean packs() {
+    return packsKeys() || plainValue;
+  }
+
+  public boolean sortsAsBytes() {
+    return plainKey && sortComparator == null && !descending && (plainValue || sortValues == null);
+  }
+
+  /**
+   * Whether the partition follows from the key's {@code hashCode()}, or from its bytes in place of
+   * that.
+   */
+  public boolean hashes() {
+    return partitioner == null
+        || partitioner.getName().matches("org\\.apache\\.hadoop\\..*\\.HashPartitioner");
+  }
+
+  /** With a grouping comparator, only the key's own {@code hashCode()} can go by the group. */
+  public boolean hashesBytes() {
+    return plainKey && hashes() && groupingComparator == null;
   }
 
   public static boolean isIdentity(@Nullable Class<?> reducer) {
@@ -62,6 +103,9 @@ public final class ShuffleSpec implements Serializable {
     public @Nullable Integer reducers;
     public boolean totalOrder;
     public boolean descending;
+    public boolean plainKey;
+    public boolean plainValue;
+    public @Nullable List<String> sortValues;
     public @Nullable Integer samples;
 
     /** The number for a job that has no real reducer and states none; null if the site decides. */
@@ -69,7 +113,7 @@ public final class ShuffleSpec implements Serializable {
       if (!isIdentity(reducer)) {
         return null;
       }
-      return totalOrder || reducer != null ? AUTO : 0;
+      return totalOrder || reducer != null || sortValues != null ? AUTO : 0;
     }
 
     public ShuffleSpec build() {

@@ -149,6 +149,13 @@ public final class TextEncoding {
     }
   }
 
+  /** For text that is UTF-8 as it is stored. Any other has been checked on its way to UTF-8. */
+  public void checkUtf8(byte[] bytes, int from, int length, long offset) throws IOException {
+    if (isUtf8()) {
+      decodeChars(bytes, from, length, offset);
+    }
+  }
+
   /** A whole file's text, without its byte order mark. */
   public Text decodeFile(byte[] bytes) throws IOException {
     checkOpening(bytes, bytes.length);

@@ -2,6 +2,8 @@ package dev.annoop.runtime.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.row.FieldText;
+import dev.annoop.runtime.internal.row.Shape;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -56,6 +58,20 @@ final class RowBuffer implements Closeable {
       }
       append(value.toString().getBytes(UTF_8));
     }
+  }
+
+  void appendField(Shape shape, Object value) {
+    if (shape.kind.isWhole()) {
+      appendNumber(((Number) value).longValue());
+    } else {
+      append(FieldText.of(shape, value).getBytes(UTF_8));
+    }
+  }
+
+  void insert(int at, byte b) {
+    reserve(1);
+    System.arraycopy(bytes, at, bytes, at + 1, length++ - at);
+    bytes[at] = b;
   }
 
   private void appendNumber(long number) {

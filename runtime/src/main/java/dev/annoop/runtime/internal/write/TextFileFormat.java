@@ -33,22 +33,32 @@ public abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
   protected abstract RecordWriter<K, V> writerTo(
       OutputStream out, OutputSpec spec, TaskAttemptContext task) throws IOException;
 
+  String suffix(OutputSpec spec) {
+    return "";
+  }
+
+  boolean compressesItself(OutputSpec spec) {
+    return false;
+  }
+
   @Override
   public RecordWriter<K, V> getRecordWriter(TaskAttemptContext task) throws IOException {
     Configuration conf = task.getConfiguration();
-    CompressionCodec codec =
-        FileOutputFormat.getCompressOutput(task)
-            ? ReflectionUtils.newInstance(
-                FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class), conf)
-            : null;
-    Path file = files.getDefaultWorkFile(task, codec == null ? "" : codec.getDefaultExtension());
-    int buffer = Math.max(LEAST_BUFFER, conf.getInt("io.file.buffer.size", 0));
-    OutputStream stored = file.getFileSystem(conf).create(file, false, buffer);
     // A stock driver may name the format too.
     OutputSpec spec =
         conf.get(JobRuntime.ID_KEY) == null
             ? new OutputSpec.Builder().build()
             : JobRuntime.of(conf).plan.spec.mainOutput();
+    CompressionCodec codec =
+        FileOutputFormat.getCompressOutput(task) && !compressesItself(spec)
+            ? ReflectionUtils.newInstance(
+                FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class), conf)
+            : null;
+    Path file =
+        files.getDefaultWorkFile(
+            task, suffix(spec) + (codec == null ? "" : codec.getDefaultExtension()));
+    int buffer = Math.max(LEAST_BUFFER, conf.getInt("io.file.buffer.size", 0));
+    OutputStream stored = file.getFileSystem(conf).create(file, false, buffer);
     return writerTo(
         codec == null
             ? stored

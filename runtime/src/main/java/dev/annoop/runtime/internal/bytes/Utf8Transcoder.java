@@ -1,8 +1,7 @@
-package dev.annoop.runtime.internal.records;
+package dev.annoop.runtime.internal.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.bytes.BulkInputStream;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,7 +11,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 
 /** A stream of text in another charset, as UTF-8. For charsets whose bytes cannot be searched. */
-final class Utf8Transcoder extends BulkInputStream {
+public final class Utf8Transcoder extends BulkInputStream {
   private final InputStream in;
   private final TextEncoding encoding;
   private final CharsetDecoder decoder;
@@ -22,7 +21,7 @@ final class Utf8Transcoder extends BulkInputStream {
   private long consumed;
   private boolean ended;
 
-  Utf8Transcoder(InputStream in, TextEncoding encoding) {
+  public Utf8Transcoder(InputStream in, TextEncoding encoding) {
     this.in = in;
     this.encoding = encoding;
     this.decoder = encoding.newDecoder();

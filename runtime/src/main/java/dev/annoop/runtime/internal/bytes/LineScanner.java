@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.records;
+package dev.annoop.runtime.internal.bytes;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Settings;
@@ -13,7 +13,7 @@ import org.apache.hadoop.io.WritableComparator;
  * Finds the records in a stream of bytes. One scanner, and one buffer, serves all of a task's
  * files.
  */
-final class LineScanner {
+public final class LineScanner {
   /**
    * A line is in the heap several times: here, as a {@code Text}, and in the mapper and its output.
    */
@@ -31,16 +31,16 @@ final class LineScanner {
   private long base;
 
   // The current record.
-  byte[] buffer = new byte[64 * 1024];
-  int start;
-  int length;
-  boolean ascii;
+  public byte[] buffer = new byte[64 * 1024];
+  public int start;
+  public int length;
+  public boolean ascii;
 
   /** Whether a line end or delimiter followed it. */
-  boolean complete;
+  public boolean complete;
 
   /** An empty delimiter stands for LF, CR and CRLF. */
-  LineScanner(byte[] delimiter, int stated, Heap heap) {
+  public LineScanner(byte[] delimiter, int stated, Heap heap) {
     this.delimiter = delimiter;
 
     int fitting = (int) Math.min(2047 * Sizes.MB, heap.bytes / HEAP_SHARES);
@@ -57,7 +57,7 @@ final class LineScanner {
             : Settings.MAX_LINE + " (" + stated + " bytes)";
   }
 
-  void reset(InputStream in, long offset) {
+  public void reset(InputStream in, long offset) {
     this.in = in;
     base = offset;
     start = next = limit = 0;
@@ -65,22 +65,22 @@ final class LineScanner {
   }
 
   /** Fills the buffer with the first bytes, and returns how many there are. */
-  int peek(int wanted) throws IOException {
+  public int peek(int wanted) throws IOException {
     while (limit < wanted && !ended) {
       fill();
     }
     return limit;
   }
 
-  void skip(int count) {
+  public void skip(int count) {
     next += count;
   }
 
-  long offset() {
+  public long offset() {
     return base + start;
   }
 
-  boolean next() throws IOException {
+  public boolean next() throws IOException {
     start = next;
     length = 0;
     ascii = delimiter.length == 0;

@@ -1,0 +1,28 @@
+package dev.annoop;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/** Says how a field of a {@link Row} stands in files. */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.FIELD)
+public @interface Column {
+  /** The column's name; by default the field's. */
+  String name() default "";
+
+  /** Whether a file may lack the column, which then gives null. */
+  boolean optional() default false;
+
+  /** For a date or time as text, a pattern of {@link java.time.format.DateTimeFormatter}. */
+  String pattern() default "";
+
+  /** A decimal's most digits, or 9 for a time that Avro and Parquet are to hold in nanoseconds. */
+  int precision() default -1;
+
+  /** A decimal's digits after the point. Avro and Parquet output needs it. */
+  int scale() default -1;
+}

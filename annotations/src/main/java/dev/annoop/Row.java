@@ -1,0 +1,21 @@
+package dev.annoop;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Makes a record, or a class with non-private fields and a constructor without parameters, usable
+ * as a key, as a value and as a row of a file.
+ *
+ * <p>Its fields are primitives, boxes, {@code String}, {@code byte[]}, {@code BigDecimal}, enums,
+ * {@code UUID}, {@code LocalDate}, {@code LocalDateTime}, {@code Instant}, other rows, and {@code
+ * List} or {@code Map<String, ...>} of those. Static and transient fields are left out. As a key, a
+ * row sorts field by field.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.TYPE)
+public @interface Row {}

@@ -1,0 +1,191 @@
+package dev.annoop.rows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.Column;
+import dev.annoop.Row;
+import dev.annoop.RowFormat;
+import dev.annoop.harness.DuckDb;
+import dev.annoop.harness.Spark;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** DuckDB and Spark read our files as the values that their own SQL spells, and we read theirs. */
+class PeersIT {
+  @Row
+  record Item(
+      int id,
+      long big,
+      double ratio,
+      Boolean flag,
+      String text,
+      @Column(precision = 12, scale = 3) BigDecimal price,
+      LocalDate born,
+      LocalDateTime clock,
+      Instant seen) {}
+
+  @Row
+  record Nest(int id, List<String> tags, Map<String, Integer> counts, Item item) {}
+
+  private static final List<Item> ITEMS =
+      List.of(
+          new Item(
+              1,
+              Long.MAX_VALUE,
+              0.1,
+              true,
+              "a,\"é\"\nb",
+              new BigDecimal("-12.345"),
+              LocalDate.of(1000, 1, 1),
+              LocalDateTime.parse("2027-01-02T03:04:05.123"),
+              Instant.parse("1500-06-01T12:00:00.500Z")),
+          new Item(
+              2, -1, -1e300, null, "", null, null, null, Instant.parse("2027-01-02T03:04:05Z")));
+
+  private static final List<Nest> NESTS =
+      List.of(
+          new Nest(1, Arrays.asList("x", null), Map.of("k", 3), ITEMS.get(0)),
+          new Nest(2, List.of(), null, null));
+
+  /** Takes the dialect's names for a time without a zone and with one. */
+  private static final String VALUES =
+      """
+      SELECT * FROM (VALUES
+        (1, 9223372036854775807, CAST(0.1 AS DOUBLE), true, 'a,"é"' || chr(10) || 'b', CAST(-12.345 AS DECIMAL(12,3)), DATE '1000-01-01', %1$s '2027-01-02 03:04:05.123', %2$s '1500-06-01 12:00:00.5Z'),
+        (2, -1, CAST('-1e300' AS DOUBLE), NULL, '', NULL, NULL, NULL, %2$s '2027-01-02 03:04:05Z')
+      ) AS t(id, big, ratio, flag, text, price, born, clock, seen)\
+      """;
+
+  private static final String DIFFERENCES =
+      "SELECT count(*) FROM ((SELECT * FROM %1$s EXCEPT ALL SELECT * FROM %2$s) UNION ALL (SELECT *"
+          + " FROM %2$s EXCEPT ALL SELECT * FROM %1$s))";
+
+  @TempDir Path dir;
+
+  @Test
+  void duckDb() throws Exception {
+    try (DuckDb duck = new DuckDb()) {
+      duck.run("CREATE TABLE items AS " + VALUES.formatted("TIMESTAMP", "TIMESTAMPTZ"));
+      duck.run(
+          "CREATE TABLE nests AS SELECT id, IF(id = 1, ['x', NULL], []) AS tags, IF(id = 1, MAP"
+              + " {'k': 3}, NULL) AS counts, IF(id = 1, items, NULL) AS item FROM items");
+      for (RowFormat format : List.of(RowFormat.CSV, RowFormat.JSON, RowFormat.PARQUET)) {
+        for (String table :
+            format == RowFormat.CSV ? List.of("items") : List.of("items", "nests")) {
+          List<?> rows = table.equals("items") ? ITEMS : NESTS;
+          duck.run("CREATE OR REPLACE TABLE ours AS FROM " + table + " LIMIT 0");
+          duck.run(
+              "COPY ours FROM '%s' (FORMAT %s%s)"
+                  .formatted(
+                      RowJobs.write(dir, format, rows),
+                      format,
+                      format == RowFormat.CSV ? ", HEADER, ALLOW_QUOTED_NULLS false" : ""));
+          assertThat(duck.run(DIFFERENCES.formatted("ours", table)))
+              .as(format + " " + table)
+              .containsExactly("0");
+          Path theirs = dir.resolve(table + format);
+          duck.run("COPY %s TO '%s' (FORMAT %s)".formatted(table, theirs, format));
+          assertThat(RowJobs.read(theirs, format, rows.get(0).getClass()))
+              .as(format + " " + table)
+              .isEqualTo(rows);
+        }
+      }
+    }
+  }
+
+  @Row
+  record Numbered(long id) {}
+
+  @Test
+  void eachRowGroupIsReadOnce() throws Exception {
+    try (DuckDb duck = new DuckDb()) {
+      duck.run(
+          "COPY (SELECT range AS id, md5(range::text) AS other FROM range(50000)) TO '%s/a' (FORMAT parquet, ROW_GROUP_SIZE 2048)"
+              .formatted(dir));
+    }
+    assertThat(
+            RowJobs.read(
+                    dir.resolve("a"), RowFormat.PARQUET, Numbered.class, "--max-split-size=100k")
+                .stream()
+                .map(Numbered::id)
+                .sorted()
+                .toList())
+        .isEqualTo(LongStream.range(0, 50_000).boxed().toList());
+  }
+
+  @Test
+  @Tag("spark")
+  void spark() throws Exception {
+    String schema =
+        "(id INT, big BIGINT, ratio DOUBLE, flag BOOLEAN, text STRING, price DECIMAL(12,3), born"
+            + " DATE, clock TIMESTAMP_NTZ, seen TIMESTAMP)";
+    List<String> sql =
+        new ArrayList<>(
+            List.of("CREATE TEMP VIEW items AS " + VALUES.formatted("TIMESTAMP_NTZ", "TIMESTAMP")));
+    Map<Path, RowFormat> theirs = new LinkedHashMap<>();
+    for (RowFormat format :
+        List.of(RowFormat.CSV, RowFormat.JSON, RowFormat.AVRO, RowFormat.PARQUET)) {
+      boolean text = format == RowFormat.CSV || format == RowFormat.JSON;
+      String options =
+          "header true, escape '\"', multiLine "
+              + (format == RowFormat.CSV)
+              + ", ignoreNullFields false"
+              + (format == RowFormat.CSV ? ", nullValue 'none'" : "");
+      sql.add(
+          "CREATE TEMP VIEW ours%s %s USING %1$s OPTIONS (path '%s', %s)"
+              .formatted(format, text ? schema : "", RowJobs.write(dir, format, ITEMS), options));
+      sql.add(DIFFERENCES.formatted("ours" + format, "items"));
+      for (String calendar : text ? List.of("CORRECTED") : List.of("CORRECTED", "LEGACY")) {
+        Stream.of("parquet.datetime", "parquet.int96", "avro.datetime")
+            .forEach(key -> sql.add("SET spark.sql." + key + "RebaseModeInWrite=" + calendar));
+        Path folder = dir.resolve(format + calendar);
+        sql.add(
+            "INSERT OVERWRITE DIRECTORY '%s' USING %s OPTIONS (header true, escape '\"', ignoreNullFields false) SELECT * FROM items"
+                .formatted(folder, format));
+        theirs.put(folder, format);
+      }
+    }
+    sql.add(
+        "CREATE TEMP VIEW nests AS SELECT id, IF(id = 1, array('x', NULL), array()) AS tags, IF(id"
+            + " = 1, map('k', 3), NULL) AS counts, IF(id = 1, struct(*), NULL) AS item FROM items");
+    sql.add(
+        "INSERT OVERWRITE DIRECTORY '%s/nests' USING parquet SELECT * FROM nests".formatted(dir));
+    sql.add(
+        DIFFERENCES.formatted(
+            "(SELECT to_json(struct(*)) FROM nests)",
+            "(SELECT to_json(struct(*)) FROM parquet.`"
+                + RowJobs.write(dir.resolve("our-nests"), RowFormat.PARQUET, NESTS)
+                + "`)"));
+
+    assertThat(
+            new Spark(dir)
+                .start(sql)
+                .await()
+                .succeeded()
+                .out()
+                .lines()
+                .filter(line -> line.matches("\\[\\d+]")))
+        .hasSize(5)
+        .containsOnly("[0]");
+    for (Map.Entry<Path, RowFormat> folder : theirs.entrySet()) {
+      assertThat(RowJobs.read(folder.getKey(), folder.getValue(), Item.class))
+          .as(folder.toString())
+          .containsExactlyInAnyOrderElementsOf(ITEMS);
+    }
+    assertThat(RowJobs.read(dir.resolve("nests"), RowFormat.PARQUET, Nest.class))
+        .containsExactlyInAnyOrderElementsOf(NESTS);
+  }
+}

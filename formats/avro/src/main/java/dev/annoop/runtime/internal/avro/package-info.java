@@ -1,0 +1,2 @@
+/** Avro as a format of rows. */
+package dev.annoop.runtime.internal.avro;

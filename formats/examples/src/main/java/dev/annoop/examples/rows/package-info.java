@@ -1,0 +1,2 @@
+/** Example jobs that need Avro or Parquet. */
+package dev.annoop.examples.rows;

@@ -1,0 +1,129 @@
+package dev.annoop.runtime.internal.parquet;
+
+import dev.annoop.runtime.internal.row.Fit;
+import dev.annoop.runtime.internal.row.Kind;
+import dev.annoop.runtime.internal.row.OldCalendar;
+import dev.annoop.runtime.internal.row.Shape;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.io.api.PrimitiveConverter;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntervalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.jspecify.annotations.Nullable;
+
+/** Gives a column's values the meaning of its logical type. */
+final class Scalars extends PrimitiveConverter {
+  private static final long JULIAN_DAY_OF_1970 = 2_440_588;
+
+  private final PrimitiveType type;
+  private final @Nullable LogicalTypeAnnotation logical;
+  private final Shape wanted;
+  private final OldCalendar calendar;
+  private final Consumer<@Nullable Object> out;
+
+  Scalars(PrimitiveType type, Shape wanted, OldCalendar calendar, Consumer<@Nullable Object> out) {
+    this.type = type;
+    this.logical = type.getLogicalTypeAnnotation();
+    this.wanted = wanted;
+    this.calendar = calendar;
+    // Value by value, since a column of nothing but nulls may have any type.
+    boolean unfit =
+        wanted.kind.isNested()
+            || (wanted.kind != Kind.BYTES
+                && (logical instanceof Float16LogicalTypeAnnotation
+                    || logical instanceof IntervalLogicalTypeAnnotation));
+    this.out =
+        unfit
+            ? value ->
+                out.accept(
+                    Fit.Fault.mismatch(
+                        "Parquet's " + (logical == null ? type.getPrimitiveTypeName() : logical),
+                        wanted))
+            : out;
+  }
+
+  @Override
+  public void addBoolean(boolean value) {
+    out.accept(value);
+  }
+
+  @Override
+  public void addFloat(float value) {
+    out.accept(value);
+  }
+
+  @Override
+  public void addDouble(double value) {
+    out.accept(value);
+  }
+
+  @Override
+  public void addInt(int value) {
+    if (logical instanceof DateLogicalTypeAnnotation) {
+      out.accept(calendar.date(value));
+    } else {
+      addLong(isUnsigned() ? Integer.toUnsignedLong(value) : value);
+    }
+  }
+
+  @Override
+  public void addLong(long value) {
+    if (logical instanceof DecimalLogicalTypeAnnotation) {
+      out.accept(BigDecimal.valueOf(value, ((DecimalLogicalTypeAnnotation) logical).getScale()));
+    } else if (logical instanceof TimestampLogicalTypeAnnotation) {
+      TimestampLogicalTypeAnnotation time = (TimestampLogicalTypeAnnotation) logical;
+      long perSecond =
+          time.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS
+              ? 1000
+              : time.getUnit() == LogicalTypeAnnotation.TimeUnit.MICROS ? 1_000_000 : 1_000_000_000;
+      out.accept(calendar.time(value, perSecond, time.isAdjustedToUTC()));
+    } else {
+      out.accept(
+          value < 0 && isUnsigned()
+              ? new BigDecimal(Long.toUnsignedString(value))
+              : (Object) value);
+    }
+  }
+
+  private boolean isUnsigned() {
+    return logical instanceof IntLogicalTypeAnnotation
+        && !((IntLogicalTypeAnnotation) logical).isSigned();
+  }
+
+  @Override
+  public void addBinary(Binary value) {
+    byte[] bytes = value.getBytes();
+    if (logical instanceof DecimalLogicalTypeAnnotation) {
+      out.accept(
+          new BigDecimal(
+              new BigInteger(bytes), ((DecimalLogicalTypeAnnotation) logical).getScale()));
+    } else if (logical instanceof UUIDLogicalTypeAnnotation) {
+      out.accept(Fit.uuid(bytes));
+    } else if (type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
+      out.accept(calendar.int96(int96(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN))));
+    } else {
+      out.accept(Fit.bytesOrText(bytes, wanted));
+    }
+  }
+
+  private static Instant int96(ByteBuffer bytes) {
+    long nanos = bytes.getLong();
+    long days = bytes.getInt() - JULIAN_DAY_OF_1970;
+    // Spark's count of microseconds overflows far in the future, and the same overflow undoes that.
+    long micros = days * TimeUnit.DAYS.toMicros(1) + nanos / 1000;
+    return Instant.ofEpochSecond(micros / 1_000_000, micros % 1_000_000 * 1000 + nanos % 1000);
+  }
+}

@@ -1,0 +1,2 @@
+/** Parquet as a format of rows. */
+package dev.annoop.runtime.internal.parquet;

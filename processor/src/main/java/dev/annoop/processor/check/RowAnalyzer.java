@@ -1,0 +1,268 @@
+package dev.annoop.processor.check;
+
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.TypeName;
+import dev.annoop.internal.RowRules;
+import dev.annoop.processor.diagnostics.Finding;
+import dev.annoop.processor.diagnostics.Place;
+import dev.annoop.processor.diagnostics.Problem;
+import dev.annoop.processor.model.RowModel;
+import dev.annoop.processor.types.PlainTypes;
+import dev.annoop.processor.types.TypeFacts;
+import dev.annoop.processor.types.Unresolved;
+import dev.annoop.processor.types.Use;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+
+/** Checks a row and the rows inside it, and makes their models. */
+public final class RowAnalyzer {
+  private final TypeFacts facts;
+  private final List<Finding> findings;
+
+  /** Where to point for a row that is not being compiled. */
+  private final Place user;
+
+  private final Set<TypeElement> enclosing = new HashSet<>();
+  private final Map<TypeElement, RowModel> models = new LinkedHashMap<>();
+
+  private RowAnalyzer(TypeFacts facts, List<Finding> findings, Place user) {
+    this.facts = facts;
+    this.findings = findings;
+    this.user = user;
+  }
+
+  /** Empty if anything is wrong. */
+  static List<RowModel> analyze(
+      TypeElement row, Place user, TypeFacts facts, List<Finding> findings) {
+    int before = findings.size();
+    RowAnalyzer analyzer = new RowAnalyzer(facts, findings, user);
+    analyzer.read(row);
+    return findings.size() > before ? List.of() : List.copyOf(analyzer.models.values());
+  }
+
+  /** For any class that is being compiled, since a jar may hold rows and no job. */
+  public static List<RowModel> ofSource(
+      TypeElement type, TypeFacts facts, List<Finding> findings, Set<TypeElement> bases) {
+    if (Use.on(type, Use.ROW).isEmpty()) {
+      if (!bases.contains(type) && !TypeFacts.isAbstract(type)) {
+        type.getEnclosedElements().stream()
+            .flatMap(
+                member ->
+                    Stream.of(Use.COLUMN, Use.DESCENDING)
+                        .flatMap(name -> Use.on(member, name).stream()))
+            .forEach(
+                use ->
+                    findings.add(
+                        Problem.MISPLACED.at(
+                            Place.of(use.element()), use.name(), "on a field of a @Row")));
+      }
+      return List.of();
+    }
+    try {
+      return analyze(type, Place.of(type), facts, findings);
+    } catch (Unresolved e) {
+      findings.add(
+          Problem.UNRESOLVED.at(
+              Place.of(type), TypeFacts.shortName(type), String.valueOf(e.getMessage())));
+      return List.of();
+    }
+  }
+
+  private void read(TypeElement row) {
+    if (models.containsKey(row)) {
+      return;
+    }
+    List<VariableElement> fields = PlainTypes.fields(row, facts);
+    Optional<String> fault = fault(row, fields);
+    if (fault.isPresent()) {
+      report(Problem.BAD_ROW, row, TypeFacts.shortName(row), fault.get());
+      return;
+    }
+    enclosing.add(row);
+    Map<String, VariableElement> byColumn = new HashMap<>();
+    List<RowModel.Field> read = new ArrayList<>();
+    for (VariableElement field : fields) {
+      RowModel.Field model = read(row, field);
+      VariableElement rival =
+          byColumn.putIfAbsent(RowRules.matchKey(model.name().orElse(model.field())), field);
+      if (rival != null) {
+        report(Problem.SAME_COLUMN, field, rival.getSimpleName(), field.getSimpleName());
+      }
+      read.add(model);
+    }
+    enclosing.remove(row);
+    String generated = RowRules.generatedName(facts.elements.getBinaryName(row).toString());
+    models.put(
+        row,
+        new RowModel(
+            row,
+            ClassName.get(
+                facts.packageOf(row), generated.substring(generated.lastIndexOf('.') + 1)),
+            !facts.isSource(row),
+            read));
+  }
+
+  private Optional<String> fault(TypeElement row, List<VariableElement> fields) {
+    String home = facts.packageOf(row);
+    boolean record = row.getKind() == ElementKind.RECORD;
+    if (!record && (row.getKind() != ElementKind.CLASS || TypeFacts.isAbstract(row))) {
+      return Optional.of("it is not a record or a concrete class. Make it one");
+    }
+    if (!row.getTypeParameters().isEmpty() || !facts.isVisibleFrom(home, row)) {
+      return Optional.of("it is generic or private. Make it neither");
+    }
+    if (fields.isEmpty()) {
+      return Optional.of("it has no fields. Add one");
+    }
+    if (record) {
+      return Optional.empty();
+    }
+    if ((row.getNestingKind().isNested() && !row.getModifiers().contains(Modifier.STATIC))
+        || ElementFilter.constructorsIn(row.getEnclosedElements()).stream()
+            .noneMatch(
+                constructor ->
+                    constructor.getParameters().isEmpty()
+                        && constructor.getThrownTypes().isEmpty()
+                        && facts.isOpenTo(home, constructor))) {
+      return Optional.of(
+          "it cannot be created with no arguments. Make it static, with a non-private constructor"
+              + " without parameters");
+    }
+    return fields.stream()
+        .filter(
+            field -> field.getModifiers().contains(Modifier.FINAL) || !facts.isOpenTo(home, field))
+        .findFirst()
+        .map(
+            field ->
+                "its field "
+                    + field.getSimpleName()
+                    + " is private or final. Remove that modifier, make the field transient, or use"
+                    + " a record");
+  }
+
+  private RowModel.Field read(TypeElement row, VariableElement field) {
+    TypeMirror type =
+        Unresolved.check(
+            row.equals(field.getEnclosingElement())
+                ? field.asType()
+                : facts.types.asMemberOf((DeclaredType) row.asType(), field));
+    List<TypeName> classes =
+        Stream.iterate(
+                Optional.of(type),
+                Optional::isPresent,
+                outer -> PlainTypes.element(outer.orElseThrow(), facts))
+            .map(level -> TypeName.get(facts.types.erasure(level.orElseThrow())))
+            .toList();
+    TypeMirror leaf = PlainTypes.leaf(type, facts);
+    Optional<TypeElement> inner = PlainTypes.row(leaf, facts);
+    if (inner.isPresent() && enclosing.contains(inner.get())) {
+      report(Problem.RECURSIVE_ROW, field, field.getSimpleName(), TypeFacts.shortName(inner.get()));
+    } else if (inner.isPresent()) {
+      read(inner.get());
+    } else if (!PlainTypes.isScalar(leaf, facts)) {
+      report(Problem.ROW_FIELD_TYPE, field, field.getSimpleName(), type);
+    }
+    facts
+        .element(leaf)
+        .filter(
+            element ->
+                leaf.getKind() == TypeKind.DECLARED
+                    && !facts.isVisibleFrom(facts.packageOf(row), element))
+        .ifPresent(
+            element ->
+                report(
+                    Problem.BAD_ROW,
+                    field,
+                    TypeFacts.shortName(row),
+                    "its package cannot see "
+                        + TypeFacts.shortName(element)
+                        + ". Widen that type's access"));
+    Optional<Use> column = Use.on(field, Use.COLUMN);
+    RowModel.Field model =
+        new RowModel.Field(
+            field.getSimpleName().toString(),
+            TypeName.get(type),
+            classes,
+            column.flatMap(use -> use.string("name")).filter(name -> !name.isEmpty()),
+            column.flatMap(use -> use.flag("optional")).orElse(false),
+            Use.on(field, Use.DESCENDING).isPresent(),
+            column.flatMap(use -> use.string("pattern")).filter(pattern -> !pattern.isEmpty()),
+            column.flatMap(use -> use.count("precision")),
+            column.flatMap(use -> use.count("scale")));
+    columnFault(model, facts.element(leaf).map(TypeFacts::name).orElse(""))
+        .ifPresent(reason -> report(Problem.BAD_COLUMN, field, field.getSimpleName(), reason));
+    return model;
+  }
+
+  private static Optional<String> columnFault(RowModel.Field field, String leaf) {
+    boolean time = PlainTypes.TIMES.contains(leaf);
+    if (field.optional() && field.type().isPrimitive()) {
+      return Optional.of("is optional, but a primitive cannot be null. Use its box");
+    }
+    if (leaf.equals(PlainTypes.DECIMAL)) {
+      int precision = field.precision().orElse(RowRules.MOST_DIGITS);
+      int scale = field.scale().orElse(0);
+      if (precision < 1 || precision > RowRules.MOST_DIGITS || scale < 0 || scale > precision) {
+        return Optional.of(
+            "needs a precision from 1 to "
+                + RowRules.MOST_DIGITS
+                + ", and a scale from 0 to that. Change them");
+      }
+    } else if (field.scale().isPresent()
+        || field.precision().filter(digits -> !time || digits != 9).isPresent()) {
+      return Optional.of(
+          "has a precision or scale, which only a BigDecimal takes, or a time as precision = 9."
+              + " Remove it");
+    }
+    if (field.pattern().isPresent() && !time && !leaf.equals(PlainTypes.DATE)) {
+      return Optional.of("has a pattern, which only a date or time takes. Remove it");
+    }
+    try {
+      // Writing and reading a value shows a pattern that lacks the day, or has YYYY for yyyy.
+      field
+          .pattern()
+          .map(RowRules::formatter)
+          .ifPresent(
+              pattern -> {
+                ZonedDateTime sample = ZonedDateTime.of(2027, 11, 23, 14, 5, 6, 0, ZoneOffset.UTC);
+                LocalDate unused =
+                    LocalDate.from(
+                        pattern.parse(
+                            pattern.format(
+                                leaf.endsWith("Instant")
+                                    ? sample
+                                    : time ? sample.toLocalDateTime() : sample.toLocalDate())));
+              });
+      return Optional.empty();
+    } catch (IllegalArgumentException | DateTimeException e) {
+      return Optional.of(
+          "has a pattern that cannot write its type and read the date back ("
+              + e.getMessage()
+              + "). Write one such as dd/MM/yyyy");
+    }
+  }
+
+  private void report(Problem problem, Element element, Object... details) {
+    findings.add(problem.at(facts.place(element, user), details));
+  }
+}

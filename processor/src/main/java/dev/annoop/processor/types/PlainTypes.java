@@ -1,0 +1,110 @@
+package dev.annoop.processor.types;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+
+/** The types that the runtime can encode by itself. */
+public final class PlainTypes {
+  public static final String DECIMAL = "java.math.BigDecimal";
+  public static final String DATE = "java.time.LocalDate";
+  public static final Set<String> TIMES = Set.of("java.time.LocalDateTime", "java.time.Instant");
+
+  private static final Set<String> OTHERS =
+      Set.of(
+          "java.lang.Boolean",
+          "java.lang.Byte",
+          "java.lang.Short",
+          "java.lang.Integer",
+          "java.lang.Long",
+          "java.lang.Float",
+          "java.lang.Double",
+          "java.lang.Character",
+          "java.lang.String",
+          "java.util.UUID",
+          DECIMAL,
+          DATE);
+
+  private PlainTypes() {}
+
+  public static boolean isScalar(TypeMirror type, TypeFacts facts) {
+    return type.getKind().isPrimitive()
+        || isBytes(type)
+        || (type.getKind() == TypeKind.DECLARED
+            && facts
+                .element(type)
+                .filter(
+                    element ->
+                        element.getKind() == ElementKind.ENUM
+                            || OTHERS.contains(TypeFacts.name(element))
+                            || TIMES.contains(TypeFacts.name(element)))
+                .isPresent());
+  }
+
+  public static boolean isBytes(TypeMirror type) {
+    return type.getKind() == TypeKind.ARRAY
+        && ((ArrayType) type).getComponentType().getKind() == TypeKind.BYTE;
+  }
+
+  public static Optional<TypeElement> row(TypeMirror type, TypeFacts facts) {
+    return facts
+        .element(type)
+        .filter(
+            element -> type.getKind() == TypeKind.DECLARED && Use.on(element, Use.ROW).isPresent());
+  }
+
+  /** A row that is also a Writable keeps its own serialisation. */
+  public static boolean isShuffled(TypeMirror type, TypeFacts facts) {
+    return (isScalar(type, facts) || row(type, facts).isPresent())
+        && !facts.isSubtype(type, TypeFacts.hadoop("io.Writable"));
+  }
+
+  /**
+   * The element type of a {@code List}, or the value type of a {@code Map} with {@code String}
+   * keys.
+   */
+  public static Optional<TypeMirror> element(TypeMirror type, TypeFacts facts) {
+    List<? extends TypeMirror> arguments =
+        type.getKind() == TypeKind.DECLARED ? ((DeclaredType) type).getTypeArguments() : List.of();
+    boolean list = arguments.size() == 1 && facts.is(type, "java.util.List");
+    boolean map =
+        arguments.size() == 2
+            && facts.is(type, "java.util.Map")
+            && arguments.get(0).getKind() == TypeKind.DECLARED
+            && facts.is(arguments.get(0), "java.lang.String");
+    return list || map
+        ? Optional.of(Unresolved.check(arguments.get(arguments.size() - 1)))
+        : Optional.empty();
+  }
+
+  /** What is left inside all lists and maps. */
+  public static TypeMirror leaf(TypeMirror type, TypeFacts facts) {
+    return element(type, facts).map(inner -> leaf(inner, facts)).orElse(type);
+  }
+
+  /** A row's fields in the order declared, a base class's first. */
+  public static List<VariableElement> fields(TypeElement row, TypeFacts facts) {
+    List<VariableElement> fields = new ArrayList<>();
+    for (TypeElement owner : facts.lineage(row)) {
+      fields.addAll(
+          0,
+          ElementFilter.fieldsIn(owner.getEnclosedElements()).stream()
+              .filter(
+                  field ->
+                      !field.getModifiers().contains(Modifier.STATIC)
+                          && !field.getModifiers().contains(Modifier.TRANSIENT))
+              .toList());
+    }
+    return fields;
+  }
+}

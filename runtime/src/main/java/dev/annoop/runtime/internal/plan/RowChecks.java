@@ -1,0 +1,115 @@
+package dev.annoop.runtime.internal.plan;
+
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.records.FormatInput;
+import dev.annoop.runtime.internal.records.InputKind;
+import dev.annoop.runtime.internal.row.Kind;
+import dev.annoop.runtime.internal.row.RowColumn;
+import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.shuffle.Packer;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.spec.OutputSpec;
+import dev.annoop.runtime.internal.spec.RowSpec;
+import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.WritableComparable;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+
+/** The compiler's checks of rows, made again on the settled job. */
+final class RowChecks {
+  private RowChecks() {}
+
+  static void input(InputSpec input, InputKind kind) throws Refusal {
+    if (input.rows != null) {
+      if (input.format != TextInputFormat.class || input.wholeFileValue != null) {
+        throw new Refusal(
+            "@InputRows reads the input, so the job cannot have an input format or @WholeFile.");
+      }
+      layout(input.rows);
+    }
+    boolean strings =
+        input.rows != null || (input.plainValue && input.wholeFileValue != BytesWritable.class);
+    if (strings && input.charset.equalsIgnoreCase("raw")) {
+      throw new Refusal(
+          "The mapper takes Strings, which cannot hold raw bytes. Name the input's charset.");
+    }
+    if ((input.plainKey || input.plainValue) && kind instanceof FormatInput) {
+      throw new Refusal(kind + " gives its own types, so the mapper must take those.");
+    }
+  }
+
+  static void sortedValues(ShuffleSpec shuffle, Configuration conf) throws IOException {
+    if (shuffle.sortValues == null) {
+      return;
+    }
+    if (shuffle.groupingComparator != null) {
+      throw new Refusal(
+          "@SortValues orders the values of one key, so the job cannot have a grouping"
+              + " comparator.");
+    }
+    if (!shuffle.plainValue && !WritableComparable.class.isAssignableFrom(shuffle.value)) {
+      throw new Refusal(
+          "@SortValues cannot sort "
+              + shuffle.value.getName()
+              + ". Use a row, a plain type or a WritableComparable.");
+    }
+    Object unused = new Packer(shuffle, conf);
+  }
+
+  static void output(OutputSpec output) throws Refusal {
+    if (output.rows == null) {
+      return;
+    }
+    if (output.format != TextOutputFormat.class) {
+      throw new Refusal(
+          "@OutputRows writes the output, so the job cannot use " + output.format.getName() + ".");
+    }
+    if (output.key != NullWritable.class || output.value != output.rows.type) {
+      throw new Refusal(
+          "@OutputRows needs an output of <NullWritable, "
+              + output.rows.type.getSimpleName()
+              + ">, not <"
+              + output.key.getSimpleName()
+              + ", "
+              + output.value.getSimpleName()
+              + ">. Does the job still have its reducer?");
+    }
+    layout(output.rows);
+    if (output.rows.module != null) {
+      checkScales("", Shape.ofRow(output.rows.type));
+    }
+  }
+
+  private static void layout(RowSpec rows) throws Refusal {
+    for (RowColumn column : Shape.ofRow(rows.type).columns) {
+      if (RowRules.isDelimited(rows.format) && column.shape.kind.isNested()) {
+        throw new Refusal(
+            rows.format
+                + " cannot hold the nested field "
+                + column.field
+                + ". Use JSON, Avro or Parquet.");
+      }
+    }
+    if (!rows.delimiter.isEmpty() && !RowRules.isCellDelimiter(rows.delimiter)) {
+      throw new Refusal(
+          "The delimiter of rows must be one ASCII character, and no quote or line end.");
+    }
+  }
+
+  private static void checkScales(String field, Shape shape) throws Refusal {
+    if (shape.kind == Kind.DECIMAL && shape.scale < 0) {
+      throw new Refusal("The decimal " + field + " needs a @Column(scale = ...).");
+    }
+    if (shape.kind == Kind.LIST || shape.kind == Kind.MAP) {
+      checkScales(field, shape.element());
+    }
+    for (RowColumn column : shape.columns) {
+      checkScales(column.field, column.shape);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.annoop.runtime.internal.row;
+
+import dev.annoop.internal.RowRules;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Fits numbers to fields. What does not fit gives null or an unchecked exception. */
+public final class Numbers {
+  /** Of a number's text and of its exponent. Arithmetic on more would take too long. */
+  private static final int MOST_DIGITS = 1000;
+
+  private static final Pattern DECIMAL =
+      Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,9})?");
+  private static final Pattern NOT_FINITE = Pattern.compile("(?i)[+-]?(nan|inf|infinity)");
+
+  /** In much of the world, these are thousands. */
+  private static final Pattern DOTTED = Pattern.compile("[+-]?[1-9]\\d{0,2}\\.000");
+
+  private Numbers() {}
+
+  static @Nullable Object fit(Shape shape, Object raw) {
+    switch (shape.kind) {
+      case LONG:
+        return raw instanceof Long ? raw : (Object) whole(raw);
+      case INT:
+        return Math.toIntExact(whole(raw));
+      case SHORT:
+        return BigDecimal.valueOf(whole(raw)).shortValueExact();
+      case BYTE:
+        return BigDecimal.valueOf(whole(raw)).byteValueExact();
+      case DECIMAL:
+        return scaled(shape, decimal(raw));
+      default:
+        return raw instanceof String
+            ? nearest((String) raw, shape.kind)
+            : floating((Number) raw, shape.kind);
+    }
+  }
+
+  private static long whole(Object raw) {
+    if (raw instanceof Long || raw instanceof Integer) {
+      return ((Number) raw).longValue();
+    }
+    if (raw instanceof String && DOTTED.matcher((String) raw).matches()) {
+      throw new NumberFormatException();
+    }
+    return (raw instanceof Double || raw instanceof Float
+            ? new BigDecimal(((Number) raw).doubleValue())
+            : decimal(raw))
+        .longValueExact();
+  }
+
+  private static BigDecimal decimal(Object raw) {
+    BigDecimal value =
+        raw instanceof BigDecimal ? (BigDecimal) raw : new BigDecimal(checked(raw.toString()));
+    if (Math.abs((long) value.scale()) > MOST_DIGITS) {
+      throw new NumberFormatException();
+    }
+    return value;
+  }
+
+  /** Java would also take {@code 1d}, hexadecimal and other scripts' digits. */
+  private static String checked(String text) {
+    if (text.length() > MOST_DIGITS || !DECIMAL.matcher(text).matches()) {
+      throw new NumberFormatException();
+    }
+    return text;
+  }
+
+  /** The same value at the field's scale, if that and its precision can hold it. */
+  static BigDecimal scaled(Shape shape, BigDecimal value) {
+    BigDecimal scaled =
+        shape.scale < 0 ? value : value.setScale(shape.scale, RoundingMode.UNNECESSARY);
+    if (shape.precision >= 0 && scaled.precision() > shape.precision) {
+      throw new ArithmeticException();
+    }
+    return scaled;
+  }
+
+  /**
+   * Few decimal fractions have an exact binary form, so text gives the nearest. A whole number must
+   * be exact.
+   */
+  private static @Nullable Object nearest(String text, Kind kind) {
+    if (text.length() > 2
+        && Character.isLetter(text.charAt(2))
+        && NOT_FINITE.matcher(text).matches()) {
+      return floating(
+          Character.toLowerCase(text.charAt(text.length() - 1)) == 'n'
+              ? Double.NaN
+              : text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY,
+          kind);
+    }
+    Number value =
+        kind == Kind.FLOAT
+            ? (Number) Float.valueOf(checked(text))
+            : (Number) Double.valueOf(checked(text));
+    double found = value.doubleValue();
+    if (Double.isInfinite(found)) {
+      return null;
+    }
+    boolean mustBeExact =
+        found == 0
+            || (Math.abs(found) >= 1 << 24 && text.chars().allMatch(c -> c != '.' && c <= '9'));
+    return !mustBeExact || new BigDecimal(text).compareTo(new BigDecimal(found)) == 0
+        ? value
+        : null;
+  }
+
+  private static @Nullable Object floating(Number raw, Kind kind) {
+    if (!(raw instanceof Double || raw instanceof Float)) {
+      return nearest(raw.toString(), kind);
+    }
+    double value = raw.doubleValue();
+    return kind == Kind.DOUBLE
+        ? (Object) value
+        : Double.compare((float) value, value) == 0 ? (Object) (float) value : null;
+  }
+
+  static String advice(Object raw) {
+    return raw instanceof String
+            && (((String) raw).matches("\\s*[+-]?\\d[\\d.]{0,40}[, '][\\d., ']{1,40}")
+                || DOTTED.matcher((String) raw).matches())
+        ? ". Numbers take a decimal point, and no separator between thousands"
+        : "";
+  }
+
+  /** The digits of a decimal as Avro and Parquet hold it. */
+  public static BigInteger unscaled(Shape shape, Object value) {
+    try {
+      BigDecimal scaled = scaled(shape, (BigDecimal) value);
+      if (scaled.precision() <= precision(shape)) {
+        return scaled.unscaledValue();
+      }
+    } catch (ArithmeticException e) {
+      // Said below.
+    }
+    throw unfit(shape, value);
+  }
+
+  static IllegalArgumentException unfit(Shape shape, Object value) {
+    return new IllegalArgumentException(
+        value
+            + " does not fit a decimal of precision "
+            + precision(shape)
+            + " and scale "
+            + shape.scale
+            + ". Round it with setScale, or change its @Column.");
+  }
+
+  public static int precision(Shape shape) {
+    return shape.precision < 0 ? RowRules.MOST_DIGITS : shape.precision;
+  }
+}

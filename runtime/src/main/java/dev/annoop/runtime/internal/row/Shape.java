@@ -1,0 +1,138 @@
+package dev.annoop.runtime.internal.row;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.hadoop.Classes;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.format.DateTimeFormatter;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A row, a plain type, or the type of a field: all that the shuffle and the formats know of users'
+ * types.
+ */
+public final class Shape {
+  private static final ClassValue<Optional<Shape>> OF_CLASS =
+      new ClassValue<Optional<Shape>>() {
+        @Override
+        protected Optional<Shape> computeValue(Class<?> type) {
+          Kind kind = Kind.of(type);
+          return kind.isNested() && (kind != Kind.ROW || generated(type) == null)
+              ? Optional.empty()
+              : Optional.of(new Shape(new ColumnSpec("", Collections.singletonList(type)), 0));
+        }
+      };
+
+  public final Kind kind;
+  public final Class<?> type;
+  public final boolean nullable;
+
+  /** Empty but for a row. */
+  public final List<RowColumn> columns;
+
+  /** Each is -1 unless it is stated. */
+  public final int precision;
+
+  public final int scale;
+
+  final @Nullable DateTimeFormatter pattern;
+  private final Object[] constants;
+  private final @Nullable Shape element;
+  private final @Nullable RowAccess<Object> access;
+
+  Shape(ColumnSpec spec, int depth) {
+    type = spec.classes.get(depth);
+    kind = Kind.of(type);
+    nullable = !type.isPrimitive();
+    precision = spec.precision;
+    scale = spec.scale;
+    pattern = spec.pattern.isEmpty() ? null : RowRules.formatter(spec.pattern);
+    constants = kind == Kind.ENUM ? type.getEnumConstants() : new Object[0];
+    element = kind == Kind.LIST || kind == Kind.MAP ? new Shape(spec, depth + 1) : null;
+    access = kind == Kind.ROW ? requireNonNull(generated(type), () -> notGenerated(type)) : null;
+    columns =
+        access == null
+            ? Collections.emptyList()
+            : access.columns().stream().map(RowColumn::new).collect(toList());
+  }
+
+  /** Empty unless the class is a row or a plain type. */
+  public static Optional<Shape> of(Class<?> type) {
+    return OF_CLASS.get(type);
+  }
+
+  public static Shape ofRow(Class<?> type) throws Refusal {
+    return of(type)
+        .filter(shape -> shape.kind == Kind.ROW)
+        .orElseThrow(() -> new Refusal(notGenerated(type)));
+  }
+
+  private static String notGenerated(Class<?> type) {
+    return type.getName()
+        + " is not a @Row, or the job's jar lacks its generated class "
+        + RowRules.generatedName(type.getName())
+        + ".";
+  }
+
+  private static @Nullable RowAccess<Object> generated(Class<?> row) {
+    try {
+      return Classes.erased(
+          Classes.create(
+              Class.forName(RowRules.generatedName(row.getName()), true, row.getClassLoader())));
+    } catch (ClassNotFoundException e) {
+      return null;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Of a list's elements or a map's values. */
+  public Shape element() {
+    return requireNonNull(element);
+  }
+
+  public Object constant(int ordinal) {
+    return constants[ordinal];
+  }
+
+  List<Object> constants() {
+    return Arrays.asList(constants);
+  }
+
+  public @Nullable Object get(Object row, int field) {
+    // A subclass's own fields would be lost.
+    if (row.getClass() != type) {
+      throw new IllegalArgumentException(
+          "A row must be exactly a "
+              + type.getName()
+              + ", not a "
+              + row.getClass().getName()
+              + ".");
+    }
+    return requireNonNull(access).get(row, field);
+  }
+
+  public Object create(@Nullable Object[] values) {
+    return requireNonNull(access).create(values);
+  }
+
+  /** Whether this, or anything in it, is of that kind. */
+  public boolean holds(Kind wanted) {
+    return kind == wanted
+        || (element != null && element.holds(wanted))
+        || columns.stream().anyMatch(column -> column.shape.holds(wanted));
+  }
+
+  /** Whether Avro and Parquet hold a time in nanoseconds, and not in microseconds. */
+  public boolean keepsNanos() {
+    return precision == 9;
+  }
+}

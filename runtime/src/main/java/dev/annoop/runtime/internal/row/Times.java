@@ -1,0 +1,186 @@
+package dev.annoop.runtime.internal.row;
+
+import static java.util.stream.Collectors.toList;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Month;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fits dates and times to fields, and gives them the forms that files hold. */
+public final class Times {
+  /**
+   * A time whose file does not say whether it is an instant or a clock's reading, as in Parquet's
+   * INT96.
+   */
+  static final class Either {
+    final Instant utc;
+
+    Either(Instant utc) {
+      this.utc = utc;
+    }
+
+    @Override
+    public String toString() {
+      return utc.toString();
+    }
+  }
+
+  private static final String DAY = "(?<day>\\d{1,2})(?:st|nd|rd|th)?";
+  private static final String NAMED_MONTH = "(?<month>[a-z]{3,9})\\.?";
+  private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? )?";
+  private static final String CLOCK =
+      "(?:(?:T|,?"
+          + " +)(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?(?:\\h?(?<half>[ap])m)?"
+          + " ?(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d){0,2})?)?";
+
+  /** The spellings that cannot be mistaken. */
+  private static final List<Pattern> SPELLINGS =
+      Stream.of(
+              "(?<year>\\d{4}|[+-]\\d{4,9})[-/.](?<month>\\d{1,2}|[a-z]{3,9})[-/.]" + DAY,
+              "(?<year>(?:19|20)\\d\\d)(?<month>\\d\\d)(?<day>\\d\\d)",
+              WEEKDAY + DAY + "\\.?[-/ ]?" + NAMED_MONTH + ",?[-/ ]?(?<year>\\d{4})",
+              WEEKDAY + NAMED_MONTH + "[-/ ]" + DAY + "(?:, ?|[-/ ])(?<year>\\d{4})")
+          .map(date -> Pattern.compile(date + CLOCK, Pattern.CASE_INSENSITIVE))
+          .collect(toList());
+
+  private Times() {}
+
+  static @Nullable Object fit(Shape shape, Object raw) {
+    Object time =
+        !(raw instanceof String)
+            ? raw
+            : shape.pattern != null
+                ? parse(shape.pattern, ((String) raw).trim(), shape.kind)
+                : parse(((String) raw).trim());
+    if (time instanceof Either) {
+      Instant utc = ((Either) time).utc;
+      time = shape.kind == Kind.INSTANT ? utc : LocalDateTime.ofInstant(utc, ZoneOffset.UTC);
+    }
+    if (time instanceof LocalDate && shape.kind == Kind.DATE_TIME) {
+      return ((LocalDate) time).atStartOfDay();
+    }
+    if (time instanceof LocalDateTime
+        && shape.kind == Kind.DATE
+        && ((LocalDateTime) time).toLocalTime().equals(LocalTime.MIDNIGHT)) {
+      return ((LocalDateTime) time).toLocalDate();
+    }
+    return shape.type.isInstance(time) ? time : null;
+  }
+
+  private static @Nullable Object parse(DateTimeFormatter pattern, String text, Kind kind) {
+    TemporalAccessor parsed = pattern.parse(text);
+    LocalTime clock = parsed.query(TemporalQueries.localTime());
+    if (clock == null
+        && (parsed.isSupported(ChronoField.HOUR_OF_AMPM)
+            || parsed.isSupported(ChronoField.MINUTE_OF_HOUR))) {
+      // The pattern has hh, and no a.
+      return null;
+    }
+    LocalDateTime local = LocalDate.from(parsed).atTime(clock == null ? LocalTime.MIDNIGHT : clock);
+    ZoneId zone = parsed.query(TemporalQueries.zone());
+    return zone != null
+        ? (clock == null ? local.atZone(zone).toInstant() : Instant.from(parsed))
+        : kind == Kind.INSTANT ? local.toInstant(ZoneOffset.UTC) : local;
+  }
+
+  private static @Nullable Object parse(String text) {
+    for (Pattern spelling : SPELLINGS) {
+      Matcher parts = spelling.matcher(text);
+      if (parts.matches()) {
+        LocalDate date =
+            LocalDate.of(number(parts, "year"), month(parts.group("month")), number(parts, "day"));
+        return parts.group("hour") == null ? date : withClock(date, parts);
+      }
+    }
+    // The first and the last year of Instant are beyond LocalDate.
+    return Instant.parse(text);
+  }
+
+  private static Object withClock(LocalDate date, Matcher parts) {
+    int hour = number(parts, "hour");
+    if (parts.group("half") != null) {
+      hour =
+          ChronoField.CLOCK_HOUR_OF_AMPM.checkValidIntValue(hour) % 12
+              + (parts.group("half").equalsIgnoreCase("p") ? 12 : 0);
+    }
+    String fraction = parts.group("fraction");
+    LocalDateTime local =
+        date.atTime(
+            hour,
+            number(parts, "minute"),
+            number(parts, "second"),
+            fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9)));
+    String zone = parts.group("zone");
+    return zone == null
+        ? local
+        : local.toInstant(
+            Character.isLetter(zone.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(zone));
+  }
+
+  private static int number(Matcher parts, String name) {
+    return parts.group(name) == null ? 0 : Integer.parseInt(parts.group(name));
+  }
+
+  private static int month(String text) {
+    return Character.isDigit(text.charAt(0))
+        ? Integer.parseInt(text)
+        : Arrays.stream(Month.values())
+            .filter(month -> month.name().startsWith(text.toUpperCase(Locale.ROOT)))
+            .mapToInt(Month::getValue)
+            .findFirst()
+            .orElse(0);
+  }
+
+  static String text(Shape shape, Object time) {
+    if (shape.pattern != null) {
+      return shape.pattern.format(
+          time instanceof Instant
+              ? ((Instant) time).atZone(ZoneOffset.UTC)
+              : (TemporalAccessor) time);
+    }
+    // Its own toString() drops the seconds when they are 0.
+    return time instanceof LocalDateTime
+        ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) time)
+        : time.toString();
+  }
+
+  /** As Avro and Parquet hold a date or a time. */
+  public static long ticks(Shape shape, Object value) {
+    try {
+      if (shape.kind == Kind.DATE) {
+        return Math.toIntExact(((LocalDate) value).toEpochDay());
+      }
+      Instant time =
+          value instanceof Instant
+              ? (Instant) value
+              : ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
+      long nanosPerTick = shape.keepsNanos() ? 1 : 1000;
+      if (time.getNano() % nanosPerTick != 0) {
+        throw new IllegalArgumentException(
+            value
+                + " is finer than the microseconds that the file holds. Use"
+                + " truncatedTo(ChronoUnit.MICROS), or @Column(precision = 9).");
+      }
+      return Math.addExact(
+          Math.multiplyExact(time.getEpochSecond(), 1_000_000_000 / nanosPerTick),
+          time.getNano() / nanosPerTick);
+    } catch (ArithmeticException e) {
+      throw new IllegalArgumentException(value + " is too far from 1970 for the file to hold.", e);
+    }
+  }
+}

@@ -1,0 +1,272 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.row.RowColumn;
+import dev.annoop.runtime.internal.row.Shape;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encodes rows and plain types so that their bytes sort as they do. No encoding is the start of
+ * another, so fields can follow each other with nothing between.
+ *
+ * <p>Decimals that differ only in scale must compare as equal, so the scales go last, in {@link
+ * #appendScales}.
+ */
+final class OrderedWriter {
+  static final int NULL = 0;
+  static final int END = 1;
+
+  /**
+   * UTF-8 never uses the highest bytes, so text can move up past the two marks and needs no
+   * escapes.
+   */
+  static final int TEXT_SHIFT = 2;
+
+  /**
+   * A whole number starts with this plus its count of bytes, or with one below it minus that count.
+   */
+  static final int ZERO = 0x80;
+
+  /** A decimal starts with this plus its sign. */
+  static final int NOUGHT = 2;
+
+  /** Before a row, bytes, and each element of a list or map. */
+  private static final int PRESENT = 2;
+
+  private static final Comparator<String> AS_UTF8 =
+      (a, b) -> {
+        int i = 0;
+        while (i < a.length() && i < b.length() && a.codePointAt(i) == b.codePointAt(i)) {
+          i += Character.charCount(a.codePointAt(i));
+        }
+        return i < a.length() && i < b.length()
+            ? a.codePointAt(i) - b.codePointAt(i)
+            : a.length() - b.length();
+      };
+
+  byte[] bytes = new byte[128];
+  int length;
+  private int[] scales = new int[4];
+  int scaleCount;
+
+  void reset() {
+    length = 0;
+    scaleCount = 0;
+  }
+
+  void write(Shape shape, @Nullable Object value, boolean descending) {
+    int start = length;
+    write(shape, value);
+    if (descending) {
+      invertFrom(start);
+    }
+  }
+
+  private void invertFrom(int start) {
+    for (int i = start; i < length; i++) {
+      bytes[i] = (byte) ~bytes[i];
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal") // It is an enum's order, and these bytes do not outlive the run.
+  private void write(Shape shape, @Nullable Object value) {
+    if (value == null) {
+      put(NULL);
+      return;
+    }
+    switch (shape.kind) {
+      case STRING:
+        text((String) value);
+        break;
+      case BOOLEAN:
+        whole((Boolean) value ? 1 : 0);
+        break;
+      case BYTE:
+      case SHORT:
+      case INT:
+      case LONG:
+        whole(((Number) value).longValue());
+        break;
+      case CHAR:
+        whole((Character) value);
+        break;
+      case ENUM:
+        whole(((Enum<?>) value).ordinal());
+        break;
+      case FLOAT:
+        int single = Float.floatToIntBits((Float) value);
+        whole(single < 0 ? single ^ Integer.MAX_VALUE : single);
+        break;
+      case DOUBLE:
+        long bits = Double.doubleToLongBits((Double) value);
+        whole(bits < 0 ? bits ^ Long.MAX_VALUE : bits);
+        break;
+      case BYTES:
+        binary((byte[]) value);
+        break;
+      case DECIMAL:
+        decimal((BigDecimal) value);
+        break;
+      case UUID:
+        whole(((UUID) value).getMostSignificantBits() ^ Long.MIN_VALUE);
+        whole(((UUID) value).getLeastSignificantBits() ^ Long.MIN_VALUE);
+        break;
+      case DATE:
+        whole(((LocalDate) value).toEpochDay());
+        break;
+      case DATE_TIME:
+        whole(((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC));
+        whole(((LocalDateTime) value).get(ChronoField.NANO_OF_SECOND));
+        break;
+      case INSTANT:
+        Instant time = (Instant) value;
+        whole(time.getEpochSecond());
+        whole(time.getNano());
+        break;
+      case ROW:
+        put(PRESENT);
+        for (int i = 0; i < shape.columns.size(); i++) {
+          RowColumn column = shape.columns.get(i);
+          write(column.shape, shape.get(value, i), column.descending);
+        }
+        break;
+      case LIST:
+        for (Object element : (List<?>) value) {
+          put(PRESENT);
+          write(shape.element(), element);
+        }
+        put(END);
+        break;
+      case MAP:
+        map(shape.element(), (Map<?, ?>) value);
+        break;
+    }
+  }
+
+  private void whole(long value) {
+    int count = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >>> 3;
+    reserve(1 + Long.BYTES);
+    bytes[length++] = (byte) (value < 0 ? ZERO - 1 - count : ZERO + count);
+    for (int shift = 8 * (count - 1); shift >= 0; shift -= 8) {
+      bytes[length++] = (byte) (value >>> shift);
+    }
+  }
+
+  private void text(String text) {
+    int size = text.length();
+    reserve(size + 1);
+    byte[] target = bytes;
+    int at = length;
+    int i = 0;
+    for (char c; i < size && (c = text.charAt(i)) < 0x80; i++) {
+      target[at++] = (byte) (c + TEXT_SHIFT);
+    }
+    length = at;
+    // By hand, so that half of a surrogate pair survives.
+    while (i < size) {
+      int c = text.codePointAt(i);
+      i += Character.charCount(c);
+      int following = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+      put(
+          (following == 0 ? c : ((0xFF80 >> following) & 0xFF) | (c >> (6 * following)))
+              + TEXT_SHIFT);
+      while (following-- > 0) {
+        put((0x80 | ((c >> (6 * following)) & 0x3F)) + TEXT_SHIFT);
+      }
+    }
+    put(END);
+  }
+
+  /** Bytes below 2 take two bytes each, which frees 0 for the end. */
+  private void binary(byte[] value) {
+    put(PRESENT);
+    for (byte b : value) {
+      if (b == 0 || b == 1) {
+        put(1);
+      }
+      put(b);
+    }
+    put(0);
+  }
+
+  private void decimal(BigDecimal value) {
+    if (scaleCount == scales.length) {
+      scales = Arrays.copyOf(scales, 2 * scaleCount);
+    }
+    scales[scaleCount++] = value.scale();
+    put(NOUGHT + value.signum());
+    if (value.signum() != 0) {
+      int start = length;
+      String digits = value.unscaledValue().abs().toString();
+      int significant = digits.length();
+      while (digits.charAt(significant - 1) == '0') {
+        significant--;
+      }
+      whole((long) digits.length() - value.scale());
+      text(digits.substring(0, significant));
+      if (value.signum() < 0) {
+        invertFrom(start);
+      }
+    }
+  }
+
+  /** In key order, so that equal maps have equal bytes. */
+  private void map(Shape element, Map<?, ?> map) {
+    List<String> keys = new ArrayList<>();
+    map.keySet()
+        .forEach(
+            key ->
+                keys.add(
+                    (String) requireNonNull(key, "A map in a row cannot have null as a key.")));
+    keys.sort(AS_UTF8);
+    for (String key : keys) {
+      put(PRESENT);
+      text(key);
+      write(element, map.get(key));
+    }
+    put(END);
+  }
+
+  /** Last first, since the reader takes them from the end. */
+  void appendScales() {
+    while (scaleCount > 0) {
+      putInt(scales[--scaleCount]);
+    }
+  }
+
+  void putInt(int value) {
+    for (int shift = 24; shift >= 0; shift -= 8) {
+      put(value >>> shift);
+    }
+  }
+
+  void put(int b) {
+    reserve(1);
+    bytes[length++] = (byte) b;
+  }
+
+  void put(byte[] more, int from, int count) {
+    reserve(count);
+    System.arraycopy(more, from, bytes, length, count);
+    length += count;
+  }
+
+  private void reserve(int count) {
+    if (count > bytes.length - length) {
+      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), 2 * bytes.length));
+    }
+  }
+}

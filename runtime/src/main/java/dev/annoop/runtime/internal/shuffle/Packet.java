@@ -1,0 +1,52 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import org.apache.hadoop.io.WritableComparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An encoded key or value, as Hadoop is handed it. Only writing goes through one: {@link
+ * PacketSerialization} reads the user's own type back.
+ *
+ * <p>A key's bytes are the key, what its value sorts by, the scales of the key's decimals, and the
+ * lengths of the second and of the first.
+ */
+public abstract class Packet {
+  private static final int LONG_LENGTH = 0xFF;
+
+  final OrderedWriter out = new OrderedWriter();
+
+  /** What was encoded, for a partitioner of the user's. */
+  @Nullable Object source;
+
+  /** Hadoop's class of map output keys. */
+  public static final class Key extends Packet {
+    int keyLength;
+
+    void appendLength(int length) {
+      if (length >= LONG_LENGTH) {
+        out.putInt(length);
+      }
+      out.put(Math.min(length, LONG_LENGTH));
+    }
+
+    /** The length that ends here. */
+    static int lengthBefore(byte[] bytes, int end) {
+      int length = bytes[end - 1] & 0xFF;
+      return length < LONG_LENGTH
+          ? length
+          : WritableComparator.readInt(bytes, end - 1 - Integer.BYTES);
+    }
+
+    /** Where the length that ends here starts. */
+    static int skipLength(byte[] bytes, int end) {
+      return end - 1 - ((bytes[end - 1] & 0xFF) < LONG_LENGTH ? 0 : Integer.BYTES);
+    }
+  }
+
+  /** Hadoop's class of map output values. */
+  public static final class Value extends Packet {}
+
+  public static @Nullable Object unwrap(Object keyOrValue) {
+    return keyOrValue instanceof Packet ? ((Packet) keyOrValue).source : keyOrValue;
+  }
+}

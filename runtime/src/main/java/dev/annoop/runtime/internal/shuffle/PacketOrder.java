@@ -1,0 +1,109 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.task.JobRuntime;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.hadoop.conf.Configurable;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.WritableComparator;
+import org.jspecify.annotations.Nullable;
+
+/** Compares packed keys: by the key, and then by what its value sorts by. */
+public class PacketOrder implements RawComparator<Object>, Configurable {
+  /** Compares by the key alone, to tell which records share a call to reduce. */
+  public static final class Groups extends PacketOrder {
+    @Override
+    boolean isGrouping() {
+      return true;
+    }
+  }
+
+  private Configuration conf;
+  private Side keys;
+  private RawComparator<Object> keyOrder;
+  private @Nullable RawComparator<Object> valueOrder;
+  private int direction;
+
+  /** Whether all of the bytes can be compared at once. */
+  private boolean bytewise;
+
+  /** A user's comparator cannot know Annoop's bytes, so it gets the objects. */
+  private boolean decodes;
+
+  boolean isGrouping() {
+    return false;
+  }
+
+  @Override
+  public void setConf(Configuration conf) {
+    this.conf = conf;
+    ShuffleSpec shuffle = JobRuntime.of(conf).plan.spec.shuffle;
+    Class<?> users =
+        isGrouping() && shuffle.groupingComparator != null
+            ? shuffle.groupingComparator
+            : shuffle.sortComparator;
+    try {
+      keys = new Side(shuffle.key, shuffle.plainKey, conf);
+      valueOrder =
+          isGrouping() || shuffle.sortValues == null
+              ? null
+              : new Side(shuffle.value, shuffle.plainValue, conf).order(conf);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    keyOrder =
+        users == null ? keys.order(conf) : Classes.erased(Classes.instance(users.getName(), conf));
+    direction = shuffle.descending ? -1 : 1;
+    decodes = users != null && shuffle.plainKey;
+    bytewise = !isGrouping() && shuffle.sortsAsBytes();
+  }
+
+  @Override
+  public Configuration getConf() {
+    return conf;
+  }
+
+  @Override
+  public int compare(byte[] a, int aStart, int aLength, byte[] b, int bStart, int bLength) {
+    if (bytewise) {
+      return WritableComparator.compareBytes(a, aStart, aLength, b, bStart, bLength);
+    }
+    int aKey = Packet.Key.lengthBefore(a, aStart + aLength);
+    int bKey = Packet.Key.lengthBefore(b, bStart + bLength);
+    int byKey =
+        decodes
+            ? keyOrder.compare(decode(a, aStart, aLength), decode(b, bStart, bLength))
+            : keyOrder.compare(a, aStart, aKey, b, bStart, bKey);
+    if (byKey != 0 || valueOrder == null) {
+      return direction * Integer.signum(byKey);
+    }
+    return valueOrder.compare(
+        a,
+        aStart + aKey,
+        Packet.Key.lengthBefore(a, Packet.Key.skipLength(a, aStart + aLength)),
+        b,
+        bStart + bKey,
+        Packet.Key.lengthBefore(b, Packet.Key.skipLength(b, bStart + bLength)));
+  }
+
+  private @Nullable Object decode(byte[] bytes, int start, int length) {
+    try {
+      return keys.read(
+          bytes,
+          start,
+          Packet.Key.skipLength(bytes, Packet.Key.skipLength(bytes, start + length)),
+          null);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  @SuppressWarnings("UnusedVariable")
+  public int compare(Object first, Object second) {
+    throw new UnsupportedOperationException("The shuffle's keys are compared as bytes.");
+  }
+}

@@ -1,0 +1,98 @@
+package dev.annoop.runtime.internal.table;
+
+import java.io.IOException;
+import java.io.InputStream;
+
+/**
+ * Finds a row's start from the middle of a file, where a line may begin a row or go on inside
+ * quotes.
+ *
+ * <p>It follows both readings until they agree, or until one cannot be right because it has too
+ * long a row or ends inside quotes. The chunks on both sides of a cut do the same, so they find the
+ * same place. That place is wrong only if the true reading is the one that failed, and then the
+ * chunk before reads on and reports the fault.
+ */
+final class CsvBoundary {
+  private enum State {
+    ROW_START,
+    CELL_START,
+    PLAIN,
+    QUOTED,
+    AFTER_QUOTE,
+    AFTER_CR
+  }
+
+  private final byte separator;
+  private State state;
+  private long firstRow = -1;
+  private long rowStart;
+
+  private CsvBoundary(byte separator, State state, long position) {
+    this.separator = separator;
+    this.state = state;
+    this.rowStart = position;
+  }
+
+  /**
+   * The start of a row past {@code from}, which is where the stream is; or the file's length.
+   *
+   * @param patience after this many bytes, takes the first line for a row's start
+   */
+  static long after(InputStream in, long from, byte separator, int longestRow, long patience)
+      throws IOException {
+    // Until the first line ends, no cell can start and so no quote counts.
+    CsvBoundary outside = new CsvBoundary((byte) '\n', State.PLAIN, from);
+    CsvBoundary inside = null;
+    byte[] block = new byte[8192];
+    long position = from;
+    for (int length; (length = in.read(block)) >= 0; ) {
+      for (int i = 0; i < length; i++, position++) {
+        byte b = block[i];
+        if (inside == null) {
+          outside.take(b, position);
+          if (outside.firstRow < 0) {
+            continue;
+          }
+          outside = new CsvBoundary(separator, State.ROW_START, position);
+          inside = new CsvBoundary(separator, State.QUOTED, position);
+        }
+        outside.take(b, position);
+        inside.take(b, position);
+        if (outside.rowStart == inside.rowStart && inside.firstRow >= 0) {
+          return outside.rowStart;
+        }
+        if (position - inside.rowStart > longestRow || position - from > patience) {
+          return outside.firstRow;
+        }
+        if (position - outside.rowStart > longestRow) {
+          return inside.firstRow;
+        }
+      }
+    }
+    if (inside == null) {
+      return position;
+    }
+    return inside.state == State.QUOTED
+        ? outside.firstRow
+        : outside.state == State.QUOTED && inside.firstRow >= 0 ? inside.firstRow : position;
+  }
+
+  private void take(byte b, long position) {
+    if (state == State.QUOTED) {
+      state = b == '"' ? State.AFTER_QUOTE : state;
+      return;
+    }
+    if (state == State.ROW_START || (state == State.AFTER_CR && b != '\n')) {
+      rowStart = position;
+      firstRow = firstRow < 0 ? position : firstRow;
+    }
+    state =
+        b == '\n'
+            ? State.ROW_START
+            : b == '\r'
+                ? State.AFTER_CR
+                : b == separator
+                    ? State.CELL_START
+                    : b == '"' && state != State.PLAIN ? State.QUOTED : State.PLAIN;
+  }
+}

@@ -1,0 +1,154 @@
+package dev.annoop.runtime.internal.table;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.annoop.runtime.internal.row.ColumnMatch;
+import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.spec.RowSpec;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's separator and column order, and where its rows begin. */
+final class CsvHeader {
+  private static final int MOST_LINES = 100;
+  private static final int MOST_COLUMNS = 100_000;
+  private static final String SEPARATORS = ",;\t|";
+
+  final byte separator;
+
+  /** For each column, the field that takes it, or -1. */
+  final int[] fields;
+
+  /** How many cells a row may have. */
+  final int leastCells;
+
+  final int mostCells;
+
+  /** The bytes and the lines before the first row. */
+  int length;
+
+  int lines;
+
+  private CsvHeader(char separator, int[] fields, int leastCells, int mostCells) {
+    this.separator = (byte) separator;
+    this.fields = fields;
+    this.leastCells = leastCells;
+    this.mostCells = mostCells;
+  }
+
+  static CsvHeader byPosition(RowSpec spec, Shape row) {
+    int needed = row.columns.size();
+    while (needed > 1 && row.columns.get(needed - 1).optional) {
+      needed--;
+    }
+    return new CsvHeader(
+        spec.cellDelimiter().charAt(0),
+        IntStream.range(0, row.columns.size()).toArray(),
+        needed,
+        Integer.MAX_VALUE);
+  }
+
+  /** Looks in a file's first bytes. Returns null if it needs more of them. */
+  static @Nullable CsvHeader find(byte[] bytes, int limit, boolean last, RowSpec spec, Shape row)
+      throws IOException {
+    String separators =
+        spec.delimiter.isEmpty()
+            ? spec.cellDelimiter() + SEPARATORS.replace(spec.cellDelimiter(), "")
+            : spec.delimiter;
+    CsvCutter cutter = new CsvCutter();
+    cutter.mostKept = MOST_COLUMNS;
+    Candidate nearest = null;
+    int start = 0;
+    for (int line = 0, tried = 0; tried < MOST_LINES && (start < limit || !last); line++) {
+      Candidate best = null;
+      for (int i = 0; i < separators.length(); i++) {
+        cutter.separator = (byte) separators.charAt(i);
+        int end = cutter.cut(bytes, start, limit, last);
+        if (end == CsvCutter.INCOMPLETE && !last) {
+          return null;
+        }
+        if (end != CsvCutter.INCOMPLETE) {
+          Candidate candidate = new Candidate(cutter, bytes, row, end);
+          best = candidate.beats(best) ? candidate : best;
+        }
+      }
+      if (best != null && best.match.missing.isEmpty() && best.match.matchesAny()) {
+        return best.header(line);
+      }
+      if (best == null || best.named > 0) {
+        tried++;
+        nearest = best != null && best.beats(nearest) ? best : nearest;
+      }
+      // By line and not by row, since a title may have a lone quote.
+      start = nextLine(bytes, start, limit);
+    }
+    if (nearest == null && new String(bytes, 0, limit, ISO_8859_1).indexOf('"') < 0) {
+      CsvHeader blank = byPosition(spec, row);
+      blank.length = limit;
+      return blank;
+    }
+    throw new IOException(
+        "none of its first "
+            + MOST_LINES
+            + " lines is a header with the row's columns."
+            + (nearest == null || nearest.match.missing.isEmpty()
+                ? ""
+                : " The nearest is not, as " + nearest.match.explainMissing())
+            + " If it has no header, set header = false.");
+  }
+
+  private static int nextLine(byte[] bytes, int from, int limit) {
+    int i = from;
+    while (i < limit && bytes[i] != '\n' && bytes[i] != '\r') {
+      i++;
+    }
+    return Math.min(
+        limit, i + 1 < limit && bytes[i] == '\r' && bytes[i + 1] == '\n' ? i + 2 : i + 1);
+  }
+
+  /** One line, cut at one separator. */
+  private static final class Candidate {
+    final ColumnMatch match;
+    final char separator;
+    final int end;
+    final int lines;
+
+    /** How many cells there are up to the last that has a name. */
+    int named;
+
+    Candidate(CsvCutter cutter, byte[] bytes, Shape row, int end) {
+      List<String> names = new ArrayList<>();
+      for (int i = 0; i < Math.min(cutter.cells, MOST_COLUMNS); i++) {
+        // A space after each separator leaves the quotes in the name.
+        names.add(cutter.text(bytes, i).trim().replace("\"", ""));
+        named = names.get(i).isEmpty() ? named : i + 1;
+      }
+      this.match = new ColumnMatch(row, names);
+      this.separator = (char) cutter.separator;
+      this.end = end;
+      this.lines = cutter.breaks + 1;
+    }
+
+    boolean beats(@Nullable Candidate other) {
+      return other == null
+          || matched() > other.matched()
+          || (matched() == other.matched() && match.fields.length > other.match.fields.length);
+    }
+
+    private long matched() {
+      return Arrays.stream(match.fields).filter(field -> field >= 0).count() - match.missing.size();
+    }
+
+    CsvHeader header(int linesBefore) throws IOException {
+      CsvHeader header =
+          new CsvHeader(separator, match.checked().fields, named, match.fields.length);
+      header.length = end;
+      header.lines = linesBefore + lines;
+      return header;
+    }
+  }
+}

@@ -1,0 +1,254 @@
+package dev.annoop.runtime.internal.table;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
+import dev.annoop.runtime.internal.row.Fit;
+import dev.annoop.runtime.internal.row.Kind;
+import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.spec.RowSpec;
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Reads CSV and TSV. One instance, and one buffer, serves all of a task's pieces. */
+public final class CsvRows implements RowSource {
+  private static final long WINDOW_PATIENCE = 16 * 1024;
+
+  private final RowSpec spec;
+  private final Shape row;
+  private final TextFile file;
+  private final CsvCutter cutter = new CsvCutter();
+  private final @Nullable Object[] values;
+  private final boolean mayBeAllEmpty;
+
+  private byte[] buffer = new byte[64 * 1024];
+  private InputStream in = new ByteArrayInputStream(buffer);
+  private int next;
+  private int limit;
+  private boolean ended;
+
+  /** The file offset of the buffer's first byte. */
+  private long base;
+
+  private @Nullable Piece piece;
+  private CsvHeader header;
+  private long firstRow;
+  private long end;
+  private long rowStart;
+
+  /** Of the current row and of the next; 0 in a chunk, which cannot know. */
+  private long line;
+
+  private long nextLine;
+
+  public CsvRows(RowSpec spec, Shape row, TextFile file) {
+    this.spec = spec;
+    this.row = row;
+    this.file = file;
+    this.values = new Object[row.columns.size()];
+    this.header = CsvHeader.byPosition(spec, row);
+    this.mayBeAllEmpty = row.columns.stream().allMatch(column -> column.shape.nullable);
+  }
+
+  public CsvRows open(Piece chunk) throws IOException {
+    if (!chunk.continues()) {
+      reset(file.fromStart(chunk));
+      header = spec.header ? findHeader() : header;
+      firstRow = base + header.length;
+      next = header.length;
+    }
+    piece = chunk;
+    nextLine = chunk.start == 0 ? header.lines + 1 : 0;
+    cutter.separator = header.separator;
+    cutter.mostKept = header.fields.length;
+    end = Long.MAX_VALUE;
+    if (!chunk.isWholeFile()) {
+      long cut = chunk.start + chunk.length;
+      end = cut == chunk.fileLength ? end : chunk.isWindow() ? cut + 1 : boundary(chunk, cut);
+      reset(file.from(chunk, chunk.start == 0 ? firstRow : boundary(chunk, chunk.start)));
+    }
+    return this;
+  }
+
+  private long boundary(Piece chunk, long cut) throws IOException {
+    return cut < firstRow
+        ? firstRow
+        : CsvBoundary.after(
+            file.from(chunk, cut),
+            cut,
+            header.separator,
+            file.longestRow,
+            chunk.isWindow() ? WINDOW_PATIENCE : Long.MAX_VALUE);
+  }
+
+  private CsvHeader findHeader() throws IOException {
+    while (true) {
+      // Twice as much each time, since each search starts over.
+      for (int wanted = 2 * limit + 1; limit < wanted && !ended && limit <= file.longestRow; ) {
+        fill();
+      }
+      CsvHeader found = CsvHeader.find(buffer, limit, ended || limit > file.longestRow, spec, row);
+      if (found != null) {
+        return found;
+      }
+    }
+  }
+
+  private void reset(InputStream stream) {
+    in = stream;
+    base = file.offset;
+    next = limit = 0;
+    ended = false;
+  }
+
+  private void fill() throws IOException {
+    if (limit == buffer.length) {
+      byte[] target =
+          next > limit / 2
+              ? buffer
+              : new byte[(int) Math.min(2L * limit, Math.max(limit, file.longestRow + 4L))];
+      System.arraycopy(buffer, next, target, 0, limit - next);
+      buffer = target;
+      base += next;
+      limit -= next;
+      next = 0;
+    }
+    // As much again as the row has so far, so that a long one is not cut over and over.
+    int wanted = (int) Math.min(buffer.length, 2L * limit - next + 1);
+    while (limit < wanted && !ended) {
+      int count = in.read(buffer, limit, buffer.length - limit);
+      ended = count < 0;
+      limit += Math.max(0, count);
+    }
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() throws IOException {
+    while (cutRow()) {
+      if (cutter.malformed) {
+        String reason = "a closing quote has text after it. Inside quotes, a quote must be doubled";
+        // It may have swallowed good rows, so it is no single bad record.
+        throw cutter.breaks > 0
+            ? new IOException(exactPosition() + ": a quote is not closed, or " + reason)
+            : new UnfitRecord(reason);
+      }
+      if (!isEmptyRow()) {
+        return cells();
+      }
+    }
+    return null;
+  }
+
+  private boolean cutRow() throws IOException {
+    rowStart = base + next;
+    // A chunk that misses its boundary is on its way to a fault in the file.
+    if (rowStart == end || (rowStart > end && requireNonNull(piece).isWindow())) {
+      return false;
+    }
+    line = nextLine;
+    while (next < limit || !ended) {
+      int after = cutter.cut(buffer, next, limit, ended);
+      if ((after == CsvCutter.INCOMPLETE ? limit : after) - next > file.longestRow) {
+        boolean open = cutter.open;
+        throw new Refusal(
+            exactPosition()
+                + (open ? ": a quote is not closed within " : ": the row is longer than ")
+                + file.limit());
+      }
+      if (after != CsvCutter.INCOMPLETE) {
+        next = after;
+        nextLine += line == 0 ? 0 : 1 + cutter.breaks;
+        return true;
+      }
+      if (ended) {
+        throw new IOException(exactPosition() + ": a quote is not closed");
+      }
+      fill();
+    }
+    return false;
+  }
+
+  /** Quotes make a row of empty cells count, if the row's fields allow one. */
+  private boolean isEmptyRow() {
+    int kept = Math.min(cutter.cells, cutter.mostKept);
+    for (int cell = 0; cell < kept; cell++) {
+      if (cutter.quoted[cell] && mayBeAllEmpty) {
+        return false;
+      }
+    }
+    for (int i = (int) (rowStart - base); i < next; i++) {
+      byte b = buffer[i];
+      if (b != cutter.separator && b != ' ' && b != '\t' && b != '\r' && b != '\n' && b != '"') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private @Nullable Object[] cells() throws IOException {
+    if (cutter.cells < header.leastCells || cutter.cells > header.mostCells) {
+      throw new UnfitRecord(
+          "the row has "
+              + Sizes.count(cutter.cells, "cell")
+              + ", but "
+              + (spec.header ? "the header has " : "the row type needs ")
+              + header.leastCells
+              + (cutter.cells > header.mostCells
+                  ? ". A cell that holds the separator must be in quotes"
+                  : ""));
+    }
+    Arrays.fill(values, null);
+    for (int cell = Math.min(cutter.cells, header.fields.length) - 1; cell >= 0; cell--) {
+      int field = header.fields[cell];
+      if (field >= 0) {
+        values[field] = cell(cell, row.columns.get(field).shape.kind);
+      }
+    }
+    return values;
+  }
+
+  private @Nullable Object cell(int cell, Kind kind) {
+    int from = cutter.starts[cell];
+    int to = cutter.ends[cell];
+    if (kind.isWhole() && to > from && to - from <= 18) {
+      long number = 0;
+      int i = from;
+      for (int digit; i < to && (digit = buffer[i] - '0') >= 0 && digit <= 9; i++) {
+        number = 10 * number + digit;
+      }
+      if (i == to) {
+        return number;
+      }
+    }
+    String text = cutter.text(buffer, cell);
+    if (!cutter.ascii && text.indexOf('\uFFFD') >= 0) {
+      try {
+        file.encoding.checkUtf8(buffer, from, to - from, base + from);
+      } catch (IOException e) {
+        return new Fit.Fault(String.valueOf(e.getMessage()));
+      }
+    }
+    boolean empty = kind == Kind.CHAR ? text.isEmpty() : text.trim().isEmpty();
+    return !empty || kind == Kind.STRING || (kind == Kind.BYTES && cutter.quoted[cell])
+        ? text
+        : null;
+  }
+
+  @Override
+  public String position() {
+    return line > 0 ? "line " + line : "byte offset " + rowStart;
+  }
+
+  @Override
+  public String exactPosition() throws IOException {
+    return line > 0 || requireNonNull(piece).isWindow()
+        ? position()
+        : "line " + file.lineAt(requireNonNull(piece), rowStart);
+  }
+}

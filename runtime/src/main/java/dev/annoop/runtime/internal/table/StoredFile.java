@@ -1,0 +1,94 @@
+package dev.annoop.runtime.internal.table;
+
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.bytes.PieceBytes;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSInputStream;
+
+/** A file for a format that seeks, and the range of it whose blocks are to be read. */
+public final class StoredFile {
+  public final FSDataInputStream in;
+  public final long length;
+  public final long start;
+  public final long end;
+
+  private StoredFile(FSDataInputStream in, long length, long start, long end) {
+    this.in = in;
+    this.length = length;
+    this.start = start;
+    this.end = end;
+  }
+
+  /** A small file is fetched in one go. So is one that can only be streamed, within a limit. */
+  public static StoredFile open(Piece piece, PieceBytes bytes, Heap heap) throws IOException {
+    boolean streamed = piece.isMember() || bytes.isCompressed(piece);
+    if (!streamed && !(piece.isWholeFile() && piece.length <= Sizes.MB)) {
+      return new StoredFile(
+          bytes.openFile(piece), piece.fileLength, piece.start, piece.start + piece.length);
+    }
+    int most = (int) Math.min(Sizes.MB * 1024, heap.bytes / 6);
+    InputStream in = bytes.open(piece);
+    byte[] all = new byte[(int) Math.min(most, piece.length) + 1];
+    int length = 0;
+    for (int count = 0; count >= 0; count = in.read(all, length, all.length - length)) {
+      length += count;
+      if (length > most) {
+        throw new Refusal(
+            "in an archive or a compressed file, it must fit in memory, and is larger than "
+                + heap.explain(Sizes.format(most))
+                + ", or unpack it.");
+      }
+      all = length < all.length ? all : Arrays.copyOf(all, (int) Math.min(most + 1L, 2L * length));
+    }
+    return new StoredFile(new FSDataInputStream(new InMemory(all, length)), length, 0, length);
+  }
+
+  private static final class InMemory extends FSInputStream {
+    private final byte[] bytes;
+    private final int length;
+    private int position;
+
+    InMemory(byte[] bytes, int length) {
+      this.bytes = bytes;
+      this.length = length;
+    }
+
+    @Override
+    public void seek(long target) throws IOException {
+      if (target < 0 || target > length) {
+        throw new EOFException();
+      }
+      position = (int) target;
+    }
+
+    @Override
+    public long getPos() {
+      return position;
+    }
+
+    @Override
+    public boolean seekToNewSource(long target) {
+      return false;
+    }
+
+    @Override
+    public int read() {
+      return position < length ? bytes[position++] & 0xFF : -1;
+    }
+
+    @Override
+    public int read(byte[] buffer, int offset, int wanted) {
+      int count = Math.min(wanted, length - position);
+      System.arraycopy(bytes, position, buffer, offset, count);
+      position += count;
+      return count == 0 && wanted > 0 ? -1 : count;
+    }
+  }
+}

@@ -1,0 +1,50 @@
+package dev.annoop.runtime.rows;
+
+import dev.annoop.runtime.internal.row.ColumnSpec;
+
+/**
+ * One field of a {@link RowType}. Each method stands for an attribute of {@link dev.annoop.Column}.
+ */
+public final class RowField {
+  final ColumnSpec spec;
+
+  RowField(ColumnSpec spec) {
+    this.spec = spec;
+  }
+
+  /** Sets the column's name. */
+  public RowField name(String name) {
+    spec.name = name;
+    return this;
+  }
+
+  /** Lets a file lack the column. */
+  public RowField optional() {
+    spec.optional = true;
+    return this;
+  }
+
+  /** Sets the pattern of a date or time. */
+  public RowField pattern(String pattern) {
+    spec.pattern = pattern;
+    return this;
+  }
+
+  /** Sets the most digits. */
+  public RowField precision(int digits) {
+    spec.precision = digits;
+    return this;
+  }
+
+  /** Sets the digits after the point. */
+  public RowField scale(int digits) {
+    spec.scale = digits;
+    return this;
+  }
+
+  /** Reverses the field's order, as {@link dev.annoop.Descending} does. */
+  public RowField descending() {
+    spec.descending = true;
+    return this;
+  }
+}

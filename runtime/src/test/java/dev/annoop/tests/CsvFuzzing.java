@@ -1,0 +1,119 @@
+package dev.annoop.tests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.bytes.PieceBytes;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
+import dev.annoop.runtime.internal.row.Fit;
+import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.spec.RowSpec;
+import dev.annoop.runtime.internal.table.CsvRows;
+import dev.annoop.runtime.internal.table.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.commons.csv.CSVFormat;
+import org.apache.commons.csv.CSVParser;
+import org.apache.commons.csv.CSVRecord;
+import org.apache.hadoop.conf.Configuration;
+
+/** What must hold for any bytes at all. Jazzer takes this class as its target. */
+public final class CsvFuzzing {
+  private static final Configuration CONF = new Configuration();
+  private static final Path FILE =
+      Path.of(System.getProperty("java.io.tmpdir"), "annoop-fuzz-" + ProcessHandle.current().pid());
+  private static final String BAD = "(bad record)";
+
+  record Cells(String a, String b) {}
+
+  private CsvFuzzing() {}
+
+  /**
+   * The first byte chooses the size of the chunks, the limit on a row, and whether there is a
+   * header.
+   */
+  public static void fuzzerTestOneInput(byte[] data) throws Exception {
+    if (data.length > 1) {
+      check(
+          Arrays.copyOfRange(data, 1, data.length),
+          1 + (data[0] & 31),
+          (data[0] & 32) == 0 ? 24 : 100_000,
+          (data[0] & 64) != 0);
+    }
+  }
+
+  /** Returns whether the file could be read. */
+  static boolean check(byte[] file, int chunk, int longestRow, boolean header) throws Exception {
+    Files.write(FILE, file);
+    try {
+      CONF.setInt("mapreduce.input.linerecordreader.line.maxlength", longestRow);
+      Optional<List<String>> whole = read(file.length, file.length, header);
+      assertThat(read(file.length, chunk, header))
+          .as("%s in chunks of %d", Arrays.toString(file), chunk)
+          .isEqualTo(whole);
+      if (!header && whole.isPresent() && !whole.get().contains(BAD)) {
+        assertThat(whole.get().stream().filter(CsvFuzzing::hasText).toList())
+            .isEqualTo(oracle(new String(file, UTF_8)));
+      }
+      return whole.isPresent();
+    } finally {
+      Files.delete(FILE);
+    }
+  }
+
+  private static boolean hasText(String row) {
+    return !row.matches("[ \t\r\n,\"|]*");
+  }
+
+  private static List<String> oracle(String text) throws IOException {
+    List<String> rows = new ArrayList<>();
+    for (CSVRecord row : CSVParser.parse(text.replaceFirst("^\uFEFF", ""), CSVFormat.RFC4180)) {
+      rows.add(row.get(0) + "|" + (row.size() > 1 ? row.get(1) : ""));
+    }
+    return rows.stream().filter(CsvFuzzing::hasText).toList();
+  }
+
+  /** Empty if any chunk fails. */
+  private static Optional<List<String>> read(int length, int chunk, boolean header)
+      throws Exception {
+    InputSpec.Builder builder = new InputSpec.Builder().adopt(CONF);
+    builder.rows = new RowSpec(RowFormat.CSV, Cells.class, "", header);
+    InputSpec input = builder.build();
+    Shape shape = Shape.ofRow(Cells.class);
+    List<String> rows = new ArrayList<>();
+    try (PieceBytes bytes = new PieceBytes(CONF, List.of(), new byte[0], true)) {
+      CsvRows csv = new CsvRows(input.rows, shape, new TextFile(input, bytes));
+      for (int start = 0; start < length; start += chunk) {
+        csv.open(Piece.chunk("file:" + FILE, start, Math.min(chunk, length - start), length));
+        while (next(csv, shape, rows)) {
+          // Collected there.
+        }
+        bytes.closePiece();
+      }
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+    return Optional.of(rows);
+  }
+
+  private static boolean next(CsvRows csv, Shape shape, List<String> rows) throws IOException {
+    try {
+      Object[] raw = csv.next();
+      if (raw == null) {
+        return false;
+      }
+      Cells cells = (Cells) Fit.row(shape, raw);
+      return rows.add(cells.a() + "|" + cells.b());
+    } catch (UnfitRecord e) {
+      return rows.add(BAD);
+    }
+  }
+}

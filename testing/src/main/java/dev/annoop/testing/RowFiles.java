@@ -1,0 +1,66 @@
+package dev.annoop.testing;
+
+import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.files.Workspace;
+import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.skip.Skips;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.spec.RowSpec;
+import dev.annoop.runtime.internal.table.RowSink;
+import dev.annoop.runtime.internal.write.RowSinks;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** Rows as the bytes of a file, by the job's own readers and writers. */
+final class RowFiles {
+  private RowFiles() {}
+
+  static byte[] write(RowSpec spec, List<?> rows) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (RowSink sink =
+        RowSinks.open(
+            bytes,
+            spec.settled(new Configuration()),
+            Shape.ofRow(spec.type),
+            false,
+            null,
+            Heap.ofThisProcess())) {
+      for (Object row : rows) {
+        sink.write(row);
+      }
+    }
+    return bytes.toByteArray();
+  }
+
+  static List<Object> read(RowSpec spec, String name, byte[] bytes)
+      throws IOException, InterruptedException {
+    Configuration conf = new Configuration();
+    InputSpec.Builder builder = new InputSpec.Builder();
+    builder.rows = spec.settled(conf);
+    InputSpec input = builder.build();
+    List<Object> rows = new ArrayList<>();
+    try (Workspace workspace = new Workspace()) {
+      File file = Files.write(workspace.local().toPath().resolve(name), bytes).toFile();
+      List<Piece> whole =
+          Collections.singletonList(
+              Piece.chunk(UserPaths.fromFile(file).toString(), 0, bytes.length, bytes.length));
+      try (GroupReader reader =
+          new GroupReader(input, Heap.ofThisProcess(), conf, whole, Skips.none(input))) {
+        reader.nextPiece();
+        while (reader.nextKeyValue()) {
+          rows.add(reader.getCurrentValue());
+        }
+      }
+    }
+    return rows;
+  }
+}
