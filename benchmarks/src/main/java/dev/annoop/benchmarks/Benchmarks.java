@@ -24,10 +24,15 @@ public final class Benchmarks {
     suites.put("archives", SmallFiles::inArchives);
     suites.put("latency", SmallFiles::withSlowOpens);
     suites.put("cluster", SmallFiles::onCluster);
+    suites.put("words", Shuffling::words);
+    suites.put("sessions", Shuffling::sessions);
+    suites.put("distinct", Shuffling::distinct);
     suites.put("sort", Sorting::time);
     suites.put("balance", Sorting::balance);
     suites.put("scale", Sorting::scale);
-    suites.put("rows", RowReading::csv); suites.put("parquet", RowReading::parquet); suites.put("output", TextOutput::compare);
+    suites.put("rows", RowReading::csv);
+    suites.put("parquet", RowReading::parquet);
+    suites.put("output", TextOutput::compare);
     suites.put("kit", KitRuns::time);
     suites.put("compile", Compiling::compare);
     List<String> names = args.length == 0 ? List.copyOf(suites.keySet()) : List.of(args);

@@ -1,8 +1,9 @@
 package dev.annoop.benchmarks;
 
-import dev.annoop.harness.DuckDb;
+import static java.util.stream.Collectors.joining;
 
 import dev.annoop.harness.Command;
+import dev.annoop.harness.DuckDb;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -10,6 +11,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -103,33 +105,77 @@ final class Inputs {
   }
 
   /** Rows of user, time, page and millis in 8 CSV files, with 20 rows for each user. */
-static Path events(int count) throws IOException {
-  return made("events-" + count, (folder, random) -> {
-    for (int file = 0; file < 8; file++) {
-      try (Writer out = Files.newBufferedWriter(folder.resolve("in-" + file + ".csv"))) {
-        out.append("user,time,page,millis\n");
-        for (int i = 0; i < count / 8; i++) {
-          out.append("user-" + Integer.toString(10_000_000 + random.nextInt(count / 20 + 1)).substring(1) + "," + (1_700_000_000 + random.nextInt(30 * 86400)) + ",/item/" + random.nextInt(100_000) + "," + random.nextInt(5000) + "\n");
-        }
-      }
-    }
-  });
-}
+  static Path events(int count) throws IOException {
+    return made(
+        "events-" + count,
+        (folder, random) -> {
+          for (int file = 0; file < 8; file++) {
+            try (Writer out = Files.newBufferedWriter(folder.resolve("in-" + file + ".csv"))) {
+              out.append("user,time,page,millis\n");
+              for (int i = 0; i < count / 8; i++) {
+                out.append(
+                    "user-"
+                        + Integer.toString(10_000_000 + random.nextInt(count / 20 + 1)).substring(1)
+                        + ","
+                        + (1_700_000_000 + random.nextInt(30 * 86400))
+                        + ",/item/"
+                        + random.nextInt(100_000)
+                        + ","
+                        + random.nextInt(5000)
+                        + "\n");
+              }
+            }
+          }
+        });
+  }
 
-/** Files of 50 requests each, which DuckDB writes. */
-static Path parquetFiles(int files) throws IOException {
-  return made("parquet-" + files, (folder, random) -> {
-    try (DuckDb duck = new DuckDb()) {
-      for (int n = 0; n < files; n++) {
-        duck.run("COPY (SELECT (200 + hash(range) %% 4 * 100)::text AS status, md5(range::text) AS session, range AS time FROM range(%d, %d)) TO '%s/%d.parquet'".formatted(50 * n, 50 * n + 50, folder, n));
-      }
-    } catch (java.sql.SQLException e) {
-      throw new IOException(e);
-    }
-  });
-}
+  /**
+   * Lines of 12 words in 8 files, drawn from 200,000 words with a chance of one over their rank.
+   */
+  static Path words(int lines) throws IOException {
+    return made(
+        "words-" + lines,
+        (folder, random) -> {
+          String[] words = new String[200_000];
+          double[] weights = new double[words.length];
+          for (int rank = 0; rank < words.length; rank++) {
+            words[rank] =
+                random
+                    .ints(3 + random.nextInt(8), 'a', 'z' + 1)
+                    .mapToObj(Character::toString)
+                    .collect(joining());
+            weights[rank] = (rank == 0 ? 0 : weights[rank - 1]) + 1.0 / (rank + 1);
+          }
+          for (int file = 0; file < 8; file++) {
+            try (Writer out = Files.newBufferedWriter(folder.resolve("in-" + file + ".txt"))) {
+              for (long i = 1; i <= lines / 8 * 12L; i++) {
+                int found =
+                    Arrays.binarySearch(weights, random.nextDouble(weights[words.length - 1]));
+                out.append(words[found < 0 ? -found - 1 : found]).append(i % 12 == 0 ? '\n' : ' ');
+              }
+            }
+          }
+        });
+  }
 
-private static long key(String shape, Random random) {
+  /** Files of 50 requests each, which DuckDB writes. */
+  static Path parquetFiles(int files) throws IOException {
+    return made(
+        "parquet-" + files,
+        (folder, random) -> {
+          try (DuckDb duck = new DuckDb()) {
+            for (int n = 0; n < files; n++) {
+              duck.run(
+                  "COPY (SELECT (200 + hash(range) %% 4 * 100)::text AS status, md5(range::text) AS session, range AS time FROM range(%d, %d)) TO '%s/%d.parquet'"
+                      .formatted(50 * n, 50 * n + 50, folder, n));
+            }
+          } catch (java.sql.SQLException e) {
+            throw new IOException(e);
+          }
+        });
+  }
+
+  private static long key(String shape, Random random) {
     return switch (shape) {
       // A Pareto rank with exponent 0.1, scattered over the key space.
       case "zipf" ->

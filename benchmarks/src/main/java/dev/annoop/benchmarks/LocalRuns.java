@@ -1,9 +1,8 @@
 package dev.annoop.benchmarks;
 
-import dev.annoop.harness.Project;
-
 import dev.annoop.benchmarks.jobs.StockDriver;
 import dev.annoop.harness.Command;
+import dev.annoop.harness.Project;
 import dev.annoop.runtime.Jobs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,11 +28,15 @@ final class LocalRuns {
 
   /** Runs with these arguments, and then the named output folder. */
   static Command start(String jvmOptions, String output, Object... arguments) throws IOException {
-    return start(Map.of("HADOOP_OPTS", jvmOptions), output, arguments); }
+    return start(Map.of("HADOOP_OPTS", jvmOptions), output, arguments);
+  }
 
-static Command start(Map<String, String> environment, String output, Object... arguments) throws IOException { FileUtil.fullyDelete(output(output).toFile());
+  static Command start(Map<String, String> environment, String output, Object... arguments)
+      throws IOException {
+    FileUtil.fullyDelete(output(output).toFile());
     return new Command(
-        TARGET, environment,
+        TARGET,
+        environment,
         TARGET.resolve("../../example-jobs/run"),
         "--jar",
         JAR,
@@ -48,7 +51,7 @@ static Command start(Map<String, String> environment, String output, Object... a
         "-Dmapreduce.jobtracker.staging.root.dir=" + TARGET + "/scratch");
   }
 
-static void checkAgree(String one, String other) throws IOException {
-  Race.checkAgree(Project.parts(output(one)), Project.parts(output(other)));
-}
+  static void checkAgree(String one, String other) throws IOException {
+    Race.checkAgree(Project.parts(output(one)), Project.parts(output(other)));
+  }
 }

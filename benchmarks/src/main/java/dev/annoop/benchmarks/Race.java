@@ -44,7 +44,7 @@ final class Race {
 
   static void checkAgree(Object stock, Object annoop) {
     if (!stock.equals(annoop)) {
-      throw new AssertionError("The outputs differ:\n" + stock + "\n" + annoop);
+      throw new AssertionError("The outputs differ:\n" + "%.500s%n%.500s".formatted(stock, annoop));
     }
   }
 }

@@ -1,11 +1,12 @@
 package dev.annoop.benchmarks;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.annoop.harness.MiniCluster;
 import java.io.File;
 import java.io.IOException;
-import java.util.Map;
-import dev.annoop.harness.MiniCluster;
 import java.nio.file.Path;
-import static java.util.stream.Collectors.joining;
+import java.util.Map;
 
 /** Reading rows, against the usual ways to read the same files. */
 final class RowReading {
@@ -13,19 +14,41 @@ final class RowReading {
 
   static void csv() throws IOException, InterruptedException {
     Path events = Inputs.events(5_000_000);
-    double[] seconds = Race.medians(
-        () -> LocalRuns.start("", "stock", LocalRuns.ANNOOP, "split-totals", "--threads=2", events),
-        () -> LocalRuns.start("", "annoop", LocalRuns.ANNOOP, "row-totals", "--threads=2", events));
+    double[] seconds =
+        Race.medians(
+            () ->
+                LocalRuns.start(
+                    "", "stock", LocalRuns.ANNOOP, "split-totals", "--threads=2", events),
+            () ->
+                LocalRuns.start(
+                    "", "annoop", LocalRuns.ANNOOP, "row-totals", "--threads=2", events));
     LocalRuns.checkAgree("stock", "annoop");
     Race.print("5,000,000 rows of CSV, against String.split", seconds[0], seconds[1]);
   }
 
   static void parquet() throws IOException, InterruptedException {
     Path files = Inputs.parquetFiles(5000);
-    Map<String, String> libraries = Map.of("HADOOP_CLASSPATH", MiniCluster.classPath().map(Path::toString).filter(jar -> jar.matches(".*/(parquet-|aircompressor|jts-core|commons-pool)[^/]*")).collect(joining(File.pathSeparator)));
-    double[] seconds = Race.medians(
-        () -> LocalRuns.start(libraries, "stock", LocalRuns.STOCK, LocalRuns.stockScratch(), "parquet", files),
-        () -> LocalRuns.start(libraries, "annoop", LocalRuns.ANNOOP, "count-parquet", "--threads=2", files));
+    Map<String, String> libraries =
+        Map.of(
+            "HADOOP_CLASSPATH",
+            MiniCluster.classPath()
+                .map(Path::toString)
+                .filter(
+                    jar -> jar.matches(".*/(parquet-|aircompressor|jts-core|commons-pool)[^/]*"))
+                .collect(joining(File.pathSeparator)));
+    double[] seconds =
+        Race.medians(
+            () ->
+                LocalRuns.start(
+                    libraries,
+                    "stock",
+                    LocalRuns.STOCK,
+                    LocalRuns.stockScratch(),
+                    "parquet",
+                    files),
+            () ->
+                LocalRuns.start(
+                    libraries, "annoop", LocalRuns.ANNOOP, "count-parquet", "--threads=2", files));
     LocalRuns.checkAgree("stock", "annoop");
     Race.print("5,000 Parquet files", seconds[0], seconds[1]);
   }

@@ -1,10 +1,10 @@
 package dev.annoop.benchmarks;
+
 import static dev.annoop.benchmarks.LocalRuns.checkAgree;
 
 import dev.annoop.benchmarks.jobs.SlowFileSystem;
 import dev.annoop.harness.Command;
 import dev.annoop.harness.MiniCluster;
-import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -39,11 +39,14 @@ public final class Project {
   /** Adds the Maven of this build to the path, for the script to fetch Hadoop with. */
   public static Map<String, String> withMaven(Map<String, String> environment) {
     Map<String, String> all = new HashMap<>(environment);
-    all.put(
-        "PATH",
-        Path.of(System.getProperty("maven.home"), "bin")
-            + File.pathSeparator
-            + System.getenv("PATH"));
+    // The benchmarks run outside Maven.
+    if (System.getProperty("maven.home") != null) {
+      all.put(
+          "PATH",
+          Path.of(System.getProperty("maven.home"), "bin")
+              + File.pathSeparator
+              + System.getenv("PATH"));
+    }
     return all;
   }
 

@@ -125,7 +125,7 @@ class RowsIT {
         .copyToLocalFile(
             new org.apache.hadoop.fs.Path("/rows/usage"),
             new org.apache.hadoop.fs.Path(dir + "/usage"));
-    assertThat(query("FROM '" + dir + "/usage/part*' ORDER BY 1")).isEqualTo(expected);
+    assertThat(query("FROM '" + dir + "/usage/part*.parquet' ORDER BY 1")).isEqualTo(expected);
   }
 
   @Test
@@ -171,6 +171,7 @@ class RowsIT {
             "out")
         .await()
         .succeeded();
-    assertThat(query("FROM '" + dir + "/out/part*'")).containsExactly("u\t1000000\t20000000");
+    assertThat(query("FROM '" + dir + "/out/part*.parquet'"))
+        .containsExactly("u\t1000000\t20000000");
   }
 }

@@ -34,7 +34,8 @@ record Everything(
   record Point(@Descending Long x, @Column(scale = 1) BigDecimal y) {}
 
   @Row
-  @SuppressWarnings("ArrayRecordComponent") record Flat(
+  @SuppressWarnings("ArrayRecordComponent")
+  record Flat(
       boolean truth,
       byte tiny,
       short small,

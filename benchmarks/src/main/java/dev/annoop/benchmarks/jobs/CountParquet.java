@@ -1,23 +1,25 @@
 package dev.annoop.benchmarks.jobs;
 
 import dev.annoop.CombineSmallFiles;
-import java.io.IOException;
 import dev.annoop.InputRows;
-import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
-import org.apache.hadoop.io.LongWritable;
 import dev.annoop.MapReduceJob;
-import org.apache.hadoop.mapreduce.Mapper;
-import org.apache.hadoop.io.NullWritable;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
+import java.io.IOException;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
-
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
 import org.apache.parquet.example.data.Group;
 
 /** Counts the rows of Parquet files by their status. */
 @CombineSmallFiles
 @InputRows(RowFormat.PARQUET)
-@MapReduceJob(mapper = CountParquet.Rows.class, combiner = LongSumReducer.class, reducer = LongSumReducer.class)
+@MapReduceJob(
+    mapper = CountParquet.Rows.class,
+    combiner = LongSumReducer.class,
+    reducer = LongSumReducer.class)
 public final class CountParquet {
   private static final LongWritable ONE = new LongWritable(1);
 
@@ -28,7 +30,8 @@ public final class CountParquet {
 
   static class Rows extends Mapper<NullWritable, Request, Text, LongWritable> {
     @Override
-    protected void map(NullWritable none, Request request, Context context) throws IOException, InterruptedException {
+    protected void map(NullWritable none, Request request, Context context)
+        throws IOException, InterruptedException {
       context.write(new Text(request.status()), ONE);
     }
   }
@@ -36,7 +39,8 @@ public final class CountParquet {
   /** For the stock driver. */
   static class Groups extends Mapper<Void, Group, Text, LongWritable> {
     @Override
-    protected void map(Void none, Group request, Context context) throws IOException, InterruptedException {
+    protected void map(Void none, Group request, Context context)
+        throws IOException, InterruptedException {
       context.write(new Text(request.getString("status", 0)), ONE);
     }
   }

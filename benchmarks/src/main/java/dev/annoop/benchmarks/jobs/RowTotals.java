@@ -1,16 +1,16 @@
 package dev.annoop.benchmarks.jobs;
 
 import dev.annoop.CombineSmallFiles;
-import java.io.IOException;
 import dev.annoop.InputRows;
-import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
-import org.apache.hadoop.io.LongWritable;
 import dev.annoop.MapReduceJob;
-import org.apache.hadoop.mapreduce.Mapper;
-import org.apache.hadoop.io.NullWritable;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
+import java.io.IOException;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
 
 /** Reads every field of each event as a row. */
 @CombineSmallFiles

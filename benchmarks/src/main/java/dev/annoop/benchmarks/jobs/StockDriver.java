@@ -1,11 +1,10 @@
 package dev.annoop.benchmarks.jobs;
-import org.apache.parquet.hadoop.ParquetInputFormat;
-import org.apache.parquet.hadoop.api.ReadSupport;
-import org.apache.parquet.hadoop.example.GroupReadSupport;
 
+import dev.annoop.benchmarks.stock.StockSessions;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
@@ -16,11 +15,15 @@ import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.InputSampler;
 import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
+import org.apache.hadoop.mapreduce.lib.reduce.IntSumReducer;
 import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
 import org.apache.hadoop.util.Tool;
 import org.apache.hadoop.util.ToolRunner;
+import org.apache.parquet.hadoop.ParquetInputFormat;
+import org.apache.parquet.hadoop.api.ReadSupport;
+import org.apache.parquet.hadoop.example.GroupReadSupport;
 
-/** The hand-tuned drivers that Annoop is measured against: {@code count|parquet|sort INPUT OUTPUT}. */
+/** The hand-tuned drivers that Annoop is measured against: {@code JOB INPUT OUTPUT}. */
 public final class StockDriver extends Configured implements Tool {
   public static void main(String[] args) throws Exception {
     System.exit(ToolRunner.run(new StockDriver(), args));
@@ -39,9 +42,18 @@ public final class StockDriver extends Configured implements Tool {
     FileInputFormat.addInputPath(job, new Path(args[1]));
     FileOutputFormat.setOutputPath(job, new Path(args[2]));
     job.setOutputKeyClass(Text.class);
-    if (args[0].equals("count")) {
-      count(job); } else if (args[0].equals("parquet")) { count(job); parquet(job); } else {
-      sort(job, new Path(conf.get("hadoop.tmp.dir"), "split-points"));
+    switch (args[0]) {
+      case "count" -> count(job);
+      case "parquet" -> {
+        count(job);
+        parquet(job);
+      }
+      case "words" -> words(job);
+      case "sessions" -> {
+        shuffleInMemory(job, 160);
+        StockSessions.wire(job);
+      }
+      default -> sort(job, new Path(conf.get("hadoop.tmp.dir"), "split-points"));
     }
     return job.waitForCompletion(false) ? 0 : 1;
   }
@@ -57,16 +69,35 @@ public final class StockDriver extends Configured implements Tool {
     job.setOutputValueClass(LongWritable.class);
   }
 
-  private static void parquet(Job job) {
-  job.setInputFormatClass(ParquetInputFormat.class);
-  job.setMapperClass(CountParquet.Groups.class);
-  ParquetInputFormat.setReadSupportClass(job, GroupReadSupport.class);
-  job.getConfiguration().set(ReadSupport.PARQUET_READ_SCHEMA, "message request { optional binary status (STRING); }");
-  // Each file is a task, and each task clears its whole buffer.
-  job.getConfiguration().setInt(MRJobConfig.IO_SORT_MB, 1);
-}
+  /** Two splits, by the harness's split size, and a buffer that holds one's output. */
+  private static void shuffleInMemory(Job job, int megabytes) {
+    job.setInputFormatClass(CombineTextInputFormat.class);
+    job.getConfiguration().setInt(MRJobConfig.IO_SORT_MB, megabytes);
+    job.getConfiguration().setFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 1);
+    job.getConfiguration().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0.5f);
+  }
 
-private static void sort(Job job, Path splitPoints) throws Exception {
+  private static void words(Job job) {
+    shuffleInMemory(job, 400);
+    job.setMapperClass(CountWordsMapper.class);
+    job.setCombinerClass(IntSumReducer.class);
+    job.setReducerClass(IntSumReducer.class);
+    job.setOutputValueClass(IntWritable.class);
+  }
+
+  private static void parquet(Job job) {
+    job.setInputFormatClass(ParquetInputFormat.class);
+    job.setMapperClass(CountParquet.Groups.class);
+    ParquetInputFormat.setReadSupportClass(job, GroupReadSupport.class);
+    job.getConfiguration()
+        .set(
+            ReadSupport.PARQUET_READ_SCHEMA,
+            "message request { optional binary status (STRING); }");
+    // Each file is a task, and each task clears its whole buffer.
+    job.getConfiguration().setInt(MRJobConfig.IO_SORT_MB, 1);
+  }
+
+  private static void sort(Job job, Path splitPoints) throws Exception {
     job.setInputFormatClass(KeyValueTextInputFormat.class);
     job.setOutputValueClass(Text.class);
     job.setPartitionerClass(TotalOrderPartitioner.class);

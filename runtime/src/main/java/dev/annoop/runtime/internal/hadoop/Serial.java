@@ -6,10 +6,15 @@ import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.serializer.Deserializer;
 import org.apache.hadoop.io.serializer.Serialization;
 import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.io.serializer.Serializer;
+import org.apache.hadoop.io.serializer.WritableSerialization;
 import org.jspecify.annotations.Nullable;
 
 /** Turns objects of one class into the bytes that the shuffle would hold, and back. */
@@ -19,13 +24,25 @@ public final class Serial {
   private final Serializer<Object> serializer;
   private final Deserializer<Object> deserializer;
 
+  // Most of what combiners read, and far quicker without a stream.
+  private final boolean longs;
+  private final boolean ints;
+
   public Serial(Configuration conf, Class<?> type) throws IOException {
+    longs = type == LongWritable.class && isUsual(conf, type);
+    ints = type == IntWritable.class && isUsual(conf, type);
     Class<Object> erased = Classes.erased(type);
     Serialization<Object> serialization = check(conf, type);
     serializer = serialization.getSerializer(erased);
     serializer.open(out);
     deserializer = serialization.getDeserializer(erased);
     deserializer.open(in);
+  }
+
+  /** False for a Writable that a serialisation of the user's has taken over. */
+  public static boolean isUsual(Configuration conf, Class<?> type) throws Refusal {
+    return !Writable.class.isAssignableFrom(type)
+        || check(conf, type).getClass() == WritableSerialization.class;
   }
 
   /** Refuses a class that no configured serialisation accepts. */
@@ -61,6 +78,14 @@ public final class Serial {
 
   public Object read(byte[] bytes, int from, int length, @Nullable Object reuse)
       throws IOException {
+    if (longs && reuse != null) {
+      ((LongWritable) reuse).set(WritableComparator.readLong(bytes, from));
+      return reuse;
+    }
+    if (ints && reuse != null) {
+      ((IntWritable) reuse).set(WritableComparator.readInt(bytes, from));
+      return reuse;
+    }
     in.reset(bytes, from, length);
     return deserializer.deserialize(reuse);
   }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.plan;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.collect.Collector;
 import dev.annoop.runtime.internal.commit.NamedOutputs;
 import dev.annoop.runtime.internal.commit.PublishingFormat;
 import dev.annoop.runtime.internal.commit.Staging;
@@ -23,11 +24,10 @@ import dev.annoop.runtime.internal.run.ThreadedMapper;
 import dev.annoop.runtime.internal.sample.RangePartitioner;
 import dev.annoop.runtime.internal.sample.Sampler;
 import dev.annoop.runtime.internal.sample.SamplerMapper;
+import dev.annoop.runtime.internal.shuffle.DescendingOrder;
 import dev.annoop.runtime.internal.shuffle.Packet;
 import dev.annoop.runtime.internal.shuffle.PacketOrder;
 import dev.annoop.runtime.internal.shuffle.PacketSerialization;
-import dev.annoop.runtime.internal.shuffle.PrefixSorter;
-import dev.annoop.runtime.internal.shuffle.ShuffleOrder;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
@@ -182,25 +182,26 @@ final class Wiring {
         .forEach(conf::set);
   }
 
+  /** A collector or a sorter that the user names wins. */
+  private boolean collects() {
+    return !Settings.isSetByUser(conf, MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR)
+        && !Settings.isSetByUser(conf, MRJobConfig.MAP_SORT_CLASS);
+  }
+
   private void order() {
     // The partitioner compares keys while Hadoop's spill thread sorts, and a user's comparator may
     // keep shared state. A buffer that spills only when it is full makes the two take turns.
-    if (!Stream.of(
-            shuffle.plainKey ? null : shuffle.key,
-            shuffle.sortComparator,
-            shuffle.groupingComparator,
-            shuffle.sortValues == null || shuffle.plainValue ? null : shuffle.value)
-        .allMatch(type -> type == null || type.getName().startsWith("org.apache.hadoop.io."))) {
+    if (!collects()
+        && !Stream.of(
+                shuffle.plainKey ? null : shuffle.key,
+                shuffle.sortComparator,
+                shuffle.groupingComparator,
+                shuffle.sortValues == null || shuffle.plainValue ? null : shuffle.value)
+            .allMatch(type -> type == null || type.getName().startsWith("org.apache.hadoop.io."))) {
       conf.setFloat(MRJobConfig.MAP_SORT_SPILL_PERCENT, 1);
     }
-    // It needs twelve bytes of heap for each record, which only the local runner's tuning allows
-    // for.
-    boolean byPrefix = site.sharesJvm && !shuffle.packsKeys() && PrefixSorter.suits(job);
-    if (byPrefix) {
-      conf.set(MRJobConfig.MAP_SORT_CLASS, PrefixSorter.class.getName());
-    }
-    if (shuffle.descending || byPrefix) {
-      job.setSortComparatorClass(ShuffleOrder.class);
+    if (shuffle.descending) {
+      job.setSortComparatorClass(DescendingOrder.class);
     }
   }
 
@@ -251,6 +252,9 @@ final class Wiring {
     job.setMapperClass(TaskMapper.class);
     job.setReducerClass(TaskReducer.class);
     job.setNumReduceTasks(plan.reducers);
+    if (collects()) {
+      conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, Collector.class.getName());
+    }
     if (shuffle.combiner != null) {
       job.setCombinerClass(TaskCombiner.class);
     }

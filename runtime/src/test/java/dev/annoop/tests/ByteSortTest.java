@@ -15,21 +15,17 @@ import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/**
- * Keys that tie on their first bytes, for the sorter that the local runner uses under total order.
- */
-class PrefixSortTest extends JobTest {
+/** Keys that tie on their first bytes, for the collector's sort by bytes. */
+class ByteSortTest extends JobTest {
   static class Parse extends Mapper<Object, Text, Object, NullWritable> {
     @Override
     protected void map(Object offset, Text line, Context context)
         throws IOException, InterruptedException {
-      assertThat(context.getConfiguration().get(MRJobConfig.MAP_SORT_CLASS))
-          .endsWith("PrefixSorter");
+
       Object key =
           switch (context.getMapOutputKeyClass().getSimpleName()) {
             case "IntWritable" -> new IntWritable(Integer.parseInt(line.toString()));

@@ -1,0 +1,256 @@
+package dev.annoop.runtime.internal.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.hadoop.Classes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.io.compress.DefaultCodec;
+import org.apache.hadoop.mapred.Counters.Counter;
+import org.apache.hadoop.mapred.IndexRecord;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.MapOutputCollector;
+import org.apache.hadoop.mapred.MapOutputFile;
+import org.apache.hadoop.mapred.MapTask;
+import org.apache.hadoop.mapred.Merger;
+import org.apache.hadoop.mapred.RawKeyValueIterator;
+import org.apache.hadoop.mapred.SpillRecord;
+import org.apache.hadoop.mapred.Task;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.util.Progress;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
+
+/** A map task's sorted files, and the one that they are merged into for the reducers. */
+final class Spills {
+  /** What Hadoop allows for each partition's marks and checksum. */
+  private static final int PARTITION_BYTES = 150;
+
+  private static final FsPermission FOR_SHUFFLE = new FsPermission((short) 0640);
+
+  private final JobConf job;
+  private final MapTask task;
+  private final Task.TaskReporter reporter;
+  private final MapOutputFile files;
+  private final FileSystem disk;
+  private final int partitions;
+  private final RawComparator<Object> order;
+  private final @Nullable KeyBytes keys;
+  private final @Nullable CompressionCodec codec;
+  private final Task.@Nullable CombinerRunner<Object, Object> combiner;
+  private final RecordBytes combined;
+  private final Counter spilled;
+  private final List<Path> paths = new ArrayList<>();
+  private final List<SpillRecord> indexes = new ArrayList<>();
+  private long bytes;
+  private boolean keysRepeat;
+
+  Spills(MapOutputCollector.Context context) throws IOException, ClassNotFoundException {
+    job = context.getJobConf();
+    task = context.getMapTask();
+    reporter = context.getReporter();
+    files = task.getMapOutputFile();
+    disk = FileSystem.getLocal(job).getRaw();
+    partitions = job.getNumReduceTasks();
+    order = Classes.erased(job.getOutputKeyComparator());
+    keys = KeyBytes.of(job);
+    codec =
+        job.getCompressMapOutput()
+            ? ReflectionUtils.newInstance(job.getMapOutputCompressorClass(DefaultCodec.class), job)
+            : null;
+    combiner =
+        Task.CombinerRunner.create(
+            job,
+            task.getTaskID(),
+            reporter.getCounter(TaskCounter.COMBINE_INPUT_RECORDS),
+            reporter,
+            null);
+    combined = new RecordBytes(job);
+    spilled = reporter.getCounter(TaskCounter.SPILLED_RECORDS);
+  }
+
+  /** With {@code mustCombine}, the combiner runs even if no key repeats. */
+  void spill(SortBuffer buffer, boolean mustCombine)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    Sorting sorted = new Sorting(buffer, partitions, order, keys, reporter);
+    boolean combines =
+        combiner != null
+            && (mustCombine || sorted.hasRepeats(job.getCombinerKeyGroupingComparator()));
+    keysRepeat |= combines;
+    bytes += buffer.records.length;
+    try (RunWriter run =
+        new RunWriter(
+            job,
+            disk,
+            files.getSpillFileForWrite(
+                paths.size(), buffer.records.length + (long) partitions * PARTITION_BYTES),
+            codec)) {
+      run.writeAll(
+          partition -> {
+            int from = sorted.starts[partition];
+            int to = sorted.starts[partition + 1];
+            if (combines && from < to) {
+              combine(new SortedRecords(buffer, sorted.records, from, to), run);
+            } else {
+              copy(buffer, sorted.records, from, to, run);
+            }
+            reporter.progress();
+          });
+      paths.add(run.path);
+      indexes.add(run.index);
+      spilled.increment(run.records);
+    }
+    buffer.clear();
+  }
+
+  private static void copy(SortBuffer buffer, int[] records, int from, int to, RunWriter run)
+      throws IOException {
+    byte[] array = buffer.records.array;
+    for (int i = from; i < to; i++) {
+      int keyLength = buffer.keyLength(records[i]);
+      run.add(
+          array,
+          records[i],
+          keyLength,
+          array,
+          records[i] + keyLength,
+          buffer.valueLength(records[i]));
+    }
+  }
+
+  private void combine(RawKeyValueIterator records, RunWriter run)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    long before = run.records;
+    requireNonNull(combiner)
+        .combine(
+            records,
+            (key, value) -> {
+              combined.set(key, value);
+              run.add(
+                  combined.bytes.array,
+                  0,
+                  combined.keyLength,
+                  combined.bytes.array,
+                  combined.keyLength,
+                  combined.valueLength());
+              reporter.progress();
+            });
+    reporter.getCounter(TaskCounter.COMBINE_OUTPUT_RECORDS).increment(run.records - before);
+  }
+
+  /** Says that keys repeat, though no spill shows it because each was combined beforehand. */
+  void expectRepeats() {
+    keysRepeat = true;
+  }
+
+  /** Takes at least one spill. */
+  void finish() throws IOException, InterruptedException, ClassNotFoundException {
+    Path output;
+    SpillRecord index;
+    if (paths.size() == 1) {
+      output = files.getOutputFileForWriteInVolume(paths.get(0));
+      index = indexes.get(0);
+      java.nio.file.Path target = ((RawLocalFileSystem) disk).pathToFile(output).toPath();
+      Files.createDirectories(target.getParent());
+      Files.move(((RawLocalFileSystem) disk).pathToFile(paths.get(0)).toPath(), target);
+    } else {
+      output = files.getOutputFileForWrite(bytes + (long) partitions * PARTITION_BYTES);
+      index = merge(output);
+    }
+    Path indexFile =
+        paths.size() == 1
+            ? files.getOutputIndexFileForWriteInVolume(paths.get(0))
+            : files.getOutputIndexFileForWrite(
+                (long) partitions * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
+    index.writeToFile(indexFile, job);
+    task.getSortPhase().complete();
+    reporter
+        .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
+        .increment(disk.getFileStatus(output).getLen());
+    // A cluster's shuffle service is another user.
+    if (!FOR_SHUFFLE.equals(FOR_SHUFFLE.applyUMask(FsPermission.getUMask(job)))) {
+      disk.setPermission(output, FOR_SHUFFLE);
+      disk.setPermission(indexFile, FOR_SHUFFLE);
+    }
+  }
+
+  private SpillRecord merge(Path output)
+      throws IOException, InterruptedException, ClassNotFoundException {
+    Progress phase = task.getSortPhase();
+    phase.addPhases(partitions);
+    int factor = job.getInt(MRJobConfig.IO_SORT_FACTOR, 10);
+    boolean combines =
+        combiner != null
+            && keysRepeat
+            && paths.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
+    try (RunWriter run = new RunWriter(job, disk, output, codec)) {
+      run.writeAll(
+          partition -> {
+            List<Merger.Segment<Object, Object>> segments = new ArrayList<>();
+            for (int i = 0; i < paths.size(); i++) {
+              IndexRecord place = indexes.get(i).getIndex(partition);
+              segments.add(
+                  new Merger.Segment<>(
+                      job, disk, paths.get(i), place.startOffset, place.partLength, codec, true));
+            }
+            RawKeyValueIterator records =
+                Merger.merge(
+                    job,
+                    disk,
+                    Classes.<Class<Object>>erased(job.getMapOutputKeyClass()),
+                    Classes.<Class<Object>>erased(job.getMapOutputValueClass()),
+                    codec,
+                    segments,
+                    factor,
+                    new Path(task.getTaskID().toString()),
+                    order,
+                    reporter,
+                    segments.size() > factor,
+                    null,
+                    spilled,
+                    phase.phase(),
+                    TaskType.MAP);
+            if (combines) {
+              combine(records, run);
+            } else {
+              copy(records, run);
+            }
+            records.close();
+            phase.startNextPhase();
+          });
+      spilled.increment(run.records);
+      for (Path path : paths) {
+        disk.delete(path, false);
+      }
+      return run.index;
+    }
+  }
+
+  private void copy(RawKeyValueIterator records, RunWriter run) throws IOException {
+    while (records.next()) {
+      DataInputBuffer key = records.getKey();
+      DataInputBuffer value = records.getValue();
+      run.add(
+          key.getData(),
+          key.getPosition(),
+          key.getLength() - key.getPosition(),
+          value.getData(),
+          value.getPosition(),
+          value.getLength() - value.getPosition());
+      if (run.records % 10_000 == 0) {
+        reporter.progress();
+      }
+    }
+  }
+}
