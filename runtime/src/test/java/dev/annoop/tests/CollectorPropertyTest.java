@@ -29,7 +29,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The same job gives the same output through Annoop's collector as through Hadoop's. */
+/**
+ * The same job gives the same output through Annoop's collector and local shuffle as through
+ * Hadoop's.
+ */
 class CollectorPropertyTest extends JobTest {
   private static final String HADOOPS =
       "-Dmapreduce.job.map.output.collector.class=org.apache.hadoop.mapred.MapTask$MapOutputBuffer";
@@ -211,7 +214,13 @@ class CollectorPropertyTest extends JobTest {
         driver(spec)
             .execute(
                 args(
-                    Stream.concat(Stream.of(options), Stream.of(HADOOPS, "@/in", "@/hadoops"))
+                    Stream.concat(
+                            Stream.of(options),
+                            Stream.of(
+                                HADOOPS,
+                                "-Dmapreduce.job.reduce.shuffle.consumer.plugin.class=org.apache.hadoop.mapreduce.task.reduce.Shuffle",
+                                "@/in",
+                                "@/hadoops"))
                         .toArray(String[]::new)));
     assertThat(ours.counter("Collector", "dev"))
         .isPositive()
@@ -235,6 +244,15 @@ class CollectorPropertyTest extends JobTest {
                 - ours.counter(TaskCounter.COMBINE_INPUT_RECORDS)
                 + ours.counter(TaskCounter.COMBINE_OUTPUT_RECORDS))
         .isEqualTo(ours.counter(TaskCounter.REDUCE_INPUT_RECORDS));
+  }
+
+  @Test
+  void valuesComeInTheOrderOfTheInput() throws IOException {
+    List<String> all = IntStream.range(0, 600).mapToObj(n -> "key\t" + n).toList();
+    for (int file = 0; file < 6; file++) {
+      write("in/" + file, String.join("\n", all.subList(100 * file, 100 * file + 100)));
+    }
+    assertThat(lines(pairs().reducers(1), "--threads=3", "@/in")).isEqualTo(all);
   }
 
   static class Twice extends Reducer<Object, LongWritable, Object, LongWritable> {

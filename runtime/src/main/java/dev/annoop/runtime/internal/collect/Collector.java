@@ -88,7 +88,10 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       boolean hashes =
           shuffle.combiner != null && conf.get(MRJobConfig.COMBINER_GROUP_COMPARATOR_CLASS) == null;
       hashing = hashes ? new HashCombining(context, budget / 2) : null;
-      buffer = new SortBuffer(hashes ? budget / 2 : budget);
+      // Hadoop counts mapping as two thirds of the task.
+      buffer =
+          new SortBuffer(
+              hashes ? budget / 2 : budget, () -> 1.5 * context.getReporter().getProgress());
     }
 
     void collect(Object key, Object value, int partition) throws IOException, InterruptedException {
@@ -171,7 +174,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       }
       spill(hashing == null && buffer.count <= FEW);
       hashing = null;
-      buffer = new SortBuffer(0);
+      buffer = new SortBuffer(0, () -> 1);
       spills.finish();
       byteCount.increment(bytes);
     }

@@ -50,7 +50,7 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
     super(
         task.getJobConf(),
         task.getMapTask().getTaskID(),
-        new SortedRecords(new SortBuffer(0), new int[0], 0, 0),
+        new SortedRecords(new SortBuffer(0, () -> 1), new int[0], 0, 0),
         null,
         null,
         null,

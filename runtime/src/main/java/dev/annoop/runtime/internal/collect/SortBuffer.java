@@ -1,6 +1,8 @@
 package dev.annoop.runtime.internal.collect;
 
+import dev.annoop.runtime.internal.text.Sizes;
 import java.util.Arrays;
+import java.util.function.DoubleSupplier;
 import org.apache.hadoop.io.RawComparator;
 
 /** Holds records until they are sorted and spilled. It grows as they come, up to its budget. */
@@ -15,8 +17,12 @@ final class SortBuffer {
   int count;
   long budget;
 
-  SortBuffer(long budget) {
+  /** How much of its input the task has read, from 0 to 1. */
+  private final DoubleSupplier progress;
+
+  SortBuffer(long budget, DoubleSupplier progress) {
     this.budget = budget;
+    this.progress = progress;
   }
 
   /** An empty buffer has room for any record. */
@@ -37,7 +43,9 @@ final class SortBuffer {
     if (needed > records.array.length) {
       // Few steps, since each copies; and no further than the records' share of the budget.
       long share = budget * needed / (needed + (count + 1L) * SORTING);
-      long wanted = needed * 16 > share / 2 ? share + share / 64 : needed * 16;
+      double factor =
+          needed < Sizes.MB ? 4 : Math.max(1.5, 1.1 / Math.max(0.001, progress.getAsDouble()));
+      long wanted = Math.min(share + share / 64, (long) (needed * factor));
       records.array =
           Arrays.copyOf(records.array, Math.toIntExact(Math.max(needed, Math.min(wanted, budget))));
     }

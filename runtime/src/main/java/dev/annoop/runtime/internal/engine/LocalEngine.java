@@ -135,8 +135,9 @@ final class LocalEngine implements Engine {
     long perMap = free / site(work.maps).mapsAtOnce;
     long reduces =
         Math.max(1, Math.min(conf.getInt(LocalJobRunner.LOCAL_MAX_REDUCES, 1), work.reducers));
-    // Room to sort a split in one go, but no more: each task clears its whole buffer first.
-    long wanted = Math.min(512 * Sizes.MB, work.largestSplit * 3 / 2 + 16 * Sizes.MB);
+    // Room to sort a split in one go. Hadoop's own collector, if the user names it, clears all of
+    // this first.
+    long wanted = Math.min(512 * Sizes.MB, work.largestSplit * 4 + 16 * Sizes.MB);
     // Past Hadoop's own 100 MB, only from a heap that the mapper is unlikely to need.
     long affordable = Math.min(perMap / 4, Math.max(100 * Sizes.MB, perMap / 8));
 

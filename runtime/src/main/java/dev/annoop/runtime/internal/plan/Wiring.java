@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.collect.Collector;
+import dev.annoop.runtime.internal.collect.LocalShuffle;
 import dev.annoop.runtime.internal.commit.NamedOutputs;
 import dev.annoop.runtime.internal.commit.PublishingFormat;
 import dev.annoop.runtime.internal.commit.Staging;
@@ -56,6 +57,7 @@ import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
@@ -254,6 +256,9 @@ final class Wiring {
     job.setNumReduceTasks(plan.reducers);
     if (collects()) {
       conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, Collector.class.getName());
+    }
+    if (site.sharesJvm && plan.input.splits().size() <= LocalShuffle.MOST_MAPS) {
+      suggest(MRConfig.SHUFFLE_CONSUMER_PLUGIN, LocalShuffle.class.getName());
     }
     if (shuffle.combiner != null) {
       job.setCombinerClass(TaskCombiner.class);

@@ -8,6 +8,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
 
 /**
  * The configuration of one combined file. What its mapper or reader sets is undone for the next,
@@ -24,7 +25,7 @@ final class FileConfiguration extends JobConf {
    * Few mappers read what is set for each file, and setting it costs as much as reading a small
    * one.
    */
-  private final Map<String, String> postponed = new HashMap<>();
+  private final Map<String, Object> postponed = new HashMap<>();
 
   FileConfiguration(Configuration task) {
     super(task);
@@ -61,14 +62,20 @@ final class FileConfiguration extends JobConf {
     }
   }
 
+  synchronized void setAttempt(TaskAttemptID attempt) {
+    postponed.put(MRJobConfig.TASK_ID, attempt.getTaskID());
+    postponed.put(MRJobConfig.TASK_ATTEMPT_ID, attempt);
+    postponed.put(MRJobConfig.TASK_PARTITION, attempt.getTaskID().getId());
+  }
+
   /** Every way of reading or copying a configuration comes through here. */
   @Override
   protected synchronized Properties getProps() {
     // Null while Hadoop's constructor runs.
     if (postponed != null && !postponed.isEmpty()) {
-      Map<String, String> due = new HashMap<>(postponed);
+      Map<String, Object> due = new HashMap<>(postponed);
       postponed.clear();
-      due.forEach((name, value) -> super.set(name, value, null));
+      due.forEach((name, value) -> super.set(name, value.toString(), null));
     }
     return super.getProps();
   }

@@ -15,7 +15,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.InputSplit;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
@@ -103,12 +102,8 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       throws IOException, InterruptedException {
     reader.initialize(task.getInputSplit(), context);
     while (reader.nextPiece()) {
-      int number = reader.piece().number();
-      attempt = runtime.alias(number);
-      conf.set(MRJobConfig.TASK_ID, attempt.getTaskID().toString());
-      conf.set(MRJobConfig.TASK_ATTEMPT_ID, attempt.toString());
-      conf.setInt(MRJobConfig.TASK_PARTITION, number);
-
+      attempt = runtime.alias(reader.piece().number());
+      ((FileConfiguration) conf).setAttempt(attempt);
       runOne(context);
       counters.endFile();
       conf = ((FileConfiguration) conf).restored();

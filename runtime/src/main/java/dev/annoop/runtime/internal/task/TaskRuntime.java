@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -62,6 +63,7 @@ public final class TaskRuntime {
   /** The writers that the user's code has opened and not closed. */
   public final Set<Closeable> openWriters = ConcurrentHashMap.newKeySet();
 
+  private final List<Closeable> resources = new CopyOnWriteArrayList<>();
   private final Configuration conf;
 
   /**
@@ -211,7 +213,13 @@ public final class TaskRuntime {
     }
   }
 
+  /** For what a failure would otherwise leave open in the client's JVM. */
+  public void closeAtEnd(Closeable resource) {
+    resources.add(resource);
+  }
+
   void discard() {
+    resources.forEach(IOUtils::closeStream);
     done.set(true);
     openWriters.forEach(IOUtils::closeStream);
     IOUtils.closeStream(skips);
