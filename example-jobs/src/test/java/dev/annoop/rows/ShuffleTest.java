@@ -2,6 +2,7 @@ package dev.annoop.rows;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.annoop.rows.Everything.Flat;
 import dev.annoop.rows.Everything.Point;
@@ -258,6 +259,14 @@ class ShuffleTest {
             .groupingComparator(ByLength.class),
         "--reducers=2");
     assertThat(GROUPS).containsExactlyInAnyOrder(List.of(3L, 1L), List.of(4L, 2L));
+  }
+
+  @Test
+  void aComparatorThatWouldGetOurBytesIsRefused() {
+    JobSpec spec =
+        RowJobs.emitting(String.class, List.of(), Long.class, List.of())
+            .configure(job -> job.setCombinerKeyGroupingComparatorClass(ByLength.class));
+    assertThatThrownBy(() -> shuffle(spec)).hasMessageContaining("combiner's grouping comparator");
   }
 
   @Test

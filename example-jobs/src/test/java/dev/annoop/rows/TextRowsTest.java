@@ -114,6 +114,19 @@ class TextRowsTest {
   }
 
   @Test
+  void anUnclosedQuoteMakesItsFileBad() throws IOException {
+    String text = "orderId,name,day\n1,\"open,\n" + "2,,\n".repeat(100);
+    assertThat(
+            read(
+                RowFormat.CSV,
+                Order.class,
+                text,
+                "--skip-bad-files=1",
+                "-Dmapreduce.input.linerecordreader.line.maxlength=50"))
+        .isEmpty();
+  }
+
+  @Test
   void aFaultInALaterChunkHasItsLine() {
     assertThatThrownBy(
             () ->

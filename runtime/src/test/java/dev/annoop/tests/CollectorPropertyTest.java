@@ -248,7 +248,8 @@ class CollectorPropertyTest extends JobTest {
 
   @Test
   void valuesComeInTheOrderOfTheInput() throws IOException {
-    List<String> all = IntStream.range(0, 600).mapToObj(n -> "key\t" + n).toList();
+    // Of one size, since Hadoop numbers the tasks from the largest split down.
+    List<String> all = IntStream.range(1000, 1600).mapToObj(n -> "key\t" + n).toList();
     for (int file = 0; file < 6; file++) {
       write("in/" + file, String.join("\n", all.subList(100 * file, 100 * file + 100)));
     }

@@ -96,10 +96,10 @@ class DriverTest extends JobTest {
   @Test
   void shuffledTypesAreCheckedBeforeSubmission() {
     run(
-            JobSpec.named("t").mapper(Echo.class, String.class, Text.class).reducers(1),
+            JobSpec.named("t").mapper(Echo.class, StringBuilder.class, Text.class).reducers(1),
             "@/in",
             "@/out")
-        .refused("cannot serialise java.lang.String");
+        .refused("cannot serialise java.lang.StringBuilder");
     run(
             JobSpec.named("t").mapper(Echo.class, MapWritable.class, Text.class).reducers(1),
             "@/in",

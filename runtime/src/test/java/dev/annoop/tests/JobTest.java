@@ -113,8 +113,10 @@ abstract class JobTest {
       System.setOut(new PrintStream(out, true, UTF_8));
       System.setErr(new PrintStream(err, true, UTF_8));
       int exit = main.call();
-      // Hadoop's manifest committer leaves checksum files of its own.
-      assertThat(temp.toFile().list()).allMatch(name -> name.startsWith(".manifest"));
+      // Hadoop's manifest committer leaves checksum files of its own, and a codec its library until
+      // the JVM ends.
+      assertThat(temp.toFile().list())
+          .allMatch(name -> name.matches("\\.manifest.*|.*(lz4|snappy).*\\.so.*"));
       try (Stream<Path> all = Files.walk(dir)) {
         // A run may keep a finished result, if it says where.
         assertThat(all.filter(path -> path.toString().matches(".*/(_annoop[^/]*|out/_temporary)")))

@@ -103,7 +103,7 @@ final class JobChecks {
     if (!shuffle.plainValue) {
       shuffled(shuffle.value, conf);
     }
-    RowChecks.sortedValues(shuffle, conf);
+    RowChecks.shuffle(shuffle, conf);
     if (!shuffle.plainKey
         && shuffle.sortComparator == null
         && !WritableComparable.class.isAssignableFrom(shuffle.key)) {

@@ -17,6 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.WritableComparable;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
@@ -43,7 +44,12 @@ final class RowChecks {
     }
   }
 
-  static void sortedValues(ShuffleSpec shuffle, Configuration conf) throws IOException {
+  static void shuffle(ShuffleSpec shuffle, Configuration conf) throws IOException {
+    if (shuffle.packsKeys() && conf.get(MRJobConfig.COMBINER_GROUP_COMPARATOR_CLASS) != null) {
+      throw new Refusal(
+          "A combiner's grouping comparator cannot be used with rows, plain keys or @SortValues."
+              + " Remove it.");
+    }
     if (shuffle.sortValues == null) {
       return;
     }

@@ -155,11 +155,10 @@ public final class CsvRows implements RowSource {
     while (next < limit || !ended) {
       int after = cutter.cut(buffer, next, limit, ended);
       if ((after == CsvCutter.INCOMPLETE ? limit : after) - next > file.longestRow) {
-        boolean open = cutter.open;
-        throw new Refusal(
-            exactPosition()
-                + (open ? ": a quote is not closed within " : ": the row is longer than ")
-                + file.limit());
+        // The first is damage, which may be skipped with its file. The second is a limit.
+        throw cutter.open
+            ? new IOException(exactPosition() + ": a quote is not closed within " + file.limit())
+            : new Refusal(exactPosition() + ": the row is longer than " + file.limit());
       }
       if (after != CsvCutter.INCOMPLETE) {
         next = after;
