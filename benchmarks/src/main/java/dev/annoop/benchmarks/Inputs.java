@@ -195,7 +195,11 @@ final class Inputs {
     return HexFormat.of().formatHex(drawn);
   }
 
-  static List<Path> files(Path folder) throws IOException {
+  static long bytes(Path folder) throws IOException {
+    return files(folder).stream().mapToLong(file -> file.toFile().length()).sum();
+  }
+
+static List<Path> files(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(Files::isRegularFile).sorted().toList();
     }

@@ -18,10 +18,10 @@ final class RowReading {
         Race.medians(
             () ->
                 LocalRuns.start(
-                    "", "stock", LocalRuns.ANNOOP, "split-totals", "--threads=2", events),
+                    "", "stock", LocalRuns.ANNOOP, "split-totals", events),
             () ->
                 LocalRuns.start(
-                    "", "annoop", LocalRuns.ANNOOP, "row-totals", "--threads=2", events));
+                    "", "annoop", LocalRuns.ANNOOP, "row-totals", events));
     LocalRuns.checkAgree("stock", "annoop");
     Race.print("5,000,000 rows of CSV, against String.split", seconds[0], seconds[1]);
   }
@@ -48,7 +48,7 @@ final class RowReading {
                     files),
             () ->
                 LocalRuns.start(
-                    libraries, "annoop", LocalRuns.ANNOOP, "count-parquet", "--threads=2", files));
+                    libraries, "annoop", LocalRuns.ANNOOP, "count-parquet", files));
     LocalRuns.checkAgree("stock", "annoop");
     Race.print("5,000 Parquet files", seconds[0], seconds[1]);
   }

@@ -1,5 +1,7 @@
 package dev.annoop.benchmarks;
 
+import java.util.function.Function;
+
 import static dev.annoop.benchmarks.LocalRuns.checkAgree;
 
 import dev.annoop.benchmarks.jobs.SlowFileSystem;
@@ -18,16 +20,16 @@ final class SmallFiles {
   private static final int FILES = 20_000;
   private static final int SLOW_FILES = 10_000;
   private static final List<String> ANNOOP =
-      List.of(LocalRuns.ANNOOP, "count-prefixes", "--threads", "2");
+      List.of(LocalRuns.ANNOOP, "count-prefixes");
 
   private SmallFiles() {}
 
   private static List<Object> stock(Path logs, Object... options) throws IOException {
-    long bytes = Inputs.files(logs).stream().mapToLong(file -> file.toFile().length()).sum();
+    
     return List.of(
         LocalRuns.STOCK,
         LocalRuns.stockScratch(),
-        "-D" + FileInputFormat.SPLIT_MAXSIZE + "=" + (bytes / 2 + 1),
+        "-D" + FileInputFormat.SPLIT_MAXSIZE + "=" + (Inputs.bytes(logs) / 2 + 1),
         List.of(options),
         "count");
   }
@@ -112,35 +114,16 @@ final class SmallFiles {
 
   static void onCluster() throws IOException, InterruptedException {
     Path logs = Inputs.logs(FILES);
-    try (MiniCluster cluster = new MiniCluster(1, 2, "")) {
-      Inputs.files(logs).parallelStream()
-          .forEach(
-              log -> {
-                try {
-                  cluster.write("/logs/" + logs.relativize(log), Files.readAllBytes(log));
-                } catch (IOException e) {
-                  throw new UncheckedIOException(e);
-                }
-              });
-      race(cluster, logs, "20,000 files, HDFS, local runner", List.of("-jt", "local"));
-      race(cluster, logs, "20,000 files, HDFS, YARN", List.of());
+    try (ClusterRuns cluster = new ClusterRuns()) {
+      cluster.load(logs, "/logs");
+      for (List<String> runner : List.of(List.of("-jt", "local"), List.<String>of())) {
+        cluster.race(
+            "20,000 files, HDFS, " + (runner.isEmpty() ? "YARN" : "local runner"),
+            "/logs",
+            stock(logs, runner),
+            List.of(ANNOOP, runner),
+            Function.identity());
+      }
     }
-  }
-
-  private static void race(MiniCluster cluster, Path logs, String what, List<String> runner)
-      throws IOException, InterruptedException {
-    List<Object> stock = stock(logs, runner);
-    double[] seconds =
-        Race.medians(
-            () -> start(cluster, stock, "/stock"),
-            () -> start(cluster, List.of(ANNOOP, runner), "/annoop"));
-    Race.checkAgree(cluster.parts("/stock"), cluster.parts("/annoop"));
-    Race.print(what, seconds[0], seconds[1]);
-  }
-
-  private static Command start(MiniCluster cluster, List<?> driver, String output)
-      throws IOException {
-    cluster.fs().delete(new org.apache.hadoop.fs.Path(output), true);
-    return cluster.hadoopJar(LocalRuns.TARGET, LocalRuns.JAR, driver, "/logs", output);
   }
 }

@@ -27,8 +27,7 @@ final class Sorting {
         output,
         LocalRuns.ANNOOP,
         "sort-pairs",
-        "--threads",
-        2,
+        
         "--reducers",
         reducers,
         input);
@@ -47,10 +46,30 @@ final class Sorting {
 
   static void time() throws IOException, InterruptedException {
     Path input = Inputs.lines(LINES, "uniform");
-    double[] seconds = Race.medians(() -> stock(input, 4), () -> annoop("", "annoop", input, 4));
-    checkSorted(input, "stock");
+    new Peers(
+            "CREATE TEMP VIEW lines (k STRING, v STRING) USING csv OPTIONS (sep '\\t', path '"
+                + input
+                + "')",
+            "SELECT k, v FROM lines ORDER BY k",
+            "FROM read_csv('"
+                + input
+                + "/*', header = false, delim = '\t', columns = {k: text, v: text}) ORDER BY k")
+        .race(
+            "Sort 200 MB, 4 reducers", () -> stock(input, 4), () -> annoop("", "annoop", input, 4));
+    for (String output : Peers.NAMES) {
+      checkSorted(input, output);
+    }
     checkSorted(input, "annoop");
-    Race.print("Sort 200 MB, 4 reducers", seconds[0], seconds[1]);
+  }
+
+  /** Checks that the parts are sorted by key, and takes out the order among equal keys. */
+  static List<String> inOrderOfWholeLines(List<String> parts) {
+    List<String> lines = parts.stream().flatMap(String::lines).toList();
+    List<String> sorted = lines.stream().sorted().toList();
+    Race.checkAgree(
+        sorted.stream().map(line -> line.substring(0, 10)).toList(),
+        lines.stream().map(line -> line.substring(0, 10)).toList());
+    return sorted;
   }
 
   static void balance() throws IOException, InterruptedException {
@@ -69,14 +88,14 @@ final class Sorting {
     Path large = Inputs.lines(10 * LINES, "uniform");
     double[] seconds =
         Race.medians(
-            () -> annoop("-Xmx1g", "annoop", small, 4),
-            () -> annoop("-Xmx1g", "tenfold", large, 4));
+            () -> annoop("-Xmx512m", "annoop", small, 4),
+            () -> annoop("-Xmx512m", "tenfold", large, 4));
     checkSorted(small, "annoop");
     checkSorted(large, "tenfold");
     System.out.printf(
         Locale.ROOT,
         "%-52s 200 MB %.2f s, 2 GB %.2f s: %.2fx the time%n",
-        "Sort in a 1 GB heap, 4 reducers",
+        "Sort in a 512 MB heap, 4 reducers",
         seconds[0],
         seconds[1],
         seconds[1] / seconds[0]);

@@ -227,6 +227,11 @@ public final class MiniCluster implements AutoCloseable {
     return parts;
   }
 
+  /** How many have been submitted. */
+  public int applications() {
+    return yarn.getResourceManager().getRMContext().getRMApps().size();
+  }
+
   /** Waits until every application has ended. */
   public void awaitIdle() throws InterruptedException {
     for (int waited = 0;

@@ -73,7 +73,7 @@ class FaultsIT {
         home + "/" + output);
   }
 
-  /** Each part's lines. Hadoop does not fix the order among equal keys, so that is taken out. */
+  /** Each part's lines, whose order among equal keys must not depend on a fault either. */
   private static List<List<String>> result(String folder) throws IOException {
     List<String> parts = cluster.parts(folder);
     assertThat(
@@ -82,7 +82,7 @@ class FaultsIT {
                 .map(line -> line.substring(0, line.indexOf(',')))
                 .toList())
         .isSorted();
-    return parts.stream().map(part -> part.lines().sorted().toList()).toList();
+    return parts.stream().map(part -> part.lines().toList()).toList();
   }
 
   @BeforeAll
@@ -117,7 +117,13 @@ class FaultsIT {
   }
 
   private Command startWith(String fault, Object... options) throws IOException {
-    return start(home, "out", "-Dfault=" + fault, "-Dnotes=" + notes, Arrays.asList(options));
+    return start(
+        home,
+        "out",
+        "-Dfault=" + fault,
+        "-Dannoop.sampling.client.seconds=0",
+        "-Dnotes=" + notes,
+        Arrays.asList(options));
   }
 
   private Command paused(Command client) throws Exception {

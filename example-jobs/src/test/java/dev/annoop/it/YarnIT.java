@@ -44,11 +44,15 @@ class YarnIT {
               .map(n -> n + "\n")
               .collect(joining()));
     }
+    int applications = cluster.applications();
     cluster
         .hadoopJar(
             dir,
             Project.JOB_JAR,
             "sort-numbers",
+            "-Dmapreduce.job.encrypted-intermediate-data=true",
+            "-Dmapreduce.map.output.compress=true",
+            "-Dmapreduce.task.io.sort.factor=2",
             "--reducers",
             3,
             "--max-split-size",
@@ -62,6 +66,7 @@ class YarnIT {
         .isEqualTo(numbers.stream().sorted().map(n -> n + "\n").collect(joining()));
     assertThat(parts).hasSize(3).allMatch(part -> part.lines().count() < 21_000);
     assertThat(cluster.list("/numbers")).containsExactly("in", "out");
+    assertThat(cluster.applications()).as("the client samples").isEqualTo(applications + 1);
   }
 
   @Test

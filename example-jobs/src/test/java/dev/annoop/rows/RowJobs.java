@@ -61,7 +61,7 @@ final class RowJobs {
           .execute(
               Stream.concat(
                       Stream.of(options),
-                      Stream.of("--overwrite", input.toString(), output.toString()))
+                      Stream.of("--threads=1", "--overwrite", input.toString(), output.toString()))
                   .toArray(String[]::new));
       return List.copyOf(Keep.ROWS);
     } finally {

@@ -253,7 +253,15 @@ class CollectorPropertyTest extends JobTest {
     for (int file = 0; file < 6; file++) {
       write("in/" + file, String.join("\n", all.subList(100 * file, 100 * file + 100)));
     }
-    assertThat(lines(pairs().reducers(1), "--threads=3", "@/in")).isEqualTo(all);
+    for (int runsAtOnce : new int[] {2, 3, 5, 6}) {
+      assertThat(
+              lines(
+                  pairs().reducers(1),
+                  "--threads=3",
+                  "-Dmapreduce.task.io.sort.factor=" + runsAtOnce,
+                  "@/in"))
+          .isEqualTo(all);
+    }
   }
 
   static class Twice extends Reducer<Object, LongWritable, Object, LongWritable> {

@@ -275,7 +275,7 @@ class FieldsTest extends JobTest {
   void aSideFileIsParsedOnceForAllTasksWhichMayNotChangeIt() throws IOException {
     writeNamed("b", "c");
     write("table", "k\tv\n");
-    assertThat(lines(new SharedValues(), "--table", "@/table", "@/in")).hasSize(3);
+    assertThat(lines(new SharedValues(), "--threads=1", "--table", "@/table", "@/in")).hasSize(3);
     assertThat(SharedValues.Use.TABLES).containsExactly(Map.of("k", "v"));
     run(new SharedValues(), "--bytes", "@/table", "@/in", "@/x").failed("--bytes was changed");
   }

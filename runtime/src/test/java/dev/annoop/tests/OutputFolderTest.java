@@ -144,7 +144,9 @@ class OutputFolderTest extends JobTest {
             () -> {
               FutureTask<Integer> job =
                   new FutureTask<>(
-                      () -> driver(spec).run(args("--overwrite", "@/new", "@/wait", "@/out")));
+                      () ->
+                          driver(spec)
+                              .run(args("--threads=1", "--overwrite", "@/new", "@/wait", "@/out")));
               Thread client = new Thread(job);
               client.start();
               STARTED.acquire();

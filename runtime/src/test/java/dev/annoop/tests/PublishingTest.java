@@ -235,6 +235,7 @@ class PublishingTest extends JobTest {
       Run run =
           run(
               spec,
+              "--threads=1",
               brittle,
               "-Dfs.brittle.impl.disable.cache=true",
               "-Dstays-down=" + staysDown,
@@ -309,7 +310,8 @@ class PublishingTest extends JobTest {
     for (int i = 0; i < 130; i++) {
       write("in/" + i, "count\n");
     }
-    run(spec.combineSmallFiles().mapperPerFile(false), "@/in", "@/x").failed("Too many counters");
+    run(spec.combineSmallFiles().mapperPerFile(false), "--threads=1", "@/in", "@/x")
+        .failed("Too many counters");
     // The thread that would, after three failed reports.
     for (Thread thread : Thread.getAllStackTraces().keySet()) {
       if (thread.getName().equals("communication thread")) {

@@ -178,8 +178,9 @@ class SkippingTest extends JobTest {
       write("in/" + file, "bad\n".repeat(20_000));
     }
     MAPPED.set(0);
-    run(job(Picky.class), "--skip-bad-records", limit, "@/in", "@/x").failed("--skip-bad-records");
-    assertThat(MAPPED.get()).isLessThan(20_000);
+    run(job(Picky.class), "--threads=1", "--skip-bad-records", limit, "@/in", "@/x")
+        .failed("--skip-bad-records");
+    assertThat(MAPPED.get()).isBetween(1, 20_000);
   }
 
   @Test

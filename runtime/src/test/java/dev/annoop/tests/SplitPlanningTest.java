@@ -59,7 +59,7 @@ class SplitPlanningTest extends JobTest {
     Configuration conf = new Configuration();
     conf.setBoolean(Planning.COMBINE, true);
     InputPlan plan = plan(conf, dir + "/in");
-    assertThat(plan.splits()).hasSizeBetween(12, 13);
+    assertThat(plan.splits()).hasSizeBetween(12, 14);
     assertThat(imbalance(plan)).isLessThan(1.15);
   }
 

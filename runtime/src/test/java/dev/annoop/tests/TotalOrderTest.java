@@ -303,6 +303,33 @@ class TotalOrderTest extends JobTest {
     assertThat(dir.resolve("far/side-m-00000")).hasContent("b\na\n");
   }
 
+  /** Fails, or waits until it is stopped, anywhere but in one of Hadoop's tasks. */
+  static class NeedsATask extends Numbers {
+    @Override
+    protected void setup(Context context) throws InterruptedException {
+      if (!context.getTaskAttemptID().toString().contains("local")) {
+        Thread.sleep(context.getConfiguration().getLong("wait", 0));
+        throw new IllegalStateException("not in a task");
+      }
+    }
+  }
+
+  @Test
+  void whatTheClientCannotSampleAJobDoesWithTheSamePoints() throws IOException {
+    write("in/a", new Random(1).longs(50_000).mapToObj(Long::toString).collect(joining("\n")));
+    lines(numbers().samples(100).reducers(3), "@/in");
+    List<String> expected = parts("out");
+    JobSpec needy =
+        numbers()
+            .mapper(NeedsATask.class, LongWritable.class, NullWritable.class)
+            .samples(100)
+            .reducers(3);
+    lines(needy, "@/in");
+    assertThat(parts("out")).isEqualTo(expected);
+    lines(needy, "-Dwait=3600000", "-Dannoop.sampling.client.seconds=1", "@/in");
+    assertThat(parts("out")).isEqualTo(expected);
+  }
+
   @Test
   void aMapperThatThrowsWhileSamplingIsAFailedTask() throws IOException {
     write("in/a", "1\nx\n");

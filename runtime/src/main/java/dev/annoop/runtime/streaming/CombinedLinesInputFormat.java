@@ -66,7 +66,7 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
   @Override
   public RecordReader<LongWritable, Text> getRecordReader(
       InputSplit split, JobConf conf, Reporter reporter) throws IOException {
-    InputSpec input = Packed.unpack(conf.get(INPUT), InputSpec.class, conf);
+    InputSpec input = Packed.unpack(conf.get(INPUT), InputSpec.class, conf.getClassLoader());
     return new Lines(
         new GroupReader(
             input, Heap.ofThisProcess(), conf, ((PieceGroup) split).pieces(), Skips.none(input)),

@@ -58,7 +58,7 @@ final class ReadAhead implements Closeable {
   private final Iterator<Piece> upcoming;
   private final Fetcher fetcher;
   private final Map<Piece, Future<Fetched>> fetching = new HashMap<>();
-  private final ExecutorService pool = Executors.newFixedThreadPool(THREADS, ReadAhead::daemon);
+  private final ExecutorService pool = Executors.newFixedThreadPool(THREADS, Futures::daemon);
   private long bytes;
   private @Nullable Piece current;
   private @Nullable Future<Fetched> ofCurrent;
@@ -105,11 +105,5 @@ final class ReadAhead implements Closeable {
   @Override
   public void close() {
     pool.shutdownNow();
-  }
-
-  private static Thread daemon(Runnable work) {
-    Thread thread = new Thread(work, "annoop-read-ahead");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -98,7 +98,7 @@ public final class Arguments {
         reducers == null
             ? "the site's, or 1"
             : reducers == ShuffleSpec.AUTO ? "auto" : reducers.toString());
-    count(Request.THREADS, "Tasks at once under the local runner. They share static fields.", "1");
+    count(Request.THREADS, "Tasks at once under the local runner.", "auto");
     globs(Request.INCLUDE, "Read only the files that match. Repeatable.", job.input.include, "all");
     globs(Request.EXCLUDE, "Skip the files that match. Repeatable.", job.input.exclude, "none");
     text(

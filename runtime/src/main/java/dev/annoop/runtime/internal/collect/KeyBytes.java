@@ -31,7 +31,7 @@ final class KeyBytes {
 
   /** Null where only the comparator knows the order. */
   static @Nullable KeyBytes of(JobConf job) throws IOException {
-    ShuffleSpec shuffle = JobRuntime.of(job).plan.spec.shuffle;
+    ShuffleSpec shuffle = JobRuntime.planOf(job).spec.shuffle;
     Class<?> type = job.getMapOutputKeyClass();
     if (shuffle.packsKeys()) {
       return shuffle.sortsAsBytes() ? new KeyBytes(type, false) : null;

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.WritableUtils;
@@ -14,7 +13,6 @@ import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.mapred.IFileInputStream;
 import org.apache.hadoop.mapred.IndexRecord;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapred.SpillRecord;
 import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +21,6 @@ final class RunReader implements Closeable {
   /** Two lengths of up to five bytes. */
   private static final int LONGEST_HEADER = 10;
 
-  final int number;
-  final long storedLength;
   final long rawLength;
 
   // The current record. Its value follows its key.
@@ -38,15 +34,14 @@ final class RunReader implements Closeable {
   private int limit;
   private long left;
 
-  RunReader(JobConf job, Path file, int partition, @Nullable CompressionCodec codec, int number)
+  RunReader(JobConf job, FileSystem disk, RunPlace run, @Nullable CompressionCodec codec)
       throws IOException {
-    IndexRecord place = new SpillRecord(file.suffix(".index"), job).getIndex(partition);
-    this.number = number;
-    storedLength = place.partLength - CryptoUtils.cryptoPadding(job);
+    IndexRecord place = run.place;
+    long storedLength = place.partLength - CryptoUtils.cryptoPadding(job);
     rawLength = place.rawLength - CryptoUtils.cryptoPadding(job);
     left = rawLength;
     buffer = new byte[(int) Math.min(64 * Sizes.KB, rawLength)];
-    stored = FileSystem.getLocal(job).getRaw().open(file);
+    stored = disk.open(run.file);
     try {
       stored.seek(place.startOffset);
       InputStream checked =

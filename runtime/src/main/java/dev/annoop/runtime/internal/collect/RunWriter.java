@@ -1,8 +1,9 @@
 package dev.annoop.runtime.internal.collect;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -21,11 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class RunWriter implements Closeable {
   private static final int BLOCK = 64 * 1024;
 
-  /** Writes one partition's records. */
-  interface Content {
-    void write(int partition) throws IOException, InterruptedException, ClassNotFoundException;
-  }
-
   final Path path;
   final SpillRecord index;
   long records;
@@ -34,42 +30,30 @@ final class RunWriter implements Closeable {
   private final @Nullable CompressionCodec codec;
   private final FSDataOutputStream file;
   private final Bytes block = new Bytes();
-  private OutputStream out;
+
+  // The current partition.
+  private int partition;
+  private long start;
+  private FSDataOutputStream encrypted;
+  private IFile.@Nullable Writer<Object, Object> writer;
   private long written;
 
-  RunWriter(JobConf job, FileSystem disk, Path path, @Nullable CompressionCodec codec)
+  RunWriter(
+      JobConf job, FileSystem disk, Path path, @Nullable CompressionCodec codec, int partitions)
       throws IOException {
     this.job = job;
     this.path = path;
     this.codec = codec;
-    index = new SpillRecord(job.getNumReduceTasks());
+    index = new SpillRecord(partitions);
     file = disk.create(path);
-    out = file;
+    encrypted = file;
   }
 
-  void writeAll(Content content) throws IOException, InterruptedException, ClassNotFoundException {
-    int padding = CryptoUtils.cryptoPadding(job);
-    for (int partition = 0; partition < job.getNumReduceTasks(); partition++) {
-      long start = file.getPos();
-      FSDataOutputStream wrapped =
-          IntermediateEncryptedStream.wrapIfNecessary(job, file, false, path);
-      IFile.Writer<Object, Object> writer =
-          new IFile.Writer<>(job, wrapped, null, null, codec, null);
-      out = writer.getOutputStream();
-      written = 0;
-      content.write(partition);
-      flush();
-      writer.close();
-      if (wrapped != file) {
-        wrapped.close();
-      }
-      index.putIndex(
-          new IndexRecord(
-              start,
-              written + writer.getRawLength() + padding,
-              writer.getCompressedLength() + padding),
-          partition);
-    }
+  void startPartition() throws IOException {
+    start = file.getPos();
+    encrypted = IntermediateEncryptedStream.wrapIfNecessary(job, file, false, path);
+    writer = new IFile.Writer<>(job, encrypted, null, null, codec, null);
+    written = 0;
   }
 
   void add(byte[] key, int keyStart, int keyLength, byte[] value, int valueStart, int valueLength)
@@ -85,9 +69,23 @@ final class RunWriter implements Closeable {
   }
 
   private void flush() throws IOException {
-    out.write(block.array, 0, block.length);
+    requireNonNull(writer).getOutputStream().write(block.array, 0, block.length);
     written += block.length;
     block.length = 0;
+  }
+
+  void endPartition() throws IOException {
+    flush();
+    IFile.Writer<Object, Object> ended = requireNonNull(writer);
+    ended.close();
+    if (encrypted != file) {
+      encrypted.close();
+    }
+    int padding = CryptoUtils.cryptoPadding(job);
+    index.putIndex(
+        new IndexRecord(
+            start, written + ended.getRawLength() + padding, ended.getCompressedLength() + padding),
+        partition++);
   }
 
   @Override

@@ -11,23 +11,19 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
-import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.DefaultCodec;
 import org.apache.hadoop.mapred.Counters.Counter;
-import org.apache.hadoop.mapred.IndexRecord;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapred.MapOutputFile;
 import org.apache.hadoop.mapred.MapTask;
-import org.apache.hadoop.mapred.Merger;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.SpillRecord;
 import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCounter;
-import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.util.Progress;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
@@ -100,18 +96,20 @@ final class Spills {
             disk,
             files.getSpillFileForWrite(
                 paths.size(), buffer.records.length + (long) partitions * PARTITION_BYTES),
-            codec)) {
-      run.writeAll(
-          partition -> {
-            int from = sorted.starts[partition];
-            int to = sorted.starts[partition + 1];
-            if (combines && from < to) {
-              combine(new SortedRecords(buffer, sorted.records, from, to), run);
-            } else {
-              copy(buffer, sorted.records, from, to, run);
-            }
-            reporter.progress();
-          });
+            codec,
+            partitions)) {
+      for (int partition = 0; partition < partitions; partition++) {
+        int from = sorted.starts[partition];
+        int to = sorted.starts[partition + 1];
+        run.startPartition();
+        if (combines && from < to) {
+          combine(new SortedRecords(buffer, sorted.records, from, to), run);
+        } else {
+          copy(buffer, sorted.records, from, to, run);
+        }
+        run.endPartition();
+        reporter.progress();
+      }
       paths.add(run.path);
       indexes.add(run.index);
       spilled.increment(run.records);
@@ -201,68 +199,33 @@ final class Spills {
       throws IOException, InterruptedException, ClassNotFoundException {
     Progress phase = task.getSortPhase();
     phase.addPhases(partitions);
-    int factor = job.getInt(MRJobConfig.IO_SORT_FACTOR, 10);
+
     boolean combines =
         combiner != null
             && keysRepeat
             && paths.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
-    try (RunWriter run = new RunWriter(job, disk, output, codec)) {
-      run.writeAll(
-          partition -> {
-            List<Merger.Segment<Object, Object>> segments = new ArrayList<>();
-            for (int i = 0; i < paths.size(); i++) {
-              IndexRecord place = indexes.get(i).getIndex(partition);
-              segments.add(
-                  new Merger.Segment<>(
-                      job, disk, paths.get(i), place.startOffset, place.partLength, codec, true));
-            }
-            RawKeyValueIterator records =
-                Merger.merge(
-                    job,
-                    disk,
-                    Classes.<Class<Object>>erased(job.getMapOutputKeyClass()),
-                    Classes.<Class<Object>>erased(job.getMapOutputValueClass()),
-                    codec,
-                    segments,
-                    factor,
-                    new Path(task.getTaskID().toString()),
-                    order,
-                    reporter,
-                    segments.size() > factor,
-                    null,
-                    spilled,
-                    phase.phase(),
-                    TaskType.MAP);
-            if (combines) {
-              combine(records, run);
-            } else {
-              copy(records, run);
-            }
-            records.close();
-            phase.startNextPhase();
-          });
+    try (Merging merging = new Merging(job, codec, reporter, spilled);
+        RunWriter run = new RunWriter(job, disk, output, codec, partitions)) {
+      for (int partition = 0; partition < partitions; partition++) {
+        List<RunPlace> runs = new ArrayList<>();
+        for (int i = 0; i < paths.size(); i++) {
+          runs.add(new RunPlace(paths.get(i), indexes.get(i).getIndex(partition)));
+        }
+        Merge records = merging.open(runs);
+        run.startPartition();
+        if (combines) {
+          combine(records, run);
+        } else {
+          records.copyTo(run, reporter);
+        }
+        run.endPartition();
+        phase.startNextPhase();
+      }
       spilled.increment(run.records);
       for (Path path : paths) {
         disk.delete(path, false);
       }
       return run.index;
-    }
-  }
-
-  private void copy(RawKeyValueIterator records, RunWriter run) throws IOException {
-    while (records.next()) {
-      DataInputBuffer key = records.getKey();
-      DataInputBuffer value = records.getValue();
-      run.add(
-          key.getData(),
-          key.getPosition(),
-          key.getLength() - key.getPosition(),
-          value.getData(),
-          value.getPosition(),
-          value.getLength() - value.getPosition());
-      if (run.records % 10_000 == 0) {
-        reporter.progress();
-      }
     }
   }
 }

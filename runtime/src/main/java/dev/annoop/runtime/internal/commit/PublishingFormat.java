@@ -73,6 +73,8 @@ public class PublishingFormat extends OutputFormat<Object, Object> {
   public OutputCommitter getOutputCommitter(TaskAttemptContext task)
       throws IOException, InterruptedException {
     if (committer == null) {
+      // The first of Annoop's code that a task runs.
+      JobRuntime.isolate(task);
       committer =
           new PublishingCommitter(WorkFolder.of(task.getConfiguration()), ownCommitter(task), task);
     }

@@ -53,7 +53,10 @@ public interface Engine extends Capacity, Closeable {
    */
   String ship(Path file, @Nullable File unpacked) throws IOException;
 
-  Site site(int mapTasks) throws IOException;
+  Site site(Workload work) throws IOException;
+
+  /** Whether a job starts in a moment, in this process. */
+  boolean isLocal();
 
   /** The settings that fit Hadoop to this engine and this work, and that ship the files so far. */
   Map<String, String> settings(Workload work) throws IOException;

@@ -29,6 +29,9 @@ final class LocalEngine implements Engine {
   /** The runner copies the configuration for every task, and keeps it until the job ends. */
   private static final long HEAP_PER_TASK = 128 * Sizes.KB;
 
+  /** Unless the user says how many tasks run at once, each gets at least this. */
+  private static final long HEAP_PER_THREAD = 400 * Sizes.MB;
+
   private final Configuration conf;
   private final Workspace workspace = new Workspace();
   private final Heap heap = Heap.ofThisProcess();
@@ -73,7 +76,13 @@ final class LocalEngine implements Engine {
 
   @Override
   public int mapSlots() {
-    return Math.max(1, conf.getInt(LocalJobRunner.LOCAL_MAX_MAPS, 1));
+    return threads(LocalJobRunner.LOCAL_MAX_MAPS, 0);
+  }
+
+  private int threads(String key, long sideFileHeap) {
+    long affordable = (heap.bytes - sideFileHeap) / HEAP_PER_THREAD;
+    int automatic = (int) Math.min(Runtime.getRuntime().availableProcessors(), affordable);
+    return Math.max(1, conf.getInt(key, automatic));
   }
 
   @Override
@@ -123,8 +132,17 @@ final class LocalEngine implements Engine {
   }
 
   @Override
-  public Site site(int mapTasks) {
-    return new Site(heap, heap, Math.max(1, Math.min(mapSlots(), mapTasks)), true, null);
+  public Site site(Workload work) {
+    return Site.ofThisProcess(
+        Math.max(1, Math.min(work.maps, threads(LocalJobRunner.LOCAL_MAX_MAPS, work.sideFileHeap))),
+        Math.max(
+            1,
+            Math.min(work.reducers, threads(LocalJobRunner.LOCAL_MAX_REDUCES, work.sideFileHeap))));
+  }
+
+  @Override
+  public boolean isLocal() {
+    return true;
   }
 
   /** Keys that the user has set are left alone. */
@@ -132,9 +150,8 @@ final class LocalEngine implements Engine {
   public Map<String, String> settings(Workload work) throws IOException {
     // Hadoop gives each task buffers as if it had the heap to itself.
     long free = heap.bytes - work.sideFileHeap;
-    long perMap = free / site(work.maps).mapsAtOnce;
-    long reduces =
-        Math.max(1, Math.min(conf.getInt(LocalJobRunner.LOCAL_MAX_REDUCES, 1), work.reducers));
+    Site site = site(work);
+    long perMap = free / site.mapsAtOnce;
     // Room to sort a split in one go. Hadoop's own collector, if the user names it, clears all of
     // this first.
     long wanted = Math.min(512 * Sizes.MB, work.largestSplit * 4 + 16 * Sizes.MB);
@@ -144,17 +161,20 @@ final class LocalEngine implements Engine {
     Map<String, String> settings = new HashMap<>();
     settings.put(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, "200");
     settings.put("io.file.buffer.size", "65536");
-    settings.put(MRJobConfig.IO_SORT_FACTOR, "64");
+
     settings.put(
         MRJobConfig.IO_SORT_MB,
         Long.toString(Math.max(1, Math.min(wanted, affordable) / Sizes.MB)));
-    settings.put(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Long.toString(free * 6 / 10 / reduces));
+    settings.put(
+        MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Long.toString(free * 6 / 10 / site.reducesAtOnce));
     // Map output that stays in the heap is not there for a reducer: this leaves it 95%.
     settings.put(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, work.plainSort ? "0.66" : "0.12");
     settings.put(
         "mapreduce.jobtracker.staging.root.dir", new File(workspace.local(), "staging").getPath());
     settings.keySet().removeIf(key -> Settings.isSetByUser(conf, key));
     settings.put(MRConfig.LOCAL_DIR, scratchFolders());
+    settings.put(LocalJobRunner.LOCAL_MAX_MAPS, Integer.toString(site.mapsAtOnce));
+    settings.put(LocalJobRunner.LOCAL_MAX_REDUCES, Integer.toString(site.reducesAtOnce));
     return settings;
   }
 

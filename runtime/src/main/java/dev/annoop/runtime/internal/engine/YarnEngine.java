@@ -189,8 +189,13 @@ final class YarnEngine implements Engine {
   }
 
   @Override
-  public Site site(int mapTasks) throws IOException {
-    return new Site(heap(TaskType.MAP), heap(TaskType.REDUCE), 1, false, failureFolder());
+  public Site site(Workload work) throws IOException {
+    return Site.ofCluster(heap(TaskType.MAP), heap(TaskType.REDUCE), failureFolder());
+  }
+
+  @Override
+  public boolean isLocal() {
+    return false;
   }
 
   private String failureFolder() throws IOException {

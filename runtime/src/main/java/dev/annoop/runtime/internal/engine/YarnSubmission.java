@@ -85,7 +85,8 @@ final class YarnSubmission implements Engine.Submission {
     try (InputStream in = file.getFileSystem(conf).open(file)) {
       ByteArrayOutputStream text = new ByteArrayOutputStream();
       IOUtils.copyBytes(in, text, 4096);
-      return Optional.of(Packed.unpack(text.toString(UTF_8.name()), TaskFailure.class, conf));
+      return Optional.of(
+          Packed.unpack(text.toString(UTF_8.name()), TaskFailure.class, conf.getClassLoader()));
     } catch (IOException e) {
       // The container died first, or the exception could not be serialised.
       return Optional.empty();

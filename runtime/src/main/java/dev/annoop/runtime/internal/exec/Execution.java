@@ -10,6 +10,7 @@ import dev.annoop.runtime.internal.fault.Traces;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import dev.annoop.runtime.internal.plan.WiredJob;
+import dev.annoop.runtime.internal.sample.ClientSampling;
 import dev.annoop.runtime.internal.sample.Sampler;
 import dev.annoop.runtime.internal.sample.SplitPoints;
 import dev.annoop.runtime.internal.spec.Destination;
@@ -18,6 +19,7 @@ import dev.annoop.runtime.internal.spec.Request;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
@@ -132,10 +134,19 @@ public final class Execution {
       return null;
     }
     Sampler sampler = new Sampler(plan.spec.shuffle, plan.reducers, plan.input.pieces());
-    try (WiredJob sampling = plan.samplingJob(sampler.splits())) {
-      if (!plan.input.pieces().isEmpty()) {
-        submit(sampling, plan.engine, false);
+    ClientSampling client =
+        new ClientSampling(sampler, plan.engine.isLocal(), plan.context().getConfiguration());
+    if (plan.input.pieces().isEmpty() || (plan.canMapOnClient() && client.isWithinBounds())) {
+      try (WiredJob sampling = plan.samplingJob(sampler.splits(), true)) {
+        Optional<SplitPoints> points =
+            client.run(sampling.job, sampling.runtime, interruption::isRequested);
+        if (points.isPresent()) {
+          return points.get();
+        }
       }
+    }
+    try (WiredJob sampling = plan.samplingJob(sampler.splits(), false)) {
+      submit(sampling, plan.engine, false);
       return sampler.points(sampling.job);
     }
   }

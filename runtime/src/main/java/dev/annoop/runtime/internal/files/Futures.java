@@ -14,6 +14,13 @@ import java.util.concurrent.Future;
 public final class Futures {
   private Futures() {}
 
+  /** For work that must not keep the JVM alive. */
+  public static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work, "annoop-worker");
+    thread.setDaemon(true);
+    return thread;
+  }
+
   public static <T> T await(Future<T> future) throws IOException {
     try {
       return future.get();

@@ -72,6 +72,17 @@ public final class Classes {
     }
   }
 
+  /** Reads a private static field; empty if Hadoop has renamed it. */
+  public static Optional<Object> staticField(Class<?> owner, String name) {
+    try {
+      java.lang.reflect.Field field = declared(owner, name);
+      field.setAccessible(true);
+      return Optional.of(field.get(null));
+    } catch (ReflectiveOperationException | RuntimeException e) {
+      return Optional.empty();
+    }
+  }
+
   private static java.lang.reflect.Field declared(Class<?> type, String name)
       throws NoSuchFieldException {
     try {

@@ -7,7 +7,6 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
 import java.util.Base64;
-import org.apache.hadoop.conf.Configuration;
 
 /** Carries an object from one process of a run to another, as text that Hadoop leaves alone. */
 public final class Packed {
@@ -21,14 +20,18 @@ public final class Packed {
     return Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 
-  public static <T> T unpack(String text, Class<T> type, Configuration conf) throws IOException {
+  public static <T> T unpack(String text, Class<T> type, ClassLoader loader) throws IOException {
     try (ObjectInputStream in =
         new ObjectInputStream(new ByteArrayInputStream(Base64.getDecoder().decode(text))) {
           @Override
           protected Class<?> resolveClass(ObjectStreamClass wanted)
               throws IOException, ClassNotFoundException {
-            Class<?> found = conf.getClassByNameOrNull(wanted.getName());
-            return found != null ? found : super.resolveClass(wanted);
+            try {
+              return Class.forName(wanted.getName(), false, loader);
+            } catch (ClassNotFoundException e) {
+              // Such as int.class.
+              return super.resolveClass(wanted);
+            }
           }
         }) {
       return type.cast(in.readObject());

@@ -159,9 +159,15 @@ public final class JobPlan implements Closeable {
         filesRead.stream().map(Path::toString));
   }
 
+  /** Whether a mapper that runs outside any task would find the files that it is promised. */
+  public boolean canMapOnClient() throws IOException {
+    return HadoopOptions.linked(base.getConfiguration()).isEmpty()
+        && (engine.isLocal() || shipment.isAllLoaded());
+  }
+
   /** The small job that runs the mapper on a sample. */
-  public WiredJob samplingJob(List<PieceGroup> splits) throws IOException {
-    return new Wiring(this, splits).sampling();
+  public WiredJob samplingJob(List<PieceGroup> splits, boolean onClient) throws IOException {
+    return new Wiring(this, splits).sampling(onClient);
   }
 
   /** The real job. Takes where tasks find the split points, if it has any. */

@@ -61,13 +61,13 @@ final class Settlement {
     }
     hadoop.define(conf);
     Optional<Integer> threads = request.get(Request.THREADS);
-    if (threads.isPresent()) {
-      int count =
-          threads.get() == ShuffleSpec.AUTO
-              ? Runtime.getRuntime().availableProcessors()
-              : within(Request.THREADS, threads.get(), 1, 1024);
-      conf.setInt(LocalJobRunner.LOCAL_MAX_MAPS, count);
-      conf.setInt(LocalJobRunner.LOCAL_MAX_REDUCES, count);
+    for (String key :
+        Arrays.asList(LocalJobRunner.LOCAL_MAX_MAPS, LocalJobRunner.LOCAL_MAX_REDUCES)) {
+      if (threads.equals(Optional.of(ShuffleSpec.AUTO))) {
+        conf.unset(key);
+      } else if (threads.isPresent()) {
+        conf.setInt(key, within(Request.THREADS, threads.get(), 1, 1024));
+      }
     }
   }
 

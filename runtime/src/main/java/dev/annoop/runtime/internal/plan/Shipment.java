@@ -51,6 +51,7 @@ final class Shipment {
   final List<Path> filesRead = new ArrayList<>();
   final SideFiles loaded = new SideFiles();
 
+  private final List<OptionSpec> sideFiles = new ArrayList<>();
   private final Engine engine;
   private final Configuration conf;
   private final SideFiles.Context context;
@@ -82,6 +83,7 @@ final class Shipment {
         if (fs.exists(source)) {
           values.put(option.name, ship(option, option.sideFile, source, fs));
           filesRead.add(source);
+          sideFiles.add(option);
         } else if (given != null || option.required) {
           throw new FileNotFoundException("it does not exist.");
         }
@@ -91,6 +93,11 @@ final class Shipment {
             e);
       }
     }
+  }
+
+  /** Whether the client holds the content of every side file. */
+  boolean isAllLoaded() {
+    return sideFiles.stream().allMatch(loaded::has);
   }
 
   /** Finds any fault that a task would. */

@@ -4,12 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.collect.Collector;
-import dev.annoop.runtime.internal.collect.LocalShuffle;
+import dev.annoop.runtime.internal.collect.OrderedShuffle;
 import dev.annoop.runtime.internal.commit.NamedOutputs;
 import dev.annoop.runtime.internal.commit.PublishingFormat;
 import dev.annoop.runtime.internal.commit.Staging;
 import dev.annoop.runtime.internal.engine.Workload;
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Packed;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.listing.Listing;
@@ -39,6 +40,7 @@ import dev.annoop.runtime.internal.spec.TaskPlan;
 import dev.annoop.runtime.internal.split.PieceGroup;
 import dev.annoop.runtime.internal.split.PlannedJob;
 import dev.annoop.runtime.internal.task.JobRuntime;
+import dev.annoop.runtime.internal.text.Sizes;
 import dev.annoop.runtime.internal.write.HeadlessFormat;
 import dev.annoop.runtime.internal.write.PlainTextFormat;
 import dev.annoop.runtime.internal.write.RowOutputFormat;
@@ -60,6 +62,7 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Partitioner;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
 import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
@@ -157,7 +160,16 @@ final class Wiring {
     this.output = plan.spec.mainOutput();
     this.job = new PlannedJob(plan.base.getConfiguration(), splits);
     this.conf = job.getConfiguration();
-    this.site = plan.engine.site(splits.size());
+    long largest = splits.stream().mapToLong(PieceGroup::getLength).max().orElse(0);
+    double expansion = plan.input.expandedBytes() / (double) Math.max(1, plan.input.bytes());
+    Workload work =
+        new Workload(
+            splits.size(),
+            plan.reducers,
+            (long) (largest * expansion),
+            plan.shipment.loaded.heapInUse(),
+            shuffle.isPlainSort());
+    this.site = plan.engine.site(work);
     job.setInputFormatClass(PlannedJob.Format.class);
     conf.setLong(FileInputFormat.NUM_INPUT_FILES, plan.input.listing().files().size());
     job.setOutputKeyClass(output.key);
@@ -171,17 +183,7 @@ final class Wiring {
     if (shuffle.packs() && plan.reducers > 0) {
       pack();
     }
-    long largest = splits.stream().mapToLong(PieceGroup::getLength).max().orElse(0);
-    double expansion = plan.input.expandedBytes() / (double) Math.max(1, plan.input.bytes());
-    plan.engine
-        .settings(
-            new Workload(
-                splits.size(),
-                plan.reducers,
-                (long) (largest * expansion),
-                plan.shipment.loaded.heapInUse(),
-                shuffle.isPlainSort()))
-        .forEach(conf::set);
+    plan.engine.settings(work).forEach(conf::set);
   }
 
   /** A collector or a sorter that the user names wins. */
@@ -232,12 +234,15 @@ final class Wiring {
     }
   }
 
-  WiredJob sampling() throws IOException {
+  /** On the client, the job is never submitted, and only describes the work. */
+  WiredJob sampling(boolean onClient) throws IOException {
     job.setJobName(job.getJobName() + " (sampling)");
     job.setMapperClass(SamplerMapper.class);
     job.setNumReduceTasks(0);
     job.setOutputFormatClass(Sampler.NoRecords.class);
-    FileOutputFormat.setOutputPath(job, new Path(plan.engine.sharedFolder(), "sample"));
+    Path parent =
+        onClient ? UserPaths.fromFile(plan.engine.workspace().local()) : plan.engine.sharedFolder();
+    FileOutputFormat.setOutputPath(job, new Path(parent, onClient ? "client-sample" : "sample"));
     conf.unset(MRJobConfig.MR_JOB_END_NOTIFICATION_URL);
     // The real job uses the same tokens afterwards.
     conf.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
@@ -247,7 +252,7 @@ final class Wiring {
     conf.getValByRegex(MAPRED_NAMED_FORMATS)
         .keySet()
         .forEach(key -> standIn(key, org.apache.hadoop.mapred.lib.NullOutputFormat.class));
-    return finish(null, null);
+    return finish(onClient && !site.sharesJvm ? Site.ofThisProcess(1, 1) : site, null, null);
   }
 
   WiredJob real(Destination destination, @Nullable String splitPoints) throws IOException {
@@ -257,9 +262,8 @@ final class Wiring {
     if (collects()) {
       conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, Collector.class.getName());
     }
-    if (site.sharesJvm && plan.input.splits().size() <= LocalShuffle.MOST_MAPS) {
-      suggest(MRConfig.SHUFFLE_CONSUMER_PLUGIN, LocalShuffle.class.getName());
-    }
+    suggest(MRConfig.SHUFFLE_CONSUMER_PLUGIN, OrderedShuffle.class.getName());
+    suggest(MRJobConfig.IO_SORT_FACTOR, Long.toString(runsAtOnce()));
     if (shuffle.combiner != null) {
       job.setCombinerClass(TaskCombiner.class);
     }
@@ -273,7 +277,17 @@ final class Wiring {
     format();
     namedOutputs();
     committer();
-    return finish(destination, splitPoints);
+    return finish(plan.detached ? site.unattended() : site, destination, splitPoints);
+  }
+
+  /**
+   * Each run in a merge is an open file with its buffers, which together may take a tenth of the
+   * heap.
+   */
+  private long runsAtOnce() {
+    long heap = Math.min(site.taskHeap(TaskType.MAP).bytes, site.taskHeap(TaskType.REDUCE).bytes);
+    boolean compressed = conf.getBoolean(MRJobConfig.MAP_OUTPUT_COMPRESS, false);
+    return Math.max(10, Math.min(200, heap / 10 / (compressed ? Sizes.MB : 128 * Sizes.KB)));
   }
 
   private String formatKey() {
@@ -346,20 +360,21 @@ final class Wiring {
     }
   }
 
-  private WiredJob finish(@Nullable Destination destination, @Nullable String splitPoints)
+  private WiredJob finish(
+      Site where, @Nullable Destination destination, @Nullable String splitPoints)
       throws IOException {
     TaskPlan tasks =
         new TaskPlan(
             plan.spec,
             plan.driver,
-            plan.detached && destination != null ? site.unattended() : site,
+            where,
             plan.reducers,
             plan.input.size(),
             plan.shipment.values,
             replaced,
             destination,
             splitPoints);
-    if (!site.sharesJvm) {
+    if (!where.sharesJvm) {
       conf.set(JobRuntime.PLAN_KEY, Packed.pack(tasks));
     }
     JobRuntime runtime = JobRuntime.open(tasks, plan.shipment.loaded);

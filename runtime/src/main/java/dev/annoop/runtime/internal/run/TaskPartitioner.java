@@ -23,7 +23,7 @@ public final class TaskPartitioner extends Partitioner<Object, Object> implement
   @Override
   public void setConf(Configuration configuration) {
     conf = configuration;
-    ShuffleSpec shuffle = JobRuntime.of(conf).plan.spec.shuffle;
+    ShuffleSpec shuffle = JobRuntime.planOf(conf).spec.shuffle;
     byBytes = shuffle.hashesBytes();
     own =
         shuffle.partitioner == null

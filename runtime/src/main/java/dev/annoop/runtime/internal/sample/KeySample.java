@@ -64,6 +64,12 @@ final class KeySample {
     }
   }
 
+  void addAll(List<Slot> others) throws IOException {
+    for (Slot slot : others) {
+      add(() -> slot.key, slot.weight);
+    }
+  }
+
   private void place(Key key, double weight) throws IOException {
     Slot last = slots.isEmpty() ? null : slots.get(slots.size() - 1);
     if (last == null || last.weight >= slotWeight) {
@@ -78,6 +84,10 @@ final class KeySample {
       last.key = key.bytes();
       bytes += last.key.length;
     }
+  }
+
+  List<Slot> slots() {
+    return slots;
   }
 
   long seen() {
@@ -108,10 +118,6 @@ final class KeySample {
       total += slot.weight;
     }
     return total;
-  }
-
-  void write(DataOutput out) throws IOException {
-    write(slots, out);
   }
 
   static void write(List<Slot> slots, DataOutput out) throws IOException {

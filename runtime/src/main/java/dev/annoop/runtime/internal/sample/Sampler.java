@@ -9,8 +9,8 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -40,49 +40,56 @@ public final class Sampler {
   }
 
   public List<PieceGroup> splits() {
-    return SplitPacker.cutEvenly(pieces, taskCount());
+    return pieces.isEmpty() ? Collections.emptyList() : SplitPacker.cutEvenly(pieces, taskCount());
+  }
+
+  /** About what the tasks read if the mapper emits a key for most records. */
+  double leastBytes() {
+    return wholeBytes() + size.inputBytes * Math.min(1, size.firstWindow / size.stratum);
+  }
+
+  private double wholeBytes() {
+    return pieces.stream()
+        .filter(piece -> !piece.hasWindows())
+        .mapToDouble(
+            piece -> piece.length * SamplePlan.wholeChance(piece, size.stratum, size.firstWindow))
+        .sum();
   }
 
   /** Depends on the input alone, so that the split points are the same wherever the job runs. */
   private int taskCount() {
-    double wholeBytes = 0;
-    for (Piece piece : pieces) {
-      if (!piece.hasWindows()) {
-        wholeBytes += piece.length * SamplePlan.wholeChance(piece, size.stratum, size.firstWindow);
-      }
-    }
     long byInput = Math.min(64, Sizes.divideUp(size.inputBytes, INPUT_PER_TASK));
     long byWholeFiles =
         Math.min(
-            Math.max(64, 8L * size.parts), (long) Math.ceil(2 * wholeBytes / SamplePlan.BUDGET));
+            Math.max(64, 8L * size.parts), (long) Math.ceil(2 * wholeBytes() / SamplePlan.BUDGET));
     return (int)
         Math.max(Sizes.divideUp(pieces.size(), PIECES_PER_TASK), Math.max(byInput, byWholeFiles));
   }
 
-  /** Chooses from what the sampling job has written, if there was any input to run it on. */
+  /** Chooses from what the sampling job has written. */
   public SplitPoints points(Job sampling) throws IOException {
-    KeySample sample = new KeySample(size.keys, 1);
-    if (!pieces.isEmpty()) {
-      collect(FileOutputFormat.getOutputPath(sampling), sampling.getConfiguration(), sample);
-    }
-    return SplitPoints.choose(sample, sampling, size.parts, shuffle.isPlainSort());
-  }
-
-  private static void collect(Path folder, Configuration conf, KeySample sample)
-      throws IOException {
-    FileSystem fs = folder.getFileSystem(conf);
+    Path folder = FileOutputFormat.getOutputPath(sampling);
+    FileSystem fs = folder.getFileSystem(sampling.getConfiguration());
     FileStatus[] files =
         fs.listStatus(folder, path -> path.getName().startsWith(SamplerMapper.FILE_PREFIX));
     Arrays.sort(files);
+    KeySample all = emptySample();
     for (FileStatus file : files) {
       try (DataInputStream in =
           new DataInputStream(new BufferedInputStream(fs.open(file.getPath())))) {
-        for (KeySample.Slot slot : KeySample.read(in)) {
-          sample.add(() -> slot.key, slot.weight);
-        }
+        all.addAll(KeySample.read(in));
       }
     }
     fs.delete(folder, true);
+    return points(all, sampling);
+  }
+
+  KeySample emptySample() {
+    return new KeySample(size.keys, 1);
+  }
+
+  SplitPoints points(KeySample all, Job sampling) throws IOException {
+    return SplitPoints.choose(all, sampling, size.parts, shuffle.isPlainSort());
   }
 
   /** Commits the files that tasks write themselves, and drops all records. */

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.sample;
 
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.isolate.IsolatingLoader;
 import dev.annoop.runtime.internal.records.GroupReader;
 import dev.annoop.runtime.internal.run.MapperRunner;
 import dev.annoop.runtime.internal.skip.Skips;
@@ -12,7 +13,9 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
@@ -27,7 +30,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     TaskRuntime runtime = TaskRuntime.of(task.getConfiguration());
     KeySample sample;
     try {
-      sample = sampleEnough(task, runtime);
+      sample = sample(task, runtime);
     } catch (TaskFailure e) {
       throw runtime.report(e);
     }
@@ -35,12 +38,12 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     try (DataOutputStream out =
         new DataOutputStream(
             new BufferedOutputStream(file.getFileSystem(task.getConfiguration()).create(file)))) {
-      sample.write(out);
+      KeySample.write(sample.slots(), out);
     }
   }
 
   /** Widens the windows until the mapper has emitted enough keys, or the budget is spent. */
-  private static KeySample sampleEnough(Context task, TaskRuntime runtime)
+  static KeySample sample(MapContext<?, ?, ?, ?> task, TaskRuntime runtime)
       throws IOException, InterruptedException {
     PieceGroup group = (PieceGroup) task.getInputSplit();
     SampleSize size =
@@ -82,9 +85,8 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     }
   }
 
-  @SuppressWarnings("try") // The drivers are only to be closed.
   private static void runMapper(
-      Context task, TaskRuntime runtime, SamplePlan plan, KeySample sample)
+      MapContext<?, ?, ?, ?> task, TaskRuntime runtime, SamplePlan plan, KeySample sample)
       throws IOException, InterruptedException {
     JobConf conf = Classes.copy(task.getConfiguration());
     conf.setNumReduceTasks(runtime.plan.reducers);
@@ -92,27 +94,25 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     Path aside = new Path(FileOutputFormat.getOutputPath(task), "aside-" + UUID.randomUUID());
     conf.set(FileOutputFormat.OUTDIR, aside.toString());
     IsolatingLoader isolated =
-        runtime.plan.site.sharesJvm
-            ? new IsolatingLoader(conf.getClassLoader(), runtime.input().mapper.getName())
-            : null;
+        runtime.plan.site.sharesJvm ? new IsolatingLoader(conf.getClassLoader()) : null;
     if (isolated != null) {
       conf.setClassLoader(isolated);
     }
     ClassLoader outer = Thread.currentThread().getContextClassLoader();
     Thread.currentThread().setContextClassLoader(conf.getClassLoader());
-    try (JdbcDrivers drivers = isolated == null ? null : new JdbcDrivers(isolated);
-        GroupReader reader =
-            new GroupReader(
-                runtime.input(),
-                runtime.mapHeap(),
-                conf,
-                plan.ranges,
-                new Skips(runtime.input(), runtime.plan.inputSize, null, runtime.attempt))) {
+    try (GroupReader reader =
+        new GroupReader(
+            runtime.input(),
+            runtime.mapHeap(),
+            conf,
+            plan.ranges,
+            new Skips(runtime.input(), runtime.plan.inputSize, null, runtime.attempt))) {
       SamplingContext context = new SamplingContext(conf, task, reader, plan, sample);
       reader.initialize(task.getInputSplit(), context);
       new MapperRunner(context, reader, runtime).run();
     } finally {
       Thread.currentThread().setContextClassLoader(outer);
+      IOUtils.closeStream(isolated);
 
       Path work = FileOutputFormat.getWorkOutputPath(task);
       work.getFileSystem(task.getConfiguration()).delete(work, true);

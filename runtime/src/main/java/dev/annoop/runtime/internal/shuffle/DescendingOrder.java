@@ -17,7 +17,7 @@ public final class DescendingOrder implements RawComparator<Object>, Configurabl
   @Override
   public void setConf(Configuration conf) {
     this.conf = conf;
-    ShuffleSpec shuffle = JobRuntime.of(conf).plan.spec.shuffle;
+    ShuffleSpec shuffle = JobRuntime.planOf(conf).spec.shuffle;
     own =
         Classes.erased(
             shuffle.sortComparator != null

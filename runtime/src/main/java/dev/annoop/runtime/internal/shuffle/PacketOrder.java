@@ -40,7 +40,7 @@ public class PacketOrder implements RawComparator<Object>, Configurable {
   @Override
   public void setConf(Configuration conf) {
     this.conf = conf;
-    ShuffleSpec shuffle = JobRuntime.of(conf).plan.spec.shuffle;
+    ShuffleSpec shuffle = JobRuntime.planOf(conf).spec.shuffle;
     Class<?> users =
         isGrouping() && shuffle.groupingComparator != null
             ? shuffle.groupingComparator

@@ -33,7 +33,7 @@ public final class PacketSerialization extends Configured implements Serializati
 
   @Override
   public Deserializer<Object> getDeserializer(Class<Object> type) {
-    ShuffleSpec shuffle = JobRuntime.of(getConf()).plan.spec.shuffle;
+    ShuffleSpec shuffle = JobRuntime.planOf(getConf()).spec.shuffle;
     try {
       return Packet.Key.class.equals(type)
           ? new Keys(new Side(shuffle.key, shuffle.plainKey, getConf()))

@@ -74,6 +74,10 @@ public final class SideFiles {
     throw new AssertionError(kind);
   }
 
+  public synchronized boolean has(OptionSpec option) {
+    return values.containsKey(option.name);
+  }
+
   /** An estimate. */
   public synchronized long heapInUse() {
     return heapInUse;

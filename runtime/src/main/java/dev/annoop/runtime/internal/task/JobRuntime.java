@@ -14,6 +14,8 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,8 @@ public final class JobRuntime implements Closeable {
   final SideFiles sideFiles;
   final Map<String, TaskRuntime> tasks = new ConcurrentHashMap<>();
 
+  private final Workers workers;
+  private final ClassLoader clientLoader = Thread.currentThread().getContextClassLoader();
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
   private volatile boolean stopped;
 
@@ -46,6 +50,7 @@ public final class JobRuntime implements Closeable {
     this.id = id;
     this.plan = plan;
     this.sideFiles = sideFiles;
+    this.workers = new Workers(plan);
   }
 
   /** On the client. Tasks in the same process find the side files loaded. */
@@ -64,11 +69,32 @@ public final class JobRuntime implements Closeable {
               throw new InterruptedIOException("The job has stopped");
             }
             return new JobRuntime(
-                id, Packed.unpack(conf.get(PLAN_KEY), TaskPlan.class, conf), new SideFiles());
+                id,
+                Packed.unpack(conf.get(PLAN_KEY), TaskPlan.class, conf.getClassLoader()),
+                new SideFiles());
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
         });
+  }
+
+  /** The plan, with the user's classes as this configuration's task has them. */
+  public static TaskPlan planOf(Configuration conf) {
+    return of(conf).workers.plan(conf.getClassLoader());
+  }
+
+  /**
+   * Where tasks run at once in one JVM, gives a task that is starting its thread's own classes.
+   * Does nothing for any other context.
+   */
+  public static void isolate(TaskAttemptContext context) throws IOException {
+    Configuration conf = context.getConfiguration();
+    JobRuntime job = of(conf);
+    if (job.plan.site.isolatesTasks()
+        && TaskRuntime.attemptOf(conf) == null
+        && context.getTaskAttemptID().toString().equals(conf.get(MRJobConfig.TASK_ATTEMPT_ID))) {
+      job.workers.assign(context);
+    }
   }
 
   /** The class name that one of Hadoop's keys had before a stand-in took its place. */
@@ -93,8 +119,16 @@ public final class JobRuntime implements Closeable {
     stop();
   }
 
+  /** Of classes that the client can catch, if it can be serialised. */
   public @Nullable Throwable failure() {
-    return failure.get();
+    Throwable first = failure.get();
+    try {
+      return first == null || !plan.site.isolatesTasks()
+          ? first
+          : Packed.unpack(Packed.pack(first), Throwable.class, clientLoader);
+    } catch (IOException e) {
+      return first;
+    }
   }
 
   public boolean hasLiveTasks() {
@@ -105,5 +139,6 @@ public final class JobRuntime implements Closeable {
   public void close() {
     LIVE.remove(id);
     tasks.values().forEach(TaskRuntime::discard);
+    workers.close();
   }
 }

@@ -81,8 +81,8 @@ public final class TaskRuntime {
 
   private TaskRuntime(JobRuntime job, TaskAttemptContext context) throws IOException {
     this.job = job;
-    this.plan = job.plan;
     this.conf = context.getConfiguration();
+    this.plan = JobRuntime.planOf(conf);
     this.attempt = context.getTaskAttemptID();
     this.skips =
         new Skips(
@@ -149,7 +149,7 @@ public final class TaskRuntime {
   }
 
   public Heap mapHeap() {
-    return plan.site.mapHeap.sharedBy(plan.site.mapsAtOnce);
+    return plan.site.taskHeap(TaskType.MAP);
   }
 
   /** Creates a user's class, from this configuration's class loader, with its fields filled. */

@@ -47,7 +47,7 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
             Shape.ofRow(Classes.named(rows.type.getName(), conf)),
             spec.spreadsheet,
             codec,
-            site.heap(task.getTaskAttemptID().getTaskType()).sharedBy(site.mapsAtOnce));
+            site.taskHeap(task.getTaskAttemptID().getTaskType()));
     return new RecordWriter<Object, Object>() {
       private @Nullable Exception failure;
 

@@ -48,7 +48,7 @@ public abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
     OutputSpec spec =
         conf.get(JobRuntime.ID_KEY) == null
             ? new OutputSpec.Builder().build()
-            : JobRuntime.of(conf).plan.spec.mainOutput();
+            : JobRuntime.planOf(conf).spec.mainOutput();
     CompressionCodec codec =
         FileOutputFormat.getCompressOutput(task) && !compressesItself(spec)
             ? ReflectionUtils.newInstance(

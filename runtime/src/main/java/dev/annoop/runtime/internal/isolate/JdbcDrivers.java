@@ -1,7 +1,6 @@
-package dev.annoop.runtime.internal.sample;
+package dev.annoop.runtime.internal.isolate;
 
 import dev.annoop.runtime.internal.hadoop.Classes;
-import java.io.Closeable;
 import java.io.IOException;
 import java.sql.Driver;
 import java.sql.DriverManager;
@@ -12,39 +11,42 @@ import java.util.ServiceLoader;
 
 /**
  * JDBC registers drivers once for the JVM, from whichever class loader asks first, and shows each
- * only to that loader's classes. This registers them for both sides, and lets go of the isolated
- * one.
+ * only to that loader's classes.
  */
-final class JdbcDrivers implements Closeable {
+final class JdbcDrivers {
+  private JdbcDrivers() {}
 
-  private final IsolatingLoader loader;
-
-  JdbcDrivers(IsolatingLoader loader) {
-    this.loader = loader;
+  static void register(IsolatingLoader loader) {
     if (loader.getResource("META-INF/services/" + Driver.class.getName()) != null) {
-      register(loader.getParent());
-      register(loader);
+      initialise(loader.getParent());
+      initialise(loader);
     }
   }
 
-  private static void register(ClassLoader loader) {
+  /** A driver registers itself when its class is initialised. */
+  private static void initialise(ClassLoader loader) {
     try {
-      // A driver registers itself when its class is initialised.
       ServiceLoader.load(Driver.class, loader).forEach(driver -> {});
     } catch (ServiceConfigurationError e) {
       // As in DriverManager, a broken driver matters only to code that asks for it.
     }
   }
 
-  @Override
-  public void close() throws IOException {
-    if (loader.hasDefined(Driver.class)) {
-      ((Runnable) Classes.create(loader.copyOf(Deregister.class))).run();
+  static boolean isDriver(Class<?> type) {
+    return Driver.class.isAssignableFrom(type);
+  }
+
+  static void deregister(IsolatingLoader loader) {
+    try {
+      ((Runnable) Classes.create(loader.loadClass(Deregister.class.getName()))).run();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException(e);
     }
   }
 
   /** Runs as a class of the isolated loader, since no other may remove that loader's drivers. */
   static final class Deregister implements Runnable {
+
     @Override
     public void run() {
       for (Driver driver : Collections.list(DriverManager.getDrivers())) {

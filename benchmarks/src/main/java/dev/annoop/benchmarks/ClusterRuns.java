@@ -1,0 +1,54 @@
+package dev.annoop.benchmarks;
+
+import dev.annoop.harness.Command;
+import java.nio.file.Files;
+import java.util.function.Function;
+import java.io.IOException;
+import java.util.List;
+import dev.annoop.harness.MiniCluster;
+import java.nio.file.Path;
+import java.io.UncheckedIOException;
+
+/** Runs the benchmark jar against a mini-cluster that has room for two tasks at once. */
+final class ClusterRuns implements AutoCloseable {
+  private final MiniCluster cluster = new MiniCluster(1, 2, "");
+
+  ClusterRuns() throws IOException {}
+
+  void load(Path folder, String target) throws IOException {
+    Inputs.files(folder).parallelStream()
+        .forEach(
+            file -> {
+              try {
+                cluster.write(target + "/" + folder.relativize(file), Files.readAllBytes(file));
+              } catch (IOException e) {
+                throw new UncheckedIOException(e);
+              }
+            });
+  }
+
+  /** The outputs must agree once {@code comparable} has been applied to their parts. */
+  void race(
+      String what,
+      String input,
+      List<?> stock,
+      List<?> annoop,
+      Function<List<String>, ?> comparable)
+      throws IOException, InterruptedException {
+    double[] seconds =
+        Race.medians(() -> start(stock, input, "/stock"), () -> start(annoop, input, "/annoop"));
+    Race.checkAgree(
+        comparable.apply(cluster.parts("/stock")), comparable.apply(cluster.parts("/annoop")));
+    Race.print(what, seconds[0], seconds[1]);
+  }
+
+  private Command start(List<?> driver, String input, String output) throws IOException {
+    cluster.fs().delete(new org.apache.hadoop.fs.Path(output), true);
+    return cluster.hadoopJar(LocalRuns.TARGET, LocalRuns.JAR, driver, input, output);
+  }
+
+  @Override
+  public void close() {
+    cluster.close();
+  }
+}

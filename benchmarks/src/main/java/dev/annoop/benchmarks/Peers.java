@@ -1,0 +1,63 @@
+package dev.annoop.benchmarks;
+
+import java.util.ArrayList;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.DuckDb;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import dev.annoop.harness.Project;
+import dev.annoop.harness.Spark;
+
+/** A job as Spark and DuckDB run it, each in a process of its own, into the output of its name. */
+record Peers(String sparkView, String sparkQuery, String duckQuery) {
+  static final List<String> NAMES = List.of("stock", "spark", "duckdb");
+
+  /** Runs all four in turn, and prints their times. */
+  void race(String what, Race.Entrant stock, Race.Entrant annoop)
+      throws IOException, InterruptedException {
+    Spark spark = new Spark(Files.createDirectories(LocalRuns.TARGET.resolve("spark")));
+    double[] seconds = Race.medians(stock, annoop, () -> start(spark), this::startDuckDb);
+    Race.print(what, seconds[0], seconds[1]);
+    System.out.printf(
+        Locale.ROOT,
+        "  Spark %.2f s, which Annoop is %.2fx as fast as; DuckDB %.2f s%n",
+        seconds[2],
+        seconds[2] / seconds[1],
+        seconds[3]);
+  }
+
+  /** For output whose order is open. */
+  static void checkSameRows() throws IOException {
+    for (String peer : NAMES) {
+      Race.checkAgree(rows(peer), rows("annoop"));
+    }
+  }
+
+  private static List<String> rows(String output) throws IOException {
+    return Project.parts(LocalRuns.output(output)).stream().flatMap(String::lines).sorted().toList();
+  }
+
+  private Command start(Spark spark) throws IOException {
+    List<String> statements = new ArrayList<>(List.of(sparkView.split(";")));
+    statements.add(
+        "INSERT OVERWRITE DIRECTORY '%s' USING csv OPTIONS (sep '\\t') %s"
+            .formatted(LocalRuns.output("spark"), sparkQuery));
+    return spark.start(statements);
+  }
+
+  private Command startDuckDb() throws IOException {
+    return new Command(
+        LocalRuns.TARGET,
+        Map.of(),
+        System.getProperty("java.home") + "/bin/java",
+        "-cp",
+        System.getProperty("java.class.path"),
+        DuckDb.class.getName(),
+        "COPY (%s) TO '%s' (FORMAT csv, DELIMITER '\t', HEADER false)"
+            .formatted(
+                duckQuery, Files.createDirectories(LocalRuns.output("duckdb")).resolve("part-0")));
+  }
+}

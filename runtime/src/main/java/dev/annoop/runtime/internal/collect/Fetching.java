@@ -1,0 +1,162 @@
+package dev.annoop.runtime.internal.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapred.IFileInputStream;
+import org.apache.hadoop.mapred.IndexRecord;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.RawKeyValueIterator;
+import org.apache.hadoop.mapred.Reporter;
+import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
+import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.security.IntermediateEncryptedStream;
+import org.apache.hadoop.mapreduce.task.reduce.MapHost;
+import org.apache.hadoop.mapreduce.task.reduce.MapOutput;
+import org.apache.hadoop.mapreduce.task.reduce.MergeManager;
+import org.apache.hadoop.mapreduce.task.reduce.Shuffle;
+import org.apache.hadoop.mapreduce.task.reduce.ShuffleClientMetrics;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes the map tasks' output from Hadoop's fetchers, and keeps each task's apart on the local
+ * disk. Hadoop's own manager merges whatever has arrived.
+ */
+final class Fetching implements MergeManager<Object, Object> {
+  private static final int BLOCK = 64 * 1024;
+
+  /** A fetcher starts another file past this size, so that its data spreads over the disks. */
+  private static final long FILE_SIZE = 256 * Sizes.MB;
+
+  private final ShuffleConsumerPlugin.Context<Object, Object> task;
+  private final JobConf job;
+  private final Merging merging;
+  private final Map<TaskID, RunPlace> runs = new ConcurrentSkipListMap<>();
+
+  /** By fetcher. */
+  private final Map<Integer, OpenFile> files = new ConcurrentHashMap<>();
+
+  Fetching(ShuffleConsumerPlugin.Context<Object, Object> task, Merging merging) {
+    this.task = task;
+    this.job = task.getJobConf();
+    this.merging = merging;
+  }
+
+  RawKeyValueIterator run() throws IOException, InterruptedException {
+    Shuffle<Object, Object> shuffle =
+        new Shuffle<Object, Object>() {
+          @Override
+          @SuppressWarnings("rawtypes") // As Hadoop declares it.
+          protected MergeManager<Object, Object> createMergeManager(
+              ShuffleConsumerPlugin.Context unused) {
+            return Fetching.this;
+          }
+        };
+    shuffle.init(task);
+    return shuffle.run();
+  }
+
+  @Override
+  public void waitForResource() {}
+
+  @Override
+  public MapOutput<Object, Object> reserve(TaskAttemptID map, long size, int fetcher)
+      throws IOException {
+    OpenFile file = files.get(fetcher);
+    if (file == null || file.out.getPos() + size > FILE_SIZE) {
+      if (file != null) {
+        file.out.close();
+      }
+      file = new OpenFile(merging.newFile(Math.min(size, FILE_SIZE)));
+      files.put(fetcher, file);
+    }
+    return new Arrival(map, size, file);
+  }
+
+  @Override
+  public RawKeyValueIterator close() throws IOException {
+    for (OpenFile file : files.values()) {
+      file.out.close();
+    }
+    task.getMergedMapOutputsCounter().increment(runs.size());
+    return merging.open(new ArrayList<>(runs.values()));
+  }
+
+  private final class OpenFile {
+    final Path path;
+    final FSDataOutputStream out;
+
+    OpenFile(Path path) throws IOException {
+      this.path = path;
+      this.out = FileSystem.getLocal(job).getRaw().create(path);
+    }
+  }
+
+  private final class Arrival extends MapOutput<Object, Object> {
+    private final OpenFile file;
+    private @Nullable IndexRecord place;
+
+    Arrival(TaskAttemptID map, long size, OpenFile file) {
+      super(map, size, true);
+      this.file = file;
+    }
+
+    @Override
+    public void shuffle(
+        MapHost host,
+        InputStream input,
+        long storedLength,
+        long rawLength,
+        ShuffleClientMetrics metrics,
+        Reporter reporter)
+        throws IOException {
+      long start = file.out.getPos();
+      // Damage that is found here makes Hadoop fetch again, or run the map task again.
+      IFileInputStream checked = new IFileInputStream(input, storedLength, job);
+      FSDataOutputStream out =
+          IntermediateEncryptedStream.wrapIfNecessary(job, file.out, false, file.path);
+      byte[] block = new byte[(int) Math.min(BLOCK, storedLength)];
+      for (long left = storedLength; left > 0; ) {
+        int count = checked.readWithChecksum(block, 0, (int) Math.min(left, block.length));
+        if (count < 0) {
+          throw new EOFException("The output of " + getMapId() + " is cut short.");
+        }
+        out.write(block, 0, count);
+        left -= count;
+        metrics.inputBytes(count);
+        reporter.progress();
+      }
+      if (out != file.out) {
+        out.close();
+      }
+      int padding = CryptoUtils.cryptoPadding(job);
+      place = new IndexRecord(start, rawLength + padding, storedLength + padding);
+    }
+
+    @Override
+    public void commit() {
+      runs.put(getMapId().getTaskID(), new RunPlace(file.path, requireNonNull(place)));
+    }
+
+    /** Its bytes stay in the file, where nothing points to them. */
+    @Override
+    public void abort() {}
+
+    @Override
+    public String getDescription() {
+      return "DISK";
+    }
+  }
+}
