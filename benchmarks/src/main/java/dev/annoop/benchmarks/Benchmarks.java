@@ -29,7 +29,7 @@ public final class Benchmarks {
     suites.put("distinct", Shuffling::distinct);
     suites.put("sort", Sorting::time);
     suites.put("yarn", Shuffling::onYarn);
-suites.put("balance", Sorting::balance);
+    suites.put("balance", Sorting::balance);
     suites.put("scale", Sorting::scale);
     suites.put("rows", RowReading::csv);
     suites.put("parquet", RowReading::parquet);

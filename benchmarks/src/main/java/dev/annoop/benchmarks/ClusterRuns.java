@@ -1,13 +1,13 @@
 package dev.annoop.benchmarks;
 
 import dev.annoop.harness.Command;
-import java.nio.file.Files;
-import java.util.function.Function;
-import java.io.IOException;
-import java.util.List;
 import dev.annoop.harness.MiniCluster;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
 
 /** Runs the benchmark jar against a mini-cluster that has room for two tasks at once. */
 final class ClusterRuns implements AutoCloseable {

@@ -199,7 +199,7 @@ final class Inputs {
     return files(folder).stream().mapToLong(file -> file.toFile().length()).sum();
   }
 
-static List<Path> files(Path folder) throws IOException {
+  static List<Path> files(Path folder) throws IOException {
     try (Stream<Path> all = Files.walk(folder)) {
       return all.filter(Files::isRegularFile).sorted().toList();
     }

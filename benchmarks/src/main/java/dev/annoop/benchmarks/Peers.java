@@ -1,15 +1,15 @@
 package dev.annoop.benchmarks;
 
-import java.util.ArrayList;
 import dev.annoop.harness.Command;
 import dev.annoop.harness.DuckDb;
-import java.nio.file.Files;
+import dev.annoop.harness.Project;
+import dev.annoop.harness.Spark;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import dev.annoop.harness.Project;
-import dev.annoop.harness.Spark;
 
 /** A job as Spark and DuckDB run it, each in a process of its own, into the output of its name. */
 record Peers(String sparkView, String sparkQuery, String duckQuery) {
@@ -37,7 +37,10 @@ record Peers(String sparkView, String sparkQuery, String duckQuery) {
   }
 
   private static List<String> rows(String output) throws IOException {
-    return Project.parts(LocalRuns.output(output)).stream().flatMap(String::lines).sorted().toList();
+    return Project.parts(LocalRuns.output(output)).stream()
+        .flatMap(String::lines)
+        .sorted()
+        .toList();
   }
 
   private Command start(Spark spark) throws IOException {

@@ -16,12 +16,8 @@ final class RowReading {
     Path events = Inputs.events(5_000_000);
     double[] seconds =
         Race.medians(
-            () ->
-                LocalRuns.start(
-                    "", "stock", LocalRuns.ANNOOP, "split-totals", events),
-            () ->
-                LocalRuns.start(
-                    "", "annoop", LocalRuns.ANNOOP, "row-totals", events));
+            () -> LocalRuns.start("", "stock", LocalRuns.ANNOOP, "split-totals", events),
+            () -> LocalRuns.start("", "annoop", LocalRuns.ANNOOP, "row-totals", events));
     LocalRuns.checkAgree("stock", "annoop");
     Race.print("5,000,000 rows of CSV, against String.split", seconds[0], seconds[1]);
   }
@@ -46,9 +42,7 @@ final class RowReading {
                     LocalRuns.stockScratch(),
                     "parquet",
                     files),
-            () ->
-                LocalRuns.start(
-                    libraries, "annoop", LocalRuns.ANNOOP, "count-parquet", files));
+            () -> LocalRuns.start(libraries, "annoop", LocalRuns.ANNOOP, "count-parquet", files));
     LocalRuns.checkAgree("stock", "annoop");
     Race.print("5,000 Parquet files", seconds[0], seconds[1]);
   }

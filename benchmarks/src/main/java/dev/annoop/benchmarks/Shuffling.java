@@ -1,12 +1,12 @@
 package dev.annoop.benchmarks;
 
 import dev.annoop.harness.Command;
-import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
-import java.util.function.Function;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.nio.file.Path;
+import java.util.function.Function;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 
 /** Jobs that spend their time in the shuffle, beside tuned stock Hadoop, Spark and DuckDB. */
 final class Shuffling {

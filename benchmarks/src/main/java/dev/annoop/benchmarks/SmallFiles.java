@@ -1,31 +1,25 @@
 package dev.annoop.benchmarks;
 
-import java.util.function.Function;
-
 import static dev.annoop.benchmarks.LocalRuns.checkAgree;
 
 import dev.annoop.benchmarks.jobs.SlowFileSystem;
-import dev.annoop.harness.Command;
-import dev.annoop.harness.MiniCluster;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 
 /** Counts the lines of many small logs, with two tasks at once on both sides. */
 final class SmallFiles {
   private static final int FILES = 20_000;
   private static final int SLOW_FILES = 10_000;
-  private static final List<String> ANNOOP =
-      List.of(LocalRuns.ANNOOP, "count-prefixes");
+  private static final List<String> ANNOOP = List.of(LocalRuns.ANNOOP, "count-prefixes");
 
   private SmallFiles() {}
 
   private static List<Object> stock(Path logs, Object... options) throws IOException {
-    
+
     return List.of(
         LocalRuns.STOCK,
         LocalRuns.stockScratch(),

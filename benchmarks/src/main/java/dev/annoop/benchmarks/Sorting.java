@@ -23,14 +23,7 @@ final class Sorting {
   private static Command annoop(String jvmOptions, String output, Path input, int reducers)
       throws IOException {
     return LocalRuns.start(
-        jvmOptions,
-        output,
-        LocalRuns.ANNOOP,
-        "sort-pairs",
-        
-        "--reducers",
-        reducers,
-        input);
+        jvmOptions, output, LocalRuns.ANNOOP, "sort-pairs", "--reducers", reducers, input);
   }
 
   private static Command stock(Path input, int reducers) throws IOException {

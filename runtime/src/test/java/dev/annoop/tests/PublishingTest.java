@@ -210,7 +210,7 @@ class PublishingTest extends JobTest {
   @ParameterizedTest
   @ValueSource(strings = {"remove all", "remove temporary", "remove a part"})
   void aResultWithAnythingMissingIsNotPublished(String damage) throws IOException {
-    run(spec, "--overwrite", "@/new", order(damage), order("x"), "@/out")
+    run(spec, "--threads=1", "--overwrite", "@/new", order(damage), order("x"), "@/out")
         .failed("incomplete", "removed while the job ran");
     assertThat(output()).isEqualTo("old\n");
     assertThat(dir.resolve("out/_SUCCESS")).exists();

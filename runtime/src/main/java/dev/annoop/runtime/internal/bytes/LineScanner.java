@@ -7,6 +7,8 @@ import dev.annoop.runtime.internal.text.Sizes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.apache.hadoop.io.WritableComparator;
 
 /**
@@ -25,6 +27,7 @@ public final class LineScanner {
   private InputStream in = new ByteArrayInputStream(new byte[0]);
   private int next;
   private int limit;
+  private ByteBuffer words = ByteBuffer.allocate(0);
   private boolean ended;
 
   /** The file offset of the buffer's first byte. */
@@ -99,14 +102,12 @@ public final class LineScanner {
       byte[] bytes = buffer;
       int end = limit;
       int i = start + length;
-      for (; i < end; i++) {
-        byte b = bytes[i];
-        if (b <= '\r') {
-          if (b == '\n' || b == '\r') {
-            break;
-          }
-          ascii &= b >= 0;
-        }
+      if (words.array() != bytes) {
+        words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+      }
+      for (i = skipPlain(i, end); i < end && bytes[i] != '\n' && bytes[i] != '\r'; ) {
+        ascii &= bytes[i] >= 0;
+        i = skipPlain(i + 1, end);
       }
       length = i - start;
       // A CR needs the byte after it.
@@ -118,6 +119,20 @@ public final class LineScanner {
       }
       fill();
     }
+  }
+
+  /** Passes over bytes that can neither end a line nor tell anything new of it, eight at a time. */
+  private int skipPlain(int from, int end) {
+    int i = from;
+    for (; i + Long.BYTES <= end; i += Long.BYTES) {
+      long word = words.getLong(i);
+      long upToCr = (word - 0x0E0E0E0E0E0E0E0EL) & ~word;
+      long notable = (ascii ? upToCr | word : upToCr) & 0x8080808080808080L;
+      if (notable != 0) {
+        return i + Long.numberOfTrailingZeros(notable) / Byte.SIZE;
+      }
+    }
+    return i;
   }
 
   private int findDelimiter() throws IOException {

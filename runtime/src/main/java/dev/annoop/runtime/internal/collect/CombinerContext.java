@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * key again for each value.
  */
 final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Object> {
+  private static final int FETCHED = 64;
+
   /** Takes what the combiner emits. */
   interface Output {
     void add(int partition, Object key, Object value) throws IOException;
@@ -102,6 +104,9 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
   }
 
   private void readValue() throws IOException {
+    if (nextValue % FETCHED == 0) {
+      log.prefetch(values, nextValue, Math.min(values.length, nextValue + FETCHED));
+    }
     int index = values[nextValue++];
     value = valueReader.read(log.values.array, log.starts[index], log.length(index), value);
   }

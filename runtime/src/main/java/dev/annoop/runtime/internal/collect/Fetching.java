@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -54,7 +55,8 @@ final class Fetching implements MergeManager<Object, Object> {
     this.merging = merging;
   }
 
-  RawKeyValueIterator run() throws IOException, InterruptedException {
+  /** Returns the runs in the order of their tasks. */
+  List<RunPlace> run() throws IOException, InterruptedException {
     Shuffle<Object, Object> shuffle =
         new Shuffle<Object, Object>() {
           @Override
@@ -65,7 +67,8 @@ final class Fetching implements MergeManager<Object, Object> {
           }
         };
     shuffle.init(task);
-    return shuffle.run();
+    shuffle.run();
+    return new ArrayList<>(runs.values());
   }
 
   @Override
@@ -90,8 +93,7 @@ final class Fetching implements MergeManager<Object, Object> {
     for (OpenFile file : files.values()) {
       file.out.close();
     }
-    task.getMergedMapOutputsCounter().increment(runs.size());
-    return merging.open(new ArrayList<>(runs.values()));
+    return Merge.empty();
   }
 
   private final class OpenFile {

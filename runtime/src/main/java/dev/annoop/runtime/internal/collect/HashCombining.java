@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.collect;
 
+import dev.annoop.runtime.internal.text.Sizes;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.mapred.MapOutputCollector;
@@ -11,6 +12,9 @@ import org.apache.hadoop.mapred.MapOutputCollector;
 final class HashCombining {
   /** Few enough values to stay in the processor's cache. */
   private static final int BATCH = 256 * 1024;
+
+  /** How many records wait to be looked up together. */
+  private static final int WAITING = 64;
 
   /** Takes a record that leaves the table. */
   interface Drain {
@@ -29,6 +33,8 @@ final class HashCombining {
   private final RecordBytes emitted;
   private final int partitions;
   private final long budget;
+  private final SortBuffer waiting;
+  private final int[] hashes = new int[WAITING];
   private KeyTable table = new KeyTable();
   private ValueLog log = new ValueLog();
   private ValueLog spare = new ValueLog();
@@ -45,28 +51,58 @@ final class HashCombining {
     this.emitted = new RecordBytes(task.getJobConf());
     this.partitions = task.getJobConf().getNumReduceTasks();
     this.budget = budget;
+    this.waiting = new SortBuffer(Math.min(budget / 8, 64 * Sizes.KB), () -> 1);
   }
 
   /** Returns whether a batch is complete. */
   boolean add(int partition, RecordBytes record) {
-    put(partition, record);
-    taken++;
+    byte[] bytes = record.bytes.array;
+    hashes[waiting.count] = KeyTable.hash(partition, bytes, 0, record.keyLength);
+    waiting.add(
+        partition, bytes, 0, record.keyLength, bytes, record.keyLength, record.valueLength());
+    if (waiting.count < WAITING && waiting.hasRoom(0)) {
+      return false;
+    }
+    putWaiting();
     return log.count - combined >= Math.max(BATCH, 3 * Math.max(combined, table.count / 3))
         || isFull(1);
   }
 
-  private void put(int partition, RecordBytes record) {
-    byte[] bytes = record.bytes.array;
+  private void putWaiting() {
+    table.prefetch(hashes, waiting.count);
+    for (int i = 0, record = SortBuffer.HEADER;
+        i < waiting.count;
+        i++, record = waiting.next(record)) {
+      put(
+          hashes[i],
+          waiting.partition(record),
+          waiting.records.array,
+          record,
+          waiting.keyLength(record),
+          waiting.valueLength(record));
+    }
+    taken += waiting.count;
+    waiting.clear();
+  }
+
+  private void put(int hash, int partition, byte[] bytes, int key, int keyLength, int valueLength) {
     log.add(
-        table.numberOf(partition, bytes, record.keyLength),
+        table.numberOf(hash, partition, bytes, key, keyLength),
         bytes,
-        record.keyLength,
-        record.valueLength());
+        key + keyLength,
+        valueLength);
   }
 
   private void addCombined(int partition, Object key, Object value) throws IOException {
     emitted.set(key, value);
-    put(partition, emitted);
+    byte[] bytes = emitted.bytes.array;
+    put(
+        KeyTable.hash(partition, bytes, 0, emitted.keyLength),
+        partition,
+        bytes,
+        0,
+        emitted.keyLength,
+        emitted.valueLength());
   }
 
   /** Whether the logs could not grow by this factor. There are two, and each may be half empty. */
@@ -83,6 +119,7 @@ final class HashCombining {
    * Hadoop does.
    */
   void combine() throws IOException, InterruptedException {
+    putWaiting();
     ValueLog batch = log;
     log = spare;
     spare = batch;

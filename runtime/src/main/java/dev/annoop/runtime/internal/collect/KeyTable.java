@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.collect;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import java.util.Arrays;
 
 /** Numbers the distinct keys of each partition, by their bytes. */
@@ -15,16 +16,35 @@ final class KeyTable {
 
   private int[] starts = new int[32];
 
-  int numberOf(int partition, byte[] key, int length) {
+  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
+  private int touched;
+
+  static int hash(int partition, byte[] bytes, int from, int length) {
     long mixed = partition + 1L;
-    for (int i = 0; i < length; i++) {
-      mixed = (mixed + key[i]) * 0x9E3779B97F4A7C15L;
+    for (int i = from; i < from + length; i++) {
+      mixed = (mixed + bytes[i]) * 0x9E3779B97F4A7C15L;
     }
-    int hash = (int) (mixed >>> 32);
+    return (int) (mixed >>> 32);
+  }
+
+  /**
+   * Reads where these keys are likely to be. The processor fetches for all at once what it would
+   * wait for one by one.
+   */
+  void prefetch(int[] hashes, int count) {
+    int mask = slots.length - 1;
+    int sum = 0;
+    for (int i = 0; i < count; i++) {
+      sum += keys.array[Math.max(0, (int) slots[hashes[i] & mask] - 1)];
+    }
+    touched = sum;
+  }
+
+  int numberOf(int hash, int partition, byte[] key, int from, int length) {
     int mask = slots.length - 1;
     int place = hash & mask;
     for (long slot; (slot = slots[place]) != 0; place = (place + 1) & mask) {
-      if ((int) (slot >>> 32) == hash && holds((int) slot, partition, key, length)) {
+      if ((int) (slot >>> 32) == hash && holds((int) slot, partition, key, from, length)) {
         return keys.intAt((int) slot - HEADER);
       }
     }
@@ -33,14 +53,14 @@ final class KeyTable {
     keys.writeInt(length);
     slots[place] = ((long) hash << 32) | keys.length;
     starts[count++] = keys.length;
-    keys.write(key, 0, length);
+    keys.write(key, from, length);
     if (count == starts.length) {
       grow();
     }
     return count - 1;
   }
 
-  private boolean holds(int start, int partition, byte[] key, int length) {
+  private boolean holds(int start, int partition, byte[] key, int from, int length) {
     if (keys.intAt(start - Integer.BYTES) != length
         || keys.intAt(start - 2 * Integer.BYTES) != partition) {
       return false;
@@ -48,7 +68,7 @@ final class KeyTable {
     byte[] stored = keys.array;
     int differing = 0;
     for (int i = 0; i < length; i++) {
-      differing |= stored[start + i] ^ key[i];
+      differing |= stored[start + i] ^ key[from + i];
     }
     return differing == 0;
   }

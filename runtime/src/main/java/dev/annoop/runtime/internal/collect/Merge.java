@@ -1,10 +1,13 @@
 package dev.annoop.runtime.internal.collect;
 
 import java.io.IOException;
+import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
+import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.util.Progress;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ final class Merge implements RawKeyValueIterator {
   /** The run that lost at each node of the tree; first, the one that won. */
   private final int[] losers;
 
+  private Task.@Nullable TaskReporter reporter;
   private boolean started;
   private long bytes;
   private int records;
@@ -42,6 +46,16 @@ final class Merge implements RawKeyValueIterator {
     prefixes = new long[runs.size()];
     ended = new boolean[runs.size()];
     losers = new int[runs.size()];
+  }
+
+  static Merge empty() {
+    return new Merge(Collections.emptyList(), new Text.Comparator(), null);
+  }
+
+  /** Makes the records that have been read the task's progress. */
+  Merge reportingTo(Task.TaskReporter task) {
+    reporter = task;
+    return this;
   }
 
   @Override
@@ -65,8 +79,11 @@ final class Merge implements RawKeyValueIterator {
     }
     losers[0] = winner;
     bytes += runs[winner].keyLength + runs[winner].valueLength + 2L;
-    if (++records % 4096 == 0) {
-      progress.set((float) (bytes / total));
+    if (reporter != null) {
+      reporter.progress();
+      if (++records % 1024 == 0 || ended[winner]) {
+        reporter.setProgress(ended[winner] ? 1 : (float) (bytes / total));
+      }
     }
     return !ended[winner];
   }
@@ -117,7 +134,7 @@ final class Merge implements RawKeyValueIterator {
       RunReader run = current();
       out.add(
           run.buffer, run.key, run.keyLength, run.buffer, run.key + run.keyLength, run.valueLength);
-      if (records % 4096 == 0) {
+      if (out.records % 4096 == 0) {
         liveness.progress();
       }
     }

@@ -15,6 +15,7 @@ import org.apache.hadoop.mapred.MapOutputFile;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapred.SpillRecord;
+import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +40,17 @@ public final class OrderedShuffle implements ShuffleConsumerPlugin<Object, Objec
         new Merging(job, task.getCodec(), task.getReporter(), task.getSpilledRecordsCounter());
     // Hadoop does not close this after a failure.
     TaskRuntime.of(job).closeAtEnd(this::close);
-    if (task.getLocalMapFiles() == null) {
-      return new Fetching(task, merging).run();
-    }
+    List<RunPlace> runs =
+        task.getLocalMapFiles() == null ? new Fetching(task, merging).run() : inPlace(task);
+    task.getMergedMapOutputsCounter().increment(runs.size());
+    // Hadoop would work out the task's progress for each record, so they go round it.
+    TaskRuntime.of(job).shuffled =
+        merging.open(runs).reportingTo((Task.TaskReporter) task.getReporter());
+    return Merge.empty();
+  }
+
+  private static List<RunPlace> inPlace(Context<Object, Object> task) throws IOException {
+    JobConf job = task.getJobConf();
     List<RunPlace> runs = new ArrayList<>();
     for (MapOutputFile map : new TreeMap<>(task.getLocalMapFiles()).values()) {
       Path file = map.getOutputFile();
@@ -52,9 +61,8 @@ public final class OrderedShuffle implements ShuffleConsumerPlugin<Object, Objec
       task.getReduceShuffleBytes().increment(place.partLength - CryptoUtils.cryptoPadding(job));
     }
     task.getShuffledMapsCounter().increment(runs.size());
-    task.getMergedMapOutputsCounter().increment(runs.size());
     task.getCopyPhase().complete();
-    return merging.open(runs);
+    return runs;
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.collect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataOutputStream;

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.collect;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.util.Arrays;
 import java.util.function.DoubleSupplier;

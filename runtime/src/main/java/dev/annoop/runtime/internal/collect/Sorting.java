@@ -99,7 +99,7 @@ final class Sorting {
   /** A radix sort, on the eight bits from the highest in which the prefixes differ. */
   private void byPrefix(int from, int to, int depth) {
     if (to - from < FEW) {
-      byInsertion(from, to);
+      byInsertion(from, to, depth);
       return;
     }
     long differing = 0;
@@ -146,30 +146,37 @@ final class Sorting {
   private boolean load(int from, int to, int depth) {
     KeyBytes known = requireNonNull(keys);
     boolean any = false;
+    // A short loop of its own lets the processor fetch many of the scattered records at once.
     for (int i = from; i < to; i++) {
-      int length = buffer.keyLength(records[i]);
+      spareRecords[i] = buffer.keyLength(records[i]);
+    }
+    for (int i = from; i < to; i++) {
+      int length = spareRecords[i];
       prefixes[i] = known.prefix(buffer.records.array, records[i], length, depth);
       any |= length > depth;
     }
     return any;
   }
 
-  private void byInsertion(int from, int to) {
+  private void byInsertion(int from, int to, int depth) {
     for (int i = from + 1; i < to; i++) {
       long prefix = prefixes[i];
       int record = records[i];
       int place = i;
-      for (;
-          place > from
-              && (prefixes[place - 1] == prefix
-                  ? buffer.compare(order, records[place - 1], record) > 0
-                  : Long.compareUnsigned(prefixes[place - 1], prefix) > 0);
-          place--) {
+      for (; place > from && Long.compareUnsigned(prefixes[place - 1], prefix) > 0; place--) {
         prefixes[place] = prefixes[place - 1];
         records[place] = records[place - 1];
       }
       prefixes[place] = prefix;
       records[place] = record;
+    }
+    for (int start = from, end = from + 1; start < to; start = end++) {
+      while (end < to && prefixes[end] == prefixes[start]) {
+        end++;
+      }
+      if (end - start > 1) {
+        byLaterBytes(start, end, depth + Long.BYTES);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.collect;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import java.util.Arrays;
 
 /** Values in the order in which they came, each with the number of its key. */
@@ -10,6 +11,9 @@ final class ValueLog {
 
   /** Where each starts, and where the last ends. */
   int[] starts = new int[33];
+
+  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
+  private int touched;
 
   void add(int key, byte[] value, int from, int length) {
     if (count == keys.length) {
@@ -23,6 +27,17 @@ final class ValueLog {
 
   int length(int value) {
     return starts[value + 1] - starts[value];
+  }
+
+  /**
+   * Reads these values. The processor fetches for all at once what it would wait for one by one.
+   */
+  void prefetch(int[] indexes, int from, int to) {
+    int sum = 0;
+    for (int i = from; i < to; i++) {
+      sum += values.array[Math.max(0, starts[indexes[i] + 1] - 1)];
+    }
+    touched = sum;
   }
 
   void clear() {

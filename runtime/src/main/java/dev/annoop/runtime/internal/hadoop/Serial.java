@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.DataInputBuffer;
-import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.serializer.Deserializer;
@@ -19,16 +19,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns objects of one class into the bytes that the shuffle would hold, and back. */
 public final class Serial {
-  private final DataOutputBuffer out = new DataOutputBuffer();
+  private final Bytes out;
   private final DataInputBuffer in = new DataInputBuffer();
   private final Serializer<Object> serializer;
   private final Deserializer<Object> deserializer;
 
-  // Most of what combiners read, and far quicker without a stream.
+  // Most of what is shuffled, and far quicker without a stream.
+  private final boolean texts;
   private final boolean longs;
   private final boolean ints;
 
   public Serial(Configuration conf, Class<?> type) throws IOException {
+    this(conf, type, new Bytes());
+  }
+
+  public Serial(Configuration conf, Class<?> type, Bytes out) throws IOException {
+    this.out = out;
+    texts = type == Text.class && isUsual(conf, type);
     longs = type == LongWritable.class && isUsual(conf, type);
     ints = type == IntWritable.class && isUsual(conf, type);
     Class<Object> erased = Classes.erased(type);
@@ -60,15 +67,32 @@ public final class Serial {
   }
 
   /** Serialises into a buffer that the next call overwrites. */
-  public DataOutputBuffer write(Object value) throws IOException {
-    out.reset();
-    serializer.serialize(value);
+  public Bytes write(Object value) throws IOException {
+    out.length = 0;
+    append(value);
     return out;
+  }
+
+  /** Serialises after what the buffer holds. */
+  public void append(Object value) throws IOException {
+    if (texts) {
+      Text text = (Text) value;
+      out.writeLength(text.getLength());
+      out.write(text.getBytes(), 0, text.getLength());
+    } else if (longs) {
+      long number = ((LongWritable) value).get();
+      out.writeInt((int) (number >>> 32));
+      out.writeInt((int) number);
+    } else if (ints) {
+      out.writeInt(((IntWritable) value).get());
+    } else {
+      serializer.serialize(value);
+    }
   }
 
   public byte[] toBytes(Object value) throws IOException {
     write(value);
-    return Arrays.copyOf(out.getData(), out.getLength());
+    return Arrays.copyOf(out.array, out.length);
   }
 
   public Object fromBytes(byte[] bytes) throws IOException {
@@ -93,7 +117,7 @@ public final class Serial {
   /** Copies a value, into {@code reuse} if the serialisation can. */
   public Object copy(Object value, @Nullable Object reuse) throws IOException {
     write(value);
-    in.reset(out.getData(), out.getLength());
+    in.reset(out.array, out.length);
     return deserializer.deserialize(reuse);
   }
 }

@@ -18,6 +18,7 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.input.DelegatingMapper;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.jspecify.annotations.Nullable;
@@ -159,6 +160,9 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   }
 
   private final class PieceContext extends Context {
+    private final Counter recordCount = task.getCounter(TaskCounter.MAP_INPUT_RECORDS);
+    private long calls;
+
     PieceContext() {
       super(task);
     }
@@ -168,11 +172,22 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       endSetup();
       runtime.job.checkRunning();
       do {
-        inRecord = task.nextKeyValue();
+        inRecord = nextRecord();
       } while (!inRecord && !perPiece && reader.nextPiece());
       written = false;
       sideRecords = runtime.sideRecords.get();
       return inRecord;
+    }
+
+    /** Hadoop works out the task's progress for each record that goes through it, so few do. */
+    private boolean nextRecord() throws IOException, InterruptedException {
+      if (++calls < 1024 || calls % 256 == 0) {
+        return task.nextKeyValue();
+      }
+      task.progress();
+      boolean found = reader.nextKeyValue();
+      recordCount.increment(found ? 1 : 0);
+      return found;
     }
 
     @Override

@@ -34,10 +34,12 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
   }
 
   @Override
-  public final void run(Reducer<Object, Object, Object, Object>.Context context)
-      throws IOException {
-    Configuration conf = context.getConfiguration();
+  public final void run(Reducer<Object, Object, Object, Object>.Context hadoops)
+      throws IOException, InterruptedException {
+    Configuration conf = hadoops.getConfiguration();
     TaskRuntime task = TaskRuntime.of(conf);
+    ReduceContext<Object, Object, Object, Object> context =
+        task.shuffled == null ? hadoops : new ShuffledContext(hadoops, task.shuffled);
     Class<?> type = type(task.plan.spec.shuffle);
     if (task.input().skips()
         && task.attempt.getTaskType() == TaskType.REDUCE
@@ -58,7 +60,7 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     }
   }
 
-  private static String describeKey(Reducer<?, ?, ?, ?>.Context task) {
+  private static String describeKey(ReduceContext<?, ?, ?, ?> task) {
     try {
       Object key = task.getCurrentKey();
       return key == null ? "" : " on the key " + Escapes.show(key);

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.sample;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Serial;
 import dev.annoop.runtime.internal.sample.KeySample.Slot;
@@ -11,7 +12,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -57,7 +57,7 @@ public final class RangePartitioner extends Partitioner<Object, Object> implemen
   @Override
   public synchronized int getPartition(Object key, Object value, int parts) {
     try {
-      DataOutputBuffer bytes = keys.write(key);
+      Bytes bytes = keys.write(key);
       int part = pointsUpTo(bytes, value);
       // A group that holds a split point belongs, whole, to the part that the point starts.
       return grouping != null && part < points.length && compare(grouping, bytes, points[part]) == 0
@@ -68,7 +68,7 @@ public final class RangePartitioner extends Partitioner<Object, Object> implemen
     }
   }
 
-  private int pointsUpTo(DataOutputBuffer key, Object value) throws IOException {
+  private int pointsUpTo(Bytes key, Object value) throws IOException {
     double rank = -1;
     int low = 0;
     int high = points.length;
@@ -91,17 +91,17 @@ public final class RangePartitioner extends Partitioner<Object, Object> implemen
 
   /** From 0 to 1. Depends only on the record and the task's number, so a retry does the same. */
   private double rankAmongEquals(Object value) throws IOException {
-    DataOutputBuffer bytes = values.write(value);
-    byte[] data = bytes.getData();
+    Bytes bytes = values.write(value);
+    byte[] data = bytes.array;
     long hash = 1;
-    for (int i = 0; i < bytes.getLength(); i++) {
+    for (int i = 0; i < bytes.length; i++) {
       hash = (hash + data[i]) * 0x9E3779B97F4A7C15L;
     }
     hash = (hash ^ hash >>> 32) * 0xD6E8FEB86659FD93L;
     return ((hash >>> 11) * 0x1p-53 + taskShift) % 1;
   }
 
-  private static int compare(RawComparator<?> comparator, DataOutputBuffer key, Slot point) {
-    return comparator.compare(key.getData(), 0, key.getLength(), point.key, 0, point.key.length);
+  private static int compare(RawComparator<?> comparator, Bytes key, Slot point) {
+    return comparator.compare(key.array, 0, key.length, point.key, 0, point.key.length);
   }
 }

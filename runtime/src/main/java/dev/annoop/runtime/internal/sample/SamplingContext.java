@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.sample;
 
+import dev.annoop.runtime.internal.hadoop.ContextStatus;
 import dev.annoop.runtime.internal.hadoop.Serial;
 import dev.annoop.runtime.internal.records.GroupReader;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import org.apache.hadoop.mapred.Counters;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.MapContext;
-import org.apache.hadoop.mapreduce.StatusReporter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.task.MapContextImpl;
 
@@ -61,12 +61,11 @@ final class SamplingContext extends MapContextImpl<Object, Object, Object, Objec
         plan.weights.isEmpty() ? 1 : plan.weights.get(reader.pieceIndex()));
   }
 
-  private static final class Liveness extends StatusReporter {
-    private final TaskAttemptContext task;
+  private static final class Liveness extends ContextStatus {
     private final Counters counters = new Counters();
 
     Liveness(TaskAttemptContext task) {
-      this.task = task;
+      super(task);
     }
 
     @Override
@@ -77,21 +76,6 @@ final class SamplingContext extends MapContextImpl<Object, Object, Object, Objec
     @Override
     public Counter getCounter(String group, String name) {
       return counters.findCounter(group, name);
-    }
-
-    @Override
-    public void progress() {
-      task.progress();
-    }
-
-    @Override
-    public float getProgress() {
-      return task.getProgress();
-    }
-
-    @Override
-    public void setStatus(String status) {
-      task.setStatus(status);
     }
   }
 }

@@ -55,7 +55,7 @@ public final class CombinerOutput {
 
   private static Packet copy(Object packet, Packet target) {
     OrderedWriter bytes = ((Packet) packet).out;
-    target.out.put(bytes.bytes, 0, bytes.length);
+    target.out.write(bytes.array, 0, bytes.length);
     return target;
   }
 
@@ -65,7 +65,7 @@ public final class CombinerOutput {
         (a, b) ->
             requireNonNull(order)
                 .compare(
-                    a.key.out.bytes, 0, a.key.out.length, b.key.out.bytes, 0, b.key.out.length));
+                    a.key.out.array, 0, a.key.out.length, b.key.out.array, 0, b.key.out.length));
     for (Held record : held) {
       task.write(record.key, record.value);
     }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.row.RowColumn;
 import dev.annoop.runtime.internal.row.Shape;
 import java.math.BigDecimal;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Decimals that differ only in scale must compare as equal, so the scales go last, in {@link
  * #appendScales}.
  */
-final class OrderedWriter {
+final class OrderedWriter extends Bytes {
   static final int NULL = 0;
   static final int END = 1;
 
@@ -57,8 +58,6 @@ final class OrderedWriter {
             : a.length() - b.length();
       };
 
-  byte[] bytes = new byte[128];
-  int length;
   private int[] scales = new int[4];
   int scaleCount;
 
@@ -77,14 +76,14 @@ final class OrderedWriter {
 
   private void invertFrom(int start) {
     for (int i = start; i < length; i++) {
-      bytes[i] = (byte) ~bytes[i];
+      array[i] = (byte) ~array[i];
     }
   }
 
   @SuppressWarnings("EnumOrdinal") // It is an enum's order, and these bytes do not outlive the run.
   private void write(Shape shape, @Nullable Object value) {
     if (value == null) {
-      put(NULL);
+      write(NULL);
       return;
     }
     switch (shape.kind) {
@@ -137,7 +136,7 @@ final class OrderedWriter {
         whole(time.getNano());
         break;
       case ROW:
-        put(PRESENT);
+        write(PRESENT);
         for (int i = 0; i < shape.columns.size(); i++) {
           RowColumn column = shape.columns.get(i);
           write(column.shape, shape.get(value, i), column.descending);
@@ -145,10 +144,10 @@ final class OrderedWriter {
         break;
       case LIST:
         for (Object element : (List<?>) value) {
-          put(PRESENT);
+          write(PRESENT);
           write(shape.element(), element);
         }
-        put(END);
+        write(END);
         break;
       case MAP:
         map(shape.element(), (Map<?, ?>) value);
@@ -159,16 +158,16 @@ final class OrderedWriter {
   private void whole(long value) {
     int count = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >>> 3;
     reserve(1 + Long.BYTES);
-    bytes[length++] = (byte) (value < 0 ? ZERO - 1 - count : ZERO + count);
+    array[length++] = (byte) (value < 0 ? ZERO - 1 - count : ZERO + count);
     for (int shift = 8 * (count - 1); shift >= 0; shift -= 8) {
-      bytes[length++] = (byte) (value >>> shift);
+      array[length++] = (byte) (value >>> shift);
     }
   }
 
   private void text(String text) {
     int size = text.length();
     reserve(size + 1);
-    byte[] target = bytes;
+    byte[] target = array;
     int at = length;
     int i = 0;
     for (char c; i < size && (c = text.charAt(i)) < 0x80; i++) {
@@ -180,26 +179,26 @@ final class OrderedWriter {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
       int following = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-      put(
+      write(
           (following == 0 ? c : ((0xFF80 >> following) & 0xFF) | (c >> (6 * following)))
               + TEXT_SHIFT);
       while (following-- > 0) {
-        put((0x80 | ((c >> (6 * following)) & 0x3F)) + TEXT_SHIFT);
+        write((0x80 | ((c >> (6 * following)) & 0x3F)) + TEXT_SHIFT);
       }
     }
-    put(END);
+    write(END);
   }
 
   /** Bytes below 2 take two bytes each, which frees 0 for the end. */
   private void binary(byte[] value) {
-    put(PRESENT);
+    write(PRESENT);
     for (byte b : value) {
       if (b == 0 || b == 1) {
-        put(1);
+        write(1);
       }
-      put(b);
+      write(b);
     }
-    put(0);
+    write(0);
   }
 
   private void decimal(BigDecimal value) {
@@ -207,7 +206,7 @@ final class OrderedWriter {
       scales = Arrays.copyOf(scales, 2 * scaleCount);
     }
     scales[scaleCount++] = value.scale();
-    put(NOUGHT + value.signum());
+    write(NOUGHT + value.signum());
     if (value.signum() != 0) {
       int start = length;
       String digits = value.unscaledValue().abs().toString();
@@ -233,40 +232,17 @@ final class OrderedWriter {
                     (String) requireNonNull(key, "A map in a row cannot have null as a key.")));
     keys.sort(AS_UTF8);
     for (String key : keys) {
-      put(PRESENT);
+      write(PRESENT);
       text(key);
       write(element, map.get(key));
     }
-    put(END);
+    write(END);
   }
 
   /** Last first, since the reader takes them from the end. */
   void appendScales() {
     while (scaleCount > 0) {
-      putInt(scales[--scaleCount]);
-    }
-  }
-
-  void putInt(int value) {
-    for (int shift = 24; shift >= 0; shift -= 8) {
-      put(value >>> shift);
-    }
-  }
-
-  void put(int b) {
-    reserve(1);
-    bytes[length++] = (byte) b;
-  }
-
-  void put(byte[] more, int from, int count) {
-    reserve(count);
-    System.arraycopy(more, from, bytes, length, count);
-    length += count;
-  }
-
-  private void reserve(int count) {
-    if (count > bytes.length - length) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), 2 * bytes.length));
+      writeInt(scales[--scaleCount]);
     }
   }
 }

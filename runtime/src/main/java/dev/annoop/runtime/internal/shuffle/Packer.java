@@ -101,7 +101,7 @@ public final class Packer {
   public static int hash(Packet.Key key) {
     long hash = 1;
     for (int i = 0; i < key.keyLength; i++) {
-      hash = (hash + key.out.bytes[i]) * 0x9E3779B97F4A7C15L;
+      hash = (hash + key.out.array[i]) * 0x9E3779B97F4A7C15L;
     }
     return (int) (((hash ^ (hash >>> 32)) * 0xD6E8FEB86659FD93L) >>> 33);
   }

@@ -24,9 +24,9 @@ public abstract class Packet {
 
     void appendLength(int length) {
       if (length >= LONG_LENGTH) {
-        out.putInt(length);
+        out.writeInt(length);
       }
-      out.put(Math.min(length, LONG_LENGTH));
+      out.write(Math.min(length, LONG_LENGTH));
     }
 
     /** The length that ends here. */

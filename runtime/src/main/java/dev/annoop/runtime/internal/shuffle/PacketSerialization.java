@@ -54,7 +54,7 @@ public final class PacketSerialization extends Configured implements Serializati
     @Override
     public void serialize(Object packet) throws IOException {
       OrderedWriter bytes = ((Packet) packet).out;
-      requireNonNull(out).write(bytes.bytes, 0, bytes.length);
+      requireNonNull(out).write(bytes.array, 0, bytes.length);
     }
 
     @Override
@@ -107,12 +107,12 @@ public final class PacketSerialization extends Configured implements Serializati
       }
       if (last != null
           && WritableComparator.compareBytes(
-                  bytes, from, length, lastBytes.bytes, 0, lastBytes.length)
+                  bytes, from, length, lastBytes.array, 0, lastBytes.length)
               == 0) {
         return last;
       }
       lastBytes.reset();
-      lastBytes.put(bytes, from, length);
+      lastBytes.write(bytes, from, length);
       return side.read(
           bytes, from, Packet.Key.skipLength(bytes, Packet.Key.skipLength(bytes, to)), null);
     }

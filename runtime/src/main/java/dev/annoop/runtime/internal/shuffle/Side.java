@@ -2,12 +2,12 @@ package dev.annoop.runtime.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Serial;
 import dev.annoop.runtime.internal.row.Shape;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
@@ -47,8 +47,8 @@ final class Side {
     if (shape != null) {
       out.write(shape, value, false);
     } else {
-      DataOutputBuffer bytes = requireNonNull(serial).write(requireNonNull(value));
-      out.put(bytes.getData(), 0, bytes.getLength());
+      Bytes bytes = requireNonNull(serial).write(requireNonNull(value));
+      out.write(bytes.array, 0, bytes.length);
     }
   }
 

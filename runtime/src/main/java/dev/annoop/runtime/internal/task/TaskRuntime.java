@@ -36,6 +36,7 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
@@ -62,6 +63,9 @@ public final class TaskRuntime {
 
   /** The writers that the user's code has opened and not closed. */
   public final Set<Closeable> openWriters = ConcurrentHashMap.newKeySet();
+
+  /** A reduce task's records, if they come from Annoop's own shuffle. */
+  public @Nullable RawKeyValueIterator shuffled;
 
   private final List<Closeable> resources = new CopyOnWriteArrayList<>();
   private final Configuration conf;

@@ -107,8 +107,8 @@ final class DelimitedRows implements Closeable {
         rows.appendField(row.columns.get(i).shape, field);
         mustQuote =
             rows.length == fieldStart
-                || (rows.bytes[fieldStart] & 0xFF) <= ' '
-                || rows.bytes[fieldStart] == (byte) 0xEF;
+                || (rows.array[fieldStart] & 0xFF) <= ' '
+                || rows.array[fieldStart] == (byte) 0xEF;
       }
     }
     mustQuote |= blank;
@@ -139,10 +139,10 @@ final class DelimitedRows implements Closeable {
     }
     if (quoting != null
         && (mustQuote
-            || quoting.isNeeded(rows.bytes, fieldStart, rows.length, following)
+            || quoting.isNeeded(rows.array, fieldStart, rows.length, following)
             || quoting.extendsMark(
                 fields == 1 ? lineEnd : delimiter,
-                rows.bytes,
+                rows.array,
                 fieldStart,
                 rows.length,
                 following))) {
@@ -155,9 +155,9 @@ final class DelimitedRows implements Closeable {
 
   private boolean looksLikeFormula() {
     return rows.length > fieldStart
-        && "=+-@\t\r".indexOf(rows.bytes[fieldStart]) >= 0
+        && "=+-@\t\r".indexOf(rows.array[fieldStart]) >= 0
         && !NUMBER
-            .matcher(new String(rows.bytes, fieldStart, rows.length - fieldStart, ISO_8859_1))
+            .matcher(new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1))
             .matches();
   }
 

@@ -103,10 +103,10 @@ final class Quoting {
   static void quote(RowBuffer row, int from) {
     int added = 2;
     for (int i = from; i < row.length; i++) {
-      added += row.bytes[i] == QUOTE ? 1 : 0;
+      added += row.array[i] == QUOTE ? 1 : 0;
     }
     row.reserve(added);
-    byte[] bytes = row.bytes;
+    byte[] bytes = row.array;
     int target = row.length + added;
     bytes[--target] = QUOTE;
     for (int i = row.length - 1; i >= from; i--) {

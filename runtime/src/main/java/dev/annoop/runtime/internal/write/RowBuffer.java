@@ -2,12 +2,11 @@ package dev.annoop.runtime.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.row.FieldText;
 import dev.annoop.runtime.internal.row.Shape;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.Optional;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
@@ -17,13 +16,11 @@ import org.apache.hadoop.io.VIntWritable;
 import org.apache.hadoop.io.VLongWritable;
 
 /** Collects whole rows of bytes, and writes them out in large blocks. */
-final class RowBuffer implements Closeable {
+final class RowBuffer extends Bytes {
   private static final int BLOCK = 16 * 1024;
 
   private final OutputStream out;
   private Class<?> checked = String.class;
-  byte[] bytes = new byte[256];
-  int length;
 
   RowBuffer(OutputStream out) {
     this.out = out;
@@ -70,14 +67,14 @@ final class RowBuffer implements Closeable {
 
   void insert(int at, byte b) {
     reserve(1);
-    System.arraycopy(bytes, at, bytes, at + 1, length++ - at);
-    bytes[at] = b;
+    System.arraycopy(array, at, array, at + 1, length++ - at);
+    array[at] = b;
   }
 
   private void appendNumber(long number) {
     reserve(20);
     if (number < 0) {
-      bytes[length++] = '-';
+      array[length++] = '-';
     }
     // Negative, because Long.MIN_VALUE has no positive twin.
     long rest = number < 0 ? number : -number;
@@ -87,7 +84,7 @@ final class RowBuffer implements Closeable {
     }
     for (int i = length + digits - 1; i >= length; i--) {
       long higher = rest / 10;
-      bytes[i] = (byte) ('0' + higher * 10 - rest);
+      array[i] = (byte) ('0' + higher * 10 - rest);
       rest = higher;
     }
     length += digits;
@@ -95,42 +92,33 @@ final class RowBuffer implements Closeable {
 
   void append(byte[] more) {
     if (more.length == 1) {
-      reserve(1);
-      bytes[length++] = more[0];
+      write(more[0]);
     } else {
       append(more, more.length);
     }
   }
 
   void append(byte[] more, int count) {
-    reserve(count);
-    System.arraycopy(more, 0, bytes, length, count);
-    length += count;
-  }
-
-  void reserve(int count) {
-    if (count > bytes.length - length) {
-      bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), 2 * bytes.length));
-    }
+    write(more, 0, count);
   }
 
   void endRow() throws IOException {
     if (length >= BLOCK) {
-      flush();
+      writeOut();
     }
   }
 
-  private void flush() throws IOException {
+  private void writeOut() throws IOException {
     int count = length;
     length = 0;
-    out.write(bytes, 0, count);
+    out.write(array, 0, count);
   }
 
   @Override
   public void close() throws IOException {
     try {
       if (length > 0) {
-        flush();
+        writeOut();
       }
     } finally {
       out.close();

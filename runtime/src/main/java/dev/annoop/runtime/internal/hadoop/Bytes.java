@@ -1,28 +1,28 @@
-package dev.annoop.runtime.internal.collect;
+package dev.annoop.runtime.internal.hadoop;
 
 import java.io.OutputStream;
 import java.util.Arrays;
 import org.apache.hadoop.io.WritableComparator;
 
 /** A growing array of bytes. Hadoop's own takes a lock for each byte. */
-final class Bytes extends OutputStream {
-  byte[] array = new byte[256];
-  int length;
+public class Bytes extends OutputStream {
+  public byte[] array = new byte[256];
+  public int length;
 
   @Override
-  public void write(int b) {
+  public final void write(int b) {
     reserve(1);
     array[length++] = (byte) b;
   }
 
   @Override
-  public void write(byte[] source, int from, int count) {
+  public final void write(byte[] source, int from, int count) {
     reserve(count);
     System.arraycopy(source, from, array, length, count);
     length += count;
   }
 
-  void writeInt(int value) {
+  public final void writeInt(int value) {
     reserve(Integer.BYTES);
     byte[] target = array;
     int at = length;
@@ -34,7 +34,7 @@ final class Bytes extends OutputStream {
   }
 
   /** As {@code WritableUtils.writeVInt} writes a number that is not negative. */
-  void writeLength(int value) {
+  public final void writeLength(int value) {
     if (value < 128) {
       write(value);
       return;
@@ -46,11 +46,11 @@ final class Bytes extends OutputStream {
     }
   }
 
-  int intAt(int at) {
+  public final int intAt(int at) {
     return WritableComparator.readInt(array, at);
   }
 
-  private void reserve(int count) {
+  public final void reserve(int count) {
     if (count > array.length - length) {
       array = Arrays.copyOf(array, Math.max(Math.addExact(length, count), 2 * array.length));
     }
