@@ -54,6 +54,7 @@ class ShuffleTest {
     GROUPS.clear();
     JobTester.of(RowJobs.driver(spec.reducer(Keep.class, NullWritable.class, NullWritable.class)))
         .file("a", "once")
+        .options("--threads=1")
         .options(options)
         .run();
   }
