@@ -242,7 +242,7 @@
                   <compilerArgs combine.children="append">
                     <arg>${lint}</arg>
                     <arg>-Werror</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:SameNameButDifferent:OFF -Xep:InvalidBlockTag:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.annoop -XepOpt:NullAway:ExcludedFieldAnnotations=dev.annoop.Param,dev.annoop.CacheFile -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf,javax.annotation.processing.Processor.init -XepExcludedPaths:.*/jmh_generated/.*</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:SameNameButDifferent:OFF -Xep:InvalidBlockTag:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.annoop -XepOpt:NullAway:ExcludedFieldAnnotations=dev.annoop.Param,dev.annoop.CacheFile,dev.annoop.SideOutput -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf,javax.annotation.processing.Processor.init -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

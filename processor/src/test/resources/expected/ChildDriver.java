@@ -2,17 +2,19 @@
 package app;
 
 import dev.annoop.processor.library.AnnotatedBaseAnnoopAccess;
+import dev.annoop.runtime.Flow;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.driver.TypedDriver;
 import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.fields.SideFile;
 import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.Text;
 
 /**
  * Runs the job of {@code ChildMapper}.
  */
-public final class ChildDriver extends TypedDriver<ChildDriver> {
+public final class ChildDriver extends TypedDriver<ChildDriver> implements Flow.Step1<Flow.Input<? extends LongWritable, ? extends Text>, IntWritable, Text> {
   public static void main(String[] args) {
     System.exit(new ChildDriver().run(args));
   }

@@ -12,8 +12,8 @@ import java.lang.annotation.Target;
  *
  * <p>The field is not private, static or final. Its type is {@code java.nio.file.Path}, {@code
  * File}, {@code byte[]}, {@code String}, {@code List<String>}, {@code Set<String>}, {@code
- * Map<String, String>} (tab-separated) or {@code Properties}. For the text and collection types,
- * the file may be a folder of parts.
+ * Map<String, String>} (tab-separated) or {@code Properties}; or, with a {@link #format}, a list or
+ * map of {@link Row}s. For the text and collection types, the file may be a folder of parts.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
@@ -27,6 +27,12 @@ public @interface CacheFile {
 
   /** Whether the file is a zip, jar or tar archive, and the field its unpacked folder. */
   boolean archive() default false;
+
+  /** The one format of a file of rows, for a {@code List<R>} or a {@code Map<K, R>}. */
+  RowFormat[] format() default {};
+
+  /** For a map of rows, the field that is its key. No two rows may share one. */
+  String key() default "";
 
   /** The option's text in {@code --help}. */
   String description() default "";

@@ -25,6 +25,12 @@ public @interface MapReduceJob {
   Class<?> mapper() default void.class;
 
   /**
+   * Several mappers, each with an input of its own: {@code UsersMapper} reads {@code --users}. They
+   * emit the same types, unless the reducer is a {@code JoinReducer}.
+   */
+  Class<?>[] mappers() default {};
+
+  /**
    * The reducer, by default found like the mapper. {@code Reducer.class} sorts without reducing.
    */
   Class<?> reducer() default void.class;

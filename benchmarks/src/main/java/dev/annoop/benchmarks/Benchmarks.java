@@ -26,7 +26,9 @@ public final class Benchmarks {
     suites.put("cluster", SmallFiles::onCluster);
     suites.put("words", Shuffling::words);
     suites.put("sessions", Shuffling::sessions);
-    suites.put("distinct", Shuffling::distinct);
+    suites.put("join", Shuffling::join);
+    suites.put("steps", Stepping::time);
+suites.put("distinct", Shuffling::distinct);
     suites.put("sort", Sorting::time);
     suites.put("yarn", Shuffling::onYarn);
     suites.put("balance", Sorting::balance);

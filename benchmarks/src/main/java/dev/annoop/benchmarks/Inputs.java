@@ -195,7 +195,21 @@ final class Inputs {
     return HexFormat.of().formatHex(drawn);
   }
 
-  static long bytes(Path folder) throws IOException {
+  /** The users that {@link #events} has, but for its last. */
+  static Path users(int count) throws IOException {
+    return made(
+        "users-" + count,
+        (folder, random) -> {
+          try (Writer out = Files.newBufferedWriter(folder.resolve("in.csv"))) {
+            out.append("user,country\n");
+            for (int i = 0; i < count; i++) {
+              out.append("user-%07d,country-%d\n".formatted(i, random.nextInt(200)));
+            }
+          }
+        });
+  }
+
+static long bytes(Path folder) throws IOException {
     return files(folder).stream().mapToLong(file -> file.toFile().length()).sum();
   }
 

@@ -54,7 +54,29 @@ final class Shuffling {
     Peers.checkSameRows();
   }
 
-  /** What a combiner costs where it can do nothing. */
+  static void join() throws IOException, InterruptedException {
+    Path events = Inputs.events(5_000_000);
+    Path users = Inputs.users(250_000);
+    String join = "SELECT u, country, t, millis FROM events JOIN users USING (u)";
+    new Peers(
+            """
+            CREATE TEMP VIEW events (u STRING, t BIGINT, page STRING, millis INT) USING csv OPTIONS (header true, path '%s');
+            CREATE TEMP VIEW users (u STRING, country STRING) USING csv OPTIONS (header true, path '%s')\
+            """
+                .formatted(events, users),
+            join,
+            "WITH events(u, t, page, millis) AS (FROM '%s/*.csv'), users(u, country) AS (FROM '%s/*.csv') %s"
+                .formatted(events, users, join))
+        .race(
+            "Join 5,000,000 events with 250,000 users, 2 reducers",
+            () -> stock(List.of("-Dusers=" + users, "join"), 2, events),
+            () ->
+                LocalRuns.start(
+                    "", "annoop", LocalRuns.ANNOOP, "join-events", "--reducers=2", "--users", users, "--events", events));
+    Peers.checkSameRows();
+  }
+
+/** What a combiner costs where it can do nothing. */
   static void distinct() throws IOException, InterruptedException {
     Path input = Inputs.lines(LINES, "uniform");
     double[] seconds =
@@ -98,7 +120,7 @@ final class Shuffling {
     return LocalRuns.start("", output, LocalRuns.ANNOOP, job, "--reducers=2", input);
   }
 
-  private static Command stock(String job, int reducers, Path input) throws IOException {
+  private static Command stock(Object job, int reducers, Path input) throws IOException {
     return LocalRuns.start(
         "",
         "stock",

@@ -21,28 +21,6 @@ class TextExamplesTest {
   }
 
   @Test
-  void lookupJoinCountsWhatItCannotMatch() {
-    JobTester.Run run =
-        JobTester.of(new LookupJoinDriver())
-            .file("a", "1\tx\n2\ty\n")
-            .sideFile("table", "1\tone\n")
-            .run();
-
-    assertThat(run.lines()).containsExactly("id,name,value", "1,one,x", "2,,y");
-    assertThat(run.counter(LookupJoinMapper.Join.UNMATCHED)).isEqualTo(1);
-  }
-
-  @Test
-  void invertedIndexListsEachWordsFiles() {
-    JobTester.Run run =
-        JobTester.of(new InvertedIndexDriver()).file("a", "x y x").file("b", "y").run();
-
-    assertThat(run.lines())
-        .containsExactly(
-            "x\t" + run.inputPath("a"), "y\t" + run.inputPath("a") + "\t" + run.inputPath("b"));
-  }
-
-  @Test
   void sortNumbersNamesALineThatIsNoNumber() {
     JobTester numbers = JobTester.of(new SortNumbersDriver()).file("a", "10\n-3\n9\n");
     assertThat(numbers.run().lines()).containsExactly("-3", "9", "10");

@@ -87,7 +87,11 @@ public final class Project {
 
   /** The example jar, with the tests' own jobs added. They run by class name. */
   public static Path jarWithTestJobs(Path folder) throws IOException {
-    Path jar = Files.copy(JOB_JAR, folder.resolve("test-jobs.jar"));
+    return jarWithTestJobs(JOB_JAR, folder);
+  }
+
+  public static Path jarWithTestJobs(Path examples, Path folder) throws IOException {
+    Path jar = Files.copy(examples, folder.resolve("test-jobs.jar"));
     try (java.nio.file.FileSystem zip = FileSystems.newFileSystem(jar);
         Stream<Path> classes = Files.list(Path.of("target/test-classes/dev/annoop/testjobs"))) {
       Path target = Files.createDirectories(zip.getPath("dev/annoop/testjobs"));

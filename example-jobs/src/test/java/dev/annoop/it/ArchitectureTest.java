@@ -24,7 +24,7 @@ class ArchitectureTest {
       delimiter = '|',
       value = {
         "runtime/src/main/java/dev/annoop/runtime/internal |"
-            + " cli,exec,plan,engine,sample,run,commit,write,collect,shuffle,split,records,table,task,isolate,skip,sidefile,bytes,mapred,listing,row,spec,files,text,hadoop,fault",
+            + " cli,exec,plan,engine,sample,run,commit,write,collect,shuffle,split,task,isolate,sidefile,records,table,skip,bytes,mapred,listing,row,spec,files,text,hadoop,fault",
         "processor/src/main/java/dev/annoop/processor | ,writer,check,find,model,types,diagnostics"
       })
   void packagesDependOneWay(String folder, String layers) throws IOException {

@@ -66,7 +66,7 @@ class DocsIT {
                 "-c",
                 line,
                 "sh",
-                command.matches(".*/run (sessions|compact|export) .*")
+                command.matches(".*/run (sessions|compact|export|spend|daily|tf-idf|page-rank) .*")
                     ? Project.FORMATS_JAR
                     : Project.JOB_JAR,
                 dir)

@@ -79,13 +79,6 @@ class ExamplesIT {
   }
 
   @Test
-  void invertedIndex() throws Exception {
-    write("in/a", "x y x");
-    write("in/s/b", "y");
-    assertThat(output("inverted-index")).isEqualTo("x\ta\ny\ta\ts/b\n");
-  }
-
-  @Test
   void packFiles() throws Exception {
     write("in/a", "one\n");
     write("in/b", "");
@@ -132,20 +125,6 @@ class ExamplesIT {
     }
     assertThat(output("sort-lines", "--reducers", 2, "--max-split-size", "30k", "--threads", 2))
         .isEqualTo(lines.stream().sorted().collect(joining()));
-  }
-
-  @Test
-  void secondarySort() throws Exception {
-    write("in/a", "b\t1\na\t2\na\t10\n\nb\t5\na\t7\n");
-    assertThat(output("secondary-sort", "--reducers", 2)).isEqualTo("a\t10\t7\t2\nb\t5\t1\n");
-  }
-
-  @Test
-  void lookupJoin() throws Exception {
-    write("in/a", "1\tx\n2\ty\n");
-    write("table.tsv", "1\tone, or \"unit\"\n");
-    assertThat(output("lookup-join", "--table", "table.tsv"))
-        .isEqualTo("id,name,value\n1,\"one, or \"\"unit\"\"\",x\n2,,y\n");
   }
 
   @Test

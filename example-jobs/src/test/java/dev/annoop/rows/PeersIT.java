@@ -188,4 +188,30 @@ class PeersIT {
     assertThat(RowJobs.read(dir.resolve("nests"), RowFormat.PARQUET, Nest.class))
         .containsExactlyInAnyOrderElementsOf(NESTS);
   }
+
+  @Test
+  @Tag("spark")
+  void sparkAndWeReadEachOthersPartitions() throws Exception {
+    List<OutputsTest.Sale> sales = OutputsTest.awkwardSales();
+    OutputsTest.write(sales, RowFormat.PARQUET, true, dir.resolve("ours"));
+    new Spark(dir)
+        .start(
+            List.of(
+                "CREATE TEMP VIEW sales USING parquet OPTIONS (path '%s/ours')".formatted(dir),
+                "INSERT OVERWRITE DIRECTORY '%s/seen' USING parquet SELECT * FROM sales"
+                    .formatted(dir),
+                """
+                CREATE TABLE theirs USING csv OPTIONS (header true) PARTITIONED BY (day, `Country Code`)
+                LOCATION '%s/theirs' AS SELECT * FROM sales WHERE id < 4 OR id BETWEEN 7 AND 16\
+                """
+                    .formatted(dir)))
+        .await()
+        .succeeded();
+    assertThat(RowJobs.read(dir.resolve("seen"), RowFormat.PARQUET, OutputsTest.Sale.class))
+        .containsExactlyInAnyOrderElementsOf(sales);
+    assertThat(RowJobs.read(dir.resolve("theirs"), RowFormat.CSV, OutputsTest.Sale.class))
+        .hasSize(14)
+        .contains(sales.subList(0, 3).toArray(OutputsTest.Sale[]::new))
+        .containsAll(sales.subList(7, 17));
+  }
 }

@@ -5,12 +5,16 @@ import static java.util.stream.Collectors.toSet;
 import com.palantir.javapoet.ClassName;
 import dev.annoop.processor.check.JobAnalyzer;
 import dev.annoop.processor.check.RowAnalyzer;
+import dev.annoop.processor.check.WorkflowAnalyzer;
 import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
+import dev.annoop.processor.find.Declared;
 import dev.annoop.processor.find.JobFinder;
+import dev.annoop.processor.find.WorkflowCandidate;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.RowModel;
+import dev.annoop.processor.model.WorkflowModel;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Unresolved;
 import java.util.ArrayList;
@@ -41,7 +45,11 @@ final class Analysis {
   private final Map<ClassName, String> doneClasses = new HashMap<>();
 
   /** What one round found: the jobs that are newly ready, and all that is wrong so far. */
-  record Round(List<JobModel> ready, List<RowModel> rows, List<Finding> findings) {}
+  record Round(
+      List<JobModel> ready,
+      List<WorkflowModel> workflows,
+      List<RowModel> rows,
+      List<Finding> findings) {}
 
   Analysis(ProcessingEnvironment environment) {
     this.environment = environment;
@@ -66,11 +74,26 @@ final class Analysis {
 
     List<Finding> findings = new ArrayList<>();
     List<JobModel> ready = new ArrayList<>();
-    for (Candidate job : withoutDuplicates(JobFinder.find(types, facts, findings), findings)) {
+    List<Candidate> jobs = JobFinder.find(types, facts, findings);
+    List<WorkflowCandidate> flows =
+        types.stream().flatMap(type -> WorkflowCandidate.of(type, facts).stream()).toList();
+    Set<TypeElement> clashing =
+        findClashes(Stream.<Declared>concat(jobs.stream(), flows.stream()).toList(), findings);
+    List<WorkflowModel> workflows = new ArrayList<>();
+    for (WorkflowCandidate flow : flows) {
+      if (!clashing.contains(flow.origin()) && !doneClasses.containsKey(flow.driver())) {
+        WorkflowAnalyzer.analyze(flow, facts, findings).ifPresent(workflows::add);
+      }
+    }
+    workflows.forEach(flow -> doneClasses.put(flow.driver(), ""));
+    for (Candidate job : jobs) {
+      if (clashing.contains(job.origin())) {
+        continue;
+      }
       String classes = job.parts().toString();
       String done = doneClasses.get(job.driver());
       if (done == null) {
-        JobAnalyzer.analyze(job, facts, findings)
+        JobAnalyzer.analyze(job, !flows.isEmpty(), facts, findings)
             .ifPresent(
                 model -> {
                   ready.add(model);
@@ -91,7 +114,7 @@ final class Analysis {
     types.stream()
         .filter(facts::isSource)
         .forEach(type -> rows.addAll(RowAnalyzer.ofSource(type, facts, findings, bases)));
-    return new Round(ready, rows, findings);
+    return new Round(ready, workflows, rows, findings);
   }
 
   private static Stream<TypeElement> withNested(TypeElement type) {
@@ -100,13 +123,13 @@ final class Analysis {
         ElementFilter.typesIn(type.getEnclosedElements()).stream().flatMap(Analysis::withNested));
   }
 
-  private static List<Candidate> withoutDuplicates(List<Candidate> jobs, List<Finding> findings) {
-    Map<String, Candidate> firsts = new HashMap<>();
+  private static Set<TypeElement> findClashes(List<Declared> jobs, List<Finding> findings) {
+    Map<String, Declared> firsts = new HashMap<>();
     Set<TypeElement> clashing = new HashSet<>();
-    for (Candidate job : jobs) {
+    for (Declared job : jobs) {
       try {
         for (String what : List.of("class " + job.driver(), "job '" + job.name() + "'")) {
-          Candidate first = firsts.putIfAbsent(what, job);
+          Declared first = firsts.putIfAbsent(what, job);
           if (first != null && clashing.add(job.origin())) {
             clashing.add(first.origin());
             findings.add(
@@ -121,6 +144,6 @@ final class Analysis {
         // The job's name is not known yet, which its own analysis reports.
       }
     }
-    return jobs.stream().filter(job -> !clashing.contains(job.origin())).toList();
+    return clashing;
   }
 }

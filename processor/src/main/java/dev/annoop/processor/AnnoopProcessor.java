@@ -3,6 +3,7 @@ package dev.annoop.processor;
 import dev.annoop.processor.find.EarlierBuild;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.RowModel;
+import dev.annoop.processor.model.WorkflowModel;
 import dev.annoop.processor.writer.JobWriter;
 import java.io.IOException;
 import java.util.List;
@@ -59,6 +60,9 @@ public final class AnnoopProcessor extends AbstractProcessor {
       }
       for (JobModel job : found.ready()) {
         writer.write(job).ifPresent(finding -> finding.report(messager));
+      }
+      for (WorkflowModel workflow : found.workflows()) {
+        writer.write(workflow).ifPresent(finding -> finding.report(messager));
       }
       if (round.processingOver()) {
         found.findings().stream().distinct().forEach(finding -> finding.report(messager));

@@ -25,6 +25,10 @@ import javax.lang.model.element.TypeElement;
   "dev.annoop.MapReduceJob",
   "dev.annoop.OutputDelimiter",
   "dev.annoop.Param",
+  "dev.annoop.PartitionBy",
+  "dev.annoop.SideOutput",
+  "dev.annoop.Step",
+  "dev.annoop.Workflow",
   "dev.annoop.TotalOrder",
   "dev.annoop.WholeFile"
 })

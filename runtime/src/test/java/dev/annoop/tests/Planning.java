@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.skip.Skips;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
@@ -40,6 +41,7 @@ final class Planning {
       return new InputPlan(
           Job.getInstance(conf),
           input(conf),
+          InputKind.of(input(conf), Heap.ofThisProcess(), conf),
           List.of(paths),
           conf.get(SLOTS) == null ? local : new Cluster(conf.getInt(SLOTS, 1), local.codecs()),
           null);

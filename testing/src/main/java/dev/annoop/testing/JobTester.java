@@ -9,7 +9,9 @@ import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Codecs;
+import dev.annoop.runtime.internal.exec.Ended;
 import dev.annoop.runtime.internal.files.Workspace;
+import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
@@ -32,12 +34,12 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.MRConfig;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the real job on Hadoop's local runner, in a temporary folder that it removes.
@@ -58,6 +60,9 @@ public final class JobTester {
   private final Map<String, Path> sideFiles = new LinkedHashMap<>();
   private final List<String> options = new ArrayList<>();
 
+  /** The folder of the input that files are added to. */
+  private String input = INPUT;
+
   private JobTester(JobDriver driver) {
     this.driver = driver;
   }
@@ -67,6 +72,35 @@ public final class JobTester {
     return new JobTester(driver);
   }
 
+  /**
+   * For a job with several inputs, chooses the one, such as {@code users}, that gets the files that
+   * follow.
+   */
+  public JobTester input(String option) {
+    input = INPUT + "/" + option.replaceFirst("^--", "");
+    InputSpec.Builder unused = current();
+    return this;
+  }
+
+  private static String folderOf(InputSpec.Builder input) {
+    return input.name.isEmpty() ? INPUT : INPUT + "/" + input.name;
+  }
+
+  private InputSpec.Builder current() {
+    List<InputSpec.Builder> inputs = driver.draft().inputs;
+    return inputs.stream()
+        .filter(each -> folderOf(each).equals(input))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    inputs.get(0).name.isEmpty()
+                        ? "The job has one input, which has no name."
+                        : "Choose an input first, among "
+                            + inputs.stream().map(each -> each.name).collect(toList())
+                            + "."));
+  }
+
   /** Adds an input file of UTF-8 text. The name may hold folders, as in {@code monday/a.log}. */
   public JobTester file(String name, String text) {
     return file(name, text.getBytes(UTF_8));
@@ -74,17 +108,21 @@ public final class JobTester {
 
   /** Adds an input file. */
   public JobTester file(String name, byte[] content) {
-    files.put(below(INPUT, name), content.clone());
+    files.put(below(folderOf(current()), name), content.clone());
     return this;
   }
 
-  /** Adds an input file of rows, in the format of the job's {@code @InputRows}. */
+  /**
+   * Adds an input file of rows, in the format of the job's {@code @InputRows}. For a workflow, the
+   * name's suffix gives the format.
+   */
   public JobTester rows(String name, List<?> rows) {
+    RowSpec spec =
+        driver.draft().workflow == null
+            ? requireNonNull(current().rows, "The job has no @InputRows.")
+            : RowFiles.bySuffix(name, rows.get(0).getClass());
     try {
-      return file(
-          name,
-          RowFiles.write(
-              requireNonNull(driver.draft().input.rows, "The job has no @InputRows."), rows));
+      return file(name, RowFiles.write(spec, rows));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -114,7 +152,7 @@ public final class JobTester {
 
   private static Path below(String folder, String name) {
     Path path = Paths.get(folder).resolve(name).normalize();
-    if (!path.startsWith(folder) || path.getNameCount() < 2) {
+    if (!path.startsWith(folder) || path.equals(Paths.get(folder))) {
       throw new IllegalArgumentException("'" + name + "' is not a relative name of a file.");
     }
     return path;
@@ -128,7 +166,7 @@ public final class JobTester {
   public Run run() {
     try (Workspace workspace = new Workspace()) {
       Path home = workspace.local().toPath().toRealPath();
-      Files.createDirectory(home.resolve(INPUT));
+
       for (Map.Entry<Path, byte[]> file : files.entrySet()) {
         Files.createDirectories(home.resolve(file.getKey()).getParent());
         Files.write(home.resolve(file.getKey()), file.getValue());
@@ -141,12 +179,15 @@ public final class JobTester {
                   "-D" + FileSystem.FS_DEFAULT_NAME_KEY + "=file:///"));
       arguments.addAll(options);
       sideFiles.forEach((option, path) -> arguments.add(option + "=" + home.resolve(path)));
-      Collections.addAll(arguments, home.resolve(INPUT).toString(), home.resolve("out").toString());
+      for (InputSpec.Builder each : driver.draft().inputs) {
+        Path folder = Files.createDirectories(home.resolve(folderOf(each)));
+        arguments.add((each.name.isEmpty() ? "" : each.flag() + "=") + folder);
+      }
+      arguments.add(home.resolve("out").toString());
       return new Run(
           driver.execute(arguments.toArray(new String[0])),
           home.resolve("out"),
-          "file:" + home.resolve(INPUT) + "/",
-          driver.draft().output.rows);
+          "file:" + home.resolve(INPUT) + "/");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -158,11 +199,7 @@ public final class JobTester {
     private final String inputFolder;
     private final SortedMap<String, byte[]> files = new TreeMap<>();
 
-    private final @Nullable RowSpec rows;
-
-    private Run(JobResult result, Path output, String inputFolder, @Nullable RowSpec rows)
-        throws IOException {
-      this.rows = rows;
+    private Run(JobResult result, Path output, String inputFolder) throws IOException {
       this.result = result;
       this.inputFolder = inputFolder;
       if (Files.exists(output)) {
@@ -180,24 +217,53 @@ public final class JobTester {
 
     /** The lines of all part files, in the order of their names. */
     public List<String> lines() {
-      return parts().stream()
-          .flatMap(part -> new BufferedReader(new StringReader(part)).lines())
+      return linesOf(partNames());
+    }
+
+    /**
+     * The lines of a side output, such as {@code rejects}. Those of skipped input are in {@code
+     * skipped}.
+     */
+    public List<String> sideLines(String name) {
+      return linesOf(sideNames(name));
+    }
+
+    /** The rows of a side output that has a format. */
+    public <R> List<R> sideRows(String name, Class<R> type) {
+      return rowsOf(sideNames(name), file -> RowFiles.bySuffix(file, type), type);
+    }
+
+    private Stream<String> partNames() {
+      return files.keySet().stream().filter(name -> name.matches("([^_./][^/]*=[^/]*/)*part-.*"));
+    }
+
+    private Stream<String> sideNames(String name) {
+      return files.keySet().stream().filter(file -> file.startsWith("_" + name + "/"));
+    }
+
+    private List<String> linesOf(Stream<String> names) {
+      return names
+          .flatMap(name -> new BufferedReader(new StringReader(text(name))).lines())
           .collect(toList());
     }
 
     /** The rows of all part files, read back from the format of the job's {@code @OutputRows}. */
     public <R> List<R> rows(Class<R> type) {
-      RowSpec written = requireNonNull(rows, "The job has no @OutputRows. Use lines().");
+      RowSpec written =
+          requireNonNull(
+              ((Ended) result).spec().mainOutput().rows,
+              "The job has no @OutputRows. Use lines().");
+      RowSpec spec = new RowSpec(written.format, type, written.delimiter, written.header);
+      return rowsOf(partNames(), name -> spec, type);
+    }
+
+    private <R> List<R> rowsOf(
+        Stream<String> names, Function<String, RowSpec> spec, Class<R> type) {
       List<R> all = new ArrayList<>();
       try {
-        for (String name : files.keySet()) {
-          if (name.startsWith("part-")) {
-            RowFiles.read(
-                    new RowSpec(written.format, type, written.delimiter, written.header),
-                    name,
-                    bytes(name))
-                .forEach(row -> all.add(type.cast(row)));
-          }
+        for (String name : names.collect(toList())) {
+          RowFiles.read(spec.apply(name), name, bytes(name))
+              .forEach(row -> all.add(type.cast(row)));
         }
       } catch (IOException e) {
         throw new UncheckedIOException(e);
@@ -210,10 +276,7 @@ public final class JobTester {
 
     /** The text of each part file, decompressed, in the order of their names. */
     public List<String> parts() {
-      return files.keySet().stream()
-          .filter(name -> name.startsWith("part-"))
-          .map(this::text)
-          .collect(toList());
+      return partNames().map(this::text).collect(toList());
     }
 
     /** The paths of all files below the output folder, but for {@code _SUCCESS} and checksums. */
@@ -244,7 +307,10 @@ public final class JobTester {
       return content.clone();
     }
 
-    /** The full path under which the job knew an input file. */
+    /**
+     * The full path under which the job knew an input file. Among several inputs, the name starts
+     * as in {@code users/}.
+     */
     public String inputPath(String name) {
       return inputFolder + name;
     }

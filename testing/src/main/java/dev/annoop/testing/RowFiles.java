@@ -1,5 +1,6 @@
 package dev.annoop.testing;
 
+import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.files.Workspace;
@@ -15,7 +16,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -23,6 +26,15 @@ import org.apache.hadoop.conf.Configuration;
 /** Rows as the bytes of a file, by the job's own readers and writers. */
 final class RowFiles {
   private RowFiles() {}
+
+  static RowSpec bySuffix(String name, Class<?> row) {
+    return Arrays.stream(RowFormat.values())
+        .map(format -> new RowSpec(format, row, "", true))
+        .filter(spec -> name.matches(".*\\" + spec.suffix() + "(\\.\\w+)?"))
+        .findFirst()
+        .orElseThrow(
+            () -> new IllegalArgumentException(name + " has no suffix of a format of rows."));
+  }
 
   static byte[] write(RowSpec spec, List<?> rows) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -49,7 +61,9 @@ final class RowFiles {
     InputSpec input = builder.build();
     List<Object> rows = new ArrayList<>();
     try (Workspace workspace = new Workspace()) {
-      File file = Files.write(workspace.local().toPath().resolve(name), bytes).toFile();
+      Path path = workspace.local().toPath().resolve(name);
+      Files.createDirectories(path.getParent());
+      File file = Files.write(path, bytes).toFile();
       List<Piece> whole =
           Collections.singletonList(
               Piece.chunk(UserPaths.fromFile(file).toString(), 0, bytes.length, bytes.length));

@@ -61,6 +61,7 @@ final class AnnotationChecks {
       }
     }
     job.part(Role.INPUT_FORMAT).ifPresent(format -> checkInputFormat(context, format));
+    context.annotation(Use.STEP).ifPresent(use -> checkStep(context, use));
     context
         .annotation(Use.OUTPUT_DELIMITER)
         .filter(use -> !writesText(context))
@@ -75,6 +76,15 @@ final class AnnotationChecks {
         .annotation(Use.COMBINE_SMALL_FILES)
         .filter(use -> use.flag("mapperPerFile").orElse(true) && hasMultipleOutputs(context))
         .ifPresent(use -> context.report(Problem.MULTIPLE_OUTPUTS, use.place(), job.mapper()));
+  }
+
+  private static void checkStep(JobContext context, Use step) {
+    Stream.concat(
+            Stream.of(Use.INPUT_ROWS, Use.INPUT_FILES, Use.WHOLE_FILE)
+                .filter(context::has)
+                .map(name -> "@" + name),
+            context.job.part(Role.INPUT_FORMAT).map(format -> "inputFormat").stream())
+        .forEach(other -> context.report(Problem.CONFLICT, step.place(), "@Step", other));
   }
 
   static boolean writesText(JobContext context) {

@@ -21,12 +21,12 @@ import javax.lang.model.util.ElementFilter;
 final class ClassChecks {
   private ClassChecks() {}
 
-  static void checkUsable(JobContext context, Part part) {
+  static void checkUsable(Scope context, Part part) {
     checkVisible(context, part.type().asType(), part.place());
     checkInstantiable(context, part.type(), part.place());
   }
 
-  static void checkVisible(JobContext context, TypeMirror type, Place place) {
+  static void checkVisible(Scope context, TypeMirror type, Place place) {
     context
         .facts
         .element(type)
@@ -40,7 +40,7 @@ final class ClassChecks {
                     type));
   }
 
-  static void checkInstantiable(JobContext context, TypeElement type, Place place) {
+  static void checkInstantiable(Scope context, TypeElement type, Place place) {
     // Some compilers hide a compiled class's private constructors, which Hadoop can use.
     List<ExecutableElement> constructors = ElementFilter.constructorsIn(type.getEnclosedElements());
     String reason;

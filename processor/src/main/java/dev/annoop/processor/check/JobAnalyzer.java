@@ -4,7 +4,7 @@ import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
-import dev.annoop.processor.model.FieldModel;
+import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
 import dev.annoop.processor.model.RowModel;
@@ -27,12 +27,18 @@ import javax.lang.model.element.TypeElement;
 public final class JobAnalyzer {
   private JobAnalyzer() {}
 
-  public static Optional<JobModel> analyze(Candidate job, TypeFacts facts, List<Finding> findings) {
+  /** With {@code besideWorkflow}, the module has a workflow, of which the job may be a step. */
+  public static Optional<JobModel> analyze(
+      Candidate job, boolean besideWorkflow, TypeFacts facts, List<Finding> findings) {
     try {
-      JobContext context = new JobContext(job, facts);
-      Optional<JobModel> model = model(context);
-      findings.addAll(context.findings);
-      return model.filter(unused -> context.findings.isEmpty());
+      List<Finding> own = new ArrayList<>();
+      List<JobContext> inputs =
+          job.byInput().stream().map(view -> new JobContext(view, facts, own)).toList();
+      boolean mayBeStep = besideWorkflow || inputs.stream().anyMatch(input -> input.has(Use.STEP));
+      inputs.forEach(input -> input.mayBeStep = mayBeStep);
+      Optional<JobModel> model = model(inputs);
+      findings.addAll(own);
+      return model.filter(unused -> own.isEmpty());
     } catch (Unresolved e) {
       findings.add(
           Problem.UNRESOLVED.at(
@@ -43,47 +49,58 @@ public final class JobAnalyzer {
     }
   }
 
-  private static Optional<JobModel> model(JobContext context) {
-    Candidate job = context.job;
-    List<Member> configurers = configurers(context);
-    context.configured = !configurers.isEmpty();
-    job.parts().values().forEach(part -> ClassChecks.checkUsable(context, part));
-    AnnotationChecks.check(context);
-    List<FieldModel> fields = FieldReader.read(context);
-    return TypeFlow.trace(context)
-        .map(
-            flow -> {
-              RecordChecks.check(context, flow);
-              List<RowModel> rows = new RowChecks(context, flow).check();
-              List<TypeElement> sources =
-                  Stream.concat(Stream.of(job.origin()), job.classes().stream().map(Part::type))
-                      .distinct()
-                      .toList();
-              boolean deprecated =
-                  Stream.of(
-                          job.parts().values().stream().map(Part::type),
-                          Stream.of(flow.mapOutput(), flow.output())
-                              .flatMap(pair -> Stream.of(pair.key(), pair.value()))
-                              .flatMap(type -> context.facts.element(type).stream()),
-                          Stream.concat(
-                                  configurers.stream(), fields.stream().map(FieldModel::field))
-                              .map(Member::element))
-                      .<Element>flatMap(named -> named)
-                      .anyMatch(context.facts.elements::isDeprecated);
-              ModelReader reader = new ModelReader(context, flow);
-              return new JobModel(
-                  job.driver(),
-                  reader.name(),
-                  reader.description(),
-                  sources,
-                  List.of(reader.input()),
-                  reader.shuffle(),
-                  List.of(reader.output()),
-                  fields,
-                  configurers,
-                  rows,
-                  deprecated);
-            });
+  private static Optional<JobModel> model(List<JobContext> inputs) {
+    // In a join, the last mapper's values are those that are sorted and streamed.
+    JobContext last = inputs.get(inputs.size() - 1);
+    Candidate job = last.job;
+    List<Member> configurers = configurers(last);
+    for (JobContext input : inputs) {
+      input.configured = !configurers.isEmpty();
+      input.job.parts().values().forEach(part -> ClassChecks.checkUsable(input, part));
+      AnnotationChecks.check(input);
+    }
+    FieldReader.Fields fields = FieldReader.ofJob(inputs);
+    List<TypeFlow> flows =
+        inputs.stream().flatMap(input -> TypeFlow.trace(input).stream()).toList();
+    if (flows.size() < inputs.size()) {
+      return Optional.empty();
+    }
+    MapperChecks.check(inputs, flows);
+    List<RowModel> rows = new ArrayList<>(fields.rows());
+    List<InputModel> models = new ArrayList<>();
+    for (int i = 0; i < inputs.size(); i++) {
+      RecordChecks.check(inputs.get(i), flows.get(i));
+      rows.addAll(new RowChecks(inputs.get(i), flows.get(i)).check(i == inputs.size() - 1));
+      models.add(new ModelReader(inputs.get(i), flows.get(i)).input());
+    }
+    boolean deprecated =
+        Stream.of(
+                Stream.concat(job.parts().values().stream(), job.mappers().stream())
+                    .map(Part::type),
+                flows.stream()
+                    .flatMap(flow -> Stream.of(flow.takes(), flow.mapOutput(), flow.output()))
+                    .flatMap(pair -> Stream.of(pair.key(), pair.value()))
+                    .flatMap(type -> last.facts.element(type).stream()),
+                Stream.concat(configurers.stream(), fields.members()).map(Member::element))
+            .<Element>flatMap(named -> named)
+            .anyMatch(last.facts.elements::isDeprecated);
+    ModelReader reader = new ModelReader(last, flows.get(flows.size() - 1));
+    return Optional.of(
+        new JobModel(
+            job.driver(),
+            last.name(job.job()),
+            reader.description(),
+            Stream.concat(Stream.of(job.origin()), job.classes().stream().map(Part::type))
+                .distinct()
+                .toList(),
+            models,
+            reader.shuffle(),
+            reader.output(),
+            fields.sideOutputs(),
+            fields.options(),
+            configurers,
+            rows,
+            deprecated));
   }
 
   /** Base classes before their subclasses, and the job's own class last, so that it wins. */

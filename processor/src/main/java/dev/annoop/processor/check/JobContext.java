@@ -8,20 +8,17 @@ import dev.annoop.processor.types.Part;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import javax.lang.model.element.Element;
-import javax.lang.model.type.TypeMirror;
+import java.util.stream.Stream;
 
-/** One job under analysis: its classes, its merged annotations, and what is found wrong with it. */
-final class JobContext {
+/**
+ * One job under analysis, as it is for one of its inputs: its classes and its merged annotations.
+ */
+final class JobContext extends Scope {
   final Candidate job;
-  final TypeFacts facts;
-  final List<Finding> findings = new ArrayList<>();
   private final Map<String, Use> annotations = new HashMap<>();
 
   /**
@@ -29,46 +26,48 @@ final class JobContext {
    */
   boolean configured;
 
-  JobContext(Candidate job, TypeFacts facts) {
+  /** Whether a workflow may take the output, which then need not be fit for text. */
+  boolean mayBeStep;
+
+  JobContext(Candidate job, TypeFacts facts, List<Finding> findings) {
+    super(job, facts, findings);
     this.job = job;
-    this.facts = facts;
-    Use.ON_JOBS.forEach(name -> merge(name).ifPresent(use -> annotations.put(name, use)));
+    for (String name : Use.ON_JOBS) {
+      merge(name, job.mappers()).ifPresent(use -> annotations.put(name, use));
+    }
+    for (String name : Use.ON_INPUTS) {
+      // One of several mappers may differ from what the job says for all.
+      inherited(job.mapper(), name)
+          .filter(use -> !job.namedMappers().isEmpty())
+          .or(() -> merge(name, List.of(job.mapper())))
+          .ifPresent(use -> annotations.put(name, use));
+    }
   }
 
-  private Optional<Use> merge(String name) {
+  private Optional<Use> merge(String name, List<Part> mappers) {
     Optional<Use> onOwner =
         job.owner().flatMap(owner -> inherited(new Part(owner, Place.of(owner)), name));
     if (onOwner.isPresent()) {
       return onOwner;
     }
-    Optional<Use> onMapper = inherited(job.mapper(), name);
-    Optional<Use> onReducer = job.part(Role.REDUCER).flatMap(reducer -> inherited(reducer, name));
-    if (onMapper.isPresent()
-        && onReducer.isPresent()
-        && !onMapper
-            .get()
-            .meaning(facts.elements)
-            .equals(onReducer.get().meaning(facts.elements))) {
-      report(
-          Problem.DISAGREEMENT,
-          onReducer.get().place(),
-          job.mapper(),
-          job.part(Role.REDUCER).orElseThrow(),
-          name);
+    List<Part> carriers =
+        Stream.concat(mappers.stream(), job.part(Role.REDUCER).stream())
+            .filter(part -> inherited(part, name).isPresent())
+            .toList();
+    Optional<Use> first = carriers.stream().findFirst().flatMap(part -> inherited(part, name));
+    for (Part other : carriers) {
+      Use use = inherited(other, name).orElseThrow();
+      if (!use.meaning(facts.elements).equals(first.orElseThrow().meaning(facts.elements))) {
+        report(Problem.DISAGREEMENT, use.place(), carriers.get(0), other, name);
+      }
     }
-    return onMapper.or(() -> onReducer);
+    return first;
   }
 
   private Optional<Use> inherited(Part part, String name) {
     return facts.lineage(part.type()).stream()
         .flatMap(type -> find(type, name, part).stream())
         .findFirst();
-  }
-
-  /** An annotation on something that belongs to this part. */
-  Optional<Use> find(Element element, String name, Part part) {
-    return Use.on(element, name)
-        .map(use -> facts.isSource(element) ? use : use.reportedAt(part.place()));
   }
 
   Optional<Use> annotation(String name) {
@@ -84,17 +83,5 @@ final class JobContext {
     return job.reducers()
         .map(count -> count > 0)
         .orElse(job.part(Role.REDUCER).isPresent() || has(Use.TOTAL_ORDER) || has(Use.SORT_VALUES));
-  }
-
-  String packageName() {
-    return job.driver().packageName();
-  }
-
-  void report(Problem problem, Place place, Object... details) {
-    Object[] shown =
-        Arrays.stream(details)
-            .map(detail -> detail instanceof TypeMirror type ? facts.shortName(type) : detail)
-            .toArray();
-    findings.add(problem.at(place, shown));
   }
 }

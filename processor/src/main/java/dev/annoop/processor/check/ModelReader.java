@@ -1,6 +1,7 @@
 package dev.annoop.processor.check;
 
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.TypeName;
 import dev.annoop.internal.Glob;
 import dev.annoop.internal.SizeSyntax;
 import dev.annoop.processor.diagnostics.Problem;
@@ -10,9 +11,11 @@ import dev.annoop.processor.model.OutputModel;
 import dev.annoop.processor.model.RowsModel;
 import dev.annoop.processor.model.ShuffleModel;
 import dev.annoop.processor.model.Types;
+import dev.annoop.processor.types.Names;
 import dev.annoop.processor.types.Part;
 import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
+import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -21,20 +24,12 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.TypeMirror;
 
 /** Turns a job's classes and annotation values into its model, and checks each value on the way. */
 record ModelReader(JobContext context, TypeFlow flow) {
   private static final long LARGEST_WHOLE_FILE = 2047L << 20;
-
-  String name() {
-    String name = context.job.name();
-    context
-        .job
-        .job()
-        .filter(job -> !name.matches("[^-\\s]\\S*"))
-        .ifPresent(job -> context.report(Problem.BAD_NAME, job.place("name"), name));
-    return name;
-  }
 
   Optional<String> description() {
     return context.job.job().flatMap(job -> text(job, "description"));
@@ -42,7 +37,11 @@ record ModelReader(JobContext context, TypeFlow flow) {
 
   InputModel input() {
     return new InputModel(
+        context.job.inputName(),
         type(Role.MAPPER).orElseThrow(),
+        generic(flow.takes()),
+        types(flow.mapOutput()),
+        context.has(Use.STEP),
         type(Role.INPUT_FORMAT),
         context.annotation(Use.INPUT_FILES).map(this::listing),
         context
@@ -74,6 +73,7 @@ record ModelReader(JobContext context, TypeFlow flow) {
                         use.flag("mapperPerFile"))),
         rows(Use.INPUT_ROWS, flow.input()),
         Optional.of(flow.input())
+            .filter(pair -> !context.has(Use.STEP))
             .filter(
                 pair ->
                     PlainTypes.isScalar(pair.key(), context.facts)
@@ -100,7 +100,6 @@ record ModelReader(JobContext context, TypeFlow flow) {
 
   ShuffleModel shuffle() {
     return new ShuffleModel(
-        types(flow.mapOutput()),
         type(Role.COMBINER),
         type(Role.REDUCER),
         type(Role.PARTITIONER),
@@ -119,6 +118,8 @@ record ModelReader(JobContext context, TypeFlow flow) {
   OutputModel output() {
     return new OutputModel(
         types(flow.output()),
+        generic(flow.output()),
+        context.annotation(Use.PARTITION_BY).map(use -> use.strings("value")).orElse(List.of()),
         type(Role.OUTPUT_FORMAT),
         context
             .annotation(Use.OUTPUT_DELIMITER)
@@ -236,6 +237,23 @@ record ModelReader(JobContext context, TypeFlow flow) {
 
   private Types types(Pair pair) {
     return new Types(pair.erased(0, context.facts), pair.erased(1, context.facts));
+  }
+
+  private Types generic(Pair pair) {
+    return new Types(generic(pair.key()), generic(pair.value()));
+  }
+
+  /** The type as code that has no raw types can name it. */
+  private TypeName generic(TypeMirror type) {
+    TypeFacts facts = context.facts;
+    Optional<TypeElement> element = facts.element(type);
+    if (element.isEmpty()) {
+      return TypeName.get(facts.types.erasure(type));
+    }
+    if (!facts.isVisibleFrom(context.packageName(), element.get())) {
+      return ClassName.OBJECT;
+    }
+    return Names.withWildcards(element.get());
   }
 
   private static Optional<String> text(Use use, String attribute) {

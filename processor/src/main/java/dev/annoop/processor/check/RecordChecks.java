@@ -124,6 +124,7 @@ final class RecordChecks {
       }
     }
     if (context.configured
+        || context.mayBeStep
         || context.has(Use.OUTPUT_ROWS)
         || PlainTypes.row(type, facts).isPresent()
         || facts.isVague(type)
@@ -132,18 +133,21 @@ final class RecordChecks {
     }
     boolean delimited = context.has(Use.OUTPUT_DELIMITER);
     Optional<TypeElement> element = facts.element(type);
-    boolean readable =
-        element
-            .map(
-                found ->
-                    found.getKind() != ElementKind.CLASS
-                        || !facts.declarer(found, "toString", 0).equals(OBJECT)
-                        || (delimited && isList(type)))
-            .orElse(delimited && facts.shortName(type).equals("byte[]"));
-    if (!readable) {
+    boolean columns = delimited && (isList(type) || facts.shortName(type).equals("byte[]"));
+    if (!columns && !hasText(type, facts)) {
       context.report(
           Problem.NO_TO_STRING, element.map(found -> facts.place(found, user)).orElse(user), type);
     }
+  }
+
+  static boolean hasText(TypeMirror type, TypeFacts facts) {
+    return facts
+        .element(type)
+        .filter(
+            found ->
+                found.getKind() != ElementKind.CLASS
+                    || !facts.declarer(found, "toString", 0).equals(OBJECT))
+        .isPresent();
   }
 
   private void checkHeader(Use delimiter, Pair row) {

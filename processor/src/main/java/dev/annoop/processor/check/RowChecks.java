@@ -1,9 +1,8 @@
 package dev.annoop.processor.check;
 
-import com.palantir.javapoet.ClassName;
 import dev.annoop.RowFormat;
+import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
-import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.Part;
@@ -11,21 +10,25 @@ import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
-import java.math.BigDecimal;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.type.TypeKind;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 
 /** Checks what a job does with rows: in its input, its shuffle and its output. */
 record RowChecks(JobContext context, TypeFlow flow) {
-  private static final Pattern AVRO_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
-  /** Returns the models of all rows that the job uses. */
-  List<RowModel> check() {
+  /**
+   * Returns the models of all rows that the job uses.
+   *
+   * @param sorted whether {@code @SortValues} applies to this input's values
+   */
+  List<RowModel> check(boolean sorted) {
     TypeFacts facts = context.facts;
     List<RowModel> rows =
         Stream.of(flow.input(), flow.mapOutput(), flow.output())
@@ -40,7 +43,8 @@ record RowChecks(JobContext context, TypeFlow flow) {
     if (context.findings.isEmpty()) {
       context.annotation(Use.INPUT_ROWS).ifPresent(this::checkInput);
       context.annotation(Use.OUTPUT_ROWS).ifPresentOrElse(this::checkOutput, this::checkText);
-      context.annotation(Use.SORT_VALUES).ifPresent(this::checkSorting);
+      context.annotation(Use.SORT_VALUES).filter(use -> sorted).ifPresent(this::checkSorting);
+      context.annotation(Use.PARTITION_BY).ifPresent(this::checkPartitions);
     }
     return rows;
   }
@@ -70,8 +74,7 @@ record RowChecks(JobContext context, TypeFlow flow) {
             flow.output(),
             context.job.part(Role.REDUCER).orElse(context.job.mapper()),
             "emits")
-        .filter(row -> RowRules.isBinary(format(use)))
-        .ifPresent(row -> checkSchema(use, row));
+        .ifPresent(row -> new FormatChecks(context, use.place()).checkWritable(format(use), row));
   }
 
   private void conflict(Use use, boolean clashes, String other) {
@@ -93,8 +96,8 @@ record RowChecks(JobContext context, TypeFlow flow) {
     }
     ClassChecks.checkVisible(context, records.value(), use.place());
     String delimiter = use.string("delimiter").orElse("");
+    new FormatChecks(context, use.place()).checkReadable(format, row.get());
     if (RowRules.isDelimited(format)) {
-      checkFlat(row.get(), format.name(), use.place());
       if (!delimiter.isEmpty() && !RowRules.isCellDelimiter(delimiter)) {
         context.report(
             Problem.BAD_DELIMITER,
@@ -107,63 +110,51 @@ record RowChecks(JobContext context, TypeFlow flow) {
         || use.flag("spreadsheet").orElse(false)) {
       context.report(Problem.CONFLICT, use.place(), format, "the attributes for CSV and TSV");
     }
-    if (RowRules.isBinary(format)
-        && facts.elements.getTypeElement(RowRules.moduleClass(format)) == null) {
-      context.report(Problem.MISSING_MODULE, use.place(), format, RowRules.module(format));
-    }
     return row;
   }
 
-  private void checkFlat(TypeElement row, String format, Place place) {
-    PlainTypes.fields(row, context.facts).stream()
-        .filter(
-            field ->
-                field.asType().getKind() != TypeKind.TYPEVAR
-                    && !PlainTypes.isScalar(field.asType(), context.facts))
-        .findFirst()
-        .ifPresent(
-            field ->
-                context.report(
-                    Problem.NESTED_ROW,
-                    place,
-                    format,
-                    field.getSimpleName(),
-                    TypeFacts.shortName(row)));
-  }
-
   private void checkText() {
-    if (AnnotationChecks.writesText(context) && !context.configured) {
+    if (AnnotationChecks.writesText(context) && !context.configured && !context.mayBeStep) {
+      FormatChecks checks =
+          new FormatChecks(
+              context, context.job.part(Role.REDUCER).orElse(context.job.mapper()).place());
       Stream.of(flow.output().key(), flow.output().value())
           .flatMap(type -> PlainTypes.row(type, context.facts).stream())
-          .forEach(
-              row ->
-                  checkFlat(
-                      row,
-                      "Text",
-                      context.job.part(Role.REDUCER).orElse(context.job.mapper()).place()));
+          .forEach(row -> checks.checkFlat("Text", row));
     }
   }
 
-  private void checkSchema(Use use, TypeElement row) {
-    for (RowModel model : RowAnalyzer.analyze(row, use.place(), context.facts, context.findings)) {
-      for (RowModel.Field field : model.fields()) {
-        if (field.classes().contains(ClassName.get(BigDecimal.class)) && field.scale().isEmpty()) {
-          context.report(
-              Problem.NO_SCALE,
-              use.place(),
-              format(use),
-              field.field(),
-              TypeFacts.shortName(model.type()));
-        }
-        if (format(use) == RowFormat.AVRO
-            && !AVRO_NAME.matcher(field.name().orElse(field.field())).matches()) {
-          context.report(
-              Problem.BAD_COLUMN,
-              use.place(),
-              field.field(),
-              "has a name that Avro does not allow. Use ASCII letters, digits and _");
-        }
+  private void checkPartitions(Use use) {
+    TypeFacts facts = context.facts;
+    if (!context.has(Use.OUTPUT_ROWS)) {
+      context.report(Problem.MISPLACED, use.place(), use.name(), "on a job that has @OutputRows");
+      return;
+    }
+    TypeMirror row = flow.output().value();
+    Map<String, VariableElement> fields = new LinkedHashMap<>();
+    PlainTypes.row(row, facts).stream()
+        .flatMap(type -> PlainTypes.fields(type, facts).stream())
+        .forEach(field -> fields.put(field.getSimpleName().toString(), field));
+    List<String> names = use.strings("value");
+    for (String name : fields.isEmpty() ? List.<String>of() : names) {
+      VariableElement field = fields.get(name);
+      String fault;
+      if (field == null) {
+        fault = "is not among its fields. Use one of " + String.join(", ", fields.keySet());
+      } else if (!PlainTypes.isScalar(field.asType(), facts)
+          || PlainTypes.isBytes(field.asType())) {
+        fault = "is a list, map, row or byte[]. Use a field that can be a folder's name";
+      } else if (OutputRules.hidesFolder(
+          Use.on(field, Use.COLUMN).flatMap(column -> column.string("name")).orElse(name))) {
+        fault = "would start the name of a hidden folder. Rename the column";
+      } else if (Collections.frequency(names, name) > 1) {
+        fault = "is named twice. Remove one";
+      } else if (names.containsAll(fields.keySet()) && name.equals(names.get(names.size() - 1))) {
+        fault = "would leave the files no column. Remove it";
+      } else {
+        continue;
       }
+      context.report(Problem.PARTITION_FIELD, use.place(), row, name, fault);
     }
   }
 

@@ -18,9 +18,10 @@ import javax.lang.model.type.TypeMirror;
  * disagree. A generic class such as {@code LongSumReducer<K>} gets its type arguments from its
  * neighbours.
  *
+ * @param takes what the mapper declares
  * @param input what the mapper gets, where Annoop's own readers give it
  */
-record TypeFlow(Pair input, Pair mapOutput, Pair output) {
+record TypeFlow(Pair takes, Pair input, Pair mapOutput, Pair output) {
 
   private static final String STRING = "java.lang.String";
 
@@ -54,7 +55,7 @@ record TypeFlow(Pair input, Pair mapOutput, Pair output) {
     Part last = job.part(Role.REDUCER).orElse(job.mapper());
     output.ifPresent(
         pair -> Stage.of(context, Role.OUTPUT_FORMAT).ifPresent(stage -> stage.take(last, pair)));
-    return output.map(pair -> new TypeFlow(input, mapOutput, pair));
+    return output.map(pair -> new TypeFlow(mapper.declaredInput(), input, mapOutput, pair));
   }
 
   private static Pair feed(JobContext context, Stage mapper) {
@@ -62,8 +63,8 @@ record TypeFlow(Pair input, Pair mapOutput, Pair output) {
     TypeMirror text = facts.hadoopType("io.Text");
     Pair takes = mapper.declaredInput();
     Optional<Part> format = context.job.part(Role.INPUT_FORMAT);
-    if (context.has(Use.INPUT_ROWS)) {
-      // The mapper's own types say which rows.
+    if (context.has(Use.INPUT_ROWS) || context.has(Use.STEP)) {
+      // The mapper's own types say which rows or records.
       return takes;
     }
     if (context.has(Use.WHOLE_FILE)) {

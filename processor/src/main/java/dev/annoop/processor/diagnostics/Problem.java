@@ -146,11 +146,18 @@ public enum Problem {
       "A SequenceFile cannot hold %s, since no other program could read it. Use"
           + " @OutputRows(RowFormat.AVRO), or emit a Writable."),
 
+  // Several inputs, outputs and steps.
+  MAPPERS_DIFFER("MappersDiffer", "%s emits %s %ss, but %s emits %s. Make them emit the same%s."),
+  JOIN_SIDES("JoinSides", "%s joins %s with %s, but %s. %s."),
+  PARTITION_FIELD("PartitionField", "%s cannot be partitioned by '%s', which %s."),
+  OUTPUT_CLASH("OutputClash", "The side output _%s %s. Rename the field."),
+  BAD_WORKFLOW("BadWorkflow", "%s cannot be a workflow, because %s."),
+
   // Members.
   FIELD_MODIFIER(
       "FieldModifier", "The field %s cannot be filled, because it is %s. Remove that modifier."),
   FIELD_TYPE("FieldType", "@%s cannot fill a field of type %s. Use %s."),
-  OPTION_CLASH("OptionClash", "The option --%s %s. Rename the field."),
+  OPTION_CLASH("OptionClash", "The option --%s %s. Rename the %s."),
   BAD_CONFIGURE(
       "BadConfigure",
       "The driver cannot call %s. Make it static, not private, with one parameter of type Job.");

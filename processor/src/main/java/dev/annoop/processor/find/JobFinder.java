@@ -56,7 +56,9 @@ public final class JobFinder {
         types,
         type -> Use.on(type, Use.MAP_REDUCE_JOB).ifPresent(job -> finder.addExplicit(type, job)));
     finder.jobs.forEach(
-        job -> job.parts().values().forEach(part -> finder.claimed.add(part.type())));
+        job ->
+            Stream.concat(job.parts().values().stream(), job.mappers().stream())
+                .forEach(part -> finder.claimed.add(part.type())));
     finder.forEach(types, finder::addConventional);
     Inheritance inheritance = new Inheritance(List.copyOf(finder.jobs), finder.kin, facts);
     finder.jobs.removeIf(job -> inheritance.check(job).map(findings::add).isPresent());
@@ -91,6 +93,18 @@ public final class JobFinder {
           .flatMap(type -> part(type, role, job.place(role.attribute), facts, findings))
           .ifPresent(part -> parts.put(role, part));
     }
+    List<Part> mappers =
+        job.types("mappers").stream()
+            .flatMap(
+                type -> part(type, Role.MAPPER, job.place("mappers"), facts, findings).stream())
+            .toList();
+    if (!mappers.isEmpty()
+        && (parts.put(Role.MAPPER, mappers.get(0)) != null || facts.plays(carrier, Role.MAPPER))) {
+      findings.add(Problem.CONFLICT.at(job.place("mappers"), "mappers", "mapper, or on a mapper"));
+    }
+    if (WorkflowCandidate.isWorkflow(carrier)) {
+      findings.add(Problem.CONFLICT.at(job.place(), "@MapReduceJob", "@Workflow"));
+    }
     if (findings.size() > before) {
       return;
     }
@@ -120,7 +134,8 @@ public final class JobFinder {
             holder,
             holder.equals(carrier) ? stem : kin.stemOf(holder),
             Optional.of(job),
-            parts)
+            parts,
+            mappers)
         .ifPresent(jobs::add);
   }
 
@@ -128,6 +143,7 @@ public final class JobFinder {
     List<TypeElement> mappers = kin.nested(outer, Role.MAPPER);
     Part mapper = parts.get(Role.MAPPER);
     return mappers.size() == 1
+        && !WorkflowCandidate.isWorkflow(outer)
         && (mapper == null || mapper.type().equals(mappers.get(0)))
         && Stream.concat(Stream.of(outer), outer.getEnclosedElements().stream())
                 .filter(element -> Use.on(element, Use.MAP_REDUCE_JOB).isPresent())
@@ -136,9 +152,15 @@ public final class JobFinder {
   }
 
   private void addConventional(TypeElement type) {
+    // The classes in a workflow pair as those in a package do.
+    if (WorkflowCandidate.isWorkflow(type)) {
+      return;
+    }
     Map<Role, Part> parts = new EnumMap<>(Role.class);
     List<TypeElement> mappers = new ArrayList<>(kin.nested(type, Role.MAPPER));
-    if (type.getNestingKind() == NestingKind.TOP_LEVEL && kin.isUsable(type, Role.MAPPER)) {
+    if ((type.getNestingKind() == NestingKind.TOP_LEVEL
+            || WorkflowCandidate.isWorkflow(type.getEnclosingElement()))
+        && kin.isUsable(type, Role.MAPPER)) {
       mappers.add(type);
     }
     mappers.removeAll(claimed);
@@ -156,7 +178,7 @@ public final class JobFinder {
             .flatMap(classes -> classes)
             .anyMatch(member -> !claimed.contains(member) && isAnnotated(member, facts));
     if (annotated && pick(type, Role.MAPPER, mappers, parts)) {
-      complete(type, type, stem, Optional.empty(), parts).ifPresent(jobs::add);
+      complete(type, type, stem, Optional.empty(), parts, List.of()).ifPresent(jobs::add);
     }
   }
 
@@ -166,7 +188,8 @@ public final class JobFinder {
       TypeElement holder,
       String stem,
       Optional<Use> job,
-      Map<Role, Part> parts) {
+      Map<Role, Part> parts,
+      List<Part> namedMappers) {
     boolean mapOnly = job.flatMap(use -> use.count("reducers")).equals(Optional.of(0));
     for (Role role :
         mapOnly ? List.of(Role.MAPPER) : List.of(Role.MAPPER, Role.REDUCER, Role.COMBINER)) {
@@ -190,7 +213,8 @@ public final class JobFinder {
             stem,
             job,
             owner,
-            parts));
+            parts,
+            namedMappers));
   }
 
   private List<TypeElement> choices(

@@ -34,7 +34,7 @@ final class Leftovers {
     for (Candidate job : jobs) {
       job.classes().forEach(part -> used.add(part.type()));
       job.part(Role.REDUCER).ifPresent(part -> carriers.add(part.type()));
-      carriers.add(job.mapper().type());
+      job.mappers().forEach(part -> carriers.add(part.type()));
       job.owner().ifPresent(carriers::add);
     }
   }
@@ -48,7 +48,7 @@ final class Leftovers {
             || (TypeFacts.isAbstract(type)
                 && (task
                     || facts.isSubtype(type.asType(), TypeFacts.hadoop("mapred.JobConfigurable"))));
-    if (base) {
+    if (base || WorkflowCandidate.isWorkflow(type)) {
       return;
     }
     if (reducer && !used.contains(type)) {

@@ -4,9 +4,19 @@ import com.palantir.javapoet.ClassName;
 import java.util.List;
 import java.util.Optional;
 
-/** One mapper, and what it reads. Empty values are left to the runtime's defaults. */
+/**
+ * One mapper, and what it reads. Empty values are left to the runtime's defaults.
+ *
+ * @param name its option, or "" for the arguments
+ * @param takes the records that the mapper takes, as the driver can name them
+ * @param step whether it takes only an earlier step's records
+ */
 public record InputModel(
+    String name,
     ClassName mapper,
+    Types takes,
+    Types emits,
+    boolean step,
     Optional<ClassName> format,
     Optional<Listing> listing,
     Optional<WholeFile> wholeFile,

@@ -18,8 +18,14 @@ public record JobModel(
     List<TypeElement> sources,
     List<InputModel> inputs,
     ShuffleModel shuffle,
-    List<OutputModel> outputs,
+    OutputModel output,
+    List<SideOutputModel> sideOutputs,
     List<FieldModel> fields,
     List<Member> configurers,
     List<RowModel> rows,
-    boolean deprecated) {}
+    boolean deprecated) {
+  /** Whether it can run outside a workflow. */
+  public boolean standsAlone() {
+    return inputs.stream().noneMatch(InputModel::step);
+  }
+}

@@ -1,16 +1,18 @@
 package dev.annoop.processor.model;
 
+import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeName;
 
 /**
  * A job's own command-line option.
  *
- * @param sideFile the name of the runtime's {@code SideFile} constant, or "" for a parameter
+ * @param sideFile the expression for the runtime's {@code SideFile}, after that class's name and a
+ *     dot; empty for a parameter
  */
 public record OptionModel(
     String name,
     TypeName type,
-    String sideFile,
+    CodeBlock sideFile,
     String defaultPath,
     boolean required,
     String description) {}

@@ -4,9 +4,15 @@ import com.palantir.javapoet.ClassName;
 import java.util.List;
 import java.util.Optional;
 
-/** One output. */
+/**
+ * The main output.
+ *
+ * @param generic the types with their type arguments open, where {@code types} has them raw
+ */
 public record OutputModel(
     Types types,
+    Types generic,
+    List<String> partitionBy,
     Optional<ClassName> format,
     Optional<Delimited> delimited,
     Optional<RowsModel> rows,

@@ -6,7 +6,6 @@ import java.util.Optional;
 
 /** What the mappers emit, and what becomes of it. */
 public record ShuffleModel(
-    Types types,
     Optional<ClassName> combiner,
     Optional<ClassName> reducer,
     Optional<ClassName> partitioner,

@@ -2,10 +2,16 @@ package dev.annoop.processor.types;
 
 import static java.util.stream.Collectors.joining;
 
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.WildcardTypeName;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.lang.model.element.TypeElement;
 
-/** Turns Java names into command-line names. */
+/** Names on the command line and in generated code. */
 public final class Names {
   private static final Pattern WORD_BREAK =
       Pattern.compile("(?<=[\\p{Ll}\\d])(?=\\p{Lu})|(?<=\\p{Lu})(?=\\p{Lu}\\p{Ll})|_+");
@@ -19,6 +25,23 @@ public final class Names {
         .filter(word -> !word.isEmpty())
         .collect(joining("-"))
         .toLowerCase(Locale.ROOT);
+  }
+
+  /** Such as {@code Map<?, ?>}. */
+  public static TypeName withWildcards(TypeElement type) {
+    TypeName[] wildcards =
+        type.getTypeParameters().stream()
+            .map(unused -> WildcardTypeName.subtypeOf(Object.class))
+            .toArray(TypeName[]::new);
+    ClassName name = ClassName.get(type);
+    return wildcards.length == 0 ? name : ParameterizedTypeName.get(name, wildcards);
+  }
+
+  /** {@code page-views} becomes {@code pageViews}. */
+  public static String camel(String kebab) {
+    return Pattern.compile("-(.)")
+        .matcher(kebab)
+        .replaceAll(dash -> Matcher.quoteReplacement(capitalized(dash.group(1))));
   }
 
   public static String capitalized(String name) {

@@ -38,17 +38,18 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   public static final String CACHE_FILE = "CacheFile";
   public static final String CONFIGURE = "Configure";
 
-  /** The annotations that may sit on a job's mapper, reducer or own class. */
+  public static final String PARTITION_BY = "PartitionBy";
+  public static final String SIDE_OUTPUT = "SideOutput";
+  public static final String STEP = "Step";
+  public static final String WORKFLOW = "Workflow";
+
+  /** The annotations that each of several mappers may have for itself. */
+  public static final List<String> ON_INPUTS =
+      List.of(COMBINE_SMALL_FILES, WHOLE_FILE, INPUT_FILES, INPUT_ROWS, STEP);
+
+  /** The others that may sit on a job's mapper, reducer or own class. */
   public static final List<String> ON_JOBS =
-      List.of(
-          COMBINE_SMALL_FILES,
-          WHOLE_FILE,
-          INPUT_FILES,
-          TOTAL_ORDER,
-          OUTPUT_DELIMITER,
-          INPUT_ROWS,
-          OUTPUT_ROWS,
-          SORT_VALUES);
+      List.of(TOTAL_ORDER, OUTPUT_DELIMITER, OUTPUT_ROWS, SORT_VALUES, PARTITION_BY);
 
   /** Those that belong to jobs, and not to rows. */
   public static Stream<Use> all(Element element) {
@@ -113,11 +114,22 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
         .filter(type -> type.getKind() != TypeKind.VOID);
   }
 
+  public List<TypeMirror> types(String attribute) {
+    return items(attribute).map(item -> Unresolved.check((TypeMirror) item)).toList();
+  }
+
+  /** The names of enum constants. */
+  public List<String> constants(String attribute) {
+    return items(attribute).map(item -> ((Element) item).getSimpleName().toString()).toList();
+  }
+
   public List<String> strings(String attribute) {
+    return items(attribute).map(Object::toString).toList();
+  }
+
+  private Stream<?> items(String attribute) {
     return written(attribute).map(Use::plain).stream()
-        .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value))
-        .map(Object::toString)
-        .toList();
+        .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value));
   }
 
   /** All attributes, with their defaults, in a form that can be compared. */

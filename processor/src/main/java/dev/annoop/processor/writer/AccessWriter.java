@@ -2,10 +2,9 @@ package dev.annoop.processor.writer;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import com.palantir.javapoet.WildcardTypeName;
+import dev.annoop.processor.types.Names;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
@@ -41,7 +40,7 @@ final class AccessWriter {
                       mirror
                           .getAnnotationType()
                           .toString()
-                          .matches("dev\\.annoop\\.(Param|CacheFile|Configure)"))) {
+                          .matches("dev\\.annoop\\.(Param|CacheFile|SideOutput|Configure)"))) {
         access.addMethod(forward(declaring, member));
       }
     }
@@ -60,17 +59,11 @@ final class AccessWriter {
           .addStatement("$T.$L(job)", type, name)
           .build();
     }
-    TypeName[] wildcards =
-        declaring.getTypeParameters().stream()
-            .map(unused -> WildcardTypeName.subtypeOf(Object.class))
-            .toArray(TypeName[]::new);
+
     return method
         .addParameter(Object.class, "target")
         .addParameter(TypeName.get(member.asType()), "value")
-        .addStatement(
-            "(($T) target).$L = value",
-            wildcards.length == 0 ? type : ParameterizedTypeName.get(type, wildcards),
-            name)
+        .addStatement("(($T) target).$L = value", Names.withWildcards(declaring), name)
         .build();
   }
 }

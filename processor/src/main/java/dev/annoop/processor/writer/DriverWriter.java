@@ -7,14 +7,23 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.WildcardTypeName;
+import dev.annoop.RowFormat;
 import dev.annoop.processor.model.FieldModel;
+import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
 import dev.annoop.processor.model.OptionModel;
+import dev.annoop.processor.model.SideOutputModel;
+import dev.annoop.processor.model.WorkflowModel;
 import dev.annoop.processor.types.Names;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
 
 /** Lays out a job's driver. */
 final class DriverWriter {
@@ -24,95 +33,173 @@ final class DriverWriter {
   private static final ClassName OPTION = ClassName.get("dev.annoop.runtime.fields", "Option");
   private static final ClassName SIDE_FILE = ClassName.get("dev.annoop.runtime.fields", "SideFile");
 
+  private static final ClassName FLOW = ClassName.get("dev.annoop.runtime", "Flow");
+  private static final ClassName RECORDS = ClassName.get("dev.annoop.runtime", "Records");
+
+  /** The most inputs whose types a driver states. */
+  private static final int MOST_TYPED = 3;
+
   private DriverWriter() {}
 
   static TypeSpec driver(JobModel job) {
+    CodeBlock.Builder calls = SpecCalls.of(job).toBuilder().add(fields(job.fields()));
+    for (SideOutputModel side : job.sideOutputs()) {
+      calls.add(
+          "\n.sideOutput($>$>\n$T.class,\n$L,\n$L$T.class,\n$L)$<$<",
+          side.owner(),
+          literal(side.name()),
+          side.format()
+              .map(format -> CodeBlock.of("$T.$L,\n", RowFormat.class, format))
+              .orElse(CodeBlock.of("")),
+          side.type(),
+          setter(side.role(), side.field()));
+    }
+    for (Member method : job.configurers()) {
+      calls.add("\n.configure($T::$L)", holder(method), method.name());
+    }
+    return frame(job.driver(), job.sources().get(0), job.standsAlone(), job.deprecated())
+        .addSuperinterface(asStep(job))
+        .addMethod(define(job.name(), calls.build()))
+        .addMethods(optionMethods(job))
+        .build();
+  }
+
+  static TypeSpec driver(WorkflowModel workflow) {
+    CodeBlock.Builder calls = CodeBlock.builder();
+    workflow.description().ifPresent(text -> calls.add("\n.description($L)", literal(text)));
+    calls.add(
+        "\n.workflow($T.class, (workflow, flow) -> workflow.run(flow))",
+        ClassName.get(workflow.type()));
+    return frame(workflow.driver(), workflow.type(), true, workflow.deprecated())
+        .addMethod(define(workflow.name(), calls.add(fields(workflow.fields())).build()))
+        .addMethods(fieldMethods(workflow.driver(), workflow.fields()))
+        .build();
+  }
+
+  private static TypeSpec.Builder frame(
+      ClassName name, TypeElement origin, boolean hasMain, boolean deprecated) {
     TypeSpec.Builder driver =
-        TypeSpec.classBuilder(job.driver())
+        TypeSpec.classBuilder(name)
             .addJavadoc(
                 "Runs the job of {@code $L}.\n",
-                String.join(".", ClassName.get(job.sources().get(0)).simpleNames()))
+                String.join(".", ClassName.get(origin).simpleNames()))
             .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-            .superclass(ParameterizedTypeName.get(TYPED_DRIVER, job.driver()))
-            .addMethod(
-                MethodSpec.methodBuilder("main")
-                    .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
-                    .addParameter(String[].class, "args")
-                    .addStatement("$T.exit(new $T().run(args))", System.class, job.driver())
-                    .build())
-            .addMethod(
-                MethodSpec.methodBuilder("define")
-                    .addAnnotation(Override.class)
-                    .addModifiers(Modifier.PUBLIC)
-                    .returns(JOB_SPEC)
-                    .addCode(wiring(job))
-                    .build());
-    addOptionMethods(driver, job);
-    if (job.deprecated()) {
+            .superclass(ParameterizedTypeName.get(TYPED_DRIVER, name));
+    if (hasMain) {
+      driver.addMethod(
+          MethodSpec.methodBuilder("main")
+              .addModifiers(Modifier.PUBLIC, Modifier.STATIC)
+              .addParameter(String[].class, "args")
+              .addStatement("$T.exit(new $T().run(args))", System.class, name)
+              .build());
+    }
+    if (deprecated) {
       driver.addAnnotation(
           AnnotationSpec.builder(SuppressWarnings.class)
               .addMember("value", "$S", "deprecation")
               .build());
     }
-    return driver.build();
+    return driver;
+  }
+
+  /** What lets the compiler check a workflow that has this job as a step. */
+  private static TypeName asStep(JobModel job) {
+    boolean typed = job.inputs().size() <= MOST_TYPED;
+    List<TypeName> arguments = new ArrayList<>();
+    for (InputModel input : typed ? job.inputs() : List.<InputModel>of()) {
+      arguments.add(
+          ParameterizedTypeName.get(
+              input.step() ? RECORDS : FLOW.nestedClass("Input"),
+              WildcardTypeName.subtypeOf(input.takes().key()),
+              WildcardTypeName.subtypeOf(input.takes().value())));
+    }
+    arguments.add(job.output().generic().key());
+    arguments.add(job.output().generic().value());
+    return ParameterizedTypeName.get(
+        FLOW.nestedClass("Step" + (typed ? job.inputs().size() : "N")),
+        arguments.toArray(TypeName[]::new));
+  }
+
+  private static MethodSpec define(String name, CodeBlock calls) {
+    return MethodSpec.methodBuilder("define")
+        .addAnnotation(Override.class)
+        .addModifiers(Modifier.PUBLIC)
+        .returns(JOB_SPEC)
+        .addCode("return $T.named($L)$>$>", JOB_SPEC, literal(name))
+        .addCode(calls)
+        .addCode(";$<$<\n")
+        .build();
   }
 
   /** One for each option that not every job has. */
-  private static void addOptionMethods(TypeSpec.Builder driver, JobModel job) {
-    Map<String, MethodSpec> methods = new LinkedHashMap<>();
+  private static List<MethodSpec> optionMethods(JobModel job) {
+    ClassName driver = job.driver();
+    List<MethodSpec> methods = new ArrayList<>();
+    for (InputModel input : job.inputs()) {
+      if (!input.name().isEmpty() && job.standsAlone()) {
+        methods.add(
+            method(driver, Names.camel(input.name()), TypeName.get(String[].class), "paths")
+                .varargs()
+                .addStatement("return reading($L, paths)", literal("--" + input.name()))
+                .build());
+      }
+    }
+    methods.addAll(fieldMethods(driver, job.fields()));
     TypeName text = ClassName.get(String.class);
-    for (FieldModel field : job.fields()) {
+    if (job.inputs().stream().anyMatch(input -> input.combining().isPresent())) {
+      methods.add(with(driver, "maxSplitSize", "max-split-size", text, "size"));
+    }
+    if (job.shuffle().totalOrder().isPresent()) {
+      methods.add(with(driver, "samples", "samples", TypeName.INT, "keys"));
+    }
+    if (job.output().delimited().isPresent()) {
+      methods.add(with(driver, "delimiter", "delimiter", text, "text"));
+    }
+    return methods;
+  }
+
+  private static Collection<MethodSpec> fieldMethods(ClassName driver, List<FieldModel> fields) {
+    Map<String, MethodSpec> methods = new LinkedHashMap<>();
+    for (FieldModel field : fields) {
       OptionModel option = field.option();
       boolean file = !option.sideFile().isEmpty();
       methods.putIfAbsent(
           option.name(),
           with(
-              job,
+              driver,
               field.field().name(),
               option.name(),
-              file ? text : option.type(),
+              file ? ClassName.get(String.class) : option.type(),
               file ? "path" : "value"));
     }
-    if (job.inputs().stream().anyMatch(input -> input.combining().isPresent())) {
-      methods.put("max-split-size", with(job, "maxSplitSize", "max-split-size", text, "size"));
-    }
-    job.shuffle()
-        .totalOrder()
-        .ifPresent(
-            order -> methods.put("samples", with(job, "samples", "samples", TypeName.INT, "keys")));
-    job.outputs()
-        .get(0)
-        .delimited()
-        .ifPresent(
-            columns -> methods.put("delimiter", with(job, "delimiter", "delimiter", text, "text")));
-    driver.addMethods(methods.values());
+    return methods.values();
   }
 
   private static MethodSpec with(
-      JobModel job, String name, String option, TypeName type, String parameter) {
-    return MethodSpec.methodBuilder("with" + Names.capitalized(name))
-        .addModifiers(Modifier.PUBLIC)
-        .returns(job.driver())
-        .addParameter(type, parameter)
+      ClassName driver, String name, String option, TypeName type, String parameter) {
+    return method(driver, name, type, parameter)
         .addStatement("return with($L, $L)", literal("--" + option), parameter)
         .build();
   }
 
-  private static CodeBlock wiring(JobModel job) {
-    CodeBlock.Builder code =
-        CodeBlock.builder().add("return $T.named($L)$>$>", JOB_SPEC, literal(job.name()));
-    code.add(SpecCalls.of(job));
-    for (FieldModel field : job.fields()) {
+  private static MethodSpec.Builder method(
+      ClassName driver, String name, TypeName type, String parameter) {
+    return MethodSpec.methodBuilder("with" + Names.capitalized(name))
+        .addModifiers(Modifier.PUBLIC)
+        .returns(driver)
+        .addParameter(type, parameter);
+  }
+
+  private static CodeBlock fields(List<FieldModel> fields) {
+    CodeBlock.Builder code = CodeBlock.builder();
+    for (FieldModel field : fields) {
       code.add(
           "\n.field($>$>\n$T.class,\n$L,\n$L)$<$<",
           field.owner(),
           option(field.option()),
-          setter(field));
+          setter(field.role(), field.field()));
     }
-    for (Member method : job.configurers()) {
-      code.add("\n.configure($T::$L)", holder(method), method.name());
-    }
-    return code.add(";$<$<\n").build();
+    return code.build();
   }
 
   private static CodeBlock option(OptionModel option) {
@@ -136,10 +223,10 @@ final class DriverWriter {
     return code.build();
   }
 
-  private static CodeBlock setter(FieldModel field) {
-    return field.field().direct()
-        ? CodeBlock.of("($1L, value) -> $1L.$2L = value", field.role(), field.field().name())
-        : CodeBlock.of("$T::$L", holder(field.field()), field.field().name());
+  private static CodeBlock setter(String role, Member field) {
+    return field.direct()
+        ? CodeBlock.of("($1L, value) -> $1L.$2L = value", role, field.name())
+        : CodeBlock.of("$T::$L", holder(field), field.name());
   }
 
   private static ClassName holder(Member member) {

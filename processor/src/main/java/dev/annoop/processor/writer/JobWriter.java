@@ -13,6 +13,8 @@ import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
 import dev.annoop.processor.model.RowModel;
+import dev.annoop.processor.model.SideOutputModel;
+import dev.annoop.processor.model.WorkflowModel;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -69,20 +71,44 @@ public final class JobWriter {
 
   /** Returns a finding if the driver's name is taken. */
   public Optional<Finding> write(JobModel job) throws IOException {
-    if (!write(job.driver(), DriverWriter.driver(job), job.sources())) {
-      return Optional.of(
-          Problem.DRIVER_EXISTS.at(Place.of(job.sources().get(0)), job.driver().canonicalName()));
+    if (job.standsAlone()) {
+      drivers.add(job.driver().canonicalName());
     }
-    drivers.add(job.driver().canonicalName());
-    for (Member member :
-        Stream.concat(job.fields().stream().map(FieldModel::field), job.configurers().stream())
-            .toList()) {
+    return writeDriver(
+        job.driver(),
+        DriverWriter.driver(job),
+        job.sources(),
+        Stream.of(
+                job.fields().stream().map(FieldModel::field),
+                job.sideOutputs().stream().map(SideOutputModel::field),
+                job.configurers().stream())
+            .flatMap(members -> members));
+  }
+
+  /** Returns a finding if the driver's name is taken. */
+  public Optional<Finding> write(WorkflowModel workflow) throws IOException {
+    drivers.add(workflow.driver().canonicalName());
+    return writeDriver(
+        workflow.driver(),
+        DriverWriter.driver(workflow),
+        List.of(workflow.type()),
+        workflow.fields().stream().map(FieldModel::field));
+  }
+
+  private Optional<Finding> writeDriver(
+      ClassName driver, TypeSpec source, List<TypeElement> origins, Stream<Member> members)
+      throws IOException {
+    Place place = Place.of(origins.get(0));
+    if (!write(driver, source, origins)) {
+      drivers.remove(driver.canonicalName());
+      return Optional.of(Problem.DRIVER_EXISTS.at(place, driver.canonicalName()));
+    }
+    for (Member member : members.toList()) {
       ClassName name = AccessWriter.name(member.declaringType());
       if (!member.direct()
           && accessClasses.add(name)
-          && !write(name, AccessWriter.access(member.declaringType()), job.sources())) {
-        return Optional.of(
-            Problem.DRIVER_EXISTS.at(Place.of(job.sources().get(0)), name.canonicalName()));
+          && !write(name, AccessWriter.access(member.declaringType()), origins)) {
+        return Optional.of(Problem.DRIVER_EXISTS.at(place, name.canonicalName()));
       }
     }
     return Optional.empty();

@@ -20,13 +20,17 @@ final class SpecCalls {
   static CodeBlock of(JobModel job) {
     SpecCalls calls = new SpecCalls();
     ShuffleModel shuffle = job.shuffle();
-    OutputModel output = job.outputs().get(0);
+    OutputModel output = job.output();
     calls.maybe("description", job.description());
-    job.inputs()
-        .forEach(
-            input ->
-                calls.add(
-                    "mapper", input.mapper(), shuffle.types().key(), shuffle.types().value()));
+    for (InputModel input : job.inputs()) {
+      if (input.name().isEmpty()) {
+        calls.mapper(input);
+      } else {
+        calls.add("input", input.name());
+        calls.mapper(input);
+        calls.input(input);
+      }
+    }
     calls.maybe("combiner", shuffle.combiner());
     shuffle
         .reducer()
@@ -37,11 +41,12 @@ final class SpecCalls {
     calls.maybe("groupingComparator", shuffle.groupingComparator());
     calls.maybe("outputFormat", output.format());
     calls.maybe("reducers", shuffle.reducers());
-    job.inputs().forEach(calls::input);
+    job.inputs().stream().filter(input -> input.name().isEmpty()).forEach(calls::input);
     shuffle.totalOrder().ifPresent(calls::totalOrder);
     output.delimited().ifPresent(calls::delimited);
     shuffle.sortValues().ifPresent(fields -> calls.add("sortValues", fields.toArray()));
     output.rows().ifPresent(rows -> calls.rows("outputRows", rows));
+    calls.unlessEmpty("partitionBy", output.partitionBy());
     if (output.spreadsheet()) {
       calls.add("spreadsheet");
     }
@@ -57,7 +62,14 @@ final class SpecCalls {
     }
   }
 
+  private void mapper(InputModel input) {
+    add("mapper", input.mapper(), input.emits().key(), input.emits().value());
+  }
+
   private void input(InputModel input) {
+    if (input.step()) {
+      add("step");
+    }
     maybe("inputFormat", input.format());
     input.plainTypes().ifPresent(types -> add("takes", types.key(), types.value()));
     input.rows().ifPresent(rows -> rows("inputRows", rows));

@@ -48,8 +48,7 @@ public abstract class JobDriver extends Configured implements Tool, Draft.Source
   }
 
   private Shell shell() {
-    return new Shell(
-        getClass(), draft(), presets, getConf() == null ? new Configuration() : getConf());
+    return new Shell(getClass(), draft(), getConf() == null ? new Configuration() : getConf());
   }
 
   /**
@@ -59,6 +58,9 @@ public abstract class JobDriver extends Configured implements Tool, Draft.Source
    */
   @Override
   public final Draft draft() {
-    return define().draft;
+    Draft draft = define().draft;
+    draft.presets.clear();
+    draft.presets.putAll(presets);
+    return draft;
   }
 }

@@ -1,9 +1,16 @@
 package dev.annoop.runtime.driver;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.Flow;
+import dev.annoop.runtime.Output;
 import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.FieldSpec;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.spec.OutputField;
+import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
@@ -23,6 +30,16 @@ public final class JobSpec {
   public interface Configurer {
     /** Runs after the wiring, before listing and sampling. */
     void configure(Job job) throws Exception;
+  }
+
+  /**
+   * The method of a workflow that runs its steps.
+   *
+   * @param <W> the workflow's class
+   */
+  public interface Steps<W> {
+    /** Runs on the client, once the fields are filled. */
+    void run(W workflow, Flow flow) throws Exception;
   }
 
   final Draft draft;
@@ -52,9 +69,34 @@ public final class JobSpec {
     return this;
   }
 
+  /** Makes the job a workflow, which has nothing else but a description and parameters. */
+  public <W> JobSpec workflow(Class<W> type, Steps<W> steps) {
+    draft.workflow = new Draft.Workflow(type, steps);
+    return this;
+  }
+
+  /**
+   * Starts one of several inputs, with an option of this name. The calls that follow give its
+   * mapper and say how it is read.
+   */
+  public JobSpec input(String name) {
+    if (draft.namesInputs()) {
+      draft.inputs.add(new InputSpec.Builder());
+    }
+    draft.input().name = name;
+    return this;
+  }
+
+  /** Says that the mapper reads only the records of an earlier step of a workflow. */
+  public JobSpec step() {
+    draft.input().stepOnly = true;
+    return this;
+  }
+
   /** Sets the mapper, and the classes of the keys and values that it emits. */
   public JobSpec mapper(Class<?> mapper, Class<?> key, Class<?> value) {
-    draft.input.mapper = mapper;
+    draft.input().mapper = mapper;
+    draft.input().emits = Arrays.asList(key, value);
     draft.shuffle.key = key;
     draft.shuffle.value = value;
     return this;
@@ -65,8 +107,8 @@ public final class JobSpec {
    * place of a line's or a whole file's Writable.
    */
   public JobSpec takes(Class<?> key, Class<?> value) {
-    draft.input.plainKey = key == Long.class || key == String.class;
-    draft.input.plainValue = value == String.class || value == byte[].class;
+    draft.input().plainKey = key == Long.class || key == String.class;
+    draft.input().plainValue = value == String.class || value == byte[].class;
     return this;
   }
 
@@ -77,7 +119,7 @@ public final class JobSpec {
 
   /** Reads the input as rows of this class. An empty delimiter is taken from each file's header. */
   public JobSpec inputRows(RowFormat format, Class<?> row, String delimiter, boolean header) {
-    draft.input.rows = new RowSpec(format, row, delimiter, header);
+    draft.input().rows = new RowSpec(format, row, delimiter, header);
     return this;
   }
 
@@ -89,6 +131,36 @@ public final class JobSpec {
   /** Writes the output as rows of this class. An empty delimiter is the format's own. */
   public JobSpec outputRows(RowFormat format, Class<?> row, String delimiter, boolean header) {
     draft.output.rows = new RowSpec(format, row, delimiter, header);
+    return this;
+  }
+
+  /** Writes the rows into a folder for each value of these fields. */
+  public JobSpec partitionBy(String... fields) {
+    draft.output.partitionBy = Arrays.asList(fields.clone());
+    return this;
+  }
+
+  /** Adds a side output of text, which the setter gives to each instance of {@code owner}. */
+  public <O, T> JobSpec sideOutput(
+      Class<O> owner, String name, Class<T> type, BiConsumer<O, Output<T>> setter) {
+    OutputSpec.Builder side = new OutputSpec.Builder();
+    side.name = name;
+    side.key = NullWritable.class;
+    side.value = type;
+    draft.sideOutputs.put(name, side);
+    draft.outputFields.add(new OutputField(owner, name, setter));
+    return this;
+  }
+
+  /** Adds a side output of rows, which the setter gives to each instance of {@code owner}. */
+  public <O, R> JobSpec sideOutput(
+      Class<O> owner,
+      String name,
+      RowFormat format,
+      Class<R> row,
+      BiConsumer<O, Output<R>> setter) {
+    sideOutput(owner, name, row, setter);
+    requireNonNull(draft.sideOutputs.get(name)).rows = new RowSpec(format, row, "", true);
     return this;
   }
 
@@ -144,7 +216,7 @@ public final class JobSpec {
 
   /** Sets the input format. */
   public JobSpec inputFormat(Class<?> format) {
-    draft.input.format = format;
+    draft.input().format = format;
     return this;
   }
 
@@ -156,19 +228,19 @@ public final class JobSpec {
 
   /** Packs the input into few splits. */
   public JobSpec combineSmallFiles() {
-    draft.input.combined = true;
+    draft.input().combined = true;
     return this;
   }
 
   /** Limits the bytes of a split, as in {@code "64m"}. */
   public JobSpec maxSplitSize(String size) {
-    draft.input.maxSplitSize = size;
+    draft.input().maxSplitSize = size;
     return this;
   }
 
   /** Sets whether each file gets a new mapper. */
   public JobSpec mapperPerFile(boolean perFile) {
-    draft.input.mapperPerFile = perFile;
+    draft.input().mapperPerFile = perFile;
     return this;
   }
 
@@ -177,69 +249,69 @@ public final class JobSpec {
    * {@code Text}.
    */
   public JobSpec wholeFile(Class<?> key, Class<?> value) {
-    draft.input.wholeFilePath = key != NullWritable.class;
-    draft.input.wholeFileValue =
+    draft.input().wholeFilePath = key != NullWritable.class;
+    draft.input().wholeFileValue =
         value == String.class ? Text.class : value == byte[].class ? BytesWritable.class : value;
     return this;
   }
 
   /** Limits the size of a whole file. */
   public JobSpec maxFileSize(String size) {
-    draft.input.maxFileSize = size;
+    draft.input().maxFileSize = size;
     return this;
   }
 
   /** Sets whether an archive gives a whole-file record for each of its members. */
   public JobSpec unpack(boolean unpack) {
-    draft.input.unpack = unpack;
+    draft.input().unpack = unpack;
     return this;
   }
 
   /** Sets whether a whole file is decompressed. */
   public JobSpec decompress(boolean decompress) {
-    draft.input.decompress = decompress;
+    draft.input().decompress = decompress;
     return this;
   }
 
   /** Sets whether a whole file's key is its path below the input argument. */
   public JobSpec relativePaths(boolean relative) {
-    draft.input.relativePaths = relative;
+    draft.input().relativePaths = relative;
     return this;
   }
 
   /** Reads only the files that match one of these globs. */
   public JobSpec include(String... globs) {
-    draft.input.include = Arrays.asList(globs.clone());
+    draft.input().include = Arrays.asList(globs.clone());
     return this;
   }
 
   /** Skips the files that match one of these globs. */
   public JobSpec exclude(String... globs) {
-    draft.input.exclude = Arrays.asList(globs.clone());
+    draft.input().exclude = Arrays.asList(globs.clone());
     return this;
   }
 
   /** Reads only the files in whose full path this is found. */
   public JobSpec regex(String expression) {
-    draft.input.regex = Pattern.compile(expression);
+    draft.input().regex = Pattern.compile(expression);
     return this;
   }
 
   /** Reads only the files that this filter accepts. */
   public JobSpec filter(Class<? extends PathFilter> filter) {
-    draft.input.filter = filter;
+    draft.input().filter = filter;
     return this;
   }
 
   /** Sets whether the folders below an input folder are read. */
   public JobSpec recursive(boolean recursive) {
-    draft.input.recursive = recursive;
+    draft.input().recursive = recursive;
     return this;
   }
 
   /** Sets the charset of input text and side files, or {@code "raw"}. */
   public JobSpec charset(String charset) {
-    draft.input.charset = charset;
+    draft.input().charset = charset;
     return this;
   }
 

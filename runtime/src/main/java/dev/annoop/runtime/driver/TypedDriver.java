@@ -3,6 +3,7 @@ package dev.annoop.runtime.driver;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.spec.Overwrite;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.spec.SkipLimit;
@@ -78,6 +79,16 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Request.OVERWRITE.name, on);
   }
 
+  /** Sets {@code --overwrite=all}. */
+  public final D withOverwriteAll() {
+    return with(Request.OVERWRITE.name, Overwrite.ALL);
+  }
+
+  /** Sets {@code --overwrite=partitions}, for a job with {@link dev.annoop.PartitionBy}. */
+  public final D withOverwritePartitions() {
+    return with(Request.OVERWRITE.name, Overwrite.PARTITIONS);
+  }
+
   /** Sets {@code --detach}. */
   public final D withDetach(boolean on) {
     return with(Request.DETACH.name, on);
@@ -105,5 +116,10 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
   protected final D with(String option, Object value) {
     presets.put(option, requireNonNull(value, option));
     return Classes.<D>erased(this);
+  }
+
+  /** Sets the option of one of several inputs, for a typed method of the subclass. */
+  protected final D reading(String option, String[] paths) {
+    return with(option, Arrays.asList(paths.clone()));
   }
 }

@@ -1,7 +1,6 @@
 package dev.annoop.runtime.fields;
 
 import dev.annoop.runtime.internal.spec.OptionSpec;
-import dev.annoop.runtime.internal.spec.SideKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,12 +11,12 @@ import org.jspecify.annotations.Nullable;
 public final class Option<T> {
   private final String name;
   private final Class<?> type;
-  private final @Nullable SideKind sideFile;
+  private final @Nullable SideFile<T> sideFile;
   private final String defaultPath;
   private String description = "";
   private boolean required;
 
-  private Option(String name, Class<?> type, @Nullable SideKind sideFile, String defaultPath) {
+  private Option(String name, Class<?> type, @Nullable SideFile<T> sideFile, String defaultPath) {
     this.name = name;
     this.type = type;
     this.sideFile = sideFile;
@@ -36,7 +35,7 @@ public final class Option<T> {
 
   /** A side file, with the path to use when the option is absent. */
   public static <T> Option<T> cacheFile(String name, SideFile<T> type, String defaultPath) {
-    return new Option<>(name, String.class, type.kind, defaultPath);
+    return new Option<>(name, String.class, type, defaultPath);
   }
 
   /** Makes the job refuse to start without a value. */
@@ -57,6 +56,16 @@ public final class Option<T> {
    * @hidden
    */
   public OptionSpec spec() {
-    return new OptionSpec(name, type, sideFile, defaultPath, required, description);
+    return sideFile == null
+        ? new OptionSpec(name, type, null, null, "", defaultPath, required, description)
+        : new OptionSpec(
+            name,
+            type,
+            sideFile.kind,
+            sideFile.rows,
+            sideFile.key,
+            defaultPath,
+            required,
+            description);
   }
 }

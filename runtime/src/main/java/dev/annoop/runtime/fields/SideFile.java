@@ -1,5 +1,7 @@
 package dev.annoop.runtime.fields;
 
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.spec.RowSpec;
 import dev.annoop.runtime.internal.spec.SideKind;
 import java.io.File;
 import java.nio.file.Path;
@@ -7,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The form in which a field gets a side file. Text follows the job's charset, and may have a byte
@@ -48,7 +51,27 @@ public final class SideFile<T> {
 
   final SideKind kind;
 
+  final @Nullable RowSpec rows;
+  final String key;
+
   private SideFile(SideKind kind) {
+    this(kind, null, "");
+  }
+
+  private SideFile(SideKind kind, @Nullable RowSpec rows, String key) {
     this.kind = kind;
+    this.rows = rows;
+    this.key = key;
+  }
+
+  /** The rows of a file in this format. */
+  public static <R> SideFile<List<R>> rows(RowFormat format, Class<R> row) {
+    return new SideFile<>(SideKind.ROWS, new RowSpec(format, row, "", true), "");
+  }
+
+  /** The rows of a file in this format, by the value of one of their fields. */
+  public static <K, R> SideFile<Map<K, R>> rowsBy(
+      RowFormat format, Class<R> row, String field, Class<K> fieldType) {
+    return new SideFile<>(SideKind.ROWS, new RowSpec(format, row, "", true), field);
   }
 }

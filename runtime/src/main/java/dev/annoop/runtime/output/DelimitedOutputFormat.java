@@ -3,9 +3,9 @@ package dev.annoop.runtime.output;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.write.DelimitedWriter;
+import dev.annoop.runtime.internal.write.PartFiles;
 import dev.annoop.runtime.internal.write.TextFileFormat;
 import java.io.IOException;
-import java.io.OutputStream;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
@@ -27,8 +27,8 @@ public class DelimitedOutputFormat<K, V> extends TextFileFormat<K, V> {
    * @hidden
    */
   @Override
-  protected final RecordWriter<K, V> writerTo(
-      OutputStream out, OutputSpec spec, TaskAttemptContext task) throws IOException {
-    return new DelimitedWriter<>(out, spec, task, spec.header);
+  protected final RecordWriter<K, V> writer(
+      PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
+    return new DelimitedWriter<>(files.create(), spec, task, spec.header);
   }
 }

@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.hadoop.Packed;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.skip.Skips;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
@@ -25,6 +26,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
 
 /**
@@ -55,7 +57,9 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
     }
     Path output = FileOutputFormat.getOutputPath(conf);
     try (Engine engine = Engine.of(conf)) {
-      return new InputPlan(new JobContextImpl(conf, new JobID()), input, arguments, engine, output)
+      InputKind kind = InputKind.of(input, engine.heap(TaskType.MAP), conf);
+      return new InputPlan(
+              new JobContextImpl(conf, new JobID()), input, kind, arguments, engine, output)
           .splits()
           .toArray(new InputSplit[0]);
     } catch (InterruptedException e) {

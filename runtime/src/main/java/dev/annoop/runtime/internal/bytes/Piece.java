@@ -39,6 +39,7 @@ public final class Piece {
   public final long length;
   public final long fileLength;
 
+  private int input;
   private int number;
   private int grain = UNSPLITTABLE;
   private int relativeStart;
@@ -103,6 +104,7 @@ public final class Piece {
    */
   public Piece range(long from, long count, boolean continues) {
     Piece piece = new Piece(path, from, count, fileLength);
+    piece.input = input;
     piece.number = number;
     piece.grain = grain;
     piece.relativeStart = relativeStart;
@@ -126,6 +128,18 @@ public final class Piece {
     piece.relativeStart = relativeStart;
     piece.member = true;
     return piece;
+  }
+
+  /** Makes it a piece of one of a job's inputs, with numbers that those of no other can have. */
+  public void belongTo(int index, int inputs) {
+    input = index;
+    number = number * inputs + index;
+    memberStep *= inputs;
+  }
+
+  /** The place of its input among the job's. */
+  public int input() {
+    return input;
   }
 
   /** The task number that its mapper sees, which no other piece of the job has. */
@@ -193,7 +207,7 @@ public final class Piece {
   public void write(DataOutput out) throws IOException {
     Text.writeString(out, path);
     for (long value :
-        new long[] {start, length, fileLength, number, grain, relativeStart, memberStep}) {
+        new long[] {start, length, fileLength, number, grain, relativeStart, memberStep, input}) {
       WritableUtils.writeVLong(out, value);
     }
     out.writeBoolean(growing);
@@ -214,6 +228,7 @@ public final class Piece {
     piece.grain = WritableUtils.readVInt(in);
     piece.relativeStart = WritableUtils.readVInt(in);
     piece.memberStep = WritableUtils.readVInt(in);
+    piece.input = WritableUtils.readVInt(in);
     piece.growing = in.readBoolean();
     piece.own = in.readBoolean() ? OwnSplit.read(in) : null;
     return piece;

@@ -1,11 +1,13 @@
 package dev.annoop.runtime.internal.cli;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.FieldSpec;
+import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
@@ -18,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -35,10 +38,14 @@ public final class Arguments {
 
   private final CommandSpec command = CommandSpec.create();
   private final boolean delimited;
+  private final boolean partitioned;
+  private final boolean workflow;
 
   /** Only for help are the job's classes created, to learn their fields' defaults. */
   Arguments(Draft job, boolean forHelp) {
     delimited = job.output.delimited;
+    partitioned = !job.output.partitionBy.isEmpty();
+    workflow = job.workflow != null;
     // Users' text stays text: no ${...}, no @file.
     command
         .name(job.name)
@@ -48,7 +55,7 @@ public final class Arguments {
         .toggleBooleanFlags(false);
     command
         .usageMessage()
-        .customSynopsis(literal(job.name) + " [options] INPUT... OUTPUT")
+        .customSynopsis(literal(job.name + " [options] " + inputsOf(job) + " OUTPUT"))
         .description(literal(job.description))
         .optionListHeading("%n")
         .sortOptions(false)
@@ -58,6 +65,12 @@ public final class Arguments {
                 + " -archives and -libjars work in any position.");
     command.addPositional(
         PositionalParamSpec.builder().type(String[].class).arity("0..*").hidden(true).build());
+    for (InputSpec.Builder input : job.inputs) {
+      if (job.namesInputs()) {
+        String help = "Required. What " + input.mapper.getSimpleName() + " reads. Repeatable.";
+        command.addOption(repeated(option(input.flag(), "INPUT", help, "")).build());
+      }
+    }
     for (FieldSpec field : job.fields) {
       if (command.findOption(field.option.flag()) == null) {
         addOwn(
@@ -70,6 +83,12 @@ public final class Arguments {
     addBuiltIn(job);
     Request.HADOOP_OPTIONS.forEach(
         name -> command.addOption(repeated(option(name, "VALUE", "", "")).hidden(true).build()));
+  }
+
+  private static String inputsOf(Draft job) {
+    return job.namesInputs()
+        ? job.inputs.stream().map(input -> input.flag() + " INPUT").collect(joining(" "))
+        : "INPUT...";
   }
 
   private void addOwn(OptionSpec own, String otherwise) {
@@ -94,29 +113,37 @@ public final class Arguments {
         job.shuffle.reducers != null ? job.shuffle.reducers : job.shuffle.impliedReducers();
     count(
         Request.REDUCERS,
-        "Reduce tasks; auto goes by the input's size.",
-        reducers == null
+        workflow
+            ? "Reduce tasks of each step that states no number; or auto."
+            : "Reduce tasks; auto goes by the input's size.",
+        reducers == null || workflow
             ? "the site's, or 1"
             : reducers == ShuffleSpec.AUTO ? "auto" : reducers.toString());
     count(Request.THREADS, "Tasks at once under the local runner.", "auto");
-    globs(Request.INCLUDE, "Read only the files that match. Repeatable.", job.input.include, "all");
-    globs(Request.EXCLUDE, "Skip the files that match. Repeatable.", job.input.exclude, "none");
+    globs(
+        Request.INCLUDE,
+        "Read only the files that match. Repeatable.",
+        shown(job, input -> input.include.isEmpty() ? "all" : String.join(" ", input.include)));
+    globs(
+        Request.EXCLUDE,
+        "Skip the files that match. Repeatable.",
+        shown(job, input -> input.exclude.isEmpty() ? "none" : String.join(" ", input.exclude)));
     text(
         Request.CHARSET,
         "NAME",
         "Charset of input text and side files, or raw.",
-        job.input.charset);
+        shown(job, input -> input.charset));
     text(Request.COMPRESS, "CODEC", "Compress the output: gzip, zstd, bzip2, ... or none.", "none");
     limit(Request.SKIP_BAD_FILES, "Go on past so many damaged, unreadable or missing files.");
     limit(
         Request.SKIP_BAD_RECORDS,
         "Go on past so many records that cannot be decoded or are rejected.");
-    if (job.input.combined) {
+    if (job.inputs.stream().anyMatch(input -> input.combined)) {
       text(
           Request.MAX_SPLIT_SIZE,
           "SIZE",
           "Most input for one map task, such as 64m.",
-          Objects.toString(job.input.maxSplitSize, "automatic"));
+          shown(job, input -> Objects.toString(input.maxSplitSize, "automatic")));
     }
     if (job.shuffle.totalOrder) {
       command.addOption(
@@ -135,22 +162,45 @@ public final class Arguments {
           "Text between fields; knows \\t, \\x1c and \\u0001.",
           Escapes.show(job.output.delimiter));
     }
-    command.addOption(
-        option(
-                Request.OVERWRITE.name,
-                "",
-                "Replace an earlier output once this run has succeeded.",
-                "")
-            .build());
-    command.addOption(
-        option(Request.DETACH.name, "", "Submit to YARN, print the job's id, and exit.", "")
-            .build());
-    command.addOption(
-        option(Request.DRY_RUN.name, "", "Print the plan, and write nothing.", "").build());
+    addOverwrite();
+    if (!workflow) {
+      command.addOption(
+          option(Request.DETACH.name, "", "Submit to YARN, print the job's id, and exit.", "")
+              .build());
+      command.addOption(
+          option(Request.DRY_RUN.name, "", "Print the plan, and write nothing.", "").build());
+    }
     command.addOption(
         option(Request.HELP.name, "", "Show this help.", "")
             .names("-h", Request.HELP.name)
             .usageHelp(true)
+            .build());
+  }
+
+  /** A default that each input has for itself. */
+  private static String shown(Draft job, Function<InputSpec.Builder, String> value) {
+    return job.workflow != null
+        ? "each step's"
+        : job.inputs.stream().map(value).distinct().count() > 1
+            ? "each input's"
+            : value.apply(job.input());
+  }
+
+  private void addOverwrite() {
+    String help = "Replace an earlier output once this run has succeeded.";
+    if (!partitioned && !workflow) {
+      command.addOption(option(Request.OVERWRITE.name, "", help, "").build());
+      return;
+    }
+    help +=
+        workflow
+            ? " If the last step is partitioned, say which; otherwise give no value."
+            : " Say which: only the partitions that it writes, or all.";
+    command.addOption(
+        option(Request.OVERWRITE.name, "partitions|all", help, "")
+            .type(Object.class)
+            .arity("1")
+            .converters(Values::overwrite)
             .build());
   }
 
@@ -170,16 +220,8 @@ public final class Arguments {
             .build());
   }
 
-  private void globs(
-      Request.Flag<List<String>> flag, String help, List<String> declared, String none) {
-    command.addOption(
-        repeated(
-                option(
-                    flag.name,
-                    "GLOB",
-                    help,
-                    declared.isEmpty() ? none : String.join(" ", declared)))
-            .build());
+  private void globs(Request.Flag<List<String>> flag, String help, String otherwise) {
+    command.addOption(repeated(option(flag.name, "GLOB", help, otherwise)).build());
   }
 
   private void text(Request.Flag<String> flag, String label, String help, String otherwise) {
@@ -271,9 +313,15 @@ public final class Arguments {
    * picocli would take {@code --value=--help} or {@code --value --} for something other than a
    * value.
    */
-  private String[] shieldValues(String[] args) {
+  private String[] shieldValues(String[] args) throws Refusal {
     String[] shielded = args.clone();
     for (int i = 0; i < args.length && !args[i].equals("--"); i++) {
+      // Its value is optional, but the next argument is never it.
+      if (args[i].equals(Request.OVERWRITE.name) && partitioned) {
+        throw Request.bareOverwrite();
+      } else if (args[i].equals(Request.OVERWRITE.name) && workflow) {
+        shielded[i] += "=true";
+      }
       String[] parts = args[i].split("=", 2);
       CommandLine.Model.OptionSpec option = command.optionsMap().get(parts[0]);
       if (option == null

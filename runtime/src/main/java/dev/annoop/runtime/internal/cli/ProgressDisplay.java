@@ -81,6 +81,11 @@ final class ProgressDisplay implements Observer {
   }
 
   @Override
+  public void stepSucceeded(String summary) {
+    System.err.print(summary);
+  }
+
+  @Override
   public void ended() {
     if (terminal) {
       redraw("");

@@ -2,27 +2,28 @@ package dev.annoop.runtime.internal.cli;
 
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.internal.exec.Ended;
 import dev.annoop.runtime.internal.exec.Execution;
 import dev.annoop.runtime.internal.exec.Interruption;
 import dev.annoop.runtime.internal.exec.Observer;
+import dev.annoop.runtime.internal.exec.WorkflowRun;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.Request;
-import java.util.Map;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 
 /** The two ways into a run: from a command line, which prints, and from Java, which does not. */
 public final class Shell {
   private final Class<?> driver;
   private final Draft draft;
-  private final Map<String, Object> presets;
+
   private final Configuration site;
 
-  /** The presets are the values of the driver's {@code with} methods. */
-  public Shell(Class<?> driver, Draft draft, Map<String, Object> presets, Configuration site) {
+  public Shell(Class<?> driver, Draft draft, Configuration site) {
     this.driver = driver;
     this.draft = draft;
-    this.presets = presets;
+
     this.site = site;
   }
 
@@ -33,24 +34,24 @@ public final class Shell {
           new Arguments(draft, true).help(), new Refusal("--help runs no job."));
     }
     try (Interruption interruption = new Interruption(false)) {
-      return new Execution(new Observer() {}, interruption).run(driver, draft, request, site);
+      return start(request, () -> new Observer() {}, interruption);
     }
   }
 
   /** Returns the exit code. */
   public int run(String[] args) {
+    boolean ownsProcess = Thread.currentThread().getName().equals("main");
+    if (ownsProcess && !Boolean.getBoolean("cold")) {
+      WarmUp.start();
+    }
     // Closed last, so that Ctrl-C waits for the message.
-    try (Interruption interruption =
-        new Interruption(Thread.currentThread().getName().equals("main"))) {
+    try (Interruption interruption = new Interruption(ownsProcess)) {
       try {
         Request request = parse(args);
         if (request.isOn(Request.HELP)) {
           System.out.print(new Arguments(draft, true).help());
         } else {
-          String summary =
-              new Execution(new ProgressDisplay(), interruption)
-                  .run(driver, draft, request, site)
-                  .summary();
+          String summary = start(request, ProgressDisplay::new, interruption).unprinted();
           (request.isOn(Request.DRY_RUN) || request.isOn(Request.DETACH) ? System.out : System.err)
               .print(summary);
         }
@@ -62,9 +63,15 @@ public final class Shell {
     }
   }
 
+  private Ended start(Request request, Supplier<Observer> observers, Interruption interruption) {
+    return draft.workflow == null
+        ? new Execution(observers.get(), interruption).run(driver, draft, request, site)
+        : new WorkflowRun(draft, request, site, observers, interruption).run();
+  }
+
   private Request parse(String[] args) {
     try {
-      return new Arguments(draft, false).parse(args, presets);
+      return new Arguments(draft, false).parse(args, draft.presets);
     } catch (Refusal e) {
       throw JobException.refusal(draft.name + ": " + e.getMessage(), e);
     }

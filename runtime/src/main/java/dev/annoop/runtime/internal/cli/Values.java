@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.spec.FieldSpec;
+import dev.annoop.runtime.internal.spec.Overwrite;
 import dev.annoop.runtime.internal.text.Escapes;
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -46,6 +47,20 @@ final class Values {
                 .orElseThrow(
                     () ->
                         new TypeConversionException("'" + text + "' is not one of " + label(type)));
+  }
+
+  static Object overwrite(String text) {
+    switch (text) {
+      case "partitions":
+        return Overwrite.PARTITIONS;
+      case "all":
+        return Overwrite.ALL;
+      case "true":
+      case "false":
+        return Boolean.valueOf(text);
+      default:
+        throw new TypeConversionException("'" + text + "' is neither partitions nor all");
+    }
   }
 
   /** What stands for the value in {@code --help}. */

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Where in a serialised key the bytes are that sort as the key does, for the keys that have such.
  */
 final class KeyBytes {
+  static final KeyBytes OF_TEXT = new KeyBytes(Text.class, false);
+
   private final Class<?> type;
   private final long signBit;
   private final long flip;

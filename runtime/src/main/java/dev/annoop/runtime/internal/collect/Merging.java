@@ -40,15 +40,27 @@ final class Merging implements Closeable {
   private final List<RunReader> open = new CopyOnWriteArrayList<>();
   private final Set<Path> files = ConcurrentHashMap.newKeySet();
 
+  /** In the order of the job's keys. */
   Merging(JobConf job, @Nullable CompressionCodec codec, Progressable liveness, Counter spilled)
+      throws IOException {
+    this(job, codec, job.getOutputKeyComparator(), KeyBytes.of(job), liveness, spilled);
+  }
+
+  Merging(
+      JobConf job,
+      @Nullable CompressionCodec codec,
+      RawComparator<?> order,
+      @Nullable KeyBytes keys,
+      Progressable liveness,
+      Counter spilled)
       throws IOException {
     this.job = job;
     this.codec = codec;
     this.liveness = liveness;
     this.spilled = spilled;
     disk = FileSystem.getLocal(job).getRaw();
-    order = job.getOutputKeyComparator();
-    keys = KeyBytes.of(job);
+    this.order = order;
+    this.keys = keys;
     mostOpen =
         Math.max(2, job.getInt(MRJobConfig.IO_SORT_FACTOR, MRJobConfig.DEFAULT_IO_SORT_FACTOR));
   }

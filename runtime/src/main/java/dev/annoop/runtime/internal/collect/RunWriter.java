@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunWriter implements Closeable {
   private static final int BLOCK = 64 * 1024;
+  private static final int FETCHED = 64;
 
   final Path path;
   final SpillRecord index;
@@ -66,6 +67,23 @@ final class RunWriter implements Closeable {
     records++;
     if (block.length >= BLOCK) {
       flush();
+    }
+  }
+
+  /** Adds a range of a buffer's sorted records. */
+  void addAll(SortBuffer buffer, int[] sorted, int from, int to) throws IOException {
+    byte[] array = buffer.records.array;
+    int[] lengths = new int[FETCHED];
+    for (int first = from; first < to; first += FETCHED) {
+      int count = Math.min(FETCHED, to - first);
+      // A short loop of its own lets the processor fetch many of the scattered records at once.
+      for (int i = 0; i < count; i++) {
+        lengths[i] = buffer.keyLength(sorted[first + i]);
+      }
+      for (int i = 0; i < count; i++) {
+        int record = sorted[first + i];
+        add(array, record, lengths[i], array, record + lengths[i], buffer.valueLength(record));
+      }
     }
   }
 

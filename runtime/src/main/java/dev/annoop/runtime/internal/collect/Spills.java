@@ -33,7 +33,6 @@ final class Spills {
   /** What Hadoop allows for each partition's marks and checksum. */
   private static final int PARTITION_BYTES = 150;
 
-  private static final int FETCHED = 32;
   private static final FsPermission FOR_SHUFFLE = new FsPermission((short) 0640);
 
   private final JobConf job;
@@ -51,9 +50,6 @@ final class Spills {
   private final List<Path> paths = new ArrayList<>();
   private final List<SpillRecord> indexes = new ArrayList<>();
   private long bytes;
-
-  @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
-  private int touched;
 
   private boolean keysRepeat;
 
@@ -105,7 +101,7 @@ final class Spills {
         if (combines && from < to) {
           combine(new SortedRecords(buffer, sorted.records, from, to), run);
         } else {
-          copy(buffer, sorted.records, from, to, run);
+          run.addAll(buffer, sorted.records, from, to);
         }
         run.endPartition();
         reporter.progress();
@@ -115,28 +111,6 @@ final class Spills {
       spilled.increment(run.records);
     }
     buffer.clear();
-  }
-
-  private void copy(SortBuffer buffer, int[] records, int from, int to, RunWriter run)
-      throws IOException {
-    byte[] array = buffer.records.array;
-    for (int i = from; i < to; i++) {
-      // The records lie all over the buffer. Touching many at once lets the processor fetch them
-      // together.
-      for (int ahead = i; (i - from) % FETCHED == 0 && ahead < Math.min(to, i + FETCHED); ahead++) {
-        touched +=
-            array[records[ahead] - SortBuffer.HEADER]
-                + array[Math.min(array.length - 1, records[ahead] + 48)];
-      }
-      int keyLength = buffer.keyLength(records[i]);
-      run.add(
-          array,
-          records[i],
-          keyLength,
-          array,
-          records[i] + keyLength,
-          buffer.valueLength(records[i]));
-    }
   }
 
   private void combine(RawKeyValueIterator records, RunWriter run)

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 
@@ -51,16 +52,18 @@ final class Contents {
   }
 
   /**
-   * The fewest relative paths that cover the earlier output. Another run's work counts only if none
-   * of it has changed.
+   * The fewest relative paths that cover the earlier output, as far as it is to be replaced.
+   * Another run's work counts only if none of it has changed.
    */
-  List<String> earlierOutput() {
+  List<String> earlierOutput(Predicate<String> replaced) {
     List<String> roots = new ArrayList<>();
     Set<String> settled = new HashSet<>();
     for (String name : now.keySet()) {
       if (settled.contains(name.substring(0, Math.max(0, name.lastIndexOf('/'))))) {
         settled.add(name);
-      } else if (isUnchanged(name) && below(name).stream().allMatch(this::isUnchanged)) {
+      } else if (replaced.test(name)
+          && isUnchanged(name)
+          && below(name).stream().allMatch(this::isUnchanged)) {
         roots.add(name);
         settled.add(name);
       } else if (WorkFolder.isWork(name)) {

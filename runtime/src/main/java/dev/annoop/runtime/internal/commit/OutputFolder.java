@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.listing.Selection;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.spec.Overwrite;
 import java.io.IOException;
 import java.security.SecureRandom;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -18,6 +21,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
@@ -33,19 +37,26 @@ public final class OutputFolder {
   private final Path path;
   private final String identity;
   private final Store store;
-  private final boolean overwrite;
+  private final Overwrite overwrite;
+
+  /** What the names of the partitions' folders start with, from the outer one in. */
+  private final List<String> partitions;
+
   private final WorkFolder work;
   private Map<String, FileStatus> found = Collections.emptyMap();
   private int createdFolders;
 
   /** Refuses a path that this run may not write to. */
-  public OutputFolder(String typed, boolean overwrite, Configuration conf) throws IOException {
+  public OutputFolder(
+      String typed, Overwrite overwrite, List<String> partitions, Configuration conf)
+      throws IOException {
     Path qualified = UserPaths.qualify(typed, conf);
     this.conf = conf;
     this.identity = UserPaths.identity(qualified, conf);
     this.path = UserPaths.isLocal(identity) ? new Path(identity) : qualified;
     this.store = new Store(path, conf);
     this.overwrite = overwrite;
+    this.partitions = partitions;
     this.work =
         new WorkFolder(
             store,
@@ -81,7 +92,7 @@ public final class OutputFolder {
                 + ".");
       }
     }
-    if (overwrite) {
+    if (overwrite != Overwrite.NOTHING) {
       if (!folder
           || !(store.exists(new Path(path, WorkFolder.SUCCESS)) || holdsOnlyParts(path, ""))) {
         throw new Refusal(
@@ -94,7 +105,10 @@ public final class OutputFolder {
         || !store.list(path).stream()
             .allMatch(entry -> WorkFolder.isWork(entry.getPath().getName()))) {
       throw new Refusal(
-          "Output " + this + " already exists. Choose another folder, or add --overwrite.");
+          "Output "
+              + this
+              + " already exists. Choose another folder, or add --overwrite"
+              + (partitions.isEmpty() ? "." : "=partitions or --overwrite=all."));
     }
   }
 
@@ -140,7 +154,10 @@ public final class OutputFolder {
     for (Path folder = path; folder != null && !store.exists(folder); folder = folder.getParent()) {
       createdFolders++;
     }
-    found = overwrite ? store.tree(path, Contents::isTrash) : found;
+    found = overwrite == Overwrite.NOTHING ? found : store.tree(path, Contents::isTrash);
+    if (overwrite == Overwrite.PARTITIONS) {
+      checkLayout();
+    }
     try {
       store.makeFolder(work.path);
       store.save(work.started, Contents.stamps(found));
@@ -150,6 +167,35 @@ public final class OutputFolder {
     }
     checkNoAlias(needed);
     return new Destination(work.path.toString(), overwrite, createdFolders);
+  }
+
+  /** Rows that are laid out in another way would stay beside their replacements. */
+  private void checkLayout() throws Refusal {
+    for (Map.Entry<String, FileStatus> entry : found.entrySet()) {
+      String[] names = entry.getKey().split("/", -1);
+      int depth = names.length - 1;
+      boolean folder = entry.getValue().isDirectory();
+      if (Arrays.stream(names).noneMatch(Selection::isHidden)
+          && (depth < partitions.size()
+              ? !folder || !names[depth].startsWith(partitions.get(depth))
+              : folder && names[depth].contains("="))) {
+        throw new Refusal(
+            "Output "
+                + this
+                + " holds "
+                + entry.getKey()
+                + ", but this job writes "
+                + String.join(".../", partitions)
+                + ".../. Choose another folder, or use --overwrite=all.");
+      }
+    }
+  }
+
+  /** Has the job publish what this folder holds with its own result. */
+  public void carry(Path folder) throws IOException {
+    if (!FileUtil.copy(folder.getFileSystem(conf), folder, store.fs, work.carried, false, conf)) {
+      throw new IOException("Cannot copy the earlier steps' side outputs to " + this);
+    }
   }
 
   /**

@@ -2,8 +2,13 @@ package dev.annoop.runtime.internal.commit;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.listing.Selection;
+import dev.annoop.runtime.internal.skip.SkipLedger;
+import dev.annoop.runtime.internal.spec.Overwrite;
+import dev.annoop.runtime.internal.spec.Spec;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -30,21 +35,39 @@ final class Publication {
   }
 
   /** After a failure, {@link #rollBack} puts both outputs back where they were. */
-  void publish(boolean overwrite) throws IOException {
+  void publish(Overwrite overwrite, Spec spec) throws IOException {
     claim();
     Contents contents = new Contents(work);
     NavigableMap<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
     Map<String, FileStatus> arrivals = contents.arrivals();
     checkNoRival(arrivals, result);
     // A format that writes no files, such as one for a database, replaces none.
-    if (overwrite && (store.exists(work.result) || !arrivals.isEmpty())) {
-      moveAside(contents.earlierOutput());
+    if (overwrite == Overwrite.ALL && (store.exists(work.result) || !arrivals.isEmpty())) {
+      moveAside(contents.earlierOutput(name -> true));
+    } else if (overwrite == Overwrite.PARTITIONS) {
+      moveAside(contents.earlierOutput(name -> isReplacedPartition(name, result, spec)));
     }
     moveIn(result);
     for (WorkFolder other : work.others()) {
       tell(other);
     }
     store.delete(work.finished);
+  }
+
+  /** Side outputs and skip lists tell of one run, so an earlier run's go too. */
+  private static boolean isReplacedPartition(
+      String name, Map<String, FileStatus> result, Spec spec) {
+    List<String> names = Arrays.asList(name.split("/", -1));
+    String top = names.get(0);
+    if (Selection.isHidden(top)) {
+      return WorkFolder.isWork(name)
+          || result.containsKey(top)
+          || top.equals(WorkFolder.SUCCESS)
+          || top.equals(SkipLedger.FOLDER)
+          || spec.sideOutputs().stream().anyMatch(side -> side.folder().equals(top));
+    }
+    int depth = spec.mainOutput().partitionBy.size();
+    return names.size() >= depth && result.containsKey(String.join("/", names.subList(0, depth)));
   }
 
   /**

@@ -55,7 +55,7 @@ final class PublishingCommitter extends FileOutputCommitter {
     this.receipts = new Receipts(work);
     this.own = own;
     this.runtime = JobRuntime.of(task.getConfiguration());
-    this.input = runtime.plan.spec.inputs.get(0);
+    this.input = runtime.plan.spec.leadInput();
     this.destination = WorkFolder.destination(task.getConfiguration());
   }
 
@@ -194,7 +194,8 @@ final class PublishingCommitter extends FileOutputCommitter {
     receipts.checkTasks(job);
     SkipLedger skipped = new SkipLedger(destination, job.getConfiguration());
     if (input.skips()) {
-      skipped.checkLimits(input, Receipts.leastCommitted(job, TaskType.MAP));
+      skipped.checkComplete(Receipts.leastCommitted(job, TaskType.MAP));
+      skipped.checkLimits(input);
     }
     work.store.write(work.finished, "");
     try {
@@ -211,7 +212,8 @@ final class PublishingCommitter extends FileOutputCommitter {
       if (input.skips()) {
         skipped.moveTo(work.result);
       }
-      new Publication(work).publish(destination.overwrite);
+      work.store.merge(work.carried, work.result, name -> false);
+      new Publication(work).publish(destination.overwrite, runtime.plan.spec);
     } catch (IOException | RuntimeException e) {
       String cause =
           e instanceof Refusal

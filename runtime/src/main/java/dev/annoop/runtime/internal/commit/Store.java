@@ -38,13 +38,13 @@ import org.apache.hadoop.fs.Path;
  * The few file operations that publishing needs. On the local disk they see links and checksum
  * files, which Hadoop's own would follow or hide.
  */
-final class Store {
+public final class Store {
   private static final int THREADS = 16;
 
   final FileSystem fs;
   private final boolean local;
 
-  Store(Path anyPath, Configuration conf) throws IOException {
+  public Store(Path anyPath, Configuration conf) throws IOException {
     this.fs = anyPath.getFileSystem(conf);
     this.local = UserPaths.isLocal(anyPath.toString());
   }
@@ -83,7 +83,8 @@ final class Store {
   }
 
   /** Everything below a folder by its relative path, but for the top-level names left out. */
-  NavigableMap<String, FileStatus> tree(Path root, Predicate<String> leftOut) throws IOException {
+  public NavigableMap<String, FileStatus> tree(Path root, Predicate<String> leftOut)
+      throws IOException {
     NavigableMap<String, FileStatus> tree = new TreeMap<>();
     for (FileStatus entry : list(root)) {
       if (!leftOut.test(entry.getPath().getName())) {
@@ -108,14 +109,14 @@ final class Store {
     return local ? Files.exists(onDisk(path), LinkOption.NOFOLLOW_LINKS) : fs.exists(path);
   }
 
-  void makeFolder(Path folder) throws IOException {
+  public void makeFolder(Path folder) throws IOException {
     if (!fs.mkdirs(folder)) {
       throw new IOException("Cannot create " + UserPaths.display(folder));
     }
   }
 
   /** Fails if the target exists, where {@code FileSystem.rename} would move the source into it. */
-  void move(Path from, Path to) throws IOException {
+  public void move(Path from, Path to) throws IOException {
     if (local) {
       Files.move(onDisk(from), onDisk(to));
     } else {
@@ -171,7 +172,7 @@ final class Store {
     Futures.runAll(moves, THREADS);
   }
 
-  void delete(Path path) throws IOException {
+  public void delete(Path path) throws IOException {
     if (!fs.delete(path, true) && exists(path)) {
       throw new IOException("Cannot delete " + UserPaths.display(path));
     }

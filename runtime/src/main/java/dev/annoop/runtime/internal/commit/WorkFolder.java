@@ -40,6 +40,9 @@ final class WorkFolder {
   /** For each task, the files that the format's own committer knows nothing of. */
   final Path loose;
 
+  /** The side outputs of a workflow's earlier steps. */
+  final Path carried;
+
   /** Lists what the output held when the run began. Without it, the work has been removed. */
   final Path started;
 
@@ -63,6 +66,7 @@ final class WorkFolder {
     this.earlier = new Path(path, "earlier");
     this.receipts = new Path(path, "receipts");
     this.loose = new Path(path, "loose");
+    this.carried = new Path(path, "carried");
     this.started = new Path(path, "started");
     this.finished = new Path(path, "finished");
     this.publishing = new Path(path, "publishing");
@@ -144,6 +148,7 @@ final class WorkFolder {
             result,
             receipts,
             loose,
+            carried,
             SkipLedger.folderIn(path),
             publishing,
             movingIn,

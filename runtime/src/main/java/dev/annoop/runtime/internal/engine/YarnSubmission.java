@@ -31,7 +31,7 @@ final class YarnSubmission implements Engine.Submission {
 
   @Override
   public long pollMillis() {
-    return 250;
+    return 100;
   }
 
   @Override

@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.exec;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.JobException;
-import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.fault.Traces;
@@ -16,10 +16,12 @@ import dev.annoop.runtime.internal.sample.SplitPoints;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.Request;
+import dev.annoop.runtime.internal.spec.StepLinks;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
@@ -35,7 +37,7 @@ public final class Execution {
   private boolean submitted;
   private boolean killedRemotely;
   private boolean leftRunning;
-  private @Nullable JobResult result;
+  private @Nullable Outcome result;
 
   /** What a run that did not succeed has left. */
   private String aftermath = "";
@@ -46,21 +48,28 @@ public final class Execution {
   }
 
   /** Throws nothing but {@link JobException}. */
-  public JobResult run(Class<?> driver, Draft draft, Request request, Configuration site) {
+  public Outcome run(Class<?> driver, Draft draft, Request request, Configuration site) {
+    String name = request.step == null ? draft.name : request.step.title;
     // -libjars replaces it.
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try (JobPlan plan = JobPlan.of(driver, draft, request, site, interruption::watch)) {
-      result = request.isOn(Request.DRY_RUN) ? Outcome.dryRun(plan, sample(plan)) : publish(plan);
+      result =
+          request.isOn(Request.DRY_RUN)
+              ? Outcome.dryRun(plan, sample(plan))
+              : publish(plan, request.step);
+      if (request.step != null && request.step.intermediate) {
+        result.pathsRead = plan.pathsRead().collect(toList());
+      }
     } catch (JobFailed e) {
-      throw failure(draft.name, requireNonNull(e.getCause()));
+      throw failure(name, requireNonNull(e.getCause()));
     } catch (Exception | LinkageError e) {
       // Trouble with the clean-up does not undo a result.
       if (result == null) {
         throw isInterrupt(e)
-            ? interrupted(draft.name, e)
+            ? interrupted(name, e)
             : submitted
-                ? failure(draft.name, e)
-                : JobException.refusal(draft.name + ": " + Traces.condense(e), e);
+                ? failure(name, e)
+                : JobException.refusal(name + ": " + Traces.condense(e), e);
       }
     } finally {
       Thread.currentThread().setContextClassLoader(loader);
@@ -68,7 +77,7 @@ public final class Execution {
     return result;
   }
 
-  private static boolean isInterrupt(@Nullable Throwable failure) {
+  static boolean isInterrupt(@Nullable Throwable failure) {
     return failure != null
         && (failure instanceof InterruptedException || isInterrupt(failure.getCause()));
   }
@@ -105,11 +114,16 @@ public final class Execution {
     return JobException.failure(message, cause, file == null ? null : new Path(file));
   }
 
-  private JobResult publish(JobPlan plan) throws Exception {
+  private Outcome publish(JobPlan plan, @Nullable StepLinks step) throws Exception {
     JobContext ran = plan.context();
     boolean succeeded = false;
     try {
-      Destination destination = plan.output.open(plan.pathsRead().iterator());
+      Stream<String> readEarlier = step == null ? Stream.empty() : step.readEarlier.stream();
+      Destination destination =
+          plan.output.open(Stream.concat(plan.pathsRead(), readEarlier).iterator());
+      if (step != null && step.carried != null) {
+        plan.output.carry(step.carried);
+      }
       SplitPoints points = sample(plan);
       try (WiredJob wired =
           plan.job(destination, points == null ? null : ship(points, plan.engine))) {
@@ -133,10 +147,10 @@ public final class Execution {
     if (!plan.spec.shuffle.totalOrder || plan.reducers == 1) {
       return null;
     }
-    Sampler sampler = new Sampler(plan.spec.shuffle, plan.reducers, plan.input.pieces());
+    Sampler sampler = new Sampler(plan.spec.shuffle, plan.reducers, plan.input);
     ClientSampling client =
         new ClientSampling(sampler, plan.engine.isLocal(), plan.context().getConfiguration());
-    if (plan.input.pieces().isEmpty() || (plan.canMapOnClient() && client.isWithinBounds())) {
+    if (plan.input.splits.isEmpty() || (plan.canMapOnClient() && client.isWithinBounds())) {
       try (WiredJob sampling = plan.samplingJob(sampler.splits(), true)) {
         Optional<SplitPoints> points =
             client.run(sampling.job, sampling.runtime, interruption::isRequested);

@@ -36,6 +36,9 @@ public final class Interruption implements AutoCloseable {
 
   /** From here on there is something to clean up. */
   void watch() {
+    if (watching) {
+      return;
+    }
     watching = true;
     RUNS.incrementAndGet();
     ShutdownHookManager.get().addShutdownHook(hook, PRIORITY, PATIENCE_SECONDS, TimeUnit.SECONDS);

@@ -10,4 +10,6 @@ public interface Observer {
   default void progress(Job job, JobStatus status) {}
 
   default void ended() {}
+
+  default void stepSucceeded(String summary) {}
 }

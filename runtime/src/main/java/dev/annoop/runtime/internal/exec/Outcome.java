@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.exec;
 
-import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import dev.annoop.runtime.internal.sample.SplitPoints;
+import dev.annoop.runtime.internal.spec.Spec;
 import dev.annoop.runtime.internal.task.Counts;
 import java.io.IOException;
 import java.time.Duration;
@@ -21,7 +21,11 @@ import org.apache.hadoop.mapreduce.counters.Limits;
 import org.jspecify.annotations.Nullable;
 
 /** What a run has to show for itself. */
-final class Outcome implements JobResult {
+public final class Outcome implements Ended {
+  /** For a step that others follow, the full paths of all that it has read. */
+  List<String> pathsRead = Collections.emptyList();
+
+  private final Spec spec;
   private final Path output;
   private final int inputFiles;
   private final long inputBytes;
@@ -36,9 +40,10 @@ final class Outcome implements JobResult {
 
   private Outcome(JobPlan plan, String noCounters) {
     this.output = plan.output.path();
-    this.inputFiles = plan.input.listing().files().size();
+    this.spec = plan.spec;
+    this.inputFiles = plan.input.fileCount();
     this.inputBytes = plan.input.bytes();
-    this.splits = plan.input.splits().size();
+    this.splits = plan.input.splits.size();
     this.reducers = plan.reducers;
     this.noCounters = noCounters;
   }
@@ -159,9 +164,22 @@ final class Outcome implements JobResult {
 
   @Override
   public long recordsWritten() {
+    return mainRecords() + counter(Counts.GROUP, Counts.SIDE_RECORDS);
+  }
+
+  long mainRecords() {
     return counter(
-            reducers > 0 ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS)
-        + counter(Counts.GROUP, Counts.SIDE_RECORDS);
+        reducers > 0 ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS);
+  }
+
+  @Override
+  public Spec spec() {
+    return spec;
+  }
+
+  @Override
+  public String unprinted() {
+    return summary;
   }
 
   @Override

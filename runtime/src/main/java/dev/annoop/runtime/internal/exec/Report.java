@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.exec;
 import dev.annoop.runtime.internal.listing.Listing;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import dev.annoop.runtime.internal.sample.SplitPoints;
+import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.split.InputPlan;
 import dev.annoop.runtime.internal.split.PieceGroup;
 import dev.annoop.runtime.internal.task.Counts;
@@ -37,8 +38,8 @@ final class Report {
 
   static String plan(JobPlan plan, @Nullable SplitPoints points) throws IOException {
     Report report = new Report(plan.spec.name + " (dry run)");
-    report.input(plan.input);
-    List<PieceGroup> all = plan.input.splits();
+    plan.input.each.forEach(report::input);
+    List<PieceGroup> all = plan.input.splits;
     List<String> splits =
         all.stream()
             .limit(MOST_LISTED)
@@ -68,7 +69,10 @@ final class Report {
                 plan.spec.name,
                 outcome.elapsed().toMillis() / 1e3));
     Optional<String> noCounters = outcome.noCounters();
-    report.input(plan.input);
+    // A step's own folder is private, and its side outputs end up in the workflow's.
+    boolean published = plan.spec.mainOutput().step == null;
+    String output = published ? plan.output.toString() : "OUTPUT";
+    plan.input.each.forEach(report::input);
     if (!noCounters.isPresent()) {
       report.add(
           "Records",
@@ -84,8 +88,15 @@ final class Report {
                 + " and "
                 + Sizes.count(outcome.skippedRecords(), "record")
                 + " skipped; see "
-                + plan.output
+                + output
                 + "/_skipped");
+      }
+      for (OutputSpec side : plan.spec.sideOutputs()) {
+        long count = outcome.counter(Counts.SIDE_GROUP, side.name);
+        report.add(
+            "Side output",
+            Sizes.count(count, "record")
+                + (count == 0 ? " for " + side.name : " in " + output + "/" + side.folder()));
       }
     }
     report.parts(outcome.fileSizes());
@@ -98,7 +109,7 @@ final class Report {
           plan.spec.inputs.stream().anyMatch(input -> input.combined && input.mapperPerFile));
     }
     report.add("Left hidden", leftovers);
-    report.add("Output", plan.output.toString());
+    report.add("Output", published ? output : null);
     return report.text.toString();
   }
 
@@ -106,7 +117,8 @@ final class Report {
     Listing listing = plan.listing();
     add(
         "Input",
-        Sizes.count(listing.files().size(), "file")
+        (plan.input.name.isEmpty() ? "" : plan.input.name + ": ")
+            + Sizes.count(listing.files().size(), "file")
             + ", "
             + Sizes.format(plan.bytes())
             + " in "
@@ -118,7 +130,7 @@ final class Report {
     if (growing > 0) {
       add("Still open", Sizes.count(growing, "file") + ", read up to the last whole record");
     }
-    if (listing.filtered() + listing.hidden() > 0) {
+    if (listing.filtered() + listing.hidden() > 0 && plan.input.step == null) {
       add(
           "Skipped",
           String.format(
@@ -159,7 +171,9 @@ final class Report {
     List<String> own = new ArrayList<>();
     for (CounterGroup group : outcome.counters()) {
       String name = group.getName();
-      if (!name.equals(Counts.GROUP) && !HADOOPS_COUNTERS.matcher(name).matches()) {
+      if (!name.equals(Counts.GROUP)
+          && !name.equals(Counts.SIDE_GROUP)
+          && !HADOOPS_COUNTERS.matcher(name).matches()) {
         String shortName = name.replaceFirst("^([a-z0-9_]+\\.)+(?=[A-Z])", "").replace('$', '.');
         group.forEach(
             counter ->

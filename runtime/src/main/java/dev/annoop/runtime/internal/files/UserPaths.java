@@ -8,6 +8,8 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
 import java.net.URI;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Paths;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -94,6 +96,15 @@ public final class UserPaths {
   public static String display(Object qualified) {
     String path = qualified.toString();
     return isLocal(path) ? path.substring(LOCAL.length()) : path;
+  }
+
+  /** Whether the JVM can give a local file this name. */
+  public static boolean fitsLocale(String name) {
+    try {
+      return Paths.get(name) != null;
+    } catch (InvalidPathException e) {
+      return false;
+    }
   }
 
   /** Explains a name that the JVM could not decode. */

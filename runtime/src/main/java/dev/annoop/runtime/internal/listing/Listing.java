@@ -6,6 +6,7 @@ import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.spec.InputSpec;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ public final class Listing {
 
   private final List<ListedFile> files = new ArrayList<>();
   private final FileBudget budget = new FileBudget();
+  private boolean rootsOnly;
   private final Set<String> taken = new HashSet<>();
   private final Set<String> hidden = new HashSet<>();
   private final Set<String> filtered = new HashSet<>();
@@ -73,6 +75,23 @@ public final class Listing {
               + ". Check --include, --exclude and @InputFiles; each glob is a value of its own.");
     }
     return listing;
+  }
+
+  /**
+   * Refuses an argument that names nothing, or that is not apart from the output. Enters no folder.
+   */
+  public static void checkRoots(Configuration conf, List<String> arguments, Path output)
+      throws IOException {
+    Listing listing =
+        new Listing(
+            conf,
+            new Selection(new InputSpec.Builder().build(), conf),
+            false,
+            UserPaths.identity(output, conf));
+    listing.rootsOnly = true;
+    try (Folders folders = new Folders(conf, false)) {
+      listing.add(arguments, true, folders);
+    }
   }
 
   /** The arguments as full paths that Hadoop's own listing, which globs everything, reads right. */
@@ -164,6 +183,13 @@ public final class Listing {
 
   /** Goes level by level, so that remote folders are listed together. */
   private void walk(List<ListedFile> roots, String base, Folders folders) throws IOException {
+    if (rootsOnly) {
+      for (ListedFile root : roots) {
+        checkOutputIsOutside(root);
+        checkOutsideOutput(root);
+      }
+      return;
+    }
     URI uri = new Path(base).toUri();
     fileSystems.putIfAbsent(uri.getScheme() + "://" + uri.getAuthority(), new Path(base));
     int first = files.size();
@@ -180,9 +206,7 @@ public final class Listing {
         } else if (!file.folder) {
           take(file, base);
         } else if (entered.add(file.identity)) {
-          if (output != null && UserPaths.isWithin(output, file.identity)) {
-            throw outputInside(UserPaths.display(file.path));
-          }
+          checkOutputIsOutside(file);
           toEnter.add(file);
         }
       }
@@ -253,13 +277,26 @@ public final class Listing {
       filtered.add(file.identity);
     } else if (file.problem != null && !(file.broken && selection.skipsBadFiles)) {
       throw new Refusal(file.problem);
-    } else if (output != null && UserPaths.isWithin(file.identity, output)) {
+    } else {
+      checkOutsideOutput(file);
+      if (taken.add(file.identity)) {
+        files.add(file);
+      }
+    }
+  }
+
+  private void checkOutputIsOutside(ListedFile folder) throws Refusal {
+    if (output != null && folder.folder && UserPaths.isWithin(output, folder.identity)) {
+      throw outputInside(UserPaths.display(folder.path));
+    }
+  }
+
+  private void checkOutsideOutput(ListedFile file) throws Refusal {
+    if (output != null && UserPaths.isWithin(file.identity, output)) {
       throw new Refusal(
           "The output folder holds the input "
               + UserPaths.display(file.path)
               + ". Choose another.");
-    } else if (taken.add(file.identity)) {
-      files.add(file);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.plan;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.spec.Request;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -24,7 +25,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.GenericOptionsParser;
 
 /** Hadoop's generic options, which its own parser takes only once each and only up front. */
-final class HadoopOptions {
+public final class HadoopOptions {
 
   /** What Hadoop records as the source of a {@code -D} value. */
   private static final String FROM_COMMAND_LINE = "from command line";
@@ -41,14 +42,14 @@ final class HadoopOptions {
         definitions.put(entry.getKey(), entry.getValue());
       }
     }
-    for (String definition : request.hadoop("-D")) {
+    for (String definition : request.all("-D")) {
       int equals = definition.indexOf('=');
       if (equals < 1) {
         throw new Refusal("-D takes KEY=VALUE, but got '" + definition + "'.");
       }
       definitions.put(definition.substring(0, equals), definition.substring(equals + 1));
     }
-    for (String typed : request.hadoop("-conf")) {
+    for (String typed : request.all("-conf")) {
       File file =
           UserPaths.isLocal(typed) ? new File(new Path(typed).toUri().getPath()) : new File(typed);
       if (!file.isFile()) {
@@ -61,7 +62,7 @@ final class HadoopOptions {
 
     List<String> generic = new ArrayList<>();
     for (String name : Arrays.asList("-fs", "-jt")) {
-      List<String> values = request.hadoop(name);
+      List<String> values = request.all(name);
       if (!values.isEmpty()) {
         Collections.addAll(generic, name, values.get(values.size() - 1));
       }
@@ -81,12 +82,19 @@ final class HadoopOptions {
 
   private void merge(
       String name, String key, Request request, Configuration conf, List<String> generic) {
-    if (!request.hadoop(name).isEmpty()) {
+    if (!request.all(name).isEmpty()) {
       Set<String> all = new LinkedHashSet<>(conf.getStringCollection(key));
-      all.addAll(request.hadoop(name));
+      all.addAll(request.all(name));
       Collections.addAll(generic, name, String.join(",", all));
       definitions.remove(key);
     }
+  }
+
+  /** The site's settings with these options, for a run that is no job of its own. */
+  public static Configuration applied(Request request, Configuration site) throws IOException {
+    Configuration conf = Classes.copy(site);
+    new HadoopOptions(request, conf).define(conf);
+    return conf;
   }
 
   /** Sets the {@code -D} values, again after anything that they must win over. */

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.plan;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.internal.OutputRules;
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Classes;
@@ -11,7 +12,10 @@ import dev.annoop.runtime.internal.records.FormatInput;
 import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
+import dev.annoop.runtime.internal.spec.RecordType;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.spec.Spec;
+import dev.annoop.runtime.internal.spec.StepRecords;
 import dev.annoop.runtime.internal.table.BinaryRows;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import dev.annoop.runtime.internal.write.TextFileFormat;
@@ -41,7 +45,12 @@ import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 final class JobChecks {
   private JobChecks() {}
 
-  static void input(InputSpec input, InputKind kind, boolean sideText) throws Refusal {
+  static void input(InputSpec input, InputKind kind, boolean sideText, Configuration conf)
+      throws Refusal {
+    if (input.step != null) {
+      passedOn(input.step, conf);
+      return;
+    }
     // A named format decodes for itself, so another charset can be meant only for side files.
     if (kind instanceof FormatInput
         && !TextEncoding.of(input.charset).isUtf8()
@@ -103,6 +112,9 @@ final class JobChecks {
     if (!shuffle.plainValue) {
       shuffled(shuffle.value, conf);
     }
+    if (shuffle.held != null) {
+      join(shuffle, shuffle.held, conf);
+    }
     RowChecks.shuffle(shuffle, conf);
     if (!shuffle.plainKey
         && shuffle.sortComparator == null
@@ -136,7 +148,28 @@ final class JobChecks {
     }
   }
 
+  private static void join(ShuffleSpec shuffle, RecordType held, Configuration conf)
+      throws Refusal {
+    if (!held.plain) {
+      shuffled(held.type, conf);
+    }
+    if (shuffle.combiner != null || shuffle.groupingComparator != null) {
+      throw new Refusal("A join cannot have a combiner or a grouping comparator.");
+    }
+  }
+
+  private static void passedOn(StepRecords records, Configuration conf) throws Refusal {
+    for (RecordType side : Arrays.asList(records.key, records.value)) {
+      if (!side.plain) {
+        shuffled(side.type, conf);
+      }
+    }
+  }
+
   private static void mapOnly(ShuffleSpec shuffle, boolean countOpen) throws Refusal {
+    if (shuffle.held != null) {
+      throw new Refusal("A join needs at least one reducer.");
+    }
     if (shuffle.totalOrder || shuffle.sortValues != null) {
       throw new Refusal(
           (shuffle.totalOrder ? "@TotalOrder" : "@SortValues") + " needs at least one reducer.");
@@ -165,12 +198,27 @@ final class JobChecks {
       throw new Refusal(
           "Hadoop cannot create "
               + type.getName()
-              + " to read the shuffle into. Use a concrete class with a constructor without"
+              + " to read records into. Use a concrete class with a constructor without"
               + " parameters.");
     }
   }
 
-  static void output(OutputSpec output, Job job, Codecs codecs) throws IOException {
+  static void outputs(Spec spec, Job job, Codecs codecs) throws IOException {
+    for (OutputSpec side : spec.sideOutputs()) {
+      if (!OutputRules.isFreeSideName(side.name)) {
+        throw new Refusal("'" + side.name + "' cannot be the name of a side output.");
+      }
+    }
+    for (OutputSpec output : spec.outputs) {
+      if (output.step != null) {
+        passedOn(output.step, job.getConfiguration());
+      } else {
+        output(output, job, codecs);
+      }
+    }
+  }
+
+  private static void output(OutputSpec output, Job job, Codecs codecs) throws IOException {
     Configuration conf = job.getConfiguration();
     RowChecks.output(output);
     for (Class<?> type : Arrays.asList(output.key, output.value)) {

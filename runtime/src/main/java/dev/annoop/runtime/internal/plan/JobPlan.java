@@ -5,21 +5,27 @@ import dev.annoop.runtime.internal.commit.OutputFolder;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.records.FormatInput;
 import dev.annoop.runtime.internal.records.InputKind;
+import dev.annoop.runtime.internal.row.PartitionFolders;
+import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
+import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.spec.Spec;
 import dev.annoop.runtime.internal.split.InputPlan;
+import dev.annoop.runtime.internal.split.InputPlans;
 import dev.annoop.runtime.internal.split.PieceGroup;
 import dev.annoop.runtime.internal.split.PlannedJob;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
@@ -29,6 +35,9 @@ import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +49,7 @@ public final class JobPlan implements Closeable {
 
   public final Spec spec;
   public final Engine engine;
-  public final InputPlan input;
+  public final InputPlans input;
   public final int reducers;
   public final OutputFolder output;
 
@@ -98,45 +107,75 @@ public final class JobPlan implements Closeable {
     Codecs codecs = engine.codecs();
     spec = settlement.spec(codecs);
 
-    InputSpec in = spec.inputs.get(0);
-    InputKind kind = InputKind.of(in, engine.heap(TaskType.MAP), conf);
-    JobChecks.input(
-        in,
-        kind,
+    Wiring.prepareStores(conf);
+    boolean sideText =
         draft.options().stream()
-            .anyMatch(option -> option.sideFile != null && option.sideFile.isText()));
-    List<String> listed =
-        Wiring.prepareListing(base, in, kind, request.paths.subList(0, request.paths.size() - 1));
+            .anyMatch(option -> option.sideFile != null && option.sideFile.isText());
+    List<String> positional = request.paths.subList(0, request.paths.size() - 1);
+    if (draft.namesInputs() && !positional.isEmpty()) {
+      throw new Refusal(
+          "Give each input with its option, and only OUTPUT without one. See --help.");
+    }
+    // Otherwise a forgotten output would be refused as an input that exists.
+    if (!draft.namesInputs()
+        && positional.isEmpty()
+        && spec.leadInput().format == TextInputFormat.class
+        && FileInputFormat.getInputPaths(base).length == 0) {
+      throw missingPaths();
+    }
+    JobChecks.outputs(spec, base, codecs);
     output =
         new OutputFolder(
-            request.paths.get(request.paths.size() - 1), request.isOn(Request.OVERWRITE), conf);
-    input = new InputPlan(base, in, listed, engine, output.path());
+            request.paths.get(request.paths.size() - 1),
+            request.overwrite(!spec.mainOutput().partitionBy.isEmpty()),
+            partitionPrefixes(spec.mainOutput()),
+            conf);
+    List<InputPlan> inputs = new ArrayList<>();
+    boolean namedFormat = false;
+    for (InputSpec in : spec.inputs) {
+      // A format that lists by itself learns its paths from the configuration.
+      JobContext own = in.among == 1 ? base : new JobContextImpl(Classes.copy(conf), null);
+      InputKind kind = InputKind.of(in, engine.heap(TaskType.MAP), own.getConfiguration());
+      namedFormat |= kind instanceof FormatInput && in.step == null;
+      JobChecks.input(in, kind, sideText, conf);
+      List<String> typed = in.name.isEmpty() ? positional : request.all("--" + in.name);
+      inputs.add(
+          new InputPlan(
+              own, in, kind, Wiring.prepareListing(own, in, kind, typed), engine, output.path()));
+      base.getCredentials().addAll(own.getCredentials());
+    }
+    input = new InputPlans(inputs);
 
     reducers = reducers(spec.shuffle, input, engine);
     JobChecks.shuffle(spec.shuffle, reducers, settlement.isReducerCountOpen(), conf);
-    JobChecks.output(spec.mainOutput(), base, codecs);
 
     beforeScratch.run();
-    shipment = new Shipment(engine, conf, in.charset);
+    shipment = new Shipment(engine, conf, spec.leadInput().charset);
     for (OptionSpec option : draft.options()) {
       shipment.add(option, request.get(option));
     }
-    FieldChecks.check(draft.fields, shipment.values.keySet(), conf);
+    FieldChecks.check(draft, shipment.values.keySet(), conf);
     filesRead = hadoop.filesRead(base);
     filesRead.addAll(shipment.filesRead);
     for (Path file : filesRead) {
       output.checkApart(file);
     }
-    Wiring.prepareForXml(conf, spec, kind);
+    Wiring.prepareForXml(conf, spec, namedFormat);
   }
 
-  private static int reducers(ShuffleSpec shuffle, InputPlan input, Engine engine) throws Refusal {
+  private static List<String> partitionPrefixes(OutputSpec output) throws Refusal {
+    return output.partitionBy.isEmpty()
+        ? Collections.emptyList()
+        : new PartitionFolders(Shape.ofRow(output.value), output.partitionBy).prefixes();
+  }
+
+  private static int reducers(ShuffleSpec shuffle, InputPlans input, Engine engine) throws Refusal {
     long wanted = Sizes.divideUp(input.expandedBytes(), INPUT_PER_REDUCER);
     int reducers =
         shuffle.reducers != ShuffleSpec.AUTO
             ? shuffle.reducers
             : (int) Math.max(1, Math.min(MOST_AUTOMATIC_REDUCERS, wanted));
-    long room = Math.max(1, engine.mostTasks() - input.splits().size());
+    long room = Math.max(1, engine.mostTasks() - input.splits.size());
     if (reducers > room) {
       throw new Refusal(
           "The local runner cannot run "
@@ -148,15 +187,14 @@ public final class JobPlan implements Closeable {
     return reducers;
   }
 
-  static Refusal missingPaths() {
+  public static Refusal missingPaths() {
     return new Refusal("Give INPUT... and OUTPUT. See --help.");
   }
 
   /** The full paths of all that the job reads. */
   public Stream<String> pathsRead() {
     return Stream.concat(
-        input.listing().files().stream().map(file -> file.path),
-        filesRead.stream().map(Path::toString));
+        input.files().map(file -> file.path), filesRead.stream().map(Path::toString));
   }
 
   /** Whether a mapper that runs outside any task would find the files that it is promised. */
@@ -172,7 +210,7 @@ public final class JobPlan implements Closeable {
 
   /** The real job. Takes where tasks find the split points, if it has any. */
   public WiredJob job(Destination destination, @Nullable String splitPoints) throws IOException {
-    return new Wiring(this, input.splits()).real(destination, splitPoints);
+    return new Wiring(this, input.splits).real(destination, splitPoints);
   }
 
   /** The job as the user's settings leave it, to clean up with before there is a real one. */

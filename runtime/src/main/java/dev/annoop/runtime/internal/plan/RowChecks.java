@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.plan;
 
+import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.records.FormatInput;
@@ -7,12 +8,15 @@ import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.row.Kind;
 import dev.annoop.runtime.internal.row.RowColumn;
 import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.shuffle.Packer;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.write.TextForms;
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
@@ -64,11 +68,30 @@ final class RowChecks {
               + shuffle.value.getName()
               + ". Use a row, a plain type or a WritableComparable.");
     }
-    Object unused = new Packer(shuffle, conf);
+    for (String entry : shuffle.sortValues) {
+      if (!shuffle.plainValue
+          || Shape.of(shuffle.value).get().indexOf(RowRules.sortField(entry)) < 0) {
+        throw new Refusal(
+            "Cannot sort values by '"
+                + entry
+                + "': "
+                + shuffle.value.getName()
+                + " is no row with such a field.");
+      }
+    }
   }
 
   static void output(OutputSpec output) throws Refusal {
     if (output.rows == null) {
+      if (!output.partitionBy.isEmpty()) {
+        throw new Refusal("@PartitionBy needs @OutputRows.");
+      }
+      for (Class<?> type : Arrays.asList(output.key, output.value)) {
+        Shape row = output.format == TextOutputFormat.class ? TextForms.row(type) : null;
+        if (row != null) {
+          checkFlat(row, "Text");
+        }
+      }
       return;
     }
     if (output.format != TextOutputFormat.class) {
@@ -86,20 +109,42 @@ final class RowChecks {
               + ">. Does the job still have its reducer?");
     }
     layout(output.rows);
+    checkPartitions(Shape.ofRow(output.rows.type), output.partitionBy);
     if (output.rows.module != null) {
       checkScales("", Shape.ofRow(output.rows.type));
     }
   }
 
-  private static void layout(RowSpec rows) throws Refusal {
-    for (RowColumn column : Shape.ofRow(rows.type).columns) {
-      if (RowRules.isDelimited(rows.format) && column.shape.kind.isNested()) {
+  private static void checkPartitions(Shape row, List<String> fields) throws Refusal {
+    for (String field : fields) {
+      RowColumn column = row.indexOf(field) < 0 ? null : row.columns.get(row.indexOf(field));
+      if (column == null
+          || column.shape.kind.isNested()
+          || column.shape.kind == Kind.BYTES
+          || OutputRules.hidesFolder(column.name)
+          || Collections.frequency(fields, field) > 1
+          || fields.size() == row.columns.size()) {
+        throw new Refusal("Cannot partition " + row.type.getName() + " by '" + field + "'.");
+      }
+    }
+  }
+
+  private static void checkFlat(Shape row, Object format) throws Refusal {
+    for (RowColumn column : row.columns) {
+      if (column.shape.kind.isNested()) {
         throw new Refusal(
-            rows.format
+            format
                 + " cannot hold the nested field "
                 + column.field
                 + ". Use JSON, Avro or Parquet.");
       }
+    }
+  }
+
+  private static void layout(RowSpec rows) throws Refusal {
+    Shape row = Shape.ofRow(rows.type);
+    if (RowRules.isDelimited(rows.format)) {
+      checkFlat(row, rows.format);
     }
     if (!rows.delimiter.isEmpty() && !RowRules.isCellDelimiter(rows.delimiter)) {
       throw new Refusal(

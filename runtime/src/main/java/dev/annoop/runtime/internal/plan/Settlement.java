@@ -1,19 +1,24 @@
 package dev.annoop.runtime.internal.plan;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.JoinReducer;
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.shuffle.StepOutputFormat;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
+import dev.annoop.runtime.internal.spec.RecordType;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
-import dev.annoop.runtime.internal.spec.SkipLimit;
 import dev.annoop.runtime.internal.spec.Spec;
-import dev.annoop.runtime.internal.text.TextEncoding;
+import dev.annoop.runtime.internal.spec.StepRecords;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
@@ -22,8 +27,6 @@ import org.apache.hadoop.io.serializer.SerializationFactory;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.Mapper;
-import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +55,7 @@ final class Settlement {
 
   /** Lays the annotations, {@code @Configure} and {@code -D} over the site's settings. */
   void layer(Class<?> driver, HadoopOptions hadoop) throws Exception {
-    job.setJobName(draft.name);
+    job.setJobName(request.step == null ? draft.name : request.step.title);
     job.setJarByClass(driver);
     declare();
     hadoop.define(conf);
@@ -79,13 +82,9 @@ final class Settlement {
     if (draft.output.delimited) {
       conf.set(Settings.TEXT_SEPARATOR, "\t", OPEN);
     }
-    put(MRJobConfig.MAP_CLASS_ATTR, draft.input.mapper);
-    put(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, draft.input.format);
-    put(FileInputFormat.PATHFILTER_CLASS, draft.input.filter);
-    put(FileInputFormat.INPUT_DIR_RECURSIVE, draft.input.recursive);
-    put(
-        FileInputFormat.SPLIT_MAXSIZE,
-        draft.input.maxSplitSize == null ? null : build(draft.input).maxSplitSize);
+    if (!draft.namesInputs()) {
+      InputSettlement.keysOf(draft.input()).forEach(conf::set);
+    }
     put(MRJobConfig.MAP_OUTPUT_KEY_CLASS, draft.shuffle.key);
     put(MRJobConfig.MAP_OUTPUT_VALUE_CLASS, draft.shuffle.value);
     put(MRJobConfig.COMBINE_CLASS_ATTR, draft.shuffle.combiner);
@@ -111,37 +110,58 @@ final class Settlement {
 
   Spec spec(Codecs codecs) throws Refusal {
     ShuffleSpec shuffle = shuffle();
+    OutputSpec.Builder main = output(shuffle, codecs);
+    List<OutputSpec> outputs = new ArrayList<>();
+    outputs.add(
+        request.step != null && request.step.intermediate ? forLaterSteps(main) : main.build());
+    for (OutputSpec.Builder declared : draft.sideOutputs.values()) {
+      OutputSpec.Builder side = declared.copy();
+      side.rows = side.rows == null ? null : side.rows.settled(conf);
+      side.codec = main.codec;
+      outputs.add(side.build());
+    }
     return new Spec(
-        draft.name,
-        Collections.singletonList(input()),
+        request.step == null ? draft.name : request.step.title,
+        new InputSettlement(draft, request, conf).inputs(),
         shuffle,
-        Collections.singletonList(output(shuffle, codecs)));
+        outputs);
   }
 
-  private InputSpec input() throws Refusal {
-    InputSpec.Builder input = draft.input.copy().adopt(conf);
-    input.mapper = conf.getClass(MRJobConfig.MAP_CLASS_ATTR, Mapper.class);
-    input.format = conf.getClass(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, null);
-    input.include = request.get(Request.INCLUDE).orElse(input.include);
-    input.exclude = request.get(Request.EXCLUDE).orElse(input.exclude);
-    input.charset = request.get(Request.CHARSET).orElse(input.charset).trim();
-    // Without their annotations, the names of three options are free for the job's own fields.
-    if (input.combined) {
-      request.get(Request.MAX_SPLIT_SIZE).ifPresent(size -> input.maxSplitSize = size);
-    }
-    input.badFiles = request.get(Request.SKIP_BAD_FILES).orElse(SkipLimit.NONE);
-    input.badRecords = request.get(Request.SKIP_BAD_RECORDS).orElse(SkipLimit.NONE);
-    input.rows = input.rows == null ? null : input.rows.settled(conf);
-    TextEncoding.of(input.charset);
-    return build(input);
+  private OutputSpec forLaterSteps(OutputSpec.Builder declared) {
+    OutputSpec.Builder output = new OutputSpec.Builder();
+    output.key = declared.key;
+    output.value = declared.value;
+    output.codec = declared.codec;
+    output.format = StepOutputFormat.class;
+    output.step =
+        new StepRecords(typeOf(requireNonNull(output.key)), typeOf(requireNonNull(output.value)));
+    return output.build();
   }
 
-  private static InputSpec build(InputSpec.Builder input) throws Refusal {
-    try {
-      return input.build();
-    } catch (IllegalArgumentException badSize) {
-      throw new Refusal(String.valueOf(badSize.getMessage()), badSize);
+  private RecordType typeOf(Class<?> type) {
+    return new RecordType(type, isPlain(type));
+  }
+
+  /** The first mapper's values, if the job is a join. */
+  private @Nullable RecordType held(@Nullable Class<?> reducer) throws Refusal {
+    boolean join = reducer != null && JoinReducer.class.isAssignableFrom(reducer);
+    if (join && draft.inputs.size() != 2) {
+      throw new Refusal("A JoinReducer takes two mappers, not " + draft.inputs.size() + ".");
     }
+    int alike = join ? 1 : 2;
+    for (InputSpec.Builder input : draft.inputs) {
+      if (draft.namesInputs()
+          && (input.emits.isEmpty()
+              || !input
+                  .emits
+                  .subList(0, alike)
+                  .equals(draft.inputs.get(0).emits.subList(0, alike)))) {
+        throw new Refusal(
+            "Each input needs a mapper, and all must emit the same "
+                + (join ? "keys." : "keys and values."));
+      }
+    }
+    return join ? typeOf(draft.inputs.get(0).emits.get(1)) : null;
   }
 
   private ShuffleSpec shuffle() throws Refusal {
@@ -152,12 +172,19 @@ final class Settlement {
     shuffle.plainValue = isPlain(shuffle.value);
     shuffle.combiner = conf.getClass(MRJobConfig.COMBINE_CLASS_ATTR, null);
     shuffle.reducer = conf.getClass(MRJobConfig.REDUCE_CLASS_ATTR, null);
+    shuffle.held = held(shuffle.reducer);
     shuffle.partitioner = conf.getClass(MRJobConfig.PARTITIONER_CLASS_ATTR, null);
     shuffle.sortComparator = conf.getClass(MRJobConfig.KEY_COMPARATOR, null);
     shuffle.groupingComparator = conf.getClass(MRJobConfig.GROUP_COMPARATOR_CLASS, null);
     Integer implied = isOpen(MRJobConfig.NUM_REDUCES) ? shuffle.impliedReducers() : null;
-    int reducers =
-        request.get(Request.REDUCERS).orElse(implied != null ? implied : job.getNumReduceTasks());
+    int reducers = implied != null ? implied : job.getNumReduceTasks();
+    if (request.step != null
+        && request.step.reducers != null
+        && draft.shuffle.reducers == null
+        && reducers != 0) {
+      reducers = request.step.reducers;
+    }
+    reducers = request.get(Request.REDUCERS).orElse(reducers);
     shuffle.reducers =
         reducers == ShuffleSpec.AUTO ? reducers : within(Request.REDUCERS, reducers, 0, 100_000);
     if (shuffle.totalOrder) {
@@ -180,7 +207,7 @@ final class Settlement {
     return isOpen(MRJobConfig.NUM_REDUCES) && !request.get(Request.REDUCERS).isPresent();
   }
 
-  private OutputSpec output(ShuffleSpec shuffle, Codecs codecs) throws Refusal {
+  private OutputSpec.Builder output(ShuffleSpec shuffle, Codecs codecs) throws Refusal {
     OutputSpec.Builder output = draft.output.copy();
     boolean reducerLeftOut = shuffle.reducers == 0 && !ShuffleSpec.isIdentity(shuffle.reducer);
     output.key = reducerLeftOut ? shuffle.key : job.getOutputKeyClass();
@@ -201,7 +228,7 @@ final class Settlement {
     if (codec != null) {
       output.codec = codec.equals("none") ? "" : codecs.className(codec);
     }
-    return output.build();
+    return output;
   }
 
   private boolean isOpen(String key) {

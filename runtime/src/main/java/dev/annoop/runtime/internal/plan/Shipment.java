@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.plan;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.LocalDisk;
@@ -7,6 +9,7 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.listing.ListedFile;
 import dev.annoop.runtime.internal.listing.Listing;
 import dev.annoop.runtime.internal.listing.Selection;
+import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.sidefile.SideFiles;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
@@ -152,9 +155,19 @@ final class Shipment {
       zip.setLevel(0);
       for (int i = 0; i < files.size(); i++) {
         Path file = new Path(files.get(i).path);
-        File copy = new File(parts, String.format(Locale.ROOT, "%09d-%s", i, safeName(file)));
+        // Rows take fields from their folders' names.
+        String name =
+            String.format(Locale.ROOT, "%09d", i)
+                + (option.rows == null
+                    ? "-"
+                    : PartitionFolders.namedFolders(files.get(i).path).stream()
+                        .map(folder -> folder + "/")
+                        .collect(joining("", "/", "")))
+                + safeName(file);
+        File copy = new File(parts, name);
+        Files.createDirectories(copy.getParentFile().toPath());
         copy(file, fs, copy);
-        zip.putNextEntry(new ZipEntry(copy.getName()));
+        zip.putNextEntry(new ZipEntry(name));
         Files.copy(copy.toPath(), zip);
         filesRead.add(file);
       }

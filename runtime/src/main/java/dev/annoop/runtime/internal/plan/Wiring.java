@@ -59,6 +59,7 @@ import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Partitioner;
@@ -94,18 +95,21 @@ final class Wiring {
   /**
    * Tells a format that lists by itself where to look. Returns the paths that Annoop is to list.
    */
-  static List<String> prepareListing(Job job, InputSpec input, InputKind kind, List<String> typed)
-      throws IOException {
+  static List<String> prepareListing(
+      JobContext job, InputSpec input, InputKind kind, List<String> typed) throws IOException {
     Configuration conf = job.getConfiguration();
-    // Hadoop 3.5's default stream fetches a chunk in many small ranges, and far past its end.
-    if (!Settings.isSetByUser(conf, S3_STREAM)) {
-      conf.set(S3_STREAM, "classic");
-    }
+
     List<String> paths = new ArrayList<>(typed);
-    Arrays.stream(FileInputFormat.getInputPaths(job)).forEach(path -> paths.add(path.toString()));
+    if (input.among == 1 && input.step == null) {
+      Arrays.stream(FileInputFormat.getInputPaths(job)).forEach(path -> paths.add(path.toString()));
+    } else if (FileInputFormat.getInputPaths(job).length > 0 && input.step == null) {
+      throw new Refusal("This job has several inputs, so give each path with its input's option.");
+    }
     FormatInput format = kind instanceof FormatInput ? (FormatInput) kind : null;
     if (paths.isEmpty() && (format == null || format.readsFiles())) {
-      throw JobPlan.missingPaths();
+      throw input.name.isEmpty()
+          ? JobPlan.missingPaths()
+          : new Refusal("Missing required option --" + input.name + ".");
     }
     if (input.maxSplitSize != Long.MAX_VALUE) {
       conf.setLong(FileInputFormat.SPLIT_MAXSIZE, input.maxSplitSize);
@@ -115,7 +119,7 @@ final class Wiring {
     }
     String[] multipleInputs = conf.getStrings(MultipleInputs.DIR_FORMATS);
     if (multipleInputs != null) {
-      if (!paths.isEmpty()) {
+      if (!paths.isEmpty() || input.among > 1) {
         throw new Refusal("MultipleInputs names this job's input, so give only the OUTPUT.");
       }
       return Arrays.stream(multipleInputs).map(entry -> entry.split(";", 2)[0]).collect(toList());
@@ -132,13 +136,20 @@ final class Wiring {
     return format.readsFiles() ? paths : Collections.emptyList();
   }
 
+  /** Hadoop 3.5's default stream fetches a chunk in many small ranges, and far past its end. */
+  static void prepareStores(Configuration conf) {
+    if (!Settings.isSetByUser(conf, S3_STREAM)) {
+      conf.set(S3_STREAM, "classic");
+    }
+  }
+
   /** Hadoop would write a control character to job.xml, and then fail to read it back. */
-  static void prepareForXml(Configuration conf, Spec spec, InputKind kind) throws Refusal {
+  static void prepareForXml(Configuration conf, Spec spec, boolean namedFormat) throws Refusal {
     List<String> inSpec = new ArrayList<>();
-    if (!(kind instanceof FormatInput)) {
+    if (!namedFormat) {
       Collections.addAll(inSpec, Settings.RECORD_DELIMITER, Settings.KEY_VALUE_SEPARATOR);
     }
-    if (spec.mainOutput().format == TextOutputFormat.class) {
+    if (spec.mainOutput().format == TextOutputFormat.class || spec.mainOutput().step != null) {
       inSpec.add(Settings.TEXT_SEPARATOR);
     }
     inSpec.stream().filter(key -> !Settings.fitsXml(conf.get(key, ""))).forEach(conf::unset);
@@ -171,7 +182,7 @@ final class Wiring {
             shuffle.isPlainSort());
     this.site = plan.engine.site(work);
     job.setInputFormatClass(PlannedJob.Format.class);
-    conf.setLong(FileInputFormat.NUM_INPUT_FILES, plan.input.listing().files().size());
+    conf.setLong(FileInputFormat.NUM_INPUT_FILES, plan.input.fileCount());
     job.setOutputKeyClass(output.key);
     job.setOutputValueClass(output.value);
     if (conf.get(MultithreadedMapper.MAP_CLASS) != null) {
@@ -215,7 +226,7 @@ final class Wiring {
         PacketSerialization.class.getName()
             + ","
             + conf.get(CommonConfigurationKeys.IO_SERIALIZATIONS_KEY));
-    if (shuffle.plainValue) {
+    if (shuffle.packsValues()) {
       job.setMapOutputValueClass(Packet.Value.class);
     }
     if (!shuffle.packsKeys()) {
@@ -224,7 +235,7 @@ final class Wiring {
     job.setMapOutputKeyClass(Packet.Key.class);
     job.setSortComparatorClass(PacketOrder.class);
     // Keys whose bytes differ may yet be one key.
-    if (shuffle.sortValues != null
+    if (shuffle.ordersValues()
         || shuffle.groupingComparator != null
         || (!shuffle.isPlainSort() && Shape.of(shuffle.key).get().holds(Kind.DECIMAL))) {
       job.setGroupingComparatorClass(PacketOrder.Groups.class);
@@ -299,6 +310,7 @@ final class Wiring {
         output.rows != null
             ? RowOutputFormat.class
             : output.delimited ? DelimitedOutputFormat.class : PlainTextFormat.class;
+
     conf.set(
         formatKey(), (output.format == TextOutputFormat.class ? text : output.format).getName());
     if (output.codec != null) {

@@ -10,6 +10,7 @@ import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.listing.ListedFile;
 import dev.annoop.runtime.internal.row.Fit;
+import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
@@ -22,6 +23,8 @@ import dev.annoop.runtime.internal.table.StoredFile;
 import dev.annoop.runtime.internal.table.TextFile;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import java.io.IOException;
+import java.util.Collections;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -56,20 +59,22 @@ final class RowInput extends InputKind {
   }
 
   @Override
-  PieceReader reader(PieceBytes bytes) throws IOException {
+  PieceReader reader(PieceBytes bytes) {
+    return new Reader(bytes);
+  }
+
+  private Opener opener(Shape stored, PieceBytes bytes) throws IOException {
     if (binary != null) {
       BinaryRows format = binary;
-      return new Reader(
-          piece -> {
-            StoredFile file = StoredFile.open(piece, bytes, heap);
-            return file.length == 0 ? null : format.read(file, row);
-          });
+      return piece -> {
+        StoredFile file = StoredFile.open(piece, bytes, heap);
+        return file.length == 0 ? null : format.read(file, stored);
+      };
     }
     TextFile file = new TextFile(input, bytes);
-    return new Reader(
-        spec.format == RowFormat.JSON
-            ? new JsonRows(row, file, heap)::open
-            : new CsvRows(spec, row, file)::open);
+    return spec.format == RowFormat.JSON
+        ? new JsonRows(stored, file, heap)::open
+        : new CsvRows(spec, stored, file)::open;
   }
 
   private interface Opener {
@@ -78,25 +83,50 @@ final class RowInput extends InputKind {
   }
 
   private final class Reader implements PieceReader {
-    private final Opener opener;
+    private final PieceBytes bytes;
+
+    /** The fields that the current file's folders give, and how files in such folders are read. */
+    private Map<Integer, @Nullable Object> fromPath = Collections.emptyMap();
+
+    private Shape stored = row;
+    private @Nullable Opener opener;
     private @Nullable RowSource source;
     private Object value = NullWritable.get();
 
-    Reader(Opener opener) {
-      this.opener = opener;
+    Reader(PieceBytes bytes) {
+      this.bytes = bytes;
     }
 
     @Override
     public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
         throws IOException {
+      Map<Integer, @Nullable Object> values = PartitionFolders.valuesIn(piece.path, row);
+      if (opener == null || !values.keySet().equals(fromPath.keySet())) {
+        // Without a header, nothing could show that a file has such a column too.
+        stored = spec.header ? row.mayLack(values.keySet()) : row.without(values.keySet());
+        opener = opener(stored, bytes);
+      }
+      fromPath = values;
       source = opener.open(piece);
+    }
+
+    /** A value in the file wins over its folder's. */
+    private @Nullable Object[] withFolders(@Nullable Object[] raw) {
+      @Nullable Object[] all = new Object[row.columns.size()];
+      fromPath.forEach((field, text) -> all[field] = text);
+      for (int i = 0; i < raw.length; i++) {
+        if (raw[i] != null) {
+          all[stored.placeOf(i)] = raw[i];
+        }
+      }
+      return all;
     }
 
     @Override
     public boolean next() throws IOException {
       @Nullable Object[] raw = source == null ? null : source.next();
       if (raw != null) {
-        value = Fit.row(row, raw);
+        value = Fit.row(row, fromPath.isEmpty() ? raw : withFolders(raw));
       }
       return raw != null;
     }

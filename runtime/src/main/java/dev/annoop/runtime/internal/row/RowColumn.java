@@ -11,10 +11,21 @@ public final class RowColumn {
   public final boolean descending;
   public final Shape shape;
 
+  private final ColumnSpec spec;
+
   RowColumn(ColumnSpec spec) {
+    this(spec, spec.optional);
+  }
+
+  RowColumn asOptional() {
+    return new RowColumn(spec, true);
+  }
+
+  private RowColumn(ColumnSpec spec, boolean optional) {
+    this.spec = spec;
     field = spec.field;
     name = spec.name;
-    optional = spec.optional;
+    this.optional = optional;
     descending = spec.descending;
     shape = new Shape(spec, 0);
   }

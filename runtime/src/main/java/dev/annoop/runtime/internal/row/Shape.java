@@ -10,9 +10,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,7 @@ public final class Shape {
   private final Object[] constants;
   private final @Nullable Shape element;
   private final @Nullable RowAccess<Object> access;
+  private final int[] places;
 
   Shape(ColumnSpec spec, int depth) {
     type = spec.classes.get(depth);
@@ -62,6 +65,50 @@ public final class Shape {
         access == null
             ? Collections.emptyList()
             : access.columns().stream().map(RowColumn::new).collect(toList());
+    places = IntStream.range(0, columns.size()).toArray();
+  }
+
+  /** A row as some files hold it. */
+  private Shape(Shape row, List<RowColumn> columns) {
+    kind = row.kind;
+    type = row.type;
+    nullable = row.nullable;
+    precision = row.precision;
+    scale = row.scale;
+    pattern = null;
+    constants = row.constants;
+    element = null;
+    access = row.access;
+    this.columns = columns;
+    places = columns.stream().mapToInt(column -> row.indexOf(column.field)).toArray();
+  }
+
+  /** This row less the fields at these places. It takes rows apart, but cannot create one. */
+  public Shape without(Collection<Integer> fields) {
+    return new Shape(
+        this,
+        columns.stream()
+            .filter(column -> !fields.contains(indexOf(column.field)))
+            .collect(toList()));
+  }
+
+  /** This row, for files that may lack the fields at these places. */
+  public Shape mayLack(Collection<Integer> fields) {
+    return new Shape(
+        this,
+        columns.stream()
+            .map(column -> fields.contains(indexOf(column.field)) ? column.asOptional() : column)
+            .collect(toList()));
+  }
+
+  /** The place of the field with this name in Java, or -1. */
+  public int indexOf(String field) {
+    return columns.stream().map(column -> column.field).collect(toList()).indexOf(field);
+  }
+
+  /** Where one of the {@link #columns} is among the fields of the whole row. */
+  public int placeOf(int column) {
+    return places[column];
   }
 
   /** Empty unless the class is a row or a plain type. */
@@ -117,7 +164,7 @@ public final class Shape {
               + row.getClass().getName()
               + ".");
     }
-    return requireNonNull(access).get(row, field);
+    return requireNonNull(access).get(row, places[field]);
   }
 
   public Object create(@Nullable Object[] values) {

@@ -56,7 +56,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     ShuffleSpec shuffle = runtime.plan.spec.shuffle;
     this.packer =
         shuffle.packs() && runtime.plan.reducers > 0
-            ? new Packer(shuffle, task.getConfiguration())
+            ? new Packer(shuffle, runtime.input().index, task.getConfiguration())
             : null;
     this.reader = reader;
     this.runtime = runtime;

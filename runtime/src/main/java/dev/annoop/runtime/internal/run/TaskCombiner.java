@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.ReduceContext;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the user's combiner. */
@@ -21,6 +22,9 @@ public final class TaskCombiner extends TaskReducer {
       throws IOException {
     return shuffle.packs() ? new CombinerOutput(context, shuffle) : null;
   }
+
+  @Override
+  void start(TaskAttemptContext context, TaskRuntime task) {}
 
   /** The task goes on, and Hadoop makes a combiner for each partition of each spill. */
   @Override

@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.split.PieceGroup;
 import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.task.TaskRuntime;
+import dev.annoop.runtime.internal.write.SideOutputs;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
@@ -11,11 +12,13 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 /** Runs the user's mapper over a task's pieces. */
 public final class TaskMapper extends Mapper<Object, Object, Object, Object> {
   @Override
-  public void run(Context context) throws IOException {
+  public void run(Context context) throws IOException, InterruptedException {
     TaskRuntime task = TaskRuntime.of(context.getConfiguration());
     PieceGroup split = (PieceGroup) context.getInputSplit();
+    SideOutputs sides = new SideOutputs(context, task);
     try {
       new MapperRunner(context, split.reader(), task).run();
+      sides.finish();
     } catch (TaskFailure e) {
       throw task.report(e);
     }

@@ -4,20 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.shuffle.CombinerOutput;
 import dev.annoop.runtime.internal.skip.SkipLedger;
+import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import dev.annoop.runtime.internal.text.Escapes;
+import dev.annoop.runtime.internal.write.SideOutputs;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the user's reducer. */
 public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
+  private @Nullable SideOutputs sides;
+
   Class<?> type(ShuffleSpec shuffle) {
     return shuffle.reducer == null ? Reducer.class : shuffle.reducer;
   }
@@ -28,7 +33,12 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     return null;
   }
 
-  void finish(TaskRuntime task) throws IOException {
+  void start(TaskAttemptContext context, TaskRuntime task) {
+    sides = new SideOutputs(context, task);
+  }
+
+  void finish(TaskRuntime task) throws IOException, InterruptedException {
+    requireNonNull(sides).finish();
     task.closeWriters();
     task.checkSideFiles();
   }
@@ -41,13 +51,14 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     ReduceContext<Object, Object, Object, Object> context =
         task.shuffled == null ? hadoops : new ShuffledContext(hadoops, task.shuffled);
     Class<?> type = type(task.plan.spec.shuffle);
-    if (task.input().skips()
-        && task.attempt.getTaskType() == TaskType.REDUCE
-        && task.attempt.getTaskID().getId() == 0) {
+    boolean reducing = task.attempt.getTaskType() == TaskType.REDUCE;
+    InputSpec lead = task.plan.spec.leadInput();
+    if (lead.skips() && reducing && task.attempt.getTaskID().getId() == 0) {
       // The committer would find the same, but only after all the reducing.
-      new SkipLedger(requireNonNull(task.plan.destination), conf).checkLimits(task.input(), 0);
+      new SkipLedger(requireNonNull(task.plan.destination), conf).checkLimits(lead);
     }
     try {
+      start(hadoops, task);
       CombinerOutput packed = output(context, task.plan.spec.shuffle);
       UserClass.reducer(task, type.getName(), conf)
           .run(new StoppableContext(context, task.job, packed));

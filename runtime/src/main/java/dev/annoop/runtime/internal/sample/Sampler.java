@@ -1,7 +1,10 @@
 package dev.annoop.runtime.internal.sample;
 
-import dev.annoop.runtime.internal.bytes.Piece;
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.split.InputPlan;
+import dev.annoop.runtime.internal.split.InputPlans;
 import dev.annoop.runtime.internal.split.PieceGroup;
 import dev.annoop.runtime.internal.split.SplitPacker;
 import dev.annoop.runtime.internal.text.Sizes;
@@ -9,7 +12,6 @@ import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -29,27 +31,30 @@ public final class Sampler {
   private static final int PIECES_PER_TASK = 100_000;
 
   private final ShuffleSpec shuffle;
-  private final List<Piece> pieces;
+  private final InputPlans inputs;
   private final SampleSize size;
 
-  public Sampler(ShuffleSpec shuffle, int reducers, List<Piece> pieces) {
+  public Sampler(ShuffleSpec shuffle, int reducers, InputPlans inputs) {
     this.shuffle = shuffle;
-    this.pieces = pieces;
-    this.size =
-        new SampleSize(shuffle, reducers, pieces.stream().mapToLong(piece -> piece.length).sum());
+    this.inputs = inputs;
+    this.size = new SampleSize(shuffle, reducers, inputs.bytes());
   }
 
   public List<PieceGroup> splits() {
-    return pieces.isEmpty() ? Collections.emptyList() : SplitPacker.cutEvenly(pieces, taskCount());
+    return inputs.each.stream()
+        .filter(input -> !input.pieces().isEmpty())
+        .flatMap(input -> SplitPacker.cutEvenly(input.pieces(), taskCount(input)).stream())
+        .collect(toList());
   }
 
   /** About what the tasks read if the mapper emits a key for most records. */
   double leastBytes() {
-    return wholeBytes() + size.inputBytes * Math.min(1, size.firstWindow / size.stratum);
+    return inputs.each.stream().mapToDouble(this::wholeBytes).sum()
+        + size.inputBytes * Math.min(1, size.firstWindow / size.stratum);
   }
 
-  private double wholeBytes() {
-    return pieces.stream()
+  private double wholeBytes(InputPlan input) {
+    return input.pieces().stream()
         .filter(piece -> !piece.hasWindows())
         .mapToDouble(
             piece -> piece.length * SamplePlan.wholeChance(piece, size.stratum, size.firstWindow))
@@ -57,13 +62,16 @@ public final class Sampler {
   }
 
   /** Depends on the input alone, so that the split points are the same wherever the job runs. */
-  private int taskCount() {
-    long byInput = Math.min(64, Sizes.divideUp(size.inputBytes, INPUT_PER_TASK));
+  private int taskCount(InputPlan input) {
+    long byInput = Math.min(64, Sizes.divideUp(input.bytes(), INPUT_PER_TASK));
     long byWholeFiles =
         Math.min(
-            Math.max(64, 8L * size.parts), (long) Math.ceil(2 * wholeBytes() / SamplePlan.BUDGET));
+            Math.max(64, 8L * size.parts),
+            (long) Math.ceil(2 * wholeBytes(input) / SamplePlan.BUDGET));
     return (int)
-        Math.max(Sizes.divideUp(pieces.size(), PIECES_PER_TASK), Math.max(byInput, byWholeFiles));
+        Math.max(
+            Sizes.divideUp(input.pieces().size(), PIECES_PER_TASK),
+            Math.max(byInput, byWholeFiles));
   }
 
   /** Chooses from what the sampling job has written. */

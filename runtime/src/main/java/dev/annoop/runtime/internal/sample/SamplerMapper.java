@@ -46,6 +46,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
   static KeySample sample(MapContext<?, ?, ?, ?> task, TaskRuntime runtime)
       throws IOException, InterruptedException {
     PieceGroup group = (PieceGroup) task.getInputSplit();
+    runtime.maps(group.input());
     SampleSize size =
         new SampleSize(
             runtime.plan.spec.shuffle, runtime.plan.reducers, runtime.plan.inputSize.bytes);
@@ -106,7 +107,8 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
             runtime.mapHeap(),
             conf,
             plan.ranges,
-            new Skips(runtime.input(), runtime.plan.inputSize, null, runtime.attempt))) {
+            new Skips(
+                runtime.plan.spec.leadInput(), runtime.plan.inputSize, null, runtime.attempt))) {
       SamplingContext context = new SamplingContext(conf, task, reader, plan, sample);
       reader.initialize(task.getInputSplit(), context);
       new MapperRunner(context, reader, runtime).run();

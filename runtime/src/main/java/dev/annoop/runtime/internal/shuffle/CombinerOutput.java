@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.shuffle;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.Serial;
+import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -34,7 +35,7 @@ public final class CombinerOutput {
   public CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle)
       throws IOException {
     this.task = task;
-    this.packer = new Packer(shuffle, task.getConfiguration());
+    this.packer = new Packer(shuffle, 0, task.getConfiguration());
     this.order = shuffle.sortValues == null ? null : task.getSortComparator();
     this.values = shuffle.plainValue ? null : new Serial(task.getConfiguration(), shuffle.value);
   }

@@ -1,10 +1,9 @@
 package dev.annoop.runtime.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import java.io.IOException;
@@ -28,29 +27,25 @@ public final class Packer {
 
   private final boolean[] reversed;
 
-  public Packer(ShuffleSpec shuffle, Configuration conf) throws IOException {
+  /** Whether this packs the first side of a join, whose values are not sorted. */
+  private final boolean held;
+
+  /** Takes the place of the mapper's input among the job's. */
+  public Packer(ShuffleSpec shuffle, int input, Configuration conf) throws IOException {
     this.shuffle = shuffle;
+    held = shuffle.held != null && input == 0;
     keys = new Side(shuffle.key, shuffle.plainKey, conf);
-    values = new Side(shuffle.value, shuffle.plainValue, conf);
+    values =
+        held
+            ? new Side(requireNonNull(shuffle.held), conf)
+            : new Side(shuffle.value, shuffle.plainValue, conf);
     List<String> entries =
-        shuffle.sortValues == null ? Collections.emptyList() : shuffle.sortValues;
+        shuffle.sortValues == null || held ? Collections.emptyList() : shuffle.sortValues;
     sortFields = new int[entries.size()];
     reversed = new boolean[entries.size()];
-    List<String> fields =
-        values.shape == null
-            ? Collections.emptyList()
-            : values.shape.columns.stream().map(column -> column.field).collect(toList());
     for (int i = 0; i < sortFields.length; i++) {
-      sortFields[i] = fields.indexOf(RowRules.sortField(entries.get(i)));
+      sortFields[i] = requireNonNull(values.shape).indexOf(RowRules.sortField(entries.get(i)));
       reversed[i] = RowRules.sortsDescending(entries.get(i));
-      if (sortFields[i] < 0) {
-        throw new Refusal(
-            "Cannot sort values by '"
-                + entries.get(i)
-                + "': "
-                + values.type.getName()
-                + " is no row with such a field.");
-      }
     }
   }
 
@@ -64,6 +59,7 @@ public final class Packer {
     key.source = source;
     key.keyLength = out.length;
     int scales = out.scaleCount;
+    writeSide(out);
     if (sortFields.length > 0) {
       Shape row = requireNonNull(values.shape);
       for (int i = 0; i < sortFields.length; i++) {
@@ -72,7 +68,7 @@ public final class Packer {
             itsValue == null ? null : row.get(itsValue, sortFields[i]),
             reversed[i]);
       }
-    } else if (shuffle.sortValues != null) {
+    } else if (shuffle.sortValues != null && !held) {
       values.write(itsValue, out);
     }
     int sortLength = out.length - key.keyLength;
@@ -84,11 +80,18 @@ public final class Packer {
     return key;
   }
 
+  private void writeSide(OrderedWriter out) {
+    if (shuffle.held != null) {
+      out.write(held ? Packet.HELD : Packet.STREAMED);
+    }
+  }
+
   public Object value(Object source) throws IOException {
-    if (!shuffle.plainValue) {
+    if (!shuffle.packsValues()) {
       return source;
     }
     value.out.reset();
+    writeSide(value.out);
     values.write(source, value.out);
     value.out.appendScales();
     value.source = source;

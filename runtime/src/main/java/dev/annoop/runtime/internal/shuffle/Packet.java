@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.shuffle;
 
+import dev.annoop.runtime.internal.row.OrderedWriter;
 import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
@@ -7,10 +8,15 @@ import org.jspecify.annotations.Nullable;
  * An encoded key or value, as Hadoop is handed it. Only writing goes through one: {@link
  * PacketSerialization} reads the user's own type back.
  *
- * <p>A key's bytes are the key, what its value sorts by, the scales of the key's decimals, and the
- * lengths of the second and of the first.
+ * <p>A key's bytes are the key, what its value sorts by (in a join, first the side), the scales of
+ * the key's decimals, and the lengths of the second and of the first.
  */
 public abstract class Packet {
+  /** In a join, a value and what it sorts by start with one of these. */
+  static final int HELD = 0;
+
+  static final int STREAMED = 1;
+
   private static final int LONG_LENGTH = 0xFF;
 
   final OrderedWriter out = new OrderedWriter();

@@ -33,6 +33,9 @@ public class PacketOrder implements RawComparator<Object>, Configurable {
   /** A user's comparator cannot know Annoop's bytes, so it gets the objects. */
   private boolean decodes;
 
+  /** Whether what a value sorts by starts with its side of a join. */
+  private boolean sided;
+
   boolean isGrouping() {
     return false;
   }
@@ -57,6 +60,7 @@ public class PacketOrder implements RawComparator<Object>, Configurable {
     keyOrder =
         users == null ? keys.order(conf) : Classes.erased(Classes.instance(users.getName(), conf));
     direction = shuffle.descending ? -1 : 1;
+    sided = !isGrouping() && shuffle.held != null;
     decodes = users != null && shuffle.plainKey;
     bytewise = !isGrouping() && shuffle.sortsAsBytes();
   }
@@ -77,16 +81,22 @@ public class PacketOrder implements RawComparator<Object>, Configurable {
         decodes
             ? keyOrder.compare(decode(a, aStart, aLength), decode(b, bStart, bLength))
             : keyOrder.compare(a, aStart, aKey, b, bStart, bKey);
-    if (byKey != 0 || valueOrder == null) {
+    if (byKey != 0) {
       return direction * Integer.signum(byKey);
     }
-    return valueOrder.compare(
-        a,
-        aStart + aKey,
-        Packet.Key.lengthBefore(a, Packet.Key.skipLength(a, aStart + aLength)),
-        b,
-        bStart + bKey,
-        Packet.Key.lengthBefore(b, Packet.Key.skipLength(b, bStart + bLength)));
+    if (sided && (a[aStart + aKey] == Packet.HELD || b[bStart + bKey] == Packet.HELD)) {
+      return a[aStart + aKey] - b[bStart + bKey];
+    }
+    int side = sided ? 1 : 0;
+    return valueOrder == null
+        ? 0
+        : valueOrder.compare(
+            a,
+            aStart + aKey + side,
+            Packet.Key.lengthBefore(a, Packet.Key.skipLength(a, aStart + aLength)) - side,
+            b,
+            bStart + bKey + side,
+            Packet.Key.lengthBefore(b, Packet.Key.skipLength(b, bStart + bLength)) - side);
   }
 
   private @Nullable Object decode(byte[] bytes, int start, int length) {

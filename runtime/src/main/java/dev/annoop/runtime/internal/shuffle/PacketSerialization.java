@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import java.io.IOException;
@@ -35,9 +36,13 @@ public final class PacketSerialization extends Configured implements Serializati
   public Deserializer<Object> getDeserializer(Class<Object> type) {
     ShuffleSpec shuffle = JobRuntime.planOf(getConf()).spec.shuffle;
     try {
-      return Packet.Key.class.equals(type)
-          ? new Keys(new Side(shuffle.key, shuffle.plainKey, getConf()))
-          : new Values(new Side(shuffle.value, true, getConf()));
+      if (Packet.Key.class.equals(type)) {
+        return new Keys(new Side(shuffle.key, shuffle.plainKey, getConf()));
+      }
+      Side values = new Side(shuffle.value, shuffle.plainValue, getConf());
+      return shuffle.held == null
+          ? new Values(values)
+          : new JoinValues(new Side(shuffle.held, getConf()), values);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -88,6 +93,23 @@ public final class PacketSerialization extends Configured implements Serializati
 
     @Override
     public void close() {}
+  }
+
+  private static final class JoinValues extends Values {
+    private final Side held;
+
+    JoinValues(Side held, Side streamed) {
+      super(streamed);
+      this.held = held;
+    }
+
+    @Override
+    @Nullable Object read(byte[] bytes, int from, int to, @Nullable Object last)
+        throws IOException {
+      return bytes[from] == Packet.STREAMED
+          ? side.read(bytes, from + 1, to, null)
+          : new JoinSides.Held(held.read(bytes, from + 1, to, null), held.heapBytes(to - from));
+    }
   }
 
   /** Hadoop reads the key again with each of its values. */

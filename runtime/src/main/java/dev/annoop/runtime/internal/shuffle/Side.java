@@ -5,7 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Serial;
+import dev.annoop.runtime.internal.row.Kind;
+import dev.annoop.runtime.internal.row.OrderedReader;
+import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.spec.RecordType;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.RawComparator;
@@ -24,13 +28,19 @@ final class Side {
   final @Nullable Shape shape;
 
   private final @Nullable Serial serial;
+  private final boolean collections;
   private final OrderedReader reader = new OrderedReader();
+
+  Side(RecordType declared, Configuration conf) throws IOException {
+    this(declared.type, declared.plain, conf);
+  }
 
   Side(Class<?> declared, boolean plain, Configuration conf) throws IOException {
     // The sampler has its own copy of the user's classes.
     type = declared.isArray() ? declared : Classes.named(declared.getName(), conf);
     shape = plain ? Shape.of(type).get() : null;
     serial = plain ? null : new Serial(conf, type);
+    collections = shape != null && (shape.holds(Kind.LIST) || shape.holds(Kind.MAP));
   }
 
   void write(@Nullable Object value, OrderedWriter out) throws IOException {
@@ -38,7 +48,7 @@ final class Side {
         ? shape == null
         : value.getClass() != type && !(shape != null && type.isInstance(value))) {
       throw new IOException(
-          "The shuffle takes "
+          "The job passes on "
               + type.getName()
               + " here, not "
               + (value == null ? null : value.getClass().getName())
@@ -56,6 +66,14 @@ final class Side {
     return shape != null
         ? reader.read(shape, bytes, from, to)
         : requireNonNull(serial).read(bytes, from, to - from, reuse);
+  }
+
+  /** About what a value of so many encoded bytes takes as objects. */
+  long heapBytes(int encoded) {
+    if (shape == null) {
+      return 64 + 4L * encoded;
+    }
+    return 48L * (1 + shape.columns.size()) + (collections ? 16L : 2L) * encoded;
   }
 
   /** The order of the type itself. */

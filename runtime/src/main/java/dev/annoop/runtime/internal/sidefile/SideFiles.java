@@ -40,16 +40,17 @@ public final class SideFiles {
     Object value = values.get(option.name);
     if (value == null) {
       SideBudget budget = new SideBudget(context.heap, heapInUse);
-      value = load(requireNonNull(option.sideFile), file, context, budget);
+      value = load(option, file, context, budget);
       heapInUse += budget.spent();
       values.put(option.name, value);
       fingerprints.put(option.name, fingerprint(value));
     }
-    return value;
+    return value instanceof SideRows ? ((SideRows) value).view(option) : value;
   }
 
-  private static Object load(SideKind kind, File file, Context context, SideBudget budget)
+  private static Object load(OptionSpec option, File file, Context context, SideBudget budget)
       throws IOException {
+    SideKind kind = requireNonNull(option.sideFile);
     switch (kind) {
       case PATH:
       case ARCHIVE_PATH:
@@ -68,6 +69,8 @@ public final class SideFiles {
         return Collections.unmodifiableSet(new SideText(file, context, budget).entries());
       case MAP:
         return Collections.unmodifiableMap(new SideText(file, context, budget).table());
+      case ROWS:
+        return new SideRows(option, file, context, budget);
       case PROPERTIES:
         return new SideText(file, context, budget).properties();
     }

@@ -95,14 +95,17 @@ public final class SkipLedger {
     return sum(lists.values());
   }
 
-  /** Once all map tasks have ended, refuses a job that is past a limit. */
-  public void checkLimits(InputSpec input, long leastTasks) throws IOException {
-    Collection<FileStatus> lists = lists().values();
-    if (lists.size() < leastTasks) {
+  public void checkComplete(long leastTasks) throws IOException {
+    if (lists().size() < leastTasks) {
       throw new Refusal(
           "The result is incomplete: a task's list of skipped input was removed while the job"
               + " ran.");
     }
+  }
+
+  /** Once all map tasks have ended, refuses a job that is past a limit. */
+  public void checkLimits(InputSpec input) throws IOException {
+    Collection<FileStatus> lists = lists().values();
     Tally total = sum(lists);
     String excess =
         total.partialFiles != 0

@@ -10,12 +10,12 @@ public final class Destination implements Serializable {
   private static final long serialVersionUID = 1L;
 
   public final String workFolder;
-  public final boolean overwrite;
+  public final Overwrite overwrite;
 
   /** How many folders, from the output upwards, did not exist before the run. */
   public final int createdFolders;
 
-  public Destination(String workFolder, boolean overwrite, int createdFolders) {
+  public Destination(String workFolder, Overwrite overwrite, int createdFolders) {
     this.workFolder = workFolder;
     this.overwrite = overwrite;
     this.createdFolders = createdFolders;

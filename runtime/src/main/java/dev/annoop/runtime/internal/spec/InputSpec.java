@@ -18,6 +18,17 @@ import org.jspecify.annotations.Nullable;
 public final class InputSpec implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** That of its option, or "" for the one input of a job that takes it as arguments. */
+  public final String name;
+
+  /** Its place among the job's inputs, and their number. */
+  public final int index;
+
+  public final int among;
+
+  /** Set if it is an earlier step's records. */
+  public final @Nullable StepRecords step;
+
   public final Class<?> mapper;
   public final Class<?> format;
   public final List<String> include;
@@ -64,6 +75,10 @@ public final class InputSpec implements Serializable {
   public final boolean plainValue;
 
   private InputSpec(Builder from) {
+    name = from.name;
+    index = from.index;
+    among = from.among;
+    step = from.step;
     rows = from.rows;
     plainKey = from.plainKey;
     plainValue = from.plainValue;
@@ -98,6 +113,17 @@ public final class InputSpec implements Serializable {
 
   /** Null leaves a setting to the site's files. */
   public static final class Builder extends Copyable<Builder> {
+    public String name = "";
+    public int index;
+    public int among = 1;
+    public @Nullable StepRecords step;
+
+    /** Whether the mapper reads nothing but an earlier step's records. */
+    public boolean stepOnly;
+
+    /** The key and the value that the mapper emits. */
+    public List<Class<?>> emits = Collections.emptyList();
+
     public Class<?> mapper = Mapper.class;
     public @Nullable Class<?> format;
     public List<String> include = Collections.emptyList();
@@ -136,6 +162,10 @@ public final class InputSpec implements Serializable {
       keyValueSeparator = conf.get(Settings.KEY_VALUE_SEPARATOR, "\t");
       maxLineLength = conf.getInt(Settings.MAX_LINE, Integer.MAX_VALUE);
       return this;
+    }
+
+    public String flag() {
+      return "--" + name;
     }
 
     public InputSpec build() {

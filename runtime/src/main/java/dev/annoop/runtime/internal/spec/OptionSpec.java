@@ -10,6 +10,13 @@ public final class OptionSpec {
   public final Class<?> type;
 
   public final @Nullable SideKind sideFile;
+
+  /** Set for a side file of rows. */
+  public final @Nullable RowSpec rows;
+
+  /** For a map of rows, the field that is its key. */
+  public final String key;
+
   public final String defaultPath;
   public final boolean required;
   public final String description;
@@ -18,12 +25,16 @@ public final class OptionSpec {
       String name,
       Class<?> type,
       @Nullable SideKind sideFile,
+      @Nullable RowSpec rows,
+      String key,
       String defaultPath,
       boolean required,
       String description) {
     this.name = name;
     this.type = java.lang.invoke.MethodType.methodType(type).wrap().returnType();
     this.sideFile = sideFile;
+    this.rows = rows;
+    this.key = key;
     this.defaultPath = defaultPath;
     this.required = required;
     this.description = description;

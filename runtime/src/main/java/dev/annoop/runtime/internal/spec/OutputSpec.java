@@ -11,6 +11,15 @@ import org.jspecify.annotations.Nullable;
 public final class OutputSpec implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** A side output's; "" for the main one. */
+  public final String name;
+
+  /** The fields of the rows that name their folders. */
+  public final List<String> partitionBy;
+
+  /** Set if only a later step reads it. */
+  public final @Nullable StepRecords step;
+
   public final Class<?> key;
   public final Class<?> value;
 
@@ -34,6 +43,9 @@ public final class OutputSpec implements Serializable {
   public final boolean spreadsheet;
 
   private OutputSpec(Builder from) {
+    name = from.name;
+    partitionBy = Collections.unmodifiableList(new ArrayList<>(from.partitionBy));
+    step = from.step;
     rows = from.rows;
     spreadsheet = from.spreadsheet;
     key = from.key == null ? Object.class : from.key;
@@ -48,8 +60,16 @@ public final class OutputSpec implements Serializable {
     codec = from.codec;
   }
 
+  /** A side output's, below the main one. */
+  public String folder() {
+    return "_" + name;
+  }
+
   /** Null leaves a setting to the site's files. */
   public static final class Builder extends Copyable<Builder> {
+    public String name = "";
+    public List<String> partitionBy = Collections.emptyList();
+    public @Nullable StepRecords step;
     public @Nullable Class<?> key;
     public @Nullable Class<?> value;
     public @Nullable Class<?> format;

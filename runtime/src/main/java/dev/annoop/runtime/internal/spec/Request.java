@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.spec;
 
+import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -33,7 +34,10 @@ public final class Request {
   public static final Flag<String> DELIMITER = new Flag<>("--delimiter");
   public static final Flag<SkipLimit> SKIP_BAD_FILES = new Flag<>("--skip-bad-files");
   public static final Flag<SkipLimit> SKIP_BAD_RECORDS = new Flag<>("--skip-bad-records");
-  public static final Flag<Boolean> OVERWRITE = new Flag<>("--overwrite");
+
+  /** True or false, or for a partitioned job an {@link Overwrite}. */
+  public static final Flag<Object> OVERWRITE = new Flag<>("--overwrite");
+
   public static final Flag<Boolean> DETACH = new Flag<>("--detach");
   public static final Flag<Boolean> DRY_RUN = new Flag<>("--dry-run");
   public static final Flag<Boolean> HELP = new Flag<>("--help");
@@ -46,10 +50,18 @@ public final class Request {
   /** The inputs, and then the output. */
   public final List<String> paths;
 
+  /** Null unless the job is a step of a workflow. */
+  public final @Nullable StepLinks step;
+
   private final Map<String, Object> values;
 
   /** Takes each option's value by the name that is typed. */
   public Request(Map<String, Object> values, List<String> paths) {
+    this(values, paths, null);
+  }
+
+  public Request(Map<String, Object> values, List<String> paths, @Nullable StepLinks step) {
+    this.step = step;
     this.values = new HashMap<>(values);
     this.paths = Collections.unmodifiableList(new ArrayList<>(paths));
   }
@@ -66,7 +78,27 @@ public final class Request {
     return values.get(option.flag());
   }
 
-  public List<String> hadoop(String option) {
+  public Overwrite overwrite(boolean partitioned) throws Refusal {
+    Object asked = get(OVERWRITE).orElse(false);
+    if (asked.equals(true) && partitioned) {
+      throw bareOverwrite();
+    }
+    if (asked == Overwrite.PARTITIONS && !partitioned) {
+      throw new Refusal("--overwrite=partitions needs a job with @PartitionBy.");
+    }
+    return asked instanceof Overwrite
+        ? (Overwrite) asked
+        : asked.equals(true) ? Overwrite.ALL : Overwrite.NOTHING;
+  }
+
+  public static Refusal bareOverwrite() {
+    return new Refusal(
+        "This job is partitioned, so say what to replace: --overwrite=partitions for only those"
+            + " that it writes, or --overwrite=all.");
+  }
+
+  /** The values of an option that may be repeated. */
+  public List<String> all(String option) {
     return Classes.erased(values.getOrDefault(option, Collections.emptyList()));
   }
 }

@@ -36,7 +36,11 @@ public final class ShuffleSpec implements Serializable {
   /** The entries of {@code @SortValues}, if the job has it. */
   public final @Nullable List<String> sortValues;
 
+  /** In a join, the first mapper's values. The second's are then the {@link #value}. */
+  public final @Nullable RecordType held;
+
   private ShuffleSpec(Builder from) {
+    held = from.held;
     plainKey = from.plainKey;
     plainValue = from.plainValue;
     sortValues = from.sortValues;
@@ -60,11 +64,20 @@ public final class ShuffleSpec implements Serializable {
 
   /** Whether Hadoop is handed keys in Annoop's form. */
   public boolean packsKeys() {
-    return plainKey || sortValues != null;
+    return plainKey || ordersValues();
+  }
+
+  public boolean packsValues() {
+    return plainValue || held != null;
+  }
+
+  /** Whether the shuffle's keys go on past the user's, to put one key's values in order. */
+  public boolean ordersValues() {
+    return sortValues != null || held != null;
   }
 
   public boolean packs() {
-    return packsKeys() || plainValue;
+    return packsKeys() || packsValues();
   }
 
   public boolean sortsAsBytes() {
@@ -107,6 +120,7 @@ public final class ShuffleSpec implements Serializable {
     public boolean plainValue;
     public @Nullable List<String> sortValues;
     public @Nullable Integer samples;
+    public @Nullable RecordType held;
 
     /** The number for a job that has no real reducer and states none; null if the site decides. */
     public @Nullable Integer impliedReducers() {

@@ -11,7 +11,8 @@ public enum SideKind {
   LIST,
   SET,
   MAP,
-  PROPERTIES;
+  PROPERTIES,
+  ROWS;
 
   public boolean isArchive() {
     return this == ARCHIVE_PATH || this == ARCHIVE_FILE;

@@ -21,6 +21,15 @@ public final class Spec implements Serializable {
     this.outputs = Collections.unmodifiableList(new ArrayList<>(outputs));
   }
 
+  /** The input whose limits on skipping and whose charset hold for the whole job. */
+  public InputSpec leadInput() {
+    return inputs.stream().filter(input -> input.step == null).findFirst().orElse(inputs.get(0));
+  }
+
+  public List<OutputSpec> sideOutputs() {
+    return outputs.subList(1, outputs.size());
+  }
+
   /** Where {@code context.write} goes. */
   public OutputSpec mainOutput() {
     return outputs.get(0);

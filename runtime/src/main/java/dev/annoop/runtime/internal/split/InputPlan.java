@@ -14,7 +14,6 @@ import dev.annoop.runtime.internal.listing.Selection;
 import dev.annoop.runtime.internal.records.FormatInput;
 import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.spec.InputSize;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.IOException;
@@ -30,7 +29,6 @@ import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
-import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +45,7 @@ public final class InputPlan {
   /** Where bad files are skipped, only plain files above this size are cut. */
   private static final long LARGEST_UNCUT = 256 * Sizes.MB;
 
-  private final InputSpec input;
+  public final InputSpec input;
   private final Capacity capacity;
   private final Listing listing;
   private final boolean ownSplits;
@@ -61,12 +59,13 @@ public final class InputPlan {
   public InputPlan(
       JobContext job,
       InputSpec input,
+      InputKind kind,
       List<String> arguments,
       Capacity capacity,
       @Nullable Path output)
       throws IOException, InterruptedException {
     Configuration conf = job.getConfiguration();
-    InputKind kind = InputKind.of(input, capacity.heap(TaskType.MAP), conf);
+
     FormatInput format = kind instanceof FormatInput ? (FormatInput) kind : null;
     Selection selection = new Selection(input, conf);
     this.input = input;
@@ -99,6 +98,7 @@ public final class InputPlan {
     } else {
       cut(kind, job);
     }
+    pieces.forEach(piece -> piece.belongTo(input.index, input.among));
     splits =
         input.combined
             ? SplitPacker.pack(pieces, input.maxSplitSize, capacity)
@@ -267,10 +267,6 @@ public final class InputPlan {
 
   public int archives() {
     return archives;
-  }
-
-  public InputSize size() {
-    return new InputSize(archives > 0 ? -1 : listing.files().size(), bytes);
   }
 
   public long bytes() {

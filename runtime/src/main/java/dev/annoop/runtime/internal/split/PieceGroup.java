@@ -40,6 +40,11 @@ public final class PieceGroup extends InputSplit implements org.apache.hadoop.ma
     return requireNonNull(reader);
   }
 
+  /** The place among the job's inputs of the one that all of the pieces are from. */
+  public int input() {
+    return pieces.get(0).input();
+  }
+
   public List<Piece> pieces() {
     return pieces;
   }

@@ -36,6 +36,7 @@ public final class PlannedJob extends Job {
         InputSplit split, TaskAttemptContext context) throws IOException {
       PieceGroup group = (PieceGroup) split;
       TaskRuntime task = TaskRuntime.start(context);
+      task.maps(group.input());
       group.reader =
           new GroupReader(
               task.input(), task.mapHeap(), context.getConfiguration(), group.pieces(), task.skips);

@@ -3,6 +3,10 @@ package dev.annoop.runtime.internal.task;
 /** The names of Annoop's own counters. */
 public final class Counts {
   public static final String GROUP = "Annoop";
+
+  /** Has a counter for each side output. */
+  public static final String SIDE_GROUP = "Annoop side outputs";
+
   public static final String QUOTED_FIELDS = "Quoted fields";
   public static final String SKIPPED_FILES = "Skipped files";
   public static final String SKIPPED_RECORDS = "Skipped records";

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.annoop.runtime.Output;
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Packed;
@@ -15,6 +16,7 @@ import dev.annoop.runtime.internal.spec.FieldSpec;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
+import dev.annoop.runtime.internal.spec.OutputField;
 import dev.annoop.runtime.internal.spec.TaskPlan;
 import java.io.Closeable;
 import java.io.File;
@@ -32,6 +34,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -67,6 +70,10 @@ public final class TaskRuntime {
   /** A reduce task's records, if they come from Annoop's own shuffle. */
   public @Nullable RawKeyValueIterator shuffled;
 
+  /** The task's side outputs by name. The sampler's drop what they are given. */
+  public Function<String, Output<Object>> sideOutputs = name -> value -> {};
+
+  private int input;
   private final List<Closeable> resources = new CopyOnWriteArrayList<>();
   private final Configuration conf;
 
@@ -90,9 +97,9 @@ public final class TaskRuntime {
     this.attempt = context.getTaskAttemptID();
     this.skips =
         new Skips(
-            input(),
+            plan.spec.leadInput(),
             plan.inputSize,
-            plan.destination == null || !input().skips()
+            plan.destination == null || !plan.spec.leadInput().skips()
                 ? null
                 : new SkipLedger(plan.destination, conf),
             attempt);
@@ -123,9 +130,13 @@ public final class TaskRuntime {
     return conf.get(ATTEMPT_KEY);
   }
 
-  /** The input that this task maps. */
+  /** Takes the place among the job's inputs of the one that this task maps. */
+  public void maps(int index) {
+    input = index;
+  }
+
   public InputSpec input() {
-    return plan.spec.inputs.get(0);
+    return plan.spec.inputs.get(input);
   }
 
   /** The attempt id for the mapper of one file. */
@@ -168,13 +179,17 @@ public final class TaskRuntime {
     Consumer<Object> filler = fillers.get(type);
     if (filler == null) {
       filler = target -> {};
-      List<FieldSpec> fields =
-          plan.values.isEmpty()
-              ? Collections.emptyList()
-              : ((Draft.Source) Classes.create(Classes.named(plan.driver.getName(), seen)))
-                  .draft()
-                  .fields;
-      for (FieldSpec field : fields) {
+      Draft draft =
+          plan.values.isEmpty() && plan.spec.sideOutputs().isEmpty()
+              ? new Draft("")
+              : ((Draft.Source) Classes.create(Classes.named(plan.driver.getName(), seen))).draft();
+      for (OutputField field : draft.outputFields) {
+        if (field.owner.isAssignableFrom(type)) {
+          filler =
+              filler.andThen(target -> field.setter.accept(target, sideOutputs.apply(field.name)));
+        }
+      }
+      for (FieldSpec field : draft.fields) {
         Object sent = plan.values.get(field.option.name);
         if (sent != null && field.owner.isAssignableFrom(type)) {
           Object value = receive(field.option, sent);
@@ -192,7 +207,8 @@ public final class TaskRuntime {
       return job.sideFiles.get(
           option,
           new File((String) sent).getAbsoluteFile(),
-          new SideFiles.Context(conf, input().charset, plan.site.heap(attempt.getTaskType())));
+          new SideFiles.Context(
+              conf, plan.spec.leadInput().charset, plan.site.heap(attempt.getTaskType())));
     }
     // By name, since the sampler has its own copy of the enum.
     return !(sent instanceof Enum)

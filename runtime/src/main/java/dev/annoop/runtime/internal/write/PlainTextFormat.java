@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import java.io.IOException;
-import java.io.OutputStream;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
@@ -17,10 +16,10 @@ public final class PlainTextFormat extends TextFileFormat<Object, Object> {
   private static final byte[] NEWLINE = {'\n'};
 
   @Override
-  protected RecordWriter<Object, Object> writerTo(
-      OutputStream out, OutputSpec spec, TaskAttemptContext task) {
+  protected RecordWriter<Object, Object> writer(
+      PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
     byte[] separator = spec.delimiter.getBytes(UTF_8);
-    RowBuffer rows = new RowBuffer(out);
+    RowBuffer rows = new RowBuffer(files.create());
     return new RecordWriter<Object, Object>() {
       @Override
       public synchronized void write(Object key, Object value) throws IOException {

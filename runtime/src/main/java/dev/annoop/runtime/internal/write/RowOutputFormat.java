@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
-import dev.annoop.runtime.internal.spec.Site;
 import dev.annoop.runtime.internal.table.RowSink;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import java.io.IOException;
@@ -21,55 +21,67 @@ import org.jspecify.annotations.Nullable;
 /** The format behind {@code @OutputRows}. */
 public final class RowOutputFormat extends TextFileFormat<Object, Object> {
   @Override
-  String suffix(OutputSpec spec) {
-    return requireNonNull(spec.rows).suffix();
-  }
-
-  @Override
-  boolean compressesItself(OutputSpec spec) {
-    return requireNonNull(spec.rows).module != null;
-  }
-
-  @Override
-  protected RecordWriter<Object, Object> writerTo(
-      OutputStream out, OutputSpec spec, TaskAttemptContext task) throws IOException {
+  protected RecordWriter<Object, Object> writer(
+      PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
     Configuration conf = task.getConfiguration();
     String codec =
         FileOutputFormat.getCompressOutput(task)
             ? FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class).getName()
             : spec.codec;
-    Site site = JobRuntime.of(conf).plan.site;
+    Heap heap = JobRuntime.of(conf).plan.site.taskHeap(task.getTaskAttemptID().getTaskType());
     RowSpec rows = requireNonNull(spec.rows);
+    Shape row = Shape.ofRow(Classes.named(rows.type.getName(), conf));
+    PartitionedRows.Opener opener =
+        (folder, stored, share) -> {
+          OutputStream out = files.create(folder, rows.suffix(), rows.module == null);
+          return new WholeOrNothing(
+              RowSinks.open(out, rows, stored, spec.spreadsheet, codec, share), out);
+        };
     RowSink sink =
-        RowSinks.open(
-            out,
-            rows,
-            Shape.ofRow(Classes.named(rows.type.getName(), conf)),
-            spec.spreadsheet,
-            codec,
-            site.taskHeap(task.getTaskAttemptID().getTaskType()));
+        spec.partitionBy.isEmpty()
+            ? opener.open("", row, heap)
+            : new PartitionedRows(row, spec, opener, heap, task);
     return new RecordWriter<Object, Object>() {
-      private @Nullable Exception failure;
-
       @Override
       public synchronized void write(Object key, Object value) throws IOException {
-        try {
-          sink.write(requireNonNull(value, "A row cannot be null."));
-        } catch (IOException | RuntimeException e) {
-          failure = e;
-          throw e;
-        }
+        sink.write(requireNonNull(value, "A row cannot be null."));
       }
 
-      /** The user's code may have caught the failure, but half of a row may be in the file. */
       @Override
       public synchronized void close(TaskAttemptContext closing) throws IOException {
-        if (failure != null) {
-          out.close();
-          throw new IOException("A row could not be written", failure);
-        }
         sink.close();
       }
     };
+  }
+
+  /** The user's code may catch a failure, but half of a row may be in the file. */
+  private static final class WholeOrNothing implements RowSink {
+    private final RowSink sink;
+    private final OutputStream out;
+    private @Nullable Exception failure;
+
+    WholeOrNothing(RowSink sink, OutputStream out) {
+      this.sink = sink;
+      this.out = out;
+    }
+
+    @Override
+    public void write(Object row) throws IOException {
+      try {
+        sink.write(row);
+      } catch (IOException | RuntimeException e) {
+        failure = e;
+        throw e;
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (failure != null) {
+        out.close();
+        throw new IOException("A row could not be written", failure);
+      }
+      sink.close();
+    }
   }
 }

@@ -19,7 +19,7 @@ public final class TextForms {
   private TextForms() {}
 
   /** Null unless the class is a row, which as text is its fields. */
-  static @Nullable Shape row(Class<?> type) {
+  public static @Nullable Shape row(Class<?> type) {
     return Shape.of(type).filter(shape -> shape.kind == Kind.ROW).orElse(null);
   }
 

@@ -1,10 +1,8 @@
-package dev.annoop.runtime.internal.shuffle;
+package dev.annoop.runtime.internal.row;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.row.RowColumn;
-import dev.annoop.runtime.internal.row.Shape;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Decimals that differ only in scale must compare as equal, so the scales go last, in {@link
  * #appendScales}.
  */
-final class OrderedWriter extends Bytes {
+public final class OrderedWriter extends Bytes {
   static final int NULL = 0;
   static final int END = 1;
 
@@ -59,14 +57,14 @@ final class OrderedWriter extends Bytes {
       };
 
   private int[] scales = new int[4];
-  int scaleCount;
+  public int scaleCount;
 
-  void reset() {
+  public void reset() {
     length = 0;
     scaleCount = 0;
   }
 
-  void write(Shape shape, @Nullable Object value, boolean descending) {
+  public void write(Shape shape, @Nullable Object value, boolean descending) {
     int start = length;
     write(shape, value);
     if (descending) {
@@ -240,7 +238,7 @@ final class OrderedWriter extends Bytes {
   }
 
   /** Last first, since the reader takes them from the end. */
-  void appendScales() {
+  public void appendScales() {
     while (scaleCount > 0) {
       writeInt(scales[--scaleCount]);
     }

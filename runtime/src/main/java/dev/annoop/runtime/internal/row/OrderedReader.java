@@ -1,13 +1,11 @@
-package dev.annoop.runtime.internal.shuffle;
+package dev.annoop.runtime.internal.row;
 
-import static dev.annoop.runtime.internal.shuffle.OrderedWriter.END;
-import static dev.annoop.runtime.internal.shuffle.OrderedWriter.NOUGHT;
-import static dev.annoop.runtime.internal.shuffle.OrderedWriter.NULL;
-import static dev.annoop.runtime.internal.shuffle.OrderedWriter.TEXT_SHIFT;
-import static dev.annoop.runtime.internal.shuffle.OrderedWriter.ZERO;
+import static dev.annoop.runtime.internal.row.OrderedWriter.END;
+import static dev.annoop.runtime.internal.row.OrderedWriter.NOUGHT;
+import static dev.annoop.runtime.internal.row.OrderedWriter.NULL;
+import static dev.annoop.runtime.internal.row.OrderedWriter.TEXT_SHIFT;
+import static dev.annoop.runtime.internal.row.OrderedWriter.ZERO;
 
-import dev.annoop.runtime.internal.row.RowColumn;
-import dev.annoop.runtime.internal.row.Shape;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -24,7 +22,7 @@ import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes what {@link OrderedWriter} wrote, into new objects. */
-final class OrderedReader {
+public final class OrderedReader {
   private byte[] bytes = new byte[0];
   private char[] chars = new char[64];
   private int position;
@@ -34,7 +32,7 @@ final class OrderedReader {
   private int mask;
 
   /** The range starts with the value and ends with its scales. */
-  @Nullable Object read(Shape shape, byte[] source, int from, int to) {
+  public @Nullable Object read(Shape shape, byte[] source, int from, int to) {
     bytes = source;
     position = from;
     scalesEnd = to;

@@ -1,0 +1,6 @@
+package dev.annoop.examples.rows;
+
+import dev.annoop.Row;
+
+@Row
+record User(long id, String name) {}

@@ -1,0 +1,13 @@
+package dev.annoop.runtime.internal.exec;
+
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.internal.spec.Spec;
+
+/** A run's result, with what only Annoop's own callers need of it. */
+public interface Ended extends JobResult {
+  /** The job that wrote the output. */
+  Spec spec();
+
+  /** The part of the summary that no observer has been given. */
+  String unprinted();
+}

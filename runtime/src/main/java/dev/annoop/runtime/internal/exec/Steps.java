@@ -1,0 +1,276 @@
+package dev.annoop.runtime.internal.exec;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.internal.Glob;
+import dev.annoop.runtime.Flow;
+import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.Records;
+import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.runtime.internal.commit.OutputFolder;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.fault.Traces;
+import dev.annoop.runtime.internal.listing.Listing;
+import dev.annoop.runtime.internal.plan.HadoopOptions;
+import dev.annoop.runtime.internal.plan.JobPlan;
+import dev.annoop.runtime.internal.spec.Draft;
+import dev.annoop.runtime.internal.spec.Overwrite;
+import dev.annoop.runtime.internal.spec.Request;
+import dev.annoop.runtime.internal.spec.StepLinks;
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+
+/** Runs a workflow's steps as jobs, and links each to those before it. */
+final class Steps implements Flow, Closeable {
+  /** The workflow's options that each step gets, unless its driver says otherwise. */
+  private static final List<Request.Flag<?>> FOR_ALL =
+      Arrays.asList(
+          Request.THREADS,
+          Request.INCLUDE,
+          Request.EXCLUDE,
+          Request.CHARSET,
+          Request.COMPRESS,
+          Request.SKIP_BAD_FILES,
+          Request.SKIP_BAD_RECORDS);
+
+  /** Of the steps that have succeeded. */
+  final List<Outcome> outcomes = new ArrayList<>();
+
+  private final String name;
+  private final Request request;
+  private final Configuration site;
+  private final Configuration conf;
+  private final Supplier<Observer> observers;
+  private final Interruption interruption;
+  private final List<String> arguments;
+  private final OutputFolder output;
+  private final StepFolders folders;
+  private final Set<String> pathsRead = new HashSet<>();
+  private int started;
+  private boolean finished;
+
+  /** Refuses an input or an output that a step would. */
+  Steps(
+      String name,
+      Request request,
+      Configuration site,
+      Supplier<Observer> observers,
+      Interruption interruption)
+      throws IOException {
+    if (request.paths.isEmpty()) {
+      throw JobPlan.missingPaths();
+    }
+    this.name = name;
+    this.request = request;
+    this.site = site;
+    this.observers = observers;
+    this.interruption = interruption;
+    conf = HadoopOptions.applied(request, site);
+    arguments = request.paths.subList(0, request.paths.size() - 1);
+    output =
+        new OutputFolder(
+            request.paths.get(arguments.size()),
+            request.get(Request.OVERWRITE).orElse(false).equals(false)
+                ? Overwrite.NOTHING
+                : Overwrite.ALL,
+            Collections.emptyList(),
+            conf);
+    checkInput(arguments);
+    interruption.watch();
+    folders = new StepFolders(conf);
+  }
+
+  private void checkInput(List<String> paths) throws IOException {
+    Listing.checkRoots(conf, paths, output.path());
+  }
+
+  @Override
+  public <K, V> Input<K, V> input() {
+    if (arguments.isEmpty()) {
+      throw refusal(name, JobPlan.missingPaths());
+    }
+    return new Listed<>(arguments);
+  }
+
+  @Override
+  public <K, V> Input<K, V> input(String path, String... more) {
+    List<String> paths = new ArrayList<>(Collections.singletonList(path));
+    Collections.addAll(paths, more);
+    try {
+      checkInput(paths);
+    } catch (IOException | Glob.Malformed e) {
+      throw refusal(name, e);
+    }
+    return new Listed<>(paths);
+  }
+
+  private static JobException refusal(String who, Exception cause) {
+    return JobException.refusal(who + ": " + Traces.condense(cause), cause);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, K, V> Records<K, V> run(Step1<A, K, V> step, A input) {
+    return intermediate(step, input);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>, K, V> Records<K, V> run(
+      Step2<A, B, K, V> step, A first, B second) {
+    return intermediate(step, first, second);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>, K, V>
+      Records<K, V> run(Step3<A, B, C, K, V> step, A first, B second, C third) {
+    return intermediate(step, first, second, third);
+  }
+
+  @Override
+  public <K, V> Records<K, V> run(StepN<K, V> step, Input<?, ?>... inputs) {
+    return intermediate(step, inputs);
+  }
+
+  @Override
+  public <A extends Input<?, ?>> JobResult finish(Step1<A, ?, ?> step, A input) {
+    return execute(step, false, input);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>> JobResult finish(
+      Step2<A, B, ?, ?> step, A first, B second) {
+    return execute(step, false, first, second);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>> JobResult finish(
+      Step3<A, B, C, ?, ?> step, A first, B second, C third) {
+    return execute(step, false, first, second, third);
+  }
+
+  @Override
+  public JobResult finish(StepN<?, ?> step, Input<?, ?>... inputs) {
+    return execute(step, false, inputs);
+  }
+
+  private <K, V> Records<K, V> intermediate(Object step, Input<?, ?>... inputs) {
+    return new Written<>(execute(step, true, inputs), folders);
+  }
+
+  private synchronized Outcome execute(Object step, boolean intermediate, Input<?, ?>... inputs) {
+    JobDriver driver = (JobDriver) step;
+    Draft draft = driver.draft();
+    int number = ++started;
+    StepLinks links =
+        new StepLinks(name + ", step " + number + " (" + draft.name + ")", intermediate);
+    try {
+      Observer observer = observers.get();
+      Outcome outcome =
+          new Execution(observer, interruption)
+              .run(
+                  driver.getClass(),
+                  draft,
+                  requestFor(draft, links, number, inputs),
+                  driver.getConf() == null ? site : driver.getConf());
+      if (intermediate) {
+        folders.setSideOutputsAside(outcome.output(), "step-" + number);
+        pathsRead.addAll(outcome.pathsRead);
+        outcome.pathsRead = Collections.emptyList();
+      }
+      finished = !intermediate;
+      outcomes.add(outcome);
+      observer.stepSucceeded(outcome.summary());
+      return outcome;
+    } catch (IOException e) {
+      throw refusal(links.title, e);
+    }
+  }
+
+  private Request requestFor(Draft draft, StepLinks links, int number, Input<?, ?>[] inputs)
+      throws IOException {
+    if (finished) {
+      throw new Refusal("No step can follow finish.");
+    }
+    if (inputs.length != draft.inputs.size()) {
+      throw new Refusal(
+          "It takes " + Sizes.count(draft.inputs.size(), "input") + ", not " + inputs.length + ".");
+    }
+    Map<String, Object> values = options(draft, links.intermediate);
+    List<String> paths = new ArrayList<>();
+    for (int i = 0; i < inputs.length; i++) {
+      List<String> read = pathsOf(inputs[i], i, links);
+      if (draft.namesInputs()) {
+        values.put(draft.inputs.get(i).flag(), read);
+      } else {
+        paths.addAll(read);
+      }
+    }
+    links.reducers = request.get(Request.REDUCERS).orElse(null);
+    if (links.intermediate) {
+      paths.add(folders.forStep(number).toString());
+    } else {
+      paths.add(request.paths.get(arguments.size()));
+      links.carried = folders.sideOutputs();
+      links.readEarlier = pathsRead;
+    }
+    Request asked = new Request(values, paths, links);
+    if (asked.isOn(Request.DETACH) || asked.isOn(Request.DRY_RUN)) {
+      throw new Refusal("A step cannot be detached or be a dry run.");
+    }
+    return asked;
+  }
+
+  private Map<String, Object> options(Draft draft, boolean intermediate) {
+    Map<String, Object> values = new HashMap<>();
+    FOR_ALL.forEach(flag -> request.get(flag).ifPresent(value -> values.put(flag.name, value)));
+    request.get(Request.OVERWRITE).ifPresent(value -> values.put(Request.OVERWRITE.name, value));
+    values.putAll(draft.presets);
+    if (intermediate) {
+      values.remove(Request.OVERWRITE.name);
+    }
+    for (String option : Request.HADOOP_OPTIONS) {
+      List<Object> all =
+          new ArrayList<>((List<?>) values.getOrDefault(option, Collections.emptyList()));
+      all.addAll(request.all(option));
+      values.put(option, all);
+    }
+    return values;
+  }
+
+  private List<String> pathsOf(Input<?, ?> input, int index, StepLinks links) throws Refusal {
+    if (input instanceof Listed) {
+      return ((Listed<?, ?>) input).paths;
+    }
+    Written<?, ?> records = (Written<?, ?>) input;
+    links.fed.put(index, requireNonNull(records.step.spec().mainOutput().step));
+    return Collections.singletonList(records.folderFor(folders).toString());
+  }
+
+  boolean isFinished() {
+    return finished;
+  }
+
+  @Override
+  public void close() {
+    folders.close();
+  }
+
+  private static final class Listed<K, V> implements Input<K, V> {
+    final List<String> paths;
+
+    Listed(List<String> paths) {
+      this.paths = paths;
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.annoop.runtime.internal.row;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.text.Escapes;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.hadoop.util.StringUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Folders such as {@code day=2027-01-01/country=DE}, in Hive's spelling. */
+public final class PartitionFolders {
+  private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+  private static final String ESCAPED = "\"#%'*/:=?\\{[]^\u007F";
+  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
+
+  /** The bytes that file systems allow in a name. */
+  private static final int LONGEST_NAME = 255;
+
+  private final Shape row;
+  private final List<Integer> fields;
+
+  // Neighbouring rows are often of one partition.
+  private final @Nullable Object[] lastValues;
+  private String last = "";
+
+  public PartitionFolders(Shape row, List<String> fields) {
+    this.row = row;
+    this.fields = fields.stream().map(row::indexOf).collect(toList());
+    this.lastValues = new Object[fields.size()];
+  }
+
+  /** The row as the files hold it. */
+  public Shape stored() {
+    return row.without(fields);
+  }
+
+  /** What the folders' names start with, from the outer one in. */
+  public List<String> prefixes() {
+    return fields.stream().map(this::prefix).collect(toList());
+  }
+
+  private String prefix(int field) {
+    return escape(row.columns.get(field).name) + "=";
+  }
+
+  /** The relative path of a row's folder. */
+  public String of(Object value) {
+    boolean same = !last.isEmpty();
+    for (int i = 0; i < lastValues.length; i++) {
+      Object field = row.get(value, fields.get(i));
+      same &= Objects.equals(field, lastValues[i]);
+      lastValues[i] = field;
+    }
+    if (!same) {
+      last = "";
+      last =
+          IntStream.range(0, lastValues.length)
+              .mapToObj(i -> name(fields.get(i), lastValues[i]))
+              .collect(joining("/"));
+    }
+    return last;
+  }
+
+  private String name(int field, @Nullable Object value) {
+    String name =
+        prefix(field) + (value == null ? NULL : text(row.columns.get(field).shape, value));
+    if (name.getBytes(UTF_8).length > LONGEST_NAME) {
+      throw new IllegalArgumentException(
+          "The partition "
+              + Escapes.show(name)
+              + " is longer than the "
+              + LONGEST_NAME
+              + " bytes that a folder's name can have.");
+    }
+    return name;
+  }
+
+  private static String text(Shape shape, Object value) {
+    String plain = FieldText.of(shape, value);
+    String text =
+        escape(
+            shape.kind == Kind.DATE_TIME && shape.pattern == null
+                ? plain.replace('T', ' ')
+                : plain);
+    // Readers would take these for null, or pass over the folder.
+    boolean misleading =
+        text.equals(NULL)
+            || text.equalsIgnoreCase("null")
+            || text.endsWith("._COPYING_")
+            || text.endsWith("_$folder$");
+    int end = text.length() - 1;
+    return misleading ? text.substring(0, end) + escape(text.charAt(end)) : text;
+  }
+
+  private static String escape(String text) {
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || ESCAPED.indexOf(c) >= 0) {
+        escaped.append(escape(c));
+      } else {
+        escaped.append(c);
+      }
+    }
+    return escaped.toString();
+  }
+
+  private static String escape(char c) {
+    return String.format(Locale.ROOT, "%%%02X", (int) c);
+  }
+
+  /** By the field's place, the raw values that a file's folders give. The nearest folder wins. */
+  public static Map<Integer, @Nullable Object> valuesIn(String path, Shape row) {
+    Map<Integer, @Nullable Object> values = new TreeMap<>();
+    for (String folder : namedFolders(path)) {
+      String[] parts = folder.split("=", 2);
+      int field = new ColumnMatch(row, Collections.singletonList(unescape(parts[0]))).fields[0];
+      Kind kind = field < 0 ? Kind.ROW : row.columns.get(field).shape.kind;
+      if (!kind.isNested()) {
+        boolean absent = parts[1].equals(NULL) || (parts[1].isEmpty() && kind != Kind.STRING);
+        values.put(field, absent ? null : unescape(parts[1]));
+      }
+    }
+    return values;
+  }
+
+  /** Those of a file's folders that have the form {@code name=value}. */
+  public static List<String> namedFolders(String path) {
+    return path.indexOf('=') < 0
+        ? Collections.emptyList()
+        : Arrays.stream(path.substring(0, path.lastIndexOf('/') + 1).split("/"))
+            .filter(folder -> folder.indexOf('=') > 0)
+            .collect(toList());
+  }
+
+  /** Some writers escape each byte of a character's UTF-8. */
+  private static String unescape(String text) {
+    StringBuffer plain = new StringBuffer();
+    Matcher escapes = ESCAPES.matcher(text);
+    while (escapes.find()) {
+      byte[] bytes = StringUtils.hexStringToByte(escapes.group().replace("%", ""));
+      escapes.appendReplacement(plain, Matcher.quoteReplacement(new String(bytes, UTF_8)));
+    }
+    return escapes.appendTail(plain).toString();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.annoop.runtime.internal.spec;
+
+import java.io.Serializable;
+
+/** The class of some keys or values, and who turns them into bytes. */
+public final class RecordType implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  public final Class<?> type;
+
+  /** Whether it is a row or a plain type that no serialisation of Hadoop's or the user's takes. */
+  public final boolean plain;
+
+  public RecordType(Class<?> type, boolean plain) {
+    this.type = type;
+    this.plain = plain;
+  }
+}

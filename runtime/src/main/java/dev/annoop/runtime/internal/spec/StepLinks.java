@@ -1,0 +1,34 @@
+package dev.annoop.runtime.internal.spec;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** What ties a job to the other steps of its workflow. A job that runs by itself has none. */
+public final class StepLinks {
+  /** Such as "page-rank, step 2: spread". */
+  public final String title;
+
+  /** Whether only later steps read the output. */
+  public final boolean intermediate;
+
+  /** By the input's place, those that are an earlier step's records. */
+  public final Map<Integer, StepRecords> fed = new HashMap<>();
+
+  /** The workflow's {@code --reducers}, for a step that reduces and states no number. */
+  public @Nullable Integer reducers;
+
+  /** For the last step, the side outputs of the others, which it publishes with its own. */
+  public @Nullable Path carried;
+
+  /** For the last step, the full paths of what the others have read. */
+  public Collection<String> readEarlier = Collections.emptyList();
+
+  public StepLinks(String title, boolean intermediate) {
+    this.title = title;
+    this.intermediate = intermediate;
+  }
+}
