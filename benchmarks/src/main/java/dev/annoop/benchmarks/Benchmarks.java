@@ -28,7 +28,7 @@ public final class Benchmarks {
     suites.put("sessions", Shuffling::sessions);
     suites.put("join", Shuffling::join);
     suites.put("steps", Stepping::time);
-suites.put("distinct", Shuffling::distinct);
+    suites.put("distinct", Shuffling::distinct);
     suites.put("sort", Sorting::time);
     suites.put("yarn", Shuffling::onYarn);
     suites.put("balance", Sorting::balance);

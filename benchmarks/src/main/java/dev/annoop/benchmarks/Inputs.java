@@ -209,7 +209,7 @@ final class Inputs {
         });
   }
 
-static long bytes(Path folder) throws IOException {
+  static long bytes(Path folder) throws IOException {
     return files(folder).stream().mapToLong(file -> file.toFile().length()).sum();
   }
 

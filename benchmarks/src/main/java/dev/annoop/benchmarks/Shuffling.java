@@ -72,11 +72,19 @@ final class Shuffling {
             () -> stock(List.of("-Dusers=" + users, "join"), 2, events),
             () ->
                 LocalRuns.start(
-                    "", "annoop", LocalRuns.ANNOOP, "join-events", "--reducers=2", "--users", users, "--events", events));
+                    "",
+                    "annoop",
+                    LocalRuns.ANNOOP,
+                    "join-events",
+                    "--reducers=2",
+                    "--users",
+                    users,
+                    "--events",
+                    events));
     Peers.checkSameRows();
   }
 
-/** What a combiner costs where it can do nothing. */
+  /** What a combiner costs where it can do nothing. */
   static void distinct() throws IOException, InterruptedException {
     Path input = Inputs.lines(LINES, "uniform");
     double[] seconds =

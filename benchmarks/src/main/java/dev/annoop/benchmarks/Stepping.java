@@ -2,8 +2,8 @@ package dev.annoop.benchmarks;
 
 import dev.annoop.harness.Command;
 import java.io.IOException;
-import java.util.Locale;
 import java.nio.file.Path;
+import java.util.Locale;
 
 /** What one more step adds to a local workflow, with two tasks at once in each of its phases. */
 final class Stepping {
@@ -13,7 +13,8 @@ final class Stepping {
 
   static void time() throws IOException, InterruptedException {
     Path logs = Inputs.logs(10);
-    double[] seconds = Race.medians(() -> relay("short", 0, logs), () -> relay("long", STEPS, logs));
+    double[] seconds =
+        Race.medians(() -> relay("short", 0, logs), () -> relay("long", STEPS, logs));
     LocalRuns.checkAgree("short", "long");
     System.out.printf(
         Locale.ROOT,
@@ -25,6 +26,7 @@ final class Stepping {
   }
 
   private static Command relay(String output, int steps, Path input) throws IOException {
-    return LocalRuns.start("", output, LocalRuns.ANNOOP, "relay", "--reducers=2", "--steps=" + steps, input);
+    return LocalRuns.start(
+        "", output, LocalRuns.ANNOOP, "relay", "--reducers=2", "--steps=" + steps, input);
   }
 }

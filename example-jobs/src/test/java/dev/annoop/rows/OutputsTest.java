@@ -269,7 +269,7 @@ class OutputsTest {
           """
               .formatted(dir));
       assertThat(duck.run("SELECT day, '<' || \"Country Code\" || '>', id FROM sales ORDER BY id"))
-          .isEqualTo(described(awkwardSales()));
+          .isEqualTo(described(asOthersSee(awkwardSales())));
       duck.run(
           """
           COPY (FROM sales WHERE "Country Code" SIMILAR TO '[aé%%].*') TO '%s/theirs'
@@ -284,7 +284,14 @@ class OutputsTest {
                 .toList());
   }
 
-  static List<String> described(List<Sale> sales) {
+  /** Hive's layout has one folder for both null and empty text. */
+  static List<Sale> asOthersSee(List<Sale> sales) {
+    return sales.stream()
+        .map(sale -> "".equals(sale.country()) ? new Sale(sale.day(), null, sale.id()) : sale)
+        .toList();
+  }
+
+  private static List<String> described(List<Sale> sales) {
     return sales.stream()
         .map(
             sale ->

@@ -202,16 +202,17 @@ class PeersIT {
                     .formatted(dir),
                 """
                 CREATE TABLE theirs USING csv OPTIONS (header true) PARTITIONED BY (day, `Country Code`)
-                LOCATION '%s/theirs' AS SELECT * FROM sales WHERE id < 4 OR id BETWEEN 7 AND 16\
+                LOCATION '%s/theirs' AS SELECT * FROM sales WHERE id < 5 OR id BETWEEN 6 AND 16\
                 """
                     .formatted(dir)))
         .await()
         .succeeded();
     assertThat(RowJobs.read(dir.resolve("seen"), RowFormat.PARQUET, OutputsTest.Sale.class))
-        .containsExactlyInAnyOrderElementsOf(sales);
+        .containsExactlyInAnyOrderElementsOf(OutputsTest.asOthersSee(sales));
     assertThat(RowJobs.read(dir.resolve("theirs"), RowFormat.CSV, OutputsTest.Sale.class))
-        .hasSize(14)
-        .contains(sales.subList(0, 3).toArray(OutputsTest.Sale[]::new))
-        .containsAll(sales.subList(7, 17));
+        .containsExactlyInAnyOrderElementsOf(
+            OutputsTest.asOthersSee(sales).stream()
+                .filter(sale -> sale.id() != 5 && sale.id() <= 16)
+                .toList());
   }
 }

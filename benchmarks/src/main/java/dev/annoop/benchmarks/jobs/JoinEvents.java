@@ -1,15 +1,15 @@
 package dev.annoop.benchmarks.jobs;
 
 import dev.annoop.CombineSmallFiles;
-import java.io.IOException;
 import dev.annoop.InputRows;
-import dev.annoop.runtime.JoinReducer;
-import java.util.List;
 import dev.annoop.MapReduceJob;
-import org.apache.hadoop.mapreduce.Mapper;
-import org.apache.hadoop.io.NullWritable;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.JoinReducer;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Mapper;
 
 /** Gives each event its user's country, with rows. */
 @CombineSmallFiles
@@ -48,7 +48,8 @@ public final class JoinEvents {
 
   static class Join extends JoinReducer<String, String, Visit, String, Joined> {
     @Override
-    protected void join(String user, List<String> countries, Iterable<Visit> visits, Context context)
+    protected void join(
+        String user, List<String> countries, Iterable<Visit> visits, Context context)
         throws IOException, InterruptedException {
       for (Visit visit : visits) {
         for (String country : countries) {

@@ -1,15 +1,15 @@
 package dev.annoop.benchmarks.jobs;
 
-import dev.annoop.runtime.Flow;
-import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
-import org.apache.hadoop.io.LongWritable;
 import dev.annoop.MapReduceJob;
-import org.apache.hadoop.mapreduce.Mapper;
 import dev.annoop.Param;
-import dev.annoop.runtime.Records;
 import dev.annoop.Step;
-import org.apache.hadoop.io.Text;
 import dev.annoop.Workflow;
+import dev.annoop.runtime.Flow;
+import dev.annoop.runtime.Records;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
 
 /** Passes a few records through many steps, to show what a step costs. */
 @Workflow

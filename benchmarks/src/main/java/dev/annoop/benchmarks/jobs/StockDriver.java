@@ -1,7 +1,6 @@
 package dev.annoop.benchmarks.jobs;
 
 import dev.annoop.benchmarks.stock.StockJoin;
-
 import dev.annoop.benchmarks.stock.StockSessions;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
@@ -59,7 +58,7 @@ public final class StockDriver extends Configured implements Tool {
         shuffleInMemory(job, 160);
         StockJoin.wire(job, new Path(conf.get("users")));
       }
-default -> sort(job, new Path(conf.get("hadoop.tmp.dir"), "split-points"));
+      default -> sort(job, new Path(conf.get("hadoop.tmp.dir"), "split-points"));
     }
     return job.waitForCompletion(false) ? 0 : 1;
   }

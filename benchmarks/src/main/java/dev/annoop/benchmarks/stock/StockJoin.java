@@ -1,16 +1,16 @@
 package dev.annoop.benchmarks.stock;
 
-import java.util.ArrayList;
-import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import java.io.IOException;
-import org.apache.hadoop.mapreduce.Job;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.Reducer;
-import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 
 /**
  * The join as an expert would write it for stock Hadoop: a tag at the end of the key, raw
@@ -53,7 +53,8 @@ public final class StockJoin {
   static final class ByUserHash extends Partitioner<Text, Text> {
     @Override
     public int getPartition(Text key, Text value, int parts) {
-      return (WritableComparator.hashBytes(key.getBytes(), key.getLength() - 1) & Integer.MAX_VALUE) % parts;
+      return (WritableComparator.hashBytes(key.getBytes(), key.getLength() - 1) & Integer.MAX_VALUE)
+          % parts;
     }
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.text.Escapes;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -18,11 +19,17 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.util.StringUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Folders such as {@code day=2027-01-01/country=DE}, in Hive's spelling. */
+/**
+ * Folders such as {@code day=2027-01-01/country=DE}, in Hive's spelling. That has none for empty
+ * text, and Spark refuses a whole table for one {@code country=}. So such rows go to the folder for
+ * null, as Spark's own do, in a file with {@code .country=} in its name.
+ */
 public final class PartitionFolders {
   private static final String NULL = "__HIVE_DEFAULT_PARTITION__";
   private static final String ESCAPED = "\"#%'*/:=?\\{[]^\u007F";
   private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})++");
+
+  private static final Pattern EMPTY_IN_FILE = Pattern.compile("\\.([^.=]+=)(?=\\.)");
 
   /** The bytes that file systems allow in a name. */
   private static final int LONGEST_NAME = 255;
@@ -54,7 +61,9 @@ public final class PartitionFolders {
     return escape(row.columns.get(field).name) + "=";
   }
 
-  /** The relative path of a row's folder. */
+  /**
+   * The relative path of a row's folder, a slash, and what its file's name has before the suffix.
+   */
   public String of(Object value) {
     boolean same = !last.isEmpty();
     for (int i = 0; i < lastValues.length; i++) {
@@ -66,15 +75,22 @@ public final class PartitionFolders {
       last = "";
       last =
           IntStream.range(0, lastValues.length)
-              .mapToObj(i -> name(fields.get(i), lastValues[i]))
-              .collect(joining("/"));
+                  .mapToObj(i -> name(fields.get(i), lastValues[i]))
+                  .collect(joining("/", "", "/"))
+              + IntStream.range(0, lastValues.length)
+                  .filter(i -> "".equals(lastValues[i]))
+                  .mapToObj(i -> "." + prefix(fields.get(i)).replace(".", escape('.')))
+                  .collect(joining());
     }
     return last;
   }
 
   private String name(int field, @Nullable Object value) {
     String name =
-        prefix(field) + (value == null ? NULL : text(row.columns.get(field).shape, value));
+        prefix(field)
+            + (value == null || value.equals("")
+                ? NULL
+                : text(row.columns.get(field).shape, value));
     if (name.getBytes(UTF_8).length > LONGEST_NAME) {
       throw new IllegalArgumentException(
           "The partition "
@@ -135,13 +151,22 @@ public final class PartitionFolders {
     return values;
   }
 
-  /** Those of a file's folders that have the form {@code name=value}. */
+  /**
+   * Those of a file's folders that have the form {@code name=value}, and then the like in its own
+   * name.
+   */
   public static List<String> namedFolders(String path) {
-    return path.indexOf('=') < 0
-        ? Collections.emptyList()
-        : Arrays.stream(path.substring(0, path.lastIndexOf('/') + 1).split("/"))
-            .filter(folder -> folder.indexOf('=') > 0)
-            .collect(toList());
+    List<String> named = new ArrayList<>();
+    if (path.indexOf('=') >= 0) {
+      int name = path.lastIndexOf('/') + 1;
+      Arrays.stream(path.substring(0, name).split("/"))
+          .filter(folder -> folder.indexOf('=') > 0)
+          .forEach(named::add);
+      for (Matcher empty = EMPTY_IN_FILE.matcher(path.substring(name)); empty.find(); ) {
+        named.add(empty.group(1));
+      }
+    }
+    return named;
   }
 
   /** Some writers escape each byte of a character's UTF-8. */

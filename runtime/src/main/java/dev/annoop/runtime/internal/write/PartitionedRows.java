@@ -32,7 +32,7 @@ final class PartitionedRows implements RowSink {
   /** Each holds a block of rows in memory. */
   private static final int MOST_OPEN_BINARY = 4;
 
-  /** Opens the task's file in a folder. */
+  /** Opens the task's file at a place that {@link PartitionFolders#of} gives, or "". */
   interface Opener {
     RowSink open(String folder, Shape stored, Heap heap) throws IOException;
   }

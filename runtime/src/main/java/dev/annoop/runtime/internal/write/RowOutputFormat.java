@@ -32,8 +32,13 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
     RowSpec rows = requireNonNull(spec.rows);
     Shape row = Shape.ofRow(Classes.named(rows.type.getName(), conf));
     PartitionedRows.Opener opener =
-        (folder, stored, share) -> {
-          OutputStream out = files.create(folder, rows.suffix(), rows.module == null);
+        (place, stored, share) -> {
+          int slash = place.lastIndexOf('/');
+          OutputStream out =
+              files.create(
+                  place.substring(0, Math.max(0, slash)),
+                  place.substring(slash + 1) + rows.suffix(),
+                  rows.module == null);
           return new WholeOrNothing(
               RowSinks.open(out, rows, stored, spec.spreadsheet, codec, share), out);
         };
