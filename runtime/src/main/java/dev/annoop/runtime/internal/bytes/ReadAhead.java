@@ -45,13 +45,9 @@ final class ReadAhead implements Closeable {
     }
 
     static Fetched of(InputStream in, long offset, Piece piece) throws IOException {
-      byte[] bytes = new byte[(int) piece.length + (piece.isWholeFile() ? 1 : 16 * 1024)];
-      int length = 0;
-      for (int count = 0; count >= 0 && length < bytes.length; ) {
-        count = in.read(bytes, length, bytes.length - length);
-        length += Math.max(0, count);
-      }
-      return length == bytes.length ? TOO_LONG : new Fetched(Arrays.copyOf(bytes, length), offset);
+      byte[] bytes =
+          Streams.readAll(in, piece.length, piece.length + (piece.isWholeFile() ? 0 : 16 * Sizes.KB));
+      return bytes == null ? TOO_LONG : new Fetched(bytes, offset);
     }
   }
 

@@ -40,12 +40,10 @@ public final class Shell {
 
   /** Returns the exit code. */
   public int run(String[] args) {
-    boolean ownsProcess = Thread.currentThread().getName().equals("main");
-    if (ownsProcess && !Boolean.getBoolean("cold")) {
-      WarmUp.start();
-    }
+
     // Closed last, so that Ctrl-C waits for the message.
-    try (Interruption interruption = new Interruption(ownsProcess)) {
+    try (Interruption interruption =
+        new Interruption(Thread.currentThread().getName().equals("main"))) {
       try {
         Request request = parse(args);
         if (request.isOn(Request.HELP)) {

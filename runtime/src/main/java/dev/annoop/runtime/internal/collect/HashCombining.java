@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.collect;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.IOException;
 import java.util.Arrays;
@@ -57,7 +58,7 @@ final class HashCombining {
   /** Returns whether a batch is complete. */
   boolean add(int partition, RecordBytes record) {
     byte[] bytes = record.bytes.array;
-    hashes[waiting.count] = KeyTable.hash(partition, bytes, 0, record.keyLength);
+    hashes[waiting.count] = KeyTable.hash(partition, record.bytes, 0, record.keyLength);
     waiting.add(
         partition, bytes, 0, record.keyLength, bytes, record.keyLength, record.valueLength());
     if (waiting.count < WAITING && waiting.hasRoom(0)) {
@@ -76,7 +77,7 @@ final class HashCombining {
       put(
           hashes[i],
           waiting.partition(record),
-          waiting.records.array,
+          waiting.records,
           record,
           waiting.keyLength(record),
           waiting.valueLength(record));
@@ -85,17 +86,17 @@ final class HashCombining {
     waiting.clear();
   }
 
-  private void put(int hash, int partition, byte[] bytes, int key, int keyLength, int valueLength) {
+  private void put(int hash, int partition, Bytes bytes, int key, int keyLength, int valueLength) {
     log.add(
         table.numberOf(hash, partition, bytes, key, keyLength),
-        bytes,
+        bytes.array,
         key + keyLength,
         valueLength);
   }
 
   private void addCombined(int partition, Object key, Object value) throws IOException {
     emitted.set(key, value);
-    byte[] bytes = emitted.bytes.array;
+    Bytes bytes = emitted.bytes;
     put(
         KeyTable.hash(partition, bytes, 0, emitted.keyLength),
         partition,

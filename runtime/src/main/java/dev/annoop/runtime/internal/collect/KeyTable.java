@@ -19,12 +19,13 @@ final class KeyTable {
   @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
   private int touched;
 
-  static int hash(int partition, byte[] bytes, int from, int length) {
-    long mixed = partition + 1L;
-    for (int i = from; i < from + length; i++) {
-      mixed = (mixed + bytes[i]) * 0x9E3779B97F4A7C15L;
+  static int hash(int partition, Bytes bytes, int from, int length) {
+    long mixed = ((long) partition << 32) + length;
+    for (int i = from; i < from + length; i += Long.BYTES) {
+      mixed ^= bytes.wordAt(i, from + length);
+      mixed = (mixed ^ (mixed >>> 32)) * 0x9E3779B97F4A7C15L;
     }
-    return (int) (mixed >>> 32);
+    return (int) (((mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L) >>> 32);
   }
 
   /**
@@ -40,7 +41,7 @@ final class KeyTable {
     touched = sum;
   }
 
-  int numberOf(int hash, int partition, byte[] key, int from, int length) {
+  int numberOf(int hash, int partition, Bytes key, int from, int length) {
     int mask = slots.length - 1;
     int place = hash & mask;
     for (long slot; (slot = slots[place]) != 0; place = (place + 1) & mask) {
@@ -53,22 +54,21 @@ final class KeyTable {
     keys.writeInt(length);
     slots[place] = ((long) hash << 32) | keys.length;
     starts[count++] = keys.length;
-    keys.write(key, from, length);
+    keys.write(key.array, from, length);
     if (count == starts.length) {
       grow();
     }
     return count - 1;
   }
 
-  private boolean holds(int start, int partition, byte[] key, int from, int length) {
+  private boolean holds(int start, int partition, Bytes key, int from, int length) {
     if (keys.intAt(start - Integer.BYTES) != length
         || keys.intAt(start - 2 * Integer.BYTES) != partition) {
       return false;
     }
-    byte[] stored = keys.array;
-    int differing = 0;
-    for (int i = 0; i < length; i++) {
-      differing |= stored[start + i] ^ key[from + i];
+    long differing = 0;
+    for (int i = 0; i < length; i += Long.BYTES) {
+      differing |= keys.wordAt(start + i, start + length) ^ key.wordAt(from + i, from + length);
     }
     return differing == 0;
   }

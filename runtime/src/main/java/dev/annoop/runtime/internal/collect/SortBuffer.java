@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.collect;
 
 import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.text.Sizes;
-import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 import org.apache.hadoop.io.RawComparator;
 
@@ -47,8 +46,7 @@ final class SortBuffer {
       double factor =
           needed < Sizes.MB ? 4 : Math.max(1.5, 1.1 / Math.max(0.001, progress.getAsDouble()));
       long wanted = Math.min(share + share / 64, (long) (needed * factor));
-      records.array =
-          Arrays.copyOf(records.array, Math.toIntExact(Math.max(needed, Math.min(wanted, budget))));
+      records.resize(Math.toIntExact(Math.max(needed, Math.min(wanted, budget))));
     }
     records.writeInt(partition);
     records.writeInt(keyLength);

@@ -1,13 +1,13 @@
 package dev.annoop.runtime.internal.commit;
 
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.hadoop.ContextStatus;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -50,22 +50,7 @@ public final class Staging extends PathOutputCommitterFactory {
   }
 
   static TaskAttemptContext withId(TaskAttemptContext task, TaskAttemptID id) throws IOException {
-    return new TaskAttemptContextImpl(of(task.getConfiguration()), id) {
-      @Override
-      public Counter getCounter(Enum<?> name) {
-        return task.getCounter(name);
-      }
-
-      @Override
-      public Counter getCounter(String group, String name) {
-        return task.getCounter(group, name);
-      }
-
-      @Override
-      public void progress() {
-        task.progress();
-      }
-    };
+    return new TaskAttemptContextImpl(of(task.getConfiguration()), id, new ContextStatus(task));
   }
 
   @Override

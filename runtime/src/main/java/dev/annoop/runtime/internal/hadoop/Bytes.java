@@ -1,13 +1,18 @@
 package dev.annoop.runtime.internal.hadoop;
 
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
-import org.apache.hadoop.io.WritableComparator;
 
 /** A growing array of bytes. Hadoop's own takes a lock for each byte. */
 public class Bytes extends OutputStream {
+  /** Only {@link #resize} replaces it. */
   public byte[] array = new byte[256];
+
   public int length;
+
+  /** Of the same bytes, to read and write several at once. */
+  private ByteBuffer words = ByteBuffer.wrap(array);
 
   @Override
   public final void write(int b) {
@@ -24,13 +29,8 @@ public class Bytes extends OutputStream {
 
   public final void writeInt(int value) {
     reserve(Integer.BYTES);
-    byte[] target = array;
-    int at = length;
-    target[at] = (byte) (value >>> 24);
-    target[at + 1] = (byte) (value >>> 16);
-    target[at + 2] = (byte) (value >>> 8);
-    target[at + 3] = (byte) value;
-    length = at + Integer.BYTES;
+    words.putInt(length, value);
+    length += Integer.BYTES;
   }
 
   /** As {@code WritableUtils.writeVInt} writes a number that is not negative. */
@@ -47,12 +47,24 @@ public class Bytes extends OutputStream {
   }
 
   public final int intAt(int at) {
-    return WritableComparator.readInt(array, at);
+    return words.getInt(at);
+  }
+
+  /** Up to eight of the bytes from {@code at} to {@code end}, as the highest of a number. */
+  public final long wordAt(int at, int end) {
+    int from = Math.min(at, array.length - Long.BYTES);
+    long word = words.getLong(from) << (8 * (at - from));
+    return word & (-1L << (8 * Math.max(0, Long.BYTES - (end - at))));
+  }
+
+  public final void resize(int capacity) {
+    array = Arrays.copyOf(array, capacity);
+    words = ByteBuffer.wrap(array);
   }
 
   public final void reserve(int count) {
     if (count > array.length - length) {
-      array = Arrays.copyOf(array, Math.max(Math.addExact(length, count), 2 * array.length));
+      resize(Math.max(Math.addExact(length, count), 2 * array.length));
     }
   }
 }

@@ -85,8 +85,11 @@ final class WholeFileInput extends InputKind {
         return false;
       }
       unread = null;
-      byte[] content =
-          readAll(bytes.open(piece), piece.length, !piece.isMember() && !bytes.isCompressed(piece));
+      boolean sizeKnown = !piece.isMember() && !bytes.isCompressed(piece);
+      byte[] content = Streams.readAll(bytes.open(piece), piece.length, limit(sizeKnown));
+      if (content == null) {
+        throw new Refusal(tooLarge(sizeKnown));
+      }
       key =
           input.wholeFilePath
               ? new Text(input.relativePaths ? piece.relativePath() : piece.path)
@@ -96,30 +99,7 @@ final class WholeFileInput extends InputKind {
       return true;
     }
 
-    private byte[] readAll(InputStream in, long expected, boolean sizeKnown) throws IOException {
-      long limit = limit(sizeKnown);
-      byte[] content = new byte[(int) Math.min(expected, limit)];
-      int length = 0;
-      while (true) {
-        if (length == content.length) {
-          int more = in.read();
-          if (more < 0) {
-            return content;
-          }
-          if (length == limit) {
-            throw new Refusal(tooLarge(sizeKnown));
-          }
-          content = Arrays.copyOf(content, (int) Math.min(limit, 2L * length + 4096));
-          content[length++] = (byte) more;
-        } else {
-          int count = in.read(content, length, content.length - length);
-          if (count < 0) {
-            return Arrays.copyOf(content, length);
-          }
-          length += count;
-        }
-      }
-    }
+    
 
     @Override
     public Object key() {

@@ -46,7 +46,7 @@ public final class JsonRows implements RowSource {
     line = 0;
     if (!chunk.continues()) {
       InputStream rest = file.fromStart(chunk);
-      int length = TextFile.fill(rest, head, 0);
+      int length = Streams.fill(rest, head, 0);
       InputStream all =
           new SequenceInputStream(
               new ByteArrayInputStream(head, 0, length),

@@ -34,20 +34,19 @@ public final class StoredFile {
           bytes.openFile(piece), piece.fileLength, piece.start, piece.start + piece.length);
     }
     int most = (int) Math.min(Sizes.MB * 1024, heap.bytes / 6);
-    InputStream in = bytes.open(piece);
-    byte[] all = new byte[(int) Math.min(most, piece.length) + 1];
-    int length = 0;
-    for (int count = 0; count >= 0; count = in.read(all, length, all.length - length)) {
-      length += count;
-      if (length > most) {
-        throw new Refusal(
-            "in an archive or a compressed file, it must fit in memory, and is larger than "
-                + heap.explain(Sizes.format(most))
-                + ", or unpack it.");
-      }
-      all = length < all.length ? all : Arrays.copyOf(all, (int) Math.min(most + 1L, 2L * length));
+    byte[] all = Streams.readAll(bytes.open(piece), piece.length, most);
+    if (all == null) {
+      throw new Refusal(
+          "in an archive or a compressed file, it must fit in memory, and is larger than "
+              + heap.explain(Sizes.format(most))
+              + ", or unpack it.");
     }
-    return new StoredFile(new FSDataInputStream(new InMemory(all, length)), length, 0, length);
+    return new StoredFile(new FSDataInputStream(new InMemory(all)), all.length, 0, all.length);
+  }
+
+  /** Where a row is, by its number among those read from this range. */
+  public String position(long row) {
+    return "row " + row + (start == 0 ? "" : " of the chunk at byte offset " + start);
   }
 
   private static final class InMemory extends FSInputStream {
@@ -55,9 +54,9 @@ public final class StoredFile {
     private final int length;
     private int position;
 
-    InMemory(byte[] bytes, int length) {
+    InMemory(byte[] bytes) {
       this.bytes = bytes;
-      this.length = length;
+      this.length = bytes.length;
     }
 
     @Override

@@ -42,7 +42,7 @@ public final class TextFile {
         new PushbackInputStream(
             encoding.isUtf8() ? stored : new Utf8Transcoder(stored, encoding), OPENING);
     byte[] opening = new byte[OPENING];
-    int length = fill(in, opening, 0);
+    int length = Streams.fill(in, opening, 0);
     if (encoding.isUtf8()) {
       encoding.checkOpening(opening, length);
     }
@@ -66,16 +66,7 @@ public final class TextFile {
     return in;
   }
 
-  /** Reads until the array is full or the stream ends, and returns the array's new length. */
-  static int fill(InputStream in, byte[] target, int from) throws IOException {
-    int length = from;
-    for (int count;
-        length < target.length
-            && (count = in.read(target, length, target.length - length)) >= 0; ) {
-      length += count;
-    }
-    return length;
-  }
+  
 
   /** The number of the line that starts here, which takes reading all before it. */
   long lineAt(Piece piece, long start) throws IOException {
@@ -84,7 +75,7 @@ public final class TextFile {
     long line = 1;
     byte last = 0;
     for (long left = start; left > 0; left -= block.length) {
-      int length = (int) Math.min(left, fill(in, block, 0));
+      int length = (int) Math.min(left, Streams.fill(in, block, 0));
       for (int i = 0; i < length; last = block[i++]) {
         line += block[i] == '\r' || (block[i] == '\n' && last != '\r') ? 1 : 0;
       }

@@ -70,9 +70,7 @@ public final class AvroRows implements BinaryRows {
 
       @Override
       public String position() {
-        return "row "
-            + count
-            + (file.start == 0 ? "" : " of the chunk at byte offset " + file.start);
+        return file.position(count);
       }
     };
   }

@@ -55,7 +55,7 @@ public final class ParquetRows implements BinaryRows {
     } catch (RuntimeException e) {
       throw new IOException("it is not a Parquet file, or is cut short or encrypted", e);
     }
-    return new Source(reader, row, file.start);
+    return new Source(reader, row, file);
   }
 
   @Override
@@ -112,15 +112,15 @@ public final class ParquetRows implements BinaryRows {
     private final ParquetFileReader reader;
     private final Projection projection;
     private final MessageColumnIO columns;
-    private final long start;
+    private final StoredFile stored;
     private @Nullable RecordReader<@Nullable Object[]> group;
     private long left;
     private long number;
 
-    Source(ParquetFileReader reader, Shape row, long start) throws IOException {
+    Source(ParquetFileReader reader, Shape row, StoredFile stored) throws IOException {
       FileMetaData file = reader.getFileMetaData();
       this.reader = reader;
-      this.start = start;
+      this.stored = stored;
       projection =
           new Projection(file.getSchema(), row, new OldCalendar(file.getKeyValueMetaData()::get));
       reader.setRequestedSchema(projection.schema);
@@ -150,7 +150,7 @@ public final class ParquetRows implements BinaryRows {
 
     @Override
     public String position() {
-      return "row " + number + (start == 0 ? "" : " of the chunk at byte offset " + start);
+      return stored.position(number);
     }
 
     @Override
