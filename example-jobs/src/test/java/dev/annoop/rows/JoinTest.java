@@ -320,5 +320,7 @@ class JoinTest {
     Project.write(dir.resolve("owners/id=3/part-0.csv"), "name\nthird\n");
     assertThat(mapSide().options("--owners", dir + "/owners").run().lines())
         .containsExactlyInAnyOrder("second\t7", "third\t1");
+    assertThat(mapSide().options("--owners", dir + "/owners/id=2/part-0.csv").run().lines())
+        .containsExactlyInAnyOrder("second\t7", "[2] []\t1");
   }
 }

@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Side outputs and partitions. */
 class OutputsTest {
@@ -199,6 +200,26 @@ class OutputsTest {
         .hasMessageContainingAll("day=soon", "'soon' is not a date");
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aNullInAFileIsNotItsFoldersValue(RowFormat format) throws IOException {
+    List<Sale> sales = List.of(new Sale(null, "DE", 1));
+    assertThat(
+            RowJobs.read(
+                RowJobs.write(dir.resolve("day=2027-01-01"), format, sales), format, Sale.class))
+        .isEqualTo(sales);
+  }
+
+  @Test
+  void aFolderNeverShiftsTheCellsOfAFileWithoutAHeader() throws IOException {
+    Path file = Project.write(dir.resolve("country_code=run1/a"), "2027-01-01,5,1\n");
+    assertThatThrownBy(
+            () ->
+                RowJobs.read(
+                    file, JobSpec.named("read").inputRows(RowFormat.CSV, Sale.class, "", false)))
+        .hasMessageContainingAll("3 cells", "folders give its other fields");
+  }
+
   @Test
   void aValueTooLongForAFolderIsNamed() {
     assertThatThrownBy(
@@ -226,7 +247,8 @@ class OutputsTest {
     assertThatThrownBy(() -> write(rerun, RowFormat.CSV, true, out, "--overwrite"))
         .hasMessageContaining("say what to replace");
 
-    write(rerun, RowFormat.CSV, true, out, "--overwrite=partitions");
+    assertThat(write(rerun, RowFormat.CSV, true, out, "--overwrite=partitions").outputFiles())
+        .isEqualTo(2);
     assertThat(RowJobs.read(out, RowFormat.CSV, Sale.class))
         .containsExactlyInAnyOrder(
             sale(1, "DE", 4), sale(1, "FR", 2), sale(2, "DE", 3), sale(3, "DE", 5));

@@ -6,7 +6,11 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.annoop.CombineSmallFiles;
 import dev.annoop.MapReduceJob;
+import dev.annoop.OutputRows;
 import dev.annoop.Param;
+import dev.annoop.PartitionBy;
+import dev.annoop.Row;
+import dev.annoop.RowFormat;
 import dev.annoop.SideOutput;
 import dev.annoop.Step;
 import dev.annoop.Workflow;
@@ -29,6 +33,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.reduce.LongSumReducer;
@@ -156,6 +161,52 @@ class WorkflowTest {
             "tally, step 2 (check) finished",
             "tally, step 3 (label) finished",
             "after 3 steps");
+  }
+
+  @Row
+  record Count(String word, long count) {}
+
+  @Workflow
+  static class Filing {
+    @Param boolean greedy;
+
+    void run(Flow flow) throws Throwable {
+      ByWordDriver last = greedy ? new ByWordDriver().withOverwriteAll() : new ByWordDriver();
+      flow.finish(last, flow.run(new SplitDriver(), flow.input()));
+    }
+
+    @Step
+    @OutputRows(RowFormat.CSV)
+    @PartitionBy("word")
+    @MapReduceJob(reducers = 0)
+    static class ByWordMapper extends Mapper<Text, LongWritable, NullWritable, Count> {
+      @Override
+      protected void map(Text word, LongWritable count, Context context)
+          throws IOException, InterruptedException {
+        context.write(NullWritable.get(), new Count(word.toString(), count.get()));
+      }
+    }
+  }
+
+  @Test
+  void aPartitionedLastStepReplacesItsPartitionsAndAllStepsSideOutputs() throws IOException {
+    String first = Project.write(dir.resolve("first"), "a\nb\n#note\n").toString();
+    String second = Project.write(dir.resolve("second"), "b\nb\n").toString();
+    String out = dir + "/out";
+    new FilingDriver().execute("-Dmapreduce.output.basename=x", first, out);
+    assertThat(dir.resolve("out/_notes")).isNotEmptyDirectory();
+
+    assertThatThrownBy(() -> new FilingDriver().execute("--overwrite", second, out))
+        .hasMessageContaining("say what to replace")
+        .matches(e -> ((JobException) e).isRefusal());
+    assertThatThrownBy(
+            () -> new FilingDriver().execute("--greedy", "--overwrite=partitions", second, out))
+        .hasMessageContaining("cannot have --overwrite");
+
+    new FilingDriver().execute("--overwrite=partitions", second, out);
+    assertThat(RowJobs.read(dir.resolve("out"), RowFormat.CSV, Count.class))
+        .containsExactly(new Count("a", 1), new Count("b", 2));
+    assertThat(dir.resolve("out/_notes")).doesNotExist();
   }
 
   @Test

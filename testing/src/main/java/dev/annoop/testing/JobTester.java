@@ -117,6 +117,9 @@ public final class JobTester {
    * name's suffix gives the format.
    */
   public JobTester rows(String name, List<?> rows) {
+    if (rows.isEmpty()) {
+      return file(name, new byte[0]);
+    }
     RowSpec spec =
         driver.draft().workflow == null
             ? requireNonNull(current().rows, "The job has no @InputRows.")

@@ -61,6 +61,16 @@ final class AnnotationChecks {
       }
     }
     job.part(Role.INPUT_FORMAT).ifPresent(format -> checkInputFormat(context, format));
+    context
+        .annotation(Use.PARTITION_BY)
+        .filter(use -> job.classes().stream().anyMatch(part -> hasMultipleOutputs(context, part)))
+        .ifPresent(
+            use ->
+                context.report(
+                    Problem.CONFLICT,
+                    use.place(),
+                    "@PartitionBy",
+                    "MultipleOutputs, only with @SideOutput"));
     context.annotation(Use.STEP).ifPresent(use -> checkStep(context, use));
     context
         .annotation(Use.OUTPUT_DELIMITER)
@@ -74,7 +84,9 @@ final class AnnotationChecks {
                     "the outputFormat " + job.part(Role.OUTPUT_FORMAT).orElseThrow()));
     context
         .annotation(Use.COMBINE_SMALL_FILES)
-        .filter(use -> use.flag("mapperPerFile").orElse(true) && hasMultipleOutputs(context))
+        .filter(
+            use ->
+                use.flag("mapperPerFile").orElse(true) && hasMultipleOutputs(context, job.mapper()))
         .ifPresent(use -> context.report(Problem.MULTIPLE_OUTPUTS, use.place(), job.mapper()));
   }
 
@@ -111,9 +123,9 @@ final class AnnotationChecks {
     }
   }
 
-  private static boolean hasMultipleOutputs(JobContext context) {
+  private static boolean hasMultipleOutputs(JobContext context, Part part) {
     TypeFacts facts = context.facts;
-    return facts.lineage(context.job.mapper().type()).stream()
+    return facts.lineage(part.type()).stream()
         .flatMap(type -> ElementFilter.fieldsIn(type.getEnclosedElements()).stream())
         .map(Element::asType)
         .anyMatch(

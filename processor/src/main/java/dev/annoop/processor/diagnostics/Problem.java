@@ -148,6 +148,10 @@ public enum Problem {
 
   // Several inputs, outputs and steps.
   MAPPERS_DIFFER("MappersDiffer", "%s emits %s %ss, but %s emits %s. Make them emit the same%s."),
+  SAME_MAPPER(
+      "SameMapper",
+      "A mapper is named twice, and its inputs would share one option. Name a subclass for the"
+          + " second."),
   JOIN_SIDES("JoinSides", "%s joins %s with %s, but %s. %s."),
   PARTITION_FIELD("PartitionField", "%s cannot be partitioned by '%s', which %s."),
   OUTPUT_CLASH("OutputClash", "The side output _%s %s. Rename the field."),

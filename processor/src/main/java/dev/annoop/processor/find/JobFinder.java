@@ -102,6 +102,9 @@ public final class JobFinder {
         && (parts.put(Role.MAPPER, mappers.get(0)) != null || facts.plays(carrier, Role.MAPPER))) {
       findings.add(Problem.CONFLICT.at(job.place("mappers"), "mappers", "mapper, or on a mapper"));
     }
+    if (mappers.stream().map(Part::type).distinct().count() < mappers.size()) {
+      findings.add(Problem.SAME_MAPPER.at(job.place("mappers")));
+    }
     if (WorkflowCandidate.isWorkflow(carrier)) {
       findings.add(Problem.CONFLICT.at(job.place(), "@MapReduceJob", "@Workflow"));
     }

@@ -39,7 +39,7 @@ public final class JobSpec {
    */
   public interface Steps<W> {
     /** Runs on the client, once the fields are filled. */
-    void run(W workflow, Flow flow) throws Exception;
+    void run(W workflow, Flow flow) throws Throwable;
   }
 
   final Draft draft;

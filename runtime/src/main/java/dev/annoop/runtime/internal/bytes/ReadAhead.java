@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.text.Sizes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -46,7 +45,8 @@ final class ReadAhead implements Closeable {
 
     static Fetched of(InputStream in, long offset, Piece piece) throws IOException {
       byte[] bytes =
-          Streams.readAll(in, piece.length, piece.length + (piece.isWholeFile() ? 0 : 16 * Sizes.KB));
+          Streams.readAll(
+              in, piece.length, piece.length + (piece.isWholeFile() ? 0 : 16 * Sizes.KB));
       return bytes == null ? TOO_LONG : new Fetched(bytes, offset);
     }
   }

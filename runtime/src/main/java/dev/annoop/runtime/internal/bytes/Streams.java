@@ -1,5 +1,10 @@
 package dev.annoop.runtime.internal.bytes;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /** Reads streams into arrays, which Java 8 cannot do within a limit. */
 public final class Streams {
   private Streams() {}
@@ -8,13 +13,17 @@ public final class Streams {
   public static int fill(InputStream in, byte[] target, int from) throws IOException {
     int length = from;
     for (int count;
-        length < target.length && (count = in.read(target, length, target.length - length)) >= 0; ) {
+        length < target.length
+            && (count = in.read(target, length, target.length - length)) >= 0; ) {
       length += count;
     }
     return length;
   }
 
-  /** All of the stream, or null if it is longer than the limit. Of the expected length, it is not copied. */
+  /**
+   * All of the stream, or null if it is longer than the limit. Of the expected length, it is not
+   * copied.
+   */
   public static byte @Nullable [] readAll(InputStream in, long expected, long limit)
       throws IOException {
     byte[] content = new byte[(int) Math.min(expected, limit)];

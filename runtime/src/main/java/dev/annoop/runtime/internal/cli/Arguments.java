@@ -194,7 +194,7 @@ public final class Arguments {
     }
     help +=
         workflow
-            ? " If the last step is partitioned, say which; otherwise give no value."
+            ? " If it is partitioned, say which; otherwise give no value."
             : " Say which: only the partitions that it writes, or all.";
     command.addOption(
         option(Request.OVERWRITE.name, "partitions|all", help, "")

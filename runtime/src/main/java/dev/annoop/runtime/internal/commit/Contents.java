@@ -36,7 +36,7 @@ final class Contents {
     return stamps;
   }
 
-  private static String stamp(FileStatus entry) {
+  static String stamp(FileStatus entry) {
     return entry.isDirectory() ? "folder" : entry.getLen() + " " + entry.getModificationTime();
   }
 

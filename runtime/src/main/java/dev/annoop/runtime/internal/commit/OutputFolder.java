@@ -12,6 +12,7 @@ import dev.annoop.runtime.internal.spec.Overwrite;
 import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -108,7 +109,9 @@ public final class OutputFolder {
           "Output "
               + this
               + " already exists. Choose another folder, or add --overwrite"
-              + (partitions.isEmpty() ? "." : "=partitions or --overwrite=all."));
+              + (partitions.isEmpty() && !holdsPartitions()
+                  ? "."
+                  : "=partitions or --overwrite=all."));
     }
   }
 
@@ -146,8 +149,10 @@ public final class OutputFolder {
    * Creates the work folder. From here on, a run that does not succeed must call {@link #abandon}.
    *
    * @param needed the full paths of all that the job reads
+   * @param sideFolders those of the side outputs that the run could write
    */
-  public Destination open(Iterator<String> needed) throws IOException {
+  public Destination open(Iterator<String> needed, Collection<String> sideFolders)
+      throws IOException {
     // Again, since listing the input may have taken long.
     checkReplaceable();
 
@@ -166,7 +171,7 @@ public final class OutputFolder {
           "Cannot write to " + this + ": " + String.valueOf(e.getMessage()).split("\n", 2)[0], e);
     }
     checkNoAlias(needed);
-    return new Destination(work.path.toString(), overwrite, createdFolders);
+    return new Destination(work.path.toString(), overwrite, createdFolders, sideFolders);
   }
 
   /** Rows that are laid out in another way would stay beside their replacements. */
@@ -175,7 +180,7 @@ public final class OutputFolder {
       String[] names = entry.getKey().split("/", -1);
       int depth = names.length - 1;
       boolean folder = entry.getValue().isDirectory();
-      if (Arrays.stream(names).noneMatch(Selection::isHidden)
+      if (isVisible(entry.getKey())
           && (depth < partitions.size()
               ? !folder || !names[depth].startsWith(partitions.get(depth))
               : folder && names[depth].contains("="))) {
@@ -248,13 +253,30 @@ public final class OutputFolder {
             || before.getModificationTime() != store.fs.getFileStatus(mark).getModificationTime());
   }
 
-  /** The sizes of the files that readers of the output will meet. */
+  /**
+   * The sizes of the files that this run has published, and that readers of the output will meet.
+   */
   public long[] fileSizes() throws IOException {
-    return store.tree(path, name -> name.matches("(?s)[._].*")).entrySet().stream()
+    Map<String, String> kept =
+        overwrite == Overwrite.PARTITIONS ? Contents.stamps(found) : Collections.emptyMap();
+    return store.tree(path, Selection::isHidden).entrySet().stream()
         .filter(
-            entry -> !entry.getValue().isDirectory() && !entry.getKey().matches("(?s)(.*/)?[._].*"))
+            entry ->
+                !entry.getValue().isDirectory()
+                    && isVisible(entry.getKey())
+                    && !Contents.stamp(entry.getValue()).equals(kept.get(entry.getKey())))
         .mapToLong(entry -> entry.getValue().getLen())
         .toArray();
+  }
+
+  private static boolean isVisible(String relativePath) {
+    return Arrays.stream(relativePath.split("/", -1)).noneMatch(Selection::isHidden);
+  }
+
+  /** Whether an earlier output has partitions. */
+  public boolean holdsPartitions() throws IOException {
+    return store.list(path).stream()
+        .anyMatch(entry -> entry.isDirectory() && entry.getPath().getName().indexOf('=') > 0);
   }
 
   /** The hidden folders that are still there, of this run and of others. */

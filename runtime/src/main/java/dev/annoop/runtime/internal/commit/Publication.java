@@ -4,8 +4,8 @@ import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.listing.Selection;
 import dev.annoop.runtime.internal.skip.SkipLedger;
+import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Overwrite;
-import dev.annoop.runtime.internal.spec.Spec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.FileStatus;
@@ -35,7 +36,8 @@ final class Publication {
   }
 
   /** After a failure, {@link #rollBack} puts both outputs back where they were. */
-  void publish(Overwrite overwrite, Spec spec) throws IOException {
+  void publish(Destination destination, int partitionDepth) throws IOException {
+    Overwrite overwrite = destination.overwrite;
     claim();
     Contents contents = new Contents(work);
     NavigableMap<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
@@ -45,7 +47,9 @@ final class Publication {
     if (overwrite == Overwrite.ALL && (store.exists(work.result) || !arrivals.isEmpty())) {
       moveAside(contents.earlierOutput(name -> true));
     } else if (overwrite == Overwrite.PARTITIONS) {
-      moveAside(contents.earlierOutput(name -> isReplacedPartition(name, result, spec)));
+      moveAside(
+          contents.earlierOutput(
+              name -> isReplaced(name, result, destination.sideFolders, partitionDepth)));
     }
     moveIn(result);
     for (WorkFolder other : work.others()) {
@@ -55,8 +59,8 @@ final class Publication {
   }
 
   /** Side outputs and skip lists tell of one run, so an earlier run's go too. */
-  private static boolean isReplacedPartition(
-      String name, Map<String, FileStatus> result, Spec spec) {
+  private static boolean isReplaced(
+      String name, Map<String, FileStatus> result, Set<String> sideFolders, int depth) {
     List<String> names = Arrays.asList(name.split("/", -1));
     String top = names.get(0);
     if (Selection.isHidden(top)) {
@@ -64,9 +68,9 @@ final class Publication {
           || result.containsKey(top)
           || top.equals(WorkFolder.SUCCESS)
           || top.equals(SkipLedger.FOLDER)
-          || spec.sideOutputs().stream().anyMatch(side -> side.folder().equals(top));
+          || top.matches("_step-\\d+")
+          || sideFolders.contains(top);
     }
-    int depth = spec.mainOutput().partitionBy.size();
     return names.size() >= depth && result.containsKey(String.join("/", names.subList(0, depth)));
   }
 

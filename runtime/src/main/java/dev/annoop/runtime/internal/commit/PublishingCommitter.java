@@ -213,7 +213,7 @@ final class PublishingCommitter extends FileOutputCommitter {
         skipped.moveTo(work.result);
       }
       work.store.merge(work.carried, work.result, name -> false);
-      new Publication(work).publish(destination.overwrite, runtime.plan.spec);
+      new Publication(work).publish(destination, runtime.plan.spec.mainOutput().partitionBy.size());
     } catch (IOException | RuntimeException e) {
       String cause =
           e instanceof Refusal

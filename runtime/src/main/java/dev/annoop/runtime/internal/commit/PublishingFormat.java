@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.commit;
 
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
@@ -24,8 +25,6 @@ import org.jspecify.annotations.Nullable;
  * PublishingCommitter}.
  */
 public class PublishingFormat extends OutputFormat<Object, Object> {
-
-  private static final String BASE_NAME = "mapreduce.output.basename";
 
   private @Nullable OutputFormat<Object, Object> format;
   private @Nullable OutputCommitter own;
@@ -101,12 +100,12 @@ public class PublishingFormat extends OutputFormat<Object, Object> {
 
   /** A full path into the output would go round the commit. */
   private static void keepInWorkFolder(Configuration conf) throws IOException {
-    String base = conf.get(BASE_NAME, "");
+    String base = conf.get(Settings.BASE_NAME, "");
     if (base.startsWith("/") || UserPaths.hasScheme(base)) {
       WorkFolder work = WorkFolder.of(conf);
       String full = new Path(work.output, base).toString();
       if (full.startsWith(work.output + "/") && !UserPaths.isWithin(full, work.path.toString())) {
-        conf.set(BASE_NAME, full.substring(work.output.toString().length() + 1));
+        conf.set(Settings.BASE_NAME, full.substring(work.output.toString().length() + 1));
       }
     }
   }

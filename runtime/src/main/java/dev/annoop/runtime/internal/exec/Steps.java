@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.exec;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.Flow;
@@ -28,6 +29,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
@@ -55,6 +57,7 @@ final class Steps implements Flow, Closeable {
   private final Supplier<Observer> observers;
   private final Interruption interruption;
   private final List<String> arguments;
+  private final Overwrite overwrite;
   private final OutputFolder output;
   private final StepFolders folders;
   private final Set<String> pathsRead = new HashSet<>();
@@ -79,14 +82,15 @@ final class Steps implements Flow, Closeable {
     this.interruption = interruption;
     conf = HadoopOptions.applied(request, site);
     arguments = request.paths.subList(0, request.paths.size() - 1);
+    overwrite =
+        request.overwrite(request.get(Request.OVERWRITE).equals(Optional.of(Overwrite.PARTITIONS)));
     output =
         new OutputFolder(
-            request.paths.get(arguments.size()),
-            request.get(Request.OVERWRITE).orElse(false).equals(false)
-                ? Overwrite.NOTHING
-                : Overwrite.ALL,
-            Collections.emptyList(),
-            conf);
+            request.paths.get(arguments.size()), overwrite, Collections.emptyList(), conf);
+    // Which step is the last is not known yet, but what is at stake is.
+    if (request.get(Request.OVERWRITE).equals(Optional.of(true)) && output.holdsPartitions()) {
+      throw Request.bareOverwrite();
+    }
     checkInput(arguments);
     interruption.watch();
     folders = new StepFolders(conf);
@@ -223,22 +227,22 @@ final class Steps implements Flow, Closeable {
       paths.add(request.paths.get(arguments.size()));
       links.carried = folders.sideOutputs();
       links.readEarlier = pathsRead;
+      links.earlierSideFolders =
+          outcomes.stream().flatMap(step -> step.spec().sideFolders().stream()).collect(toSet());
     }
-    Request asked = new Request(values, paths, links);
-    if (asked.isOn(Request.DETACH) || asked.isOn(Request.DRY_RUN)) {
-      throw new Refusal("A step cannot be detached or be a dry run.");
-    }
-    return asked;
+    return new Request(values, paths, links);
   }
 
-  private Map<String, Object> options(Draft draft, boolean intermediate) {
+  private Map<String, Object> options(Draft draft, boolean intermediate) throws Refusal {
+    for (Request.Flag<?> flag : Arrays.asList(Request.OVERWRITE, Request.DETACH, Request.DRY_RUN)) {
+      if (draft.presets.containsKey(flag.name)) {
+        throw new Refusal("A step cannot have " + flag.name + " for itself.");
+      }
+    }
     Map<String, Object> values = new HashMap<>();
     FOR_ALL.forEach(flag -> request.get(flag).ifPresent(value -> values.put(flag.name, value)));
-    request.get(Request.OVERWRITE).ifPresent(value -> values.put(Request.OVERWRITE.name, value));
     values.putAll(draft.presets);
-    if (intermediate) {
-      values.remove(Request.OVERWRITE.name);
-    }
+    values.put(Request.OVERWRITE.name, intermediate ? Overwrite.NOTHING : overwrite);
     for (String option : Request.HADOOP_OPTIONS) {
       List<Object> all =
           new ArrayList<>((List<?>) values.getOrDefault(option, Collections.emptyList()));

@@ -54,7 +54,7 @@ public final class WorkflowRun {
       }
       return new WorkflowOutcome(
           draft.name, steps.outcomes, Duration.ofNanos(System.nanoTime() - started));
-    } catch (Exception | LinkageError | AssertionError e) {
+    } catch (Throwable e) {
       throw explain(e, steps);
     } finally {
       if (steps != null) {

@@ -8,6 +8,7 @@ public final class Settings {
   public static final String KEY_VALUE_SEPARATOR =
       "mapreduce.input.keyvaluelinerecordreader.key.value.separator";
   public static final String TEXT_SEPARATOR = "mapreduce.output.textoutputformat.separator";
+  public static final String BASE_NAME = "mapreduce.output.basename";
   public static final String MAX_LINE = "mapreduce.input.linerecordreader.line.maxlength";
 
   private Settings() {}

@@ -113,6 +113,9 @@ final class Shipment {
       }
       return shipParts(option, source, fs);
     }
+    if (option.rows != null && !PartitionFolders.namedFolders(source.toString()).isEmpty()) {
+      return shipParts(option, source, fs);
+    }
     String name = safeName(source);
     if (kind.isArchive() && !ZIP.matcher(name).matches() && !TAR.matcher(name).matches()) {
       throw new IOException("an archive's name ends in .zip, .jar, .tar, .tar.gz or .tgz.");

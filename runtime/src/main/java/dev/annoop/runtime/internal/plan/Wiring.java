@@ -313,6 +313,9 @@ final class Wiring {
 
     conf.set(
         formatKey(), (output.format == TextOutputFormat.class ? text : output.format).getName());
+    if (output.step != null) {
+      conf.set(Settings.BASE_NAME, "part");
+    }
     if (output.codec != null) {
       FileOutputFormat.setCompressOutput(job, !output.codec.isEmpty());
       if (!output.codec.isEmpty()) {
@@ -323,6 +326,11 @@ final class Wiring {
   }
 
   private void namedOutputs() throws Refusal {
+    if (!output.partitionBy.isEmpty()
+        && !conf.getValByRegex(NAMED_FORMATS + "|" + MAPRED_NAMED_FORMATS).isEmpty()) {
+      throw new Refusal(
+          "Named outputs would lie among the partitions of @PartitionBy. Use @SideOutput fields.");
+    }
     List<String> formats = new ArrayList<>();
     for (Map.Entry<String, String> named : conf.getValByRegex(NAMED_FORMATS).entrySet()) {
       String format =

@@ -110,12 +110,12 @@ final class RowInput extends InputKind {
       source = opener.open(piece);
     }
 
-    /** A value in the file wins over its folder's. */
+    /** A column in the file wins over its folder's. */
     private @Nullable Object[] withFolders(@Nullable Object[] raw) {
       @Nullable Object[] all = new Object[row.columns.size()];
       fromPath.forEach((field, text) -> all[field] = text);
       for (int i = 0; i < raw.length; i++) {
-        if (raw[i] != null) {
+        if (raw[i] != null || !requireNonNull(source).lacks(i)) {
           all[stored.placeOf(i)] = raw[i];
         }
       }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.records;
 import dev.annoop.runtime.internal.bytes.Codec;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.bytes.PieceBytes;
+import dev.annoop.runtime.internal.bytes.Streams;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.listing.ListedFile;
@@ -11,8 +12,6 @@ import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.text.Sizes;
 import dev.annoop.runtime.internal.text.TextEncoding;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Arrays;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
@@ -98,8 +97,6 @@ final class WholeFileInput extends InputKind {
       value = textValue ? encoding.decodeFile(content) : new BytesWritable(content);
       return true;
     }
-
-    
 
     @Override
     public Object key() {

@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.text.Escapes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -48,6 +49,13 @@ public final class ColumnMatch {
         ambiguity = "it has " + found.size() + " columns that could be " + column.name;
       }
     }
+  }
+
+  /** The fields that have a column. */
+  public static BitSet taken(int[] fields) {
+    BitSet taken = new BitSet();
+    Arrays.stream(fields).filter(field -> field >= 0).forEach(taken::set);
+    return taken;
   }
 
   public boolean matchesAny() {

@@ -106,6 +106,11 @@ public final class Shape {
     return columns.stream().map(column -> column.field).collect(toList()).indexOf(field);
   }
 
+  /** Whether this comes from {@link #without}, and lacks a field. */
+  public boolean isPartial() {
+    return access != null && columns.size() < access.columns().size();
+  }
+
   /** Where one of the {@link #columns} is among the fields of the whole row. */
   public int placeOf(int column) {
     return places[column];

@@ -93,7 +93,7 @@ public final class Request {
 
   public static Refusal bareOverwrite() {
     return new Refusal(
-        "This job is partitioned, so say what to replace: --overwrite=partitions for only those"
+        "The output is partitioned, so say what to replace: --overwrite=partitions for only those"
             + " that it writes, or --overwrite=all.");
   }
 

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.spec;
 
+import static java.util.stream.Collectors.toList;
+
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,6 +30,10 @@ public final class Spec implements Serializable {
 
   public List<OutputSpec> sideOutputs() {
     return outputs.subList(1, outputs.size());
+  }
+
+  public List<String> sideFolders() {
+    return sideOutputs().stream().map(OutputSpec::folder).collect(toList());
   }
 
   /** Where {@code context.write} goes. */

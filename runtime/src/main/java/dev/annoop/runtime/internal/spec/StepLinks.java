@@ -24,6 +24,9 @@ public final class StepLinks {
   /** For the last step, the side outputs of the others, which it publishes with its own. */
   public @Nullable Path carried;
 
+  /** For the last step, the folders of all side outputs that the others have, written to or not. */
+  public Collection<String> earlierSideFolders = Collections.emptyList();
+
   /** For the last step, the full paths of what the others have read. */
   public Collection<String> readEarlier = Collections.emptyList();
 

@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.spec.RowSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,8 @@ final class CsvHeader {
 
   final int mostCells;
 
+  private final BitSet present;
+
   /** The bytes and the lines before the first row. */
   int length;
 
@@ -36,6 +39,7 @@ final class CsvHeader {
   private CsvHeader(char separator, int[] fields, int leastCells, int mostCells) {
     this.separator = (byte) separator;
     this.fields = fields;
+    this.present = ColumnMatch.taken(fields);
     this.leastCells = leastCells;
     this.mostCells = mostCells;
   }
@@ -49,7 +53,12 @@ final class CsvHeader {
         spec.cellDelimiter().charAt(0),
         IntStream.range(0, row.columns.size()).toArray(),
         needed,
-        Integer.MAX_VALUE);
+        // More cells may be those that the folders were taken to give.
+        row.isPartial() ? row.columns.size() : Integer.MAX_VALUE);
+  }
+
+  boolean lacks(int field) {
+    return !present.get(field);
   }
 
   /** Looks in a file's first bytes. Returns null if it needs more of them. */

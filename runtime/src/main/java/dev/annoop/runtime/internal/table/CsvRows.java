@@ -198,9 +198,11 @@ public final class CsvRows implements RowSource {
               + ", but "
               + (spec.header ? "the header has " : "the row type needs ")
               + header.leastCells
-              + (cutter.cells > header.mostCells
-                  ? ". A cell that holds the separator must be in quotes"
-                  : ""));
+              + (cutter.cells <= header.mostCells
+                  ? ""
+                  : spec.header
+                      ? ". A cell that holds the separator must be in quotes"
+                      : ", since the file's column=value folders give its other fields"));
     }
     Arrays.fill(values, null);
     for (int cell = Math.min(cutter.cells, header.fields.length) - 1; cell >= 0; cell--) {
@@ -237,6 +239,11 @@ public final class CsvRows implements RowSource {
     return !empty || kind == Kind.STRING || (kind == Kind.BYTES && cutter.quoted[cell])
         ? text
         : null;
+  }
+
+  @Override
+  public boolean lacks(int field) {
+    return header.lacks(field);
   }
 
   @Override

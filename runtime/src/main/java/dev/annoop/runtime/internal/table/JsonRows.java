@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.annoop.runtime.internal.bytes.LineScanner;
 import dev.annoop.runtime.internal.bytes.Piece;
+import dev.annoop.runtime.internal.bytes.Streams;
 import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
@@ -142,6 +143,11 @@ public final class JsonRows implements RowSource {
     }
     parser = values.parser(lines.buffer, lines.start, lines.length);
     return true;
+  }
+
+  @Override
+  public boolean lacks(int field) {
+    return values.lacks(field);
   }
 
   @Override

@@ -37,6 +37,9 @@ final class JsonValues {
 
   private long rowStart;
 
+  /** By field, the keys of the object that ended last. */
+  private @Nullable String[] lastKeys = {};
+
   JsonValues(Shape top, TextFile file) {
     this.top = top;
     this.file = file;
@@ -101,7 +104,12 @@ final class JsonValues {
                     + " true)");
       }
     }
+    lastKeys = keys;
     return values;
+  }
+
+  boolean lacks(int field) {
+    return lastKeys[field] == null;
   }
 
   private static int field(Shape row, String key, Map<String, Integer> known) {

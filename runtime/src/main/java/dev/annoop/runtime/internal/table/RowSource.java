@@ -11,6 +11,9 @@ public interface RowSource extends Closeable {
   /** Null at the end. After an {@link UnfitRecord}, the next call goes on with the next row. */
   @Nullable Object @Nullable [] next() throws IOException;
 
+  /** Whether the file has no column for this field of the current row, as against a null in one. */
+  boolean lacks(int field);
+
   /** Where the current row is in its file. */
   String position();
 

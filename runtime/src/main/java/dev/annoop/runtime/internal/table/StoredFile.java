@@ -2,13 +2,12 @@ package dev.annoop.runtime.internal.table;
 
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.bytes.PieceBytes;
+import dev.annoop.runtime.internal.bytes.Streams;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
-import java.util.Arrays;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.table;
 
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.bytes.PieceBytes;
+import dev.annoop.runtime.internal.bytes.Streams;
 import dev.annoop.runtime.internal.bytes.Utf8Transcoder;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Settings;
@@ -65,8 +66,6 @@ public final class TextFile {
     offset = bytes.offset();
     return in;
   }
-
-  
 
   /** The number of the line that starts here, which takes reading all before it. */
   long lineAt(Piece piece, long start) throws IOException {

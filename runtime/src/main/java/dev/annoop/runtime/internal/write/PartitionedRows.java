@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one file in each partition that a task has rows for. The first few stay open. Rows of the
@@ -48,9 +47,6 @@ final class PartitionedRows implements RowSink {
   private final OrderedWriter encoded = new OrderedWriter();
   private final TaskAttemptContext task;
 
-  /** The user's code may have caught it, but a row is lost. */
-  private @Nullable IOException failure;
-
   PartitionedRows(Shape row, OutputSpec spec, Opener opener, Heap heap, TaskAttemptContext task)
       throws IOException {
     this.row = row;
@@ -71,32 +67,25 @@ final class PartitionedRows implements RowSink {
   @Override
   public void write(Object value) throws IOException {
     String folder = folders.of(value);
-    try {
-      RowSink sink = open.get(folder);
-      if (sink == null && open.size() < mostOpen) {
-        sink = opener.open(folder, stored, heap.sharedBy(2));
-        open.put(folder, sink);
-      }
-      if (sink != null) {
-        sink.write(value);
-        return;
-      }
-      encoded.reset();
-      encoded.write(row, value, false);
-      encoded.appendScales();
-      waiting.add(folder, encoded);
-    } catch (IOException e) {
-      failure = e;
-      throw e;
+    RowSink sink = open.get(folder);
+    if (sink == null && open.size() < mostOpen) {
+      sink = opener.open(folder, stored, heap.sharedBy(2));
+      open.put(folder, sink);
     }
+    if (sink != null) {
+      sink.write(value);
+      return;
+    }
+    encoded.reset();
+    encoded.write(row, value, false);
+    encoded.appendScales();
+    waiting.add(folder, encoded);
   }
 
   @Override
   public void close() throws IOException {
     try {
-      if (failure != null) {
-        throw new IOException("A row could not be written", failure);
-      }
+
       closeFiles();
       writeWaiting();
     } finally {
@@ -128,7 +117,7 @@ final class PartitionedRows implements RowSink {
     }
   }
 
-  private void abandon() {
+  void abandon() {
     open.values().forEach(IOUtils::closeStream);
     open.clear();
     IOUtils.closeStream(waiting);

@@ -3,12 +3,14 @@ package dev.annoop.runtime.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import dev.annoop.runtime.internal.table.RowSink;
 import dev.annoop.runtime.internal.task.JobRuntime;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
@@ -45,7 +47,7 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
     RowSink sink =
         spec.partitionBy.isEmpty()
             ? opener.open("", row, heap)
-            : new PartitionedRows(row, spec, opener, heap, task);
+            : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf);
     return new RecordWriter<Object, Object>() {
       @Override
       public synchronized void write(Object key, Object value) throws IOException {
@@ -59,13 +61,21 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
     };
   }
 
+  private static RowSink partitioned(PartitionedRows rows, Configuration conf) throws IOException {
+    if (conf.get(Settings.BASE_NAME, "").contains("/")) {
+      throw new IOException(
+          "@PartitionBy chooses the folders, so MultipleOutputs cannot name one.");
+    }
+    return new WholeOrNothing(rows, rows::abandon);
+  }
+
   /** The user's code may catch a failure, but half of a row may be in the file. */
   private static final class WholeOrNothing implements RowSink {
     private final RowSink sink;
-    private final OutputStream out;
+    private final Closeable out;
     private @Nullable Exception failure;
 
-    WholeOrNothing(RowSink sink, OutputStream out) {
+    WholeOrNothing(RowSink sink, Closeable out) {
       this.sink = sink;
       this.out = out;
     }

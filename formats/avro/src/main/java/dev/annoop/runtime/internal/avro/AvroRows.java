@@ -1,8 +1,10 @@
 package dev.annoop.runtime.internal.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.row.ColumnMatch;
 import dev.annoop.runtime.internal.row.OldCalendar;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
@@ -14,6 +16,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
 import java.util.UUID;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
@@ -48,6 +53,12 @@ public final class AvroRows implements BinaryRows {
       // Not from inside the header, whose metadata may hold the mark too.
       reader.sync(Math.max(file.start, reader.previousSync() - DataFileConstants.SYNC_SIZE));
     }
+    Schema schema = reader.getSchema();
+    List<String> columns =
+        schema.getType() == Schema.Type.RECORD
+            ? schema.getFields().stream().map(Schema.Field::name).collect(toList())
+            : Collections.emptyList();
+    BitSet present = ColumnMatch.taken(new ColumnMatch(row, columns).fields);
     return new RowSource() {
       private long count;
 
@@ -66,6 +77,11 @@ public final class AvroRows implements BinaryRows {
         } catch (EOFException | AvroRuntimeException e) {
           throw damaged(e);
         }
+      }
+
+      @Override
+      public boolean lacks(int field) {
+        return !present.get(field);
       }
 
       @Override

@@ -149,6 +149,11 @@ public final class ParquetRows implements BinaryRows {
     }
 
     @Override
+    public boolean lacks(int field) {
+      return !projection.present.get(field);
+    }
+
+    @Override
     public String position() {
       return stored.position(number);
     }

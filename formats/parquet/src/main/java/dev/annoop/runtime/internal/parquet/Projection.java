@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +33,10 @@ import org.jspecify.annotations.Nullable;
 /** The columns of a file that a row needs, and how their values become that row's raw form. */
 final class Projection extends RecordMaterializer<@Nullable Object[]> {
   final MessageType schema;
+
+  /** The row's fields that the file has. */
+  final BitSet present;
+
   private final OldCalendar calendar;
   private final GroupConverter root;
   private @Nullable Object[] current = {};
@@ -41,6 +46,7 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
     Node node = row(file, row, values -> current = (Object[]) requireNonNull(values));
     schema = new MessageType(file.getName(), node.type.asGroupType().getFields());
     root = node.converter.asGroupConverter();
+    present = ColumnMatch.taken(match(file, row).fields);
   }
 
   @Override
@@ -125,10 +131,12 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
             + shape.type.getSimpleName());
   }
 
+  private static ColumnMatch match(GroupType type, Shape row) {
+    return new ColumnMatch(row, type.getFields().stream().map(Type::getName).collect(toList()));
+  }
+
   private Node row(GroupType type, Shape shape, Consumer<@Nullable Object> out) throws IOException {
-    ColumnMatch match =
-        new ColumnMatch(shape, type.getFields().stream().map(Type::getName).collect(toList()))
-            .checked();
+    ColumnMatch match = match(type, shape).checked();
     if (!match.matchesAny()) {
       throw new IOException("it has none of the columns of " + shape.type.getSimpleName());
     }
