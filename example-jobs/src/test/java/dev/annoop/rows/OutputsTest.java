@@ -65,6 +65,9 @@ class OutputsTest {
   record Sale(LocalDate day, @Column(name = "Country Code") String country, int id) {}
 
   @Row
+  record Dated(LocalDate day, int id) {}
+
+@Row
   record Reject(String line, List<String> reasons) {}
 
   @CombineSmallFiles
@@ -203,11 +206,9 @@ class OutputsTest {
   @ParameterizedTest
   @EnumSource
   void aNullInAFileIsNotItsFoldersValue(RowFormat format) throws IOException {
-    List<Sale> sales = List.of(new Sale(null, "DE", 1));
-    assertThat(
-            RowJobs.read(
-                RowJobs.write(dir.resolve("day=2027-01-01"), format, sales), format, Sale.class))
-        .isEqualTo(sales);
+    List<Dated> rows = List.of(new Dated(null, 1));
+    assertThat(RowJobs.read(RowJobs.write(dir.resolve("day=2027-01-01"), format, rows), format, Dated.class))
+        .isEqualTo(rows);
   }
 
   @Test
