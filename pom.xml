@@ -24,6 +24,7 @@
     <module>formats/parquet</module>
     <module>formats/examples</module>
     <module>testing</module>
+    <module>job-parent</module>
     <module>example-jobs</module>
   </modules>
 

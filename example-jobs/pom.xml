@@ -15,7 +15,8 @@
     <faults.tag>faults</faults.tag>
     <stores.tag>stores</stores.tag>
     <spark.tag>spark</spark.tag>
-    <excludedGroups>${faults.tag},${stores.tag},${spark.tag}</excludedGroups>
+    <gradle.tag>gradle</gradle.tag>
+    <excludedGroups>${faults.tag},${stores.tag},${spark.tag},${gradle.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -194,6 +195,13 @@
       <id>spark</id>
       <properties>
         <spark.tag>none</spark.tag>
+      </properties>
+    </profile>
+    <!-- Adds the test of the starter's Gradle build, which needs gradle on the path. -->
+    <profile>
+      <id>gradle</id>
+      <properties>
+        <gradle.tag>none</gradle.tag>
       </properties>
     </profile>
     <!-- The benchmarks use the tests' mini-cluster. -->

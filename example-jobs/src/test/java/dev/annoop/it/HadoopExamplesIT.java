@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.harness.Project;
 import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.testjobs.WiredGrepDriver;
 import dev.annoop.testjobs.WiredSecondarySortDriver;
 import dev.annoop.testjobs.WiredWordCountDriver;
 import dev.annoop.testjobs.WiredWordMeanDriver;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -28,9 +33,8 @@ class HadoopExamplesIT {
         Arguments.of("secondarysort", new WiredSecondarySortDriver(), 3));
   }
 
-  @ParameterizedTest(name = "{0}")
-  @MethodSource("jobs")
-  void samePartFiles(String stockName, JobDriver wired, int reducers) throws Exception {
+  @BeforeEach
+  void input() throws IOException {
     Random random = new Random(1);
     for (int file = 0; file < 3; file++) {
       Project.write(
@@ -39,23 +43,46 @@ class HadoopExamplesIT {
               .limit(500)
               .collect(joining("\n")));
     }
-    String setting = "-Dmapreduce.job.reduces=" + reducers;
+  }
+
+  private List<String> stockParts(String name, String setting, String... more) throws Exception {
     Project.run(
             Project.dependency("hadoop-mapreduce-examples.*"),
             dir,
             Map.of("HADOOP_OPTS", "-Dhadoop.tmp.dir=" + dir),
-            stockName,
+            name,
             setting,
             "-Dmapreduce.jobtracker.staging.root.dir=" + dir,
             "-Dmapreduce.client.completion.pollinterval=50",
             "in",
-            "stock")
+            "stock",
+            List.of(more))
         .await()
         .succeeded();
+    return Project.parts(dir.resolve("stock"));
+  }
+
+  @ParameterizedTest(name = "{0}")
+  @MethodSource("jobs")
+  void samePartFiles(String stockName, JobDriver wired, int reducers) throws Exception {
+    String setting = "-Dmapreduce.job.reduces=" + reducers;
     assertThat(wired.run(new String[] {setting, dir + "/in", dir + "/wired"})).isZero();
     assertThat(Project.parts(dir.resolve("wired")))
         .hasSize(reducers)
         .doesNotContain("")
-        .isEqualTo(Project.parts(dir.resolve("stock")));
+        .isEqualTo(stockParts(stockName, setting));
+  }
+
+  /** Hadoop leaves the order among equal counts open. */
+  @Test
+  void grepAsAWorkflowGivesTheSameRows() throws Exception {
+    String regex = "[-]?\\d\\d";
+    new WiredGrepDriver().withRegex(regex).execute(dir + "/in", dir + "/wired");
+    List<String> ours = Project.parts(dir.resolve("wired")).get(0).lines().toList();
+    List<String> stock =
+        stockParts("grep", "-Dmapreduce.job.reduces=1", regex).get(0).lines().toList();
+    assertThat(ours).hasSizeGreaterThan(100).containsExactlyInAnyOrderElementsOf(stock);
+    assertThat(ours.stream().map(row -> -Long.parseLong(row.split("\t", 2)[0])).toList())
+        .isSorted();
   }
 }

@@ -1,5 +1,6 @@
 package dev.annoop.it;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -12,8 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +26,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Builds projects outside the checkout, against a repository in which this build is installed. */
 class OutsideProjectIT {
+  private static final String TUTORIAL = "docs/getting-started.md";
+  private static final Path STARTER = Project.ROOT.resolve("docs/starter");
+
   @TempDir static Path repository;
   @TempDir Path project;
 
@@ -30,16 +38,26 @@ class OutsideProjectIT {
     Path real = Path.of(System.getProperty("maven.repository"));
     linkAllBut("dev", real, repository);
     linkAllBut("annoop", real.resolve("dev"), Files.createDirectory(repository.resolve("dev")));
-    for (String module : List.of("parent", "annotations", "processor", "runtime")) {
+    for (String source :
+        List.of(
+            "",
+            "job-parent",
+            "annotations",
+            "processor",
+            "runtime",
+            "testing",
+            "formats/avro",
+            "formats/parquet")) {
+      String artifact = "annoop-" + (source.isEmpty() ? "parent" : source.replace("formats/", ""));
       Path folder =
           Files.createDirectories(
-              repository.resolve("dev/annoop/annoop-" + module + "/" + Project.VERSION));
-      String name = "annoop-" + module + "-" + Project.VERSION;
-      Files.copy(
-          Project.ROOT.resolve(module.equals("parent") ? "pom.xml" : module + "/pom.xml"),
-          folder.resolve(name + ".pom"));
-      if (!module.equals("parent")) {
-        Files.copy(Project.module(module), folder.resolve(name + ".jar"));
+              repository.resolve("dev/annoop/" + artifact + "/" + Project.VERSION));
+      String name = artifact + "-" + Project.VERSION;
+      Files.copy(Project.ROOT.resolve(source).resolve("pom.xml"), folder.resolve(name + ".pom"));
+      if (!artifact.endsWith("parent")) {
+        Files.copy(
+            Project.ROOT.resolve(source + "/target/" + name + ".jar"),
+            folder.resolve(name + ".jar"));
       }
     }
   }
@@ -52,14 +70,14 @@ class OutsideProjectIT {
     }
   }
 
-  private void maven(Path jdk, String goal) throws Exception {
-    new Command(
+  private Command.Result maven(Path jdk, String... arguments) throws Exception {
+    return new Command(
             project,
             Map.of("JAVA_HOME", jdk.toString(), "MAVEN_OPTS", "-XX:TieredStopAtLevel=1"),
             Path.of(System.getProperty("maven.home"), "bin/mvn"),
             "--batch-mode",
             "-Dmaven.repo.local=" + repository,
-            goal)
+            List.of(arguments))
         .await()
         .succeeded();
   }
@@ -87,11 +105,11 @@ class OutsideProjectIT {
 
   @ParameterizedTest
   @ValueSource(ints = {17, 25})
-  void theReadmesPomLinesSufficeAndLeaveNoStaleJob(int major) throws Exception {
+  void theExplicitPomLinesSufficeAndLeaveNoStaleJob(int major) throws Exception {
     Optional<Path> jdk = Project.jdk(major);
     assumeTrue(jdk.isPresent(), "JDK " + major + " is not installed");
     String lines =
-        Project.blocks("README.md", "xml")
+        Project.blocks("docs/build-tools.md", "xml")
             .get(0)
             .replace(
                 "<annotationProcessorPaths>",
@@ -126,7 +144,7 @@ class OutsideProjectIT {
     Project.write(
         project.resolve("pom.xml"),
         "<project><modelVersion>4.0.0</modelVersion><groupId>app</groupId><artifactId>app</artifactId><version>1</version>"
-            + Project.blocks("README.md", "xml")
+            + Project.blocks("docs/build-tools.md", "xml")
                 .get(0)
                 .replace("<outputFile>", "<minimizeJar>true</minimizeJar><outputFile>")
             + "</project>");
@@ -142,27 +160,115 @@ class OutsideProjectIT {
     assertThat(thin.err()).contains("lacks Annoop's runtime").hasLineCount(1);
   }
 
+  /** Saves each file that the tutorial shows, and checks that the starter has the same. */
+  private void followTutorial() throws IOException {
+    List<MatchResult> files =
+        Pattern.compile("(?s)Save this as `([^`]+)`:\n\n```\\w+\n(.*?)```")
+            .matcher(Files.readString(Project.ROOT.resolve(TUTORIAL)))
+            .results()
+            .toList();
+    assertThat(files).isNotEmpty();
+    for (MatchResult file : files) {
+      Project.write(project.resolve(file.group(1)), file.group(2));
+      assertThat(STARTER.resolve(file.group(1))).hasContent(file.group(2));
+    }
+  }
+
+  /** The job's command line in a page's first command that has one. */
+  private static String jobIn(String page) throws IOException {
+    return Pattern.compile("(?:-Djob|--args)='(status-report [^']*)'")
+        .matcher(String.join("", Project.blocks(page, "sh")))
+        .results()
+        .findFirst()
+        .orElseThrow()
+        .group(1);
+  }
+
+  private void assertReportAndRemoveIt() throws IOException {
+    assertThat(Project.parts(project.resolve("report")))
+        .containsExactly(Project.blocks(TUTORIAL, "csv").get(0));
+    FileUtil.fullyDelete(project.resolve("report").toFile());
+  }
+
   @Test
-  void theStarterBuildsTheSameBytesTwiceAndRuns() throws Exception {
-    org.apache.commons.io.FileUtils.copyDirectory(
-        Project.ROOT.resolve("docs/starter").toFile(),
-        project.toFile(),
-        file -> !file.getName().equals("target"));
+  void theTutorialWorksWithNoWarningAndBuildsTheSameBytesTwice() throws Exception {
+    followTutorial();
     Path jdk = Path.of(System.getProperty("java.home"));
-    maven(jdk, "package");
+    Command.Result local = maven(jdk, "-q", "-Djob=" + jobIn(TUTORIAL));
+    assertThat(local.out() + local.err())
+        .contains("status-report finished")
+        .doesNotContain("WARN", "SLF4J");
+    assertReportAndRemoveIt();
+
+    assertThat(maven(jdk, "package").out())
+        .contains("Tests run: 1, Failures: 0")
+        .doesNotContain("WARN");
     byte[] first = Files.readAllBytes(project.resolve("target/app.jar"));
     FileUtil.fullyDelete(project.resolve("target").toFile());
-    maven(jdk, "package");
+    maven(jdk, "package", "-DskipTests");
     assertThat(project.resolve("target/app.jar")).hasBinaryContent(first);
+    run(List.of(jobIn(TUTORIAL).split(" ", -1)));
+    assertReportAndRemoveIt();
+  }
 
-    String command =
-        Project.blocks("docs/getting-started.md", "sh").stream()
-            .flatMap(String::lines)
-            .filter(line -> line.contains("--jar"))
-            .findFirst()
-            .orElseThrow();
-    run(List.of(command.substring(command.indexOf("app.jar ") + 8).split(" ", -1)));
-    assertThat(Project.parts(project.resolve("report")))
-        .containsExactly(Project.blocks("docs/getting-started.md", "csv").get(0));
+  @Test
+  void theParentTakesOtherVersionsAndTheFormatModules() throws Exception {
+    followTutorial();
+    Path pom = project.resolve("pom.xml");
+    String modules =
+        Stream.of("avro", "parquet")
+            .map(
+                "<dependency><groupId>dev.annoop</groupId><artifactId>annoop-%s</artifactId></dependency>"
+                    ::formatted)
+            .collect(joining("", "<dependencies>", "</dependencies></project>"));
+    Files.writeString(pom, Files.readString(pom).replace("</project>", modules));
+    Path jdk = Path.of(System.getProperty("java.home"));
+    assertThat(maven(jdk, "package", "-Dhadoop.version=3.3.6", "-Dmaven.compiler.release=8").out())
+        .contains("Tests run: 1, Failures: 0")
+        .doesNotContain("WARN");
+    assertThat(
+            Files.readAllBytes(
+                    project.resolve("target/classes/com/example/StatusReportDriver.class"))[7]
+                - 44)
+        .isEqualTo(8);
+  }
+
+  private void gradle(String... arguments) throws Exception {
+    new Command(
+            project,
+            Map.of(),
+            "gradle",
+            "--no-daemon",
+            "-Dmaven.repo.local=" + repository,
+            List.of(arguments))
+        .await()
+        .succeeded();
+  }
+
+  @Test
+  @Tag("gradle")
+  void gradleBuildsTheTutorialAndFollowsChangesWithoutCleaning() throws Exception {
+    followTutorial();
+    for (String name : List.of("build.gradle", "settings.gradle")) {
+      Files.copy(STARTER.resolve(name), project.resolve(name));
+    }
+    writeJob("KeptMapper", "OutputDelimiter(\",\")");
+    writeJob("OldMapper", "CombineSmallFiles");
+    gradle("build", "job", "--args=" + jobIn("docs/build-tools.md"));
+    assertReportAndRemoveIt();
+    assertThat(project.resolve("build/test-results/test/TEST-com.example.StatusReportTest.xml"))
+        .exists();
+
+    writeJob("KeptMapper", "OutputDelimiter(\"þ\")");
+    writeJob("NewMapper", "CombineSmallFiles");
+    Files.delete(project.resolve("src/main/java/app/OldMapper.java"));
+    gradle("assemble");
+    Files.copy(
+        project.resolve("build/libs/app.jar"),
+        Files.createDirectory(project.resolve("target")).resolve("app.jar"));
+    assertThat(run().out()).contains("kept", "new", "status-report").doesNotContain("old");
+    Project.write(project.resolve("in"), "a\n");
+    run("kept", "in", "out");
+    assertThat(Project.parts(project.resolve("out"))).containsExactly("0þa\n");
   }
 }

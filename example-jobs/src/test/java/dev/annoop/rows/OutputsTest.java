@@ -67,7 +67,7 @@ class OutputsTest {
   @Row
   record Dated(LocalDate day, int id) {}
 
-@Row
+  @Row
   record Reject(String line, List<String> reasons) {}
 
   @CombineSmallFiles
@@ -207,7 +207,9 @@ class OutputsTest {
   @EnumSource
   void aNullInAFileIsNotItsFoldersValue(RowFormat format) throws IOException {
     List<Dated> rows = List.of(new Dated(null, 1));
-    assertThat(RowJobs.read(RowJobs.write(dir.resolve("day=2027-01-01"), format, rows), format, Dated.class))
+    assertThat(
+            RowJobs.read(
+                RowJobs.write(dir.resolve("day=2027-01-01"), format, rows), format, Dated.class))
         .isEqualTo(rows);
   }
 
