@@ -65,9 +65,19 @@ class HeapIT {
   void aLine() throws Exception {
     String megabyte = "x".repeat(1 << 20);
     write("long", 200, i -> megabyte);
-    write("fits", 25, i -> megabyte);
+    write("fits", 29, i -> megabyte);
     assertLimit(run(256, "sort-lines", "long"), 1, "/long");
     run(256, "sort-lines", "fits").succeeded();
+  }
+
+  @Test
+  void aFinishedTaskKeepsNoneOfItsBuffers() throws Exception {
+    String megabyte = "x".repeat(1 << 20);
+    for (int file = 0; file < 12; file++) {
+      write("long-" + file + ".gz", 12, i -> megabyte);
+    }
+    assertThat(run(192, OBEDIENT, "--reducers=0", "long-*").succeeded().err())
+        .contains("12 read, 12 written");
   }
 
   @Test

@@ -7,21 +7,12 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobDriver;
-import dev.annoop.runtime.internal.bytes.Codec;
-import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.exec.Ended;
 import dev.annoop.runtime.internal.files.Workspace;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
-import java.io.BufferedReader;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.StringReader;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -31,14 +22,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.SortedMap;
-import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.MRConfig;
 
 /**
@@ -200,27 +184,17 @@ public final class JobTester {
   public static final class Run {
     private final JobResult result;
     private final String inputFolder;
-    private final SortedMap<String, byte[]> files = new TreeMap<>();
+    private final OutputFiles files;
 
     private Run(JobResult result, Path output, String inputFolder) throws IOException {
       this.result = result;
       this.inputFolder = inputFolder;
-      if (Files.exists(output)) {
-        try (Stream<Path> all = Files.walk(output)) {
-          for (Path file : all.filter(Files::isRegularFile).collect(toList())) {
-            if (!file.getFileName().toString().matches("_SUCCESS|\\..*\\.crc")) {
-              files.put(
-                  output.relativize(file).toString().replace(File.separatorChar, '/'),
-                  Files.readAllBytes(file));
-            }
-          }
-        }
-      }
+      this.files = new OutputFiles(output);
     }
 
     /** The lines of all part files, in the order of their names. */
     public List<String> lines() {
-      return linesOf(partNames());
+      return files.lines(files.parts());
     }
 
     /**
@@ -228,26 +202,12 @@ public final class JobTester {
      * skipped}.
      */
     public List<String> sideLines(String name) {
-      return linesOf(sideNames(name));
+      return files.lines(files.ofSideOutput(name));
     }
 
     /** The rows of a side output that has a format. */
     public <R> List<R> sideRows(String name, Class<R> type) {
-      return rowsOf(sideNames(name), file -> RowFiles.bySuffix(file, type), type);
-    }
-
-    private Stream<String> partNames() {
-      return files.keySet().stream().filter(name -> name.matches("([^_./][^/]*=[^/]*/)*part-.*"));
-    }
-
-    private Stream<String> sideNames(String name) {
-      return files.keySet().stream().filter(file -> file.startsWith("_" + name + "/"));
-    }
-
-    private List<String> linesOf(Stream<String> names) {
-      return names
-          .flatMap(name -> new BufferedReader(new StringReader(text(name))).lines())
-          .collect(toList());
+      return files.rows(files.ofSideOutput(name), file -> RowFiles.bySuffix(file, type), type);
     }
 
     /** The rows of all part files, read back from the format of the job's {@code @OutputRows}. */
@@ -257,57 +217,27 @@ public final class JobTester {
               ((Ended) result).spec().mainOutput().rows,
               "The job has no @OutputRows. Use lines().");
       RowSpec spec = new RowSpec(written.format, type, written.delimiter, written.header);
-      return rowsOf(partNames(), name -> spec, type);
-    }
-
-    private <R> List<R> rowsOf(
-        Stream<String> names, Function<String, RowSpec> spec, Class<R> type) {
-      List<R> all = new ArrayList<>();
-      try {
-        for (String name : names.collect(toList())) {
-          RowFiles.read(spec.apply(name), name, bytes(name))
-              .forEach(row -> all.add(type.cast(row)));
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new IllegalStateException(e);
-      }
-      return all;
+      return files.rows(files.parts(), name -> spec, type);
     }
 
     /** The text of each part file, decompressed, in the order of their names. */
     public List<String> parts() {
-      return partNames().map(this::text).collect(toList());
+      return files.parts().map(files::text).collect(toList());
     }
 
     /** The paths of all files below the output folder, but for {@code _SUCCESS} and checksums. */
     public List<String> files() {
-      return new ArrayList<>(files.keySet());
+      return files.names();
     }
 
     /** One of the {@link #files} as UTF-8 text, decompressed if its suffix says so. */
     public String text(String name) {
-      Codec codec = new Codecs(new Configuration(), true).forFile(name);
-      try (InputStream stored = new ByteArrayInputStream(bytes(name));
-          InputStream in = codec == null ? stored : codec.open(stored)) {
-        ByteArrayOutputStream plain = new ByteArrayOutputStream();
-        IOUtils.copyBytes(in, plain, 8192);
-        return UTF_8.newDecoder().decode(ByteBuffer.wrap(plain.toByteArray())).toString();
-      } catch (IOException e) {
-        throw new UncheckedIOException(name + " is not UTF-8 text. Use bytes().", e);
-      }
+      return files.text(name);
     }
 
     /** One of the {@link #files} as it is stored. */
     public byte[] bytes(String name) {
-      byte[] content = files.get(name);
-      if (content == null) {
-        throw new NoSuchElementException(
-            "The job wrote no " + name + ", but " + files.keySet() + ".");
-      }
-      return content.clone();
+      return files.bytes(name);
     }
 
     /**

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.fault.Refusal;
-import dev.annoop.runtime.internal.listing.Selection;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.Closeable;
@@ -104,7 +104,7 @@ public abstract class Archive implements Closeable {
       if (member == null) {
         return null;
       }
-      if (Arrays.stream(member.name.split("/", -1)).noneMatch(Selection::isHidden)) {
+      if (FileNames.isVisible(member.name)) {
         remember(member);
         return member;
       }

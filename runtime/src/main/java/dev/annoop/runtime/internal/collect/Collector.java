@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.collect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.fault.LostWrite;
 import dev.annoop.runtime.internal.shuffle.Packet;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.task.JobRuntime;
@@ -66,8 +67,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
     private @Nullable HashCombining hashing;
     private long bytes;
 
-    /** The mapper may catch it, but records are lost. */
-    private @Nullable Throwable failure;
+    private final LostWrite loss = new LostWrite("Map output could not be kept");
 
     Open(Context context) throws IOException, InterruptedException, ClassNotFoundException {
       JobConf conf = context.getJobConf();
@@ -95,7 +95,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
     }
 
     void collect(Object key, Object value, int partition) throws IOException, InterruptedException {
-      checkSound();
+      loss.check();
       if (partition < 0 || partition >= partitions) {
         throw new IOException(
             "Illegal partition for " + Packet.unwrap(key) + " (" + partition + ")");
@@ -117,14 +117,8 @@ public final class Collector implements MapOutputCollector<Object, Object> {
           endBatch(hashing);
         }
       } catch (IOException | InterruptedException | RuntimeException | Error e) {
-        failure = e;
+        loss.note(e);
         throw e;
-      }
-    }
-
-    private void checkSound() throws IOException {
-      if (failure != null) {
-        throw new IOException("Map output could not be kept", failure);
       }
     }
 
@@ -166,7 +160,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
     }
 
     void finish() throws IOException, InterruptedException, ClassNotFoundException {
-      checkSound();
+      loss.check();
       job.checkRunning();
       if (hashing != null) {
         hashing.combine();

@@ -21,9 +21,9 @@ import org.apache.hadoop.util.Progressable;
  * Sorts bytes by a text key within a budget of memory. Those of one key stay in the order added.
  */
 public final class ExternalSort implements Closeable {
-  /** Takes one key and its bytes. */
+  /** Takes the bytes that were added at one time. */
   public interface Visitor {
-    void visit(String key, byte[] bytes, int from, int to) throws IOException;
+    void visit(byte[] bytes, int from, int to) throws IOException;
   }
 
   private final RawComparator<?> order = new Text.Comparator();
@@ -78,9 +78,9 @@ public final class ExternalSort implements Closeable {
       records = merging.open(runs);
     }
     while (records.next()) {
-      key.readFields(records.getKey());
+
       DataInputBuffer value = records.getValue();
-      visitor.visit(key.toString(), value.getData(), value.getPosition(), value.getLength());
+      visitor.visit(value.getData(), value.getPosition(), value.getLength());
     }
   }
 

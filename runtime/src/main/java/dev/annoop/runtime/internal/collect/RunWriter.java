@@ -62,11 +62,21 @@ final class RunWriter implements Closeable {
       throws IOException {
     block.writeLength(keyLength);
     block.writeLength(valueLength);
-    block.write(key, keyStart, keyLength);
-    block.write(value, valueStart, valueLength);
+    append(key, keyStart, keyLength);
+    append(value, valueStart, valueLength);
     records++;
     if (block.length >= BLOCK) {
       flush();
+    }
+  }
+
+  private void append(byte[] bytes, int start, int length) throws IOException {
+    if (length < BLOCK) {
+      block.write(bytes, start, length);
+    } else {
+      // The heap may have no room for one more copy.
+      flush();
+      send(bytes, start, length);
     }
   }
 
@@ -88,9 +98,13 @@ final class RunWriter implements Closeable {
   }
 
   private void flush() throws IOException {
-    requireNonNull(writer).getOutputStream().write(block.array, 0, block.length);
-    written += block.length;
+    send(block.array, 0, block.length);
     block.length = 0;
+  }
+
+  private void send(byte[] bytes, int start, int length) throws IOException {
+    requireNonNull(writer).getOutputStream().write(bytes, start, length);
+    written += length;
   }
 
   void endPartition() throws IOException {

@@ -44,7 +44,9 @@ final class SortBuffer {
       // Few steps, since each copies; and no further than the records' share of the budget.
       long share = budget * needed / (needed + (count + 1L) * SORTING);
       double factor =
-          needed < Sizes.MB ? 4 : Math.max(1.5, 1.1 / Math.max(0.001, progress.getAsDouble()));
+          needed < Sizes.MB
+              ? 4
+              : count == 0 ? 1 : Math.max(1.5, 1.1 / Math.max(0.001, progress.getAsDouble()));
       long wanted = Math.min(share + share / 64, (long) (needed * factor));
       records.resize(Math.toIntExact(Math.max(needed, Math.min(wanted, budget))));
     }

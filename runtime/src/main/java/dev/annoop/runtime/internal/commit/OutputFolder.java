@@ -3,15 +3,14 @@ package dev.annoop.runtime.internal.commit;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Classes;
-import dev.annoop.runtime.internal.listing.Selection;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Overwrite;
 import java.io.IOException;
 import java.security.SecureRandom;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -19,7 +18,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileUtil;
@@ -29,10 +27,6 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
 public final class OutputFolder {
-
-  /** A file that Hadoop named for its task, a checksum of one, or one inside a MapFile so named. */
-  private static final Pattern PART =
-      Pattern.compile("(?s)(.*-[mr]|(.*/)?\\.?part)-[0-9]{5,6}([./].*)?");
 
   private final Configuration conf;
   private final Path path;
@@ -124,7 +118,7 @@ public final class OutputFolder {
           && !Contents.isTrash(name)
           && !(entry.isDirectory()
               ? holdsOnlyParts(entry.getPath(), name + "/")
-              : PART.matcher(name).matches())) {
+              : FileNames.isOfTask(name))) {
         return false;
       }
     }
@@ -180,7 +174,7 @@ public final class OutputFolder {
       String[] names = entry.getKey().split("/", -1);
       int depth = names.length - 1;
       boolean folder = entry.getValue().isDirectory();
-      if (isVisible(entry.getKey())
+      if (FileNames.isVisible(entry.getKey())
           && (depth < partitions.size()
               ? !folder || !names[depth].startsWith(partitions.get(depth))
               : folder && names[depth].contains("="))) {
@@ -259,18 +253,14 @@ public final class OutputFolder {
   public long[] fileSizes() throws IOException {
     Map<String, String> kept =
         overwrite == Overwrite.PARTITIONS ? Contents.stamps(found) : Collections.emptyMap();
-    return store.tree(path, Selection::isHidden).entrySet().stream()
+    return store.tree(path, FileNames::isHidden).entrySet().stream()
         .filter(
             entry ->
                 !entry.getValue().isDirectory()
-                    && isVisible(entry.getKey())
+                    && FileNames.isVisible(entry.getKey())
                     && !Contents.stamp(entry.getValue()).equals(kept.get(entry.getKey())))
         .mapToLong(entry -> entry.getValue().getLen())
         .toArray();
-  }
-
-  private static boolean isVisible(String relativePath) {
-    return Arrays.stream(relativePath.split("/", -1)).noneMatch(Selection::isHidden);
   }
 
   /** Whether an earlier output has partitions. */

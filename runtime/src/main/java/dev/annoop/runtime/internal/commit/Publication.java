@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.commit;
 
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.listing.Selection;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Overwrite;
@@ -63,7 +63,7 @@ final class Publication {
       String name, Map<String, FileStatus> result, Set<String> sideFolders, int depth) {
     List<String> names = Arrays.asList(name.split("/", -1));
     String top = names.get(0);
-    if (Selection.isHidden(top)) {
+    if (FileNames.isHidden(top)) {
       return WorkFolder.isWork(name)
           || result.containsKey(top)
           || top.equals(WorkFolder.SUCCESS)
@@ -108,13 +108,13 @@ final class Publication {
    */
   private void checkNoRival(Map<String, FileStatus> arrivals, Map<String, FileStatus> result)
       throws IOException {
-    boolean hasParts = result.keySet().stream().anyMatch(Publication::isPart);
+    boolean hasParts = result.keySet().stream().anyMatch(FileNames::isPart);
     boolean rival = store.exists(work.overtaken);
     for (Map.Entry<String, FileStatus> arrival : arrivals.entrySet()) {
       FileStatus namesake = result.get(arrival.getKey());
       rival |=
           namesake == null
-              ? hasParts && isPart(arrival.getKey())
+              ? hasParts && FileNames.isPart(arrival.getKey())
               : !namesake.isDirectory() || !arrival.getValue().isDirectory();
     }
     if (rival) {
@@ -123,10 +123,6 @@ final class Publication {
               + UserPaths.display(work.output)
               + " was created by something else while the job ran.");
     }
-  }
-
-  private static boolean isPart(String name) {
-    return name.startsWith("part-");
   }
 
   private void moveAside(List<String> earlier) throws IOException {

@@ -95,7 +95,7 @@ final class PublishingCommitter extends FileOutputCommitter {
 
   @Override
   public boolean needsTaskCommit(TaskAttemptContext task) throws IOException {
-    TaskRuntime.of(task.getConfiguration()).closeWriters();
+    TaskRuntime.of(task.getConfiguration()).end();
     if (isLastStage(task) && keepsNames() && !work.store.exists(getWorkPath())) {
       throw Receipts.lost("this task's folder in " + UserPaths.display(work.path));
     }

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.commit;
 
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import java.io.IOException;
 import java.util.HashMap;
@@ -30,7 +31,7 @@ final class Receipts {
         .tree(folder, name -> false)
         .forEach(
             (name, entry) -> {
-              if (!entry.isDirectory() && !entry.getPath().getName().matches("\\..*\\.crc")) {
+              if (!entry.isDirectory() && !FileNames.isChecksum(entry.getPath().getName())) {
                 lengths.put(name, Long.toString(entry.getLen()));
               }
             });

@@ -59,7 +59,7 @@ public interface Engine extends Capacity, Closeable {
   boolean isLocal();
 
   /** The settings that fit Hadoop to this engine and this work, and that ship the files so far. */
-  Map<String, String> settings(Workload work) throws IOException;
+  Map<String, String> settings(Workload work, Site site) throws IOException;
 
   Submission submit(Job job, JobRuntime runtime)
       throws IOException, InterruptedException, ClassNotFoundException;

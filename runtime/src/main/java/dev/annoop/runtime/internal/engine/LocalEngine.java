@@ -35,6 +35,7 @@ final class LocalEngine implements Engine {
   private final Configuration conf;
   private final Workspace workspace = new Workspace();
   private final Heap heap = Heap.ofThisProcess();
+  private @Nullable Codecs codecs;
 
   LocalEngine(Configuration conf) {
     this.conf = conf;
@@ -107,7 +108,10 @@ final class LocalEngine implements Engine {
 
   @Override
   public Codecs codecs() {
-    return new Codecs(conf, true);
+    if (codecs == null) {
+      codecs = new Codecs(conf, true);
+    }
+    return codecs;
   }
 
   @Override
@@ -147,10 +151,10 @@ final class LocalEngine implements Engine {
 
   /** Keys that the user has set are left alone. */
   @Override
-  public Map<String, String> settings(Workload work) throws IOException {
+  public Map<String, String> settings(Workload work, Site site) throws IOException {
     // Hadoop gives each task buffers as if it had the heap to itself.
     long free = heap.bytes - work.sideFileHeap;
-    Site site = site(work);
+
     long perMap = free / site.mapsAtOnce;
     // Room to sort a split in one go. Hadoop's own collector, if the user names it, clears all of
     // this first.
@@ -165,10 +169,10 @@ final class LocalEngine implements Engine {
     settings.put(
         MRJobConfig.IO_SORT_MB,
         Long.toString(Math.max(1, Math.min(wanted, affordable) / Sizes.MB)));
+    // For Hadoop's own shuffle, if the user names it.
     settings.put(
         MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, Long.toString(free * 6 / 10 / site.reducesAtOnce));
-    // Map output that stays in the heap is not there for a reducer: this leaves it 95%.
-    settings.put(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, work.plainSort ? "0.66" : "0.12");
+
     settings.put(
         "mapreduce.jobtracker.staging.root.dir", new File(workspace.local(), "staging").getPath());
     settings.keySet().removeIf(key -> Settings.isSetByUser(conf, key));

@@ -6,14 +6,12 @@ public final class Workload {
   final int reducers;
   final long largestSplit;
   final long sideFileHeap;
-  final boolean plainSort;
 
   /** The split's size is that after decompression. */
-  public Workload(int maps, int reducers, long largestSplit, long sideFileHeap, boolean plainSort) {
+  public Workload(int maps, int reducers, long largestSplit, long sideFileHeap) {
     this.maps = maps;
     this.reducers = reducers;
     this.largestSplit = largestSplit;
     this.sideFileHeap = sideFileHeap;
-    this.plainSort = plainSort;
   }
 }

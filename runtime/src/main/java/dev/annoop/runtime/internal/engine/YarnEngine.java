@@ -46,6 +46,7 @@ final class YarnEngine implements Engine {
   private final Map<String, List<String>> shipped = new HashMap<>();
   private int links;
   private @Nullable Path staging;
+  private @Nullable Codecs codecs;
 
   YarnEngine(Configuration conf) {
     this.conf = conf;
@@ -133,7 +134,10 @@ final class YarnEngine implements Engine {
 
   @Override
   public Codecs codecs() {
-    return new Codecs(conf, false);
+    if (codecs == null) {
+      codecs = new Codecs(conf, false);
+    }
+    return codecs;
   }
 
   @Override
@@ -203,7 +207,7 @@ final class YarnEngine implements Engine {
   }
 
   @Override
-  public Map<String, String> settings(Workload work) {
+  public Map<String, String> settings(Workload work, Site site) {
     // The client may have the runtime on its class path, where the job's jar lacks it.
     String jar = ClassUtil.findContainingJar(Engine.class);
     if (jar != null

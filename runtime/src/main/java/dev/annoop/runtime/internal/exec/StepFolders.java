@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.exec;
 
 import dev.annoop.runtime.internal.commit.Store;
 import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import java.io.Closeable;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -55,7 +57,9 @@ final class StepFolders implements Closeable {
     for (Map.Entry<String, FileStatus> file : store.tree(output, name -> false).entrySet()) {
       String name = file.getKey();
       if (file.getValue().isDirectory()
-          || name.matches("part-[mr]-\\d+|_SUCCESS|(.*/)?\\..*\\.crc")) {
+          || name.equals(FileOutputCommitter.SUCCEEDED_FILE_NAME)
+          || FileNames.isChecksum(file.getValue().getPath().getName())
+          || (FileNames.isPart(name) && FileNames.isOfTask(name))) {
         continue;
       }
       Path target =

@@ -64,7 +64,9 @@ public class Bytes extends OutputStream {
 
   public final void reserve(int count) {
     if (count > array.length - length) {
-      resize(Math.max(Math.addExact(length, count), 2 * array.length));
+      // With room to spare, or the line end after a huge field would double it.
+      int needed = Math.addExact(length, count);
+      resize(Math.max(needed, Math.max(needed + needed / 32, 2 * array.length)));
     }
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.InputSpec;
@@ -229,7 +230,7 @@ public final class Listing {
       for (ListedFile child : children) {
         String name = child.name();
         budget.spend();
-        if (Selection.isHidden(name)) {
+        if (FileNames.isHidden(name)) {
           hidden.add(child.identity);
         } else if (child.folder && !selection.recursive && !isMapFile(child, folders)) {
           filtered.add(child.identity);

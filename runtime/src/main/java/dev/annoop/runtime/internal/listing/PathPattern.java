@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.listing;
 
 import dev.annoop.internal.Glob;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -91,7 +92,7 @@ final class PathPattern {
     List<ListedFile> found = new ArrayList<>();
     for (List<ListedFile> children : folders.children(parents)) {
       children.stream()
-          .filter(file -> !Selection.isHidden(file.name()))
+          .filter(file -> !FileNames.isHidden(file.name()))
           .filter(test)
           .forEach(found::add);
     }

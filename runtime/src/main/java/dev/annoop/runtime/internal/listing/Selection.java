@@ -42,12 +42,4 @@ public final class Selection {
         && (regex == null || regex.matcher(path).find())
         && (filter == null || filter.accept(new Path(path)));
   }
-
-  /** The last is how some tools mark a folder on S3. */
-  public static boolean isHidden(String name) {
-    return name.startsWith("_")
-        || name.startsWith(".")
-        || name.endsWith("._COPYING_")
-        || name.endsWith("_$folder$");
-  }
 }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.plan;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.spec.Request;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -139,5 +140,12 @@ public final class HadoopOptions {
       }
     }
     return linked;
+  }
+
+  /** Sets a key unless the user has. */
+  static void suggest(Configuration conf, String key, String value) {
+    if (!Settings.isSetByUser(conf, key)) {
+      conf.set(key, value);
+    }
   }
 }

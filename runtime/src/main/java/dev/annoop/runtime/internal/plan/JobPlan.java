@@ -5,8 +5,6 @@ import dev.annoop.runtime.internal.commit.OutputFolder;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Classes;
-import dev.annoop.runtime.internal.records.FormatInput;
-import dev.annoop.runtime.internal.records.InputKind;
 import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Destination;
@@ -35,9 +33,6 @@ import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
-import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
-import org.apache.hadoop.mapreduce.task.JobContextImpl;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,7 +102,8 @@ public final class JobPlan implements Closeable {
     Codecs codecs = engine.codecs();
     spec = settlement.spec(codecs);
 
-    Wiring.prepareStores(conf);
+    // Hadoop 3.5's default stream fetches a chunk in many small ranges, and far past its end.
+    HadoopOptions.suggest(conf, "fs.s3a.input.stream.type", "classic");
     boolean sideText =
         draft.options().stream()
             .anyMatch(option -> option.sideFile != null && option.sideFile.isText());
@@ -116,12 +112,13 @@ public final class JobPlan implements Closeable {
       throw new Refusal(
           "Give each input with its option, and only OUTPUT without one. See --help.");
     }
-    // Otherwise a forgotten output would be refused as an input that exists.
-    if (!draft.namesInputs()
-        && positional.isEmpty()
-        && spec.leadInput().format == TextInputFormat.class
-        && FileInputFormat.getInputPaths(base).length == 0) {
-      throw missingPaths();
+    // Before the output, or a forgotten one would be refused as an input that exists.
+    List<InputPaths> paths = new ArrayList<>();
+    for (InputSpec in : spec.inputs) {
+      List<String> typed = in.name.isEmpty() ? positional : request.all("--" + in.name);
+      InputPaths found = new InputPaths(in, typed, base, engine.heap(TaskType.MAP));
+      JobChecks.input(in, found.kind, sideText, conf);
+      paths.add(found);
     }
     JobChecks.outputs(spec, base, codecs);
     output =
@@ -131,18 +128,8 @@ public final class JobPlan implements Closeable {
             partitionPrefixes(spec.mainOutput()),
             conf);
     List<InputPlan> inputs = new ArrayList<>();
-    boolean namedFormat = false;
-    for (InputSpec in : spec.inputs) {
-      // A format that lists by itself learns its paths from the configuration.
-      JobContext own = in.among == 1 ? base : new JobContextImpl(Classes.copy(conf), null);
-      InputKind kind = InputKind.of(in, engine.heap(TaskType.MAP), own.getConfiguration());
-      namedFormat |= kind instanceof FormatInput && in.step == null;
-      JobChecks.input(in, kind, sideText, conf);
-      List<String> typed = in.name.isEmpty() ? positional : request.all("--" + in.name);
-      inputs.add(
-          new InputPlan(
-              own, in, kind, Wiring.prepareListing(own, in, kind, typed), engine, output.path()));
-      base.getCredentials().addAll(own.getCredentials());
+    for (InputPaths each : paths) {
+      inputs.add(each.plan(base, engine, output.path()));
     }
     input = new InputPlans(inputs);
 
@@ -160,7 +147,7 @@ public final class JobPlan implements Closeable {
     for (Path file : filesRead) {
       output.checkApart(file);
     }
-    Wiring.prepareForXml(conf, spec, namedFormat);
+    JobXml.prepare(conf, spec, paths.stream().anyMatch(InputPaths::hasNamedFormat));
   }
 
   private static List<String> partitionPrefixes(OutputSpec output) throws Refusal {

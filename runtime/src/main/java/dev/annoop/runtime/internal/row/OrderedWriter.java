@@ -64,6 +64,13 @@ public final class OrderedWriter extends Bytes {
     scaleCount = 0;
   }
 
+  /** Holds this value and nothing else, ready to be read back. */
+  public void set(Shape shape, @Nullable Object value) {
+    reset();
+    write(shape, value);
+    appendScales();
+  }
+
   public void write(Shape shape, @Nullable Object value, boolean descending) {
     int start = length;
     write(shape, value);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.text.Escapes;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,7 +40,27 @@ public final class PartitionFolders {
 
   // Neighbouring rows are often of one partition.
   private final @Nullable Object[] lastValues;
-  private String last = "";
+  private @Nullable Place last;
+
+  /** Where a task's file for one partition lies. */
+  public static final class Place {
+    public static final Place TOP = new Place("", "");
+
+    /** A relative path. */
+    public final String folder;
+
+    /** What the file's name has before its suffix. */
+    public final String mark;
+
+    /** Differs for each place. */
+    public final String id;
+
+    private Place(String folder, String mark) {
+      this.folder = folder;
+      this.mark = mark;
+      this.id = folder + "/" + mark;
+    }
+  }
 
   public PartitionFolders(Shape row, List<String> fields) {
     this.row = row;
@@ -61,27 +82,27 @@ public final class PartitionFolders {
     return escape(row.columns.get(field).name) + "=";
   }
 
-  /**
-   * The relative path of a row's folder, a slash, and what its file's name has before the suffix.
-   */
-  public String of(Object value) {
-    boolean same = !last.isEmpty();
+  public Place of(Object value) {
+    Place known = last;
+    // In case this row's values are refused.
+    last = null;
+    boolean same = true;
     for (int i = 0; i < lastValues.length; i++) {
       Object field = row.get(value, fields.get(i));
       same &= Objects.equals(field, lastValues[i]);
       lastValues[i] = field;
     }
-    if (!same) {
-      last = "";
-      last =
-          IntStream.range(0, lastValues.length)
-                  .mapToObj(i -> name(fields.get(i), lastValues[i]))
-                  .collect(joining("/", "", "/"))
-              + IntStream.range(0, lastValues.length)
-                  .filter(i -> "".equals(lastValues[i]))
-                  .mapToObj(i -> "." + prefix(fields.get(i)).replace(".", escape('.')))
-                  .collect(joining());
-    }
+    last =
+        known != null && same
+            ? known
+            : new Place(
+                IntStream.range(0, lastValues.length)
+                    .mapToObj(i -> name(fields.get(i), lastValues[i]))
+                    .collect(joining("/")),
+                IntStream.range(0, lastValues.length)
+                    .filter(i -> "".equals(lastValues[i]))
+                    .mapToObj(i -> "." + prefix(fields.get(i)).replace(".", escape('.')))
+                    .collect(joining()));
     return last;
   }
 
@@ -111,10 +132,7 @@ public final class PartitionFolders {
                 : plain);
     // Readers would take these for null, or pass over the folder.
     boolean misleading =
-        text.equals(NULL)
-            || text.equalsIgnoreCase("null")
-            || text.endsWith("._COPYING_")
-            || text.endsWith("_$folder$");
+        text.equals(NULL) || text.equalsIgnoreCase("null") || FileNames.isHidden("=" + text);
     int end = text.length() - 1;
     return misleading ? text.substring(0, end) + escape(text.charAt(end)) : text;
   }

@@ -33,18 +33,21 @@ public final class Sampler {
   private final ShuffleSpec shuffle;
   private final InputPlans inputs;
   private final SampleSize size;
+  private final List<PieceGroup> splits;
 
   public Sampler(ShuffleSpec shuffle, int reducers, InputPlans inputs) {
     this.shuffle = shuffle;
     this.inputs = inputs;
     this.size = new SampleSize(shuffle, reducers, inputs.bytes());
+    this.splits =
+        inputs.each.stream()
+            .filter(input -> !input.pieces().isEmpty())
+            .flatMap(input -> SplitPacker.cutEvenly(input.pieces(), taskCount(input)).stream())
+            .collect(toList());
   }
 
   public List<PieceGroup> splits() {
-    return inputs.each.stream()
-        .filter(input -> !input.pieces().isEmpty())
-        .flatMap(input -> SplitPacker.cutEvenly(input.pieces(), taskCount(input)).stream())
-        .collect(toList());
+    return splits;
   }
 
   /** About what the tasks read if the mapper emits a key for most records. */

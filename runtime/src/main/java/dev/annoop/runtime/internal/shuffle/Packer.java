@@ -92,8 +92,7 @@ public final class Packer {
     }
     value.out.reset();
     writeSide(value.out);
-    values.write(source, value.out);
-    value.out.appendScales();
+    values.writeLast(source, value.out);
     value.source = source;
     return value;
   }

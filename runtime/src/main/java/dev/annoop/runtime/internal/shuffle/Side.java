@@ -62,6 +62,12 @@ final class Side {
     }
   }
 
+  /** Writes a value that nothing follows. */
+  void writeLast(@Nullable Object value, OrderedWriter out) throws IOException {
+    write(value, out);
+    out.appendScales();
+  }
+
   @Nullable Object read(byte[] bytes, int from, int to, @Nullable Object reuse) throws IOException {
     return shape != null
         ? reader.read(shape, bytes, from, to)

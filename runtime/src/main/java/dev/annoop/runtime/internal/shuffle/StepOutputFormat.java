@@ -62,9 +62,9 @@ public final class StepOutputFormat extends SequenceFileOutputFormat<Object, Obj
     BytesWritable encode(@Nullable Object value) throws IOException {
       out.reset();
       // Text output takes null for NullWritable, so a job may do that.
-      side.write(
+      side.writeLast(
           value == null && side.type == NullWritable.class ? NullWritable.get() : value, out);
-      out.appendScales();
+
       bytes.set(out.array, 0, out.length);
       return bytes;
     }

@@ -65,9 +65,7 @@ public final class SideRows {
             input, context.heap, Classes.copy(context.conf), pieces(file), Skips.none(input))) {
       while (reader.nextPiece()) {
         while (reader.nextKeyValue()) {
-          out.reset();
-          out.write(shape, reader.getCurrentValue(), false);
-          out.appendScales();
+          out.set(shape, reader.getCurrentValue());
           budget.spend(PER_ROW + out.length + (key < 0 ? 0 : PER_KEY));
           byte[] row = Arrays.copyOf(out.array, out.length);
           rows.add(row);

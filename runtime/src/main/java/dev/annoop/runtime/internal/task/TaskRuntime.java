@@ -71,7 +71,7 @@ public final class TaskRuntime {
   public @Nullable RawKeyValueIterator shuffled;
 
   /** The task's side outputs by name. The sampler's drop what they are given. */
-  public Function<String, Output<Object>> sideOutputs = name -> value -> {};
+  public Function<String, Output<Object>> sideOutputs = TaskRuntime::nowhere;
 
   private int input;
   private final List<Closeable> resources = new CopyOnWriteArrayList<>();
@@ -233,13 +233,33 @@ public final class TaskRuntime {
     }
   }
 
+  /**
+   * Called when the user's code is done. The local runner keeps every task until the job ends, so
+   * this lets go of all that leads to the task's buffers.
+   */
+  public void end() throws IOException {
+    closeWriters();
+    closeResources();
+    shuffled = null;
+    sideOutputs = TaskRuntime::nowhere;
+  }
+
+  private static Output<Object> nowhere(String name) {
+    return value -> {};
+  }
+
+  private void closeResources() {
+    resources.forEach(IOUtils::closeStream);
+    resources.clear();
+  }
+
   /** For what a failure would otherwise leave open in the client's JVM. */
   public void closeAtEnd(Closeable resource) {
     resources.add(resource);
   }
 
   void discard() {
-    resources.forEach(IOUtils::closeStream);
+    closeResources();
     done.set(true);
     openWriters.forEach(IOUtils::closeStream);
     IOUtils.closeStream(skips);

@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.row.OrderedReader;
 import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.row.PartitionFolders;
+import dev.annoop.runtime.internal.row.PartitionFolders.Place;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.OutputSpec;
@@ -31,9 +32,9 @@ final class PartitionedRows implements RowSink {
   /** Each holds a block of rows in memory. */
   private static final int MOST_OPEN_BINARY = 4;
 
-  /** Opens the task's file at a place that {@link PartitionFolders#of} gives, or "". */
+  /** Opens one of the task's files. */
   interface Opener {
-    RowSink open(String folder, Shape stored, Heap heap) throws IOException;
+    RowSink open(Place place, Shape stored, Heap heap) throws IOException;
   }
 
   private final Shape row;
@@ -66,20 +67,18 @@ final class PartitionedRows implements RowSink {
 
   @Override
   public void write(Object value) throws IOException {
-    String folder = folders.of(value);
-    RowSink sink = open.get(folder);
+    Place place = folders.of(value);
+    RowSink sink = open.get(place.id);
     if (sink == null && open.size() < mostOpen) {
-      sink = opener.open(folder, stored, heap.sharedBy(2));
-      open.put(folder, sink);
+      sink = opener.open(place, stored, heap.sharedBy(2));
+      open.put(place.id, sink);
     }
     if (sink != null) {
       sink.write(value);
       return;
     }
-    encoded.reset();
-    encoded.write(row, value, false);
-    encoded.appendScales();
-    waiting.add(folder, encoded);
+    encoded.set(row, value);
+    waiting.add(place.id, encoded);
   }
 
   @Override
@@ -97,23 +96,25 @@ final class PartitionedRows implements RowSink {
     JobRuntime job = JobRuntime.of(task.getConfiguration());
     OrderedReader reader = new OrderedReader();
     waiting.forEach(
-        (folder, bytes, from, to) -> {
-          RowSink sink = open.get(folder);
+        (bytes, from, to) -> {
+          Object value = requireNonNull(reader.read(row, bytes, from, to));
+          Place place = folders.of(value);
+          RowSink sink = open.get(place.id);
           if (sink == null) {
             job.checkRunning();
             closeFiles();
-            sink = opener.open(folder, stored, heap);
-            open.put(folder, sink);
+            sink = opener.open(place, stored, heap);
+            open.put(place.id, sink);
           }
-          sink.write(requireNonNull(reader.read(row, bytes, from, to)));
+          sink.write(value);
           task.progress();
         });
     closeFiles();
   }
 
   private void closeFiles() throws IOException {
-    for (String folder : new ArrayList<>(open.keySet())) {
-      requireNonNull(open.remove(folder)).close();
+    for (String id : new ArrayList<>(open.keySet())) {
+      requireNonNull(open.remove(id)).close();
     }
   }
 

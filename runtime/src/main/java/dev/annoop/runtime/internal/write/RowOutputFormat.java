@@ -2,8 +2,10 @@ package dev.annoop.runtime.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.fault.LostWrite;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.OutputSpec;
@@ -18,7 +20,6 @@ import org.apache.hadoop.io.compress.GzipCodec;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
-import org.jspecify.annotations.Nullable;
 
 /** The format behind {@code @OutputRows}. */
 public final class RowOutputFormat extends TextFileFormat<Object, Object> {
@@ -35,18 +36,14 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
     Shape row = Shape.ofRow(Classes.named(rows.type.getName(), conf));
     PartitionedRows.Opener opener =
         (place, stored, share) -> {
-          int slash = place.lastIndexOf('/');
           OutputStream out =
-              files.create(
-                  place.substring(0, Math.max(0, slash)),
-                  place.substring(slash + 1) + rows.suffix(),
-                  rows.module == null);
+              files.create(place.folder, place.mark + rows.suffix(), rows.module == null);
           return new WholeOrNothing(
               RowSinks.open(out, rows, stored, spec.spreadsheet, codec, share), out);
         };
     RowSink sink =
         spec.partitionBy.isEmpty()
-            ? opener.open("", row, heap)
+            ? opener.open(PartitionFolders.Place.TOP, row, heap)
             : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf);
     return new RecordWriter<Object, Object>() {
       @Override
@@ -69,11 +66,11 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
     return new WholeOrNothing(rows, rows::abandon);
   }
 
-  /** The user's code may catch a failure, but half of a row may be in the file. */
+  /** After a failure, half of a row may be in the file. */
   private static final class WholeOrNothing implements RowSink {
     private final RowSink sink;
     private final Closeable out;
-    private @Nullable Exception failure;
+    private final LostWrite loss = new LostWrite("A row could not be written");
 
     WholeOrNothing(RowSink sink, Closeable out) {
       this.sink = sink;
@@ -85,17 +82,17 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
       try {
         sink.write(row);
       } catch (IOException | RuntimeException e) {
-        failure = e;
+        loss.note(e);
         throw e;
       }
     }
 
     @Override
     public void close() throws IOException {
-      if (failure != null) {
+      if (loss.happened()) {
         out.close();
-        throw new IOException("A row could not be written", failure);
       }
+      loss.check();
       sink.close();
     }
   }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.Output;
+import dev.annoop.runtime.internal.fault.LostWrite;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.task.TaskRuntime;
@@ -39,15 +40,14 @@ public final class SideOutputs {
 
   private final class OpenOutput implements Output<Object> {
     private final OutputSpec spec;
+    private final LostWrite loss;
     private @Nullable RecordWriter<Object, Object> writer;
     private long count;
     private boolean finished;
 
-    /** The user's code may have caught it, but a value is lost. */
-    private @Nullable IOException failure;
-
     OpenOutput(OutputSpec spec) {
       this.spec = spec;
+      this.loss = new LostWrite("The side output " + spec.name + " could not be written");
     }
 
     @Override
@@ -66,16 +66,14 @@ public final class SideOutputs {
         task.sideRecords.incrementAndGet();
         writer.write(NullWritable.get(), value);
         count++;
-      } catch (IOException e) {
-        failure = e;
+      } catch (IOException | RuntimeException e) {
+        loss.note(e);
         throw e;
       }
     }
 
     synchronized void finish() throws IOException, InterruptedException {
-      if (failure != null) {
-        throw new IOException("The side output " + spec.name + " could not be written", failure);
-      }
+      loss.check();
       finished = true;
       if (writer != null) {
         writer.close(context);

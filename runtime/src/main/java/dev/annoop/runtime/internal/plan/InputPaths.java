@@ -1,0 +1,109 @@
+package dev.annoop.runtime.internal.plan;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.listing.Listing;
+import dev.annoop.runtime.internal.records.FormatInput;
+import dev.annoop.runtime.internal.records.InputKind;
+import dev.annoop.runtime.internal.spec.Heap;
+import dev.annoop.runtime.internal.spec.InputSpec;
+import dev.annoop.runtime.internal.split.InputPlan;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
+import org.apache.hadoop.mapreduce.task.JobContextImpl;
+import org.apache.hadoop.util.StringUtils;
+
+/** Where one input lies, by the command line and by Hadoop's own keys. */
+final class InputPaths {
+  final InputKind kind;
+
+  private final InputSpec input;
+  private final JobContext job;
+  private final List<String> listed;
+
+  /** Refuses an input that needs paths and has none. */
+  InputPaths(InputSpec input, List<String> typed, JobContext base, Heap mapHeap)
+      throws IOException {
+    this.input = input;
+    // A format that lists by itself learns its paths from the configuration.
+    this.job =
+        input.among == 1 ? base : new JobContextImpl(Classes.copy(base.getConfiguration()), null);
+    this.kind = InputKind.of(input, mapHeap, job.getConfiguration());
+
+    FormatInput format = kind instanceof FormatInput ? (FormatInput) kind : null;
+    List<String> paths = withConfigured(typed);
+    if (paths.isEmpty() && (format == null || format.readsFiles())) {
+      throw input.name.isEmpty()
+          ? JobPlan.missingPaths()
+          : new Refusal("Missing required option --" + input.name + ".");
+    }
+    if (input.maxSplitSize != Long.MAX_VALUE) {
+      job.getConfiguration().setLong(FileInputFormat.SPLIT_MAXSIZE, input.maxSplitSize);
+    }
+    this.listed = format == null || !format.makesOwnSplits() ? paths : tell(format, paths);
+  }
+
+  private List<String> withConfigured(List<String> typed) throws Refusal {
+    List<String> paths = new ArrayList<>(typed);
+    if (input.step == null) {
+      for (Path configured : FileInputFormat.getInputPaths(job)) {
+        if (input.among > 1) {
+          throw new Refusal(
+              "This job has several inputs, so give each path with its input's option.");
+        }
+        paths.add(configured.toString());
+      }
+    }
+    return paths;
+  }
+
+  /**
+   * Tells a format that lists by itself where to look. Returns the paths that Annoop is to list
+   * too.
+   */
+  private List<String> tell(FormatInput format, List<String> paths) throws IOException {
+    Configuration conf = job.getConfiguration();
+    String[] multipleInputs = conf.getStrings(MultipleInputs.DIR_FORMATS);
+    if (multipleInputs != null) {
+      if (!paths.isEmpty() || input.among > 1) {
+        throw new Refusal("MultipleInputs names this job's input, so give only the OUTPUT.");
+      }
+      return Arrays.stream(multipleInputs).map(entry -> entry.split(";", 2)[0]).collect(toList());
+    }
+    if (!paths.isEmpty()) {
+      conf.set(
+          FileInputFormat.INPUT_DIR,
+          Listing.asGlobs(conf, paths).stream()
+              .map(StringUtils::escapeString)
+              .collect(joining(",")));
+      // Otherwise some formats drop the files in sub-folders without a word.
+      conf.setBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, input.recursive);
+    }
+    return format.readsFiles() ? paths : Collections.emptyList();
+  }
+
+  /** Whether a format that the user has named reads the input. */
+  boolean hasNamedFormat() {
+    return kind instanceof FormatInput && input.step == null;
+  }
+
+  /** Lists and splits the input, and gives the job the tokens for it. */
+  InputPlan plan(JobContext base, Engine engine, Path output)
+      throws IOException, InterruptedException {
+    InputPlan plan = new InputPlan(job, input, kind, listed, engine, output);
+    base.getCredentials().addAll(job.getCredentials());
+    return plan;
+  }
+}
