@@ -157,6 +157,7 @@
                         <exclude>META-INF/*.SF</exclude>
                         <exclude>META-INF/*.DSA</exclude>
                         <exclude>META-INF/*.RSA</exclude>
+                        <exclude>META-INF/*.EC</exclude>
                         <exclude>**/module-info.class</exclude>
                       </excludes>
                     </filter>

@@ -8,8 +8,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Makes each file one record. The key is its full path ({@code Text}) or {@code NullWritable}; the
- * value is its decompressed content ({@code BytesWritable} or {@code Text}).
+ * Makes each file one record. The key is its full path ({@code String} or {@code Text}), or {@code
+ * NullWritable}. The value is its decompressed content: {@code String}, {@code Text}, {@code
+ * byte[]} or {@code BytesWritable}.
  */
 @Documented
 @Inherited

@@ -3,11 +3,15 @@ package dev.annoop.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.harness.Project;
+import dev.annoop.internal.JobRules;
+import dev.annoop.runtime.driver.TypedDriver;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -109,5 +113,23 @@ class ArchitectureTest {
                     7]
                 - 44)
         .isEqualTo(release);
+  }
+
+  @Test
+  void noFieldCanTakeTheNameOfADriversOwnMethod() {
+    assertThat(
+            Arrays.stream(TypedDriver.class.getMethods())
+                .filter(
+                    method ->
+                        method.getName().startsWith("with") && method.getParameterCount() == 1)
+                .map(
+                    method ->
+                        method
+                            .getName()
+                            .replaceAll("[A-Z]", "-$0")
+                            .toLowerCase(Locale.ROOT)
+                            .substring(5)))
+        .isNotEmpty()
+        .allMatch(JobRules::isBuiltIn);
   }
 }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.hdfs.DFSTestUtil;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +71,31 @@ class SkippingIT {
     assertThat(failed.exit()).isEqualTo(1);
     assertThat(failed.err()).contains("--skip-bad-files 2");
     assertThat(cluster.list("/skipping")).containsExactly("in", "out");
+  }
+
+  @Test
+  void aFileWithALostBlockIsBad() throws Exception {
+    MiniCluster cluster = MiniCluster.shared();
+    cluster.write("/lost/in/good", "good\n");
+    cluster.write("/lost/in/lost", "lost\n");
+    cluster
+        .dfs()
+        .corruptBlockOnDataNodesByDeletingBlockFile(
+            DFSTestUtil.getFirstBlock(
+                cluster.fs(), new org.apache.hadoop.fs.Path("/lost/in/lost")));
+    cluster
+        .hadoopJar(
+            dir,
+            Project.JOB_JAR,
+            "sort-lines",
+            "-Dmapreduce.framework.name=local",
+            "-Ddfs.client.retry.window.base=500",
+            "--skip-bad-files=1",
+            "/lost/in",
+            "/lost/out")
+        .await()
+        .succeeded();
+    assertThat(cluster.parts("/lost/out")).containsExactly("good\n");
   }
 
   private static void write(MiniCluster cluster, int file) {

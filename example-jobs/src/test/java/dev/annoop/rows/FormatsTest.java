@@ -1,5 +1,6 @@
 package dev.annoop.rows;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,7 +16,9 @@ import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -256,5 +259,80 @@ class FormatsTest {
                 .run()
                 .rows(Pair.class))
         .isEqualTo(pairs(3));
+  }
+
+  @Row
+  record Absent(@Column(optional = true) String absent) {}
+
+  @ParameterizedTest
+  @EnumSource(names = {"JSON", "AVRO", "PARQUET"})
+  void aRowOfOnlyAbsentColumnsIsStillARow(RowFormat format) throws IOException {
+    assertThat(RowJobs.read(RowJobs.write(dir, format, pairs(2)), format, Absent.class))
+        .containsExactly(new Absent(null), new Absent(null));
+  }
+
+  @Row
+  record ShortYear(@Column(pattern = "dd/MM/yy") LocalDate day) {}
+
+  @Test
+  void aYearThatThePatternCannotHoldIsNotWritten() throws IOException {
+    assertThat(RowJobs.write(dir, RowFormat.CSV, List.of(new ShortYear(LocalDate.of(2027, 2, 1)))))
+        .hasContent("day\n01/02/27\n");
+    assertThatThrownBy(
+            () ->
+                RowJobs.write(dir, RowFormat.CSV, List.of(new ShortYear(LocalDate.of(1985, 2, 1)))))
+        .hasMessageContaining("another year");
+  }
+
+  @Row
+  record Counts(Map<String, Long> counts) {}
+
+  @Test
+  void anAvroMapWithAKeyTwiceIsBad() throws IOException {
+    Path part =
+        RowJobs.write(
+            dir,
+            RowFormat.AVRO,
+            List.of(new Counts(Map.of("key-a", 1L, "key-b", 2L))),
+            "--compress=none");
+    Files.writeString(
+        part, Files.readString(part, ISO_8859_1).replace("key-b", "key-a"), ISO_8859_1);
+    assertThatThrownBy(() -> RowJobs.read(part, RowFormat.AVRO, Counts.class))
+        .hasMessageContaining("'key-a' twice");
+  }
+
+  @Row
+  @SuppressWarnings("ArrayRecordComponent")
+  record Blob(byte[] bytes) {}
+
+  @Test
+  void avroThatHoldsAvroOfTheSameRowsCanBeCut() throws IOException {
+    byte[] inner =
+        Files.readAllBytes(
+            RowJobs.write(
+                dir.resolve("inner"),
+                RowFormat.AVRO,
+                List.of(new Blob(new byte[50_000])),
+                "--compress=none"));
+    Path part =
+        RowJobs.write(
+            dir, RowFormat.AVRO, Collections.nCopies(20, new Blob(inner)), "--compress=none");
+    assertThat(RowJobs.read(part, RowFormat.AVRO, Blob.class, "--max-split-size=200k")).hasSize(20);
+  }
+
+  @Test
+  void theKitWritesRowsAsTheJobExpectsThemAndKnowsItsSideOutputs() {
+    List<Pair> rows = List.of(new Pair(1, "é"));
+    JobTester.Run run =
+        JobTester.of(
+                RowJobs.driver(
+                    RowJobs.copy(Pair.class, RowFormat.CSV, RowFormat.JSON)
+                        .charset("windows-1252")))
+            .rows("a.csv.gz", rows)
+            .run();
+    assertThat(run.rows(Pair.class)).isEqualTo(rows);
+    assertThat(run.sideLines("skipped")).isEmpty();
+    assertThatThrownBy(() -> run.sideLines("rejects"))
+        .hasMessageContaining("no side output _rejects");
   }
 }

@@ -74,7 +74,13 @@ final class Analysis {
 
     List<Finding> findings = new ArrayList<>();
     List<JobModel> ready = new ArrayList<>();
-    List<Candidate> jobs = JobFinder.find(types, facts, findings);
+    Set<TypeElement> bases =
+        types.stream()
+            .map(TypeElement::getSuperclass)
+            .filter(base -> base.getKind() == TypeKind.DECLARED)
+            .map(base -> (TypeElement) facts.types.asElement(base))
+            .collect(toSet());
+    List<Candidate> jobs = JobFinder.find(types, bases, facts, findings);
     List<WorkflowCandidate> flows =
         types.stream().flatMap(type -> WorkflowCandidate.of(type, facts).stream()).toList();
     Set<TypeElement> clashing =
@@ -105,12 +111,7 @@ final class Analysis {
     }
     List<RowModel> rows = new ArrayList<>();
     ready.forEach(job -> rows.addAll(job.rows()));
-    Set<TypeElement> bases =
-        types.stream()
-            .map(TypeElement::getSuperclass)
-            .filter(base -> base.getKind() == TypeKind.DECLARED)
-            .map(base -> (TypeElement) facts.types.asElement(base))
-            .collect(toSet());
+
     types.stream()
         .filter(facts::isSource)
         .forEach(type -> rows.addAll(RowAnalyzer.ofSource(type, facts, findings, bases)));

@@ -1,5 +1,6 @@
 package dev.annoop.processor;
 
+import dev.annoop.processor.find.DriverList;
 import dev.annoop.processor.find.EarlierBuild;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.RowModel;
@@ -8,6 +9,7 @@ import dev.annoop.processor.writer.JobWriter;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.annotation.processing.AbstractProcessor;
 import javax.annotation.processing.Messager;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -25,7 +27,7 @@ import javax.tools.Diagnostic;
 public final class AnnoopProcessor extends AbstractProcessor {
   private Analysis analysis;
   private JobWriter writer;
-  private EarlierBuild earlier;
+  private DriverList list;
   private boolean started;
   private List<String> keptDrivers = List.of();
 
@@ -34,7 +36,7 @@ public final class AnnoopProcessor extends AbstractProcessor {
     super.init(environment);
     analysis = new Analysis(environment);
     writer = new JobWriter(environment);
-    earlier = new EarlierBuild(environment, JobWriter.SERVICES);
+    list = new DriverList(environment.getFiler());
   }
 
   @Override
@@ -50,6 +52,7 @@ public final class AnnoopProcessor extends AbstractProcessor {
     }
     if (!started) {
       started = true;
+      EarlierBuild earlier = new EarlierBuild(processingEnv, list.earlier());
       analysis.addCompiled(earlier.neighbours(round.getRootElements()));
       keptDrivers = earlier.driversOutOfSight();
     }
@@ -66,7 +69,7 @@ public final class AnnoopProcessor extends AbstractProcessor {
       }
       if (round.processingOver()) {
         found.findings().stream().distinct().forEach(finding -> finding.report(messager));
-        writer.writeServices(keptDrivers, earlier.listedJobs());
+        list.write(Stream.concat(writer.drivers(), keptDrivers.stream()));
       }
     } catch (IOException e) {
       messager.printMessage(Diagnostic.Kind.ERROR, "Annoop cannot write its files: " + e);

@@ -86,7 +86,7 @@ record Build(List<String> errors, Map<String, String> generated) {
         continue;
       }
       Matcher name =
-          Pattern.compile("(?<![.\\w])(?:class|interface|enum|record) ([\\p{L}\\d]+)")
+          Pattern.compile("(?<![.\\w])(?:class|interface|enum|record) ([\\p{L}\\d_]+)")
               .matcher(unit);
       assertThat(name.find()).as(unit).isTrue();
       String folder = packageName.isEmpty() ? "" : packageName.replace('.', '/') + "/";

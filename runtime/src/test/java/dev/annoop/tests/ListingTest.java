@@ -149,4 +149,13 @@ class ListingTest extends JobTest {
     assertThat(lines(echo(), "--include", "app.prod-*.log", "@/in"))
         .containsExactly("app.prod-2.LOG", "app.prod-3.log");
   }
+
+  @Test
+  void aHadoopArchiveIsAFolder() throws IOException {
+    String index = "%2F dir 0+493+u+g 0 0 a \n%2Fa file part-0 0 4 0+420+u+g \n";
+    write("logs.har/part-0", "one\n");
+    write("logs.har/_index", index);
+    write("logs.har/_masterindex", "3 \n0 " + Integer.MAX_VALUE + " 0 " + index.length() + " \n");
+    assertThat(lines(echo(), "har://@/logs.har")).containsExactly("one");
+  }
 }

@@ -80,6 +80,13 @@ class PublishingTest extends JobTest {
                 new org.apache.hadoop.fs.Path(
                     FileOutputFormat.getOutputPath(context), "direct/" + context.getJobID()),
                 conf);
+        case "stray" -> {
+          org.apache.hadoop.fs.Path result = FileOutputFormat.getWorkOutputPath(context);
+          while (!result.getName().equals("result")) {
+            result = result.getParent();
+          }
+          create(new org.apache.hadoop.fs.Path(result, "other-m-00000"), conf);
+        }
         case "remove all" -> remove(out.getParent(), "_annoop.*");
         case "remove temporary" -> remove(out.getParent(), "_temporary");
         case "remove a part" -> remove(out.getParent(), "part-m-00000");
@@ -545,6 +552,81 @@ class PublishingTest extends JobTest {
   void anUnfinishedOutputIsNoInput() throws IOException {
     mayLeaveWork = true;
     write("running/_annoop-1/started", "");
+    write("days/1/part-r-00000", "done\n");
+    write("days/2/_annoop-1/started", "");
     run(spec, "@/running", "@/x").refused("running");
+    run(spec, "@/days", "@/x").refused("days/2 is the output of a job");
+    run(spec, "@/days/*", "@/x").refused("days/2 is the output of a job");
+    assertThat(lines(spec, "--exclude=2/**", "@/days")).containsExactly("done");
+  }
+
+  @Test
+  void aDeadAttemptsFileInTheResultIsNotPublished() throws IOException {
+    run(
+            spec,
+            "-Dmapreduce.fileoutputcommitter.algorithm.version=2",
+            "--overwrite",
+            order("stray"),
+            "@/out")
+        .failed("other-m-00000", "algorithm.version=1");
+    assertThat(output()).isEqualTo("old\n");
+  }
+
+  @Test
+  void aCommitterThatDiscardsItsFilesIsAbortedAndNoResultIsClaimed() throws IOException {
+    Discarding.ABORTED.set(0);
+    Run run = run(job(Echo.class).outputFormat(Discarding.class), "--overwrite", "@/new", "@/out");
+    run.failed("the store refused");
+    assertThat(run.err()).doesNotContain("The new result");
+    assertThat(Discarding.ABORTED).hasPositiveValue();
+    assertThat(output()).isEqualTo("old\n");
+  }
+
+  static class Discarding extends NullOutputFormat<Text, NullWritable> {
+    static final AtomicInteger ABORTED = new AtomicInteger();
+
+    @Override
+    public OutputCommitter getOutputCommitter(TaskAttemptContext task) {
+      return new OutputCommitter() {
+        @Override
+        public void setupJob(JobContext job) {}
+
+        @Override
+        public void setupTask(TaskAttemptContext task) {}
+
+        @Override
+        public boolean needsTaskCommit(TaskAttemptContext task) {
+          return false;
+        }
+
+        @Override
+        public void commitTask(TaskAttemptContext task) {}
+
+        @Override
+        public void abortTask(TaskAttemptContext task) {}
+
+        @Override
+        public void commitJob(JobContext job) throws IOException {
+          throw new IOException("the store refused");
+        }
+
+        @Override
+        public void abortJob(JobContext job, org.apache.hadoop.mapreduce.JobStatus.State state) {
+          ABORTED.incrementAndGet();
+        }
+      };
+    }
+  }
+
+  @Test
+  void aRunsTokensStayOutOfTheCallersConfiguration() throws IOException {
+    org.apache.hadoop.mapred.JobConf site = new org.apache.hadoop.mapred.JobConf();
+    JobDriver driver =
+        driver(
+            job(Echo.class)
+                .configure(job -> job.getCredentials().addSecretKey(new Text("key"), new byte[1])));
+    driver.setConf(site);
+    run(driver, "@/new", "@/x").succeeded();
+    assertThat(site.getCredentials().numberOfSecretKeys()).isZero();
   }
 }

@@ -8,6 +8,7 @@ import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobSpec;
 import java.io.File;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,12 +17,19 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+import org.apache.hadoop.hdfs.BlockMissingException;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.apache.hadoop.security.AccessControlException;
+import org.apache.hadoop.security.token.SecretManager;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SkippingTest extends JobTest {
@@ -213,5 +221,92 @@ class SkippingTest extends JobTest {
   @ValueSource(strings = {"-1", "101%", "some", "1.5"})
   void aLimitIsACountOrAShare(String limit) {
     run(echo(), "--skip-bad-files=" + limit, "@/in", "@/x").refused("--skip-bad-files", limit);
+  }
+
+  /** Fails on each file named {@code b.gz}, when it is opened or when it is first read. */
+  static class Outage extends RawLocalFileSystem {
+    @Override
+    public URI getUri() {
+      return URI.create("outage:///");
+    }
+
+    private IOException failure() {
+      return switch (getConf().get("failure")) {
+        case "token" -> new SecretManager.InvalidToken("token is expired");
+        case "nodes" -> new BlockMissingException("b.gz", "Could not obtain block", 0);
+        case "forbidden" -> new AccessControlException("Permission denied: user=job");
+        default -> new IOException("503 Slow Down");
+      };
+    }
+
+    @Override
+    public FSDataInputStream open(org.apache.hadoop.fs.Path path, int buffer) throws IOException {
+      if (!path.getName().equals("b.gz")) {
+        return super.open(path, buffer);
+      }
+      if (!getConf().getBoolean("late", false)) {
+
+        throw failure();
+      }
+
+      return new FSDataInputStream(
+          new FSInputStream() {
+            @Override
+            public int read() throws IOException {
+              throw failure();
+            }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) throws IOException {
+              throw failure();
+            }
+
+            @Override
+            public void seek(long position) {}
+
+            @Override
+            public long getPos() {
+              return 0;
+            }
+
+            @Override
+            public boolean seekToNewSource(long position) {
+              return false;
+            }
+          });
+    }
+  }
+
+  private Run duringOutage(JobSpec spec, String failure, boolean late) throws IOException {
+    writeNamed("a");
+    write("in/b.gz", gzip(utf8("b\n")));
+    return run(
+        spec,
+        "-Dfs.outage.impl=" + Outage.class.getName(),
+        "-Dfs.outage.impl.disable.cache=true",
+        "-Dfailure=" + failure,
+        "-Dlate=" + late,
+        "--skip-bad-files=5",
+        "outage:@/in",
+        "@/out");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "token,false,expired",
+    "nodes,true,obtain block",
+    "other,false,Slow Down",
+    "other,true,Slow Down"
+  })
+  void aGoodFileIsNotSkippedForItsStoresFailure(String failure, boolean late, String message)
+      throws IOException {
+    duringOutage(echo(), failure, late).failed(message);
+    duringOutage(job(Echo.class), failure, late).failed(message);
+  }
+
+  @Test
+  void aForbiddenFileIsSkipped() throws IOException {
+    duringOutage(echo(), "forbidden", false).succeeded();
+    assertThat(output()).isEqualTo("a\n");
   }
 }

@@ -9,6 +9,7 @@ import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.internal.exec.Ended;
 import dev.annoop.runtime.internal.files.Workspace;
+import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import java.io.IOException;
@@ -22,6 +23,10 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapreduce.MRConfig;
 
@@ -109,7 +114,7 @@ public final class JobTester {
             ? requireNonNull(current().rows, "The job has no @InputRows.")
             : RowFiles.bySuffix(name, rows.get(0).getClass());
     try {
-      return file(name, RowFiles.write(spec, rows));
+      return file(name, RowFiles.write(spec, rows, name, current().charset));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -202,12 +207,22 @@ public final class JobTester {
      * skipped}.
      */
     public List<String> sideLines(String name) {
-      return files.lines(files.ofSideOutput(name));
+      return files.lines(sideFiles(name));
     }
 
     /** The rows of a side output that has a format. */
     public <R> List<R> sideRows(String name, Class<R> type) {
-      return files.rows(files.ofSideOutput(name), file -> RowFiles.bySuffix(file, type), type);
+      return files.rows(sideFiles(name), file -> RowFiles.bySuffix(file, type), type);
+    }
+
+    private Stream<String> sideFiles(String name) {
+      Set<String> folders = new TreeSet<>(((Ended) result).sideFolders());
+      folders.add(SkipLedger.FOLDER);
+      if (!folders.contains("_" + name) && !files.ofSideOutput(name).findAny().isPresent()) {
+        throw new NoSuchElementException(
+            "The job has no side output _" + name + ", but " + folders + ".");
+      }
+      return files.ofSideOutput(name);
     }
 
     /** The rows of all part files, read back from the format of the job's {@code @OutputRows}. */

@@ -1,6 +1,10 @@
 package dev.annoop.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.annoop.RowFormat;
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.files.Workspace;
@@ -11,16 +15,21 @@ import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import dev.annoop.runtime.internal.table.RowSink;
+import dev.annoop.runtime.internal.text.TextEncoding;
 import dev.annoop.runtime.internal.write.RowSinks;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Rows as the bytes of a file, by the job's own readers and writers. */
@@ -36,7 +45,32 @@ final class RowFiles {
             () -> new IllegalArgumentException(name + " has no suffix of a format of rows."));
   }
 
-  static byte[] write(RowSpec spec, List<?> rows) throws IOException {
+  /**
+   * As the job expects a file of this name: text in its charset, and compressed if the suffix says
+   * so.
+   */
+  static byte[] write(RowSpec spec, List<?> rows, String name, String charset) throws IOException {
+    byte[] plain = write(spec, rows);
+    if (!RowRules.isBinary(spec.format) && !TextEncoding.of(charset).isUtf8()) {
+      ByteBuffer encoded =
+          Charset.forName(charset).newEncoder().encode(UTF_8.decode(ByteBuffer.wrap(plain)));
+      plain = Arrays.copyOf(encoded.array(), encoded.limit());
+    }
+    if (new Codecs(new Configuration(), true).forFile(name) == null) {
+      return plain;
+    }
+    if (!name.endsWith(".gz")) {
+      throw new IllegalArgumentException(
+          "Rows can be compressed as .gz only. Make " + name + " yourself, and use file().");
+    }
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(plain);
+    }
+    return packed.toByteArray();
+  }
+
+  private static byte[] write(RowSpec spec, List<?> rows) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (RowSink sink =
         RowSinks.open(

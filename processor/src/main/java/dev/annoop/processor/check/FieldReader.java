@@ -116,9 +116,7 @@ final class FieldReader {
   private void read(Member member, Part part, String role) {
     Element field = member.element();
     List<Use> uses =
-        Stream.of(Use.PARAM, Use.CACHE_FILE, Use.SIDE_OUTPUT)
-            .flatMap(name -> scope.find(field, name, part).stream())
-            .toList();
+        Use.ON_FIELDS.stream().flatMap(name -> scope.find(field, name, part).stream()).toList();
     if (uses.isEmpty()) {
       return;
     }

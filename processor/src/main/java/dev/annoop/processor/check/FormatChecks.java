@@ -11,7 +11,6 @@ import dev.annoop.processor.types.TypeFacts;
 import java.math.BigDecimal;
 import java.util.regex.Pattern;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.type.TypeKind;
 
 /**
  * Checks that a format can hold a row, for an input, an output or a side file that is named at one
@@ -54,19 +53,12 @@ record FormatChecks(Scope scope, Place place) {
   }
 
   void checkFlat(String format, TypeElement row) {
-    PlainTypes.fields(row, scope.facts).stream()
-        .filter(
-            field ->
-                field.asType().getKind() != TypeKind.TYPEVAR
-                    && !PlainTypes.isScalar(field.asType(), scope.facts))
+    PlainTypes.fieldTypes(row, scope.facts).entrySet().stream()
+        .filter(field -> !PlainTypes.isScalar(field.getValue(), scope.facts))
         .findFirst()
         .ifPresent(
             field ->
                 scope.report(
-                    Problem.NESTED_ROW,
-                    place,
-                    format,
-                    field.getSimpleName(),
-                    TypeFacts.shortName(row)));
+                    Problem.NESTED_ROW, place, format, field.getKey(), TypeFacts.shortName(row)));
   }
 }

@@ -1,8 +1,6 @@
 package dev.annoop.processor.check;
 
 import dev.annoop.processor.diagnostics.Finding;
-import dev.annoop.processor.diagnostics.Place;
-import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
@@ -13,15 +11,10 @@ import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Unresolved;
 import dev.annoop.processor.types.Use;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
-import javax.lang.model.element.Modifier;
-import javax.lang.model.element.TypeElement;
 
 /** Checks one job, and makes its model if nothing is wrong. */
 public final class JobAnalyzer {
@@ -40,11 +33,7 @@ public final class JobAnalyzer {
       findings.addAll(own);
       return model.filter(unused -> own.isEmpty());
     } catch (Unresolved e) {
-      findings.add(
-          Problem.UNRESOLVED.at(
-              Place.of(job.origin()),
-              TypeFacts.shortName(job.origin()),
-              String.valueOf(e.getMessage())));
+      findings.add(e.at(job.origin()));
       return Optional.empty();
     }
   }
@@ -53,7 +42,7 @@ public final class JobAnalyzer {
     // In a join, the last mapper's values are those that are sorted and streamed.
     JobContext last = inputs.get(inputs.size() - 1);
     Candidate job = last.job;
-    List<Member> configurers = configurers(last);
+    List<Member> configurers = ConfigureReader.read(last);
     for (JobContext input : inputs) {
       input.configured = !configurers.isEmpty();
       input.job.parts().values().forEach(part -> ClassChecks.checkUsable(input, part));
@@ -101,34 +90,5 @@ public final class JobAnalyzer {
             configurers,
             rows,
             deprecated));
-  }
-
-  /** Base classes before their subclasses, and the job's own class last, so that it wins. */
-  private static List<Member> configurers(JobContext context) {
-    TypeFacts facts = context.facts;
-    Set<Member> found = new LinkedHashSet<>();
-    for (Part part : context.job.classes()) {
-      List<TypeElement> lineage = new ArrayList<>(facts.lineage(part.type()));
-      Collections.reverse(lineage);
-      lineage.stream()
-          .flatMap(TypeFacts::methods)
-          .filter(method -> Use.on(method, Use.CONFIGURE).isPresent())
-          .forEach(
-              method -> {
-                if (!method.getModifiers().contains(Modifier.STATIC)
-                    || !facts.isVisibleFrom(facts.packageOf(method), method)
-                    || method.getParameters().size() != 1
-                    || !facts.isAssignable(
-                        facts.hadoopType("mapreduce.Job"),
-                        method.getParameters().get(0).asType())) {
-                  context.report(
-                      Problem.BAD_CONFIGURE,
-                      facts.place(method, part.place()),
-                      method.getSimpleName());
-                }
-                found.add(new Member(method, facts.isVisibleFrom(context.packageName(), method)));
-              });
-    }
-    return List.copyOf(found);
   }
 }

@@ -74,6 +74,14 @@ final class JobContext extends Scope {
     return Optional.ofNullable(annotations.get(name));
   }
 
+  /** Whether this one of the job's classes has the annotation, and no other. */
+  boolean isOnlyOn(Part part, String annotation) {
+    return job.classes().stream()
+        .filter(any -> inherited(any, annotation).isPresent())
+        .toList()
+        .equals(List.of(part));
+  }
+
   boolean has(String annotation) {
     return annotations.containsKey(annotation);
   }

@@ -3,6 +3,8 @@ package dev.annoop.processor.check;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
 import dev.annoop.internal.Glob;
+import dev.annoop.internal.JobRules;
+import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.SizeSyntax;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.JobFinder;
@@ -29,7 +31,6 @@ import javax.lang.model.type.TypeMirror;
 
 /** Turns a job's classes and annotation values into its model, and checks each value on the way. */
 record ModelReader(JobContext context, TypeFlow flow) {
-  private static final long LARGEST_WHOLE_FILE = 2047L << 20;
 
   Optional<String> description() {
     return context.job.job().flatMap(job -> text(job, "description"));
@@ -54,8 +55,7 @@ record ModelReader(JobContext context, TypeFlow flow) {
                             use,
                             "maxFileSize",
                             use.string("maxFileSize"),
-                            LARGEST_WHOLE_FILE,
-                            "2047m"),
+                            JobRules.LARGEST_WHOLE_FILE),
                         use.flag("unpack"),
                         use.flag("decompress"),
                         use.flag("relativePaths"))),
@@ -64,12 +64,7 @@ record ModelReader(JobContext context, TypeFlow flow) {
             .map(
                 use ->
                     new InputModel.Combining(
-                        size(
-                            use,
-                            "maxSplitSize",
-                            text(use, "maxSplitSize"),
-                            Long.MAX_VALUE,
-                            "8388607t"),
+                        size(use, "maxSplitSize", text(use, "maxSplitSize"), "8388607t"),
                         use.flag("mapperPerFile"))),
         rows(Use.INPUT_ROWS, flow.input()),
         Optional.of(flow.input())
@@ -105,13 +100,14 @@ record ModelReader(JobContext context, TypeFlow flow) {
         type(Role.PARTITIONER),
         type(Role.SORT_COMPARATOR),
         type(Role.GROUPING_COMPARATOR),
-        context.job.job().flatMap(job -> count(job, "reducers", 0, 100_000)),
+        context.job.job().flatMap(job -> count(job, "reducers", 0, JobRules.MOST_REDUCERS)),
         context
             .annotation(Use.TOTAL_ORDER)
             .map(
                 use ->
                     new ShuffleModel.TotalOrder(
-                        count(use, "samples", 1, 1_000_000), use.flag("descending").orElse(false))),
+                        count(use, "samples", 1, JobRules.MOST_SAMPLES),
+                        use.flag("descending").orElse(false))),
         context.annotation(Use.SORT_VALUES).map(use -> use.strings("value")));
   }
 
@@ -186,32 +182,21 @@ record ModelReader(JobContext context, TypeFlow flow) {
 
   private Optional<String> mark(Use use, String attribute, String what) {
     Optional<String> mark = use.string(attribute);
-    if (mark.equals(Optional.of(""))) {
-      context.report(
-          Problem.BAD_DELIMITER,
-          use.place(attribute),
-          what,
-          "is empty. Give at least one character");
-    } else if (mark.orElse("").startsWith("\"") && use.flag("quote").orElse(true)) {
-      context.report(
-          Problem.BAD_DELIMITER,
-          use.place(attribute),
-          what,
-          "starts with a quote, as a quoted field does. Change it, or set quote = false");
-    }
+    mark.flatMap(text -> OutputRules.markFault(text, use.flag("quote").orElse(true)))
+        .ifPresent(
+            fault -> context.report(Problem.BAD_DELIMITER, use.place(attribute), what, fault));
     return mark;
   }
 
-  private Optional<String> size(
-      Use use, String attribute, Optional<String> size, long most, String mostShown) {
+  private Optional<String> size(Use use, String attribute, Optional<String> size, String most) {
     boolean valid;
     try {
-      valid = size.map(SizeSyntax::parse).orElse(most) <= most;
+      valid = SizeSyntax.parse(size.orElse(most)) <= SizeSyntax.parse(most);
     } catch (IllegalArgumentException e) {
       valid = false;
     }
     if (!valid) {
-      context.report(Problem.BAD_SIZE, use.place(attribute), size.orElseThrow(), mostShown);
+      context.report(Problem.BAD_SIZE, use.place(attribute), size.orElseThrow(), most);
     }
     return size;
   }

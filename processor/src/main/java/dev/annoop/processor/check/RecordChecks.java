@@ -1,5 +1,6 @@
 package dev.annoop.processor.check;
 
+import dev.annoop.internal.JobRules;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
@@ -84,10 +85,7 @@ final class RecordChecks {
     }
     boolean hashed =
         job.part(Role.PARTITIONER)
-            .map(
-                part ->
-                    TypeFacts.name(part.type())
-                        .matches("org\\.apache\\.hadoop\\..*\\.HashPartitioner"))
+            .map(part -> JobRules.isHashPartitioner(TypeFacts.name(part.type())))
             .orElse(!context.has(Use.TOTAL_ORDER));
     if (hashed
         && !job.reducers().equals(Optional.of(1))

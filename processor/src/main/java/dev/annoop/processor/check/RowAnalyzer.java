@@ -11,10 +11,6 @@ import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Unresolved;
 import dev.annoop.processor.types.Use;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -29,7 +25,6 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
-import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
@@ -81,9 +76,7 @@ public final class RowAnalyzer {
     try {
       return analyze(type, Place.of(type), facts, findings);
     } catch (Unresolved e) {
-      findings.add(
-          Problem.UNRESOLVED.at(
-              Place.of(type), TypeFacts.shortName(type), String.valueOf(e.getMessage())));
+      findings.add(e.at(type));
       return List.of();
     }
   }
@@ -137,6 +130,10 @@ public final class RowAnalyzer {
     if (record) {
       return Optional.empty();
     }
+    if (PlainTypes.fieldTypes(row, facts).size() < fields.size()) {
+      return Optional.of(
+          "one of its fields hides a base class's field of the same name. Rename one");
+    }
     if ((row.getNestingKind().isNested() && !row.getModifiers().contains(Modifier.STATIC))
         || ElementFilter.constructorsIn(row.getEnclosedElements()).stream()
             .noneMatch(
@@ -161,11 +158,7 @@ public final class RowAnalyzer {
   }
 
   private RowModel.Field read(TypeElement row, VariableElement field) {
-    TypeMirror type =
-        Unresolved.check(
-            row.equals(field.getEnclosingElement())
-                ? field.asType()
-                : facts.types.asMemberOf((DeclaredType) row.asType(), field));
+    TypeMirror type = Unresolved.check(PlainTypes.typeOf(field, row, facts));
     List<TypeName> classes =
         Stream.iterate(
                 Optional.of(type),
@@ -209,57 +202,9 @@ public final class RowAnalyzer {
             column.flatMap(use -> use.string("pattern")).filter(pattern -> !pattern.isEmpty()),
             column.flatMap(use -> use.count("precision")),
             column.flatMap(use -> use.count("scale")));
-    columnFault(model, facts.element(leaf).map(TypeFacts::name).orElse(""))
+    ColumnChecks.fault(model, facts.element(leaf).map(TypeFacts::name).orElse(""))
         .ifPresent(reason -> report(Problem.BAD_COLUMN, field, field.getSimpleName(), reason));
     return model;
-  }
-
-  private static Optional<String> columnFault(RowModel.Field field, String leaf) {
-    boolean time = PlainTypes.TIMES.contains(leaf);
-    if (field.optional() && field.type().isPrimitive()) {
-      return Optional.of("is optional, but a primitive cannot be null. Use its box");
-    }
-    if (leaf.equals(PlainTypes.DECIMAL)) {
-      int precision = field.precision().orElse(RowRules.MOST_DIGITS);
-      int scale = field.scale().orElse(0);
-      if (precision < 1 || precision > RowRules.MOST_DIGITS || scale < 0 || scale > precision) {
-        return Optional.of(
-            "needs a precision from 1 to "
-                + RowRules.MOST_DIGITS
-                + ", and a scale from 0 to that. Change them");
-      }
-    } else if (field.scale().isPresent()
-        || field.precision().filter(digits -> !time || digits != 9).isPresent()) {
-      return Optional.of(
-          "has a precision or scale, which only a BigDecimal takes, or a time as precision = 9."
-              + " Remove it");
-    }
-    if (field.pattern().isPresent() && !time && !leaf.equals(PlainTypes.DATE)) {
-      return Optional.of("has a pattern, which only a date or time takes. Remove it");
-    }
-    try {
-      // Writing and reading a value shows a pattern that lacks the day, or has YYYY for yyyy.
-      field
-          .pattern()
-          .map(RowRules::formatter)
-          .ifPresent(
-              pattern -> {
-                ZonedDateTime sample = ZonedDateTime.of(2027, 11, 23, 14, 5, 6, 0, ZoneOffset.UTC);
-                LocalDate unused =
-                    LocalDate.from(
-                        pattern.parse(
-                            pattern.format(
-                                leaf.endsWith("Instant")
-                                    ? sample
-                                    : time ? sample.toLocalDateTime() : sample.toLocalDate())));
-              });
-      return Optional.empty();
-    } catch (IllegalArgumentException | DateTimeException e) {
-      return Optional.of(
-          "has a pattern that cannot write its type and read the date back ("
-              + e.getMessage()
-              + "). Write one such as dd/MM/yyyy");
-    }
   }
 
   private void report(Problem problem, Element element, Object... details) {

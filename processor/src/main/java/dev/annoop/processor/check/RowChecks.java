@@ -10,11 +10,12 @@ import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
@@ -131,30 +132,27 @@ record RowChecks(JobContext context, TypeFlow flow) {
       return;
     }
     TypeMirror row = flow.output().value();
-    Map<String, VariableElement> fields = new LinkedHashMap<>();
-    PlainTypes.row(row, facts).stream()
-        .flatMap(type -> PlainTypes.fields(type, facts).stream())
-        .forEach(field -> fields.put(field.getSimpleName().toString(), field));
-    List<String> names = use.strings("value");
-    for (String name : fields.isEmpty() ? List.<String>of() : names) {
-      VariableElement field = fields.get(name);
-      String fault;
-      if (field == null) {
-        fault = "is not among its fields. Use one of " + String.join(", ", fields.keySet());
-      } else if (!PlainTypes.isScalar(field.asType(), facts)
-          || PlainTypes.isBytes(field.asType())) {
-        fault = "is a list, map, row or byte[]. Use a field that can be a folder's name";
-      } else if (OutputRules.hidesFolder(
-          Use.on(field, Use.COLUMN).flatMap(column -> column.string("name")).orElse(name))) {
-        fault = "would start the name of a hidden folder. Rename the column";
-      } else if (Collections.frequency(names, name) > 1) {
-        fault = "is named twice. Remove one";
-      } else if (names.containsAll(fields.keySet()) && name.equals(names.get(names.size() - 1))) {
-        fault = "would leave the files no column. Remove it";
-      } else {
-        continue;
+    PlainTypes.row(row, facts).ifPresent(type -> checkPartitions(use, type));
+  }
+
+  private void checkPartitions(Use use, TypeElement row) {
+    TypeFacts facts = context.facts;
+    Map<String, String> columns = new LinkedHashMap<>();
+    Set<String> keys = new HashSet<>();
+    for (VariableElement field : PlainTypes.fields(row, facts)) {
+      String name = field.getSimpleName().toString();
+      columns.put(
+          name, Use.on(field, Use.COLUMN).flatMap(column -> column.string("name")).orElse(name));
+      if (PlainTypes.isKey(PlainTypes.typeOf(field, row, facts), facts)) {
+        keys.add(name);
       }
-      context.report(Problem.PARTITION_FIELD, use.place(), row, name, fault);
+    }
+    List<String> names = use.strings("value");
+    for (String name : names) {
+      OutputRules.partitionFault(name, names, columns, keys::contains)
+          .ifPresent(
+              fault ->
+                  context.report(Problem.PARTITION_FIELD, use.place(), row.asType(), name, fault));
     }
   }
 
@@ -163,6 +161,21 @@ record RowChecks(JobContext context, TypeFlow flow) {
     TypeMirror value = flow.mapOutput().value();
     conflict(use, context.job.part(Role.GROUPING_COMPARATOR).isPresent(), "groupingComparator");
     conflict(use, context.job.saysMapOnly(), "reducers = 0");
+    if (context
+            .job
+            .part(Role.REDUCER)
+            .filter(
+                reducer ->
+                    facts.isSubtype(reducer.type().asType(), "dev.annoop.runtime.JoinReducer"))
+            .isPresent()
+        && context.isOnlyOn(context.job.mappers().get(0), Use.SORT_VALUES)) {
+      context.report(
+          Problem.MISPLACED,
+          use.place(),
+          use.name(),
+          "on the reducer or the second mapper: a join sorts only its streamed side");
+      return;
+    }
     List<String> fields =
         PlainTypes.row(value, facts).filter(row -> PlainTypes.isShuffled(value, facts)).stream()
             .flatMap(row -> PlainTypes.fields(row, facts).stream())

@@ -42,7 +42,7 @@ public final class WorkflowAnalyzer {
                 ? "the driver finds no run(Flow) to call. Add one that is not private or static"
                 : "it is generic. Remove its type parameters");
       }
-      checkNothingMisplaced(scope, type);
+      facts.lineage(type).forEach(owner -> checkNothingMisplaced(scope, owner, part));
       FieldReader.Fields fields = FieldReader.ofWorkflow(scope, part);
       WorkflowModel model =
           new WorkflowModel(
@@ -57,9 +57,7 @@ public final class WorkflowAnalyzer {
       findings.addAll(scope.findings);
       return Optional.of(model).filter(unused -> scope.findings.isEmpty());
     } catch (Unresolved e) {
-      findings.add(
-          Problem.UNRESOLVED.at(
-              Place.of(type), TypeFacts.shortName(type), String.valueOf(e.getMessage())));
+      findings.add(e.at(type));
       return Optional.empty();
     }
   }
@@ -77,7 +75,7 @@ public final class WorkflowAnalyzer {
         .findFirst();
   }
 
-  private static void checkNothingMisplaced(Scope scope, TypeElement type) {
+  private static void checkNothingMisplaced(Scope scope, TypeElement type, Part workflow) {
     Stream.concat(
             Stream.of(type),
             type.getEnclosedElements().stream().filter(member -> !(member instanceof TypeElement)))
@@ -85,6 +83,10 @@ public final class WorkflowAnalyzer {
         .filter(use -> !List.of(Use.WORKFLOW, Use.PARAM, Use.MAP_REDUCE_JOB).contains(use.name()))
         .forEach(
             use ->
-                scope.report(Problem.MISPLACED, use.place(), use.name(), "in the job of a step"));
+                scope.report(
+                    Problem.MISPLACED,
+                    scope.facts.isSource(type) ? use.place() : workflow.place(),
+                    use.name(),
+                    "in the job of a step"));
   }
 }

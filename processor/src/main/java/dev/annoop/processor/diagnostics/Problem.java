@@ -51,8 +51,8 @@ public enum Problem {
   TYPE_MISMATCH("TypeMismatch", "%s emits %s %ss, but %s takes %s. Change one of the two."),
   NEEDS_INPUT_FORMAT(
       "NeedsInputFormat",
-      "%s takes <%s, %s>, but lines come as <LongWritable, Text>. Take those, add @WholeFile, or"
-          + " name an inputFormat in @MapReduceJob."),
+      "%s takes <%s, %s>, but lines come as <Long, String> or <LongWritable, Text>. Take those, add"
+          + " @WholeFile, or name an inputFormat in @MapReduceJob."),
   COMBINER_TYPES(
       "CombinerTypes",
       "The combiner %s turns %s %ss into %s. Hadoop may run it any number of times, so it must emit"
@@ -88,8 +88,8 @@ public enum Problem {
   CONFLICT("Conflict", "%s cannot be used with %s. Remove one of the two."),
   WHOLE_FILE_TYPES(
       "WholeFileTypes",
-      "%s takes <%s, %s>. Under @WholeFile, take a Text or NullWritable key and a BytesWritable or"
-          + " Text value."),
+      "%s takes <%s, %s>. Under @WholeFile, take a String, Text or NullWritable key, and a String,"
+          + " Text, byte[] or BytesWritable value."),
   OWN_SPLITS(
       "OwnSplits",
       "%s makes its own splits or listing, so @%s cannot work. Remove it, or use a format that only"

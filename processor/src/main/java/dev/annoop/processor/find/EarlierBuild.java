@@ -1,10 +1,8 @@
 package dev.annoop.processor.find;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -27,23 +25,10 @@ public final class EarlierBuild {
   private final Elements elements;
   private final List<String> drivers;
 
-  public EarlierBuild(ProcessingEnvironment environment, String listFile) {
+  public EarlierBuild(ProcessingEnvironment environment, List<String> drivers) {
     this.filer = environment.getFiler();
     this.elements = environment.getElementUtils();
-    this.drivers = readDrivers(listFile);
-  }
-
-  private List<String> readDrivers(String listFile) {
-    try (InputStream in =
-        filer.getResource(StandardLocation.CLASS_OUTPUT, "", listFile).openInputStream()) {
-      return new String(in.readAllBytes(), UTF_8).lines().filter(line -> !line.isBlank()).toList();
-    } catch (IOException e) {
-      return List.of();
-    }
-  }
-
-  public boolean listedJobs() {
-    return !drivers.isEmpty();
+    this.drivers = drivers;
   }
 
   /**

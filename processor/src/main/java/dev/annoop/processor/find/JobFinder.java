@@ -39,19 +39,18 @@ public final class JobFinder {
   private final Set<TypeElement> claimed = new HashSet<>();
 
   /** Classes that other classes being compiled extend. */
-  private final Set<TypeElement> bases = new HashSet<>();
+  private final Set<TypeElement> bases;
 
-  private JobFinder(TypeFacts facts, List<Finding> findings) {
+  private JobFinder(Set<TypeElement> bases, TypeFacts facts, List<Finding> findings) {
+    this.bases = bases;
     this.facts = facts;
     this.findings = findings;
     this.kin = new Kin(facts, bases);
   }
 
   public static List<Candidate> find(
-      List<TypeElement> types, TypeFacts facts, List<Finding> findings) {
-    JobFinder finder = new JobFinder(facts, findings);
-    finder.forEach(
-        types, type -> finder.bases.addAll(facts.lineage(type).stream().skip(1).toList()));
+      List<TypeElement> types, Set<TypeElement> bases, TypeFacts facts, List<Finding> findings) {
+    JobFinder finder = new JobFinder(bases, facts, findings);
     finder.forEach(
         types,
         type -> Use.on(type, Use.MAP_REDUCE_JOB).ifPresent(job -> finder.addExplicit(type, job)));
@@ -61,7 +60,13 @@ public final class JobFinder {
                 .forEach(part -> finder.claimed.add(part.type())));
     finder.forEach(types, finder::addConventional);
     Inheritance inheritance = new Inheritance(List.copyOf(finder.jobs), finder.kin, facts);
-    finder.jobs.removeIf(job -> inheritance.check(job).map(findings::add).isPresent());
+    finder.jobs.removeIf(
+        job ->
+            job.byInput().stream()
+                .flatMap(input -> inheritance.check(input).stream())
+                .findFirst()
+                .map(findings::add)
+                .isPresent());
     Leftovers leftovers = new Leftovers(finder.jobs, finder.bases, facts, findings);
     // A class whose pairing failed would only be reported twice.
     if (findings.isEmpty()) {
@@ -77,9 +82,7 @@ public final class JobFinder {
       } catch (Unresolved e) {
         if (Stream.concat(Stream.of(type), type.getEnclosedElements().stream())
             .anyMatch(e2 -> Use.all(e2).findAny().isPresent())) {
-          findings.add(
-              Problem.UNRESOLVED.at(
-                  Place.of(type), TypeFacts.shortName(type), String.valueOf(e.getMessage())));
+          findings.add(e.at(type));
         }
       }
     }

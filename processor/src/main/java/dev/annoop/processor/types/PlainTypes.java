@@ -1,7 +1,9 @@
 package dev.annoop.processor.types;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import javax.lang.model.element.ElementKind;
@@ -106,5 +108,25 @@ public final class PlainTypes {
               .toList());
     }
     return fields;
+  }
+
+  /** A field's type as this row has it, with the type arguments that it gives its base classes. */
+  public static TypeMirror typeOf(VariableElement field, TypeElement row, TypeFacts facts) {
+    return row.equals(field.getEnclosingElement())
+        ? field.asType()
+        : facts.types.asMemberOf((DeclaredType) row.asType(), field);
+  }
+
+  /** By name, in the order of {@link #fields}. */
+  public static Map<String, TypeMirror> fieldTypes(TypeElement row, TypeFacts facts) {
+    Map<String, TypeMirror> types = new LinkedHashMap<>();
+    fields(row, facts)
+        .forEach(field -> types.put(field.getSimpleName().toString(), typeOf(field, row, facts)));
+    return types;
+  }
+
+  /** Whether a value can be a map's key or a folder's name. */
+  public static boolean isKey(TypeMirror type, TypeFacts facts) {
+    return isScalar(type, facts) && !isBytes(type);
   }
 }

@@ -1,5 +1,9 @@
 package dev.annoop.processor.types;
 
+import dev.annoop.processor.diagnostics.Finding;
+import dev.annoop.processor.diagnostics.Place;
+import dev.annoop.processor.diagnostics.Problem;
+import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
 
@@ -16,5 +20,11 @@ public final class Unresolved extends RuntimeException {
       throw new Unresolved(type);
     }
     return type;
+  }
+
+  /** What to report if no later round resolves it. */
+  public Finding at(TypeElement type) {
+    return Problem.UNRESOLVED.at(
+        Place.of(type), TypeFacts.shortName(type), String.valueOf(getMessage()));
   }
 }

@@ -51,6 +51,9 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   public static final List<String> ON_JOBS =
       List.of(TOTAL_ORDER, OUTPUT_DELIMITER, OUTPUT_ROWS, SORT_VALUES, PARTITION_BY);
 
+  /** Those that fill a field of a mapper or a reducer. */
+  public static final List<String> ON_FIELDS = List.of(PARAM, CACHE_FILE, SIDE_OUTPUT);
+
   /** Those that belong to jobs, and not to rows. */
   public static Stream<Use> all(Element element) {
     return ours(element).filter(use -> !List.of(ROW, COLUMN, DESCENDING).contains(use.name()));

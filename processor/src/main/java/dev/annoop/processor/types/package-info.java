@@ -1,2 +1,2 @@
-/** Questions about the compiler's types and annotations, with no knowledge of jobs. */
+/** Questions about the compiler's types and annotations, and the roles that classes can play. */
 package dev.annoop.processor.types;

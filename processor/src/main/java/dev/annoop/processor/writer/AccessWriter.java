@@ -5,6 +5,7 @@ import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.annoop.processor.types.Names;
+import dev.annoop.processor.types.Use;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
@@ -33,14 +34,9 @@ final class AccessWriter {
             .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
             .addMethod(MethodSpec.constructorBuilder().addModifiers(Modifier.PRIVATE).build());
     for (Element member : declaring.getEnclosedElements()) {
-      if (!(member instanceof TypeElement)
-          && member.getAnnotationMirrors().stream()
-              .anyMatch(
-                  mirror ->
-                      mirror
-                          .getAnnotationType()
-                          .toString()
-                          .matches("dev\\.annoop\\.(Param|CacheFile|SideOutput|Configure)"))) {
+      if (Use.all(member)
+          .map(Use::name)
+          .anyMatch(name -> Use.ON_FIELDS.contains(name) || name.equals(Use.CONFIGURE))) {
         access.addMethod(forward(declaring, member));
       }
     }

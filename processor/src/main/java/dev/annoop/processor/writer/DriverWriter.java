@@ -1,5 +1,7 @@
 package dev.annoop.processor.writer;
 
+import static dev.annoop.processor.writer.Literals.literal;
+
 import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
@@ -8,13 +10,10 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.WildcardTypeName;
-import dev.annoop.RowFormat;
 import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
-import dev.annoop.processor.model.Member;
 import dev.annoop.processor.model.OptionModel;
-import dev.annoop.processor.model.SideOutputModel;
 import dev.annoop.processor.model.WorkflowModel;
 import dev.annoop.processor.types.Names;
 import java.util.ArrayList;
@@ -30,8 +29,6 @@ final class DriverWriter {
   private static final ClassName TYPED_DRIVER =
       ClassName.get("dev.annoop.runtime.driver", "TypedDriver");
   private static final ClassName JOB_SPEC = ClassName.get("dev.annoop.runtime.driver", "JobSpec");
-  private static final ClassName OPTION = ClassName.get("dev.annoop.runtime.fields", "Option");
-  private static final ClassName SIDE_FILE = ClassName.get("dev.annoop.runtime.fields", "SideFile");
 
   private static final ClassName FLOW = ClassName.get("dev.annoop.runtime", "Flow");
   private static final ClassName RECORDS = ClassName.get("dev.annoop.runtime", "Records");
@@ -42,21 +39,7 @@ final class DriverWriter {
   private DriverWriter() {}
 
   static TypeSpec driver(JobModel job) {
-    CodeBlock.Builder calls = SpecCalls.of(job).toBuilder().add(fields(job.fields()));
-    for (SideOutputModel side : job.sideOutputs()) {
-      calls.add(
-          "\n.sideOutput($>$>\n$T.class,\n$L,\n$L$T.class,\n$L)$<$<",
-          side.owner(),
-          literal(side.name()),
-          side.format()
-              .map(format -> CodeBlock.of("$T.$L,\n", RowFormat.class, format))
-              .orElse(CodeBlock.of("")),
-          side.type(),
-          setter(side.role(), side.field()));
-    }
-    for (Member method : job.configurers()) {
-      calls.add("\n.configure($T::$L)", holder(method), method.name());
-    }
+    CodeBlock.Builder calls = SpecCalls.of(job).toBuilder().add(MemberCalls.of(job));
     return frame(job.driver(), job.sources().get(0), job.standsAlone(), job.deprecated())
         .addSuperinterface(asStep(job))
         .addMethod(define(job.name(), calls.build()))
@@ -71,7 +54,8 @@ final class DriverWriter {
         "\n.workflow($T.class, (workflow, flow) -> workflow.run(flow))",
         ClassName.get(workflow.type()));
     return frame(workflow.driver(), workflow.type(), true, workflow.deprecated())
-        .addMethod(define(workflow.name(), calls.add(fields(workflow.fields())).build()))
+        .addMethod(
+            define(workflow.name(), calls.add(MemberCalls.fields(workflow.fields())).build()))
         .addMethods(fieldMethods(workflow.driver(), workflow.fields()))
         .build();
   }
@@ -162,7 +146,7 @@ final class DriverWriter {
     Map<String, MethodSpec> methods = new LinkedHashMap<>();
     for (FieldModel field : fields) {
       OptionModel option = field.option();
-      boolean file = !option.sideFile().isEmpty();
+      boolean file = option.sideFile().isPresent();
       methods.putIfAbsent(
           option.name(),
           with(
@@ -188,73 +172,5 @@ final class DriverWriter {
         .addModifiers(Modifier.PUBLIC)
         .returns(driver)
         .addParameter(type, parameter);
-  }
-
-  private static CodeBlock fields(List<FieldModel> fields) {
-    CodeBlock.Builder code = CodeBlock.builder();
-    for (FieldModel field : fields) {
-      code.add(
-          "\n.field($>$>\n$T.class,\n$L,\n$L)$<$<",
-          field.owner(),
-          option(field.option()),
-          setter(field.role(), field.field()));
-    }
-    return code.build();
-  }
-
-  private static CodeBlock option(OptionModel option) {
-    CodeBlock.Builder code = CodeBlock.builder();
-    if (option.sideFile().isEmpty()) {
-      code.add("$T.param($L, $T.class)", OPTION, literal(option.name()), option.type());
-    } else {
-      code.add(
-          "$T.cacheFile($L, $T.$L", OPTION, literal(option.name()), SIDE_FILE, option.sideFile());
-      code.add(
-          option.defaultPath().isEmpty()
-              ? CodeBlock.of(")")
-              : CodeBlock.of(", $L)", literal(option.defaultPath())));
-    }
-    if (option.required()) {
-      code.add(".required()");
-    }
-    if (!option.description().isEmpty()) {
-      code.add("$>$>\n.describedAs($L)$<$<", literal(option.description()));
-    }
-    return code.build();
-  }
-
-  private static CodeBlock setter(String role, Member field) {
-    return field.direct()
-        ? CodeBlock.of("($1L, value) -> $1L.$2L = value", role, field.name())
-        : CodeBlock.of("$T::$L", holder(field), field.name());
-  }
-
-  private static ClassName holder(Member member) {
-    return member.direct()
-        ? ClassName.get(member.declaringType())
-        : AccessWriter.name(member.declaringType());
-  }
-
-  static CodeBlock literal(Object value) {
-    if (value instanceof TypeName type) {
-      return CodeBlock.of("$T.class", type);
-    }
-    return CodeBlock.of("$L", value instanceof String text ? quote(text) : value);
-  }
-
-  /** JavaPoet's own form breaks a string into lines at each newline. */
-  private static String quote(String text) {
-    StringBuilder quoted = new StringBuilder("\"");
-    text.chars()
-        .forEach(
-            c -> {
-              int escape = "\"\\\t\n\r".indexOf(c);
-              if (escape >= 0) {
-                quoted.append('\\').append("\"\\tnr".charAt(escape));
-              } else {
-                quoted.append(c < ' ' ? String.format("\\u%04x", c) : Character.toString(c));
-              }
-            });
-    return quoted.append('"').toString();
   }
 }

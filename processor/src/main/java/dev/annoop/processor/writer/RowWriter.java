@@ -78,12 +78,10 @@ final class RowWriter {
         CodeBlock.builder()
             .add(
                 "field($L, $L)",
-                DriverWriter.literal(field.field()),
-                field.classes().stream()
-                    .map(DriverWriter::literal)
-                    .collect(CodeBlock.joining(", ")));
-    field.name().ifPresent(name -> code.add(".name($L)", DriverWriter.literal(name)));
-    field.pattern().ifPresent(pattern -> code.add(".pattern($L)", DriverWriter.literal(pattern)));
+                Literals.literal(field.field()),
+                field.classes().stream().map(Literals::literal).collect(CodeBlock.joining(", ")));
+    field.name().ifPresent(name -> code.add(".name($L)", Literals.literal(name)));
+    field.pattern().ifPresent(pattern -> code.add(".pattern($L)", Literals.literal(pattern)));
     field.precision().ifPresent(digits -> code.add(".precision($L)", digits));
     field.scale().ifPresent(digits -> code.add(".scale($L)", digits));
     return code.add(field.optional() ? ".optional()" : "")

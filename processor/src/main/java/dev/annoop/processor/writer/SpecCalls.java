@@ -132,6 +132,6 @@ final class SpecCalls {
     code.add(
         "\n.$L($L)",
         method,
-        Arrays.stream(arguments).map(DriverWriter::literal).collect(CodeBlock.joining(",$W")));
+        Arrays.stream(arguments).map(Literals::literal).collect(CodeBlock.joining(",$W")));
   }
 }

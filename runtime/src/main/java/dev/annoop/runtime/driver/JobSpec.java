@@ -22,7 +22,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 
 /**
- * The wiring of a job. Each method stands for the annotation attribute of the same name. Mappers,
+ * The wiring of a job. Most methods stand for the annotation attribute of the same name. Mappers,
  * combiners, reducers, partitioners and input formats may be of either Hadoop API.
  */
 public final class JobSpec {
@@ -244,10 +244,7 @@ public final class JobSpec {
     return this;
   }
 
-  /**
-   * Makes each file one record: {@code Text} or {@code NullWritable}, and {@code BytesWritable} or
-   * {@code Text}.
-   */
+  /** Makes each file one record, of the types that {@link dev.annoop.WholeFile} allows. */
   public JobSpec wholeFile(Class<?> key, Class<?> value) {
     draft.input().wholeFilePath = key != NullWritable.class;
     draft.input().wholeFileValue =

@@ -1,7 +1,6 @@
 package dev.annoop.runtime.output;
 
 import dev.annoop.runtime.internal.spec.OutputSpec;
-import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.write.DelimitedWriter;
 import dev.annoop.runtime.internal.write.PartFiles;
 import dev.annoop.runtime.internal.write.TextFileFormat;
@@ -18,8 +17,6 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
  * @param <V> the type of the rest
  */
 public class DelimitedOutputFormat<K, V> extends TextFileFormat<K, V> {
-  /** The name of the counter of quoted fields. */
-  public static final String QUOTED_FIELDS = Counts.QUOTED_FIELDS;
 
   /**
    * Internal.

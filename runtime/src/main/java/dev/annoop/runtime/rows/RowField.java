@@ -3,7 +3,8 @@ package dev.annoop.runtime.rows;
 import dev.annoop.runtime.internal.row.ColumnSpec;
 
 /**
- * One field of a {@link RowType}. Each method stands for an attribute of {@link dev.annoop.Column}.
+ * One field of a {@link RowType}. Its methods stand for {@link dev.annoop.Column} and {@link
+ * dev.annoop.Descending}.
  */
 public final class RowField {
   final ColumnSpec spec;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.text.Sizes;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -110,7 +109,7 @@ public final class PieceBytes implements Closeable {
     FSDataInputStream in =
         UserPaths.isLocal(piece.path)
             ? LocalDisk.read(UserPaths.toFile(piece.path), conf)
-            : openRemote(fileSystem(piece), piece);
+            : RemoteStream.open(fileSystem(piece), piece);
     file = in;
     return in;
   }
@@ -147,17 +146,11 @@ public final class PieceBytes implements Closeable {
     // Found on the task's thread, so that it acts as the job's user.
     FileSystem fs = fileSystem(piece);
     return () -> {
-      try (FSDataInputStream in = openRemote(fs, piece)) {
+      try (FSDataInputStream in = RemoteStream.open(fs, piece)) {
         OwnedRecords owned = new OwnedRecords(in, piece, delimiter);
         return ReadAhead.Fetched.of(owned, owned.from, piece);
       }
     };
-  }
-
-  /** With a buffer no larger than the piece, so that a sample's windows read little else. */
-  private static FSDataInputStream openRemote(FileSystem fs, Piece piece) throws IOException {
-    return fs.open(
-        new Path(piece.path), (int) Math.max(4 * Sizes.KB, Math.min(64 * Sizes.KB, piece.length)));
   }
 
   private FileSystem fileSystem(Piece piece) throws IOException {

@@ -1,7 +1,6 @@
 package dev.annoop.runtime.internal.cli;
 
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
@@ -22,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -262,15 +260,15 @@ public final class Arguments {
     for (CommandLine.Model.OptionSpec option : parsed.matchedOptionsSet()) {
       String name = option.longestName();
       Object value = option.getValue();
-      if (Request.HADOOP_OPTIONS.contains(name) && values.containsKey(name)) {
-        value =
-            Stream.of(values.get(name), value)
-                .flatMap(list -> ((List<?>) list).stream())
-                .collect(toList());
+      if (Request.HADOOP_OPTIONS.contains(name)) {
+        Request.append(values, name, (List<?>) value);
+      } else {
+        values.put(
+            name,
+            delimited && name.equals(Request.DELIMITER.name)
+                ? Escapes.read((String) value)
+                : value);
       }
-      values.put(
-          name,
-          delimited && name.equals(Request.DELIMITER.name) ? Escapes.read((String) value) : value);
     }
     return new Request(values, Arrays.asList(parsed.matchedPositionalValue(0, new String[0])));
   }
@@ -317,9 +315,7 @@ public final class Arguments {
     String[] shielded = args.clone();
     for (int i = 0; i < args.length && !args[i].equals("--"); i++) {
       // Its value is optional, but the next argument is never it.
-      if (args[i].equals(Request.OVERWRITE.name) && partitioned) {
-        throw Request.bareOverwrite();
-      } else if (args[i].equals(Request.OVERWRITE.name) && workflow) {
+      if (args[i].equals(Request.OVERWRITE.name) && (partitioned || workflow)) {
         shielded[i] += "=true";
       }
       String[] parts = args[i].split("=", 2);

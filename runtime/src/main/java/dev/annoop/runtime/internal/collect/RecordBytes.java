@@ -23,25 +23,13 @@ final class RecordBytes {
   }
 
   void set(Object key, Object value) throws IOException {
-    check("key", key, keyClass);
-    check("value", value, valueClass);
+    Serial.checkType("key", key, keyClass);
+    Serial.checkType("value", value, valueClass);
     keyLength = keys.write(key).length;
     values.append(value);
   }
 
   int valueLength() {
     return bytes.length - keyLength;
-  }
-
-  private static void check(String side, Object given, Class<?> wanted) throws IOException {
-    if (given.getClass() != wanted) {
-      throw new IOException(
-          "Type mismatch in "
-              + side
-              + " from map: expected "
-              + wanted.getName()
-              + ", received "
-              + given.getClass().getName());
-    }
   }
 }

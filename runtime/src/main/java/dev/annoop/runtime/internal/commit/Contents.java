@@ -19,9 +19,14 @@ final class Contents {
   private final Map<String, String> before;
   private final NavigableMap<String, FileStatus> now;
 
-  Contents(WorkFolder work) throws IOException {
+  /**
+   * Looks only into the folders that the run may change, since a table may have thousands of
+   * others.
+   */
+  Contents(WorkFolder work, Predicate<String> entered) throws IOException {
     this.before = work.store.load(work.started);
-    this.now = work.store.tree(work.output, name -> name.equals(work.name()) || isTrash(name));
+    this.now =
+        work.store.tree(work.output, name -> name.equals(work.name()) || isTrash(name), entered);
   }
 
   /** The root of an encryption zone holds that zone's trash. */

@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Overwrite;
+import dev.annoop.runtime.internal.spec.StepLinks;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +17,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
@@ -39,17 +41,19 @@ final class Publication {
   void publish(Destination destination, int partitionDepth) throws IOException {
     Overwrite overwrite = destination.overwrite;
     claim();
-    Contents contents = new Contents(work);
+
     NavigableMap<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
+    Predicate<String> replaced =
+        name ->
+            overwrite != Overwrite.PARTITIONS
+                || isReplaced(name, result, destination.sideFolders, partitionDepth);
+    Contents contents = new Contents(work, replaced.or(result::containsKey));
     Map<String, FileStatus> arrivals = contents.arrivals();
     checkNoRival(arrivals, result);
     // A format that writes no files, such as one for a database, replaces none.
-    if (overwrite == Overwrite.ALL && (store.exists(work.result) || !arrivals.isEmpty())) {
-      moveAside(contents.earlierOutput(name -> true));
-    } else if (overwrite == Overwrite.PARTITIONS) {
-      moveAside(
-          contents.earlierOutput(
-              name -> isReplaced(name, result, destination.sideFolders, partitionDepth)));
+    if (overwrite == Overwrite.PARTITIONS
+        || (overwrite == Overwrite.ALL && (store.exists(work.result) || !arrivals.isEmpty()))) {
+      moveAside(contents.earlierOutput(replaced));
     }
     moveIn(result);
     for (WorkFolder other : work.others()) {
@@ -68,7 +72,7 @@ final class Publication {
           || result.containsKey(top)
           || top.equals(WorkFolder.SUCCESS)
           || top.equals(SkipLedger.FOLDER)
-          || top.matches("_step-\\d+")
+          || StepLinks.isFolder(top)
           || sideFolders.contains(top);
     }
     return names.size() >= depth && result.containsKey(String.join("/", names.subList(0, depth)));

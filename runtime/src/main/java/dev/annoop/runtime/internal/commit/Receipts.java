@@ -13,8 +13,10 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 
 /** What each task says that it wrote, so that a result with files missing is never published. */
 final class Receipts {
@@ -22,6 +24,12 @@ final class Receipts {
 
   Receipts(WorkFolder work) {
     this.work = work;
+  }
+
+  /** Whether each file is sure to have the same name and length in the result as in its task. */
+  static boolean keepsNames(OutputCommitter committer) {
+    return committer.getClass() == FileOutputCommitter.class
+        || committer.getClass().getName().endsWith(".manifest.ManifestCommitter");
   }
 
   /** The lengths of the files below a folder, by relative path. */
@@ -80,8 +88,11 @@ final class Receipts {
     return count(job, type) - count(job, type) * percent / 100;
   }
 
-  /** The first file that is not in the result as its task left it. */
-  Optional<Refusal> findLoss() throws IOException {
+  /**
+   * The first file that is not in the result as its task left it, or with {@code mayHoldStrays},
+   * that is of no task that committed.
+   */
+  Optional<Refusal> findFault(boolean mayHoldStrays) throws IOException {
     Map<String, String> found = filesIn(work.result);
     Set<String> seen = new HashSet<>();
     for (FileStatus receipt : work.store.list(work.receipts)) {
@@ -100,7 +111,18 @@ final class Receipts {
         }
       }
     }
-    return Optional.empty();
+    return found.keySet().stream()
+        .filter(name -> mayHoldStrays && FileNames.isOfTask(name) && !seen.contains(name))
+        .findFirst()
+        .map(
+            name ->
+                new Refusal(
+                    "The result holds "
+                        + name
+                        + ", which an attempt left when it died, so rows may stand twice. Run"
+                        + " again, with "
+                        + FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION
+                        + "=1 to be safe from that."));
   }
 
   static Refusal lost(String what) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,7 @@ import java.util.NavigableMap;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -85,23 +86,49 @@ public final class Store {
   /** Everything below a folder by its relative path, but for the top-level names left out. */
   public NavigableMap<String, FileStatus> tree(Path root, Predicate<String> leftOut)
       throws IOException {
+    return tree(root, leftOut, folder -> true);
+  }
+
+  /**
+   * Enters only the folders that it is told to. Goes level by level, many at once where each is a
+   * request.
+   */
+  NavigableMap<String, FileStatus> tree(
+      Path root, Predicate<String> leftOut, Predicate<String> entered) throws IOException {
     NavigableMap<String, FileStatus> tree = new TreeMap<>();
+    Map<String, FileStatus> level = new HashMap<>();
     for (FileStatus entry : list(root)) {
       if (!leftOut.test(entry.getPath().getName())) {
-        add(entry, "", tree);
+        level.put(entry.getPath().getName(), entry);
       }
+    }
+    while (!level.isEmpty()) {
+      tree.putAll(level);
+      Map<String, FileStatus> next = new ConcurrentHashMap<>();
+      List<Futures.Work> listings = new ArrayList<>();
+      level.forEach(
+          (name, entry) -> {
+            if (entry.isDirectory() && entered.test(name)) {
+              listings.add(
+                  () ->
+                      list(entry.getPath())
+                          .forEach(
+                              child -> next.put(name + "/" + child.getPath().getName(), child)));
+            }
+          });
+      runAll(listings);
+      level = next;
     }
     return tree;
   }
 
-  private void add(FileStatus entry, String prefix, Map<String, FileStatus> tree)
-      throws IOException {
-    String name = prefix + entry.getPath().getName();
-    tree.put(name, entry);
-    if (entry.isDirectory()) {
-      for (FileStatus child : list(entry.getPath())) {
-        add(child, name + "/", tree);
-      }
+  private void runAll(List<Futures.Work> requests) throws IOException {
+    if (!local) {
+      Futures.runAll(requests, THREADS);
+      return;
+    }
+    for (Futures.Work request : requests) {
+      request.run();
     }
   }
 
@@ -153,23 +180,15 @@ public final class Store {
    */
   void moveAll(Collection<String> names, Path from, Path to) throws IOException {
     Set<Path> parents = new HashSet<>();
-    List<Callable<Boolean>> moves = new ArrayList<>();
+    List<Futures.Work> moves = new ArrayList<>();
     for (String name : names) {
       Path target = UserPaths.child(to, name);
       if (parents.add(target.getParent())) {
         makeFolder(target.getParent());
       }
-      if (local) {
-        move(UserPaths.child(from, name), target);
-      } else {
-        moves.add(
-            () -> {
-              move(UserPaths.child(from, name), target);
-              return true;
-            });
-      }
+      moves.add(() -> move(UserPaths.child(from, name), target));
     }
-    Futures.runAll(moves, THREADS);
+    runAll(moves);
   }
 
   public void delete(Path path) throws IOException {

@@ -5,6 +5,7 @@ import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.files.Workspace;
+import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Settings;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.Site;
@@ -48,6 +49,9 @@ final class LocalEngine implements Engine {
       // For this job alone, so not in Hadoop's JVM-wide cache.
       settings.put("fs.file.impl", LocalDisk.class.getName());
       settings.put("fs.file.impl.disable.cache", "true");
+      // S3A buffers its uploads on the local disk, with the job's settings but not its class
+      // loader.
+      Classes.showToHadoop(LocalDisk.class);
     }
     // The runner asks a mapred format for one split, whatever is configured.
     settings.put(MRJobConfig.NUM_MAPS, "1");

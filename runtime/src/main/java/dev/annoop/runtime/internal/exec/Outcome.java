@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.task.Counts;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -175,6 +176,11 @@ public final class Outcome implements Ended {
   @Override
   public Spec spec() {
     return spec;
+  }
+
+  @Override
+  public Collection<String> sideFolders() {
+    return spec.sideFolders();
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.exec;
 import dev.annoop.runtime.internal.listing.Listing;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import dev.annoop.runtime.internal.sample.SplitPoints;
+import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.split.InputPlan;
 import dev.annoop.runtime.internal.split.PieceGroup;
@@ -89,7 +90,8 @@ final class Report {
                 + Sizes.count(outcome.skippedRecords(), "record")
                 + " skipped; see "
                 + output
-                + "/_skipped");
+                + "/"
+                + SkipLedger.FOLDER);
       }
       for (OutputSpec side : plan.spec.sideOutputs()) {
         long count = outcome.counter(Counts.SIDE_GROUP, side.name);

@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.commit.Store;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.spec.StepLinks;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -44,7 +45,7 @@ final class StepFolders implements Closeable {
         FileSystem.mkdirs(fs, folder, PRIVATE);
       }
     }
-    return new Path(home, "step-" + number);
+    return new Path(home, StepLinks.label(number));
   }
 
   /**

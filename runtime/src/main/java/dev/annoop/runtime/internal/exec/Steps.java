@@ -1,7 +1,6 @@
 package dev.annoop.runtime.internal.exec;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.Flow;
@@ -188,7 +187,7 @@ final class Steps implements Flow, Closeable {
                   requestFor(draft, links, number, inputs),
                   driver.getConf() == null ? site : driver.getConf());
       if (intermediate) {
-        folders.setSideOutputsAside(outcome.output(), "step-" + number);
+        folders.setSideOutputsAside(outcome.output(), StepLinks.label(number));
         pathsRead.addAll(outcome.pathsRead);
         outcome.pathsRead = Collections.emptyList();
       }
@@ -227,8 +226,7 @@ final class Steps implements Flow, Closeable {
       paths.add(request.paths.get(arguments.size()));
       links.carried = folders.sideOutputs();
       links.readEarlier = pathsRead;
-      links.earlierSideFolders =
-          outcomes.stream().flatMap(step -> step.spec().sideFolders().stream()).collect(toSet());
+      links.earlierSideFolders = WorkflowOutcome.sideFolders(outcomes);
     }
     return new Request(values, paths, links);
   }
@@ -243,12 +241,7 @@ final class Steps implements Flow, Closeable {
     FOR_ALL.forEach(flag -> request.get(flag).ifPresent(value -> values.put(flag.name, value)));
     values.putAll(draft.presets);
     values.put(Request.OVERWRITE.name, intermediate ? Overwrite.NOTHING : overwrite);
-    for (String option : Request.HADOOP_OPTIONS) {
-      List<Object> all =
-          new ArrayList<>((List<?>) values.getOrDefault(option, Collections.emptyList()));
-      all.addAll(request.all(option));
-      values.put(option, all);
-    }
+    Request.HADOOP_OPTIONS.forEach(option -> Request.append(values, option, request.all(option)));
     return values;
   }
 

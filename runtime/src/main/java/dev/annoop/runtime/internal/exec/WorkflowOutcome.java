@@ -1,14 +1,17 @@
 package dev.annoop.runtime.internal.exec;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.spec.Spec;
 import dev.annoop.runtime.internal.task.Counts;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
@@ -48,6 +51,15 @@ final class WorkflowOutcome implements Ended {
     Counters all = new Counters();
     steps.forEach(step -> all.incrAllCounters(step.counters()));
     return all;
+  }
+
+  @Override
+  public Collection<String> sideFolders() {
+    return sideFolders(steps);
+  }
+
+  static Set<String> sideFolders(List<Outcome> steps) {
+    return steps.stream().flatMap(step -> step.sideFolders().stream()).collect(toSet());
   }
 
   @Override

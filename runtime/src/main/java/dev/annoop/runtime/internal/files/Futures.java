@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.files;
 
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -12,6 +11,11 @@ import java.util.concurrent.Future;
 
 /** Waits for background I/O as if it had run on the calling thread. */
 public final class Futures {
+  /** A piece of I/O. */
+  public interface Work {
+    void run() throws IOException;
+  }
+
   private Futures() {}
 
   /** For work that must not keep the JVM alive. */
@@ -35,7 +39,7 @@ public final class Futures {
   }
 
   /** Runs the work on up to so many threads. Throws the first failure once all of it has ended. */
-  public static void runAll(List<Callable<Boolean>> work, int threads) throws IOException {
+  public static void runAll(List<Work> work, int threads) throws IOException {
     ExecutorService pool = Executors.newFixedThreadPool(threads);
     try {
       CompletableFuture<?>[] all =
@@ -45,8 +49,8 @@ public final class Futures {
                       CompletableFuture.runAsync(
                           () -> {
                             try {
-                              one.call();
-                            } catch (Exception e) {
+                              one.run();
+                            } catch (IOException e) {
                               throw new CompletionException(e);
                             }
                           },

@@ -3,9 +3,11 @@ package dev.annoop.runtime.internal.hadoop;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
@@ -55,6 +57,27 @@ public final class Classes {
   public static boolean overrides(Class<?> type, String name) {
     Method method = method(type, name);
     return method == null || method.getDeclaringClass() != Object.class;
+  }
+
+  /**
+   * Lets a configuration that has Hadoop's own class loader find a class of the job's jar, which it
+   * does not keep alive.
+   */
+  public static void showToHadoop(Class<?> type) {
+    Configuration plain = new Configuration(false);
+    plain.setClassLoader(Configuration.class.getClassLoader());
+    if (plain.getClassByNameOrNull(type.getName()) == null) {
+      staticField(Configuration.class, "CACHE_CLASSES")
+          .map(Classes::<Map<ClassLoader, Map<String, WeakReference<Class<?>>>>>erased)
+          .ifPresent(
+              caches -> {
+                synchronized (caches) {
+                  Map<String, WeakReference<Class<?>>> known =
+                      requireNonNull(caches.get(plain.getClassLoader()));
+                  known.put(type.getName(), new WeakReference<>(type));
+                }
+              });
+    }
   }
 
   /** Reads a chain of private fields; empty if Hadoop has renamed one. */

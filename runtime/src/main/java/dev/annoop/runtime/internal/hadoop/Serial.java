@@ -66,6 +66,21 @@ public final class Serial {
     return serialization;
   }
 
+  /**
+   * Refuses, in Hadoop's words, a map output key or value that is not of the declared class itself.
+   */
+  public static void checkType(String side, Object given, Class<?> wanted) throws IOException {
+    if (given.getClass() != wanted) {
+      throw new IOException(
+          "Type mismatch in "
+              + side
+              + " from map: expected "
+              + wanted.getName()
+              + ", received "
+              + given.getClass().getName());
+    }
+  }
+
   /** Serialises into a buffer that the next call overwrites. */
   public Bytes write(Object value) throws IOException {
     out.length = 0;

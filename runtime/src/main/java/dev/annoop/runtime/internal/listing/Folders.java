@@ -29,6 +29,7 @@ import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -145,14 +146,22 @@ final class Folders implements Closeable {
 
   /** Where a path of a mounted view really is. */
   private static Path resolve(FileSystem fs, Path path) throws IOException {
-    return fs.getChildFileSystems() == null ? path : fs.resolvePath(path);
+    return mounts(fs) == null ? path : fs.resolvePath(path);
+  }
+
+  /**
+   * Null unless it is a view, which HDFS too can be. Others, such as a Hadoop archive, have a child
+   * but paths of their own.
+   */
+  private static FileSystem @Nullable [] mounts(FileSystem fs) {
+    return fs instanceof ViewFileSystem || OpenFiles.occurOn(fs) ? fs.getChildFileSystems() : null;
   }
 
   /**
    * The file system of a resolved path, taken from the view so that it acts as the submitting user.
    */
   private static FileSystem fileSystem(FileSystem fs, Path resolved) {
-    FileSystem[] mounted = fs.getChildFileSystems();
+    FileSystem[] mounted = mounts(fs);
     URI uri = resolved.toUri();
     return mounted == null
         ? fs

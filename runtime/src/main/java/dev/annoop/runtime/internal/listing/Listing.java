@@ -245,19 +245,22 @@ public final class Listing {
   /**
    * Another job's output exists from the start of that job, and must not pass for an empty input.
    */
-  private static void checkFinished(List<ListedFile> children, String base) throws Refusal {
-    if (children.stream()
-            .anyMatch(
-                child ->
-                    child.folder
-                        && child.path.startsWith(base + "/" + Destination.WORK_PREFIX)
-                        && child.path.indexOf('/', base.length() + 1) < 0)
-        && !hasFile(children, "_SUCCESS")) {
-      throw new Refusal(
-          "Input "
-              + UserPaths.display(base)
-              + " is the output of a job that is still running, or that did not finish.");
+  private void checkFinished(List<ListedFile> children, String base) throws Refusal {
+    for (ListedFile child : children) {
+      if (child.folder
+          && child.name().startsWith(Destination.WORK_PREFIX)
+          && !hasFile(children, "_SUCCESS")
+          && !selection.excludes(child.path.substring(startAfter(base)))) {
+        throw new Refusal(
+            "Input "
+                + UserPaths.display(child.path.substring(0, child.path.lastIndexOf('/')))
+                + " is the output of a job that is still running, or that did not finish.");
+      }
     }
+  }
+
+  private static int startAfter(String base) {
+    return base.length() + (base.endsWith("/") ? 0 : 1);
   }
 
   private boolean isMapFile(ListedFile folder, Folders folders) throws IOException {
@@ -271,7 +274,7 @@ public final class Listing {
   }
 
   private void take(ListedFile file, String base) throws Refusal {
-    file.relativeStart = base.length() + (base.endsWith("/") ? 0 : 1);
+    file.relativeStart = startAfter(base);
     String relative =
         file.path.length() > base.length() ? file.path.substring(file.relativeStart) : file.name();
     if (!selection.accepts(file.path, relative)) {

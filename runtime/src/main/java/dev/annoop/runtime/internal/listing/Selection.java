@@ -38,8 +38,12 @@ public final class Selection {
 
   boolean accepts(String path, String relative) {
     return (includes.isEmpty() || includes.stream().anyMatch(test -> test.test(relative)))
-        && excludes.stream().noneMatch(test -> test.test(relative))
+        && !excludes(relative)
         && (regex == null || regex.matcher(path).find())
         && (filter == null || filter.accept(new Path(path)));
+  }
+
+  boolean excludes(String relative) {
+    return excludes.stream().anyMatch(test -> test.test(relative));
   }
 }

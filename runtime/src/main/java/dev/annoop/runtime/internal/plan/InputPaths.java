@@ -37,7 +37,8 @@ final class InputPaths {
   InputPaths(InputSpec input, List<String> typed, JobContext base, Heap mapHeap)
       throws IOException {
     this.input = input;
-    // A format that lists by itself learns its paths from the configuration.
+    // A format that lists by itself learns its paths from the configuration. A copy has the job's
+    // own credentials.
     this.job =
         input.among == 1 ? base : new JobContextImpl(Classes.copy(base.getConfiguration()), null);
     this.kind = InputKind.of(input, mapHeap, job.getConfiguration());
@@ -100,10 +101,7 @@ final class InputPaths {
   }
 
   /** Lists and splits the input, and gives the job the tokens for it. */
-  InputPlan plan(JobContext base, Engine engine, Path output)
-      throws IOException, InterruptedException {
-    InputPlan plan = new InputPlan(job, input, kind, listed, engine, output);
-    base.getCredentials().addAll(job.getCredentials());
-    return plan;
+  InputPlan plan(Engine engine, Path output) throws IOException, InterruptedException {
+    return new InputPlan(job, input, kind, listed, engine, output);
   }
 }

@@ -22,6 +22,9 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
  * Settles a job's inputs. One input's settings meet in Hadoop's keys; several each have their own.
  */
 final class InputSettlement {
+  /** Starts the source of a value that the site gave, whatever its file is called. */
+  private static final String SITE = "the site's ";
+
   private final Draft draft;
   private final Request request;
   private final Configuration conf;
@@ -32,8 +35,22 @@ final class InputSettlement {
     this.conf = conf;
   }
 
+  /** Called before {@code -D} and {@code @Configure}, which win over the annotations. */
+  static void declare(Draft draft, Configuration conf) throws Refusal {
+    for (InputSpec.Builder input : draft.inputs) {
+      for (Map.Entry<String, String> entry : keysOf(input).entrySet()) {
+        String key = entry.getKey();
+        if (!draft.namesInputs()) {
+          conf.set(key, entry.getValue());
+        } else if (isSetForJob(key, conf)) {
+          conf.set(key, conf.getRaw(key), SITE + conf.getPropertySources(key)[0]);
+        }
+      }
+    }
+  }
+
   /** What an input's annotations say, in Hadoop's keys. */
-  static Map<String, String> keysOf(InputSpec.Builder input) throws Refusal {
+  private static Map<String, String> keysOf(InputSpec.Builder input) throws Refusal {
     Map<String, String> keys = new HashMap<>();
     keys.put(MRJobConfig.MAP_CLASS_ATTR, input.mapper.getName());
     if (input.format != null) {
@@ -71,7 +88,7 @@ final class InputSettlement {
 
   /** The job's keys with one input's annotations, which win over the site's files only. */
   private Configuration ownKeys(InputSpec.Builder input) throws Refusal {
-    if (isSetForJob(MRJobConfig.MAP_CLASS_ATTR)) {
+    if (isSetForJob(MRJobConfig.MAP_CLASS_ATTR, conf)) {
       throw new Refusal(
           "This job has a mapper for each input, so it cannot set "
               + MRJobConfig.MAP_CLASS_ATTR
@@ -81,16 +98,16 @@ final class InputSettlement {
     keysOf(input)
         .forEach(
             (key, value) -> {
-              if (!isSetForJob(key)) {
+              if (!isSetForJob(key, conf)) {
                 own.set(key, value);
               }
             });
     return own;
   }
 
-  private boolean isSetForJob(String key) {
+  private static boolean isSetForJob(String key, Configuration conf) {
     String[] sources = conf.getPropertySources(key);
-    return sources != null && !sources[0].endsWith(".xml");
+    return sources != null && !sources[0].startsWith(SITE);
   }
 
   private InputSpec.Builder settle(InputSpec.Builder declared, Configuration keys) throws Refusal {

@@ -266,15 +266,9 @@ final class JobChecks {
   }
 
   private static void mark(String what, String mark, boolean quote) throws Refusal {
-    if (mark.isEmpty()) {
-      throw new Refusal("The " + what + " is empty.");
-    }
-    if (mark.startsWith("\"") && quote) {
-      throw new Refusal(
-          "The "
-              + what
-              + " starts with a quote, which a reader could not tell from a quoted field. Set quote"
-              + " = false.");
+    Optional<String> fault = OutputRules.markFault(mark, quote);
+    if (fault.isPresent()) {
+      throw new Refusal("The " + what + " " + fault.get() + ".");
     }
   }
 }

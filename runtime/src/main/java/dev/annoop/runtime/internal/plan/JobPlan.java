@@ -30,9 +30,11 @@ import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +70,9 @@ public final class JobPlan implements Closeable {
     if (request.paths.isEmpty()) {
       throw missingPaths();
     }
-    Configuration conf = Classes.copy(site);
+    JobConf conf = Classes.copy(site);
+    // A copy shares them, and YARN cancels a job's tokens when it ends.
+    conf.setCredentials(new Credentials(conf.getCredentials()));
     HadoopOptions hadoop = new HadoopOptions(request, conf);
     Job base = new PlannedJob(conf, Collections.emptyList());
     Settlement settlement = new Settlement(draft, request, base);
@@ -129,7 +133,7 @@ public final class JobPlan implements Closeable {
             conf);
     List<InputPlan> inputs = new ArrayList<>();
     for (InputPaths each : paths) {
-      inputs.add(each.plan(base, engine, output.path()));
+      inputs.add(each.plan(engine, output.path()));
     }
     input = new InputPlans(inputs);
 

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.plan;
 
+import dev.annoop.RowFormat;
 import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.fault.Refusal;
@@ -12,11 +13,11 @@ import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
-import dev.annoop.runtime.internal.write.TextForms;
 import java.io.IOException;
-import java.util.Arrays;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.NullWritable;
@@ -86,12 +87,6 @@ final class RowChecks {
       if (!output.partitionBy.isEmpty()) {
         throw new Refusal("@PartitionBy needs @OutputRows.");
       }
-      for (Class<?> type : Arrays.asList(output.key, output.value)) {
-        Shape row = output.format == TextOutputFormat.class ? TextForms.row(type) : null;
-        if (row != null) {
-          checkFlat(row, "Text");
-        }
-      }
       return;
     }
     if (output.format != TextOutputFormat.class) {
@@ -116,20 +111,32 @@ final class RowChecks {
   }
 
   private static void checkPartitions(Shape row, List<String> fields) throws Refusal {
+    Map<String, String> columns = new LinkedHashMap<>();
+    row.columns.forEach(column -> columns.put(column.field, column.name));
     for (String field : fields) {
-      RowColumn column = row.indexOf(field) < 0 ? null : row.columns.get(row.indexOf(field));
-      if (column == null
-          || column.shape.kind.isNested()
-          || column.shape.kind == Kind.BYTES
-          || OutputRules.hidesFolder(column.name)
-          || Collections.frequency(fields, field) > 1
-          || fields.size() == row.columns.size()) {
-        throw new Refusal("Cannot partition " + row.type.getName() + " by '" + field + "'.");
+      Optional<String> fault =
+          OutputRules.partitionFault(
+              field,
+              fields,
+              columns,
+              name -> {
+                Kind kind = row.columns.get(row.indexOf(name)).shape.kind;
+                return !kind.isNested() && kind != Kind.BYTES;
+              });
+      if (fault.isPresent()) {
+        throw new Refusal(
+            "Cannot partition "
+                + row.type.getName()
+                + " by '"
+                + field
+                + "', which "
+                + fault.get()
+                + ".");
       }
     }
   }
 
-  private static void checkFlat(Shape row, Object format) throws Refusal {
+  private static void checkFlat(Shape row, RowFormat format) throws Refusal {
     for (RowColumn column : row.columns) {
       if (column.shape.kind.isNested()) {
         throw new Refusal(

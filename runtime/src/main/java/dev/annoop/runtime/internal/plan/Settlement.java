@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.internal.JobRules;
 import dev.annoop.runtime.JoinReducer;
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.fault.Refusal;
@@ -82,9 +83,7 @@ final class Settlement {
     if (draft.output.delimited) {
       conf.set(Settings.TEXT_SEPARATOR, "\t", OPEN);
     }
-    if (!draft.namesInputs()) {
-      InputSettlement.keysOf(draft.input()).forEach(conf::set);
-    }
+    InputSettlement.declare(draft, conf);
     put(MRJobConfig.MAP_OUTPUT_KEY_CLASS, draft.shuffle.key);
     put(MRJobConfig.MAP_OUTPUT_VALUE_CLASS, draft.shuffle.value);
     put(MRJobConfig.COMBINE_CLASS_ATTR, draft.shuffle.combiner);
@@ -186,12 +185,14 @@ final class Settlement {
     }
     reducers = request.get(Request.REDUCERS).orElse(reducers);
     shuffle.reducers =
-        reducers == ShuffleSpec.AUTO ? reducers : within(Request.REDUCERS, reducers, 0, 100_000);
+        reducers == ShuffleSpec.AUTO
+            ? reducers
+            : within(Request.REDUCERS, reducers, 0, JobRules.MOST_REDUCERS);
     if (shuffle.totalOrder) {
       request.get(Request.SAMPLES).ifPresent(samples -> shuffle.samples = samples);
     }
     if (shuffle.samples != null) {
-      within(Request.SAMPLES, shuffle.samples, 1, 1_000_000);
+      within(Request.SAMPLES, shuffle.samples, 1, JobRules.MOST_SAMPLES);
     }
     return shuffle.build();
   }

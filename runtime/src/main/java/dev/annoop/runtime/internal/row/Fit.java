@@ -165,6 +165,20 @@ public final class Fit {
     }
   }
 
+  /**
+   * Adds to a map that a format is reading. A key that is not text, or comes twice, makes it unfit.
+   */
+  public static void put(Map<String, @Nullable Object> map, Object rawKey, @Nullable Object value) {
+    try {
+      String key = text(rawKey);
+      map.put(
+          key,
+          map.containsKey(key) ? new Fault("the map has " + Escapes.show(key) + " twice") : value);
+    } catch (CharacterCodingException e) {
+      map.put("", new Fault("a key of the map is not text"));
+    }
+  }
+
   /** Binary formats may hold text as bare bytes. */
   public static String text(Object raw) throws CharacterCodingException {
     return raw instanceof byte[]

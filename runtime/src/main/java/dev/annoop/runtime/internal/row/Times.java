@@ -148,10 +148,21 @@ public final class Times {
 
   static String text(Shape shape, Object time) {
     if (shape.pattern != null) {
-      return shape.pattern.format(
+      TemporalAccessor value =
           time instanceof Instant
               ? ((Instant) time).atZone(ZoneOffset.UTC)
-              : (TemporalAccessor) time);
+              : (TemporalAccessor) time;
+      String text = shape.pattern.format(value);
+      // Two digits stand for a year of this century.
+      int year = value.get(ChronoField.YEAR);
+      if (year / 100 != 20 && LocalDate.from(shape.pattern.parse(text)).getYear() != year) {
+        throw new IllegalArgumentException(
+            time
+                + " would be read back from "
+                + text
+                + " as another year. Write yyyy in the pattern.");
+      }
+      return text;
     }
     // Its own toString() drops the seconds when they are 0.
     return time instanceof LocalDateTime

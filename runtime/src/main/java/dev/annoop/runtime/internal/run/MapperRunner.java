@@ -85,7 +85,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
           runOne(context);
         }
       }
-      runtime.checkSideFiles();
+      runtime.fields.checkSideFiles();
     } catch (TaskFailure e) {
       throw e;
     } catch (Exception | Error e) {

@@ -40,7 +40,7 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
   void finish(TaskRuntime task) throws IOException, InterruptedException {
     requireNonNull(sides).finish();
     task.closeWriters();
-    task.checkSideFiles();
+    task.fields.checkSideFiles();
   }
 
   @Override

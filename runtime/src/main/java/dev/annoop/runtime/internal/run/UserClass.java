@@ -28,7 +28,7 @@ final class UserClass {
 
   private static Object create(TaskRuntime task, String name, Configuration conf)
       throws IOException {
-    Object instance = task.create(name, conf);
+    Object instance = task.fields.create(name, conf);
     // The mapred adapters configure theirs.
     if (instance instanceof Mapper || instance instanceof Reducer) {
       ReflectionUtils.setConf(instance, conf);

@@ -49,13 +49,7 @@ final class SamplingContext extends MapContextImpl<Object, Object, Object, Objec
 
   @Override
   public synchronized void write(Object key, Object value) throws IOException {
-    if (key.getClass() != keyClass) {
-      throw new IOException(
-          "Type mismatch in key from map: expected "
-              + keyClass.getName()
-              + ", received "
-              + key.getClass().getName());
-    }
+    Serial.checkType("key", key, keyClass);
     sample.add(
         () -> keys.toBytes(key),
         plan.weights.isEmpty() ? 1 : plan.weights.get(reader.pieceIndex()));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.fault.StoreFailure;
 import dev.annoop.runtime.internal.spec.InputSize;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.SkipLimit;
@@ -13,8 +14,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.io.OutputStream;
-import java.net.SocketException;
-import java.net.UnknownHostException;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
 
@@ -53,14 +52,13 @@ public final class Skips implements Closeable {
     return new Skips(input, new InputSize(0, 0), null, new TaskAttemptID());
   }
 
-  /** Whether the fault lies with the file, and not with the job, its limits or the network. */
+  /** Whether the fault lies with the file, and not with the job, its limits or the file system. */
   public static boolean isFilesFault(Throwable failure) {
     for (Throwable link = failure; link != null; link = link.getCause()) {
       if (link instanceof Refusal
           || link instanceof InterruptedIOException
           || link instanceof InterruptedException
-          || link instanceof SocketException
-          || link instanceof UnknownHostException
+          || StoreFailure.is(link)
           || link instanceof OutOfMemoryError) {
         return false;
       }

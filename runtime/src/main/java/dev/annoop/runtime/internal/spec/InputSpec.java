@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.spec;
 
+import dev.annoop.internal.JobRules;
 import dev.annoop.internal.SizeSyntax;
 import dev.annoop.runtime.internal.hadoop.Settings;
-import dev.annoop.runtime.internal.text.Sizes;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -104,7 +104,8 @@ public final class InputSpec implements Serializable {
     decompress = wholeFileValue == null || from.decompress;
     badFiles = from.badFiles;
     badRecords = from.badRecords;
-    maxFileSize = Math.min(SizeSyntax.parse(from.maxFileSize), 2047 * Sizes.MB);
+    maxFileSize =
+        Math.min(SizeSyntax.parse(from.maxFileSize), SizeSyntax.parse(JobRules.LARGEST_WHOLE_FILE));
   }
 
   public boolean skips() {

@@ -101,4 +101,12 @@ public final class Request {
   public List<String> all(String option) {
     return Classes.erased(values.getOrDefault(option, Collections.emptyList()));
   }
+
+  /** Adds to the values of an option that may be repeated. */
+  public static void append(Map<String, Object> values, String option, List<?> more) {
+    List<Object> all =
+        new ArrayList<>((List<?>) values.getOrDefault(option, Collections.emptyList()));
+    all.addAll(more);
+    values.put(option, all);
+  }
 }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.spec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.internal.JobRules;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.hadoop.mapreduce.Reducer;
@@ -89,8 +90,7 @@ public final class ShuffleSpec implements Serializable {
    * that.
    */
   public boolean hashes() {
-    return partitioner == null
-        || partitioner.getName().matches("org\\.apache\\.hadoop\\..*\\.HashPartitioner");
+    return partitioner == null || JobRules.isHashPartitioner(partitioner.getName());
   }
 
   /** With a grouping comparator, only the key's own {@code hashCode()} can go by the group. */

@@ -34,4 +34,14 @@ public final class StepLinks {
     this.title = title;
     this.intermediate = intermediate;
   }
+
+  /** What a step's folders and files are named for. */
+  public static String label(int number) {
+    return "step-" + number;
+  }
+
+  /** Whether it is the folder in the output for a step's other files. */
+  public static boolean isFolder(String name) {
+    return name.matches("_step-\\d+");
+  }
 }

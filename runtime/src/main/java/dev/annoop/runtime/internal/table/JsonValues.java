@@ -163,11 +163,7 @@ final class JsonValues {
       json.nextToken();
       checkSize(json);
       Object value = value(json, element);
-      map.put(
-          key,
-          map.containsKey(key)
-              ? new Fit.Fault("the object has " + Escapes.show(key) + " twice")
-              : value);
+      Fit.put(map, key, value);
     }
     return map;
   }

@@ -8,32 +8,22 @@ import dev.annoop.runtime.Output;
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Packed;
-import dev.annoop.runtime.internal.sidefile.SideFiles;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.skip.Skips;
-import dev.annoop.runtime.internal.spec.Draft;
-import dev.annoop.runtime.internal.spec.FieldSpec;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
-import dev.annoop.runtime.internal.spec.OptionSpec;
-import dev.annoop.runtime.internal.spec.OutputField;
 import dev.annoop.runtime.internal.spec.TaskPlan;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
@@ -57,6 +47,7 @@ public final class TaskRuntime {
   public final JobRuntime job;
   public final TaskPlan plan;
   public final TaskAttemptID attempt;
+  public final FieldFiller fields;
 
   /** What a map task has passed over. */
   public final Skips skips;
@@ -84,8 +75,6 @@ public final class TaskRuntime {
   private final AtomicBoolean done;
 
   private final Thread thread = Thread.currentThread();
-  private final Map<Class<?>, Consumer<Object>> fillers = new HashMap<>();
-  private final Set<OptionSpec> sideFilesUsed = new HashSet<>();
 
   /** The task numbers that the mappers of this task's files have had. */
   private final IntStream.Builder aliases = IntStream.builder();
@@ -95,6 +84,7 @@ public final class TaskRuntime {
     this.conf = context.getConfiguration();
     this.plan = JobRuntime.planOf(conf);
     this.attempt = context.getTaskAttemptID();
+    this.fields = new FieldFiller(this, plan, conf);
     this.skips =
         new Skips(
             plan.spec.leadInput(),
@@ -165,65 +155,6 @@ public final class TaskRuntime {
 
   public Heap mapHeap() {
     return plan.site.taskHeap(TaskType.MAP);
-  }
-
-  /** Creates a user's class, from this configuration's class loader, with its fields filled. */
-  public Object create(String className, Configuration seen) throws IOException {
-    Object instance = Classes.create(Classes.named(className, seen));
-    filler(instance.getClass(), seen).accept(instance);
-    return instance;
-  }
-
-  private synchronized Consumer<Object> filler(Class<?> type, Configuration seen)
-      throws IOException {
-    Consumer<Object> filler = fillers.get(type);
-    if (filler == null) {
-      filler = target -> {};
-      Draft draft =
-          plan.values.isEmpty() && plan.spec.sideOutputs().isEmpty()
-              ? new Draft("")
-              : ((Draft.Source) Classes.create(Classes.named(plan.driver.getName(), seen))).draft();
-      for (OutputField field : draft.outputFields) {
-        if (field.owner.isAssignableFrom(type)) {
-          filler =
-              filler.andThen(target -> field.setter.accept(target, sideOutputs.apply(field.name)));
-        }
-      }
-      for (FieldSpec field : draft.fields) {
-        Object sent = plan.values.get(field.option.name);
-        if (sent != null && field.owner.isAssignableFrom(type)) {
-          Object value = receive(field.option, sent);
-          filler = filler.andThen(target -> field.setter.accept(target, value));
-        }
-      }
-      fillers.put(type, filler);
-    }
-    return filler;
-  }
-
-  private Object receive(OptionSpec option, Object sent) throws IOException {
-    if (option.sideFile != null) {
-      sideFilesUsed.add(option);
-      return job.sideFiles.get(
-          option,
-          new File((String) sent).getAbsoluteFile(),
-          new SideFiles.Context(
-              conf, plan.spec.leadInput().charset, plan.site.heap(attempt.getTaskType())));
-    }
-    // By name, since the sampler has its own copy of the enum.
-    return !(sent instanceof Enum)
-        ? sent
-        : Arrays.stream(option.type.getEnumConstants())
-            .filter(constant -> ((Enum<?>) constant).name().equals(((Enum<?>) sent).name()))
-            .findFirst()
-            .get();
-  }
-
-  /** Fails if the user's code has changed a value that other mappers and reducers share. */
-  public synchronized void checkSideFiles() throws IOException {
-    for (OptionSpec option : sideFilesUsed) {
-      job.sideFiles.checkUnchanged(option);
-    }
   }
 
   /** A writer that is never closed would lose its last rows. */

@@ -15,6 +15,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
 
 /** Creates a task's files for one output, in the folder from which they will be committed. */
 public final class PartFiles {
@@ -46,6 +47,13 @@ public final class PartFiles {
             FileOutputFormat.getUniqueFile(task, "part", "")));
   }
 
+  /** The one that the job compresses with, if it does. */
+  @Nullable Class<? extends CompressionCodec> codec() {
+    return FileOutputFormat.getCompressOutput(task)
+        ? FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class)
+        : null;
+  }
+
   /** The one file of text, compressed if the job says so. */
   public OutputStream create() throws IOException {
     return create("", "", true);
@@ -54,11 +62,8 @@ public final class PartFiles {
   /** Takes a relative folder, or "". */
   OutputStream create(String folder, String suffix, boolean mayCompress) throws IOException {
     Configuration conf = task.getConfiguration();
-    CompressionCodec codec =
-        mayCompress && FileOutputFormat.getCompressOutput(task)
-            ? ReflectionUtils.newInstance(
-                FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class), conf)
-            : null;
+    Class<? extends CompressionCodec> type = mayCompress ? codec() : null;
+    CompressionCodec codec = type == null ? null : ReflectionUtils.newInstance(type, conf);
     Path file =
         UserPaths.child(
             folder.isEmpty() ? home : UserPaths.child(home, folder),

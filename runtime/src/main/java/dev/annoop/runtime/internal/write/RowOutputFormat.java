@@ -16,10 +16,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.io.compress.GzipCodec;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /** The format behind {@code @OutputRows}. */
 public final class RowOutputFormat extends TextFileFormat<Object, Object> {
@@ -27,10 +25,8 @@ public final class RowOutputFormat extends TextFileFormat<Object, Object> {
   protected RecordWriter<Object, Object> writer(
       PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
     Configuration conf = task.getConfiguration();
-    String codec =
-        FileOutputFormat.getCompressOutput(task)
-            ? FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class).getName()
-            : spec.codec;
+    Class<?> chosen = files.codec();
+    String codec = chosen != null ? chosen.getName() : spec.codec;
     Heap heap = JobRuntime.of(conf).plan.site.taskHeap(task.getTaskAttemptID().getTaskType());
     RowSpec rows = requireNonNull(spec.rows);
     Shape row = Shape.ofRow(Classes.named(rows.type.getName(), conf));

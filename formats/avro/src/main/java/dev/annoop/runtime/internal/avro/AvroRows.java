@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.row.ColumnMatch;
 import dev.annoop.runtime.internal.row.OldCalendar;
+import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.table.BinaryRows;
@@ -16,6 +17,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -126,28 +128,47 @@ public final class AvroRows implements BinaryRows {
   public RowSink write(OutputStream out, Shape row, @Nullable String codec, Heap heap)
       throws IOException {
     Schema schema = new AvroSchemas().of(row);
-    // Not a random mark, so that the same rows give the same bytes.
-    UUID name = UUID.nameUUIDFromBytes(schema.toString().getBytes(UTF_8));
-    byte[] mark =
-        ByteBuffer.allocate(DataFileConstants.SYNC_SIZE)
-            .putLong(name.getMostSignificantBits())
-            .putLong(name.getLeastSignificantBits())
-            .array();
     DataFileWriter<Object> writer =
         new DataFileWriter<>(new AvroEncoding(row))
-            .setCodec(codec(codec == null ? "snappy" : codec))
-            .create(schema, out, mark);
+            .setCodec(codec(codec == null ? "snappy" : codec));
     return new RowSink() {
+      private boolean started;
+
+      private void start(@Nullable Object first) throws IOException {
+        if (!started) {
+          started = true;
+          writer.create(schema, out, mark(schema, row, first));
+        }
+      }
+
       @Override
       public void write(Object value) throws IOException {
+        start(value);
         writer.append(value);
       }
 
       @Override
       public void close() throws IOException {
+        start(null);
         writer.close();
       }
     };
+  }
+
+  /**
+   * Not random, so that the same rows give the same bytes; yet not that of another file, which a
+   * row may hold.
+   */
+  private static byte[] mark(Schema schema, Shape row, @Nullable Object first) {
+    OrderedWriter seed = new OrderedWriter();
+    seed.set(row, first);
+    byte[] name = schema.toString().getBytes(UTF_8);
+    seed.write(name, 0, name.length);
+    UUID hash = UUID.nameUUIDFromBytes(Arrays.copyOf(seed.array, seed.length));
+    return ByteBuffer.allocate(DataFileConstants.SYNC_SIZE)
+        .putLong(hash.getMostSignificantBits())
+        .putLong(hash.getLeastSignificantBits())
+        .array();
   }
 
   private static final class Stored implements SeekableInput {

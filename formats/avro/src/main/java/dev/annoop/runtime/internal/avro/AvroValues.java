@@ -99,7 +99,7 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
       case MAP:
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
-          map.put(Fit.text(bytes(in)), value(type.getValueType(), shape.element(), in));
+          Fit.put(map, bytes(in), value(type.getValueType(), shape.element(), in));
         }
         return map;
       case STRING:

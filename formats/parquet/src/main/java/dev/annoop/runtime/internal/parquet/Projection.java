@@ -9,9 +9,7 @@ import dev.annoop.runtime.internal.row.Fit;
 import dev.annoop.runtime.internal.row.Kind;
 import dev.annoop.runtime.internal.row.OldCalendar;
 import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.text.Escapes;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -21,8 +19,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
+import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -137,9 +137,7 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
 
   private Node row(GroupType type, Shape shape, Consumer<@Nullable Object> out) throws IOException {
     ColumnMatch match = match(type, shape).checked();
-    if (!match.matchesAny()) {
-      throw new IOException("it has none of the columns of " + shape.type.getSimpleName());
-    }
+
     @Nullable Object[] values = new Object[shape.columns.size()];
     List<Integer> repeated = new ArrayList<>();
     List<Node> children = new ArrayList<>();
@@ -166,6 +164,10 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
         throw mismatch(child, "list", wanted);
       }
     }
+    if (children.isEmpty()) {
+      // Only a column can say how many rows there are, and which are null.
+      children.add(unused(type.getType(0)));
+    }
     return group(
         type,
         children,
@@ -174,6 +176,33 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
           repeated.forEach(field -> values[field] = new ArrayList<>());
         },
         () -> out.accept(values.clone()));
+  }
+
+  /** Reads the first leaf below a column, and keeps nothing. */
+  private static Node unused(Type type) {
+    return !type.isPrimitive()
+        ? around(type.asGroupType(), unused(type.asGroupType().getType(0)), () -> {}, () -> {})
+        : new Node(
+            type,
+            new PrimitiveConverter() {
+              @Override
+              public void addBinary(Binary value) {}
+
+              @Override
+              public void addBoolean(boolean value) {}
+
+              @Override
+              public void addDouble(double value) {}
+
+              @Override
+              public void addFloat(float value) {}
+
+              @Override
+              public void addInt(int value) {}
+
+              @Override
+              public void addLong(long value) {}
+            });
   }
 
   private Node list(GroupType type, Shape element, Consumer<@Nullable Object> out)
@@ -221,18 +250,7 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
             entry,
             sides,
             () -> Arrays.fill(pair, null),
-            () -> {
-              try {
-                String key = Fit.text(requireNonNull(pair[0], "A map has no key"));
-                map.put(
-                    key,
-                    map.containsKey(key)
-                        ? new Fit.Fault("the map has " + Escapes.show(key) + " twice")
-                        : pair[1]);
-              } catch (CharacterCodingException e) {
-                map.put("", new Fit.Fault("a key of the map is not text"));
-              }
-            });
+            () -> Fit.put(map, requireNonNull(pair[0], "A map has no key"), pair[1]));
     return around(type, child, map::clear, () -> out.accept(new LinkedHashMap<>(map)));
   }
 }

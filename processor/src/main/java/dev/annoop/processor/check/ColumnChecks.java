@@ -1,0 +1,69 @@
+package dev.annoop.processor.check;
+
+import dev.annoop.internal.RowRules;
+import dev.annoop.processor.model.RowModel;
+import dev.annoop.processor.types.PlainTypes;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.ZonedDateTime;
+import java.util.Optional;
+
+/** Checks that the attributes of a {@code @Column} fit its field. */
+final class ColumnChecks {
+  private ColumnChecks() {}
+
+  /** Takes the name of the type that is left inside all lists and maps. */
+  static Optional<String> fault(RowModel.Field field, String leaf) {
+    boolean time = PlainTypes.TIMES.contains(leaf);
+    if (field.optional() && field.type().isPrimitive()) {
+      return Optional.of("is optional, but a primitive cannot be null. Use its box");
+    }
+    if (leaf.equals(PlainTypes.DECIMAL)) {
+      int precision = field.precision().orElse(RowRules.MOST_DIGITS);
+      int scale = field.scale().orElse(0);
+      if (precision < 1 || precision > RowRules.MOST_DIGITS || scale < 0 || scale > precision) {
+        return Optional.of(
+            "needs a precision from 1 to "
+                + RowRules.MOST_DIGITS
+                + ", and a scale from 0 to that. Change them");
+      }
+    } else if (field.scale().isPresent()
+        || field.precision().filter(digits -> !time || digits != 9).isPresent()) {
+      return Optional.of(
+          "has a precision or scale, which only a BigDecimal takes, or a time as precision = 9."
+              + " Remove it");
+    }
+    if (field.pattern().isPresent() && !time && !leaf.equals(PlainTypes.DATE)) {
+      return Optional.of("has a pattern, which only a date or time takes. Remove it");
+    }
+    String letters = field.pattern().orElse("").replaceAll("'[^']*'", "");
+    if (letters.matches(".*[hK].*") && !letters.matches(".*[aBHk].*")) {
+      return Optional.of(
+          "has a pattern with the hours 1 to 12, but no AM or PM. Write HH, or add a");
+    }
+    try {
+      // Writing and reading a value shows a pattern that lacks the day, or has YYYY for yyyy.
+      field
+          .pattern()
+          .map(RowRules::formatter)
+          .ifPresent(
+              pattern -> {
+                ZonedDateTime sample = ZonedDateTime.of(2027, 11, 23, 14, 5, 6, 0, ZoneOffset.UTC);
+                LocalDate unused =
+                    LocalDate.from(
+                        pattern.parse(
+                            pattern.format(
+                                leaf.endsWith("Instant")
+                                    ? sample
+                                    : time ? sample.toLocalDateTime() : sample.toLocalDate())));
+              });
+      return Optional.empty();
+    } catch (IllegalArgumentException | DateTimeException e) {
+      return Optional.of(
+          "has a pattern that cannot write its type and read the date back ("
+              + e.getMessage()
+              + "). Write one such as dd/MM/yyyy");
+    }
+  }
+}

@@ -1,0 +1,17 @@
+package dev.annoop.processor.model;
+
+import com.palantir.javapoet.TypeName;
+import dev.annoop.RowFormat;
+
+/** The form in which a field takes a side file. */
+public sealed interface SideFileModel {
+  /** One of the runtime's {@code SideFile} constants. */
+  record Named(String constant) implements SideFileModel {}
+
+  /** A list of rows. */
+  record Rows(RowFormat format, TypeName row) implements SideFileModel {}
+
+  /** A map of rows by one of their fields. */
+  record RowsByKey(RowFormat format, TypeName row, String key, TypeName keyType)
+      implements SideFileModel {}
+}

@@ -1,0 +1,32 @@
+package dev.annoop.processor.writer;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.TypeName;
+
+/** Values as Java source. A user's text stays text. */
+final class Literals {
+  private Literals() {}
+
+  static CodeBlock literal(Object value) {
+    if (value instanceof TypeName type) {
+      return CodeBlock.of("$T.class", type);
+    }
+    return CodeBlock.of("$L", value instanceof String text ? quote(text) : value);
+  }
+
+  /** JavaPoet's own form breaks a string into lines at each newline. */
+  private static String quote(String text) {
+    StringBuilder quoted = new StringBuilder("\"");
+    text.chars()
+        .forEach(
+            c -> {
+              int escape = "\"\\\t\n\r".indexOf(c);
+              if (escape >= 0) {
+                quoted.append('\\').append("\"\\tnr".charAt(escape));
+              } else {
+                quoted.append(c < ' ' ? String.format("\\u%04x", c) : Character.toString(c));
+              }
+            });
+    return quoted.append('"').toString();
+  }
+}
