@@ -16,7 +16,8 @@
     <stores.tag>stores</stores.tag>
     <spark.tag>spark</spark.tag>
     <gradle.tag>gradle</gradle.tag>
-    <excludedGroups>${faults.tag},${stores.tag},${spark.tag},${gradle.tag}</excludedGroups>
+    <clusters.tag>clusters</clusters.tag>
+    <excludedGroups>${faults.tag},${stores.tag},${spark.tag},${gradle.tag},${clusters.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -46,6 +47,12 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-minicluster</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-minikdc</artifactId>
+      <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -188,6 +195,13 @@
       <id>stores</id>
       <properties>
         <stores.tag>none</stores.tag>
+      </properties>
+    </profile>
+    <!-- Adds the jobs on Kerberos, on S3, on older YARN and on a cluster that loses a node. -->
+    <profile>
+      <id>clusters</id>
+      <properties>
+        <clusters.tag>none</clusters.tag>
       </properties>
     </profile>
     <!-- Adds the tests that exchange files with Spark. -->

@@ -53,6 +53,10 @@ public final class Command {
         : Stream.of(argument.toString());
   }
 
+  public String errorSoFar() {
+    return read(err);
+  }
+
   public Command awaitError(String text) throws IOException, InterruptedException {
     return awaitUntil(() -> read(err).contains(text));
   }

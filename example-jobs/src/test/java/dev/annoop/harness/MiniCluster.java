@@ -34,7 +34,7 @@ public final class MiniCluster implements AutoCloseable {
   private static final Pattern NOT_HADOOP =
       Pattern.compile(
           ".*(annoop-|picocli|parquet-|aircompressor|jts-core|duckdb|zstd-jni|lz4-java|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
-  private static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
   /** The name of a key for encryption zones. */
   public static final String KEY = "key";
@@ -44,7 +44,7 @@ public final class MiniCluster implements AutoCloseable {
 
   private static MiniCluster shared;
 
-  private final Path home = Files.createTempDirectory("annoop-cluster");
+  private final Path home;
   private final MiniDFSCluster dfs;
   private final MiniMRYarnCluster yarn;
 
@@ -59,6 +59,24 @@ public final class MiniCluster implements AutoCloseable {
 
   /** Starts a cluster that runs {@code tasks} tasks at once beside one application master. */
   public MiniCluster(int dataNodes, int tasks, String jvmOptions) throws IOException {
+    this(
+        Files.createTempDirectory("annoop-cluster"),
+        new Configuration(),
+        dataNodes,
+        1,
+        tasks + 1,
+        jvmOptions);
+  }
+
+  MiniCluster(
+      Path home,
+      Configuration conf,
+      int dataNodes,
+      int nodeManagers,
+      int containersEach,
+      String jvmOptions)
+      throws IOException {
+    this.home = home;
     System.setProperty("test.build.data", home.toString());
     EditLogFileOutputStream.setShouldSkipFsyncForTesting(true);
     Path lib = Files.createDirectory(home.resolve("lib"));
@@ -68,7 +86,6 @@ public final class MiniCluster implements AutoCloseable {
       }
     }
 
-    Configuration conf = new Configuration();
     createKey(conf);
     conf.setInt("dfs.replication", Math.min(2, dataNodes));
     // By default, closing a file sleeps 400 ms if the DataNodes have not reported it yet.
@@ -78,8 +95,8 @@ public final class MiniCluster implements AutoCloseable {
         new MiniDFSCluster.Builder(conf, home.resolve("dfs").toFile())
             .numDataNodes(dataNodes)
             .build();
-    configureYarn(conf, tasks, jvmOptions);
-    yarn = new MiniMRYarnCluster("annoop", 1);
+    configureYarn(conf, containersEach, jvmOptions);
+    yarn = new MiniMRYarnCluster("annoop", nodeManagers);
     yarn.init(conf);
     yarn.start();
     writeClientFiles();
@@ -103,7 +120,7 @@ public final class MiniCluster implements AutoCloseable {
         .map(entry -> Path.of(entry).toAbsolutePath());
   }
 
-  private void configureYarn(Configuration conf, int tasks, String jvmOptions) {
+  private void configureYarn(Configuration conf, int containers, String jvmOptions) {
     conf.set("fs.defaultFS", dfs.getURI().toString());
     for (String service :
         List.of(
@@ -118,7 +135,7 @@ public final class MiniCluster implements AutoCloseable {
     conf.set("yarn.app.mapreduce.am.staging-dir", "/staging");
     conf.set("yarn.application.classpath", home + "/lib/*");
     conf.set("mapreduce.application.classpath", home + "/lib/*");
-    conf.setInt("yarn.minicluster.yarn.nodemanager.resource.memory-mb", 512 * (tasks + 1));
+    conf.setInt("yarn.minicluster.yarn.nodemanager.resource.memory-mb", 512 * containers);
     conf.setInt("yarn.scheduler.minimum-allocation-mb", 512);
     conf.setInt("yarn.scheduler.maximum-allocation-mb", 512);
     conf.setFloat("yarn.scheduler.capacity.maximum-am-resource-percent", 0.6f);
@@ -167,25 +184,35 @@ public final class MiniCluster implements AutoCloseable {
 
   /** Starts {@code hadoop jar} with these arguments. */
   public Command hadoopJar(Path folder, Object... arguments) throws IOException {
-    return start(Map.of(), folder, arguments);
+    return hadoopJar(home, List.of(), Map.of(), folder, arguments);
   }
 
   /** The same as another user of HDFS. */
   public Command hadoopJarAs(String user, Path folder, Object... arguments) throws IOException {
-    return start(Map.of("HADOOP_USER_NAME", user), folder, arguments);
+    return hadoopJar(home, List.of(), Map.of("HADOOP_USER_NAME", user), folder, arguments);
   }
 
-  private Command start(Map<String, String> environment, Path folder, Object[] arguments)
+  static Command hadoopJar(
+      Path home,
+      List<String> jvmOptions,
+      Map<String, String> environment,
+      Path folder,
+      Object[] arguments)
       throws IOException {
     return new Command(
         folder,
         environment,
         Path.of(System.getProperty("java.home"), "bin/java"),
+        jvmOptions,
         "-Djava.io.tmpdir=" + home,
         "-cp",
         home + "/conf" + File.pathSeparator + home + "/lib/*",
         "org.apache.hadoop.util.RunJar",
         Arrays.asList(arguments));
+  }
+
+  MiniMRYarnCluster yarn() {
+    return yarn;
   }
 
   public MiniDFSCluster dfs() {

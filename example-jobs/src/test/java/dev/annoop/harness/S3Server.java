@@ -82,6 +82,34 @@ public final class S3Server implements AutoCloseable {
     }
   }
 
+  /** The keys of the uploads that were begun, and neither completed nor aborted. */
+  public List<String> pendingUploads() {
+    return keysIn("?uploads");
+  }
+
+  /** Those of the objects, leaving out the markers of folders. */
+  public List<String> keys() {
+    return keysIn("").stream().filter(key -> !key.endsWith("/")).toList();
+  }
+
+  private List<String> keysIn(String query) {
+    HttpResponse<String> response =
+        client
+            .sendAsync(
+                HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + "/bucket" + query))
+                    .build(),
+                HttpResponse.BodyHandlers.ofString())
+            .join();
+    if (response.statusCode() != 200) {
+      throw new IllegalStateException(response.body());
+    }
+    return Pattern.compile("<Key>(.*?)</Key>")
+        .matcher(response.body())
+        .results()
+        .map(key -> key.group(1))
+        .toList();
+  }
+
   /** The jars of Hadoop's S3 connector. */
   public String classPath() {
     return connector;

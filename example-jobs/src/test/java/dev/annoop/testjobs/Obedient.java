@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -32,6 +33,10 @@ final class Obedient {
     private static void obey(String order, Context context) {
       if (order.equals("exit")) {
         System.exit(0);
+      } else if (order.equals("wait")) {
+        while (true) {
+          LockSupport.park();
+        }
       } else if (order.equals("fill the heap")) {
         context.setStatus("" + hold(Integer.MAX_VALUE).size());
       } else if (order.startsWith("count ")) {
