@@ -14,13 +14,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSClient;
 import org.apache.hadoop.hdfs.DFSTestUtil;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The limit on bad files holds across a cluster's tasks and attempts. */
 @Tag("faults")
@@ -73,29 +80,36 @@ class SkippingIT {
     assertThat(cluster.list("/skipping")).containsExactly("in", "out");
   }
 
-  @Test
-  void aFileWithALostBlockIsBad() throws Exception {
-    MiniCluster cluster = MiniCluster.shared();
-    cluster.write("/lost/in/good", "good\n");
-    cluster.write("/lost/in/lost", "lost\n");
-    cluster
-        .dfs()
-        .corruptBlockOnDataNodesByDeletingBlockFile(
-            DFSTestUtil.getFirstBlock(
-                cluster.fs(), new org.apache.hadoop.fs.Path("/lost/in/lost")));
-    cluster
-        .hadoopJar(
-            dir,
-            Project.JOB_JAR,
-            "sort-lines",
-            "-Dmapreduce.framework.name=local",
-            "-Ddfs.client.retry.window.base=500",
-            "--skip-bad-files=1",
-            "/lost/in",
-            "/lost/out")
-        .await()
-        .succeeded();
-    assertThat(cluster.parts("/lost/out")).containsExactly("good\n");
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileIsBadOnceTheNameNodeKnowsThatABlockIsLost(boolean corrupt) throws Exception {
+    try (MiniDFSCluster hdfs =
+        new MiniDFSCluster.Builder(new Configuration(), dir.resolve("hdfs").toFile()).build()) {
+      DFSTestUtil.writeFile(hdfs.getFileSystem(), new org.apache.hadoop.fs.Path("/lost"), "lost\n");
+      DFSClient client = hdfs.getFileSystem().getClient();
+      LocatedBlock block = client.getLocatedBlocks("/lost", 0).get(0);
+      List<Object> job =
+          List.of(
+              "sort-lines",
+              "-Ddfs.client.retry.window.base=100",
+              "--skip-bad-files=1",
+              Project.write(dir.resolve("good"), "good\n"),
+              hdfs.getURI() + "/lost",
+              "out");
+      hdfs.stopDataNode(0);
+
+      Command.Result outage = Project.run(Project.JOB_JAR, dir, Map.of(), job).await();
+      assertThat(outage.exit()).isEqualTo(1);
+      assertThat(outage.err()).contains("/lost", "BlockMissingException");
+
+      if (corrupt) {
+        client.reportBadBlocks(new LocatedBlock[] {block});
+      } else {
+        hdfs.setDataNodeDead(block.getLocations()[0]);
+      }
+      Project.run(Project.JOB_JAR, dir, Map.of(), job).await().succeeded();
+      assertThat(Project.parts(dir.resolve("out"))).containsExactly("good\n");
+    }
   }
 
   private static void write(MiniCluster cluster, int file) {

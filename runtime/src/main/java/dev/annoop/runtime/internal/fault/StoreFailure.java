@@ -35,14 +35,13 @@ public final class StoreFailure extends IOException {
         || (OF_STORES.matcher(failure.getClass().getName()).matches() && !isOfFile(failure));
   }
 
-  /** Gone, forbidden, corrupt, or with a block of which HDFS knows no copy. */
+  /** Gone, forbidden or corrupt. */
   private static boolean isOfFile(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     return failure instanceof FileNotFoundException
         || failure instanceof NoSuchFileException
         || failure instanceof AccessDeniedException
         || failure instanceof ChecksumException
-        || message.startsWith("Permission denied")
-        || message.contains("Block locations: Dead nodes:");
+        || message.startsWith("Permission denied");
   }
 }

@@ -4,15 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.bytes.Piece;
-import dev.annoop.runtime.internal.fault.Refusal;
-import dev.annoop.runtime.internal.fault.StoreFailure;
 import dev.annoop.runtime.internal.spec.InputSize;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.SkipLimit;
 import dev.annoop.runtime.internal.text.Escapes;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
@@ -50,20 +47,6 @@ public final class Skips implements Closeable {
   /** For a reader outside one of Annoop's own jobs, where nothing may be skipped. */
   public static Skips none(InputSpec input) {
     return new Skips(input, new InputSize(0, 0), null, new TaskAttemptID());
-  }
-
-  /** Whether the fault lies with the file, and not with the job, its limits or the file system. */
-  public static boolean isFilesFault(Throwable failure) {
-    for (Throwable link = failure; link != null; link = link.getCause()) {
-      if (link instanceof Refusal
-          || link instanceof InterruptedIOException
-          || link instanceof InterruptedException
-          || StoreFailure.is(link)
-          || link instanceof OutOfMemoryError) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** The first chunk of a file that was cut stands for all of them. */
