@@ -38,6 +38,7 @@
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
     <!-- Without -options, JDK 21 and later warn that release 8 is old. -->
     <lint>-Xlint:all,-options</lint>
+    <javadoc.excluded>*.internal:*.internal.*:dev.annoop.processor.*</javadoc.excluded>
   </properties>
 
   <dependencyManagement>
@@ -144,7 +145,7 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.11.3</version>
           <configuration>
-            <excludePackageNames>*.internal:*.internal.*:dev.annoop.processor.*</excludePackageNames>
+            <excludePackageNames>${javadoc.excluded}</excludePackageNames>
             <doclint>all,-missing</doclint>
             <failOnWarnings>true</failOnWarnings>
             <quiet>true</quiet>

@@ -9,6 +9,7 @@
   </parent>
   <artifactId>annoop-annotations</artifactId>
   <name>Annoop annotations</name>
+  <description>The annotations that make a Hadoop mapper or reducer an Annoop job.</description>
 
   <properties>
     <module.name>dev.annoop</module.name>

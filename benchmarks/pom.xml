@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>dev.annoop.benchmarks</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.compiler.release>17</maven.compiler.release>
     <!-- JMH does not claim its annotations, and some of the mini-cluster's jars name missing ones. -->
     <lint>-Xlint:all,-processing,-path</lint>

@@ -12,6 +12,7 @@
 
   <properties>
     <module.name>dev.annoop.examples</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <faults.tag>faults</faults.tag>
     <stores.tag>stores</stores.tag>
     <spark.tag>spark</spark.tag>

@@ -10,6 +10,12 @@
 
   <name>Annoop job parent</name>
   <description>Compiles, tests, packages and runs Annoop jobs.</description>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
 
   <properties>
     <!-- A project may set these two. Java must be no newer than the cluster's; 8 works. -->

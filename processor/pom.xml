@@ -9,6 +9,7 @@
   </parent>
   <artifactId>annoop-processor</artifactId>
   <name>Annoop processor</name>
+  <description>Checks Annoop jobs at compile time, and generates their drivers.</description>
 
   <properties>
     <module.name>dev.annoop.processor</module.name>

@@ -9,6 +9,7 @@
   </parent>
   <artifactId>annoop-runtime</artifactId>
   <name>Annoop runtime</name>
+  <description>Plans and runs Annoop jobs, on Hadoop's local runner or on YARN.</description>
 
   <properties>
     <module.name>dev.annoop.runtime</module.name>

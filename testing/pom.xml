@@ -9,6 +9,7 @@
   </parent>
   <artifactId>annoop-testing</artifactId>
   <name>Annoop test kit</name>
+  <description>Runs an Annoop job in a unit test.</description>
 
   <properties>
     <module.name>dev.annoop.testing</module.name>

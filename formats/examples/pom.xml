@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.annoop.examples.rows</module.name>
+    <maven.deploy.skip>true</maven.deploy.skip>
     <maven.compiler.release>17</maven.compiler.release>
     <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>

@@ -10,11 +10,12 @@
   </parent>
   <artifactId>annoop-parquet</artifactId>
   <name>Annoop Parquet rows</name>
+  <description>Lets Annoop jobs read and write rows as Parquet files.</description>
 
   <properties>
     <module.name>dev.annoop.parquet</module.name>
-    <!-- Nothing here is for users to call. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <!-- Nothing here is for users to call, but Maven Central asks every jar for Javadoc. -->
+    <javadoc.excluded/>
   </properties>
 
   <dependencies>
