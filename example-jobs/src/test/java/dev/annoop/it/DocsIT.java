@@ -1,8 +1,10 @@
 package dev.annoop.it;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.harness.Command;
+import dev.annoop.harness.MiniCluster;
 import dev.annoop.harness.Project;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,92 +14,150 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.fs.FsShell;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * The docs' commands run, their Java is taken from code that compiles, and their links lead
- * somewhere.
+ * The docs' commands print what the docs show, their Java is taken from code that compiles, and
+ * their links lead somewhere. In what a page shows, {@code ...} stands for any text.
  */
 class DocsIT {
+  private static final String CLUSTER = "docs/how-to/cluster.md";
+
+  /** {@link OutsideProjectIT} and {@link StreamingIT} run these, or they are whole builds. */
+  private static final Pattern RUN_ELSEWHERE =
+      Pattern.compile("(mvn|gradle|benchmarks/run|hadoop jar hadoop-streaming.jar)\\b");
+
+  /** Any jar with no main class will do. */
+  private static final String SHELL =
+      Project.ROOT.relativize(Project.module("annotations")) + " " + FsShell.class.getName();
+
   @TempDir Path dir;
 
-  static List<String> pages() {
+  /** A block of commands, and what the page shows after it, if anything. */
+  private record Example(String commands, String shown) {
+    void check(String printed) {
+      if (shown != null) {
+        assertThat(printed)
+            .as(commands)
+            .matches(
+                Arrays.stream(shown.split("(?m)^\\.{3}\n|\\.{3}", -1))
+                    .map(Pattern::quote)
+                    .collect(joining(".*", "(?s)", "")));
+      }
+    }
+  }
+
+  static List<String> pages() throws IOException {
     return Stream.concat(
-            Stream.of("README.md"),
-            Arrays.stream(Project.ROOT.resolve("docs").toFile().list())
-                .filter(name -> name.endsWith(".md"))
-                .sorted()
-                .map(name -> "docs/" + name))
+            Stream.of("README.md", "CHANGELOG.md"),
+            files("docs", ".md").stream().map(page -> Project.ROOT.relativize(page).toString()))
         .toList();
   }
 
-  static List<String> commands() throws IOException {
-    List<String> commands = new ArrayList<>();
-    for (String page : pages()) {
-      Project.blocks(page, "sh").stream()
-          .flatMap(String::lines)
-          .filter(line -> line.startsWith("example-jobs/run "))
-          .forEach(commands::add);
+  private static List<Path> files(String folder, String suffix) throws IOException {
+    try (Stream<Path> files = Files.walk(Project.ROOT.resolve(folder))) {
+      return files.filter(file -> file.toString().endsWith(suffix)).sorted().toList();
     }
-    return commands;
+  }
+
+  private static List<Example> examples(String page) throws IOException {
+    return Pattern.compile("(?ms)^```sh\n(.*?)^```\n(?:\n```text\n(.*?)^```)?")
+        .matcher(Files.readString(Project.ROOT.resolve(page)))
+        .results()
+        .map(block -> new Example(block.group(1), block.group(2)))
+        .filter(example -> !RUN_ELSEWHERE.matcher(example.commands).lookingAt())
+        .toList();
+  }
+
+  static List<String> localPages() throws IOException {
+    List<String> pages = new ArrayList<>();
+    for (String page : pages()) {
+      if (!page.equals(CLUSTER) && !examples(page).isEmpty()) {
+        pages.add(page);
+      }
+    }
+    return pages;
   }
 
   @ParameterizedTest
-  @MethodSource("commands")
-  void commandsRun(String command) throws Exception {
-    // With --jar, the script does not start a build inside this one.
-    String line =
-        command
-            .replace("/tmp/", "\"$2\"/")
-            .replace("example-jobs/run", "example-jobs/run --jar \"$1\"");
-    Command.Result result =
-        new Command(
-                Project.ROOT,
-                Project.withMaven(Map.of()),
-                "sh",
-                "-c",
-                line,
-                "sh",
-                command.matches(".*/run (sessions|compact|export|spend|daily|tf-idf|page-rank) .*")
-                    ? Project.FORMATS_JAR
-                    : Project.JOB_JAR,
-                dir)
-            .await()
-            .succeeded();
-    assertThat(result.out() + result.err())
-        .containsPattern("Output +" + Pattern.quote(dir.toRealPath().toString()))
-        .doesNotContain(" 0 written");
+  @MethodSource("localPages")
+  void commandsPrintWhatThePageShows(String page) throws Exception {
+    Map<String, String> environment = Map.of("HADOOP_OPTS", "-XX:TieredStopAtLevel=1");
+    for (Example example : examples(page)) {
+      String script =
+          example
+              .commands
+              .replaceAll("(?m)^mvn verify.*", "")
+              .replace("/tmp/", "\"$1\"/")
+              .replace("example-jobs/run", "example-jobs/run --no-build");
+      Command.Result result =
+          new Command(Project.ROOT, Project.withMaven(environment), "sh", "-ec", script, "sh", dir)
+              .await()
+              .succeeded();
+
+      assertThat(result.err()).doesNotContain(" 0 written");
+      example.check(result.out().replace(dir.toString(), "/tmp"));
+    }
+  }
+
+  @Test
+  void theClusterPageRunsOnYarn() throws Exception {
+    assertThat(examples(CLUSTER)).isNotEmpty();
+    for (Example example : examples(CLUSTER)) {
+      StringBuilder printed = new StringBuilder();
+      for (String line : example.commands.lines().toList()) {
+        String arguments =
+            line.replace("hadoop fs", "hadoop jar " + SHELL).replaceFirst("^hadoop jar ", "");
+        printed.append(
+            MiniCluster.shared()
+                .hadoopJar(Project.ROOT, List.of(arguments.split(" ", -1)))
+                .await()
+                .succeeded()
+                .out());
+      }
+      example.check(printed.toString());
+    }
   }
 
   @Test
   void javaIsTakenFromRealCode() throws IOException {
-    StringBuilder code = new StringBuilder();
+    StringBuilder all = new StringBuilder();
     for (String folder :
         List.of(
             "example-jobs/src",
             "example-jobs/target/generated-sources",
             "formats/examples/src",
             "docs/starter/src")) {
-      try (Stream<Path> files = Files.walk(Project.ROOT.resolve(folder))) {
-        for (Path file : files.filter(path -> path.toString().endsWith(".java")).toList()) {
-          code.append(Files.readString(file));
-        }
+      for (Path file : files(folder, ".java")) {
+        all.append(Files.readString(file));
       }
     }
-    Set<String> lines = code.toString().lines().map(String::strip).collect(Collectors.toSet());
+    String code = withoutIndents(all.toString());
+
     for (String page : pages()) {
-      assertThat(Project.blocks(page, "java").stream().flatMap(String::lines).map(String::strip))
-          .as(page)
-          .allMatch(line -> line.equals("...") || lines.contains(line));
+      for (String block : Project.blocks(page, "java")) {
+        assertThat(withoutIndents(block).split("\n(\\.{3})?\n", -1))
+            .as(page)
+            .allMatch(paragraph -> code.contains(paragraph));
+      }
     }
+  }
+
+  private static String withoutIndents(String code) {
+    return code.replaceAll("(?m)^ +", "");
+  }
+
+  @Test
+  void theReadmeLeadsToEveryPage() throws IOException {
+    assertThat(Files.readString(Project.ROOT.resolve("README.md")))
+        .contains(pages().stream().skip(1).map(page -> "](" + page).toList());
   }
 
   @ParameterizedTest
@@ -105,11 +165,11 @@ class DocsIT {
   void linksLeadToFilesAndHeadings(String page) throws IOException {
     Path file = Project.ROOT.resolve(page);
     for (MatchResult link :
-        Pattern.compile("]\\(([^):#]+)(?:#([^)]+))?\\)")
+        Pattern.compile("]\\(([^):#]*)(?:#([^)]+))?\\)")
             .matcher(Files.readString(file))
             .results()
             .toList()) {
-      Path target = file.resolveSibling(link.group(1));
+      Path target = link.group(1).isEmpty() ? file : file.resolveSibling(link.group(1));
       assertThat(target).exists();
       if (link.group(2) != null) {
         assertThat(Files.readString(target).toLowerCase(Locale.ROOT).replace(' ', '-'))

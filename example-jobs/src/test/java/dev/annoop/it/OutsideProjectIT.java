@@ -109,7 +109,7 @@ class OutsideProjectIT {
     Optional<Path> jdk = Project.jdk(major);
     assumeTrue(jdk.isPresent(), "JDK " + major + " is not installed");
     String lines =
-        Project.blocks("docs/build-tools.md", "xml")
+        Project.blocks("docs/how-to/build-tools.md", "xml")
             .get(0)
             .replace(
                 "<annotationProcessorPaths>",
@@ -144,7 +144,7 @@ class OutsideProjectIT {
     Project.write(
         project.resolve("pom.xml"),
         "<project><modelVersion>4.0.0</modelVersion><groupId>app</groupId><artifactId>app</artifactId><version>1</version>"
-            + Project.blocks("docs/build-tools.md", "xml")
+            + Project.blocks("docs/how-to/build-tools.md", "xml")
                 .get(0)
                 .replace("<outputFile>", "<minimizeJar>true</minimizeJar><outputFile>")
             + "</project>");
@@ -254,7 +254,7 @@ class OutsideProjectIT {
     }
     writeJob("KeptMapper", "OutputDelimiter(\",\")");
     writeJob("OldMapper", "CombineSmallFiles");
-    gradle("build", "job", "--args=" + jobIn("docs/build-tools.md"));
+    gradle("build", "job", "--args=" + jobIn("docs/how-to/build-tools.md"));
     assertReportAndRemoveIt();
     assertThat(project.resolve("build/test-results/test/TEST-com.example.StatusReportTest.xml"))
         .exists();

@@ -152,16 +152,16 @@ class PipelinesIT {
   @Tag("faults")
   void aJoinOnYarn() throws Exception {
     MiniCluster cluster = MiniCluster.shared();
-    String starter = "file:" + Project.ROOT.resolve("docs/starter");
+    String samples = "file:" + Project.ROOT.resolve("docs/samples");
     cluster
         .hadoopJar(
             dir,
             Project.FORMATS_JAR,
             "spend",
             "--users",
-            starter + "/users.csv",
+            samples + "/users.csv",
             "--orders",
-            starter + "/orders.json",
+            samples + "/orders.json",
             "/spend")
         .await()
         .succeeded();

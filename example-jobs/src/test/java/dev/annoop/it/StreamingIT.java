@@ -41,7 +41,8 @@ class StreamingIT {
             "/marked",
             output);
     Stream<String> documented =
-        Arrays.stream(Project.blocks("docs/streaming.md", "sh").get(0).split("[\\s\\\\]+")).skip(3);
+        Arrays.stream(Project.blocks("docs/how-to/streaming.md", "sh").get(0).split("[\\s\\\\]+"))
+            .skip(3);
     return Stream.concat(
             Arrays.stream(settings), documented.map(word -> paths.getOrDefault(word, word)))
         .toList();

@@ -110,7 +110,7 @@ class DiagnosticsTest {
             + Files.readString(
                 Path.of("src/test/java/dev/annoop/processor/OtherProcessorsTest.java"));
     assertThat(tests).contains(problem.tag());
-    assertThat(Files.readString(Path.of("../docs/diagnostics.md")))
+    assertThat(Files.readString(Path.of("../docs/reference/diagnostics.md")))
         .contains("| `" + problem.tag() + "` |");
   }
 }
