@@ -218,7 +218,7 @@
         </property>
       </activation>
       <build>
-        <defaultGoal>compile exec:exec@job</defaultGoal>
+        <defaultGoal>compile exec:java@job</defaultGoal>
         <plugins>
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
@@ -228,10 +228,10 @@
               <execution>
                 <id>job</id>
                 <configuration>
-                  <executable>${java.home}/bin/java</executable>
-                  <classpathScope>compile</classpathScope>
-                  <commandlineArgs>-Dlog4j.configuration=dev/annoop/runtime/local/log4j.properties ${job.jvm} -classpath %classpath dev.annoop.runtime.Jobs ${job}</commandlineArgs>
-                  <inheritIo>true</inheritIo>
+                  <mainClass>dev.annoop.runtime.internal.cli.MavenRun</mainClass>
+                  <!-- To this plugin, that is all but the tests' libraries. -->
+                  <classpathScope>provided</classpathScope>
+                  <commandlineArgs>-Dlog4j.configuration=dev/annoop/runtime/local/log4j.properties ${job.jvm} dev.annoop.runtime.Jobs ${job}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

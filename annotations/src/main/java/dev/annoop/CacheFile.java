@@ -34,6 +34,9 @@ public @interface CacheFile {
   /** For a map of rows, the field that is its key. No two rows may share one. */
   String key() default "";
 
+  /** The charset of this file's text, if it is not the job's. */
+  String charset() default "";
+
   /** The option's text in {@code --help}. */
   String description() default "";
 }

@@ -25,4 +25,10 @@ public @interface Column {
 
   /** A decimal's digits after the point. Avro and Parquet output needs it. */
   int scale() default -1;
+
+  /**
+   * Whether CSV, TSV and other delimited text have this number with a decimal comma. Input may also
+   * have points between thousands, as in {@code 1.234,5}.
+   */
+  boolean decimalComma() default false;
 }

@@ -9,6 +9,7 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.io.nativeio.NativeIO;
 import org.apache.hadoop.util.VersionInfo;
 import org.apache.hadoop.yarn.server.nodemanager.NodeManager;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
 import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerState;
 
 /** The JVM of a {@link ClusterProcess}. It ends with its parent at the latest. */
@@ -34,6 +35,13 @@ final class ClusterServer {
     }
     Configuration forSecond = new Configuration(conf);
     int nodes = kind == ClusterProcess.Kind.LOSING_A_NODE ? 3 : 1;
+    if (nodes > 1) {
+      // By default, Hadoop waits minutes for a node that has gone.
+      conf.setInt("yarn.nm.liveness-monitor.expiry-interval-ms", 10_000);
+      conf.setInt("yarn.client.nodemanager-connect.max-wait-ms", 3000);
+      conf.setInt("yarn.client.nodemanager-connect.retry-interval-ms", 1000);
+      conf.setInt("mapreduce.reduce.shuffle.connect.timeout", 3000);
+    }
     MiniCluster cluster = new MiniCluster(home, conf, 1, nodes, 3 / nodes, jvmOptions);
     FileSystem data = cluster.fs();
     openToAll(data, "/", "/staging", "/staging/history", "/staging/history/done_intermediate");
@@ -48,6 +56,7 @@ final class ClusterServer {
     System.out.printf(
         "ready %s %s %s%n", data.getUri(), VersionInfo.getVersion(), NativeIO.isAvailable());
     if (nodes > 1) {
+
       while (!stopNodeWithMapOutput(cluster, nodes)) {
         Thread.sleep(20);
       }
@@ -61,27 +70,34 @@ final class ClusterServer {
     }
   }
 
-  /** Spares the application master's node, so that it is the maps' output that is lost. */
-  private static boolean stopNodeWithMapOutput(MiniCluster cluster, int nodes) {
+  /** Each node has room for one container, so a map task's node is not the application master's. */
+  private static boolean stopNodeWithMapOutput(MiniCluster cluster, int nodes)
+      throws InterruptedException {
     for (int i = 0; i < nodes; i++) {
       NodeManager node = cluster.yarn().getNodeManager(i);
-      boolean hasMaster =
-          node.getNMContext().getContainers().keySet().stream()
-              .anyMatch(id -> id.getContainerId() == 1);
-      if (!hasMaster && hasFinishedMap(node)) {
-        node.stop();
-        System.out.println("stopped a node");
-        return true;
+      for (Container container : node.getNMContext().getContainers().values()) {
+        if (container.getLaunchContext().getCommands().toString().contains("_m_")
+            && !isSampling(cluster, container)) {
+          while (container.getContainerState() != ContainerState.DONE) {
+            Thread.sleep(20);
+          }
+          node.stop();
+          System.out.println("stopped a node");
+          return true;
+        }
       }
     }
     return false;
   }
 
-  private static boolean hasFinishedMap(NodeManager node) {
-    return node.getNMContext().getContainers().values().stream()
-        .anyMatch(
-            container ->
-                container.getContainerState() == ContainerState.DONE
-                    && container.getLaunchContext().getCommands().toString().contains("_m_"));
+  private static boolean isSampling(MiniCluster cluster, Container container) {
+    return cluster
+        .yarn()
+        .getResourceManager()
+        .getRMContext()
+        .getRMApps()
+        .get(container.getContainerId().getApplicationAttemptId().getApplicationId())
+        .getName()
+        .endsWith("(sampling)");
   }
 }

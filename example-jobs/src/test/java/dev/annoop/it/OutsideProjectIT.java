@@ -71,6 +71,10 @@ class OutsideProjectIT {
   }
 
   private Command.Result maven(Path jdk, String... arguments) throws Exception {
+    return tryMaven(jdk, arguments).succeeded();
+  }
+
+  private Command.Result tryMaven(Path jdk, String... arguments) throws Exception {
     return new Command(
             project,
             Map.of("JAVA_HOME", jdk.toString(), "MAVEN_OPTS", "-XX:TieredStopAtLevel=1"),
@@ -78,8 +82,7 @@ class OutsideProjectIT {
             "--batch-mode",
             "-Dmaven.repo.local=" + repository,
             List.of(arguments))
-        .await()
-        .succeeded();
+        .await();
   }
 
   private Command.Result run(Object... arguments) throws Exception {
@@ -198,6 +201,9 @@ class OutsideProjectIT {
     assertThat(local.out() + local.err())
         .contains("status-report finished")
         .doesNotContain("WARN", "SLF4J");
+    Command.Result again = tryMaven(jdk, "-q", "-Djob=" + jobIn(TUTORIAL));
+    assertThat(again.exit()).isEqualTo(2);
+    assertThat(again.out() + again.err()).contains("already exists").doesNotContain("ERROR");
     assertReportAndRemoveIt();
 
     assertThat(maven(jdk, "package").out())
@@ -231,6 +237,22 @@ class OutsideProjectIT {
                     project.resolve("target/classes/com/example/StatusReportDriver.class"))[7]
                 - 44)
         .isEqualTo(8);
+
+    Project.write(project.resolve("in put.csv"), "a\n1\n");
+    for (String format : List.of("AVRO", "PARQUET")) {
+      Project.write(
+          project.resolve("src/main/java/app/ToMapper.java"),
+          """
+          package app;
+          import dev.annoop.*;
+          import org.apache.hadoop.io.NullWritable;
+          @Row record R(long a) {}
+          @InputRows(RowFormat.CSV) @OutputRows(RowFormat.%s)
+          class ToMapper extends org.apache.hadoop.mapreduce.Mapper<NullWritable, R, NullWritable, R> {}
+          """
+              .formatted(format));
+      assertThat(maven(jdk, "-q", "-Djob=to 'in put.csv' " + format).err()).contains("1 written");
+    }
   }
 
   private void gradle(String... arguments) throws Exception {

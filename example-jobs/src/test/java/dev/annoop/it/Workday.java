@@ -130,7 +130,7 @@ final class Workday {
                   home + "/orders.json");
           case WORKFLOW -> List.of("tf-idf", home + "/in");
           case OVERWRITE ->
-              List.of("daily", "--overwrite=partitions", "--max-split-size=48k", home + "/log");
+              List.of("daily", "--overwrite=partitions", "--max-split-size=24k", home + "/log");
         };
     launcher
         .start(

@@ -22,7 +22,12 @@ import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.JoinReducer;
 import dev.annoop.testing.JobTester;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -322,5 +327,42 @@ class JoinTest {
         .containsExactlyInAnyOrder("second\t7", "third\t1");
     assertThat(mapSide().options("--owners", dir + "/owners/id=2/part-0.csv").run().lines())
         .containsExactlyInAnyOrder("second\t7", "[2] []\t1");
+  }
+
+  static class LegacyMapper extends Mapper<Long, String, String, String> {
+    @CacheFile(format = RowFormat.CSV, charset = "windows-1252")
+    List<Owner> owners;
+
+    @CacheFile(charset = "UTF-16")
+    String title;
+
+    @Param LocalDate day;
+    @Param Instant since;
+    @Param BigDecimal rate;
+
+    @Override
+    protected void map(Long offset, String line, Context context)
+        throws IOException, InterruptedException {
+      context.write(line, List.of(owners.get(0).name(), title, day, since, rate).toString());
+    }
+  }
+
+  @MapReduceJob(mapper = LegacyMapper.class, reducers = 0)
+  interface Legacy {}
+
+  @Test
+  void sideFilesHaveCharsetsOfTheirOwnAndParametersMayBeDates() {
+    JobTester tester =
+        JobTester.of(new LegacyDriver().withDay(LocalDate.of(2027, 1, 2)))
+            .options("--since=2027-01-02T03:04:05Z", "--rate=1.10")
+            .file("in", "Größe")
+            .sideFile(
+                "owners", "a.csv", "id;name\n1;Müller\n".getBytes(Charset.forName("windows-1252")))
+            .sideFile("title", "title", "Zoë".getBytes(StandardCharsets.UTF_16));
+
+    assertThat(tester.run().lines())
+        .containsExactly("Größe\t[Müller, Zoë, 2027-01-02, 2027-01-02T03:04:05Z, 1.10]");
+    assertThatThrownBy(tester.options("--day=2027-02-30")::run)
+        .hasMessageContainingAll("--day", "2027-02-30");
   }
 }

@@ -127,7 +127,7 @@ class OutputsTest {
             "_rejects/part-m-00000.json.gz",
             "part-r-00000.gz",
             "part-r-00001.gz");
-    assertThat(run.result().recordsWritten()).isEqualTo(7);
+    assertThat(run.result().recordsWritten()).isEqualTo(run.lines().size());
     assertThat(run.result().summary())
         .contains("4 records in ", "/_odd-lines", "0 records for unused");
   }

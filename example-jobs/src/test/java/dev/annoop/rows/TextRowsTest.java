@@ -10,6 +10,7 @@ import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.testing.JobTester;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,9 +77,10 @@ class TextRowsTest {
       quoteCharacter = '#',
       textBlock =
           """
-          1,a,01/02/2027    | line 2, column day: '01/02/2027' is not a date. Unless it has the year first
-          1,a,2027-02-30    | '2027-02-30' is not a date
-          1,a,2027-02-03 4:05 | is not a date
+          1,a,01/02/2027    | line 2, column day: '01/02/2027' is not a date. Unless it has a year of four digits
+          1,a,2027-02-30    | '2027-02-30' is not a date. There is no such day
+          1,a,2027-02-03 4:05 | is not a date. It has a time of day
+          1,a,2027-02-03T04:05Z | is not a date. It has a zone
           "1,000",a,        | no separator between thousands
           1.000,a,          | no separator between thousands
           1.5,a,            | '1.5' is not an int
@@ -234,5 +236,33 @@ class TextRowsTest {
   void asTextARowIsItsFields() {
     assertThat(JobTester.of(new FilesDriver()).file("d/a", "abc").run().lines())
         .containsExactly("d/a,3,\"a,b\",");
+  }
+
+  @Row
+  record Price(
+      @Column(decimalComma = true) BigDecimal exact,
+      @Column(decimalComma = true) Double near,
+      @Column(decimalComma = true) Integer whole) {}
+
+  @Test
+  void aDecimalCommaIsReadWhereTheFieldSaysSo() throws IOException {
+    String header = "exact;near;whole\n";
+    assertThat(
+            read(
+                RowFormat.CSV,
+                Price.class,
+                header + "2,50;-1.234,5;1.000\n1,000; 1,5E3 ;1,000\n;1,000;7\n"))
+        .containsExactly(
+            new Price(new BigDecimal("2.50"), -1234.5, 1000),
+            new Price(new BigDecimal("1.000"), 1500.0, 1),
+            new Price(null, 1.0, 7));
+    List<Price> prices =
+        List.of(new Price(new BigDecimal("1.234"), 1.5e-9, 1000), new Price(null, Double.NaN, -1));
+    Path written = RowJobs.write(dir, RowFormat.CSV, prices);
+    assertThat(RowJobs.read(written, RowFormat.CSV, Price.class)).isEqualTo(prices);
+    for (String number : List.of("2.50", "0.125", "1,234.5", "1,2,3", ",")) {
+      assertThatThrownBy(() -> read(RowFormat.CSV, Price.class, header + number + ";;\n"))
+          .hasMessageContaining("line 2, column exact");
+    }
   }
 }

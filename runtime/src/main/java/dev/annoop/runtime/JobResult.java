@@ -49,7 +49,10 @@ public interface JobResult {
   /** How many records the mappers got. It comes from the {@linkplain #counters counters}. */
   long recordsRead();
 
-  /** How many records went to any output. It comes from the {@linkplain #counters counters}. */
+  /**
+   * How many records went to the output, without those of side outputs. It comes from the
+   * {@linkplain #counters counters}.
+   */
   long recordsWritten();
 
   /** How many bad files were skipped. It comes from the {@linkplain #counters counters}. */

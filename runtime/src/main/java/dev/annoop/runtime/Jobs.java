@@ -59,7 +59,8 @@ public final class Jobs {
               + name
               + "'. "
               + Arguments.didYouMean(name, names)
-              + "Give no arguments to list the jobs.");
+              + "Give no arguments to list the jobs. A mapper is one only with an annotation, such"
+              + " as @MapReduceJob.");
     } else {
       System.err.println(
           "Several jobs are named '"

@@ -80,6 +80,7 @@ class DriverTest extends JobTest {
     run(echo(), "@/in").refused("INPUT... and OUTPUT");
     run(echo(), "--reducres", "2", "@/in", "@/out")
         .refused("Unknown option '--reducres'", "Did you mean '--reducers'?");
+    run(echo(), "--order", "@/in", "@/out").refused("Unknown option '--order'. See --help.");
     run(echo(), "--samples", "2", "@/in", "@/out").refused("Unknown option '--samples'");
     run(echo(), "--reducers", "many", "@/in", "@/out").refused("'many'", "--reducers");
     run(echo(), "--threads", "0", "@/in", "@/out").refused("'0'", "--threads");

@@ -34,6 +34,14 @@ final class ColumnChecks {
           "has a precision or scale, which only a BigDecimal takes, or a time as precision = 9."
               + " Remove it");
     }
+    if (field.decimalComma()
+        && !field
+            .type()
+            .box()
+            .toString()
+            .matches("java\\.(math\\.BigDecimal|lang\\.(Byte|Short|Integer|Long|Float|Double))")) {
+      return Optional.of("has decimalComma, which only a number takes. Remove it");
+    }
     if (field.pattern().isPresent() && !time && !leaf.equals(PlainTypes.DATE)) {
       return Optional.of("has a pattern, which only a date or time takes. Remove it");
     }

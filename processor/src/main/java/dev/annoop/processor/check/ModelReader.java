@@ -146,7 +146,7 @@ record ModelReader(JobContext context, TypeFlow flow) {
         regex(use),
         filter.map(part -> ClassName.get(part.type())),
         use.flag("recursive"),
-        charset(use));
+        charset(context, use));
   }
 
   private List<String> globs(Use use, String attribute) {
@@ -170,12 +170,12 @@ record ModelReader(JobContext context, TypeFlow flow) {
     }
   }
 
-  private Optional<String> charset(Use use) {
+  static Optional<String> charset(Scope scope, Use use) {
     Optional<String> charset = use.string("charset");
     try {
       charset.filter(name -> !name.equalsIgnoreCase("raw")).ifPresent(Charset::forName);
     } catch (IllegalArgumentException e) {
-      context.report(Problem.BAD_CHARSET, use.place("charset"), charset.orElseThrow());
+      scope.report(Problem.BAD_CHARSET, use.place("charset"), charset.orElseThrow());
     }
     return charset;
   }

@@ -10,6 +10,7 @@ import dev.annoop.processor.model.OptionModel;
 import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.model.SideFileModel;
 import dev.annoop.processor.types.Names;
+import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Unresolved;
 import dev.annoop.processor.types.Use;
@@ -32,6 +33,15 @@ final class OptionReader {
           "max-split-size", Use.COMBINE_SMALL_FILES,
           "samples", Use.TOTAL_ORDER,
           "delimiter", Use.OUTPUT_DELIMITER);
+
+  private static final Set<String> PARAM_CLASSES =
+      Set.of(
+          "java.lang.String",
+          "java.util.regex.Pattern",
+          PlainTypes.DECIMAL,
+          PlainTypes.DATE,
+          "java.time.LocalDateTime",
+          "java.time.Instant");
 
   private final Scope scope;
   private final TypeFacts facts;
@@ -75,6 +85,7 @@ final class OptionReader {
             TypeName.get(type),
             sideFile,
             use.string("value").orElse(""),
+            param ? "" : ModelReader.charset(scope, use).orElse(""),
             use.flag("required").orElse(!param),
             use.string("description").orElse(""));
     register(option, place);
@@ -90,15 +101,15 @@ final class OptionReader {
     TypeName typeName = TypeName.get(type);
     if (!typeName.isPrimitive()
         && !typeName.isBoxedPrimitive()
-        && !facts.is(type, "java.lang.String")
-        && !facts.is(type, "java.util.regex.Pattern")
+        && PARAM_CLASSES.stream().noneMatch(name -> facts.is(type, name))
         && facts.element(type).filter(element -> element.getKind() == ElementKind.ENUM).isEmpty()) {
       scope.report(
           Problem.FIELD_TYPE,
           place,
           use.name(),
           typeName,
-          "String, a primitive or its box, an enum or Pattern");
+          "String, a primitive or its box, an enum, Pattern, BigDecimal, LocalDate, LocalDateTime"
+              + " or Instant");
       return false;
     }
     ClassChecks.checkVisible(scope, type, place);
@@ -115,6 +126,8 @@ final class OptionReader {
           Problem.OPTION_CLASH, place, name, "already fills a field of another type", "field");
     } else if (!other.defaultPath().equals(option.defaultPath())) {
       scope.report(Problem.OPTION_CLASH, place, name, "already has another default path", "field");
+    } else if (!other.charset().equalsIgnoreCase(option.charset())) {
+      scope.report(Problem.OPTION_CLASH, place, name, "already has another charset", "field");
     }
     options.put(
         name,
@@ -123,6 +136,7 @@ final class OptionReader {
             other.type(),
             other.sideFile(),
             other.defaultPath(),
+            other.charset(),
             other.required() || option.required(),
             other.description().isEmpty() ? option.description() : other.description()));
   }

@@ -199,6 +199,7 @@ public final class RowAnalyzer {
             column.flatMap(use -> use.string("name")).filter(name -> !name.isEmpty()),
             column.flatMap(use -> use.flag("optional")).orElse(false),
             Use.on(field, Use.DESCENDING).isPresent(),
+            column.flatMap(use -> use.flag("decimalComma")).orElse(false),
             column.flatMap(use -> use.string("pattern")).filter(pattern -> !pattern.isEmpty()),
             column.flatMap(use -> use.count("precision")),
             column.flatMap(use -> use.count("scale")));

@@ -52,7 +52,8 @@ public enum Problem {
   NEEDS_INPUT_FORMAT(
       "NeedsInputFormat",
       "%s takes <%s, %s>, but lines come as <Long, String> or <LongWritable, Text>. Take those, add"
-          + " @WholeFile, or name an inputFormat in @MapReduceJob."),
+          + " @InputRows for a file of rows or @WholeFile for whole files, or name an inputFormat"
+          + " in @MapReduceJob."),
   COMBINER_TYPES(
       "CombinerTypes",
       "The combiner %s turns %s %ss into %s. Hadoop may run it any number of times, so it must emit"
@@ -129,8 +130,8 @@ public enum Problem {
   BAD_COLUMN("BadColumn", "The column %s %s."),
   ROW_TYPES(
       "RowTypes",
-      "%s %s <%s, %s>, but @%s needs NullWritable and a @Row. Change the types, or remove the"
-          + " annotation."),
+      "%s %s <%s, %s>, but @%s needs NullWritable and a @Row. Mark the value's class with @Row, or"
+          + " change the types."),
   NESTED_ROW(
       "NestedRow",
       "%s cannot hold the field %s of %s, which is a list, map or row. Flatten it, or use JSON,"

@@ -25,6 +25,7 @@ public record RowModel(
       Optional<String> name,
       boolean optional,
       boolean descending,
+      boolean decimalComma,
       Optional<String> pattern,
       Optional<Integer> precision,
       Optional<Integer> scale) {}

@@ -67,6 +67,9 @@ final class MemberCalls {
               ? CodeBlock.of(")")
               : CodeBlock.of(", $L)", literal(option.defaultPath())));
     }
+    if (!option.charset().isEmpty()) {
+      code.add(".charset($L)", literal(option.charset()));
+    }
     if (option.required()) {
       code.add(".required()");
     }

@@ -86,6 +86,7 @@ final class RowWriter {
     field.scale().ifPresent(digits -> code.add(".scale($L)", digits));
     return code.add(field.optional() ? ".optional()" : "")
         .add(field.descending() ? ".descending()" : "")
+        .add(field.decimalComma() ? ".decimalComma()" : "")
         .build();
   }
 }

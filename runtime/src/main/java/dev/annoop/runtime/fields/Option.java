@@ -14,6 +14,7 @@ public final class Option<T> {
   private final @Nullable SideFile<T> sideFile;
   private final String defaultPath;
   private String description = "";
+  private String charset = "";
   private boolean required;
 
   private Option(String name, Class<?> type, @Nullable SideFile<T> sideFile, String defaultPath) {
@@ -23,7 +24,7 @@ public final class Option<T> {
     this.defaultPath = defaultPath;
   }
 
-  /** A parameter of type {@code String}, a primitive or its box, an enum, or {@code Pattern}. */
+  /** A parameter, of one of the types that {@link dev.annoop.Param} lists. */
   public static <T> Option<T> param(String name, Class<T> type) {
     return new Option<>(name, type, null, "");
   }
@@ -44,6 +45,12 @@ public final class Option<T> {
     return this;
   }
 
+  /** Sets the charset of a side file that does not have the job's. */
+  public Option<T> charset(String name) {
+    charset = name;
+    return this;
+  }
+
   /** Sets the text for {@code --help}. */
   public Option<T> describedAs(String text) {
     description = text;
@@ -57,13 +64,14 @@ public final class Option<T> {
    */
   public OptionSpec spec() {
     return sideFile == null
-        ? new OptionSpec(name, type, null, null, "", defaultPath, required, description)
+        ? new OptionSpec(name, type, null, null, "", "", defaultPath, required, description)
         : new OptionSpec(
             name,
             type,
             sideFile.kind,
             sideFile.rows,
             sideFile.key,
+            charset,
             defaultPath,
             required,
             description);

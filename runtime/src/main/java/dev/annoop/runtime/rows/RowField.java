@@ -48,4 +48,10 @@ public final class RowField {
     spec.descending = true;
     return this;
   }
+
+  /** Gives a number a decimal comma in delimited text. */
+  public RowField decimalComma() {
+    spec.decimalComma = true;
+    return this;
+  }
 }

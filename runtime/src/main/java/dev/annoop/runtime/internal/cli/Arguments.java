@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
@@ -304,7 +305,19 @@ public final class Arguments {
         new UnmatchedArgumentException(
                 new CommandLine(choices), Collections.singletonList(typed.replaceFirst("^-+", "")))
             .getSuggestions();
-    return close.isEmpty() ? "" : "Did you mean '" + close.get(0) + "'? ";
+    return close.isEmpty() || !resembles(typed.replaceFirst("^-+", ""), close.get(0))
+        ? ""
+        : "Did you mean '" + close.get(0) + "'? ";
+  }
+
+  /** picocli suggests a name that shares a single pair of letters. This asks for two in five. */
+  private static boolean resembles(String typed, String name) {
+    int shared = 0;
+    for (int i = 0; i + 1 < typed.length(); i++) {
+      shared += name.contains(typed.substring(i, i + 2).toLowerCase(Locale.ROOT)) ? 1 : 0;
+    }
+    return name.contains(typed)
+        || 5 * shared >= typed.length() + name.replaceFirst("^-+", "").length() - 2;
   }
 
   /**
@@ -316,6 +329,14 @@ public final class Arguments {
     for (int i = 0; i < args.length && !args[i].equals("--"); i++) {
       // Its value is optional, but the next argument is never it.
       if (args[i].equals(Request.OVERWRITE.name) && (partitioned || workflow)) {
+        if (i + 1 < args.length && args[i + 1].matches("partitions|all")) {
+          throw new Refusal(
+              "Write --overwrite="
+                  + args[i + 1]
+                  + ". If that is a path, write ./"
+                  + args[i + 1]
+                  + ".");
+        }
         shielded[i] += "=true";
       }
       String[] parts = args[i].split("=", 2);

@@ -9,6 +9,9 @@ import dev.annoop.runtime.internal.text.Escapes;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -69,7 +72,13 @@ final class Values {
       return Arrays.stream(type.getEnumConstants()).map(Values::show).collect(joining("|"));
     }
     if (Number.class.isAssignableFrom(type)) {
-      return type == Double.class || type == Float.class ? "NUMBER" : "N";
+      return type == Double.class || type == Float.class || type == BigDecimal.class
+          ? "NUMBER"
+          : "N";
+    }
+    if (Temporal.class.isAssignableFrom(type)) {
+      return "YYYY-MM-DD"
+          + (type == LocalDate.class ? "" : type == Instant.class ? "Thh:mm:ssZ" : "Thh:mm:ss");
     }
     return type == Boolean.class
         ? "true|false"
@@ -98,7 +107,7 @@ final class Values {
     if (value instanceof Enum) {
       return spelling(((Enum<?>) value).name());
     }
-    return value instanceof Number || value instanceof Boolean
+    return value instanceof Number || value instanceof Boolean || value instanceof Temporal
         ? value.toString()
         : Escapes.show(value);
   }

@@ -25,7 +25,7 @@ final class SideWriters {
     Tracked tracked =
         new Tracked(
             task.getConfiguration(),
-            task.getCounter(Counts.GROUP, Counts.SIDE_RECORDS),
+            task.getCounter(Counts.GROUP, Counts.NAMED_RECORDS),
             () -> {
               try {
                 writer.close(task);
@@ -56,7 +56,7 @@ final class SideWriters {
     Tracked tracked =
         new Tracked(
             conf,
-            reporter.getCounter(Counts.GROUP, Counts.SIDE_RECORDS),
+            reporter.getCounter(Counts.GROUP, Counts.NAMED_RECORDS),
             () -> writer.close(reporter));
     return new org.apache.hadoop.mapred.RecordWriter<Object, Object>() {
       @Override

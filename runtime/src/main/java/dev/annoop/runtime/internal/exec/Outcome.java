@@ -165,7 +165,7 @@ public final class Outcome implements Ended {
 
   @Override
   public long recordsWritten() {
-    return mainRecords() + counter(Counts.GROUP, Counts.SIDE_RECORDS);
+    return mainRecords() + counter(Counts.GROUP, Counts.NAMED_RECORDS);
   }
 
   long mainRecords() {

@@ -94,7 +94,7 @@ final class WorkflowOutcome implements Ended {
 
   @Override
   public long recordsWritten() {
-    return last.mainRecords() + counter(Counts.GROUP, Counts.SIDE_RECORDS);
+    return last.mainRecords() + counter(Counts.GROUP, Counts.NAMED_RECORDS);
   }
 
   @Override

@@ -110,11 +110,18 @@ public final class JobPlan implements Closeable {
     HadoopOptions.suggest(conf, "fs.s3a.input.stream.type", "classic");
     boolean sideText =
         draft.options().stream()
-            .anyMatch(option -> option.sideFile != null && option.sideFile.isText());
+            .anyMatch(
+                option ->
+                    option.sideFile != null
+                        && option.sideFile.isText()
+                        && option.charset.isEmpty());
     List<String> positional = request.paths.subList(0, request.paths.size() - 1);
     if (draft.namesInputs() && !positional.isEmpty()) {
       throw new Refusal(
-          "Give each input with its option, and only OUTPUT without one. See --help.");
+          "'"
+              + positional.get(0)
+              + "' belongs to no option, and only OUTPUT stands without one. Repeat an input's"
+              + " option for each path, or put a glob in quotes. See --help.");
     }
     // Before the output, or a forgotten one would be refused as an input that exists.
     List<InputPaths> paths = new ArrayList<>();

@@ -9,6 +9,7 @@ public final class ColumnSpec {
   public String name;
   public boolean optional;
   public boolean descending;
+  public boolean decimalComma;
   public String pattern = "";
   public int precision = -1;
   public int scale = -1;

@@ -112,12 +112,7 @@ public final class Fit {
       case DATE_TIME:
       case INSTANT:
         return shape.kind.description
-            + (!(raw instanceof String)
-                ? ""
-                : shape.pattern != null
-                    ? " in the field's pattern"
-                    : ". Unless it has the year first or a month's name, give the field a"
-                        + " @Column(pattern = ...)");
+            + (raw instanceof String ? Times.advice(shape, ((String) raw).trim()) : "");
       default:
         return shape.kind.description + Numbers.advice(raw);
     }

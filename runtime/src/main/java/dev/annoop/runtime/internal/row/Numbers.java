@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.row;
 
 import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.text.Escapes;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -19,7 +20,18 @@ public final class Numbers {
   /** In much of the world, these are thousands. */
   private static final Pattern DOTTED = Pattern.compile("[+-]?[1-9]\\d{0,2}\\.000");
 
+  private static final Pattern WITH_COMMA =
+      Pattern.compile(
+          "[+-]?([1-9]\\d{0,2}(\\.\\d{3}){1,20}|\\d*)(,\\d*)?([eE][+-]?\\d+)?|" + NOT_FINITE);
+
   private Numbers() {}
+
+  /** The same number with a decimal point, or a fault. */
+  public static Object fromDecimalComma(String text) {
+    return WITH_COMMA.matcher(text).matches()
+        ? parsed(text.replace(".", "").replace(',', '.'))
+        : new Fit.Fault(Escapes.show(text) + " is not a number with a decimal comma");
+  }
 
   static @Nullable Object fit(Shape shape, Object raw) {
     switch (shape.kind) {
@@ -38,6 +50,13 @@ public final class Numbers {
             ? nearest((String) raw, shape.kind)
             : floating((Number) raw, shape.kind);
     }
+  }
+
+  /**
+   * {@code 1.000} is known to be one here, and must not be taken for text that could be a thousand.
+   */
+  private static Object parsed(String number) {
+    return DOTTED.matcher(number).matches() ? new BigDecimal(number) : number;
   }
 
   private static long whole(Object raw) {
@@ -124,7 +143,8 @@ public final class Numbers {
     return raw instanceof String
             && (((String) raw).matches("\\s*[+-]?\\d[\\d.]{0,40}[, '][\\d., ']{1,40}")
                 || DOTTED.matcher((String) raw).matches())
-        ? ". Numbers take a decimal point, and no separator between thousands"
+        ? ". Numbers take a decimal point, and no separator between thousands. For 1.234,5 in CSV,"
+            + " give the field @Column(decimalComma = true)"
         : "";
   }
 
@@ -143,7 +163,8 @@ public final class Numbers {
 
   static IllegalArgumentException unfit(Shape shape, Object value) {
     return new IllegalArgumentException(
-        value
+        (shape.spec.field.isEmpty() ? "" : shape.spec.field + ": ")
+            + value
             + " does not fit a decimal of precision "
             + precision(shape)
             + " and scale "

@@ -45,6 +45,12 @@ public final class Shape {
 
   public final int scale;
 
+  /** Of a number in delimited text. */
+  public final boolean decimalComma;
+
+  /** The field that this is the type of. */
+  final ColumnSpec spec;
+
   final @Nullable DateTimeFormatter pattern;
   private final Object[] constants;
   private final @Nullable Shape element;
@@ -52,6 +58,8 @@ public final class Shape {
   private final int[] places;
 
   Shape(ColumnSpec spec, int depth) {
+    this.spec = spec;
+    decimalComma = spec.decimalComma;
     type = spec.classes.get(depth);
     kind = Kind.of(type);
     nullable = !type.isPrimitive();
@@ -70,6 +78,8 @@ public final class Shape {
 
   /** A row as some files hold it. */
   private Shape(Shape row, List<RowColumn> columns) {
+    spec = row.spec;
+    decimalComma = false;
     kind = row.kind;
     type = row.type;
     nullable = row.nullable;

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.row;
 
 import static java.util.stream.Collectors.toList;
 
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -144,6 +145,27 @@ public final class Times {
             .mapToInt(Month::getValue)
             .findFirst()
             .orElse(0);
+  }
+
+  /** Why a text that does not fit its field does not, to follow what the field is. */
+  static String advice(Shape shape, String text) {
+    if (shape.pattern != null) {
+      return " in the pattern " + shape.spec.pattern;
+    }
+    if (SPELLINGS.stream().noneMatch(spelling -> spelling.matcher(text).matches())) {
+      return ". Unless it has a year of four digits, first or with a month's name, give the field a"
+          + " @Column(pattern = ...)";
+    }
+    try {
+      return parse(text) instanceof Instant
+          ? ". It has a zone, so make the field an Instant"
+          : shape.kind == Kind.DATE
+              ? ". It has a time of day, so make the field a LocalDateTime"
+              : ". It has no zone. Make the field a LocalDateTime, or give it a @Column(pattern ="
+                  + " ...) to read it as UTC";
+    } catch (DateTimeException e) {
+      return ". There is no such day or time";
+    }
   }
 
   static String text(Shape shape, Object time) {

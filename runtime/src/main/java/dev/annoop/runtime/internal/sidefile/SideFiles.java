@@ -40,7 +40,14 @@ public final class SideFiles {
     Object value = values.get(option.name);
     if (value == null) {
       SideBudget budget = new SideBudget(context.heap, heapInUse);
-      value = load(option, file, context, budget);
+      value =
+          load(
+              option,
+              file,
+              option.charset.isEmpty()
+                  ? context
+                  : new Context(context.conf, option.charset, context.heap),
+              budget);
       heapInUse += budget.spent();
       values.put(option.name, value);
       fingerprints.put(option.name, fingerprint(value));

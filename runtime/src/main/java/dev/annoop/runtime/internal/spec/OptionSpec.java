@@ -17,6 +17,9 @@ public final class OptionSpec {
   /** For a map of rows, the field that is its key. */
   public final String key;
 
+  /** A side file's own, or "" for the job's. */
+  public final String charset;
+
   public final String defaultPath;
   public final boolean required;
   public final String description;
@@ -27,6 +30,7 @@ public final class OptionSpec {
       @Nullable SideKind sideFile,
       @Nullable RowSpec rows,
       String key,
+      String charset,
       String defaultPath,
       boolean required,
       String description) {
@@ -35,6 +39,7 @@ public final class OptionSpec {
     this.sideFile = sideFile;
     this.rows = rows;
     this.key = key;
+    this.charset = charset;
     this.defaultPath = defaultPath;
     this.required = required;
     this.description = description;

@@ -106,7 +106,9 @@ final class CsvHeader {
             + " lines is a header with the row's columns."
             + (nearest == null || nearest.match.missing.isEmpty()
                 ? ""
-                : " The nearest is not, as " + nearest.match.explainMissing())
+                : !nearest.match.matchesAny()
+                    ? " No line has any of " + String.join(", ", nearest.match.missing) + "."
+                    : " One line comes close, but " + nearest.match.explainMissing())
             + " If it has no header, set header = false.");
   }
 

@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.row.Fit;
 import dev.annoop.runtime.internal.row.Kind;
+import dev.annoop.runtime.internal.row.Numbers;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import dev.annoop.runtime.internal.text.Sizes;
@@ -208,13 +209,14 @@ public final class CsvRows implements RowSource {
     for (int cell = Math.min(cutter.cells, header.fields.length) - 1; cell >= 0; cell--) {
       int field = header.fields[cell];
       if (field >= 0) {
-        values[field] = cell(cell, row.columns.get(field).shape.kind);
+        values[field] = cell(cell, row.columns.get(field).shape);
       }
     }
     return values;
   }
 
-  private @Nullable Object cell(int cell, Kind kind) {
+  private @Nullable Object cell(int cell, Shape shape) {
+    Kind kind = shape.kind;
     int from = cutter.starts[cell];
     int to = cutter.ends[cell];
     if (kind.isWhole() && to > from && to - from <= 18) {
@@ -236,6 +238,9 @@ public final class CsvRows implements RowSource {
       }
     }
     boolean empty = kind == Kind.CHAR ? text.isEmpty() : text.trim().isEmpty();
+    if (shape.decimalComma && !empty) {
+      return Numbers.fromDecimalComma(text.trim());
+    }
     return !empty || kind == Kind.STRING || (kind == Kind.BYTES && cutter.quoted[cell])
         ? text
         : null;

@@ -10,7 +10,9 @@ public final class Counts {
   public static final String QUOTED_FIELDS = "Quoted fields";
   public static final String SKIPPED_FILES = "Skipped files";
   public static final String SKIPPED_RECORDS = "Skipped records";
-  public static final String SIDE_RECORDS = "Side output records";
+
+  /** Those that went through {@code MultipleOutputs}. */
+  public static final String NAMED_RECORDS = "Named output records";
 
   /** The time that mappers took before their first record, and in all. */
   public static final String SETUP_MILLIS = "Mapper setup time (ms)";

@@ -209,6 +209,8 @@ public final class TextEncoding {
             + reason
             + ". Name the file's charset, as in --charset "
             + example
-            + ", or pass its bytes through with --charset raw.");
+            + ". That holds for all the job's files; @InputFiles(charset = ...) is for one input of"
+            + " several, and @CacheFile(charset = ...) for one side file. A mapper that takes Text"
+            + " can have the bytes as they are, with --charset raw.");
   }
 }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.write;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.row.FieldText;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import java.io.Closeable;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Lays fields out as rows. A field goes straight into the buffer, and is quoted there if need be.
  */
 final class DelimitedRows implements Closeable {
-  private static final Pattern NUMBER = Pattern.compile("[+-]\\d+\\.?\\d*([eE][+-]?\\d+)?");
+  private static final Pattern NUMBER = Pattern.compile("[+-]\\d+[.,]?\\d*([eE][+-]?\\d+)?");
 
   private final RowBuffer rows;
   private final byte[] delimiter;
@@ -104,7 +105,12 @@ final class DelimitedRows implements Closeable {
       Object field = row.get(value, i);
       blank &= field == null;
       if (field != null) {
-        rows.appendField(row.columns.get(i).shape, field);
+        Shape shape = row.columns.get(i).shape;
+        if (shape.decimalComma) {
+          rows.appendText(FieldText.of(shape, field).replace('.', ','));
+        } else {
+          rows.appendField(shape, field);
+        }
         mustQuote =
             rows.length == fieldStart
                 || (rows.array[fieldStart] & 0xFF) <= ' '

@@ -77,7 +77,7 @@ public final class SideOutputs {
       finished = true;
       if (writer != null) {
         writer.close(context);
-        context.getCounter(Counts.GROUP, Counts.SIDE_RECORDS).increment(count);
+
         context.getCounter(Counts.SIDE_GROUP, spec.name).increment(count);
       }
     }
