@@ -81,8 +81,10 @@ final class ClusterServer {
           while (container.getContainerState() != ContainerState.DONE) {
             Thread.sleep(20);
           }
-          node.stop();
+          // The shuffle first, or it would still serve the output while the node winds down.
+          node.getNMContext().getAuxServices().stop();
           System.out.println("stopped a node");
+          node.stop();
           return true;
         }
       }
