@@ -3,10 +3,12 @@ package dev.annoop.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.CacheFile;
+import dev.annoop.RowFormat;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.fields.Option;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.ArrayPrimitiveWritable;
@@ -112,6 +114,19 @@ class SettledChecksTest extends JobTest {
     assertThat(lines(new Tagged(), "-Dhow=inputs", "-Din=@/in", "--tag", "t"))
         .containsExactly("x\tt");
     assertThat(lines(new Tagged(), "-Dhow=threads", "--tag", "t", "@/in")).containsExactly("x\tt");
+  }
+
+  @Test
+  void recordsThatHadoopsThreadsCannotCopyAreRefused() throws IOException {
+    write("in/a", "day,item\nmonday,tea\n");
+    for (JobSpec spec :
+        List.of(
+            echo().inputRows(RowFormat.CSV, Sale.class),
+            echo().takes(Object.class, String.class),
+            echo().takes(Long.class, Text.class))) {
+      run(spec.configure(job -> job.setMapperClass(MultithreadedMapper.class)), "@/in", "@/x")
+          .refused("MultithreadedMapper", "Writables");
+    }
   }
 
   @Test

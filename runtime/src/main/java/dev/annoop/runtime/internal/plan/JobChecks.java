@@ -34,6 +34,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.serializer.WritableSerialization;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
@@ -47,6 +48,11 @@ final class JobChecks {
 
   static void input(InputSpec input, InputKind kind, boolean sideText, Configuration conf)
       throws Refusal {
+    if (MultithreadedMapper.class.isAssignableFrom(input.mapper) && input.givesPlainTypes()) {
+      throw new Refusal(
+          "MultithreadedMapper cannot copy rows or plain types to its threads. Take Writables, or"
+              + " run more tasks with a smaller split size.");
+    }
     if (input.step != null) {
       passedOn(input.step, conf);
       return;

@@ -108,6 +108,13 @@ public final class InputSpec implements Serializable {
         Math.min(SizeSyntax.parse(from.maxFileSize), SizeSyntax.parse(JobRules.LARGEST_WHOLE_FILE));
   }
 
+  /** Whether the mapper gets a row or a plain type, which Hadoop cannot serialise. */
+  public boolean givesPlainTypes() {
+    return step != null
+        ? step.key.plain || step.value.plain
+        : rows != null || plainKey || plainValue;
+  }
+
   public boolean skips() {
     return badFiles.isOn() || badRecords.isOn();
   }
