@@ -165,6 +165,8 @@
         <configuration>
           <argLine>--add-opens java.base/java.lang=ALL-UNNAMED</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <!-- The tests share a cluster, and the default order differs from disk to disk. -->
+          <runOrder>alphabetical</runOrder>
           <systemPropertyVariables>
             <maven.home>${maven.home}</maven.home>
             <maven.repository>${settings.localRepository}</maven.repository>

@@ -25,6 +25,7 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.server.namenode.EditLogFileOutputStream;
 import org.apache.hadoop.mapreduce.v2.MiniMRYarnCluster;
 import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 
 /**
  * HDFS and YARN in this JVM, on loopback. Jobs are submitted as {@code hadoop jar} does it: from
@@ -259,17 +260,22 @@ public final class MiniCluster implements AutoCloseable {
     return yarn.getResourceManager().getRMContext().getRMApps().size();
   }
 
-  /** Waits until every application has ended. */
+  /** Waits until every application has ended and given back its containers. */
   public void awaitIdle() throws InterruptedException {
-    for (int waited = 0;
-        !yarn.getResourceManager().getRMContext().getRMApps().values().stream()
-            .allMatch(app -> app.isAppInCompletedStates());
-        waited++) {
+    for (int waited = 0; !isIdle(); waited++) {
       if (waited == 3000) {
         throw new AssertionError("An application is still running");
       }
       Thread.sleep(100);
     }
+  }
+
+  private boolean isIdle() {
+    ResourceManager manager = yarn.getResourceManager();
+    // An application counts as completed while its master still holds a container.
+    return manager.getRMContext().getRMApps().values().stream()
+            .allMatch(app -> app.isAppInCompletedStates())
+        && manager.getResourceScheduler().getRootQueueMetrics().getAllocatedContainers() == 0;
   }
 
   @Override

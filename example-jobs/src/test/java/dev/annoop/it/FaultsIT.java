@@ -366,6 +366,26 @@ class FaultsIT {
     assertPublished();
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void theShareOfTasksThatTheUserLetsFailIsLeftOut(int reducers) throws Exception {
+    cluster.write(home + "/share/a", "kept\n");
+    cluster.write(home + "/share/b", "lost\nexit\n");
+    cluster
+        .hadoopJar(
+            shared,
+            jar,
+            "dev.annoop.testjobs.ObedientDriver",
+            "-Dmapreduce.map.maxattempts=1",
+            "-Dmapreduce.map.failures.maxpercent=50",
+            "--reducers=" + reducers,
+            home + "/share",
+            home + "/out")
+        .await()
+        .succeeded();
+    assertThat(cluster.parts(home + "/out")).containsExactly("kept\n");
+  }
+
   @Test
   void tooManyCountersLeaveTheResult() throws Exception {
     cluster.write(home + "/count/a", "count a\n");
