@@ -41,6 +41,11 @@ public final class RowRules {
     return entry.trim().matches("(?is).*\\sdesc");
   }
 
+  /** Why a reducer cannot take a row as its key under a grouping comparator. */
+  public static String groupedRowKey(String row) {
+    return "Under a grouping comparator, Hadoop changes the key in place for each value, and the row " + row + " cannot change. Make the group the whole key, move the other fields to the value, and order them with @SortValues.";
+  }
+
   public static boolean isDelimited(RowFormat format) {
     return format == RowFormat.CSV || format == RowFormat.TSV;
   }

@@ -12,7 +12,7 @@ import javax.lang.model.type.TypeMirror;
 
 /** Checks that a job's mappers agree with each other, and with the sides of its join. */
 final class MapperChecks {
-  private static final String JOIN_REDUCER = "dev.annoop.runtime.JoinReducer";
+  static final String JOIN_REDUCER = "dev.annoop.runtime.JoinReducer";
 
   private MapperChecks() {}
 

@@ -1,4 +1,5 @@
 package dev.annoop.processor.check;
+import dev.annoop.internal.RowRules;
 
 import dev.annoop.internal.JobRules;
 import dev.annoop.processor.diagnostics.Place;
@@ -48,6 +49,7 @@ final class RecordChecks {
     if (context.shuffles() && !context.configured) {
       checks.checkKey(flow.mapOutput().key(), mapper);
       checks.checkGroupsStayWhole();
+checks.checkKeyCanChange(flow.mapOutput().key());
     }
     context
         .annotation(Use.OUTPUT_DELIMITER)
@@ -95,18 +97,19 @@ final class RecordChecks {
   }
 
   private void checkGroupsStayWhole() {
-    job.part(Role.GROUPING_COMPARATOR)
-        .filter(
-            comparator ->
-                job.part(Role.PARTITIONER).isEmpty()
-                    && !context.has(Use.TOTAL_ORDER)
-                    && !job.reducers().equals(Optional.of(1)))
-        .ifPresent(
-            comparator ->
-                context.report(
-                    Problem.SPLIT_GROUPS,
-                    job.job().orElseThrow().place(Role.GROUPING_COMPARATOR.attribute),
-                    comparator));
+    boolean join = job.part(Role.REDUCER).filter(reducer -> facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER)).isPresent();
+    Role grouping = join ? Role.SORT_COMPARATOR : Role.GROUPING_COMPARATOR;
+    job.part(grouping)
+        .filter(comparator -> job.part(Role.PARTITIONER).isEmpty() && !context.has(Use.TOTAL_ORDER) && !job.reducers().equals(Optional.of(1)))
+        .ifPresent(comparator -> context.report(Problem.SPLIT_GROUPS, job.job().orElseThrow().place(grouping.attribute), comparator));
+  }
+
+  private void checkKeyCanChange(TypeMirror key) {
+    if (job.part(Role.GROUPING_COMPARATOR).isPresent()
+        && PlainTypes.row(key, facts).isPresent() && PlainTypes.isShuffled(key, facts)
+        && job.part(Role.REDUCER).filter(reducer -> !TypeFacts.name(reducer.type()).matches("org\\.apache\\.hadoop\\..*\\.(Identity)?Reducer")).isPresent()) {
+      context.report(Problem.GROUPED_ROW, job.job().orElseThrow().place(Role.GROUPING_COMPARATOR.attribute), RowRules.groupedRowKey(facts.shortName(key)));
+    }
   }
 
   private void checkWritable(TypeMirror type, String side, Place user) {

@@ -166,7 +166,7 @@ record RowChecks(JobContext context, TypeFlow flow) {
             .part(Role.REDUCER)
             .filter(
                 reducer ->
-                    facts.isSubtype(reducer.type().asType(), "dev.annoop.runtime.JoinReducer"))
+                    facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER))
             .isPresent()
         && context.isOnlyOn(context.job.mappers().get(0), Use.SORT_VALUES)) {
       context.report(

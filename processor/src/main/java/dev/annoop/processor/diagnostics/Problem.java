@@ -77,7 +77,8 @@ public enum Problem {
       "%s groups keys, but the job hashes each whole key, so one group may reach several reducers."
           + " Name a partitioner; partitioner = HashPartitioner.class says that the key's"
           + " hashCode() goes by the group."),
-  NO_TO_STRING(
+  GROUPED_ROW("GroupedRow", "%s"),
+NO_TO_STRING(
       "NoToString",
       "%s has no toString(), so the output would hold text such as Foo@1b6d3586. Add one, emit a"
           + " List in place of an array, or name an outputFormat."),

@@ -1,4 +1,5 @@
 package dev.annoop.runtime.internal.collect;
+import org.apache.hadoop.util.Progressable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -61,6 +62,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
     private final long budget;
     private final RecordBytes record;
     private final Spills spills;
+private final Progressable liveness;
     private final Counter recordCount;
     private final Counter byteCount;
     private SortBuffer buffer;
@@ -82,6 +84,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       budget = megabytes * Sizes.MB;
       record = new RecordBytes(conf);
       spills = new Spills(context);
+liveness = context.getReporter();
       recordCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
       byteCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_BYTES);
       // A combiner with groups of its own, or with sorted values, needs its input in order.
@@ -102,6 +105,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       }
       record.set(key, value);
       recordCount.increment(1);
+liveness.progress();
       bytes += record.bytes.length;
       try {
         if (hashing == null) {

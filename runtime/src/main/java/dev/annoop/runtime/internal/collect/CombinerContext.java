@@ -139,6 +139,7 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
   @Override
   public void write(Object key, Object value) throws IOException {
     written++;
+progress();
     output.add(partition, key, value);
   }
 

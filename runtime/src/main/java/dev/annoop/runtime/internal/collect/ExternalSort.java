@@ -34,6 +34,7 @@ public final class ExternalSort implements Closeable {
   private final Serial keys;
   private final Text key = new Text();
   private SortBuffer buffer;
+private int largestRecord;
 
   public ExternalSort(JobConf job, long budget, Progressable liveness) throws IOException {
     this.job = job;
@@ -62,6 +63,7 @@ public final class ExternalSort implements Closeable {
       run.startPartition();
       run.addAll(buffer, sort(), 0, buffer.count);
       run.endPartition();
+largestRecord = Math.max(largestRecord, run.largestRecord);
       runs.add(new RunPlace(file, run.index.getIndex(0)));
     }
     buffer.clear();
@@ -75,7 +77,7 @@ public final class ExternalSort implements Closeable {
     } else {
       spill();
       buffer = new SortBuffer(0, () -> 1);
-      records = merging.open(runs);
+      records = merging.open(runs, largestRecord);
     }
     while (records.next()) {
 

@@ -1,4 +1,8 @@
 package dev.annoop.runtime.internal.collect;
+import dev.annoop.runtime.internal.files.Futures;
+import org.apache.hadoop.mapreduce.MRConfig;
+import java.util.Set;
+import org.apache.hadoop.fs.FSError;
 
 import static java.util.Objects.requireNonNull;
 
@@ -49,6 +53,9 @@ final class Fetching implements MergeManager<Object, Object> {
   /** By fetcher. */
   private final Map<Integer, OpenFile> files = new ConcurrentHashMap<>();
 
+  /** The task's folders on the disks that have failed. */
+  private final Set<Path> failedFolders = ConcurrentHashMap.newKeySet();
+
   Fetching(ShuffleConsumerPlugin.Context<Object, Object> task, Merging merging) {
     this.task = task;
     this.job = task.getJobConf();
@@ -78,21 +85,32 @@ final class Fetching implements MergeManager<Object, Object> {
   public MapOutput<Object, Object> reserve(TaskAttemptID map, long size, int fetcher)
       throws IOException {
     OpenFile file = files.get(fetcher);
-    if (file == null || file.out.getPos() + size > FILE_SIZE) {
-      if (file != null) {
-        file.out.close();
-      }
-      file = new OpenFile(merging.newFile(Math.min(size, FILE_SIZE)));
+    if (file == null || file.hasFailed() || file.out.getPos() + size > FILE_SIZE) { if (file != null) { file.close(); }
+      file = create(Math.min(size, FILE_SIZE));
       files.put(fetcher, file);
     }
     return new Arrival(map, size, file);
   }
 
+  /** Hadoop ends the reduce task for a failure here, and blames no map task. */
+  private OpenFile create(long size) throws IOException {
+    // Hadoop picks a disk at random, or in turn.
+    for (int left = 20 * job.getTrimmedStrings(MRConfig.LOCAL_DIR).length; left > 0; left--) {
+      Path path = merging.newFile(size);
+      try {
+        if (!failedFolders.contains(path.getParent())) {
+          return new OpenFile(path);
+        }
+      } catch (IOException | FSError e) {
+        failedFolders.add(path.getParent());
+      }
+    }
+    throw new IOException("Cannot write map output to the local disks " + failedFolders + ".");
+  }
+
   @Override
   public RawKeyValueIterator close() throws IOException {
-    for (OpenFile file : files.values()) {
-      file.out.close();
-    }
+    for (OpenFile file : files.values()) { file.close(); }
     return Merge.empty();
   }
 
@@ -103,6 +121,26 @@ final class Fetching implements MergeManager<Object, Object> {
     OpenFile(Path path) throws IOException {
       this.path = path;
       this.out = FileSystem.getLocal(job).getRaw().create(path);
+    }
+
+    boolean hasFailed() {
+      return failedFolders.contains(path.getParent());
+    }
+
+    /** Tells a failure of the disk from one of the fetch, so that the next goes to another. */
+    void write(Futures.Work writing) throws IOException {
+      try {
+        writing.run();
+      } catch (IOException | FSError e) {
+        failedFolders.add(path.getParent());
+        throw new IOException("Cannot write " + path, e);
+      }
+    }
+
+    /** What the file has taken whole is on the disk already. */
+    void close() { try { out.close(); } catch (IOException | FSError e) {
+        failedFolders.add(path.getParent());
+      }
     }
   }
 
@@ -135,14 +173,13 @@ final class Fetching implements MergeManager<Object, Object> {
         if (count < 0) {
           throw new EOFException("The output of " + getMapId() + " is cut short.");
         }
-        out.write(block, 0, count);
+        file.write(() -> out.write(block, 0, count));
         left -= count;
         metrics.inputBytes(count);
         reporter.progress();
       }
-      if (out != file.out) {
-        out.close();
-      }
+      if (out != file.out) { file.write(out::close); }
+file.write(file.out::flush);
       int padding = CryptoUtils.cryptoPadding(job);
       place = new IndexRecord(start, rawLength + padding, storedLength + padding);
     }

@@ -1,4 +1,5 @@
 package dev.annoop.runtime.internal.collect;
+import dev.annoop.runtime.internal.task.TaskRuntime;
 
 import java.io.Closeable;
 import java.io.IOException;
@@ -35,7 +36,8 @@ final class Merging implements Closeable {
   private final FileSystem disk;
   private final RawComparator<?> order;
   private final @Nullable KeyBytes keys;
-  private final int mostOpen;
+  private final int sortFactor;
+private final long budget;
   private final Set<Path> intermediate = new HashSet<>();
   private final List<RunReader> open = new CopyOnWriteArrayList<>();
   private final Set<Path> files = ConcurrentHashMap.newKeySet();
@@ -61,8 +63,8 @@ final class Merging implements Closeable {
     disk = FileSystem.getLocal(job).getRaw();
     this.order = order;
     this.keys = keys;
-    mostOpen =
-        Math.max(2, job.getInt(MRJobConfig.IO_SORT_FACTOR, MRJobConfig.DEFAULT_IO_SORT_FACTOR));
+    sortFactor = job.getInt(MRJobConfig.IO_SORT_FACTOR, MRJobConfig.DEFAULT_IO_SORT_FACTOR);
+budget = TaskRuntime.of(job).heap().bytes / 4;
   }
 
   /** A place for a file of about this size. */
@@ -74,8 +76,9 @@ final class Merging implements Closeable {
     return file;
   }
 
-  /** The result can be read until the next call. */
-  Merge open(List<RunPlace> all) throws IOException {
+  /** The result can be read until the next call. Each open run holds a whole record in memory. */
+  Merge open(List<RunPlace> all, long largestRecord) throws IOException {
+    int mostOpen = (int) Math.max(2, Math.min(sortFactor, budget / Math.max(1, largestRecord)));
     List<RunPlace> runs = new ArrayList<>(all);
     // Neighbours, to keep the order; and no more of them than it takes.
     for (int at = 0; runs.size() > mostOpen; at++) {

@@ -1,4 +1,5 @@
 package dev.annoop.runtime.internal.collect;
+import dev.annoop.runtime.internal.task.JobRuntime;
 
 import static java.util.Objects.requireNonNull;
 
@@ -50,6 +51,7 @@ final class Spills {
   private final List<Path> paths = new ArrayList<>();
   private final List<SpillRecord> indexes = new ArrayList<>();
   private long bytes;
+private int largestRecord;
 
   private boolean keysRepeat;
 
@@ -108,6 +110,7 @@ final class Spills {
       }
       paths.add(run.path);
       indexes.add(run.index);
+largestRecord = Math.max(largestRecord, run.largestRecord);
       spilled.increment(run.records);
     }
     buffer.clear();
@@ -158,6 +161,7 @@ final class Spills {
             : files.getOutputIndexFileForWrite(
                 (long) partitions * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
     index.writeToFile(indexFile, job);
+LargeRecords.note(job, largestRecord);
     task.getSortPhase().complete();
     reporter
         .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
@@ -174,10 +178,8 @@ final class Spills {
     Progress phase = task.getSortPhase();
     phase.addPhases(partitions);
 
-    boolean combines =
-        combiner != null
-            && keysRepeat
-            && paths.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
+    // Sorted values are held until their key ends, which only a spill's size bounds.
+    boolean combines = combiner != null && keysRepeat && JobRuntime.planOf(job).spec.shuffle.sortValues == null && paths.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
     try (Merging merging = new Merging(job, codec, reporter, spilled);
         RunWriter run = new RunWriter(job, disk, output, codec, partitions)) {
       for (int partition = 0; partition < partitions; partition++) {
@@ -185,7 +187,7 @@ final class Spills {
         for (int i = 0; i < paths.size(); i++) {
           runs.add(new RunPlace(paths.get(i), indexes.get(i).getIndex(partition)));
         }
-        Merge records = merging.open(runs);
+        Merge records = merging.open(runs, largestRecord);
         run.startPartition();
         if (combines) {
           combine(records, run);
@@ -195,7 +197,8 @@ final class Spills {
         run.endPartition();
         phase.startNextPhase();
       }
-      spilled.increment(run.records);
+      largestRecord = Math.max(largestRecord, run.largestRecord);
+spilled.increment(run.records);
       for (Path path : paths) {
         disk.delete(path, false);
       }

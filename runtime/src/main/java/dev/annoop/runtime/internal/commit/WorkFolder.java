@@ -1,4 +1,5 @@
 package dev.annoop.runtime.internal.commit;
+import dev.annoop.runtime.internal.collect.LargeRecords;
 
 import static java.util.Objects.requireNonNull;
 
@@ -149,7 +150,7 @@ final class WorkFolder {
             receipts,
             loose,
             carried,
-            SkipLedger.folderIn(path),
+            SkipLedger.folderIn(path), LargeRecords.folderIn(path),
             publishing,
             movingIn,
             overtaken)) {

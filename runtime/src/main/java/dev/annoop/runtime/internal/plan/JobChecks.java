@@ -146,11 +146,9 @@ final class JobChecks {
               + " has no hashCode(), so equal keys would reach different reducers. Add one, or use"
               + " one reducer.");
     }
-    if (partitioner == null && shuffle.groupingComparator != null) {
-      throw new Refusal(
-          "The job has a grouping comparator but no partitioner, so the keys of one group may reach"
-              + " different reducers. Name one; HashPartitioner if the key's hashCode() goes by the"
-              + " group.");
+    if (partitioner == null && shuffle.groupsByComparator()) {
+      throw new Refusal("The job has a " + (shuffle.held == null ? "grouping" : "sort")
+              + " comparator but no partitioner, so the keys of one group may reach different reducers. Name one; HashPartitioner if the key's hashCode() goes by the group.");
     }
   }
 

@@ -55,6 +55,9 @@ final class RowChecks {
           "A combiner's grouping comparator cannot be used with rows, plain keys or @SortValues."
               + " Remove it.");
     }
+    if (shuffle.groupingComparator != null && shuffle.plainKey && Shape.of(shuffle.key).get().kind == Kind.ROW && !ShuffleSpec.isIdentity(shuffle.reducer)) {
+      throw new Refusal(RowRules.groupedRowKey(shuffle.key.getName()));
+    }
     if (shuffle.sortValues == null) {
       return;
     }

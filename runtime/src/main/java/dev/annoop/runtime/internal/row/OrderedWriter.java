@@ -59,6 +59,22 @@ public final class OrderedWriter extends Bytes {
   private int[] scales = new int[4];
   public int scaleCount;
 
+  private final boolean sortsMaps;
+
+  /** For the shuffle, where equal maps must have equal bytes. */
+  public OrderedWriter() {
+    this(true);
+  }
+
+  private OrderedWriter(boolean sortsMaps) {
+    this.sortsMaps = sortsMaps;
+  }
+
+  /** For values that are only kept, and must come back with their maps in the same order. */
+  public static OrderedWriter forStorage() {
+    return new OrderedWriter(false);
+  }
+
   public void reset() {
     length = 0;
     scaleCount = 0;
@@ -227,7 +243,7 @@ public final class OrderedWriter extends Bytes {
     }
   }
 
-  /** In key order, so that equal maps have equal bytes. */
+  
   private void map(Shape element, Map<?, ?> map) {
     List<String> keys = new ArrayList<>();
     map.keySet()
@@ -235,7 +251,7 @@ public final class OrderedWriter extends Bytes {
             key ->
                 keys.add(
                     (String) requireNonNull(key, "A map in a row cannot have null as a key.")));
-    keys.sort(AS_UTF8);
+    if (sortsMaps) { keys.sort(AS_UTF8); }
     for (String key : keys) {
       write(PRESENT);
       text(key);

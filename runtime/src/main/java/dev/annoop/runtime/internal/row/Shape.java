@@ -1,4 +1,6 @@
 package dev.annoop.runtime.internal.row;
+import java.util.Map;
+import java.math.BigDecimal;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -196,5 +198,40 @@ public final class Shape {
   /** Whether Avro and Parquet hold a time in nanoseconds, and not in microseconds. */
   public boolean keepsNanos() {
     return precision == 9;
+  }
+
+/** About what a value takes in the heap, with all that it refers to. */
+  public long heapBytes(@Nullable Object value) {
+    if (value == null || !nullable) {
+      return 0;
+    }
+    long bytes = 0;
+    switch (kind) {
+      case ROW:
+        for (int i = 0; i < columns.size(); i++) {
+          bytes += Long.BYTES + columns.get(i).shape.heapBytes(get(value, i));
+        }
+        return 16 + bytes;
+      case LIST:
+        for (Object each : (List<?>) value) {
+          bytes += Long.BYTES + element().heapBytes(each);
+        }
+        return 80 + bytes;
+      case MAP:
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+          bytes += 104 + 2L * entry.getKey().toString().length() + element().heapBytes(entry.getValue());
+        }
+        return 136 + bytes;
+      case STRING:
+        return 48 + 2L * ((String) value).length();
+      case BYTES:
+        return 24L + ((byte[]) value).length;
+      case DECIMAL:
+        return 104L + ((BigDecimal) value).precision();
+      case DATE_TIME:
+        return 72;
+      default:
+        return 32;
+    }
   }
 }

@@ -159,12 +159,12 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     }
   }
 
-  private final class PieceContext extends Context {
+  /** The context that the user's mapper gets. It is public because libraries reflect on it. */
+public final class PieceContext extends Context {
     private final Counter recordCount = task.getCounter(TaskCounter.MAP_INPUT_RECORDS);
     private long calls;
 
-    PieceContext() {
-      super(task);
+    private PieceContext() { super(task);
     }
 
     @Override

@@ -1,4 +1,7 @@
 package dev.annoop.runtime.internal.run;
+import dev.annoop.runtime.internal.task.GroupKeys;
+import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.row.Kind;
 
 import static java.util.Objects.requireNonNull;
 
@@ -59,9 +62,12 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     }
     try {
       start(hadoops, task);
-      CombinerOutput packed = output(context, task.plan.spec.shuffle);
+      ShuffleSpec shuffle = task.plan.spec.shuffle;
+ CombinerOutput packed = output(context, shuffle);
+ GroupKeys keys = groupsUnequalKeys(shuffle) ? new GroupKeys(context) : null;
+ if (reducing) { task.groupKeys = keys; }
       UserClass.reducer(task, type.getName(), conf)
-          .run(new StoppableContext(context, task.job, packed));
+          .run(new UserContext(context, task.job, packed, keys));
       if (packed != null) {
         packed.flush();
       }
@@ -69,6 +75,10 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     } catch (Exception | Error e) {
       throw task.report(task.blame(type, describeKey(context), null, e));
     }
+  }
+
+  private static boolean groupsUnequalKeys(ShuffleSpec shuffle) {
+    return shuffle.plainKey && (shuffle.sortComparator != null || shuffle.groupingComparator != null || Shape.of(shuffle.key).get().holds(Kind.DECIMAL));
   }
 
   private static String describeKey(ReduceContext<?, ?, ?, ?> task) {
@@ -81,18 +91,17 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     }
   }
 
-  private final class StoppableContext
-      extends WrappedReducer<Object, Object, Object, Object>.Context {
+  /** The context that the user's reducer gets. It is public because libraries reflect on it. */
+  public final class UserContext extends WrappedReducer<Object, Object, Object, Object>.Context {
     private final JobRuntime job;
     private final @Nullable CombinerOutput packed;
+    private final @Nullable GroupKeys keys;
 
-    StoppableContext(
-        ReduceContext<Object, Object, Object, Object> task,
-        JobRuntime job,
-        @Nullable CombinerOutput packed) {
+    private UserContext(ReduceContext<Object, Object, Object, Object> task, JobRuntime job, @Nullable CombinerOutput packed, @Nullable GroupKeys keys) {
       super(task);
       this.job = job;
       this.packed = packed;
+      this.keys = keys;
     }
 
     @Override
@@ -101,12 +110,28 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
       if (packed != null) {
         packed.flush();
       }
-      return super.nextKey();
+      boolean found = super.nextKey();
+      if (keys != null && found) {
+        keys.startGroup();
+      }
+      return found;
     }
 
     @Override
-    public void write(Object key, Object value) throws IOException, InterruptedException {
+    public @Nullable Object getCurrentKey() throws IOException, InterruptedException {
+      return keys == null ? super.getCurrentKey() : keys.current();
+    }
+
+    @Override
+    public Iterable<Object> getValues() throws IOException, InterruptedException {
+      return keys == null ? super.getValues() : keys.values();
+    }
+
+    @Override
+    public void write(Object givenKey, Object givenValue) throws IOException, InterruptedException {
       job.checkRunning();
+      Object key = keys == null ? givenKey : keys.asKey(givenKey);
+      Object value = keys == null ? givenValue : keys.asValue(givenValue);
       if (packed != null) {
         packed.write(key, value);
       } else {

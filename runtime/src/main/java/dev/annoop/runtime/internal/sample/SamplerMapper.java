@@ -104,7 +104,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     try (GroupReader reader =
         new GroupReader(
             runtime.input(),
-            runtime.mapHeap(),
+            runtime.heap(),
             conf,
             plan.ranges,
             new Skips(

@@ -1,7 +1,10 @@
 package dev.annoop.runtime.internal.shuffle;
-
+import java.util.Arrays;
+import dev.annoop.runtime.internal.hadoop.Bytes;
+import java.util.stream.IntStream;
+import org.apache.hadoop.util.IndexedSortable;
+import org.apache.hadoop.util.QuickSort;
 import static java.util.Objects.requireNonNull;
-
 import dev.annoop.runtime.internal.hadoop.Serial;
 import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
@@ -14,62 +17,79 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Packs what a combiner emits. Under {@code @SortValues} it also puts each key's output back in
- * order.
+ * order, and holds it as bytes meanwhile.
  */
-public final class CombinerOutput {
+public final class CombinerOutput implements IndexedSortable {
+  private static final int HEADER = 2 * Integer.BYTES;
+
   private final TaskInputOutputContext<?, ?, Object, Object> task;
   private final Packer packer;
   private final @Nullable RawComparator<?> order;
-  private final @Nullable Serial values;
-  private final List<Held> held = new ArrayList<>();
+  private final @Nullable Serial writables;
+  private final Packet.Key key = new Packet.Key();
+  private final Packet.Value value = new Packet.Value();
 
-  private static final class Held {
-    final Packet.Key key = new Packet.Key();
-    final Object value;
+  /** For each record, the two lengths, the key and the value. */
+  private final Bytes held = new Bytes();
 
-    Held(Object value) {
-      this.value = value;
-    }
-  }
+  private int[] starts = new int[16];
+  private int count;
 
-  public CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle)
-      throws IOException {
+  public CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle) throws IOException {
     this.task = task;
     this.packer = new Packer(shuffle, 0, task.getConfiguration());
     this.order = shuffle.sortValues == null ? null : task.getSortComparator();
-    this.values = shuffle.plainValue ? null : new Serial(task.getConfiguration(), shuffle.value);
+    this.writables = shuffle.plainValue ? null : new Serial(task.getConfiguration(), shuffle.value);
   }
 
-  public void write(Object key, Object value) throws IOException, InterruptedException {
-    Object packedKey = packer.key(key, value);
-    Object packedValue = packer.value(value);
+  public void write(Object givenKey, Object givenValue) throws IOException, InterruptedException {
+    Object packedKey = packer.key(givenKey, givenValue);
+    Object packedValue = packer.value(givenValue);
     if (order == null) {
       task.write(packedKey, packedValue);
-    } else {
-      Held record =
-          new Held(
-              values != null ? values.copy(value, null) : copy(packedValue, new Packet.Value()));
-      copy(packedKey, record.key);
-      held.add(record);
+      return;
     }
+    Bytes keyBytes = ((Packet) packedKey).out;
+    Bytes valueBytes = writables != null ? writables.write(givenValue) : ((Packet) packedValue).out;
+    starts = count < starts.length ? starts : Arrays.copyOf(starts, 2 * count);
+    starts[count++] = held.length;
+    held.writeInt(keyBytes.length);
+    held.writeInt(valueBytes.length);
+    held.write(keyBytes.array, 0, keyBytes.length);
+    held.write(valueBytes.array, 0, valueBytes.length);
   }
 
-  private static Packet copy(Object packet, Packet target) {
-    OrderedWriter bytes = ((Packet) packet).out;
-    target.out.write(bytes.array, 0, bytes.length);
-    return target;
+  @Override
+  public int compare(int i, int j) {
+    int a = starts[i];
+    int b = starts[j];
+    int byKey = requireNonNull(order).compare(held.array, a + HEADER, held.intAt(a), held.array, b + HEADER, held.intAt(b));
+    return byKey != 0 ? byKey : Integer.compare(a, b);
+  }
+
+  @Override
+  public void swap(int i, int j) {
+    int first = starts[i];
+    starts[i] = starts[j];
+    starts[j] = first;
   }
 
   /** Called after each key. */
   public void flush() throws IOException, InterruptedException {
-    held.sort(
-        (a, b) ->
-            requireNonNull(order)
-                .compare(
-                    a.key.out.array, 0, a.key.out.length, b.key.out.array, 0, b.key.out.length));
-    for (Held record : held) {
-      task.write(record.key, record.value);
+    if (IntStream.range(1, count).anyMatch(i -> compare(i - 1, i) > 0)) {
+      new QuickSort().sort(this, 0, count, task);
     }
-    held.clear();
+    for (int i = 0; i < count; i++) {
+      int keyLength = held.intAt(starts[i]);
+      int valueLength = held.intAt(starts[i] + Integer.BYTES);
+      int valueStart = starts[i] + HEADER + keyLength;
+      key.out.reset();
+      key.out.write(held.array, starts[i] + HEADER, keyLength);
+      value.out.reset();
+      value.out.write(held.array, valueStart, valueLength);
+      task.write(key, writables != null ? writables.read(held.array, valueStart, valueLength, null) : value);
+    }
+    count = 0;
+    held.length = 0;
   }
 }

@@ -106,13 +106,18 @@ public final class PacketSerialization extends Configured implements Serializati
     @Override
     @Nullable Object read(byte[] bytes, int from, int to, @Nullable Object last)
         throws IOException {
-      return bytes[from] == Packet.STREAMED
-          ? side.read(bytes, from + 1, to, null)
-          : new JoinSides.Held(held.read(bytes, from + 1, to, null), held.heapBytes(to - from));
+      if (bytes[from] == Packet.STREAMED) {
+        return side.read(bytes, from + 1, to, null);
+      }
+      Object value = held.read(bytes, from + 1, to, null);
+      return new JoinSides.Held(value, held.heapBytes(value, to - from));
     }
   }
 
-  /** Hadoop reads the key again with each of its values. */
+  /**
+   * Hadoop reads the key again with each of its values. A key with decimals is decoded each time,
+   * since equal bytes may come with other scales.
+   */
   private static final class Keys extends Values {
     private final OrderedWriter lastBytes = new OrderedWriter();
 
@@ -127,16 +132,14 @@ public final class PacketSerialization extends Configured implements Serializati
       if (side.shape == null) {
         return side.read(bytes, from, from + length, last);
       }
-      if (last != null
-          && WritableComparator.compareBytes(
-                  bytes, from, length, lastBytes.array, 0, lastBytes.length)
-              == 0) {
+      int end = Packet.Key.skipLength(bytes, Packet.Key.skipLength(bytes, to));
+      int scales = from + length + Packet.Key.lengthBefore(bytes, Packet.Key.skipLength(bytes, to));
+      if (last != null && scales == end && WritableComparator.compareBytes(bytes, from, length, lastBytes.array, 0, lastBytes.length) == 0) {
         return last;
       }
       lastBytes.reset();
       lastBytes.write(bytes, from, length);
-      return side.read(
-          bytes, from, Packet.Key.skipLength(bytes, Packet.Key.skipLength(bytes, to)), null);
+      return side.read(bytes, from, end, null);
     }
   }
 }

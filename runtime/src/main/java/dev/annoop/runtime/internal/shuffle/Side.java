@@ -28,7 +28,7 @@ final class Side {
   final @Nullable Shape shape;
 
   private final @Nullable Serial serial;
-  private final boolean collections;
+  
   private final OrderedReader reader = new OrderedReader();
 
   Side(RecordType declared, Configuration conf) throws IOException {
@@ -40,7 +40,7 @@ final class Side {
     type = declared.isArray() ? declared : Classes.named(declared.getName(), conf);
     shape = plain ? Shape.of(type).get() : null;
     serial = plain ? null : new Serial(conf, type);
-    collections = shape != null && (shape.holds(Kind.LIST) || shape.holds(Kind.MAP));
+    
   }
 
   void write(@Nullable Object value, OrderedWriter out) throws IOException {
@@ -74,12 +74,9 @@ final class Side {
         : requireNonNull(serial).read(bytes, from, to - from, reuse);
   }
 
-  /** About what a value of so many encoded bytes takes as objects. */
-  long heapBytes(int encoded) {
-    if (shape == null) {
-      return 64 + 4L * encoded;
-    }
-    return 48L * (1 + shape.columns.size()) + (collections ? 16L : 2L) * encoded;
+  /** About what a value takes in the heap, with its place in a list. */
+  long heapBytes(@Nullable Object value, int encoded) {
+    return shape == null ? 64 + 4L * encoded : 12 + shape.heapBytes(value);
   }
 
   /** The order of the type itself. */

@@ -52,7 +52,7 @@ public final class StepOutputFormat extends SequenceFileOutputFormat<Object, Obj
 
   private static final class Encoder {
     private final Side side;
-    private final OrderedWriter out = new OrderedWriter();
+    private final OrderedWriter out = OrderedWriter.forStorage();
     private final BytesWritable bytes = new BytesWritable();
 
     Encoder(Side side) {

@@ -58,7 +58,7 @@ public final class SideRows {
     if (key < 0 && !option.key.isEmpty()) {
       throw new IOException(shape.type.getName() + " has no field '" + option.key + "'.");
     }
-    OrderedWriter out = new OrderedWriter();
+    OrderedWriter out = OrderedWriter.forStorage();
     // A copy, since the reader notes its file there.
     try (GroupReader reader =
         new GroupReader(

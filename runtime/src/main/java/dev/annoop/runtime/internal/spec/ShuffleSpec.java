@@ -63,6 +63,8 @@ public final class ShuffleSpec implements Serializable {
     return isIdentity(reducer) && groupingComparator == null && sortValues == null;
   }
 
+  
+
   /** Whether Hadoop is handed keys in Annoop's form. */
   public boolean packsKeys() {
     return plainKey || ordersValues();
@@ -93,9 +95,14 @@ public final class ShuffleSpec implements Serializable {
     return partitioner == null || JobRules.isHashPartitioner(partitioner.getName());
   }
 
-  /** With a grouping comparator, only the key's own {@code hashCode()} can go by the group. */
+  /** Where a comparator says which keys must meet, only their own {@code hashCode()} can agree. */
   public boolean hashesBytes() {
-    return plainKey && hashes() && groupingComparator == null;
+    return plainKey && hashes() && !groupsByComparator();
+  }
+
+  /** Whether the result is wrong unless the keys that a comparator calls equal meet. */
+  public boolean groupsByComparator() {
+    return groupingComparator != null || (held != null && sortComparator != null);
   }
 
   public static boolean isIdentity(@Nullable Class<?> reducer) {

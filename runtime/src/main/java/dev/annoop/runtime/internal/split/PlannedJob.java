@@ -39,7 +39,7 @@ public final class PlannedJob extends Job {
       task.maps(group.input());
       group.reader =
           new GroupReader(
-              task.input(), task.mapHeap(), context.getConfiguration(), group.pieces(), task.skips);
+              task.input(), task.heap(), context.getConfiguration(), group.pieces(), task.skips);
       return group.reader;
     }
   }

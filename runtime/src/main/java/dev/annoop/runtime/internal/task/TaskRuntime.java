@@ -64,6 +64,9 @@ public final class TaskRuntime {
   /** The task's side outputs by name. The sampler's drop what they are given. */
   public Function<String, Output<Object>> sideOutputs = TaskRuntime::nowhere;
 
+  /** Set while a reducer runs whose groups can hold keys that differ. */
+  public @Nullable GroupKeys groupKeys;
+
   private int input;
   private final List<Closeable> resources = new CopyOnWriteArrayList<>();
   private final Configuration conf;
@@ -153,9 +156,8 @@ public final class TaskRuntime {
     return names.isEmpty() ? Collections.singleton(attempt.toString()) : names;
   }
 
-  public Heap mapHeap() {
-    return plan.site.taskHeap(TaskType.MAP);
-  }
+  /** This task's share of the heap. */
+public Heap heap() { return plan.site.taskHeap(attempt.getTaskType()); }
 
   /** A writer that is never closed would lose its last rows. */
   public void closeWriters() throws IOException {
@@ -171,7 +173,7 @@ public final class TaskRuntime {
   public void end() throws IOException {
     closeWriters();
     closeResources();
-    shuffled = null;
+    shuffled = null; groupKeys = null;
     sideOutputs = TaskRuntime::nowhere;
   }
 

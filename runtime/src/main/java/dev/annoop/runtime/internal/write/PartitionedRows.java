@@ -45,7 +45,7 @@ final class PartitionedRows implements RowSink {
   private final int mostOpen;
   private final Map<String, RowSink> open = new HashMap<>();
   private final ExternalSort waiting;
-  private final OrderedWriter encoded = new OrderedWriter();
+  private final OrderedWriter encoded = OrderedWriter.forStorage();
   private final TaskAttemptContext task;
 
   PartitionedRows(Shape row, OutputSpec spec, Opener opener, Heap heap, TaskAttemptContext task)

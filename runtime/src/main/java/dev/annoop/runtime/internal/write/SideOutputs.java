@@ -1,4 +1,5 @@
 package dev.annoop.runtime.internal.write;
+import dev.annoop.runtime.internal.task.GroupKeys;
 
 import static java.util.Objects.requireNonNull;
 
@@ -64,7 +65,9 @@ public final class SideOutputs {
           task.closeAtEnd(this::abandon);
         }
         task.sideRecords.incrementAndGet();
-        writer.write(NullWritable.get(), value);
+        GroupKeys keys = task.groupKeys;
+writer.write(NullWritable.get(), keys == null ? value : keys.asValue(value));
+context.progress();
         count++;
       } catch (IOException | RuntimeException e) {
         loss.note(e);
