@@ -16,9 +16,10 @@
     <faults.tag>faults</faults.tag>
     <stores.tag>stores</stores.tag>
     <spark.tag>spark</spark.tag>
+    <peers.tag>peers</peers.tag>
     <gradle.tag>gradle</gradle.tag>
     <clusters.tag>clusters</clusters.tag>
-    <excludedGroups>${faults.tag},${stores.tag},${spark.tag},${gradle.tag},${clusters.tag}</excludedGroups>
+    <excludedGroups>${faults.tag},${stores.tag},${spark.tag},${peers.tag},${gradle.tag},${clusters.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -212,6 +213,13 @@
       <id>spark</id>
       <properties>
         <spark.tag>none</spark.tag>
+      </properties>
+    </profile>
+    <!-- Adds the tests that exchange text with Hive's SerDe, and with Debian's PostgreSQL. -->
+    <profile>
+      <id>peers</id>
+      <properties>
+        <peers.tag>none</peers.tag>
       </properties>
     </profile>
     <!-- Adds the test of the starter's Gradle build, which needs gradle on the path. -->

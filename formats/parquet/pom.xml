@@ -24,11 +24,13 @@
       <artifactId>annoop-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- Needs Java 11. Hadoop brings Snappy and logging, and the runtime a smaller zstd. -->
+    <!-- Optional, because this jar holds its own relocated copies. Parquet needs Java 11. Hadoop
+         brings Snappy, and the runtime a smaller zstd. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
       <version>1.18.2</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>com.github.luben</groupId>
@@ -45,6 +47,26 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <version>0.1.2</version>
+      <optional>true</optional>
+    </dependency>
+    <!-- Parquet logs each value where log4j is at DEBUG, as it is without a configuration. The
+         relocated copy logs nothing. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>1.7.36</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>1.7.36</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client</artifactId>
       <scope>provided</scope>
@@ -55,4 +77,90 @@
       <scope>provided</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- Otherwise a rebuild would shade the last shaded jar. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <plugin>
+        <!-- A cluster's own Parquet would win over the job's. It finds many of its classes by name,
+             so the jar is not minimised. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>dev.annoop:annoop-runtime</exclude>
+                  <exclude>dev.annoop:annoop-annotations</exclude>
+                  <exclude>info.picocli:*</exclude>
+                  <exclude>com.github.luben:*</exclude>
+                  <exclude>javax.annotation:*</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.inner</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift.compress</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.airlift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.brotli</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.brotli</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.locationtech.jts</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.jts</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.pool</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.pool</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.slf4j</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>
+                <!-- In place of the libraries' copies of the same licence, which the line above drops. -->
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>META-INF/LICENSE</resource>
+                  <file>${project.basedir}/../../LICENSE</file>
+                </transformer>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

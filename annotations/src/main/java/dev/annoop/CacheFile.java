@@ -31,6 +31,12 @@ public @interface CacheFile {
   /** The one format of a file of rows, for a {@code List<R>} or a {@code Map<K, R>}. */
   RowFormat[] format() default {};
 
+  /** For CSV and TSV, the one dialect of the file. */
+  Dialect[] dialect() default {};
+
+  /** For CSV and TSV, the one text that stands for null, in place of the dialect's own. */
+  String[] nulls() default {};
+
   /** For a map of rows, the field that is its key. No two rows may share one. */
   String key() default "";
 

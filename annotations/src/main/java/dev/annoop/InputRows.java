@@ -26,4 +26,13 @@ public @interface InputRows {
 
   /** For CSV and TSV, whether files have a header. Without one, cells are read by position. */
   boolean header() default true;
+
+  /**
+   * For CSV and TSV, the one dialect of the files. With none, they are read as a person would read
+   * them.
+   */
+  Dialect[] dialect() default {};
+
+  /** For CSV and TSV, the one text that stands for null, in place of the dialect's own. */
+  String[] nulls() default {};
 }

@@ -24,4 +24,10 @@ public @interface OutputRows {
 
   /** For CSV and TSV, as in {@link OutputDelimiter#spreadsheet}. */
   boolean spreadsheet() default false;
+
+  /** For CSV and TSV, the one dialect of the parts. */
+  Dialect[] dialect() default {};
+
+  /** For CSV and TSV, the one text that stands for null, in place of the dialect's own. */
+  String[] nulls() default {};
 }

@@ -1,5 +1,6 @@
 package dev.annoop.internal;
 
+import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import java.text.Normalizer;
 import java.time.format.DateTimeFormatter;
@@ -7,6 +8,7 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** What the processor and the runtime must agree on about rows. */
@@ -43,15 +45,48 @@ public final class RowRules {
 
   /** Why a reducer cannot take a row as its key under a grouping comparator. */
   public static String groupedRowKey(String row) {
-    return "Under a grouping comparator, Hadoop changes the key in place for each value, and the row " + row + " cannot change. Make the group the whole key, move the other fields to the value, and order them with @SortValues.";
+    return "Under a grouping comparator, Hadoop changes the key in place for each value, and the"
+        + " row "
+        + row
+        + " cannot change. Make the group the whole key, move the other fields to the value, and"
+        + " order them with @SortValues.";
   }
 
   public static boolean isDelimited(RowFormat format) {
     return format == RowFormat.CSV || format == RowFormat.TSV;
   }
 
-  public static boolean isCellDelimiter(String text) {
-    return text.length() == 1 && text.charAt(0) < 128 && "\"\r\n".indexOf(text.charAt(0)) < 0;
+  public static boolean hasHeaderByDefault(Optional<Dialect> dialect) {
+    return !dialect.equals(Optional.of(Dialect.HIVE));
+  }
+
+  /** The stated delimiter, or else the dialect's or the format's own. */
+  public static String cellDelimiter(String stated, RowFormat format, Optional<Dialect> dialect) {
+    return !stated.isEmpty()
+        ? stated
+        : dialect.equals(Optional.of(Dialect.HIVE)) ? "\001" : format == RowFormat.TSV ? "\t" : ",";
+  }
+
+  /** What is wrong with the layout of delimited rows, as a sentence without its full stop. */
+  public static Optional<String> layoutFault(
+      String delimiter, Optional<Dialect> dialect, Optional<String> nulls) {
+    if (delimiter.length() != 1 || delimiter.charAt(0) >= 128 || "\"\r\n".contains(delimiter)) {
+      return Optional.of(
+          "delimiter of rows must be one ASCII character, and no quote or line end. Change it");
+    }
+    if (dialect.filter(stated -> stated == Dialect.COPY || stated == Dialect.SPARK).isPresent()
+        && delimiter.matches("[\\\\\\p{Alnum}]")) {
+      return Optional.of(
+          "delimiter cannot be a backslash, a letter or a digit in "
+              + dialect.get()
+              + ", whose escapes use those. Change it");
+    }
+    return nulls
+        .filter(marker -> marker.contains(delimiter) || marker.matches("(?s).*[\"\r\n].*|.*\\\\"))
+        .map(
+            marker ->
+                "text for nulls cannot hold the delimiter, a quote or a line end, or end in a"
+                    + " backslash. Change it");
   }
 
   public static boolean isBinary(RowFormat format) {

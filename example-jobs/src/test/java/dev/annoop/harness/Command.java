@@ -80,7 +80,11 @@ public final class Command {
 
   /** Sends SIGHUP, as a closing terminal does. */
   public Command hangUp() throws IOException, InterruptedException {
-    new ProcessBuilder("sh", "-c", "kill -HUP " + process.pid()).start().waitFor();
+    return signal("HUP");
+  }
+
+  public Command signal(String name) throws IOException, InterruptedException {
+    new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start().waitFor();
     return this;
   }
 

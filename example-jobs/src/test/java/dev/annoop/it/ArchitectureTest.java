@@ -6,6 +6,7 @@ import dev.annoop.harness.Project;
 import dev.annoop.internal.JobRules;
 import dev.annoop.runtime.driver.TypedDriver;
 import java.io.IOException;
+import java.lang.reflect.Modifier;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -121,7 +122,9 @@ class ArchitectureTest {
             Arrays.stream(TypedDriver.class.getMethods())
                 .filter(
                     method ->
-                        method.getName().startsWith("with") && method.getParameterCount() == 1)
+                        method.getName().startsWith("with")
+                            && method.getParameterCount() == 1
+                            && Modifier.isFinal(method.getModifiers()))
                 .map(
                     method ->
                         method

@@ -226,7 +226,7 @@ class FaultsIT {
     resume();
     Command.Result late = slow.await();
     assertThat(late.exit()).isEqualTo(1);
-    assertThat(late.err()).contains("created by something else");
+    assertThat(late.err()).contains("Another run has published");
     assertClean("out");
     assertThat(cluster.list(home)).containsExactly("in", "out");
     assertThat(

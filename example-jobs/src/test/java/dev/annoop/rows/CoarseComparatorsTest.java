@@ -1,37 +1,35 @@
 package dev.annoop.rows;
-import dev.annoop.testing.JobTester;
-import dev.annoop.RowFormat;
-import dev.annoop.runtime.JoinReducer;
-import java.util.Collections;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.apache.hadoop.mapreduce.Reducer;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Comparator;
-import java.util.ArrayList;
-import java.util.List;
-import dev.annoop.runtime.driver.JobSpec;
-import org.apache.hadoop.mapreduce.Mapper;
-import org.apache.hadoop.mapreduce.Partitioner;
-import java.math.BigDecimal;
-import dev.annoop.Row;
-import org.apache.hadoop.io.Text;
-import org.junit.jupiter.params.provider.EnumSource;
-import java.util.stream.IntStream;
-import java.io.IOException;
-import java.util.Map;
-import java.util.stream.Stream;
-import org.apache.hadoop.io.NullWritable;
-import java.util.Random;
-import java.util.LinkedHashMap;
-import static org.assertj.core.api.Assertions.assertThat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.annoop.Row;
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.JoinReducer;
+import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.testing.JobTester;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.RawComparator;
-import org.apache.hadoop.io.DataInputBuffer;
-import org.apache.hadoop.mapreduce.lib.partition.HashPartitioner;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.Partitioner;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Comparators may call unequal keys equal. Every record still comes out once, with its own key. */
 class CoarseComparatorsTest {
@@ -77,22 +75,28 @@ class CoarseComparatorsTest {
 
     @Override
     public int compare(byte[] a, int aStart, int aLength, byte[] b, int bStart, int bLength) {
-      return compare(new String(a, aStart + 1, aLength - 1, UTF_8), new String(b, bStart + 1, bLength - 1, UTF_8));
+      return compare(
+          new String(a, aStart + 1, aLength - 1, UTF_8),
+          new String(b, bStart + 1, bLength - 1, UTF_8));
     }
   }
 
   /** A line is a key's number and the record's id. */
   static class Parse extends Mapper<Object, Text, Object, Long> {
     @Override
-    protected void map(Object offset, Text line, Context context) throws IOException, InterruptedException {
+    protected void map(Object offset, Text line, Context context)
+        throws IOException, InterruptedException {
       String[] cells = line.toString().split("\t", 2);
-      context.write(KeyType.valueOf(context.getConfiguration().get("type")).of(Integer.parseInt(cells[0])), Long.valueOf(cells[1]));
+      context.write(
+          KeyType.valueOf(context.getConfiguration().get("type")).of(Integer.parseInt(cells[0])),
+          Long.valueOf(cells[1]));
     }
   }
 
   static class WriteEach extends Reducer<Object, Long, Object, Long> {
     @Override
-    protected void reduce(Object key, Iterable<Long> ids, Context context) throws IOException, InterruptedException {
+    protected void reduce(Object key, Iterable<Long> ids, Context context)
+        throws IOException, InterruptedException {
       for (Long id : ids) {
         context.write(key, id);
       }
@@ -101,7 +105,8 @@ class CoarseComparatorsTest {
 
   static class Pairs extends JoinReducer<Object, Long, Long, Long, Long> {
     @Override
-    protected void join(Object key, List<Long> first, Iterable<Long> second, Context context) throws IOException, InterruptedException {
+    protected void join(Object key, List<Long> first, Iterable<Long> second, Context context)
+        throws IOException, InterruptedException {
       for (Long right : second) {
         for (Long left : first) {
           context.write(left, right);
@@ -125,7 +130,11 @@ class CoarseComparatorsTest {
         .file("a", String.join("\n", lines.subList(0, lines.size() / 2)))
         .file("b", String.join("\n", lines.subList(lines.size() / 2, lines.size())))
         .options("--reducers=3", "-Dtype=" + keys, "-Dmapreduce.task.io.sort.mb=1")
-        .run().lines().stream().map(line -> line.replace("p\t", "")).toList();
+        .run()
+        .lines()
+        .stream()
+        .map(line -> line.replace("p\t", ""))
+        .toList();
   }
 
   private static List<String> sorted(List<String> lines) {
@@ -136,7 +145,8 @@ class CoarseComparatorsTest {
   @EnumSource
   void sorting(KeyType keys) {
     List<String> lines = lines(1, 5000);
-    List<String> result = run(JobSpec.named("sort").totalOrder().sortComparator(ByTens.class), keys, lines);
+    List<String> result =
+        run(JobSpec.named("sort").totalOrder().sortComparator(ByTens.class), keys, lines);
     assertThat(sorted(result)).isEqualTo(sorted(lines));
     assertThat(result).isSortedAccordingTo(Comparator.comparing(CoarseComparatorsTest::tens));
   }
@@ -145,15 +155,37 @@ class CoarseComparatorsTest {
   @EnumSource
   void grouping(KeyType keys) {
     List<String> lines = lines(2, 60_000);
-    JobSpec bySort = JobSpec.named("group").sortComparator(ByTens.class).partitioner(ByTens.class).combiner(WriteEach.class).reducer(WriteEach.class, keys.type, Long.class);
+    JobSpec bySort =
+        JobSpec.named("group")
+            .sortComparator(ByTens.class)
+            .partitioner(ByTens.class)
+            .combiner(WriteEach.class)
+            .reducer(WriteEach.class, keys.type, Long.class);
     assertThat(sorted(run(bySort, keys, lines))).isEqualTo(sorted(lines));
-    JobSpec byGroup = JobSpec.named("group").groupingComparator(ByTens.class).partitioner(ByTens.class).reducer(keys == KeyType.ROW ? Reducer.class : WriteEach.class, keys.type, Long.class);
+    JobSpec byGroup =
+        JobSpec.named("group")
+            .groupingComparator(ByTens.class)
+            .partitioner(ByTens.class)
+            .reducer(keys == KeyType.ROW ? Reducer.class : WriteEach.class, keys.type, Long.class);
     assertThat(sorted(run(byGroup, keys, lines))).isEqualTo(sorted(lines));
   }
 
   private static JobTester join(KeyType keys, Class<?> partitioner) {
-    JobSpec spec = JobSpec.named("join").input("left").mapper(Parse.class, keys.type, Long.class).input("right").mapper(Parse.class, keys.type, Long.class).reducer(Pairs.class, Long.class, Long.class).sortComparator(ByTens.class).partitioner(partitioner);
-    return JobTester.of(RowJobs.driver(spec)).input("left").file("a", String.join("\n", lines(3, 50))).input("right").file("a", String.join("\n", lines(4, 300))).options("--reducers=4", "-Dtype=" + keys);
+    JobSpec spec =
+        JobSpec.named("join")
+            .input("left")
+            .mapper(Parse.class, keys.type, Long.class)
+            .input("right")
+            .mapper(Parse.class, keys.type, Long.class)
+            .reducer(Pairs.class, Long.class, Long.class)
+            .sortComparator(ByTens.class)
+            .partitioner(partitioner);
+    return JobTester.of(RowJobs.driver(spec))
+        .input("left")
+        .file("a", String.join("\n", lines(3, 50)))
+        .input("right")
+        .file("a", String.join("\n", lines(4, 300)))
+        .options("--reducers=4", "-Dtype=" + keys);
   }
 
   @ParameterizedTest
@@ -161,7 +193,9 @@ class CoarseComparatorsTest {
   void joining(KeyType keys) {
     List<String> expected = new ArrayList<>();
     for (String left : lines(3, 50)) {
-      lines(4, 300).stream().filter(right -> tens(left) == tens(right)).forEach(right -> expected.add(left.substring(3) + right.substring(2)));
+      lines(4, 300).stream()
+          .filter(right -> tens(left) == tens(right))
+          .forEach(right -> expected.add(left.substring(3) + right.substring(2)));
     }
     assertThat(sorted(join(keys, ByTens.class).run().lines())).isEqualTo(sorted(expected));
     assertThatThrownBy(join(keys, null)::run).hasMessageContaining("no partitioner");
@@ -169,13 +203,19 @@ class CoarseComparatorsTest {
 
   @Test
   void aReducerCannotTakeARowThatWouldHaveToChange() {
-    JobSpec spec = JobSpec.named("group").groupingComparator(ByTens.class).partitioner(ByTens.class).reducer(WriteEach.class, Person.class, Long.class);
-    assertThatThrownBy(() -> run(spec, KeyType.ROW, lines(5, 10))).hasMessageContaining("@SortValues");
+    JobSpec spec =
+        JobSpec.named("group")
+            .groupingComparator(ByTens.class)
+            .partitioner(ByTens.class)
+            .reducer(WriteEach.class, Person.class, Long.class);
+    assertThatThrownBy(() -> run(spec, KeyType.ROW, lines(5, 10)))
+        .hasMessageContaining("@SortValues");
   }
 
   static class Count extends Reducer<Object, Long, Object, Long> {
     @Override
-    protected void reduce(Object key, Iterable<Long> ids, Context context) throws IOException, InterruptedException {
+    protected void reduce(Object key, Iterable<Long> ids, Context context)
+        throws IOException, InterruptedException {
       long count = 0;
       for (Long unused : ids) {
         count++;
@@ -186,16 +226,24 @@ class CoarseComparatorsTest {
 
   @Test
   void aKeyThatIsWrittenAfterTheLoopIsTheOneThatTheReducerGot() {
-    JobSpec spec = JobSpec.named("count").sortComparator(ByTens.class).partitioner(ByTens.class).reducer(Count.class, String.class, Long.class);
-    assertThat(run(spec, KeyType.STRING, List.of("12\t0", "11\t1", "12\t2", "13\t3"))).containsExactly("12\t4");
+    JobSpec spec =
+        JobSpec.named("count")
+            .sortComparator(ByTens.class)
+            .partitioner(ByTens.class)
+            .reducer(Count.class, String.class, Long.class);
+    assertThat(run(spec, KeyType.STRING, List.of("12\t0", "11\t1", "12\t2", "13\t3")))
+        .containsExactly("12\t4");
   }
 
   @ParameterizedTest
   @ValueSource(classes = {Reducer.class, WriteEach.class})
   void decimalsKeepTheirScales(Class<?> reducer) {
     List<BigDecimal> keys = Stream.of("1.0", "1.00", "1").map(BigDecimal::new).toList();
-    JobSpec spec = RowJobs.emitting(BigDecimal.class, keys, Long.class, List.of(1L, 2L, 0L)).reducer(reducer, BigDecimal.class, Long.class);
-    assertThat(JobTester.of(RowJobs.driver(spec)).file("a", "once").run().lines()).containsExactlyInAnyOrder("1.0\t1", "1.00\t2", "1\t0");
+    JobSpec spec =
+        RowJobs.emitting(BigDecimal.class, keys, Long.class, List.of(1L, 2L, 0L))
+            .reducer(reducer, BigDecimal.class, Long.class);
+    assertThat(JobTester.of(RowJobs.driver(spec)).file("a", "once").run().lines())
+        .containsExactlyInAnyOrder("1.0\t1", "1.00\t2", "1\t0");
   }
 
   @Row
@@ -207,7 +255,13 @@ class CoarseComparatorsTest {
     tags.put("z", 1);
     tags.put("a", 2);
     List<Tagged> rows = IntStream.range(0, 20).mapToObj(i -> new Tagged(i, tags)).toList();
-    JobSpec spec = RowJobs.emitting(NullWritable.class, Collections.nCopies(20, NullWritable.get()), Tagged.class, rows).outputRows(RowFormat.JSON, Tagged.class).partitionBy("bucket");
-    assertThat(JobTester.of(RowJobs.driver(spec)).file("a", "once").run().lines()).hasSize(20).containsOnly("{\"tags\":{\"z\":1,\"a\":2}}");
+    JobSpec spec =
+        RowJobs.emitting(
+                NullWritable.class, Collections.nCopies(20, NullWritable.get()), Tagged.class, rows)
+            .outputRows(RowFormat.JSON, Tagged.class)
+            .partitionBy("bucket");
+    assertThat(JobTester.of(RowJobs.driver(spec)).file("a", "once").run().lines())
+        .hasSize(20)
+        .containsOnly("{\"tags\":{\"z\":1,\"a\":2}}");
   }
 }

@@ -265,21 +265,26 @@ class OutputsTest {
   }
 
   @Test
-  void theDailyExampleReplacesOneDayAndItsRejects() throws Exception {
+  void theDailyExampleReplacesOneDayAndKeepsEarlierRejects() throws Exception {
     Project.write(
         dir.resolve("first"), "2027-01-01T10:00:00Z 200 /a\n2027-01-02T10:00:00Z 404 /b\nnoise\n");
-    Project.write(dir.resolve("again"), "2027-01-02T11:00:00Z 200 /c\n");
+    Project.write(dir.resolve("again"), "2027-01-02T11:00:00Z 200 /c\nhum\n");
     new DailyDriver().execute(dir + "/first", dir + "/out");
     assertThat(Project.parts(dir.resolve("out/_rejects"))).containsExactly("noise\n");
     assertThatThrownBy(
             () -> new DailyDriver().withOverwrite(true).execute(dir + "/again", dir + "/out"))
         .hasMessageContaining("say what to replace");
-    new DailyDriver().withOverwritePartitions().execute(dir + "/again", dir + "/out");
+    assertThat(
+            new DailyDriver()
+                .withOverwritePartitions()
+                .execute(dir + "/again", dir + "/out")
+                .summary())
+        .containsPattern("Replaced +1 file in 1 partition\\s+day=2027-01-02\\s");
     try (DuckDb duck = new DuckDb()) {
       assertThat(duck.run("SELECT day, status, path FROM '" + dir + "/out/*/*.parquet' ORDER BY 1"))
           .containsExactly("2027-01-01\t200\t/a", "2027-01-02\t200\t/c");
     }
-    assertThat(dir.resolve("out/_rejects")).doesNotExist();
+    assertThat(Project.parts(dir.resolve("out/_rejects"))).containsExactly("noise\n", "hum\n");
     assertThat(dir.resolve("out/_SUCCESS")).exists();
   }
 

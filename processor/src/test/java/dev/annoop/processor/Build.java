@@ -178,6 +178,10 @@ record Build(List<String> errors, Map<String, String> generated) {
       manager.setLocation(
           StandardLocation.CLASS_PATH,
           Stream.concat(Stream.of(out.toFile()), CLASS_PATH.stream()).toList());
+      if (tool == Tool.JAVAC) {
+        // As Maven does.
+        manager.setLocation(StandardLocation.SOURCE_PATH, List.of(root.resolve("src").toFile()));
+      }
       manager.setLocation(StandardLocation.CLASS_OUTPUT, List.of(out.toFile()));
       manager.setLocation(StandardLocation.SOURCE_OUTPUT, List.of(written.toFile()));
       JavaCompiler.CompilationTask task =

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,17 @@ class IncrementalTest {
 
   private Build compile(String text) throws IOException {
     return Build.into(root, tool, Build.files(text), List.of(new AnnoopProcessor()));
+  }
+
+  @Test
+  void aFileNeedsNoClassOfItsOwnName() throws IOException {
+    String source =
+        Build.files("@Row record Hit(String path) {}").get("app/Hit.java")
+            + "@CombineSmallFiles class WeekMapper extends Lines<Text, Hit> {}";
+    assertThat(
+            Build.into(root, tool, Map.of("app/Week.java", source), List.of(new AnnoopProcessor()))
+                .driver("WeekDriver"))
+        .contains("WeekMapper.class");
   }
 
   @Test

@@ -24,6 +24,25 @@ class StepTypesTest {
 
   @ParameterizedTest
   @EnumSource
+  void aGenericMapperIsToldHowToStateItsTypes(Build.Tool tool) {
+    String source =
+        """
+        class Top extends Reducer<LongWritable, Text, LongWritable, Text> {}
+        %s @MapReduceJob(mapper = %s.class, reducer = Top.class) class Rank {}
+        class Swap extends InverseMapper<Text, LongWritable> {}
+        @Workflow class Chain {
+          void run(dev.annoop.runtime.Flow flow) {}
+        }
+        """;
+    assertThat(Build.of(tool, source.formatted("", "InverseMapper")).errors())
+        .singleElement()
+        .asString()
+        .contains("AnnoopUnboundType", "@Step");
+    assertThat(Build.of(tool, source.formatted("@Step", "Swap")).errors()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
   void onlyMatchingRecordsCompile(Build.Tool tool) {
     String feed = "flow.finish(new RelaxDriver(), %s);";
     Build right = build(tool, feed.formatted("flow.run(new LoadDriver(), flow.input())"));

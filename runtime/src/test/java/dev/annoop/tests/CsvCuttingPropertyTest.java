@@ -4,10 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.annoop.Dialect;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A file gives the same rows, or fails alike, at every split size. */
 class CsvCuttingPropertyTest {
@@ -64,5 +67,34 @@ class CsvCuttingPropertyTest {
               : 0;
     }
     assertThat(readable).isBetween(1000, 3900);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void everyDialectAtEverySplitSize(Dialect dialect) throws Exception {
+    Random random = new Random(2);
+    int readable = 0;
+    for (int run = 0; run < 150; run++) {
+      byte[] file =
+          pick(
+                  random,
+                  1 + random.nextInt(30),
+                  "\"",
+                  ",\"a\n,\"\n",
+                  "\\",
+                  "\\\\",
+                  "\\\"",
+                  "\\N",
+                  ",",
+                  "\n",
+                  "\r\n",
+                  "\r",
+                  "y,z\n")
+              .getBytes(UTF_8);
+      for (int chunk = 1; chunk < Math.min(file.length, 12); chunk++) {
+        readable += CsvFuzzing.check(file, chunk, 1000, false, dialect) ? 1 : 0;
+      }
+    }
+    assertThat(readable).isGreaterThan(300);
   }
 }

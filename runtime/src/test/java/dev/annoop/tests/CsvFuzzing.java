@@ -3,6 +3,7 @@ package dev.annoop.tests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.bytes.PieceBytes;
@@ -52,14 +53,24 @@ public final class CsvFuzzing {
 
   /** Returns whether the file could be read. */
   static boolean check(byte[] file, int chunk, int longestRow, boolean header) throws Exception {
+    return check(file, chunk, longestRow, header, null);
+  }
+
+  static boolean check(byte[] file, int chunk, int longestRow, boolean header, Dialect dialect)
+      throws Exception {
     Files.write(FILE, file);
     try {
       CONF.setInt("mapreduce.input.linerecordreader.line.maxlength", longestRow);
-      Optional<List<String>> whole = read(file.length, file.length, header);
-      assertThat(read(file.length, chunk, header))
+      RowSpec layout = new RowSpec(RowFormat.CSV, Cells.class, ",", header);
+      RowSpec spec =
+          dialect != null
+              ? layout.withDialect(dialect)
+              : new RowSpec(RowFormat.CSV, Cells.class, "", header);
+      Optional<List<String>> whole = read(file.length, file.length, spec);
+      assertThat(read(file.length, chunk, spec))
           .as("%s in chunks of %d", Arrays.toString(file), chunk)
           .isEqualTo(whole);
-      if (!header && whole.isPresent() && !whole.get().contains(BAD)) {
+      if (dialect == null && !header && whole.isPresent() && !whole.get().contains(BAD)) {
         assertThat(whole.get().stream().filter(CsvFuzzing::hasText).toList())
             .isEqualTo(oracle(new String(file, UTF_8)));
       }
@@ -82,10 +93,9 @@ public final class CsvFuzzing {
   }
 
   /** Empty if any chunk fails. */
-  private static Optional<List<String>> read(int length, int chunk, boolean header)
-      throws Exception {
+  private static Optional<List<String>> read(int length, int chunk, RowSpec spec) throws Exception {
     InputSpec.Builder builder = new InputSpec.Builder().adopt(CONF);
-    builder.rows = new RowSpec(RowFormat.CSV, Cells.class, "", header);
+    builder.rows = spec;
     InputSpec input = builder.build();
     Shape shape = Shape.ofRow(Cells.class);
     List<String> rows = new ArrayList<>();

@@ -168,7 +168,7 @@ class OutputFolderTest extends JobTest {
               RELEASED.release();
               return slow.get();
             })
-        .failed("created by something else", "The new result is in " + dir + "/both/_annoop-");
+        .failed("Another run has published", "The new result is in " + dir + "/both/_annoop-");
     assertThat(parts("both")).containsExactly("old\n");
   }
 

@@ -13,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -262,24 +263,40 @@ class PublishingTest extends JobTest {
         Map<String, String> earlier = visible(named(run.err(), "The earlier output is in"));
         visible.forEach(earlier::putIfAbsent);
         assertThat(earlier).as(run.err()).containsAllEntriesOf(old);
-        run(spec, "--overwrite", "@/new", "@/out").refused("died", result.toString());
+        assertThat(contentsBelow(result)).as(run.err()).containsAll(fresh.values());
+        ageLeases();
+        run(spec, "--overwrite", order("fail"), "@/out").failed("as told");
+        assertThat(visible(dir.resolve("out"))).as(run.err()).isIn(old, fresh);
+        assertThat(dir.resolve("out/_SUCCESS")).exists();
         outcomes.add("half-moved");
+        continue;
       }
       if (result != null) {
-        try (Stream<Path> kept = Files.walk(result);
-            Stream<Path> moved = Files.list(dir.resolve("out"))) {
-          assertThat(
-                  Stream.concat(kept, moved)
-                      .filter(Files::isRegularFile)
-                      .map(file -> contentOf(file.toFile())))
-              .as(run.err())
-              .containsAll(fresh.values());
-        }
+        assertThat(contentsBelow(result)).as(run.err()).containsAll(fresh.values());
       }
       outcomes.add(run.exit() == 0 ? "published" : result == null ? "failed" : "kept");
     }
     assertThat(outcomes).contains("published", "failed", "kept");
     assertThat(outcomes.contains("half-moved")).isEqualTo(staysDown);
+  }
+
+  /** What the files of a kept result hold, with those that have moved to the output. */
+  private List<String> contentsBelow(Path result) throws IOException {
+    try (Stream<Path> kept = Files.walk(result);
+        Stream<Path> moved = Files.list(dir.resolve("out"))) {
+      return Stream.concat(kept, moved)
+          .filter(Files::isRegularFile)
+          .map(file -> contentOf(file.toFile()))
+          .toList();
+    }
+  }
+
+  private void ageLeases() throws IOException {
+    try (Stream<Path> all = Files.walk(dir.resolve("out"))) {
+      for (Path mark : all.filter(path -> path.endsWith("publishing")).toList()) {
+        Files.setLastModifiedTime(mark, FileTime.fromMillis(0));
+      }
+    }
   }
 
   private static Path named(String message, String lead) {

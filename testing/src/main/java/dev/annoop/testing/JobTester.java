@@ -231,7 +231,7 @@ public final class JobTester {
           requireNonNull(
               ((Ended) result).spec().mainOutput().rows,
               "The job has no @OutputRows. Use lines().");
-      RowSpec spec = new RowSpec(written.format, type, written.delimiter, written.header);
+      RowSpec spec = written.withType(type);
       return files.rows(files.parts(), name -> spec, type);
     }
 

@@ -6,7 +6,6 @@ import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.bytes.Codecs;
 import dev.annoop.runtime.internal.bytes.Piece;
-import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.files.Workspace;
 import dev.annoop.runtime.internal.records.GroupReader;
 import dev.annoop.runtime.internal.row.Shape;
@@ -98,9 +97,7 @@ final class RowFiles {
       Path path = workspace.local().toPath().resolve(name);
       Files.createDirectories(path.getParent());
       File file = Files.write(path, bytes).toFile();
-      List<Piece> whole =
-          Collections.singletonList(
-              Piece.chunk(UserPaths.fromFile(file).toString(), 0, bytes.length, bytes.length));
+      List<Piece> whole = Collections.singletonList(Piece.copy(file, name));
       try (GroupReader reader =
           new GroupReader(input, Heap.ofThisProcess(), conf, whole, Skips.none(input))) {
         reader.nextPiece();

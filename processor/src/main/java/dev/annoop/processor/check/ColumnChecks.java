@@ -5,6 +5,7 @@ import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.PlainTypes;
 import java.time.DateTimeException;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.util.Optional;
@@ -58,18 +59,20 @@ final class ColumnChecks {
           .ifPresent(
               pattern -> {
                 ZonedDateTime sample = ZonedDateTime.of(2027, 11, 23, 14, 5, 6, 0, ZoneOffset.UTC);
-                LocalDate unused =
-                    LocalDate.from(
-                        pattern.parse(
-                            pattern.format(
-                                leaf.endsWith("Instant")
-                                    ? sample
-                                    : time ? sample.toLocalDateTime() : sample.toLocalDate())));
+                Object unused =
+                    leaf.endsWith("LocalTime")
+                        ? LocalTime.from(pattern.parse(pattern.format(sample.toLocalTime())))
+                        : LocalDate.from(
+                            pattern.parse(
+                                pattern.format(
+                                    leaf.endsWith("Instant")
+                                        ? sample
+                                        : time ? sample.toLocalDateTime() : sample.toLocalDate())));
               });
       return Optional.empty();
     } catch (IllegalArgumentException | DateTimeException e) {
       return Optional.of(
-          "has a pattern that cannot write its type and read the date back ("
+          "has a pattern that cannot write its type and read it back ("
               + e.getMessage()
               + "). Write one such as dd/MM/yyyy");
     }

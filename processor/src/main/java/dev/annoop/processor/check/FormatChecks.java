@@ -1,14 +1,18 @@
 package dev.annoop.processor.check;
 
 import com.palantir.javapoet.ClassName;
+import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
+import dev.annoop.processor.model.DialectModel;
 import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
+import dev.annoop.processor.types.Use;
 import java.math.BigDecimal;
+import java.time.LocalTime;
 import java.util.regex.Pattern;
 import javax.lang.model.element.TypeElement;
 
@@ -29,6 +33,39 @@ record FormatChecks(Scope scope, Place place) {
     }
   }
 
+  static DialectModel dialect(Use use) {
+    return new DialectModel(
+        use.constants("dialect").stream().findFirst().map(Dialect::valueOf),
+        use.strings("nulls").stream().findFirst());
+  }
+
+  /** Checks the attributes that only CSV and TSV have. */
+  void checkLayout(RowFormat format, Use use) {
+    String delimiter = use.string("delimiter").orElse("");
+    DialectModel stated = dialect(use);
+    boolean spreadsheet = use.flag("spreadsheet").orElse(false);
+    if (!RowRules.isDelimited(format)) {
+      if (!delimiter.isEmpty()
+          || !use.flag("header").orElse(true)
+          || spreadsheet
+          || stated.dialect().isPresent()
+          || stated.nulls().isPresent()) {
+        scope.report(Problem.CONFLICT, place, format, "the attributes for CSV and TSV");
+      }
+    } else if (use.constants("dialect").size() > 1 || use.strings("nulls").size() > 1) {
+      scope.report(Problem.CONFLICT, place, "One dialect, or one text for nulls,", "another");
+    } else if (spreadsheet
+        && stated.dialect().filter(dialect -> dialect != Dialect.RFC4180).isPresent()) {
+      scope.report(Problem.CONFLICT, place, "spreadsheet", stated.dialect().get());
+    } else {
+      RowRules.layoutFault(
+              RowRules.cellDelimiter(delimiter, format, stated.dialect()),
+              stated.dialect(),
+              stated.nulls())
+          .ifPresent(fault -> scope.report(Problem.BAD_DELIMITER, use.place("delimiter"), fault));
+    }
+  }
+
   /** What writing needs beyond reading. */
   void checkWritable(RowFormat format, TypeElement row) {
     if (!RowRules.isBinary(format)) {
@@ -39,6 +76,15 @@ record FormatChecks(Scope scope, Place place) {
         if (field.classes().contains(ClassName.get(BigDecimal.class)) && field.scale().isEmpty()) {
           scope.report(
               Problem.NO_SCALE, place, format, field.field(), TypeFacts.shortName(model.type()));
+        }
+        if (format == RowFormat.AVRO
+            && field.classes().contains(ClassName.get(LocalTime.class))
+            && field.precision().isPresent()) {
+          scope.report(
+              Problem.BAD_COLUMN,
+              place,
+              field.field(),
+              "is a time of day, which Avro holds in microseconds at most. Remove its precision");
         }
         if (format == RowFormat.AVRO
             && !AVRO_NAME.matcher(field.name().orElse(field.field())).matches()) {

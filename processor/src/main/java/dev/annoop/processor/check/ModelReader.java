@@ -5,6 +5,7 @@ import com.palantir.javapoet.TypeName;
 import dev.annoop.internal.Glob;
 import dev.annoop.internal.JobRules;
 import dev.annoop.internal.OutputRules;
+import dev.annoop.internal.RowRules;
 import dev.annoop.internal.SizeSyntax;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.JobFinder;
@@ -90,7 +91,9 @@ record ModelReader(JobContext context, TypeFlow flow) {
                     RowChecks.format(use),
                     records.erased(1, context.facts),
                     use.string("delimiter").orElse(""),
-                    use.flag("header").orElse(true)));
+                    use.flag("header")
+                        .orElse(RowRules.hasHeaderByDefault(FormatChecks.dialect(use).dialect())),
+                    FormatChecks.dialect(use)));
   }
 
   ShuffleModel shuffle() {
@@ -184,7 +187,8 @@ record ModelReader(JobContext context, TypeFlow flow) {
     Optional<String> mark = use.string(attribute);
     mark.flatMap(text -> OutputRules.markFault(text, use.flag("quote").orElse(true)))
         .ifPresent(
-            fault -> context.report(Problem.BAD_DELIMITER, use.place(attribute), what, fault));
+            fault ->
+                context.report(Problem.BAD_DELIMITER, use.place(attribute), what + " " + fault));
     return mark;
   }
 

@@ -40,6 +40,7 @@ final class OptionReader {
           "java.util.regex.Pattern",
           PlainTypes.DECIMAL,
           PlainTypes.DATE,
+          "java.time.LocalTime",
           "java.time.LocalDateTime",
           "java.time.Instant");
 
@@ -108,8 +109,8 @@ final class OptionReader {
           place,
           use.name(),
           typeName,
-          "String, a primitive or its box, an enum, Pattern, BigDecimal, LocalDate, LocalDateTime"
-              + " or Instant");
+          "String, a primitive or its box, an enum, Pattern, BigDecimal, LocalDate, LocalTime,"
+              + " LocalDateTime or Instant");
       return false;
     }
     ClassChecks.checkVisible(scope, type, place);

@@ -1,7 +1,7 @@
 package dev.annoop.processor.check;
-import dev.annoop.internal.RowRules;
 
 import dev.annoop.internal.JobRules;
+import dev.annoop.internal.RowRules;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
@@ -49,7 +49,7 @@ final class RecordChecks {
     if (context.shuffles() && !context.configured) {
       checks.checkKey(flow.mapOutput().key(), mapper);
       checks.checkGroupsStayWhole();
-checks.checkKeyCanChange(flow.mapOutput().key());
+      checks.checkKeyCanChange(flow.mapOutput().key());
     }
     context
         .annotation(Use.OUTPUT_DELIMITER)
@@ -97,18 +97,39 @@ checks.checkKeyCanChange(flow.mapOutput().key());
   }
 
   private void checkGroupsStayWhole() {
-    boolean join = job.part(Role.REDUCER).filter(reducer -> facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER)).isPresent();
+    boolean join =
+        job.part(Role.REDUCER)
+            .filter(reducer -> facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER))
+            .isPresent();
     Role grouping = join ? Role.SORT_COMPARATOR : Role.GROUPING_COMPARATOR;
     job.part(grouping)
-        .filter(comparator -> job.part(Role.PARTITIONER).isEmpty() && !context.has(Use.TOTAL_ORDER) && !job.reducers().equals(Optional.of(1)))
-        .ifPresent(comparator -> context.report(Problem.SPLIT_GROUPS, job.job().orElseThrow().place(grouping.attribute), comparator));
+        .filter(
+            comparator ->
+                job.part(Role.PARTITIONER).isEmpty()
+                    && !context.has(Use.TOTAL_ORDER)
+                    && !job.reducers().equals(Optional.of(1)))
+        .ifPresent(
+            comparator ->
+                context.report(
+                    Problem.SPLIT_GROUPS,
+                    job.job().orElseThrow().place(grouping.attribute),
+                    comparator));
   }
 
   private void checkKeyCanChange(TypeMirror key) {
     if (job.part(Role.GROUPING_COMPARATOR).isPresent()
-        && PlainTypes.row(key, facts).isPresent() && PlainTypes.isShuffled(key, facts)
-        && job.part(Role.REDUCER).filter(reducer -> !TypeFacts.name(reducer.type()).matches("org\\.apache\\.hadoop\\..*\\.(Identity)?Reducer")).isPresent()) {
-      context.report(Problem.GROUPED_ROW, job.job().orElseThrow().place(Role.GROUPING_COMPARATOR.attribute), RowRules.groupedRowKey(facts.shortName(key)));
+        && PlainTypes.row(key, facts).isPresent()
+        && PlainTypes.isShuffled(key, facts)
+        && job.part(Role.REDUCER)
+            .filter(
+                reducer ->
+                    !TypeFacts.name(reducer.type())
+                        .matches("org\\.apache\\.hadoop\\..*\\.(Identity)?Reducer"))
+            .isPresent()) {
+      context.report(
+          Problem.GROUPED_ROW,
+          job.job().orElseThrow().place(Role.GROUPING_COMPARATOR.attribute),
+          RowRules.groupedRowKey(facts.shortName(key)));
     }
   }
 

@@ -96,21 +96,9 @@ record RowChecks(JobContext context, TypeFlow flow) {
       return Optional.empty();
     }
     ClassChecks.checkVisible(context, records.value(), use.place());
-    String delimiter = use.string("delimiter").orElse("");
-    new FormatChecks(context, use.place()).checkReadable(format, row.get());
-    if (RowRules.isDelimited(format)) {
-      if (!delimiter.isEmpty() && !RowRules.isCellDelimiter(delimiter)) {
-        context.report(
-            Problem.BAD_DELIMITER,
-            use.place("delimiter"),
-            "delimiter",
-            "of rows must be one ASCII character, and no quote or line end. Change it");
-      }
-    } else if (!delimiter.isEmpty()
-        || !use.flag("header").orElse(true)
-        || use.flag("spreadsheet").orElse(false)) {
-      context.report(Problem.CONFLICT, use.place(), format, "the attributes for CSV and TSV");
-    }
+    FormatChecks checks = new FormatChecks(context, use.place());
+    checks.checkReadable(format, row.get());
+    checks.checkLayout(format, use);
     return row;
   }
 
@@ -164,9 +152,7 @@ record RowChecks(JobContext context, TypeFlow flow) {
     if (context
             .job
             .part(Role.REDUCER)
-            .filter(
-                reducer ->
-                    facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER))
+            .filter(reducer -> facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER))
             .isPresent()
         && context.isOnlyOn(context.job.mappers().get(0), Use.SORT_VALUES)) {
       context.report(

@@ -46,7 +46,10 @@ final class SideFileReader {
 
   /** Empty after reporting what is wrong. */
   Optional<SideFileModel> read(TypeMirror type, Use use, Place place) {
-    return use.constants("format").isEmpty() && use.string("key").orElse("").isEmpty()
+    return use.constants("format").isEmpty()
+            && use.string("key").orElse("").isEmpty()
+            && use.constants("dialect").isEmpty()
+            && use.strings("nulls").isEmpty()
         ? whole(type, use, place)
         : rows(type, use, place);
   }
@@ -85,9 +88,12 @@ final class SideFileReader {
     RowFormat format = RowFormat.valueOf(use.constants("format").get(0));
     ClassChecks.checkVisible(scope, row.get().asType(), place);
     rows.addAll(RowAnalyzer.analyze(row.get(), place, facts, scope.findings));
-    new FormatChecks(scope, place).checkReadable(format, row.get());
+    FormatChecks checks = new FormatChecks(scope, place);
+    checks.checkReadable(format, row.get());
+    checks.checkLayout(format, use);
     if (key.isEmpty()) {
-      return Optional.of(new SideFileModel.Rows(format, ClassName.get(row.get())));
+      return Optional.of(
+          new SideFileModel.Rows(format, ClassName.get(row.get()), FormatChecks.dialect(use)));
     }
     Map<String, TypeName> keys = new LinkedHashMap<>();
     PlainTypes.fieldTypes(row.get(), facts)
@@ -105,7 +111,9 @@ final class SideFileReader {
       return unfit(type, use, place, keyType + " keys, as the field " + key + " has");
     }
     ClassChecks.checkVisible(scope, arguments.get(0), place);
-    return Optional.of(new SideFileModel.RowsByKey(format, ClassName.get(row.get()), key, keyType));
+    return Optional.of(
+        new SideFileModel.RowsByKey(
+            format, ClassName.get(row.get()), key, keyType, FormatChecks.dialect(use)));
   }
 
   private Optional<SideFileModel> unfit(TypeMirror type, Use use, Place place, String wanted) {

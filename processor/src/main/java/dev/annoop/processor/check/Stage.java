@@ -74,6 +74,16 @@ final class Stage {
     return new Pair(declared.get(0), declared.get(1));
   }
 
+  /** Whether what it emits follows from what it is given. */
+  boolean hasOpenInput() {
+    return declared.subList(0, 2).stream()
+        .anyMatch(
+            type ->
+                type.getKind() == TypeKind.TYPEVAR
+                    && declared.subList(2, 4).stream()
+                        .anyMatch(emitted -> facts.types.isSameType(type, emitted)));
+  }
+
   boolean accepts(Pair given) {
     return fits(given.key(), declared.get(0), facts) && fits(given.value(), declared.get(1), facts);
   }

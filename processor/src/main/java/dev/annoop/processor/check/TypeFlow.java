@@ -43,6 +43,18 @@ record TypeFlow(Pair takes, Pair input, Pair mapOutput, Pair output) {
     }
     Pair mapOutput = emitted.get();
 
+    if (context.mayBeStep
+        && !context.has(Use.STEP)
+        && mapper.hasOpenInput()
+        && reducer.filter(stage -> !stage.accepts(mapOutput)).isPresent()) {
+      context.report(
+          Problem.UNBOUND_TYPE,
+          mapper.part.place(),
+          mapper.part,
+          "they follow from what it reads, which may be files or, under @Step, an earlier step's"
+              + " records");
+      return Optional.empty();
+    }
     combiner.ifPresent(stage -> checkCombiner(context, stage, mapOutput));
     Stage.of(context, Role.PARTITIONER).ifPresent(stage -> stage.take(job.mapper(), mapOutput));
     for (Role role : List.of(Role.SORT_COMPARATOR, Role.GROUPING_COMPARATOR)) {

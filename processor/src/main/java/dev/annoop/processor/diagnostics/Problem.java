@@ -78,7 +78,7 @@ public enum Problem {
           + " Name a partitioner; partitioner = HashPartitioner.class says that the key's"
           + " hashCode() goes by the group."),
   GROUPED_ROW("GroupedRow", "%s"),
-NO_TO_STRING(
+  NO_TO_STRING(
       "NoToString",
       "%s has no toString(), so the output would hold text such as Foo@1b6d3586. Add one, emit a"
           + " List in place of an array, or name an outputFormat."),
@@ -106,7 +106,7 @@ NO_TO_STRING(
   BAD_CHARSET(
       "BadCharset", "'%s' is not a charset. Use one such as UTF-8, GBK or windows-1252, or raw."),
   BAD_COUNT("BadCount", "%s cannot be %d. Use a number from %s, or leave it out."),
-  BAD_DELIMITER("BadDelimiter", "The %s %s."),
+  BAD_DELIMITER("BadDelimiter", "The %s."),
   BAD_NAME(
       "BadName", "'%s' cannot be typed as a job's name. Use one without spaces or a leading dash."),
   HEADER_WIDTH(
@@ -119,8 +119,8 @@ NO_TO_STRING(
   ROW_FIELD_TYPE(
       "RowFieldType",
       "A row cannot hold the field %s of type %s. Use a primitive, a box, String, byte[],"
-          + " BigDecimal, an enum, UUID, LocalDate, LocalDateTime, Instant, a @Row, or a List or"
-          + " Map<String, ...> of those."),
+          + " BigDecimal, an enum, UUID, LocalDate, LocalTime, LocalDateTime, Instant, a @Row, or a"
+          + " List or Map<String, ...> of those."),
   RECURSIVE_ROW(
       "RecursiveRow",
       "The field %s puts %s inside itself, which no schema can describe. Refer to it by an id."),

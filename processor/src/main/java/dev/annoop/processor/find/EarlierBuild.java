@@ -2,12 +2,15 @@ package dev.annoop.processor.find;
 
 import static java.util.stream.Collectors.toSet;
 
+import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import javax.annotation.processing.Filer;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
@@ -51,12 +54,35 @@ public final class EarlierBuild {
       sources.add(type.getQualifiedName().toString());
     }
     return packages.stream()
-        .map(elements::getPackageElement)
-        .filter(Objects::nonNull)
-        .flatMap(found -> ElementFilter.typesIn(found.getEnclosedElements()).stream())
-        .map(type -> type.getQualifiedName().toString())
-        .filter(name -> !sources.contains(name) && isCompiled(name))
+        .flatMap(this::compiledIn)
+        .filter(name -> !sources.contains(name))
         .collect(toSet());
+  }
+
+  /**
+   * Asking the compiler for a package's members would make it load each source file there by that
+   * file's name, and so load twice any file that has no class of its own name.
+   */
+  private Stream<String> compiledIn(String packageName) {
+    try {
+      URI inside =
+          filer
+              .getResource(StandardLocation.CLASS_OUTPUT, packageName, "package-info.class")
+              .toUri();
+      String[] files =
+          "file".equals(inside.getScheme()) ? new File(inside).getParentFile().list() : null;
+      return Arrays.stream(files == null ? new String[0] : files)
+          .filter(file -> file.matches("[^$-]+\\.class"))
+          .map(
+              file ->
+                  (packageName.isEmpty() ? "" : packageName + ".") + file.replace(".class", ""));
+    } catch (IOException | IllegalArgumentException e) {
+      // Eclipse's compiler gives no address for a missing file, and does not load files twice.
+      return Stream.ofNullable(elements.getPackageElement(packageName))
+          .flatMap(found -> ElementFilter.typesIn(found.getEnclosedElements()).stream())
+          .map(type -> type.getQualifiedName().toString())
+          .filter(this::isCompiled);
+    }
   }
 
   private boolean isCompiled(String name) {

@@ -9,9 +9,10 @@ public sealed interface SideFileModel {
   record Named(String constant) implements SideFileModel {}
 
   /** A list of rows. */
-  record Rows(RowFormat format, TypeName row) implements SideFileModel {}
+  record Rows(RowFormat format, TypeName row, DialectModel dialect) implements SideFileModel {}
 
   /** A map of rows by one of their fields. */
-  record RowsByKey(RowFormat format, TypeName row, String key, TypeName keyType)
+  record RowsByKey(
+      RowFormat format, TypeName row, String key, TypeName keyType, DialectModel dialect)
       implements SideFileModel {}
 }

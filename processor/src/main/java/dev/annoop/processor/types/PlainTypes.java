@@ -20,7 +20,8 @@ import javax.lang.model.util.ElementFilter;
 public final class PlainTypes {
   public static final String DECIMAL = "java.math.BigDecimal";
   public static final String DATE = "java.time.LocalDate";
-  public static final Set<String> TIMES = Set.of("java.time.LocalDateTime", "java.time.Instant");
+  public static final Set<String> TIMES =
+      Set.of("java.time.LocalTime", "java.time.LocalDateTime", "java.time.Instant");
 
   private static final Set<String> OTHERS =
       Set.of(

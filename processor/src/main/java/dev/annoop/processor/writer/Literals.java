@@ -8,6 +8,9 @@ final class Literals {
   private Literals() {}
 
   static CodeBlock literal(Object value) {
+    if (value instanceof Enum<?> constant) {
+      return CodeBlock.of("$T.$L", constant.getDeclaringClass(), constant.name());
+    }
     if (value instanceof TypeName type) {
       return CodeBlock.of("$T.class", type);
     }

@@ -5,6 +5,7 @@ import static dev.annoop.processor.writer.Literals.literal;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import dev.annoop.RowFormat;
+import dev.annoop.processor.model.DialectModel;
 import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
@@ -81,18 +82,26 @@ final class MemberCalls {
 
   private static CodeBlock form(SideFileModel file) {
     if (file instanceof SideFileModel.Rows rows) {
-      return CodeBlock.of("rows($T.$L, $T.class)", RowFormat.class, rows.format(), rows.row());
+      return CodeBlock.of(
+          "rows($L, $T.class)$L", literal(rows.format()), rows.row(), calls(rows.dialect()));
     }
     if (file instanceof SideFileModel.RowsByKey rows) {
       return CodeBlock.of(
-          "rowsBy($T.$L, $T.class, $L, $T.class)",
-          RowFormat.class,
-          rows.format(),
+          "rowsBy($L, $T.class, $L, $T.class)$L",
+          literal(rows.format()),
           rows.row(),
           literal(rows.key()),
-          rows.keyType());
+          rows.keyType(),
+          calls(rows.dialect()));
     }
     return CodeBlock.of("$L", ((SideFileModel.Named) file).constant());
+  }
+
+  private static CodeBlock calls(DialectModel stated) {
+    CodeBlock.Builder code = CodeBlock.builder();
+    stated.dialect().ifPresent(dialect -> code.add(".dialect($L)", literal(dialect)));
+    stated.nulls().ifPresent(marker -> code.add(".nulls($L)", literal(marker)));
+    return code.build();
   }
 
   private static CodeBlock setter(String role, Member field) {

@@ -1,7 +1,7 @@
 package dev.annoop.processor.writer;
 
 import com.palantir.javapoet.CodeBlock;
-import dev.annoop.RowFormat;
+import dev.annoop.internal.RowRules;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.OutputModel;
@@ -45,7 +45,7 @@ final class SpecCalls {
     shuffle.totalOrder().ifPresent(calls::totalOrder);
     output.delimited().ifPresent(calls::delimited);
     shuffle.sortValues().ifPresent(fields -> calls.add("sortValues", fields.toArray()));
-    output.rows().ifPresent(rows -> calls.rows("outputRows", rows));
+    output.rows().ifPresent(rows -> calls.rows("output", rows));
     calls.unlessEmpty("partitionBy", output.partitionBy());
     if (output.spreadsheet()) {
       calls.add("spreadsheet");
@@ -53,13 +53,15 @@ final class SpecCalls {
     return calls.code.build();
   }
 
-  private void rows(String method, RowsModel rows) {
-    CodeBlock format = CodeBlock.of("$T.$L", RowFormat.class, rows.format());
-    if (rows.delimiter().isEmpty() && rows.header()) {
-      add(method, format, rows.row());
+  private void rows(String side, RowsModel rows) {
+    if (rows.delimiter().isEmpty()
+        && rows.header() == RowRules.hasHeaderByDefault(rows.dialect().dialect())) {
+      add(side + "Rows", rows.format(), rows.row());
     } else {
-      add(method, format, rows.row(), rows.delimiter(), rows.header());
+      add(side + "Rows", rows.format(), rows.row(), rows.delimiter(), rows.header());
     }
+    maybe(side + "Dialect", rows.dialect().dialect());
+    maybe(side + "Nulls", rows.dialect().nulls());
   }
 
   private void mapper(InputModel input) {
@@ -72,7 +74,7 @@ final class SpecCalls {
     }
     maybe("inputFormat", input.format());
     input.plainTypes().ifPresent(types -> add("takes", types.key(), types.value()));
-    input.rows().ifPresent(rows -> rows("inputRows", rows));
+    input.rows().ifPresent(rows -> rows("input", rows));
     input.listing().ifPresent(this::listing);
     input
         .wholeFile()

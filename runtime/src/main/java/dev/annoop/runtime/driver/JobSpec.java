@@ -2,6 +2,7 @@ package dev.annoop.runtime.driver;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.Flow;
 import dev.annoop.runtime.Output;
@@ -114,7 +115,8 @@ public final class JobSpec {
 
   /** Reads the input as rows of this class. */
   public JobSpec inputRows(RowFormat format, Class<?> row) {
-    return inputRows(format, row, "", true);
+    draft.input().rows = new RowSpec(format, row);
+    return this;
   }
 
   /** Reads the input as rows of this class. An empty delimiter is taken from each file's header. */
@@ -123,14 +125,43 @@ public final class JobSpec {
     return this;
   }
 
+  /** States the dialect of the input's delimited rows. */
+  public JobSpec inputDialect(Dialect dialect) {
+    draft.input().rows =
+        requireNonNull(draft.input().rows, "Call inputRows first.").withDialect(dialect);
+    return this;
+  }
+
+  /** States the text for null in the input's delimited rows. */
+  public JobSpec inputNulls(String marker) {
+    draft.input().rows =
+        requireNonNull(draft.input().rows, "Call inputRows first.").withNulls(marker);
+    return this;
+  }
+
   /** Writes the output as rows of this class. */
   public JobSpec outputRows(RowFormat format, Class<?> row) {
-    return outputRows(format, row, "", true);
+    draft.output.rows = new RowSpec(format, row);
+    return this;
   }
 
   /** Writes the output as rows of this class. An empty delimiter is the format's own. */
   public JobSpec outputRows(RowFormat format, Class<?> row, String delimiter, boolean header) {
     draft.output.rows = new RowSpec(format, row, delimiter, header);
+    return this;
+  }
+
+  /** States the dialect of the output's delimited rows. */
+  public JobSpec outputDialect(Dialect dialect) {
+    draft.output.rows =
+        requireNonNull(draft.output.rows, "Call outputRows first.").withDialect(dialect);
+    return this;
+  }
+
+  /** States the text for null in the output's delimited rows. */
+  public JobSpec outputNulls(String marker) {
+    draft.output.rows =
+        requireNonNull(draft.output.rows, "Call outputRows first.").withNulls(marker);
     return this;
   }
 
@@ -160,7 +191,7 @@ public final class JobSpec {
       Class<R> row,
       BiConsumer<O, Output<R>> setter) {
     sideOutput(owner, name, row, setter);
-    requireNonNull(draft.sideOutputs.get(name)).rows = new RowSpec(format, row, "", true);
+    requireNonNull(draft.sideOutputs.get(name)).rows = new RowSpec(format, row);
     return this;
   }
 

@@ -89,6 +89,16 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Request.OVERWRITE.name, Overwrite.PARTITIONS);
   }
 
+  /** Sets {@code --allow-empty}. A job's own field of this name takes the method over. */
+  public D withAllowEmpty(boolean on) {
+    return with(Request.ALLOW_EMPTY.key, on);
+  }
+
+  /** Sets {@code --bare-files}. A job's own field of this name takes the method over. */
+  public D withBareFiles(boolean on) {
+    return with(Request.BARE_FILES.key, on);
+  }
+
   /** Sets {@code --detach}. */
   public final D withDetach(boolean on) {
     return with(Request.DETACH.name, on);

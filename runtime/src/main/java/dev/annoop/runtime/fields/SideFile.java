@@ -1,5 +1,8 @@
 package dev.annoop.runtime.fields;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.spec.RowSpec;
 import dev.annoop.runtime.internal.spec.SideKind;
@@ -66,12 +69,24 @@ public final class SideFile<T> {
 
   /** The rows of a file in this format. */
   public static <R> SideFile<List<R>> rows(RowFormat format, Class<R> row) {
-    return new SideFile<>(SideKind.ROWS, new RowSpec(format, row, "", true), "");
+    return new SideFile<>(SideKind.ROWS, new RowSpec(format, row), "");
   }
 
   /** The rows of a file in this format, by the value of one of their fields. */
   public static <K, R> SideFile<Map<K, R>> rowsBy(
       RowFormat format, Class<R> row, String field, Class<K> fieldType) {
-    return new SideFile<>(SideKind.ROWS, new RowSpec(format, row, "", true), field);
+    return new SideFile<>(SideKind.ROWS, new RowSpec(format, row), field);
+  }
+
+  /** The same rows, in a stated dialect of delimited text. */
+  public SideFile<T> dialect(Dialect dialect) {
+    return new SideFile<>(
+        kind, requireNonNull(rows, "Only rows have a dialect.").withDialect(dialect), key);
+  }
+
+  /** The same rows, with this text for null. */
+  public SideFile<T> nulls(String marker) {
+    return new SideFile<>(
+        kind, requireNonNull(rows, "Only rows have nulls.").withNulls(marker), key);
   }
 }

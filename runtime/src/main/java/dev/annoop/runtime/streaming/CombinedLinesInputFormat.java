@@ -14,6 +14,7 @@ import dev.annoop.runtime.internal.split.InputPlan;
 import dev.annoop.runtime.internal.split.PieceGroup;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
@@ -46,7 +47,7 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
     builder.combined = true;
     InputSpec input = builder.build();
     // job.xml is written after this call, and could not hold every delimiter.
-    conf.set(INPUT, Packed.pack(input));
+    conf.set(INPUT, Base64.getEncoder().encodeToString(Packed.pack(input)));
     conf.unset(Settings.RECORD_DELIMITER);
     // Streaming drops the key only for TextInputFormat itself.
     conf.setBooleanIfUnset("stream.map.input.ignoreKey", true);
@@ -70,7 +71,9 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
   @Override
   public RecordReader<LongWritable, Text> getRecordReader(
       InputSplit split, JobConf conf, Reporter reporter) throws IOException {
-    InputSpec input = Packed.unpack(conf.get(INPUT), InputSpec.class, conf.getClassLoader());
+    InputSpec input =
+        Packed.unpack(
+            Base64.getDecoder().decode(conf.get(INPUT)), InputSpec.class, conf.getClassLoader());
     return new Lines(
         new GroupReader(
             input, Heap.ofThisProcess(), conf, ((PieceGroup) split).pieces(), Skips.none(input)),

@@ -2,9 +2,11 @@ package dev.annoop.runtime.internal.bytes;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -66,8 +68,7 @@ public enum Compression {
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
       int magic = firstWord(in);
       if (magic == 0x02214C18) {
-        throw new IOException(
-            "it is in LZ4's legacy form, from lz4 -l, which Annoop does not read");
+        throw new Refusal("it is in LZ4's legacy form, from lz4 -l, which Annoop does not read");
       }
       return magic == 0x04224D18
           ? late(new FramedLZ4CompressorInputStream(in, true))
@@ -91,6 +92,11 @@ public enum Compression {
   }
 
   abstract InputStream open(BufferedInputStream in, Configuration conf) throws IOException;
+
+  /** Takes one block of a format that compresses its own. */
+  public InputStream open(byte[] block) throws IOException {
+    return open(new BufferedInputStream(new ByteArrayInputStream(block)), new Configuration(false));
+  }
 
   /** Only for a codec that Hadoop cannot write without its native library. */
   public OutputStream compress(OutputStream out) throws IOException {

@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.listing.ListedFile;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.DataInput;
 import java.io.DataOutput;
+import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
@@ -43,6 +44,8 @@ public final class Piece {
   private int number;
   private int grain = UNSPLITTABLE;
   private int relativeStart;
+  private int partitionStart;
+  private @Nullable String partitionPath;
   private boolean growing;
   private boolean continues;
   private boolean member;
@@ -65,6 +68,7 @@ public final class Piece {
     piece.number = number;
     piece.grain = grain;
     piece.relativeStart = file.relativeStart;
+    piece.partitionStart = file.partitionStart();
     piece.growing = file.growing;
     piece.hosts = file.hostsAt(start);
     return piece;
@@ -72,7 +76,16 @@ public final class Piece {
 
   /** Of a file that is read outside a job. */
   public static Piece chunk(String path, long start, long length, long fileLength) {
-    return new Piece(path, start, length, fileLength);
+    Piece piece = new Piece(path, start, length, fileLength);
+    piece.partitionPath = "";
+    return piece;
+  }
+
+  /** A copy of a whole file, which had this path in its table. */
+  public static Piece copy(File file, String partitionPath) {
+    Piece piece = chunk(UserPaths.fromFile(file).toString(), 0, file.length(), file.length());
+    piece.partitionPath = partitionPath;
+    return piece;
   }
 
   /** An archive, whose members take the numbers {@code first}, {@code first + step} and so on. */
@@ -108,6 +121,7 @@ public final class Piece {
     piece.number = number;
     piece.grain = grain;
     piece.relativeStart = relativeStart;
+    piece.partitionStart = partitionStart;
     piece.growing = growing;
     piece.continues = continues;
     piece.window = true;
@@ -126,6 +140,7 @@ public final class Piece {
     Piece piece = new Piece(path + "/" + file.name, 0, file.size, file.size);
     piece.number = (int) own;
     piece.relativeStart = relativeStart;
+    piece.partitionStart = partitionStart;
     piece.member = true;
     return piece;
   }
@@ -156,6 +171,11 @@ public final class Piece {
   public String relativePath() {
     return path.substring(
         relativeStart < path.length() ? relativeStart : path.lastIndexOf('/') + 1);
+  }
+
+  /** The end of the path, from the first folder that can give a row its fields. */
+  public String partitionPath() {
+    return partitionPath != null ? partitionPath : path.substring(partitionStart);
   }
 
   /** Whether the file was open for writing, and so is read up to its last whole record. */
@@ -207,7 +227,9 @@ public final class Piece {
   public void write(DataOutput out) throws IOException {
     Text.writeString(out, path);
     for (long value :
-        new long[] {start, length, fileLength, number, grain, relativeStart, memberStep, input}) {
+        new long[] {
+          start, length, fileLength, number, grain, relativeStart, partitionStart, memberStep, input
+        }) {
       WritableUtils.writeVLong(out, value);
     }
     out.writeBoolean(growing);
@@ -227,6 +249,7 @@ public final class Piece {
     piece.number = WritableUtils.readVInt(in);
     piece.grain = WritableUtils.readVInt(in);
     piece.relativeStart = WritableUtils.readVInt(in);
+    piece.partitionStart = WritableUtils.readVInt(in);
     piece.memberStep = WritableUtils.readVInt(in);
     piece.input = WritableUtils.readVInt(in);
     piece.growing = in.readBoolean();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.spec.Heap;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -85,11 +86,11 @@ final class ZipArchive extends Archive {
       }
       count++;
       if (next.getGeneralPurposeBit().usesEncryption()) {
-        throw new IOException(
+        throw new Refusal(
             "its member " + next.getName() + " is encrypted. Unpack it with its password first.");
       }
       if (!entries.canReadEntryData(next)) {
-        throw new IOException(
+        throw new Refusal(
             "its member "
                 + next.getName()
                 + " is compressed by method "

@@ -2,6 +2,8 @@ package dev.annoop.runtime.internal.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.annoop.RowFormat;
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spec.Draft;
@@ -132,7 +134,16 @@ public final class Arguments {
         "NAME",
         "Charset of input text and side files, or raw.",
         shown(job, input -> input.charset));
-    text(Request.COMPRESS, "CODEC", "Compress the output: gzip, zstd, bzip2, ... or none.", "none");
+    RowFormat format = job.output.rows == null ? RowFormat.CSV : job.output.rows.format;
+    text(
+        Request.COMPRESS,
+        "CODEC",
+        "Compress the output: "
+            + (format == RowFormat.PARQUET
+                ? "snappy, zstd, gzip, lz4"
+                : format == RowFormat.AVRO ? "snappy, zstd, gzip, bzip2" : "gzip, zstd, bzip2, ...")
+            + " or none.",
+        workflow ? "the format's" : RowRules.isBinary(format) ? "snappy" : "none");
     limit(Request.SKIP_BAD_FILES, "Go on past so many damaged, unreadable or missing files.");
     limit(
         Request.SKIP_BAD_RECORDS,
@@ -162,6 +173,11 @@ public final class Arguments {
           Escapes.show(job.output.delimiter));
     }
     addOverwrite();
+    unlessTaken(
+        Request.ALLOW_EMPTY, "Let --overwrite replace an output though an input has no files.");
+    unlessTaken(
+        Request.BARE_FILES,
+        "Read the files of a Delta, Iceberg, Hudi or like table without its log.");
     if (!workflow) {
       command.addOption(
           option(Request.DETACH.name, "", "Submit to YARN, print the job's id, and exit.", "")
@@ -201,6 +217,12 @@ public final class Arguments {
             .arity("1")
             .converters(Values::overwrite)
             .build());
+  }
+
+  private void unlessTaken(Request.Flag<Boolean> flag, String help) {
+    if (command.findOption(flag.name) == null) {
+      command.addOption(option(flag.name, "", help, "").userObject(flag.key).build());
+    }
   }
 
   private void count(Request.Flag<Integer> flag, String help, String otherwise) {
@@ -259,7 +281,10 @@ public final class Arguments {
     ParseResult parsed = parse(args);
     Map<String, Object> values = new HashMap<>(presets);
     for (CommandLine.Model.OptionSpec option : parsed.matchedOptionsSet()) {
-      String name = option.longestName();
+      String name =
+          option.userObject() instanceof String
+              ? (String) option.userObject()
+              : option.longestName();
       Object value = option.getValue();
       if (Request.HADOOP_OPTIONS.contains(name)) {
         Request.append(values, name, (List<?>) value);

@@ -11,6 +11,7 @@ import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.Locale;
@@ -75,6 +76,9 @@ final class Values {
       return type == Double.class || type == Float.class || type == BigDecimal.class
           ? "NUMBER"
           : "N";
+    }
+    if (type == LocalTime.class) {
+      return "hh:mm:ss";
     }
     if (Temporal.class.isAssignableFrom(type)) {
       return "YYYY-MM-DD"

@@ -1,5 +1,4 @@
 package dev.annoop.runtime.internal.collect;
-import org.apache.hadoop.util.Progressable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,7 +62,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
     private final long budget;
     private final RecordBytes record;
     private final Spills spills;
-private final Progressable liveness;
+    private final Progressable liveness;
     private final Counter recordCount;
     private final Counter byteCount;
     private SortBuffer buffer;
@@ -84,7 +84,7 @@ private final Progressable liveness;
       budget = megabytes * Sizes.MB;
       record = new RecordBytes(conf);
       spills = new Spills(context);
-liveness = context.getReporter();
+      liveness = context.getReporter();
       recordCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
       byteCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_BYTES);
       // A combiner with groups of its own, or with sorted values, needs its input in order.
@@ -105,7 +105,7 @@ liveness = context.getReporter();
       }
       record.set(key, value);
       recordCount.increment(1);
-liveness.progress();
+      liveness.progress();
       bytes += record.bytes.length;
       try {
         if (hashing == null) {

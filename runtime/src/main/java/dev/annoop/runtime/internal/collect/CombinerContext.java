@@ -139,7 +139,7 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
   @Override
   public void write(Object key, Object value) throws IOException {
     written++;
-progress();
+    progress();
     output.add(partition, key, value);
   }
 

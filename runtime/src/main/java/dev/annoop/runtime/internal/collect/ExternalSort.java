@@ -34,7 +34,7 @@ public final class ExternalSort implements Closeable {
   private final Serial keys;
   private final Text key = new Text();
   private SortBuffer buffer;
-private int largestRecord;
+  private int largestRecord;
 
   public ExternalSort(JobConf job, long budget, Progressable liveness) throws IOException {
     this.job = job;
@@ -63,7 +63,7 @@ private int largestRecord;
       run.startPartition();
       run.addAll(buffer, sort(), 0, buffer.count);
       run.endPartition();
-largestRecord = Math.max(largestRecord, run.largestRecord);
+      largestRecord = Math.max(largestRecord, run.largestRecord);
       runs.add(new RunPlace(file, run.index.getIndex(0)));
     }
     buffer.clear();

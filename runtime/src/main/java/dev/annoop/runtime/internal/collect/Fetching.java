@@ -1,11 +1,8 @@
 package dev.annoop.runtime.internal.collect;
-import dev.annoop.runtime.internal.files.Futures;
-import org.apache.hadoop.mapreduce.MRConfig;
-import java.util.Set;
-import org.apache.hadoop.fs.FSError;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.files.Futures;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,9 +10,11 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.IFileInputStream;
@@ -25,6 +24,7 @@ import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.security.IntermediateEncryptedStream;
@@ -85,7 +85,10 @@ final class Fetching implements MergeManager<Object, Object> {
   public MapOutput<Object, Object> reserve(TaskAttemptID map, long size, int fetcher)
       throws IOException {
     OpenFile file = files.get(fetcher);
-    if (file == null || file.hasFailed() || file.out.getPos() + size > FILE_SIZE) { if (file != null) { file.close(); }
+    if (file == null || file.hasFailed() || file.out.getPos() + size > FILE_SIZE) {
+      if (file != null) {
+        file.close();
+      }
       file = create(Math.min(size, FILE_SIZE));
       files.put(fetcher, file);
     }
@@ -110,7 +113,9 @@ final class Fetching implements MergeManager<Object, Object> {
 
   @Override
   public RawKeyValueIterator close() throws IOException {
-    for (OpenFile file : files.values()) { file.close(); }
+    for (OpenFile file : files.values()) {
+      file.close();
+    }
     return Merge.empty();
   }
 
@@ -138,7 +143,10 @@ final class Fetching implements MergeManager<Object, Object> {
     }
 
     /** What the file has taken whole is on the disk already. */
-    void close() { try { out.close(); } catch (IOException | FSError e) {
+    void close() {
+      try {
+        out.close();
+      } catch (IOException | FSError e) {
         failedFolders.add(path.getParent());
       }
     }
@@ -178,8 +186,10 @@ final class Fetching implements MergeManager<Object, Object> {
         metrics.inputBytes(count);
         reporter.progress();
       }
-      if (out != file.out) { file.write(out::close); }
-file.write(file.out::flush);
+      if (out != file.out) {
+        file.write(out::close);
+      }
+      file.write(file.out::flush);
       int padding = CryptoUtils.cryptoPadding(job);
       place = new IndexRecord(start, rawLength + padding, storedLength + padding);
     }

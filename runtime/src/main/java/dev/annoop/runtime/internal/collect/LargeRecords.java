@@ -1,14 +1,16 @@
 package dev.annoop.runtime.internal.collect;
-import java.util.Arrays;
-import org.apache.hadoop.mapreduce.MRJobConfig;
-import java.io.IOException;
-import java.io.FileNotFoundException;
-import org.apache.hadoop.fs.Path;
-import dev.annoop.runtime.internal.task.TaskRuntime;
-import dev.annoop.runtime.internal.task.JobRuntime;
-import dev.annoop.runtime.internal.text.Sizes;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.task.JobRuntime;
+import dev.annoop.runtime.internal.task.TaskRuntime;
+import dev.annoop.runtime.internal.text.Sizes;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /**
  * Tells reducers how large the job's largest record is, which Hadoop's map output has no place for.

@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.collect;
-import dev.annoop.runtime.internal.task.TaskRuntime;
 
+import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ final class Merging implements Closeable {
   private final RawComparator<?> order;
   private final @Nullable KeyBytes keys;
   private final int sortFactor;
-private final long budget;
+  private final long budget;
   private final Set<Path> intermediate = new HashSet<>();
   private final List<RunReader> open = new CopyOnWriteArrayList<>();
   private final Set<Path> files = ConcurrentHashMap.newKeySet();
@@ -64,7 +64,7 @@ private final long budget;
     this.order = order;
     this.keys = keys;
     sortFactor = job.getInt(MRJobConfig.IO_SORT_FACTOR, MRJobConfig.DEFAULT_IO_SORT_FACTOR);
-budget = TaskRuntime.of(job).heap().bytes / 4;
+    budget = TaskRuntime.of(job).heap().bytes / 4;
   }
 
   /** A place for a file of about this size. */

@@ -45,7 +45,9 @@ public final class OrderedShuffle implements ShuffleConsumerPlugin<Object, Objec
     task.getMergedMapOutputsCounter().increment(runs.size());
     // Hadoop would work out the task's progress for each record, so they go round it.
     TaskRuntime.of(job).shuffled =
-        merging.open(runs, LargeRecords.largest(job)).reportingTo((Task.TaskReporter) task.getReporter());
+        merging
+            .open(runs, LargeRecords.largest(job))
+            .reportingTo((Task.TaskReporter) task.getReporter());
     return Merge.empty();
   }
 

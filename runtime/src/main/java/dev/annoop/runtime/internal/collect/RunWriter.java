@@ -27,7 +27,7 @@ final class RunWriter implements Closeable {
   final Path path;
   final SpillRecord index;
   long records;
-int largestRecord;
+  int largestRecord;
 
   private final JobConf job;
   private final @Nullable CompressionCodec codec;
@@ -66,7 +66,7 @@ int largestRecord;
     append(key, keyStart, keyLength);
     append(value, valueStart, valueLength);
     records++;
-largestRecord = Math.max(largestRecord, keyLength + valueLength);
+    largestRecord = Math.max(largestRecord, keyLength + valueLength);
     if (block.length >= BLOCK) {
       flush();
     }

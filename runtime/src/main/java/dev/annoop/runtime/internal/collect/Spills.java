@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.collect;
-import dev.annoop.runtime.internal.task.JobRuntime;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.task.JobRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -51,7 +51,7 @@ final class Spills {
   private final List<Path> paths = new ArrayList<>();
   private final List<SpillRecord> indexes = new ArrayList<>();
   private long bytes;
-private int largestRecord;
+  private int largestRecord;
 
   private boolean keysRepeat;
 
@@ -110,7 +110,7 @@ private int largestRecord;
       }
       paths.add(run.path);
       indexes.add(run.index);
-largestRecord = Math.max(largestRecord, run.largestRecord);
+      largestRecord = Math.max(largestRecord, run.largestRecord);
       spilled.increment(run.records);
     }
     buffer.clear();
@@ -161,7 +161,7 @@ largestRecord = Math.max(largestRecord, run.largestRecord);
             : files.getOutputIndexFileForWrite(
                 (long) partitions * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
     index.writeToFile(indexFile, job);
-LargeRecords.note(job, largestRecord);
+    LargeRecords.note(job, largestRecord);
     task.getSortPhase().complete();
     reporter
         .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
@@ -179,7 +179,11 @@ LargeRecords.note(job, largestRecord);
     phase.addPhases(partitions);
 
     // Sorted values are held until their key ends, which only a spill's size bounds.
-    boolean combines = combiner != null && keysRepeat && JobRuntime.planOf(job).spec.shuffle.sortValues == null && paths.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
+    boolean combines =
+        combiner != null
+            && keysRepeat
+            && JobRuntime.planOf(job).spec.shuffle.sortValues == null
+            && paths.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
     try (Merging merging = new Merging(job, codec, reporter, spilled);
         RunWriter run = new RunWriter(job, disk, output, codec, partitions)) {
       for (int partition = 0; partition < partitions; partition++) {
@@ -198,7 +202,7 @@ LargeRecords.note(job, largestRecord);
         phase.startNextPhase();
       }
       largestRecord = Math.max(largestRecord, run.largestRecord);
-spilled.increment(run.records);
+      spilled.increment(run.records);
       for (Path path : paths) {
         disk.delete(path, false);
       }

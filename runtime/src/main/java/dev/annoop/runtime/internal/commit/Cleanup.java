@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.commit;
 
 import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Trash;
@@ -27,10 +28,7 @@ final class Cleanup {
   /** Sends the earlier output to the trash, or deletes it where there is none. */
   void afterPublishing() throws IOException {
     try {
-      if (store.exists(work.earlier)
-          && !Trash.moveToAppropriateTrash(store.fs, work.earlier, job.getConfiguration())) {
-        store.delete(work.earlier);
-      }
+      discardEarlier(work, job.getConfiguration());
     } finally {
       removeWork();
     }
@@ -47,12 +45,43 @@ final class Cleanup {
       return "";
     }
     try {
-      new Publication(work).rollBack();
+      if (work.isHalfPublished()) {
+        PublishLock.holding(work, true, new Publication(work)::rollBack);
+      }
+      store.delete(work.publishing);
       removeStrayAttempts();
     } catch (IOException e) {
       return work.whereabouts() + " They could not be put back: " + e.getMessage();
     }
-    return work.whereabouts();
+    // Another run may have mended the output meanwhile.
+    return work.isFinished() ? work.whereabouts() : afterFailure();
+  }
+
+  /**
+   * Puts the output right after runs that died while they published. The caller holds the lock, so
+   * any that is half published is dead. Its result is dropped, unless all of it had moved in.
+   */
+  static void mendOthers(WorkFolder own, Configuration conf) throws IOException {
+    Store store = own.store;
+    for (WorkFolder dead : own.others()) {
+      if (dead.isHalfPublished()) {
+        if (!store.exists(dead.movingIn)
+            || !store.tree(dead.result, name -> false).values().stream()
+                .allMatch(FileStatus::isDirectory)) {
+          new Publication(dead).rollBack();
+        }
+        store.delete(dead.finished);
+        discardEarlier(dead, conf);
+        dead.remove();
+      }
+    }
+  }
+
+  private static void discardEarlier(WorkFolder work, Configuration conf) throws IOException {
+    if (work.store.exists(work.earlier)
+        && !Trash.moveToAppropriateTrash(work.store.fs, work.earlier, conf)) {
+      work.store.delete(work.earlier);
+    }
   }
 
   private void removeWork() throws IOException {

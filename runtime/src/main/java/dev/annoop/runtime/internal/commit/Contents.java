@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.spec.Destination;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -26,12 +28,15 @@ final class Contents {
   Contents(WorkFolder work, Predicate<String> entered) throws IOException {
     this.before = work.store.load(work.started);
     this.now =
-        work.store.tree(work.output, name -> name.equals(work.name()) || isTrash(name), entered);
+        work.store.tree(work.output, name -> name.equals(work.name()) || isForeign(name), entered);
   }
 
-  /** The root of an encryption zone holds that zone's trash. */
-  static boolean isTrash(String name) {
-    return name.equals(FileSystem.TRASH_PREFIX);
+  /**
+   * Whether a name at the top of the output is no part of it. The root of an encryption zone holds
+   * that zone's trash, and runs keep their scratch folders in the zone.
+   */
+  static boolean isForeign(String name) {
+    return name.equals(FileSystem.TRASH_PREFIX) || name.startsWith(Destination.SCRATCH_PREFIX);
   }
 
   /** What a run must remember of the folder as it found it. */
@@ -60,15 +65,15 @@ final class Contents {
    * The fewest relative paths that cover the earlier output, as far as it is to be replaced.
    * Another run's work counts only if none of it has changed.
    */
-  List<String> earlierOutput(Predicate<String> replaced) {
+  List<String> earlierOutput(BiPredicate<String, FileStatus> replaced) {
+    Predicate<String> goes =
+        name -> replaced.test(name, requireNonNull(now.get(name))) && isUnchanged(name);
     List<String> roots = new ArrayList<>();
     Set<String> settled = new HashSet<>();
     for (String name : now.keySet()) {
       if (settled.contains(name.substring(0, Math.max(0, name.lastIndexOf('/'))))) {
         settled.add(name);
-      } else if (replaced.test(name)
-          && isUnchanged(name)
-          && below(name).stream().allMatch(this::isUnchanged)) {
+      } else if (goes.test(name) && below(name).stream().allMatch(goes)) {
         roots.add(name);
         settled.add(name);
       } else if (WorkFolder.isWork(name)) {

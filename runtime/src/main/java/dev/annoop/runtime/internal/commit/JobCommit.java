@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.commit;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.InputSpec;
@@ -57,7 +58,14 @@ final class JobCommit {
         skipped.moveTo(work.result);
       }
       work.store.merge(work.carried, work.result, name -> false);
-      new Publication(work).publish(destination, spec.mainOutput().partitionBy.size());
+      PublishLock.holding(
+          work,
+          false,
+          () -> {
+            Cleanup.mendOthers(work, job.getConfiguration());
+            new Publication(work)
+                .publish(destination.overwrite, PartitionFolders.of(spec.mainOutput()));
+          });
     } catch (IOException | RuntimeException e) {
       throw failure(e);
     }

@@ -1,8 +1,12 @@
 package dev.annoop.runtime.internal.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Overwrite;
 import java.io.IOException;
@@ -15,6 +19,7 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses an output folder that a run would mix with other data, or destroy data in. */
 final class OutputChecks {
@@ -24,8 +29,7 @@ final class OutputChecks {
   private final String identity;
   private final Overwrite overwrite;
 
-  /** What the names of the partitions' folders start with, from the outer one in. */
-  private final List<String> partitions;
+  private final @Nullable PartitionFolders partitions;
 
   private final Configuration conf;
 
@@ -33,7 +37,7 @@ final class OutputChecks {
       WorkFolder work,
       String identity,
       Overwrite overwrite,
-      List<String> partitions,
+      @Nullable PartitionFolders partitions,
       Configuration conf) {
     this.work = work;
     this.store = work.store;
@@ -50,21 +54,12 @@ final class OutputChecks {
     }
     boolean folder = store.fs.getFileStatus(path).isDirectory() && !path.isRoot();
     List<WorkFolder> runs = folder ? WorkFolder.all(store, path) : Collections.emptyList();
-    for (WorkFolder run : runs) {
-      if (run.isPublishing()) {
-        throw new Refusal(
-            "Another run is publishing to "
-                + UserPaths.display(path)
-                + ", or died doing so. "
-                + run.whereabouts()
-                + " If it died, take what you need and delete "
-                + UserPaths.display(run.path)
-                + ".");
-      }
-    }
+
     if (overwrite != Overwrite.NOTHING) {
       if (!folder
-          || !(store.exists(new Path(path, WorkFolder.SUCCESS)) || holdsOnlyParts(path, ""))) {
+          || !((overwrite == Overwrite.PARTITIONS && holdsPartitions())
+              || store.exists(new Path(path, WorkFolder.SUCCESS))
+              || holdsOnlyParts(path, ""))) {
         throw new Refusal(
             "Output "
                 + UserPaths.display(path)
@@ -73,12 +68,13 @@ final class OutputChecks {
       }
     } else if (runs.isEmpty()
         || !store.list(path).stream()
-            .allMatch(entry -> WorkFolder.isWork(entry.getPath().getName()))) {
+            .map(entry -> entry.getPath().getName())
+            .allMatch(name -> WorkFolder.isWork(name) || Contents.isForeign(name))) {
       throw new Refusal(
           "Output "
               + UserPaths.display(path)
               + " already exists. Choose another folder, or add --overwrite"
-              + (partitions.isEmpty() && !holdsPartitions()
+              + (partitions == null && !holdsPartitions()
                   ? "."
                   : "=partitions or --overwrite=all."));
     }
@@ -90,7 +86,7 @@ final class OutputChecks {
       String name = prefix + entry.getPath().getName();
       if (!WorkFolder.isWork(name)
           && !name.equals(SkipLedger.FOLDER)
-          && !Contents.isTrash(name)
+          && !Contents.isForeign(name)
           && !(entry.isDirectory()
               ? holdsOnlyParts(entry.getPath(), name + "/")
               : FileNames.isOfTask(name))) {
@@ -114,25 +110,39 @@ final class OutputChecks {
   }
 
   /** Rows that are laid out in another way would stay beside their replacements. */
-  void checkLayout(Map<String, FileStatus> found) throws Refusal {
+  void checkLayout(Map<String, FileStatus> found) throws IOException {
+    PartitionFolders layout = requireNonNull(partitions);
     for (Map.Entry<String, FileStatus> entry : found.entrySet()) {
       String[] names = entry.getKey().split("/", -1);
-      int depth = names.length - 1;
       boolean folder = entry.getValue().isDirectory();
-      if (FileNames.isVisible(entry.getKey())
-          && (depth < partitions.size()
-              ? !folder || !names[depth].startsWith(partitions.get(depth))
-              : folder && names[depth].contains("="))) {
-        throw new Refusal(
-            "Output "
-                + UserPaths.display(path)
-                + " holds "
-                + entry.getKey()
-                + ", but this job writes "
-                + String.join(".../", partitions)
-                + ".../. Choose another folder, or use --overwrite=all.");
+      if (!FileNames.isVisible(entry.getKey())) {
+        continue;
+      }
+      if (names.length <= layout.depth()
+          ? !folder
+          : folder && names[names.length - 1].contains("=")) {
+        throw otherLayout(entry.getKey(), layout, "");
+      }
+      try {
+        if (folder) {
+          layout.valuesOf(entry.getKey(), false);
+        }
+      } catch (UnfitRecord e) {
+        throw otherLayout(entry.getKey(), layout, " (" + e.getMessage() + ")");
       }
     }
+  }
+
+  private Refusal otherLayout(String name, PartitionFolders layout, String detail) {
+    return new Refusal(
+        "Output "
+            + UserPaths.display(path)
+            + " holds "
+            + name
+            + detail
+            + ", but this job writes "
+            + String.join(".../", layout.prefixes())
+            + ".../. Choose another folder, or use --overwrite=all.");
   }
 
   /**

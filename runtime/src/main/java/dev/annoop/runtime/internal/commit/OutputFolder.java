@@ -6,15 +6,19 @@ import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Classes;
+import dev.annoop.runtime.internal.listing.ManagedTables;
+import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Overwrite;
 import java.io.IOException;
 import java.security.SecureRandom;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileUtil;
@@ -28,6 +32,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.task.TaskAttemptContextImpl;
+import org.jspecify.annotations.Nullable;
 
 /** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
 public final class OutputFolder {
@@ -46,7 +51,7 @@ public final class OutputFolder {
 
   /** Refuses a path that this run may not write to. */
   public OutputFolder(
-      String typed, Overwrite overwrite, List<String> partitions, Configuration conf)
+      String typed, Overwrite overwrite, @Nullable PartitionFolders partitions, Configuration conf)
       throws IOException {
     Path qualified = UserPaths.qualify(typed, conf);
     this.conf = conf;
@@ -67,7 +72,32 @@ public final class OutputFolder {
       throw new Refusal(
           "Hadoop would expand the ${...} in the output path " + this + ". Choose another.");
     }
-    checks.checkReplaceable();
+    ManagedTables.checkOutput(path, Collections.emptyList(), conf);
+    // What a dead run has left says nothing of the output. It is checked once that is mended.
+    if (!isHalfPublished()) {
+      checks.checkReplaceable();
+    }
+  }
+
+  private boolean isHalfPublished() throws IOException {
+    FileStatus status = store.status(path);
+    for (WorkFolder run :
+        status != null && status.isDirectory()
+            ? work.others()
+            : Collections.<WorkFolder>emptyList()) {
+      if (run.isHalfPublished()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the run is to replace all of an output that has files for readers. */
+  public boolean wouldReplaceFiles() throws IOException {
+    return overwrite == Overwrite.ALL
+        && (isHalfPublished()
+            || store.list(path).stream()
+                .anyMatch(entry -> !FileNames.isHidden(entry.getPath().getName())));
   }
 
   public Path path() {
@@ -88,17 +118,23 @@ public final class OutputFolder {
    * Creates the work folder. From here on, a run that does not succeed must call {@link #abandon}.
    *
    * @param needed the full paths of all that the job reads
-   * @param sideFolders those of the side outputs that the run could write
+   * @param scratch a folder for the job to remove when it ends
    */
-  public Destination open(Iterator<String> needed, Collection<String> sideFolders)
-      throws IOException {
+  public Destination open(Iterator<String> needed, @Nullable Path scratch) throws IOException {
+    if (isHalfPublished()) {
+      PublishLock.holding(work, true, () -> Cleanup.mendOthers(work, conf));
+    }
     // Again, since listing the input may have taken long.
     checks.checkReplaceable();
 
     for (Path folder = path; folder != null && !store.exists(folder); folder = folder.getParent()) {
       createdFolders++;
     }
-    found = overwrite == Overwrite.NOTHING ? found : store.tree(path, Contents::isTrash);
+    found =
+        overwrite == Overwrite.NOTHING
+            ? found
+            : store.tree(path, name -> Contents.isForeign(name) || name.equals(work.name()));
+    ManagedTables.checkOutput(path, found.keySet(), conf);
     if (overwrite == Overwrite.PARTITIONS) {
       checks.checkLayout(found);
     }
@@ -110,7 +146,11 @@ public final class OutputFolder {
           "Cannot write to " + this + ": " + String.valueOf(e.getMessage()).split("\n", 2)[0], e);
     }
     checks.checkNoAlias(needed, found);
-    return new Destination(work.path.toString(), overwrite, createdFolders, sideFolders);
+    return new Destination(
+        work.path.toString(),
+        overwrite,
+        createdFolders,
+        scratch == null ? null : scratch.toString());
   }
 
   /** Has the job publish what this folder holds with its own result. */
@@ -164,20 +204,42 @@ public final class OutputFolder {
             || before.getModificationTime() != store.fs.getFileStatus(mark).getModificationTime());
   }
 
-  /**
-   * The sizes of the files that this run has published, and that readers of the output will meet.
-   */
-  public long[] fileSizes() throws IOException {
-    Map<String, String> kept =
-        overwrite == Overwrite.PARTITIONS ? Contents.stamps(found) : Collections.emptyMap();
-    return store.tree(path, FileNames::isHidden).entrySet().stream()
-        .filter(
-            entry ->
-                !entry.getValue().isDirectory()
-                    && FileNames.isVisible(entry.getKey())
-                    && !Contents.stamp(entry.getValue()).equals(kept.get(entry.getKey())))
-        .mapToLong(entry -> entry.getValue().getLen())
-        .toArray();
+  /** What this run has changed for readers of the output. */
+  public static final class Changes {
+    /** The sizes of the files that it has published. */
+    public final long[] fileSizes;
+
+    /** The relative paths of the files that it has replaced. */
+    public final List<String> replaced;
+
+    private Changes(long[] fileSizes, List<String> replaced) {
+      this.fileSizes = fileSizes;
+      this.replaced = replaced;
+    }
+  }
+
+  public Changes changes() throws IOException {
+    Map<String, FileStatus> before = visibleFiles(found);
+    Map<String, FileStatus> now = visibleFiles(store.tree(path, FileNames::isHidden));
+    if (overwrite == Overwrite.PARTITIONS) {
+      Set<Map.Entry<String, String>> kept = Contents.stamps(before).entrySet();
+      kept.retainAll(Contents.stamps(now).entrySet());
+      for (Map.Entry<String, String> file : kept) {
+        before.remove(file.getKey());
+        now.remove(file.getKey());
+      }
+    }
+    return new Changes(
+        now.values().stream().mapToLong(FileStatus::getLen).toArray(),
+        new ArrayList<>(before.keySet()));
+  }
+
+  private static Map<String, FileStatus> visibleFiles(Map<String, FileStatus> tree) {
+    Map<String, FileStatus> files = new TreeMap<>(tree);
+    files
+        .entrySet()
+        .removeIf(entry -> entry.getValue().isDirectory() || !FileNames.isVisible(entry.getKey()));
+    return files;
   }
 
   /** The hidden folders that are still there, of this run and of others. */

@@ -1,33 +1,27 @@
 package dev.annoop.runtime.internal.commit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.skip.SkipLedger;
-import dev.annoop.runtime.internal.spec.Destination;
+import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.spec.Overwrite;
-import dev.annoop.runtime.internal.spec.StepLinks;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.function.Predicate;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a finished result into the output folder. The earlier {@code _SUCCESS} leaves first and the
  * new one comes last, and every step before the last can be undone.
  */
 final class Publication {
-  private static final int CLAIM_TRIES = 100;
-  private static final long CLAIM_PAUSE_MILLIS = 20;
 
   private final WorkFolder work;
   private final Store store;
@@ -38,22 +32,30 @@ final class Publication {
   }
 
   /** After a failure, {@link #rollBack} puts both outputs back where they were. */
-  void publish(Destination destination, int partitionDepth) throws IOException {
-    Overwrite overwrite = destination.overwrite;
-    claim();
-
+  void publish(Overwrite overwrite, @Nullable PartitionFolders layout) throws IOException {
+    if (overwrite == Overwrite.PARTITIONS) {
+      makeRoomBesideEarlierSideOutputs();
+    }
     NavigableMap<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
-    Predicate<String> replaced =
-        name ->
-            overwrite != Overwrite.PARTITIONS
-                || isReplaced(name, result, destination.sideFolders, partitionDepth);
-    Contents contents = new Contents(work, replaced.or(result::containsKey));
+    ReplacedPartitions partitions =
+        overwrite == Overwrite.PARTITIONS
+            ? new ReplacedPartitions(requireNonNull(layout), result)
+            : null;
+    Contents contents =
+        new Contents(
+            work,
+            name ->
+                partitions == null
+                    || WorkFolder.isWork(name)
+                    || result.containsKey(name)
+                    || partitions.reaches(name));
     Map<String, FileStatus> arrivals = contents.arrivals();
     checkNoRival(arrivals, result);
-    // A format that writes no files, such as one for a database, replaces none.
-    if (overwrite == Overwrite.PARTITIONS
-        || (overwrite == Overwrite.ALL && (store.exists(work.result) || !arrivals.isEmpty()))) {
-      moveAside(contents.earlierOutput(replaced));
+    if (partitions != null) {
+      moveAside(contents.earlierOutput(partitions::replaces));
+    } else if (overwrite == Overwrite.ALL && (store.exists(work.result) || !arrivals.isEmpty())) {
+      // A format that writes no files, such as one for a database, replaces none.
+      moveAside(contents.earlierOutput((name, entry) -> true));
     }
     moveIn(result);
     for (WorkFolder other : work.others()) {
@@ -62,46 +64,24 @@ final class Publication {
     store.delete(work.finished);
   }
 
-  /** Side outputs and skip lists tell of one run, so an earlier run's go too. */
-  private static boolean isReplaced(
-      String name, Map<String, FileStatus> result, Set<String> sideFolders, int depth) {
-    List<String> names = Arrays.asList(name.split("/", -1));
-    String top = names.get(0);
-    if (FileNames.isHidden(top)) {
-      return WorkFolder.isWork(name)
-          || result.containsKey(top)
-          || top.equals(WorkFolder.SUCCESS)
-          || top.equals(SkipLedger.FOLDER)
-          || StepLinks.isFolder(top)
-          || sideFolders.contains(top);
-    }
-    return names.size() >= depth && result.containsKey(String.join("/", names.subList(0, depth)));
-  }
-
-  /**
-   * Needs no atomic create: of two runs that both leave a mark and then look, one sees the other.
-   */
-  private void claim() throws IOException {
-    store.write(work.publishing, "");
-    for (int tries = 1; ; tries++) {
-      SortedSet<String> rivals = new TreeSet<>();
-      for (WorkFolder other : work.others()) {
-        if (other.isPublishing()) {
-          rivals.add(other.name());
+  /** Earlier runs' side outputs and skip lists stay, so this run's get its id in their names. */
+  private void makeRoomBesideEarlierSideOutputs() throws IOException {
+    String id = work.name().substring(WorkFolder.PREFIX.length());
+    for (FileStatus top : store.list(work.result)) {
+      String name = top.getPath().getName();
+      if (top.isDirectory()
+          && FileNames.isHidden(name)
+          && !WorkFolder.isWork(name)
+          && store.exists(UserPaths.child(work.output, name))) {
+        for (FileStatus entry : store.tree(top.getPath(), any -> false).values()) {
+          Path file = entry.getPath();
+          if (!entry.isDirectory()) {
+            store.move(
+                file,
+                UserPaths.child(
+                    file.getParent(), file.getName().replaceFirst("^\\.?[^.]*", "$0." + id)));
+          }
         }
-      }
-      if (rivals.isEmpty()) {
-        return;
-      }
-      // If each sees the other, the first by name waits and the other gives way.
-      if (rivals.first().compareTo(work.name()) < 0 || tries == CLAIM_TRIES) {
-        throw new Refusal("Another run is publishing to " + UserPaths.display(work.output) + ".");
-      }
-      try {
-        Thread.sleep(CLAIM_PAUSE_MILLIS);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new IOException("Interrupted", e);
       }
     }
   }
@@ -113,7 +93,8 @@ final class Publication {
   private void checkNoRival(Map<String, FileStatus> arrivals, Map<String, FileStatus> result)
       throws IOException {
     boolean hasParts = result.keySet().stream().anyMatch(FileNames::isPart);
-    boolean rival = store.exists(work.overtaken);
+    boolean overtaken = store.exists(work.overtaken);
+    boolean rival = overtaken;
     for (Map.Entry<String, FileStatus> arrival : arrivals.entrySet()) {
       FileStatus namesake = result.get(arrival.getKey());
       rival |=
@@ -123,9 +104,13 @@ final class Publication {
     }
     if (rival) {
       throw new Refusal(
-          "Output "
-              + UserPaths.display(work.output)
-              + " was created by something else while the job ran.");
+          overtaken
+              ? "Another run has published to "
+                  + UserPaths.display(work.output)
+                  + " while this one ran."
+              : "Something else has written to "
+                  + UserPaths.display(work.output)
+                  + " while the job ran.");
     }
   }
 
@@ -186,7 +171,6 @@ final class Publication {
       mergeIntoOutput(work.earlier);
       store.deleteIfEmpty(work.earlier);
     }
-    store.delete(work.publishing);
   }
 
   private void moveOut(NavigableMap<String, String> result) throws IOException {

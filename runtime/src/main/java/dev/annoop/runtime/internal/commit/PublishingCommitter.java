@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -169,6 +170,8 @@ final class PublishingCommitter extends FileOutputCommitter {
       } catch (Refusal e) {
         runtime.fail(e);
         throw e;
+      } finally {
+        removeScratch(job);
       }
     }
   }
@@ -181,10 +184,20 @@ final class PublishingCommitter extends FileOutputCommitter {
           !jobSetUp && job.getConfiguration().getInt(MRJobConfig.APPLICATION_ATTEMPT_ID, 0) > 1;
       try {
         new JobCommit(work, own, job, runtime.plan.spec).abort(state, restarting);
+        if (!restarting) {
+          removeScratch(job);
+        }
       } catch (RuntimeException e) {
         // The local runner would never end the job.
         throw new IOException(e);
       }
+    }
+  }
+
+  private void removeScratch(JobContext job) {
+    String scratch = WorkFolder.destination(job.getConfiguration()).scratchFolder;
+    if (scratch != null) {
+      IOUtils.closeStream(() -> work.store.delete(new Path(scratch)));
     }
   }
 }

@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.commit;
-import dev.annoop.runtime.internal.task.GroupKeys;
 
 import dev.annoop.runtime.internal.task.Counts;
+import dev.annoop.runtime.internal.task.GroupKeys;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.Closeable;
 import java.io.IOException;
@@ -38,10 +38,11 @@ final class SideWriters {
     return new RecordWriter<Object, Object>() {
       @Override
       public void write(Object key, Object value) throws IOException, InterruptedException {
-tracked.count();
-GroupKeys keys = tracked.task.groupKeys;
-writer.write(keys == null ? key : keys.asKey(key), keys == null ? value : keys.asValue(value));
-task.progress();
+        tracked.count();
+        GroupKeys keys = tracked.task.groupKeys;
+        writer.write(
+            keys == null ? key : keys.asKey(key), keys == null ? value : keys.asValue(value));
+        task.progress();
       }
 
       @Override

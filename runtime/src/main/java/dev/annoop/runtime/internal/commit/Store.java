@@ -34,6 +34,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The few file operations that publishing needs. On the local disk they see links and checksum
@@ -44,6 +45,9 @@ public final class Store {
 
   final FileSystem fs;
   private final boolean local;
+
+  /** Runs before each change, and throws if this run may no longer make one. */
+  volatile Futures.Work guard = () -> {};
 
   public Store(Path anyPath, Configuration conf) throws IOException {
     this.fs = anyPath.getFileSystem(conf);
@@ -132,11 +136,21 @@ public final class Store {
     }
   }
 
+  /** Null if there is no such file. */
+  @Nullable FileStatus status(Path file) throws IOException {
+    try {
+      return fs.getFileStatus(file);
+    } catch (FileNotFoundException e) {
+      return null;
+    }
+  }
+
   boolean exists(Path path) throws IOException {
     return local ? Files.exists(onDisk(path), LinkOption.NOFOLLOW_LINKS) : fs.exists(path);
   }
 
   public void makeFolder(Path folder) throws IOException {
+    guard.run();
     if (!fs.mkdirs(folder)) {
       throw new IOException("Cannot create " + UserPaths.display(folder));
     }
@@ -144,6 +158,7 @@ public final class Store {
 
   /** Fails if the target exists, where {@code FileSystem.rename} would move the source into it. */
   public void move(Path from, Path to) throws IOException {
+    guard.run();
     if (local) {
       Files.move(onDisk(from), onDisk(to));
     } else {
@@ -192,6 +207,7 @@ public final class Store {
   }
 
   public void delete(Path path) throws IOException {
+    guard.run();
     if (!fs.delete(path, true) && exists(path)) {
       throw new IOException("Cannot delete " + UserPaths.display(path));
     }
@@ -200,6 +216,7 @@ public final class Store {
   /** Returns whether the folder is gone. Another run may be filling it at this very moment. */
   boolean deleteIfEmpty(Path folder) {
     try {
+      guard.run();
       if (local) {
         Files.deleteIfExists(onDisk(folder));
         return true;

@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.commit;
-import dev.annoop.runtime.internal.collect.LargeRecords;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.collect.LargeRecords;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.Destination;
@@ -50,7 +50,7 @@ final class WorkFolder {
   /** While this exists, the result is finished but not published, and nothing may delete it. */
   final Path finished;
 
-  /** While this and {@link #finished} exist, no other run may publish. */
+  /** The mark of the {@link PublishLock}. */
   final Path publishing;
 
   /** Lists the result's files, from just before the first of them moves. */
@@ -119,8 +119,9 @@ final class WorkFolder {
     return store.exists(movingIn) && !isFinished();
   }
 
-  boolean isPublishing() throws IOException {
-    return store.exists(publishing) && isFinished();
+  /** Whether some files have moved, so that the output is neither the old one nor the new. */
+  boolean isHalfPublished() throws IOException {
+    return (store.exists(earlier) || store.exists(movingIn)) && isFinished();
   }
 
   /** Says where a finished result is, and the earlier output if that has moved. */
@@ -150,7 +151,8 @@ final class WorkFolder {
             receipts,
             loose,
             carried,
-            SkipLedger.folderIn(path), LargeRecords.folderIn(path),
+            SkipLedger.folderIn(path),
+            LargeRecords.folderIn(path),
             publishing,
             movingIn,
             overtaken)) {

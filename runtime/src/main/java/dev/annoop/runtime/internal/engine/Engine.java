@@ -40,6 +40,8 @@ public interface Engine extends Capacity, Closeable {
 
   Workspace workspace();
 
+  ZoneFolder zoneFolder();
+
   /** A private folder that tasks can write to. */
   Path sharedFolder() throws IOException;
 

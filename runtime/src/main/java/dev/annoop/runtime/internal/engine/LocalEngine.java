@@ -34,12 +34,14 @@ final class LocalEngine implements Engine {
   private static final long HEAP_PER_THREAD = 400 * Sizes.MB;
 
   private final Configuration conf;
+  private final ZoneFolder zone;
   private final Workspace workspace = new Workspace();
   private final Heap heap = Heap.ofThisProcess();
   private @Nullable Codecs codecs;
 
   LocalEngine(Configuration conf) {
     this.conf = conf;
+    this.zone = new ZoneFolder(conf);
   }
 
   @Override
@@ -124,8 +126,14 @@ final class LocalEngine implements Engine {
   }
 
   @Override
+  public ZoneFolder zoneFolder() {
+    return zone;
+  }
+
+  @Override
   public Path sharedFolder() throws IOException {
-    return UserPaths.fromFile(workspace.local());
+    Path encrypted = zone.path();
+    return encrypted != null ? encrypted : UserPaths.fromFile(workspace.local());
   }
 
   @Override
@@ -206,7 +214,8 @@ final class LocalEngine implements Engine {
   }
 
   @Override
-  public void close() {
+  public void close() throws IOException {
     workspace.close();
+    zone.close();
   }
 }

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class YarnEngine implements Engine {
   private final Configuration conf;
+  private final ZoneFolder zone;
   private final Workspace workspace = new Workspace();
   private final Map<String, List<String>> shipped = new HashMap<>();
   private int links;
@@ -50,6 +51,7 @@ final class YarnEngine implements Engine {
 
   YarnEngine(Configuration conf) {
     this.conf = conf;
+    this.zone = new ZoneFolder(conf);
   }
 
   @Override
@@ -145,12 +147,21 @@ final class YarnEngine implements Engine {
     return workspace;
   }
 
+  @Override
+  public ZoneFolder zoneFolder() {
+    return zone;
+  }
+
   /**
    * In the user's staging folder, which Hadoop keeps private. It is made by the first task to write
    * there.
    */
   @Override
   public Path sharedFolder() throws IOException {
+    Path encrypted = zone.path();
+    if (encrypted != null) {
+      return encrypted;
+    }
     if (staging == null) {
       Path area =
           MRApps.getStagingAreaDir(conf, UserGroupInformation.getCurrentUser().getShortUserName());
@@ -175,6 +186,14 @@ final class YarnEngine implements Engine {
   public String ship(Path file, @Nullable File unpacked) throws IOException {
     String link = "annoop-" + links++ + "-" + file.getName();
     Path source = file;
+    Path encrypted = zone.path();
+    if (encrypted != null && UserPaths.isLocal(file.toString())) {
+      source = new Path(encrypted, link);
+      encrypted.getFileSystem(conf).copyFromLocalFile(file, source);
+      list(unpacked != null ? MRJobConfig.CACHE_ARCHIVES : MRJobConfig.CACHE_FILES)
+          .add(uri(source) + "#" + link);
+      return link;
+    }
     if (UserPaths.isLocal(file.toString())) {
       // Hadoop copies it to the job's staging folder, under a name that must be its own there.
       java.nio.file.Path copy = UserPaths.toFile(file.toString()).toPath();
@@ -231,6 +250,7 @@ final class YarnEngine implements Engine {
   @Override
   public void close() throws IOException {
     workspace.close();
+    zone.close();
     if (staging != null) {
       staging.getFileSystem(conf).delete(staging, true);
     }

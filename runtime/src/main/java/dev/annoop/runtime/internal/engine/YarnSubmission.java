@@ -1,17 +1,15 @@
 package dev.annoop.runtime.internal.engine;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.annoop.runtime.internal.bytes.Streams;
 import dev.annoop.runtime.internal.fault.TaskFailure;
 import dev.annoop.runtime.internal.fault.Traces;
 import dev.annoop.runtime.internal.hadoop.Packed;
-import java.io.ByteArrayOutputStream;
+import dev.annoop.runtime.internal.text.Sizes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
@@ -83,12 +81,12 @@ final class YarnSubmission implements Engine.Submission {
     Configuration conf = job.getConfiguration();
     Path file = new Path(failureFolder, attempt.toString());
     try (InputStream in = file.getFileSystem(conf).open(file)) {
-      ByteArrayOutputStream text = new ByteArrayOutputStream();
-      IOUtils.copyBytes(in, text, 4096);
-      return Optional.of(
-          Packed.unpack(text.toString(UTF_8.name()), TaskFailure.class, conf.getClassLoader()));
+      byte[] bytes = Streams.readAll(in, 4096, Sizes.MB);
+      return bytes == null
+          ? Optional.empty()
+          : Optional.of(Packed.unpackException(bytes, TaskFailure.class, conf.getClassLoader()));
     } catch (IOException e) {
-      // The container died first, or the exception could not be serialised.
+      // The container died first, or the exception holds objects that the client does not read.
       return Optional.empty();
     }
   }

@@ -20,9 +20,6 @@ import dev.annoop.runtime.internal.spec.StepLinks;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -122,10 +119,11 @@ public final class Execution {
     boolean succeeded = false;
     try {
       Stream<String> readEarlier = step == null ? Stream.empty() : step.readEarlier.stream();
-      List<String> sideFolders = new ArrayList<>(plan.spec.sideFolders());
-      sideFolders.addAll(step == null ? Collections.emptyList() : step.earlierSideFolders);
+
       Destination destination =
-          plan.output.open(Stream.concat(plan.pathsRead(), readEarlier).iterator(), sideFolders);
+          plan.output.open(
+              Stream.concat(plan.pathsRead(), readEarlier).iterator(),
+              plan.detached ? plan.engine.zoneFolder().path() : null);
       if (step != null && step.carried != null) {
         plan.output.carry(step.carried);
       }
@@ -135,6 +133,9 @@ public final class Execution {
         ran = wired.job;
         submit(wired, plan.engine, plan.detached);
         succeeded = true;
+        if (plan.detached) {
+          plan.engine.zoneFolder().leaveToJob();
+        }
         return plan.detached
             ? Outcome.detached(plan, wired.job)
             : Outcome.finished(

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.exec;
 
+import dev.annoop.runtime.internal.commit.OutputFolder;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import dev.annoop.runtime.internal.sample.SplitPoints;
 import dev.annoop.runtime.internal.spec.Spec;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 public final class Outcome implements Ended {
   /** For a step that others follow, the full paths of all that it has read. */
   List<String> pathsRead = Collections.emptyList();
+
+  /** The relative paths of the earlier files that the run has replaced. */
+  List<String> replaced = Collections.emptyList();
 
   private final Spec spec;
   private final Path output;
@@ -74,7 +78,9 @@ public final class Outcome implements Ended {
     outcome.fetchCounters(job);
     List<String> leftovers = Collections.emptyList();
     try {
-      outcome.fileSizes = plan.output.fileSizes();
+      OutputFolder.Changes changes = plan.output.changes();
+      outcome.fileSizes = changes.fileSizes;
+      outcome.replaced = changes.replaced;
       leftovers = plan.output.leftovers();
     } catch (IOException e) {
       // Something else is already changing the output.

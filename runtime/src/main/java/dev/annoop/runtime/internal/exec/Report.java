@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.exec;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.listing.Listing;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import dev.annoop.runtime.internal.sample.SplitPoints;
@@ -93,6 +95,14 @@ final class Report {
                 + "/"
                 + SkipLedger.FOLDER);
       }
+      long passedOver = outcome.counter(Counts.GROUP, Counts.LINES_PASSED_OVER);
+      if (passedOver > 0) {
+        report.add(
+            "Passed over",
+            Sizes.count(passedOver, "line")
+                + ": titles, empty rows or repeated headers; with a dialect stated, every line is a"
+                + " row");
+      }
       for (OutputSpec side : plan.spec.sideOutputs()) {
         long count = outcome.counter(Counts.SIDE_GROUP, side.name);
         report.add(
@@ -102,6 +112,7 @@ final class Report {
       }
     }
     report.parts(outcome.fileSizes());
+    report.replaced(outcome.replaced, !plan.spec.mainOutput().partitionBy.isEmpty());
     report.add("Hot key", points == null ? null : points.hotKey());
     if (noCounters.isPresent()) {
       report.add("Counters", "none: " + noCounters.get());
@@ -150,6 +161,28 @@ final class Report {
                 parts.getMax() / parts.getAverage())
             : "";
     add("Parts", Sizes.count(sizes.length, "file") + ", " + Sizes.format(parts.getSum()) + balance);
+  }
+
+  private void replaced(List<String> files, boolean partitioned) {
+    if (files.isEmpty()) {
+      return;
+    }
+    List<String> folders =
+        files.stream()
+            .filter(file -> partitioned && file.contains("/"))
+            .map(file -> file.substring(0, file.lastIndexOf('/')))
+            .distinct()
+            .collect(toList());
+    add(
+        "Replaced",
+        Sizes.count(files.size(), "file")
+            + (folders.isEmpty() ? "" : " in " + Sizes.count(folders.size(), "partition")));
+    add("", folders.subList(0, Math.min(MOST_LISTED, folders.size())));
+    add(
+        "",
+        folders.size() > MOST_LISTED
+            ? "and " + Sizes.count(folders.size() - MOST_LISTED, "other")
+            : null);
   }
 
   private void counters(Outcome outcome, boolean mapperPerFile) {

@@ -27,9 +27,10 @@ final class StepFolders implements Closeable {
   private final Engine engine;
   private boolean hasSideOutputs;
 
-  StepFolders(Configuration conf) {
+  StepFolders(Configuration conf, Path output) {
     this.conf = conf;
     this.engine = Engine.of(conf);
+    engine.zoneFolder().locate(output);
   }
 
   private Store store() throws IOException {

@@ -43,6 +43,8 @@ final class Steps implements Flow, Closeable {
           Request.EXCLUDE,
           Request.CHARSET,
           Request.COMPRESS,
+          Request.BARE_FILES,
+          Request.ALLOW_EMPTY,
           Request.SKIP_BAD_FILES,
           Request.SKIP_BAD_RECORDS);
 
@@ -58,6 +60,7 @@ final class Steps implements Flow, Closeable {
   private final List<String> arguments;
   private final Overwrite overwrite;
   private final OutputFolder output;
+  private final boolean replacesFiles;
   private final StepFolders folders;
   private final Set<String> pathsRead = new HashSet<>();
   private int started;
@@ -83,16 +86,15 @@ final class Steps implements Flow, Closeable {
     arguments = request.paths.subList(0, request.paths.size() - 1);
     overwrite =
         request.overwrite(request.get(Request.OVERWRITE).equals(Optional.of(Overwrite.PARTITIONS)));
-    output =
-        new OutputFolder(
-            request.paths.get(arguments.size()), overwrite, Collections.emptyList(), conf);
+    output = new OutputFolder(request.paths.get(arguments.size()), overwrite, null, conf);
     // Which step is the last is not known yet, but what is at stake is.
     if (request.get(Request.OVERWRITE).equals(Optional.of(true)) && output.holdsPartitions()) {
       throw Request.bareOverwrite();
     }
+    replacesFiles = output.wouldReplaceFiles();
     checkInput(arguments);
     interruption.watch();
-    folders = new StepFolders(conf);
+    folders = new StepFolders(conf, output.path());
   }
 
   private void checkInput(List<String> paths) throws IOException {
@@ -219,6 +221,7 @@ final class Steps implements Flow, Closeable {
         paths.addAll(read);
       }
     }
+    links.replacesFiles = replacesFiles;
     links.reducers = request.get(Request.REDUCERS).orElse(null);
     if (links.intermediate) {
       paths.add(folders.forStep(number).toString());
@@ -226,7 +229,6 @@ final class Steps implements Flow, Closeable {
       paths.add(request.paths.get(arguments.size()));
       links.carried = folders.sideOutputs();
       links.readEarlier = pathsRead;
-      links.earlierSideFolders = WorkflowOutcome.sideFolders(outcomes);
     }
     return new Request(values, paths, links);
   }
@@ -238,7 +240,7 @@ final class Steps implements Flow, Closeable {
       }
     }
     Map<String, Object> values = new HashMap<>();
-    FOR_ALL.forEach(flag -> request.get(flag).ifPresent(value -> values.put(flag.name, value)));
+    FOR_ALL.forEach(flag -> request.get(flag).ifPresent(value -> values.put(flag.key, value)));
     values.putAll(draft.presets);
     values.put(Request.OVERWRITE.name, intermediate ? Overwrite.NOTHING : overwrite);
     Request.HADOOP_OPTIONS.forEach(option -> Request.append(values, option, request.all(option)));

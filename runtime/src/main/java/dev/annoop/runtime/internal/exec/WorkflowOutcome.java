@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.ToLongFunction;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
@@ -55,10 +54,7 @@ final class WorkflowOutcome implements Ended {
 
   @Override
   public Collection<String> sideFolders() {
-    return sideFolders(steps);
-  }
 
-  static Set<String> sideFolders(List<Outcome> steps) {
     return steps.stream().flatMap(step -> step.sideFolders().stream()).collect(toSet());
   }
 

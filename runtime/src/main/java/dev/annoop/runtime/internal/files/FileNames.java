@@ -10,9 +10,12 @@ public final class FileNames {
 
   private FileNames() {}
 
-  /** Whether readers pass over it. The last is how some tools mark a folder on S3. */
+  /**
+   * Whether readers pass over it. As in Spark, {@code _day=1} is a partition. The last suffix is
+   * how some tools mark a folder on S3.
+   */
   public static boolean isHidden(String name) {
-    return name.startsWith("_")
+    return (name.startsWith("_") && name.indexOf('=') < 0)
         || name.startsWith(".")
         || name.endsWith("._COPYING_")
         || name.endsWith("_$folder$");

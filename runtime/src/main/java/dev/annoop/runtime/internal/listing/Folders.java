@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.listing;
 
+import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.Futures;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Settings;
@@ -8,6 +9,7 @@ import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,6 +33,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
 import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at files and folders on any file system, many at once where they are remote. */
@@ -66,6 +69,29 @@ final class Folders implements Closeable {
         (remote, i) ->
             Optional.ofNullable(
                 remote == null ? local.find(paths.get(i)) : find(remote, paths.get(i))));
+  }
+
+  /** The same, for paths that the user need not be allowed to see. */
+  List<Optional<ListedFile>> findAllowed(List<String> paths) throws IOException {
+    return each(
+        paths,
+        (remote, i) -> {
+          try {
+            return Optional.ofNullable(
+                remote == null ? local.find(paths.get(i)) : find(remote, paths.get(i)));
+          } catch (IOException e) {
+            if (!isForbidden(e)) {
+              throw e;
+            }
+            return Optional.empty();
+          }
+        });
+  }
+
+  static boolean isForbidden(IOException failure) {
+    return failure instanceof Refusal
+        || failure instanceof AccessDeniedException
+        || failure instanceof AccessControlException;
   }
 
   /** The children of each folder, in name order. */

@@ -45,6 +45,22 @@ public final class ListedFile {
     this.blockSize = blockSize;
   }
 
+  /**
+   * Where in {@link #path} the folders start that can give a row its fields. They are those below
+   * the argument, and the unbroken run of {@code name=value} folders that ends at it.
+   */
+  public int partitionStart() {
+    int start = Math.min(relativeStart, path.lastIndexOf('/') + 1);
+    while (start > 1) {
+      int outer = path.lastIndexOf('/', start - 2) + 1;
+      if (path.lastIndexOf('=', start - 1) <= outer) {
+        break;
+      }
+      start = outer;
+    }
+    return start;
+  }
+
   String name() {
     return path.substring(path.lastIndexOf('/') + 1);
   }

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.listing;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.fault.Refusal;
@@ -33,6 +34,7 @@ public final class Listing {
 
   private final List<ListedFile> files = new ArrayList<>();
   private final FileBudget budget = new FileBudget();
+  private final ManagedTables tables = new ManagedTables();
   private boolean rootsOnly;
   private final Set<String> taken = new HashSet<>();
   private final Set<String> hidden = new HashSet<>();
@@ -172,7 +174,8 @@ public final class Listing {
       if (output != null && pattern.wouldRead(output, conf)) {
         throw outputInside(typed);
       }
-      List<ListedFile> matches = pattern.matches(folders);
+      List<ListedFile> matches =
+          pattern.matches(folders, selection.bareFiles ? new ManagedTables() : tables);
       for (int i = 0; i < matches.size(); i++) {
         budget.spend();
       }
@@ -193,6 +196,9 @@ public final class Listing {
     }
     URI uri = new Path(base).toUri();
     fileSystems.putIfAbsent(uri.getScheme() + "://" + uri.getAuthority(), new Path(base));
+    if (!selection.bareFiles) {
+      tables.lookAbove(roots.stream().map(ManagedTables::placeOf).collect(toList()), folders);
+    }
     int first = files.size();
     Set<String> entered = new HashSet<>();
     List<ListedFile> level = roots;
@@ -224,8 +230,13 @@ public final class Listing {
   private List<ListedFile> wantedChildren(List<ListedFile> parents, String base, Folders folders)
       throws IOException {
     List<ListedFile> wanted = new ArrayList<>();
-    for (List<ListedFile> children : folders.children(parents)) {
+    List<List<ListedFile>> listings = folders.children(parents);
+    for (int i = 0; i < listings.size(); i++) {
+      List<ListedFile> children = listings.get(i);
       checkFinished(children, base);
+      if (!selection.bareFiles) {
+        tables.notice(parents.get(i), children, folders);
+      }
       boolean mapFile = mapFiles && hasFile(children, "data") && hasFile(children, "index");
       for (ListedFile child : children) {
         String name = child.name();
@@ -282,6 +293,7 @@ public final class Listing {
     } else if (file.problem != null && !(file.broken && selection.skipsBadFiles)) {
       throw new Refusal(file.problem);
     } else {
+      tables.check(file);
       checkOutsideOutput(file);
       if (taken.add(file.identity)) {
         files.add(file);

@@ -40,14 +40,14 @@ final class PathPattern {
     base = UserPaths.qualify(fixed.toString(), conf).toString();
   }
 
-  List<ListedFile> matches(Folders folders) throws IOException {
+  List<ListedFile> matches(Folders folders, ManagedTables tables) throws IOException {
     List<ListedFile> found = present(folders.find(Collections.singletonList(base)));
     for (Glob.Step step : glob.steps) {
       List<ListedFile> parents =
           found.stream().filter(file -> file.folder).collect(Collectors.toList());
       String literal = step.literal;
       if (step.anyDepth) {
-        found = withAllBelow(parents, folders);
+        found = withAllBelow(parents, folders, tables);
       } else if (!literal.isEmpty()) {
         found =
             present(
@@ -56,7 +56,7 @@ final class PathPattern {
                         .map(parent -> parent.childPath(literal))
                         .collect(Collectors.toList())));
       } else {
-        found = visibleChildren(parents, folders, file -> step.matches(file.name()));
+        found = visibleChildren(parents, folders, tables, file -> step.matches(file.name()));
       }
     }
     return found;
@@ -73,8 +73,8 @@ final class PathPattern {
     return glob.matches(below.split("/", -1), true);
   }
 
-  private static List<ListedFile> withAllBelow(List<ListedFile> roots, Folders folders)
-      throws IOException {
+  private static List<ListedFile> withAllBelow(
+      List<ListedFile> roots, Folders folders, ManagedTables tables) throws IOException {
     List<ListedFile> all = new ArrayList<>();
     Set<String> seen = new HashSet<>();
     List<ListedFile> level = new ArrayList<>(roots);
@@ -82,16 +82,19 @@ final class PathPattern {
       level.sort(Comparator.comparing(folder -> folder.link));
       level.removeIf(folder -> !seen.add(folder.identity));
       all.addAll(level);
-      level = visibleChildren(level, folders, file -> file.folder);
+      level = visibleChildren(level, folders, tables, file -> file.folder);
     }
     return all;
   }
 
   private static List<ListedFile> visibleChildren(
-      List<ListedFile> parents, Folders folders, Predicate<ListedFile> test) throws IOException {
+      List<ListedFile> parents, Folders folders, ManagedTables tables, Predicate<ListedFile> test)
+      throws IOException {
     List<ListedFile> found = new ArrayList<>();
-    for (List<ListedFile> children : folders.children(parents)) {
-      children.stream()
+    List<List<ListedFile>> listings = folders.children(parents);
+    for (int i = 0; i < listings.size(); i++) {
+      tables.notice(parents.get(i), listings.get(i), folders);
+      listings.get(i).stream()
           .filter(file -> !FileNames.isHidden(file.name()))
           .filter(test)
           .forEach(found::add);

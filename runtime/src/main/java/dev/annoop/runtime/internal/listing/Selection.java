@@ -20,6 +20,7 @@ public final class Selection {
   private final @Nullable PathFilter filter;
   final boolean recursive;
   final boolean skipsBadFiles;
+  final boolean bareFiles;
 
   public Selection(InputSpec input, Configuration conf) {
     input.include.forEach(glob -> includes.add(Glob.filter(glob)));
@@ -28,6 +29,7 @@ public final class Selection {
     this.filter =
         input.filter == null ? null : (PathFilter) ReflectionUtils.newInstance(input.filter, conf);
     this.recursive = input.recursive;
+    this.bareFiles = input.bareFiles;
     this.skipsBadFiles = input.badFiles.isOn();
   }
 

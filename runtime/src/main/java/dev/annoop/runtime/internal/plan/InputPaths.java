@@ -95,6 +95,11 @@ final class InputPaths {
     return format.readsFiles() ? paths : Collections.emptyList();
   }
 
+  /** Whether the input is files that the user has named. */
+  boolean listsFiles() {
+    return !listed.isEmpty() && input.step == null;
+  }
+
   /** Whether a format that the user has named reads the input. */
   boolean hasNamedFormat() {
     return kind instanceof FormatInput && input.step == null;

@@ -121,6 +121,7 @@ final class InputSettlement {
     if (input.combined) {
       request.get(Request.MAX_SPLIT_SIZE).ifPresent(size -> input.maxSplitSize = size);
     }
+    input.bareFiles = request.isOn(Request.BARE_FILES);
     input.badFiles = request.get(Request.SKIP_BAD_FILES).orElse(SkipLimit.NONE);
     input.badRecords = request.get(Request.SKIP_BAD_RECORDS).orElse(SkipLimit.NONE);
     input.rows = input.rows == null ? null : input.rows.settled(conf);
@@ -134,6 +135,7 @@ final class InputSettlement {
   private static InputSpec.Builder reading(StepRecords records, InputSpec.Builder files) {
     InputSpec.Builder input = new InputSpec.Builder();
     input.step = records;
+    input.bareFiles = true;
     input.format = StepInputFormat.class;
     input.name = files.name;
     input.mapper = files.mapper;

@@ -147,8 +147,11 @@ final class JobChecks {
               + " one reducer.");
     }
     if (partitioner == null && shuffle.groupsByComparator()) {
-      throw new Refusal("The job has a " + (shuffle.held == null ? "grouping" : "sort")
-              + " comparator but no partitioner, so the keys of one group may reach different reducers. Name one; HashPartitioner if the key's hashCode() goes by the group.");
+      throw new Refusal(
+          "The job has a "
+              + (shuffle.held == null ? "grouping" : "sort")
+              + " comparator but no partitioner, so the keys of one group may reach different"
+              + " reducers. Name one; HashPartitioner if the key's hashCode() goes by the group.");
     }
   }
 

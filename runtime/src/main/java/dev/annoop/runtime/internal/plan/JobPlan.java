@@ -6,13 +6,11 @@ import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.row.PartitionFolders;
-import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Destination;
 import dev.annoop.runtime.internal.spec.Draft;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
-import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.spec.Request;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import dev.annoop.runtime.internal.spec.Spec;
@@ -136,11 +134,23 @@ public final class JobPlan implements Closeable {
         new OutputFolder(
             request.paths.get(request.paths.size() - 1),
             request.overwrite(!spec.mainOutput().partitionBy.isEmpty()),
-            partitionPrefixes(spec.mainOutput()),
+            PartitionFolders.of(spec.mainOutput()),
             conf);
+    engine.zoneFolder().locate(output.path());
     List<InputPlan> inputs = new ArrayList<>();
     for (InputPaths each : paths) {
-      inputs.add(each.plan(engine, output.path()));
+      InputPlan planned = each.plan(engine, output.path());
+      inputs.add(planned);
+      if (each.listsFiles()
+          && planned.listing().files().isEmpty()
+          && !request.isOn(Request.ALLOW_EMPTY)
+          && (request.step == null ? output.wouldReplaceFiles() : request.step.replacesFiles)) {
+        throw new Refusal(
+            "The input"
+                + (planned.input.name.isEmpty() ? "" : " --" + planned.input.name)
+                + " has no files, and --overwrite would replace an output that has. If that is"
+                + " meant, add --allow-empty.");
+      }
     }
     input = new InputPlans(inputs);
 
@@ -148,7 +158,8 @@ public final class JobPlan implements Closeable {
     JobChecks.shuffle(spec.shuffle, reducers, settlement.isReducerCountOpen(), conf);
 
     beforeScratch.run();
-    shipment = new Shipment(engine, conf, spec.leadInput().charset);
+    shipment =
+        new Shipment(engine, conf, spec.leadInput().charset, request.isOn(Request.BARE_FILES));
     for (OptionSpec option : draft.options()) {
       shipment.add(option, request.get(option));
     }
@@ -159,12 +170,6 @@ public final class JobPlan implements Closeable {
       output.checkApart(file);
     }
     JobXml.prepare(conf, spec, paths.stream().anyMatch(InputPaths::hasNamedFormat));
-  }
-
-  private static List<String> partitionPrefixes(OutputSpec output) throws Refusal {
-    return output.partitionBy.isEmpty()
-        ? Collections.emptyList()
-        : new PartitionFolders(Shape.ofRow(output.value), output.partitionBy).prefixes();
   }
 
   private static int reducers(ShuffleSpec shuffle, InputPlans input, Engine engine) throws Refusal {

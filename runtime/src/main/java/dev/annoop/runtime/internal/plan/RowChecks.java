@@ -55,7 +55,10 @@ final class RowChecks {
           "A combiner's grouping comparator cannot be used with rows, plain keys or @SortValues."
               + " Remove it.");
     }
-    if (shuffle.groupingComparator != null && shuffle.plainKey && Shape.of(shuffle.key).get().kind == Kind.ROW && !ShuffleSpec.isIdentity(shuffle.reducer)) {
+    if (shuffle.groupingComparator != null
+        && shuffle.plainKey
+        && Shape.of(shuffle.key).get().kind == Kind.ROW
+        && !ShuffleSpec.isIdentity(shuffle.reducer)) {
       throw new Refusal(RowRules.groupedRowKey(shuffle.key.getName()));
     }
     if (shuffle.sortValues == null) {
@@ -109,7 +112,7 @@ final class RowChecks {
     layout(output.rows);
     checkPartitions(Shape.ofRow(output.rows.type), output.partitionBy);
     if (output.rows.module != null) {
-      checkScales("", Shape.ofRow(output.rows.type));
+      checkScales("", Shape.ofRow(output.rows.type), output.rows.format);
     }
   }
 
@@ -156,21 +159,23 @@ final class RowChecks {
     if (RowRules.isDelimited(rows.format)) {
       checkFlat(row, rows.format);
     }
-    if (!rows.delimiter.isEmpty() && !RowRules.isCellDelimiter(rows.delimiter)) {
-      throw new Refusal(
-          "The delimiter of rows must be one ASCII character, and no quote or line end.");
-    }
   }
 
-  private static void checkScales(String field, Shape shape) throws Refusal {
+  private static void checkScales(String field, Shape shape, RowFormat format) throws Refusal {
+    if (shape.kind == Kind.TIME && shape.keepsNanos() && format == RowFormat.AVRO) {
+      throw new Refusal(
+          "Avro holds the time of day "
+              + field
+              + " in microseconds at most. Remove its precision.");
+    }
     if (shape.kind == Kind.DECIMAL && shape.scale < 0) {
       throw new Refusal("The decimal " + field + " needs a @Column(scale = ...).");
     }
     if (shape.kind == Kind.LIST || shape.kind == Kind.MAP) {
-      checkScales(field, shape.element());
+      checkScales(field, shape.element(), format);
     }
     for (RowColumn column : shape.columns) {
-      checkScales(column.field, column.shape);
+      checkScales(column.field, column.shape, format);
     }
   }
 }

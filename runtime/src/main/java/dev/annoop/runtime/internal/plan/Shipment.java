@@ -1,7 +1,5 @@
 package dev.annoop.runtime.internal.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.files.LocalDisk;
@@ -9,8 +7,8 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.listing.ListedFile;
 import dev.annoop.runtime.internal.listing.Listing;
 import dev.annoop.runtime.internal.listing.Selection;
-import dev.annoop.runtime.internal.row.PartitionFolders;
 import dev.annoop.runtime.internal.sidefile.SideFiles;
+import dev.annoop.runtime.internal.sidefile.SideRows;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
@@ -21,6 +19,7 @@ import java.io.FileNotFoundException;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -56,10 +56,12 @@ final class Shipment {
 
   private final List<OptionSpec> sideFiles = new ArrayList<>();
   private final Engine engine;
+  private final boolean bareFiles;
   private final Configuration conf;
   private final SideFiles.Context context;
 
-  Shipment(Engine engine, Configuration conf, String charset) {
+  Shipment(Engine engine, Configuration conf, String charset, boolean bareFiles) {
+    this.bareFiles = bareFiles;
     this.engine = engine;
     this.conf = conf;
     // Which tasks need a file is not known here; the smaller kind checks again when it loads.
@@ -113,7 +115,7 @@ final class Shipment {
       }
       return shipParts(option, source, fs);
     }
-    if (option.rows != null && !PartitionFolders.namedFolders(source.toString()).isEmpty()) {
+    if (option.rows != null && source.getParent().getName().indexOf('=') > 0) {
       return shipParts(option, source, fs);
     }
     String name = safeName(source);
@@ -138,11 +140,13 @@ final class Shipment {
 
   /** The files that a job would read from the folder, as an archive that keeps their order. */
   private String shipParts(OptionSpec option, Path source, FileSystem fs) throws IOException {
+    InputSpec.Builder folder = new InputSpec.Builder();
+    folder.bareFiles = bareFiles;
     List<ListedFile> files =
         Listing.of(
                 conf,
                 Collections.singletonList(source.toString()),
-                new Selection(new InputSpec.Builder().build(), conf),
+                new Selection(folder.build(), conf),
                 false,
                 false,
                 null)
@@ -156,23 +160,23 @@ final class Shipment {
     try (ZipOutputStream zip =
         new ZipOutputStream(new BufferedOutputStream(new FileOutputStream(archive)))) {
       zip.setLevel(0);
+      Properties index = new Properties();
       for (int i = 0; i < files.size(); i++) {
         Path file = new Path(files.get(i).path);
-        // Rows take fields from their folders' names.
-        String name =
-            String.format(Locale.ROOT, "%09d", i)
-                + (option.rows == null
-                    ? "-"
-                    : PartitionFolders.namedFolders(files.get(i).path).stream()
-                        .map(folder -> folder + "/")
-                        .collect(joining("", "/", "")))
-                + safeName(file);
+        String name = String.format(Locale.ROOT, "%09d-", i) + safeName(file);
+        index.setProperty(name, files.get(i).path.substring(files.get(i).partitionStart()));
         File copy = new File(parts, name);
-        Files.createDirectories(copy.getParentFile().toPath());
         copy(file, fs, copy);
         zip.putNextEntry(new ZipEntry(name));
         Files.copy(copy.toPath(), zip);
         filesRead.add(file);
+      }
+      if (option.rows != null) {
+        try (OutputStream out = new FileOutputStream(new File(parts, SideRows.INDEX))) {
+          index.store(out, null);
+        }
+        zip.putNextEntry(new ZipEntry(SideRows.INDEX));
+        index.store(zip, null);
       }
     }
     loaded.get(option, parts, context);

@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.plan;
 
 import dev.annoop.runtime.internal.engine.Workload;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.hadoop.Packed;
 import dev.annoop.runtime.internal.run.TaskMapper;
 import dev.annoop.runtime.internal.run.ThreadedMapper;
 import dev.annoop.runtime.internal.sample.Sampler;
@@ -98,7 +97,7 @@ final class Wiring {
             destination,
             splitPoints);
     if (!where.sharesJvm) {
-      conf.set(JobRuntime.PLAN_KEY, Packed.pack(tasks));
+      JobRuntime.send(tasks, job);
     }
     JobRuntime runtime = JobRuntime.open(tasks, plan.shipment.loaded);
     conf.set(JobRuntime.ID_KEY, runtime.id);

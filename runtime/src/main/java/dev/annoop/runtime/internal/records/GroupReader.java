@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -42,6 +43,7 @@ public final class GroupReader extends RecordReader<Object, Object> {
   private long costDone;
   private long bytesDone;
   private boolean reading;
+  private long passedOver;
 
   public GroupReader(
       InputSpec input, Heap heap, Configuration conf, List<Piece> pieces, Skips skips)
@@ -155,6 +157,7 @@ public final class GroupReader extends RecordReader<Object, Object> {
       try {
         boolean more = records.next();
         skips.tally.records += more ? 1 : 0;
+        passedOver += more ? 0 : records.passedOver();
         return more;
       } catch (UnfitRecord e) {
         skips.tally.records++;
@@ -178,11 +181,16 @@ public final class GroupReader extends RecordReader<Object, Object> {
   }
 
   private TaskFailure unreadable(Exception cause) {
-    String where = "Cannot read " + piece();
+    String where = "Cannot read " + describePiece();
     if (cause instanceof ChecksumException && UserPaths.isLocal(piece().path)) {
       where += LocalDisk.checksumAdvice(UserPaths.toFile(listed().path));
     }
     return new TaskFailure(where, file(), cause);
+  }
+
+  /** How many lines were no rows, in the pieces that have been read to their end. */
+  public long passedOver() {
+    return passedOver;
   }
 
   /** The current file, chunk or member. */
@@ -196,7 +204,16 @@ public final class GroupReader extends RecordReader<Object, Object> {
 
   /** The current file's full path; null where a format's own split names none. */
   public @Nullable String file() {
-    return piece().own() == null || opener.split instanceof FileSplit ? piece().path : null;
+    return input.step == null && (piece().own() == null || opener.split instanceof FileSplit)
+        ? piece().path
+        : null;
+  }
+
+  /** For messages. An earlier step's files are gone by the time that the user reads one. */
+  public String describePiece() {
+    return input.step == null
+        ? piece().toString()
+        : "the records of " + new Path(piece().path).getParent().getName().replace('-', ' ');
   }
 
   /** The place among the task's pieces of the current one, or of its archive. */
@@ -212,7 +229,9 @@ public final class GroupReader extends RecordReader<Object, Object> {
   /** The file and, while there is a current record, its place in the file. */
   public String position() {
     String place = reading ? records.position() : "";
-    return UserPaths.display(piece().path) + (place.isEmpty() ? "" : ", " + place);
+    return input.step != null
+        ? describePiece()
+        : UserPaths.display(piece().path) + (place.isEmpty() ? "" : ", " + place);
   }
 
   @Override
@@ -250,7 +269,7 @@ public final class GroupReader extends RecordReader<Object, Object> {
   public void close() throws IOException {
     reading = false;
     records.closePiece();
-    records.close();
+
     bytes.close();
   }
 }

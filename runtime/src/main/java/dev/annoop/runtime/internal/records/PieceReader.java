@@ -38,12 +38,15 @@ interface PieceReader {
     return 0;
   }
 
+  /** How many lines of the piece so far were no records. */
+  default long passedOver() {
+    return 0;
+  }
+
   /** What to report for a bad record that ends the job. */
   default IOException placed(UnfitRecord fault) throws IOException {
     return fault;
   }
 
   default void closePiece() throws IOException {}
-
-  default void close() throws IOException {}
 }

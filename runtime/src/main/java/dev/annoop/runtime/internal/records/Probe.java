@@ -9,13 +9,19 @@ import java.io.InterruptedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BlockLocation;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.MemoryLimitException;
 
 /** Finds bad files. Each is read through with no mapper, since it counts whole or not at all. */
 final class Probe {
+  /** Hadoop and the JDK have no classes for these. */
+  private static final Pattern OF_THIS_MACHINE =
+      Pattern.compile("native.* library not available|native-lzo|\\(Too many open files");
+
   private final PieceOpener opener;
   private final Configuration conf;
   private final Map<Integer, Exception> badMembers = new HashMap<>();
@@ -94,7 +100,16 @@ final class Probe {
                 || link instanceof InterruptedIOException
                 || link instanceof InterruptedException
                 || StoreFailure.is(link)
-                || link instanceof OutOfMemoryError);
+                || isOfThisMachine(link));
+  }
+
+  /** A missing class or library, or a lack of memory or file handles. */
+  private static boolean isOfThisMachine(Throwable failure) {
+    return failure instanceof OutOfMemoryError
+        || failure instanceof LinkageError
+        || failure instanceof ClassNotFoundException
+        || failure instanceof MemoryLimitException
+        || OF_THIS_MACHINE.matcher(String.valueOf(failure.getMessage())).find();
   }
 
   /** HDFS throws the same for DataNodes that are out of reach, so only its NameNode can tell. */

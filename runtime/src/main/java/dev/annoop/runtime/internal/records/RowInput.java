@@ -100,7 +100,7 @@ final class RowInput extends InputKind {
     @Override
     public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
         throws IOException {
-      Map<Integer, @Nullable Object> values = PartitionFolders.valuesIn(piece.path, row);
+      Map<Integer, @Nullable Object> values = PartitionFolders.valuesIn(piece.partitionPath(), row);
       if (opener == null || !values.keySet().equals(fromPath.keySet())) {
         // Without a header, nothing could show that a file has such a column too.
         stored = spec.header ? row.mayLack(values.keySet()) : row.without(values.keySet());
@@ -147,6 +147,11 @@ final class RowInput extends InputKind {
     }
 
     @Override
+    public long passedOver() {
+      return source == null ? 0 : source.passedOver();
+    }
+
+    @Override
     public IOException placed(UnfitRecord fault) throws IOException {
       return new IOException(
           requireNonNull(source).exactPosition()
@@ -160,13 +165,6 @@ final class RowInput extends InputKind {
       source = null;
       if (open != null) {
         open.close();
-      }
-    }
-
-    @Override
-    public void close() throws IOException {
-      if (binary != null) {
-        binary.close();
       }
     }
   }

@@ -21,6 +21,7 @@ public final class FieldText {
       case DECIMAL:
         return decimal(shape, (BigDecimal) value);
       case DATE:
+      case TIME:
       case DATE_TIME:
       case INSTANT:
         return Times.text(shape, value);

@@ -13,6 +13,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.DateTimeException;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
@@ -68,7 +70,8 @@ public final class Fit {
     }
   }
 
-  private static @Nullable Object value(Shape shape, @Nullable Object raw) throws IOException {
+  /** One field's value. Throws {@link UnfitRecord} if it does not fit. */
+  public static @Nullable Object value(Shape shape, @Nullable Object raw) throws IOException {
     if (raw == null) {
       if (!shape.nullable) {
         throw new UnfitRecord(
@@ -109,6 +112,7 @@ public final class Fit {
             + (shape.scale < 0 ? "" : " with scale " + shape.scale)
             + Numbers.advice(raw);
       case DATE:
+      case TIME:
       case DATE_TIME:
       case INSTANT:
         return shape.kind.description
@@ -138,6 +142,7 @@ public final class Fit {
             ? UUID.fromString(text(raw).trim())
             : null;
       case DATE:
+      case TIME:
       case DATE_TIME:
       case INSTANT:
         return Times.fit(shape, raw instanceof byte[] ? text(raw) : raw);
@@ -178,7 +183,9 @@ public final class Fit {
   public static String text(Object raw) throws CharacterCodingException {
     return raw instanceof byte[]
         ? UTF_8.newDecoder().decode(ByteBuffer.wrap((byte[]) raw)).toString()
-        : raw.toString();
+        : raw instanceof LocalTime
+            ? DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) raw)
+            : raw.toString();
   }
 
   /** Bytes that may not be UTF-8 stay bytes, to be judged with their field. */

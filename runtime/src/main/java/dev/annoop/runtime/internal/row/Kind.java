@@ -5,6 +5,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +26,7 @@ public enum Kind {
   ENUM(Enum.class, "one of the enum's constants"),
   UUID(java.util.UUID.class, "a UUID"),
   DATE(LocalDate.class, "a date"),
+  TIME(LocalTime.class, "a time of day"),
   DATE_TIME(LocalDateTime.class, "a date and time with no zone"),
   INSTANT(Instant.class, "a date and time with a zone"),
   LIST(List.class, "a list"),

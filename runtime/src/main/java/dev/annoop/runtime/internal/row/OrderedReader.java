@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,6 +85,8 @@ public final class OrderedReader {
         return new UUID(whole() ^ Long.MIN_VALUE, whole() ^ Long.MIN_VALUE);
       case DATE:
         return LocalDate.ofEpochDay(whole());
+      case TIME:
+        return LocalTime.ofNanoOfDay(whole());
       case DATE_TIME:
         return LocalDateTime.ofEpochSecond(whole(), (int) whole(), ZoneOffset.UTC);
       case INSTANT:

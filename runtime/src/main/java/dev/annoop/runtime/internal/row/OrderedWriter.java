@@ -7,6 +7,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
 import java.util.ArrayList;
@@ -147,6 +148,9 @@ public final class OrderedWriter extends Bytes {
       case DATE:
         whole(((LocalDate) value).toEpochDay());
         break;
+      case TIME:
+        whole(((LocalTime) value).toNanoOfDay());
+        break;
       case DATE_TIME:
         whole(((LocalDateTime) value).toEpochSecond(ZoneOffset.UTC));
         whole(((LocalDateTime) value).get(ChronoField.NANO_OF_SECOND));
@@ -243,7 +247,6 @@ public final class OrderedWriter extends Bytes {
     }
   }
 
-  
   private void map(Shape element, Map<?, ?> map) {
     List<String> keys = new ArrayList<>();
     map.keySet()
@@ -251,7 +254,9 @@ public final class OrderedWriter extends Bytes {
             key ->
                 keys.add(
                     (String) requireNonNull(key, "A map in a row cannot have null as a key.")));
-    if (sortsMaps) { keys.sort(AS_UTF8); }
+    if (sortsMaps) {
+      keys.sort(AS_UTF8);
+    }
     for (String key : keys) {
       write(PRESENT);
       text(key);

@@ -4,8 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.text.Escapes;
+import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -68,6 +73,64 @@ public final class PartitionFolders {
     this.lastValues = new Object[fields.size()];
   }
 
+  /** Null unless the output is partitioned. */
+  public static @Nullable PartitionFolders of(OutputSpec output) throws Refusal {
+    return output.partitionBy.isEmpty()
+        ? null
+        : new PartitionFolders(Shape.ofRow(output.value), output.partitionBy);
+  }
+
+  public int depth() {
+    return fields.size();
+  }
+
+  /**
+   * The values of a relative path's partition folders, as far down as it goes. They are equal for
+   * all spellings of one partition. Only a file's name can tell empty text from null.
+   *
+   * @throws UnfitRecord if a folder is not the column's, or its value is not one of the field's
+   */
+  public List<@Nullable Object> valuesOf(String path, boolean isFile) throws IOException {
+    String[] names = path.split("/", -1);
+    List<@Nullable Object> values = new ArrayList<>();
+    for (int i = 0; i < Math.min(names.length, fields.size()); i++) {
+      RowColumn column = row.columns.get(fields.get(i));
+      String[] parts = names[i].split("=", 2);
+      if (parts.length < 2 || !unescape(parts[0]).equals(column.name)) {
+        throw new UnfitRecord(
+            Escapes.show(names[i]) + " is no folder of the column " + column.name);
+      }
+      Object raw = rawValue(parts[1], column.shape);
+      Object value = raw == null ? null : Fit.value(column.shape, raw);
+      boolean empty =
+          "".equals(value)
+              || (value == null
+                  && isFile
+                  && names[names.length - 1].contains(mark(fields.get(i)) + "."));
+      values.add(
+          empty
+              ? (isFile ? "" : null)
+              : value instanceof BigDecimal ? ((BigDecimal) value).stripTrailingZeros() : value);
+    }
+    return values;
+  }
+
+  private String mark(int field) {
+    return "." + prefix(field).replace(".", escape('.'));
+  }
+
+  /** Spark and Hive write an instant's folder with no zone, which is taken for UTC. */
+  private static @Nullable Object rawValue(String spelling, Shape shape) {
+    if (spelling.equals(NULL)
+        || (shape.kind != Kind.STRING
+            && (spelling.isEmpty() || (spelling.equals("NULL") && shape.kind != Kind.ENUM)))) {
+      return null;
+    }
+    return shape.kind == Kind.INSTANT && shape.pattern == null
+        ? Times.inUtcUnlessZoned(unescape(spelling))
+        : unescape(spelling);
+  }
+
   /** The row as the files hold it. */
   public Shape stored() {
     return row.without(fields);
@@ -101,7 +164,7 @@ public final class PartitionFolders {
                     .collect(joining("/")),
                 IntStream.range(0, lastValues.length)
                     .filter(i -> "".equals(lastValues[i]))
-                    .mapToObj(i -> "." + prefix(fields.get(i)).replace(".", escape('.')))
+                    .mapToObj(i -> mark(fields.get(i)))
                     .collect(joining()));
     return last;
   }
@@ -125,11 +188,7 @@ public final class PartitionFolders {
 
   private static String text(Shape shape, Object value) {
     String plain = FieldText.of(shape, value);
-    String text =
-        escape(
-            shape.kind == Kind.DATE_TIME && shape.pattern == null
-                ? plain.replace('T', ' ')
-                : plain);
+    String text = escape(shape.isIsoDateTime() ? plain.replace('T', ' ') : plain);
     // Readers would take these for null, or pass over the folder.
     boolean misleading =
         text.equals(NULL) || text.equalsIgnoreCase("null") || FileNames.isHidden("=" + text);
@@ -160,10 +219,8 @@ public final class PartitionFolders {
     for (String folder : namedFolders(path)) {
       String[] parts = folder.split("=", 2);
       int field = new ColumnMatch(row, Collections.singletonList(unescape(parts[0]))).fields[0];
-      Kind kind = field < 0 ? Kind.ROW : row.columns.get(field).shape.kind;
-      if (!kind.isNested()) {
-        boolean absent = parts[1].equals(NULL) || (parts[1].isEmpty() && kind != Kind.STRING);
-        values.put(field, absent ? null : unescape(parts[1]));
+      if (field >= 0 && !row.columns.get(field).shape.kind.isNested()) {
+        values.put(field, rawValue(parts[1], row.columns.get(field).shape));
       }
     }
     return values;
@@ -173,7 +230,7 @@ public final class PartitionFolders {
    * Those of a file's folders that have the form {@code name=value}, and then the like in its own
    * name.
    */
-  public static List<String> namedFolders(String path) {
+  private static List<String> namedFolders(String path) {
     List<String> named = new ArrayList<>();
     if (path.indexOf('=') >= 0) {
       int name = path.lastIndexOf('/') + 1;

@@ -1,6 +1,4 @@
 package dev.annoop.runtime.internal.row;
-import java.util.Map;
-import java.math.BigDecimal;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -10,11 +8,13 @@ import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -200,7 +200,7 @@ public final class Shape {
     return precision == 9;
   }
 
-/** About what a value takes in the heap, with all that it refers to. */
+  /** About what a value takes in the heap, with all that it refers to. */
   public long heapBytes(@Nullable Object value) {
     if (value == null || !nullable) {
       return 0;
@@ -219,7 +219,8 @@ public final class Shape {
         return 80 + bytes;
       case MAP:
         for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-          bytes += 104 + 2L * entry.getKey().toString().length() + element().heapBytes(entry.getValue());
+          bytes +=
+              104 + 2L * entry.getKey().toString().length() + element().heapBytes(entry.getValue());
         }
         return 136 + bytes;
       case STRING:
@@ -233,5 +234,18 @@ public final class Shape {
       default:
         return 32;
     }
+  }
+
+  /** Whether its text is a date and a time with a T between them. */
+  public boolean isIsoDateTime() {
+    return kind == Kind.DATE_TIME && pattern == null;
+  }
+
+  /**
+   * Whether Avro and Parquet can hold this decimal only as text. A job's output must have a scale,
+   * but the rows that the test kit writes as input need none.
+   */
+  public boolean isDecimalAsText() {
+    return kind == Kind.DECIMAL && scale < 0;
   }
 }

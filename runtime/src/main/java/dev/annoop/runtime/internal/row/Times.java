@@ -29,25 +29,32 @@ public final class Times {
    * INT96.
    */
   static final class Either {
-    final Instant utc;
+    final Instant instant;
+    final LocalDateTime local;
 
-    Either(Instant utc) {
-      this.utc = utc;
+    Either(Instant instant, LocalDateTime local) {
+      this.instant = instant;
+      this.local = local;
+    }
+
+    static Either inUtc(Instant instant) {
+      return new Either(instant, LocalDateTime.ofInstant(instant, ZoneOffset.UTC));
     }
 
     @Override
     public String toString() {
-      return utc.toString();
+      return instant.toString();
     }
   }
 
   private static final String DAY = "(?<day>\\d{1,2})(?:st|nd|rd|th)?";
   private static final String NAMED_MONTH = "(?<month>[a-z]{3,9})\\.?";
   private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? )?";
+  private static final String TIME_OF_DAY =
+      "(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?(?:\\h?(?<half>[ap])m)?";
   private static final String CLOCK =
-      "(?:(?:T|,?"
-          + " +)(?<hour>\\d{1,2}):(?<minute>\\d\\d)(?::(?<second>\\d\\d)(?:[.,](?<fraction>\\d{1,9}))?)?(?:\\h?(?<half>[ap])m)?"
-          + " ?(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d){0,2})?)?";
+      "(?:(?:T|,? +)" + TIME_OF_DAY + " ?(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d){0,2})?)?";
+  private static final Pattern TIME_ALONE = Pattern.compile(TIME_OF_DAY, Pattern.CASE_INSENSITIVE);
 
   /** The spellings that cannot be mistaken. */
   private static final List<Pattern> SPELLINGS =
@@ -69,8 +76,7 @@ public final class Times {
                 ? parse(shape.pattern, ((String) raw).trim(), shape.kind)
                 : parse(((String) raw).trim());
     if (time instanceof Either) {
-      Instant utc = ((Either) time).utc;
-      time = shape.kind == Kind.INSTANT ? utc : LocalDateTime.ofInstant(utc, ZoneOffset.UTC);
+      time = shape.kind == Kind.INSTANT ? ((Either) time).instant : ((Either) time).local;
     }
     if (time instanceof LocalDate && shape.kind == Kind.DATE_TIME) {
       return ((LocalDate) time).atStartOfDay();
@@ -83,9 +89,24 @@ public final class Times {
     return shape.type.isInstance(time) ? time : null;
   }
 
+  /** The instant, or the text itself if it is no time without a zone. */
+  static Object inUtcUnlessZoned(String text) {
+    try {
+      Object time = parse(text);
+      return time instanceof LocalDateTime
+          ? ((LocalDateTime) time).toInstant(ZoneOffset.UTC)
+          : text;
+    } catch (DateTimeException e) {
+      return text;
+    }
+  }
+
   private static @Nullable Object parse(DateTimeFormatter pattern, String text, Kind kind) {
     TemporalAccessor parsed = pattern.parse(text);
     LocalTime clock = parsed.query(TemporalQueries.localTime());
+    if (kind == Kind.TIME) {
+      return clock;
+    }
     if (clock == null
         && (parsed.isSupported(ChronoField.HOUR_OF_AMPM)
             || parsed.isSupported(ChronoField.MINUTE_OF_HOUR))) {
@@ -108,11 +129,15 @@ public final class Times {
         return parts.group("hour") == null ? date : withClock(date, parts);
       }
     }
+    Matcher alone = TIME_ALONE.matcher(text);
+    if (alone.matches()) {
+      return clock(alone);
+    }
     // The first and the last year of Instant are beyond LocalDate.
     return Instant.parse(text);
   }
 
-  private static Object withClock(LocalDate date, Matcher parts) {
+  private static LocalTime clock(Matcher parts) {
     int hour = number(parts, "hour");
     if (parts.group("half") != null) {
       hour =
@@ -120,12 +145,15 @@ public final class Times {
               + (parts.group("half").equalsIgnoreCase("p") ? 12 : 0);
     }
     String fraction = parts.group("fraction");
-    LocalDateTime local =
-        date.atTime(
-            hour,
-            number(parts, "minute"),
-            number(parts, "second"),
-            fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9)));
+    return LocalTime.of(
+        hour,
+        number(parts, "minute"),
+        number(parts, "second"),
+        fraction == null ? 0 : Integer.parseInt((fraction + "00000000").substring(0, 9)));
+  }
+
+  private static Object withClock(LocalDate date, Matcher parts) {
+    LocalDateTime local = date.atTime(clock(parts));
     String zone = parts.group("zone");
     return zone == null
         ? local
@@ -152,6 +180,10 @@ public final class Times {
     if (shape.pattern != null) {
       return " in the pattern " + shape.spec.pattern;
     }
+    if (shape.kind == Kind.TIME) {
+      return ". Unless it is written as 14:05, 14:05:06.7 or 2:05 PM, give the field a"
+          + " @Column(pattern = ...)";
+    }
     if (SPELLINGS.stream().noneMatch(spelling -> spelling.matcher(text).matches())) {
       return ". Unless it has a year of four digits, first or with a month's name, give the field a"
           + " @Column(pattern = ...)";
@@ -176,7 +208,7 @@ public final class Times {
               : (TemporalAccessor) time;
       String text = shape.pattern.format(value);
       // Two digits stand for a year of this century.
-      int year = value.get(ChronoField.YEAR);
+      int year = time instanceof LocalTime ? 2000 : value.get(ChronoField.YEAR);
       if (year / 100 != 20 && LocalDate.from(shape.pattern.parse(text)).getYear() != year) {
         throw new IllegalArgumentException(
             time
@@ -189,7 +221,16 @@ public final class Times {
     // Its own toString() drops the seconds when they are 0.
     return time instanceof LocalDateTime
         ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) time)
-        : time.toString();
+        : time instanceof LocalTime
+            ? DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) time)
+            : time.toString();
+  }
+
+  /** A time of day as Avro and Parquet hold it, or a fault. */
+  public static Object timeOfDay(long ticks, long perSecond) {
+    return ticks >= 0 && ticks < 24 * 3600 * perSecond
+        ? LocalTime.ofNanoOfDay(ticks * (1_000_000_000 / perSecond))
+        : new Fit.Fault("the time is not within a day");
   }
 
   /** As Avro and Parquet hold a date or a time. */
@@ -201,7 +242,9 @@ public final class Times {
       Instant time =
           value instanceof Instant
               ? (Instant) value
-              : ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
+              : value instanceof LocalTime
+                  ? Instant.ofEpochSecond(0, ((LocalTime) value).toNanoOfDay())
+                  : ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
       long nanosPerTick = shape.keepsNanos() ? 1 : 1000;
       if (time.getNano() % nanosPerTick != 0) {
         throw new IllegalArgumentException(

@@ -90,7 +90,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       throw e;
     } catch (Exception | Error e) {
       String where =
-          inRecord ? " on " + reader.position() : perPiece ? " on " + reader.piece() : "";
+          inRecord ? " on " + reader.position() : perPiece ? " on " + reader.describePiece() : "";
       throw runtime.blame(type, where, where.isEmpty() ? null : reader.file(), e);
     }
     task.getCounter(Counts.GROUP, Counts.SETUP_MILLIS).increment(setupNanos / 1_000_000);
@@ -160,11 +160,12 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   }
 
   /** The context that the user's mapper gets. It is public because libraries reflect on it. */
-public final class PieceContext extends Context {
+  public final class PieceContext extends Context {
     private final Counter recordCount = task.getCounter(TaskCounter.MAP_INPUT_RECORDS);
     private long calls;
 
-    private PieceContext() { super(task);
+    private PieceContext() {
+      super(task);
     }
 
     @Override

@@ -22,6 +22,11 @@ public final class TaskMapper extends Mapper<Object, Object, Object, Object> {
     } catch (TaskFailure e) {
       throw task.report(e);
     }
+    if (split.reader().passedOver() > 0) {
+      context
+          .getCounter(Counts.GROUP, Counts.LINES_PASSED_OVER)
+          .increment(split.reader().passedOver());
+    }
     if (task.input().skips()) {
       context.getCounter(Counts.GROUP, Counts.SKIPPED_FILES).increment(task.skips.tally.badFiles);
       context

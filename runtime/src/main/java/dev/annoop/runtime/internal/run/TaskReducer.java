@@ -1,14 +1,14 @@
 package dev.annoop.runtime.internal.run;
-import dev.annoop.runtime.internal.task.GroupKeys;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.row.Kind;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.row.Kind;
+import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.shuffle.CombinerOutput;
 import dev.annoop.runtime.internal.skip.SkipLedger;
 import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.task.GroupKeys;
 import dev.annoop.runtime.internal.task.JobRuntime;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import dev.annoop.runtime.internal.text.Escapes;
@@ -63,9 +63,11 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     try {
       start(hadoops, task);
       ShuffleSpec shuffle = task.plan.spec.shuffle;
- CombinerOutput packed = output(context, shuffle);
- GroupKeys keys = groupsUnequalKeys(shuffle) ? new GroupKeys(context) : null;
- if (reducing) { task.groupKeys = keys; }
+      CombinerOutput packed = output(context, shuffle);
+      GroupKeys keys = groupsUnequalKeys(shuffle) ? new GroupKeys(context) : null;
+      if (reducing) {
+        task.groupKeys = keys;
+      }
       UserClass.reducer(task, type.getName(), conf)
           .run(new UserContext(context, task.job, packed, keys));
       if (packed != null) {
@@ -78,7 +80,10 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
   }
 
   private static boolean groupsUnequalKeys(ShuffleSpec shuffle) {
-    return shuffle.plainKey && (shuffle.sortComparator != null || shuffle.groupingComparator != null || Shape.of(shuffle.key).get().holds(Kind.DECIMAL));
+    return shuffle.plainKey
+        && (shuffle.sortComparator != null
+            || shuffle.groupingComparator != null
+            || Shape.of(shuffle.key).get().holds(Kind.DECIMAL));
   }
 
   private static String describeKey(ReduceContext<?, ?, ?, ?> task) {
@@ -97,7 +102,11 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     private final @Nullable CombinerOutput packed;
     private final @Nullable GroupKeys keys;
 
-    private UserContext(ReduceContext<Object, Object, Object, Object> task, JobRuntime job, @Nullable CombinerOutput packed, @Nullable GroupKeys keys) {
+    private UserContext(
+        ReduceContext<Object, Object, Object, Object> task,
+        JobRuntime job,
+        @Nullable CombinerOutput packed,
+        @Nullable GroupKeys keys) {
       super(task);
       this.job = job;
       this.packed = packed;

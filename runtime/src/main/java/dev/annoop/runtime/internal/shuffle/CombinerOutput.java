@@ -1,18 +1,17 @@
 package dev.annoop.runtime.internal.shuffle;
-import java.util.Arrays;
-import dev.annoop.runtime.internal.hadoop.Bytes;
-import java.util.stream.IntStream;
-import org.apache.hadoop.util.IndexedSortable;
-import org.apache.hadoop.util.QuickSort;
+
 import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.Serial;
-import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.spec.ShuffleSpec;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
+import org.apache.hadoop.util.IndexedSortable;
+import org.apache.hadoop.util.QuickSort;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +34,8 @@ public final class CombinerOutput implements IndexedSortable {
   private int[] starts = new int[16];
   private int count;
 
-  public CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle) throws IOException {
+  public CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle)
+      throws IOException {
     this.task = task;
     this.packer = new Packer(shuffle, 0, task.getConfiguration());
     this.order = shuffle.sortValues == null ? null : task.getSortComparator();
@@ -63,7 +63,9 @@ public final class CombinerOutput implements IndexedSortable {
   public int compare(int i, int j) {
     int a = starts[i];
     int b = starts[j];
-    int byKey = requireNonNull(order).compare(held.array, a + HEADER, held.intAt(a), held.array, b + HEADER, held.intAt(b));
+    int byKey =
+        requireNonNull(order)
+            .compare(held.array, a + HEADER, held.intAt(a), held.array, b + HEADER, held.intAt(b));
     return byKey != 0 ? byKey : Integer.compare(a, b);
   }
 
@@ -87,7 +89,9 @@ public final class CombinerOutput implements IndexedSortable {
       key.out.write(held.array, starts[i] + HEADER, keyLength);
       value.out.reset();
       value.out.write(held.array, valueStart, valueLength);
-      task.write(key, writables != null ? writables.read(held.array, valueStart, valueLength, null) : value);
+      task.write(
+          key,
+          writables != null ? writables.read(held.array, valueStart, valueLength, null) : value);
     }
     count = 0;
     held.length = 0;

@@ -134,7 +134,11 @@ public final class PacketSerialization extends Configured implements Serializati
       }
       int end = Packet.Key.skipLength(bytes, Packet.Key.skipLength(bytes, to));
       int scales = from + length + Packet.Key.lengthBefore(bytes, Packet.Key.skipLength(bytes, to));
-      if (last != null && scales == end && WritableComparator.compareBytes(bytes, from, length, lastBytes.array, 0, lastBytes.length) == 0) {
+      if (last != null
+          && scales == end
+          && WritableComparator.compareBytes(
+                  bytes, from, length, lastBytes.array, 0, lastBytes.length)
+              == 0) {
         return last;
       }
       lastBytes.reset();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.hadoop.Serial;
-import dev.annoop.runtime.internal.row.Kind;
 import dev.annoop.runtime.internal.row.OrderedReader;
 import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.row.Shape;
@@ -28,7 +27,7 @@ final class Side {
   final @Nullable Shape shape;
 
   private final @Nullable Serial serial;
-  
+
   private final OrderedReader reader = new OrderedReader();
 
   Side(RecordType declared, Configuration conf) throws IOException {
@@ -40,7 +39,6 @@ final class Side {
     type = declared.isArray() ? declared : Classes.named(declared.getName(), conf);
     shape = plain ? Shape.of(type).get() : null;
     serial = plain ? null : new Serial(conf, type);
-    
   }
 
   void write(@Nullable Object value, OrderedWriter out) throws IOException {

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.fault.TaskFailure;
-import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.records.GroupReader;
 import dev.annoop.runtime.internal.row.OrderedReader;
@@ -16,22 +15,23 @@ import dev.annoop.runtime.internal.spec.InputSpec;
 import dev.annoop.runtime.internal.spec.OptionSpec;
 import dev.annoop.runtime.internal.text.Escapes;
 import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
-import java.nio.file.FileVisitOption;
-import java.nio.file.Files;
 import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.RandomAccess;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +39,12 @@ import org.jspecify.annotations.Nullable;
  * copies of the row's class share them. Each use of a row decodes it anew.
  */
 public final class SideRows {
+  /**
+   * In a shipped folder, gives each part's path in its table. The parts have ASCII names, since a
+   * container may have no locale in which to open others.
+   */
+  public static final String INDEX = "index.properties";
+
   /** An array's header, and its place in the list. */
   private static final int PER_ROW = 32;
 
@@ -90,19 +96,17 @@ public final class SideRows {
   }
 
   private static List<Piece> pieces(File fileOrParts) throws IOException {
-    try (Stream<java.nio.file.Path> files =
-        Files.walk(fileOrParts.toPath(), FileVisitOption.FOLLOW_LINKS)) {
-      return files
-          .sorted()
-          .map(java.nio.file.Path::toFile)
-          .filter(
-              file ->
-                  file.isFile() && (file.equals(fileOrParts) || !file.getName().startsWith(".")))
-          .map(
-              file ->
-                  Piece.chunk(UserPaths.fromFile(file).toString(), 0, file.length(), file.length()))
-          .collect(toList());
+    if (!fileOrParts.isDirectory()) {
+      return Collections.singletonList(Piece.copy(fileOrParts, ""));
     }
+    Properties paths = new Properties();
+    try (InputStream in = new FileInputStream(new File(fileOrParts, INDEX))) {
+      paths.load(in);
+    }
+    return paths.stringPropertyNames().stream()
+        .sorted()
+        .map(name -> Piece.copy(new File(fileOrParts, name), paths.getProperty(name)))
+        .collect(toList());
   }
 
   /** Equal for keys that the shuffle would call equal, whichever class loader made them. */

@@ -1,15 +1,15 @@
 package dev.annoop.runtime.internal.spec;
 
 import java.io.Serializable;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.HashSet;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Where a run keeps its work, and what it may do to the output folder around that. */
 public final class Destination implements Serializable {
   /** What the name of every run's work folder starts with. */
   public static final String WORK_PREFIX = "_annoop-";
+
+  /** The same for a private folder that a run keeps in its output's encryption zone. */
+  public static final String SCRATCH_PREFIX = ".annoop-";
 
   private static final long serialVersionUID = 1L;
 
@@ -19,12 +19,12 @@ public final class Destination implements Serializable {
   /** How many folders, from the output upwards, did not exist before the run. */
   public final int createdFolders;
 
-  /** Those of the side outputs that the run could write. */
-  public final Set<String> sideFolders;
+  /** A folder for the job to remove at its end, since its client will be gone. */
+  public final @Nullable String scratchFolder;
 
   public Destination(
-      String workFolder, Overwrite overwrite, int createdFolders, Collection<String> sideFolders) {
-    this.sideFolders = Collections.unmodifiableSet(new HashSet<>(sideFolders));
+      String workFolder, Overwrite overwrite, int createdFolders, @Nullable String scratchFolder) {
+    this.scratchFolder = scratchFolder;
     this.workFolder = workFolder;
     this.overwrite = overwrite;
     this.createdFolders = createdFolders;

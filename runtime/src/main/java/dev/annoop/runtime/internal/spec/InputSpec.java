@@ -36,6 +36,10 @@ public final class InputSpec implements Serializable {
   public final @Nullable Pattern regex;
   public final @Nullable Class<?> filter;
   public final boolean recursive;
+
+  /** Whether the files of Delta tables and their like are read as if they had no log. */
+  public final boolean bareFiles;
+
   public final boolean combined;
   public final boolean mapperPerFile;
   public final long minSplitSize;
@@ -90,6 +94,7 @@ public final class InputSpec implements Serializable {
     filter = from.filter;
     recursive = !Boolean.FALSE.equals(from.recursive);
     combined = from.combined;
+    bareFiles = from.bareFiles;
     mapperPerFile = from.mapperPerFile;
     minSplitSize = from.minSplitSize;
     maxSplitSize = from.maxSplitSize == null ? Long.MAX_VALUE : SizeSyntax.parse(from.maxSplitSize);
@@ -139,6 +144,7 @@ public final class InputSpec implements Serializable {
     public @Nullable Pattern regex;
     public @Nullable Class<?> filter;
     public @Nullable Boolean recursive;
+    public boolean bareFiles;
     public boolean combined;
     public boolean mapperPerFile = true;
     public @Nullable String maxSplitSize;

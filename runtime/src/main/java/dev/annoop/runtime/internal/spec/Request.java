@@ -18,8 +18,22 @@ public final class Request {
   public static final class Flag<T> {
     public final String name;
 
+    /**
+     * Its place among the values. That of a newer option leaves the name to the job's own field.
+     */
+    public final String key;
+
     private Flag(String name) {
+      this(name, name);
+    }
+
+    private Flag(String name, String key) {
       this.name = name;
+      this.key = key;
+    }
+
+    private static <T> Flag<T> yielding(String name) {
+      return new Flag<>(name, "built-in " + name);
     }
   }
 
@@ -38,6 +52,8 @@ public final class Request {
   /** True or false, or for a partitioned job an {@link Overwrite}. */
   public static final Flag<Object> OVERWRITE = new Flag<>("--overwrite");
 
+  public static final Flag<Boolean> ALLOW_EMPTY = Flag.yielding("--allow-empty");
+  public static final Flag<Boolean> BARE_FILES = Flag.yielding("--bare-files");
   public static final Flag<Boolean> DETACH = new Flag<>("--detach");
   public static final Flag<Boolean> DRY_RUN = new Flag<>("--dry-run");
   public static final Flag<Boolean> HELP = new Flag<>("--help");
@@ -67,7 +83,7 @@ public final class Request {
   }
 
   public <T> Optional<T> get(Flag<T> flag) {
-    return Classes.erased(Optional.ofNullable(values.get(flag.name)));
+    return Classes.erased(Optional.ofNullable(values.get(flag.key)));
   }
 
   public boolean isOn(Flag<Boolean> flag) {

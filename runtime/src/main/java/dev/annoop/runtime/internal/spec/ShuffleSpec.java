@@ -63,8 +63,6 @@ public final class ShuffleSpec implements Serializable {
     return isIdentity(reducer) && groupingComparator == null && sortValues == null;
   }
 
-  
-
   /** Whether Hadoop is handed keys in Annoop's form. */
   public boolean packsKeys() {
     return plainKey || ordersValues();

@@ -24,11 +24,11 @@ public final class StepLinks {
   /** For the last step, the side outputs of the others, which it publishes with its own. */
   public @Nullable Path carried;
 
-  /** For the last step, the folders of all side outputs that the others have, written to or not. */
-  public Collection<String> earlierSideFolders = Collections.emptyList();
-
   /** For the last step, the full paths of what the others have read. */
   public Collection<String> readEarlier = Collections.emptyList();
+
+  /** Whether the workflow is to replace all of an output that has files. */
+  public boolean replacesFiles;
 
   public StepLinks(String title, boolean intermediate) {
     this.title = title;
@@ -38,10 +38,5 @@ public final class StepLinks {
   /** What a step's folders and files are named for. */
   public static String label(int number) {
     return "step-" + number;
-  }
-
-  /** Whether it is the folder in the output for a step's other files. */
-  public static boolean isFolder(String name) {
-    return name.matches("_step-\\d+");
   }
 }

@@ -5,14 +5,13 @@ import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.Heap;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A binary format, which a module of its own supplies. One instance serves one task. */
-public interface BinaryRows extends Closeable {
+public interface BinaryRows {
   static BinaryRows of(Class<?> module) throws IOException {
     return (BinaryRows) Classes.create(module);
   }
@@ -35,7 +34,4 @@ public interface BinaryRows extends Closeable {
 
   /** With no codec named, the format's usual one. */
   RowSink write(OutputStream out, Shape row, @Nullable String codec, Heap heap) throws IOException;
-
-  @Override
-  default void close() {}
 }

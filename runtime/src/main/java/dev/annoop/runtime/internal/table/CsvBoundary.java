@@ -1,5 +1,8 @@
 package dev.annoop.runtime.internal.table;
 
+import dev.annoop.Dialect;
+import dev.annoop.runtime.internal.spec.RowSpec;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
@@ -18,17 +21,23 @@ final class CsvBoundary {
     CELL_START,
     PLAIN,
     QUOTED,
+    ESCAPED,
     AFTER_QUOTE,
     AFTER_CR
   }
 
   private final byte separator;
+  private final boolean spaceAfter;
+  private final boolean backslashes;
   private State state;
   private long firstRow = -1;
   private long rowStart;
 
-  private CsvBoundary(byte separator, State state, long position) {
+  private CsvBoundary(
+      byte separator, boolean spaceAfter, boolean backslashes, State state, long position) {
     this.separator = separator;
+    this.spaceAfter = spaceAfter;
+    this.backslashes = backslashes;
     this.state = state;
     this.rowStart = position;
   }
@@ -38,10 +47,15 @@ final class CsvBoundary {
    *
    * @param patience after this many bytes, takes the first line for a row's start
    */
-  static long after(InputStream in, long from, byte separator, int longestRow, long patience)
+  static long after(
+      InputStream in, long from, RowSpec spec, CsvHeader header, int longestRow, long patience)
       throws IOException {
+    if (spec.dialect == Dialect.COPY) {
+      return afterBareLineFeed(in, from);
+    }
+    boolean backslashes = spec.dialect == Dialect.SPARK;
     // Until the first line ends, no cell can start and so no quote counts.
-    CsvBoundary outside = new CsvBoundary((byte) '\n', State.PLAIN, from);
+    CsvBoundary outside = new CsvBoundary((byte) '\n', false, false, State.PLAIN, from);
     CsvBoundary inside = null;
     byte[] block = new byte[8192];
     long position = from;
@@ -53,8 +67,15 @@ final class CsvBoundary {
           if (outside.firstRow < 0) {
             continue;
           }
-          outside = new CsvBoundary(separator, State.ROW_START, position);
-          inside = new CsvBoundary(separator, State.QUOTED, position);
+          if (!spec.quotes()) {
+            return outside.firstRow;
+          }
+          outside =
+              new CsvBoundary(
+                  header.separator, header.spaceAfter, backslashes, State.ROW_START, position);
+          inside =
+              new CsvBoundary(
+                  header.separator, header.spaceAfter, backslashes, State.QUOTED, position);
         }
         outside.take(b, position);
         inside.take(b, position);
@@ -72,14 +93,43 @@ final class CsvBoundary {
     if (inside == null) {
       return position;
     }
-    return inside.state == State.QUOTED
+    return inside.isInQuotes()
         ? outside.firstRow
-        : outside.state == State.QUOTED && inside.firstRow >= 0 ? inside.firstRow : position;
+        : outside.isInQuotes() && inside.firstRow >= 0 ? inside.firstRow : position;
+  }
+
+  /** Whether the first bytes are escaped is unknown until one that is no backslash has gone by. */
+  private static long afterBareLineFeed(InputStream stream, long from) throws IOException {
+    InputStream in = new BufferedInputStream(stream);
+    long position = from;
+    boolean known = false;
+    boolean escaped = false;
+    for (int b; (b = in.read()) >= 0; ) {
+      position++;
+      if (known && !escaped && b == '\n') {
+        break;
+      }
+      escaped = known && !escaped && b == '\\';
+      known |= b != '\\';
+    }
+    return position;
+  }
+
+  private boolean isInQuotes() {
+    return state == State.QUOTED || state == State.ESCAPED;
   }
 
   private void take(byte b, long position) {
-    if (state == State.QUOTED) {
-      state = b == '"' ? State.AFTER_QUOTE : state;
+    if (isInQuotes()) {
+      state =
+          state == State.ESCAPED
+              ? State.QUOTED
+              : b == '"'
+                  ? (backslashes ? State.PLAIN : State.AFTER_QUOTE)
+                  : b == '\\' && backslashes ? State.ESCAPED : State.QUOTED;
+      return;
+    }
+    if (spaceAfter && state == State.CELL_START && b == ' ') {
       return;
     }
     if (state == State.ROW_START || (state == State.AFTER_CR && b != '\n')) {

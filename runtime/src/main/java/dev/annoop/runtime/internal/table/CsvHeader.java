@@ -1,14 +1,19 @@
 package dev.annoop.runtime.internal.table;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toList;
 
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.fault.UnfitRecord;
 import dev.annoop.runtime.internal.row.ColumnMatch;
 import dev.annoop.runtime.internal.row.Shape;
 import dev.annoop.runtime.internal.spec.RowSpec;
+import dev.annoop.runtime.internal.text.Escapes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -31,10 +36,24 @@ final class CsvHeader {
 
   private final BitSet present;
 
+  /** Whether the header shows that each separator has a space after it, and before it. */
+  boolean spaceAfter;
+
+  boolean spaceBefore;
+
+  /** The header as it stands in the file, without its line end, and where it starts. */
+  byte[] line = {};
+
+  int start;
+
+  /** The names in it, as they are matched. */
+  List<String> keys = Collections.emptyList();
+
   /** The bytes and the lines before the first row. */
   int length;
 
   int lines;
+  int linesAbove;
 
   private CsvHeader(char separator, int[] fields, int leastCells, int mostCells) {
     this.separator = (byte) separator;
@@ -65,14 +84,15 @@ final class CsvHeader {
   static @Nullable CsvHeader find(byte[] bytes, int limit, boolean last, RowSpec spec, Shape row)
       throws IOException {
     String separators =
-        spec.delimiter.isEmpty()
+        spec.delimiter.isEmpty() && spec.dialect == null
             ? spec.cellDelimiter() + SEPARATORS.replace(spec.cellDelimiter(), "")
-            : spec.delimiter;
-    CsvCutter cutter = new CsvCutter();
+            : spec.cellDelimiter();
+    int mostLines = spec.dialect == null ? MOST_LINES : 1;
+    CsvCutter cutter = new CsvCutter(spec);
     cutter.mostKept = MOST_COLUMNS;
     Candidate nearest = null;
     int start = 0;
-    for (int line = 0, tried = 0; tried < MOST_LINES && (start < limit || !last); line++) {
+    for (int line = 0, tried = 0; tried < mostLines && (start < limit || !last); line++) {
       Candidate best = null;
       for (int i = 0; i < separators.length(); i++) {
         cutter.separator = (byte) separators.charAt(i);
@@ -81,14 +101,14 @@ final class CsvHeader {
           return null;
         }
         if (end != CsvCutter.INCOMPLETE) {
-          Candidate candidate = new Candidate(cutter, bytes, row, end);
+          Candidate candidate = new Candidate(cutter, bytes, row, start, end);
           best = candidate.beats(best) ? candidate : best;
         }
       }
       if (best != null && best.match.missing.isEmpty() && best.match.matchesAny()) {
-        return best.header(line);
+        return best.header(bytes, line, spec.dialect == null);
       }
-      if (best == null || best.named > 0) {
+      if (best == null || best.named > 0 || spec.dialect != null) {
         tried++;
         nearest = best != null && best.beats(nearest) ? best : nearest;
       }
@@ -101,9 +121,10 @@ final class CsvHeader {
       return blank;
     }
     throw new IOException(
-        "none of its first "
-            + MOST_LINES
-            + " lines is a header with the row's columns."
+        (spec.dialect == null
+                ? "none of its first " + MOST_LINES + " lines is a header"
+                : "its first line, cut at " + Escapes.show(separators) + ", is no header")
+            + " with the row's columns."
             + (nearest == null || nearest.match.missing.isEmpty()
                 ? ""
                 : !nearest.match.matchesAny()
@@ -112,7 +133,7 @@ final class CsvHeader {
             + " If it has no header, set header = false.");
   }
 
-  private static int nextLine(byte[] bytes, int from, int limit) {
+  static int nextLine(byte[] bytes, int from, int limit) {
     int i = from;
     while (i < limit && bytes[i] != '\n' && bytes[i] != '\r') {
       i++;
@@ -121,25 +142,54 @@ final class CsvHeader {
         limit, i + 1 < limit && bytes[i] == '\r' && bytes[i + 1] == '\n' ? i + 2 : i + 1);
   }
 
+  static int withoutLineEnd(byte[] bytes, int from, int to) {
+    int end = to;
+    while (end > from && (bytes[end - 1] == '\n' || bytes[end - 1] == '\r')) {
+      end--;
+    }
+    return end;
+  }
+
+  boolean allows(int cells) {
+    return cells >= leastCells && cells <= mostCells;
+  }
+
+  /** Sets a cutter to cut this file's rows. */
+  void prepare(CsvCutter cutter) {
+    cutter.separator = separator;
+    cutter.spaceAfter = spaceAfter;
+    cutter.spaceBefore = spaceBefore;
+    cutter.mostKept = fields.length;
+  }
+
   /** One line, cut at one separator. */
   private static final class Candidate {
     final ColumnMatch match;
+    final List<String> names = new ArrayList<>();
     final char separator;
+    final int start;
     final int end;
     final int lines;
 
     /** How many cells there are up to the last that has a name. */
     int named;
 
-    Candidate(CsvCutter cutter, byte[] bytes, Shape row, int end) {
-      List<String> names = new ArrayList<>();
+    boolean spaceAfter;
+    boolean spaceBefore;
+
+    Candidate(CsvCutter cutter, byte[] bytes, Shape row, int start, int end) throws UnfitRecord {
+      spaceAfter = spaceBefore = cutter.cells > 1 && cutter.separator != ' ';
       for (int i = 0; i < Math.min(cutter.cells, MOST_COLUMNS); i++) {
         // A space after each separator leaves the quotes in the name.
-        names.add(cutter.text(bytes, i).trim().replace("\"", ""));
+        String cell = cutter.text(bytes, i);
+        names.add(cell.trim().replace("\"", ""));
+        spaceAfter &= i == 0 || (!cutter.quoted[i] && (cell.startsWith(" ") || cell.isEmpty()));
+        spaceBefore &= i == cutter.cells - 1 || cell.endsWith(" ");
         named = names.get(i).isEmpty() ? named : i + 1;
       }
       this.match = new ColumnMatch(row, names);
       this.separator = (char) cutter.separator;
+      this.start = start;
       this.end = end;
       this.lines = cutter.breaks + 1;
     }
@@ -154,9 +204,19 @@ final class CsvHeader {
       return Arrays.stream(match.fields).filter(field -> field >= 0).count() - match.missing.size();
     }
 
-    CsvHeader header(int linesBefore) throws IOException {
+    CsvHeader header(byte[] bytes, int linesBefore, boolean lenient) throws IOException {
       CsvHeader header =
-          new CsvHeader(separator, match.checked().fields, named, match.fields.length);
+          new CsvHeader(
+              separator,
+              match.checked().fields,
+              lenient ? named : match.fields.length,
+              match.fields.length);
+      header.spaceAfter = lenient && spaceAfter && named > 1;
+      header.spaceBefore = header.spaceAfter && spaceBefore;
+      header.line = Arrays.copyOfRange(bytes, start, withoutLineEnd(bytes, start, end));
+      header.start = start;
+      header.keys = names.stream().map(RowRules::matchKey).sorted().collect(toList());
+      header.linesAbove = linesBefore;
       header.length = end;
       header.lines = linesBefore + lines;
       return header;

@@ -1,7 +1,9 @@
 package dev.annoop.runtime.internal.table;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.Dialect;
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.fault.UnfitRecord;
@@ -20,13 +22,20 @@ import org.jspecify.annotations.Nullable;
 /** Reads CSV and TSV. One instance, and one buffer, serves all of a task's pieces. */
 public final class CsvRows implements RowSource {
   private static final long WINDOW_PATIENCE = 16 * 1024;
+  private static final byte[] HIVES_NULL = {'\\', 'N'};
 
   private final RowSpec spec;
   private final Shape row;
   private final TextFile file;
-  private final CsvCutter cutter = new CsvCutter();
+  private final CsvCutter cutter;
+
+  /** Null where a dialect is stated. */
+  private final @Nullable CsvGuesses guesses;
+
+  /** Null where neither a dialect nor a marker is stated. */
+  private final byte @Nullable [] nullMarker;
+
   private final @Nullable Object[] values;
-  private final boolean mayBeAllEmpty;
 
   private byte[] buffer = new byte[64 * 1024];
   private InputStream in = new ByteArrayInputStream(buffer);
@@ -48,26 +57,34 @@ public final class CsvRows implements RowSource {
 
   private long nextLine;
 
+  private long passedOver;
+
   public CsvRows(RowSpec spec, Shape row, TextFile file) {
     this.spec = spec;
     this.row = row;
     this.file = file;
     this.values = new Object[row.columns.size()];
     this.header = CsvHeader.byPosition(spec, row);
-    this.mayBeAllEmpty = row.columns.stream().allMatch(column -> column.shape.nullable);
+    this.cutter = new CsvCutter(spec);
+    this.guesses = spec.dialect == null ? new CsvGuesses(cutter, row) : null;
+    this.nullMarker =
+        spec.dialect == null && spec.nulls == null ? null : spec.nullMarker().getBytes(UTF_8);
   }
 
   public CsvRows open(Piece chunk) throws IOException {
     if (!chunk.continues()) {
       reset(file.fromStart(chunk));
       header = spec.header ? findHeader() : header;
+      header.prepare(cutter);
+      if (guesses != null) {
+        guesses.checkTitle(header, buffer);
+      }
       firstRow = base + header.length;
       next = header.length;
     }
     piece = chunk;
     nextLine = chunk.start == 0 ? header.lines + 1 : 0;
-    cutter.separator = header.separator;
-    cutter.mostKept = header.fields.length;
+    passedOver = chunk.start == 0 ? header.linesAbove : 0;
     end = Long.MAX_VALUE;
     if (!chunk.isWholeFile()) {
       long cut = chunk.start + chunk.length;
@@ -83,7 +100,8 @@ public final class CsvRows implements RowSource {
         : CsvBoundary.after(
             file.from(chunk, cut),
             cut,
-            header.separator,
+            spec,
+            header,
             file.longestRow,
             chunk.isWindow() ? WINDOW_PATIENCE : Long.MAX_VALUE);
   }
@@ -133,17 +151,47 @@ public final class CsvRows implements RowSource {
   public @Nullable Object @Nullable [] next() throws IOException {
     while (cutRow()) {
       if (cutter.malformed) {
-        String reason = "a closing quote has text after it. Inside quotes, a quote must be doubled";
+        String reason =
+            "a closing quote has text after it. Inside quotes, a quote must "
+                + (spec.dialect == Dialect.SPARK ? "follow a backslash" : "be doubled")
+                + adviceOnQuotes(next);
         // It may have swallowed good rows, so it is no single bad record.
         throw cutter.breaks > 0
             ? new IOException(exactPosition() + ": a quote is not closed, or " + reason)
             : new UnfitRecord(reason);
       }
-      if (!isEmptyRow()) {
-        return cells();
+      try {
+        if (guesses == null || isRow(guesses)) {
+          return cells();
+        }
+      } catch (Refusal ambiguity) {
+        throw new Refusal(exactPosition() + ": " + ambiguity.getMessage());
       }
+      passedOver++;
     }
     return null;
+  }
+
+  private boolean isRow(CsvGuesses guessing) throws IOException {
+    int from = (int) (rowStart - base);
+    if (guessing.isEmptyRow(buffer, from, next)
+        || guessing.repeatsHeader(header, buffer, from, next)) {
+      return false;
+    }
+    // A sample's window may start inside quotes.
+    if (!requireNonNull(piece).isWindow()) {
+      guessing.checkQuotedLines(header, buffer, from, next);
+    }
+    return true;
+  }
+
+  private String adviceOnQuotes(int to) {
+    return guesses == null ? "" : guesses.adviceOnQuotes(buffer, (int) (rowStart - base), to);
+  }
+
+  @Override
+  public long passedOver() {
+    return passedOver;
   }
 
   private boolean cutRow() throws IOException {
@@ -158,7 +206,11 @@ public final class CsvRows implements RowSource {
       if ((after == CsvCutter.INCOMPLETE ? limit : after) - next > file.longestRow) {
         // The first is damage, which may be skipped with its file. The second is a limit.
         throw cutter.open
-            ? new IOException(exactPosition() + ": a quote is not closed within " + file.limit())
+            ? new IOException(
+                exactPosition()
+                    + ": a quote is not closed within "
+                    + file.limit()
+                    + adviceOnQuotes(limit))
             : new Refusal(exactPosition() + ": the row is longer than " + file.limit());
       }
       if (after != CsvCutter.INCOMPLETE) {
@@ -167,32 +219,15 @@ public final class CsvRows implements RowSource {
         return true;
       }
       if (ended) {
-        throw new IOException(exactPosition() + ": a quote is not closed");
+        throw new IOException(exactPosition() + ": a quote is not closed" + adviceOnQuotes(limit));
       }
       fill();
     }
     return false;
   }
 
-  /** Quotes make a row of empty cells count, if the row's fields allow one. */
-  private boolean isEmptyRow() {
-    int kept = Math.min(cutter.cells, cutter.mostKept);
-    for (int cell = 0; cell < kept; cell++) {
-      if (cutter.quoted[cell] && mayBeAllEmpty) {
-        return false;
-      }
-    }
-    for (int i = (int) (rowStart - base); i < next; i++) {
-      byte b = buffer[i];
-      if (b != cutter.separator && b != ' ' && b != '\t' && b != '\r' && b != '\n' && b != '"') {
-        return false;
-      }
-    }
-    return true;
-  }
-
   private @Nullable Object[] cells() throws IOException {
-    if (cutter.cells < header.leastCells || cutter.cells > header.mostCells) {
+    if (!header.allows(cutter.cells)) {
       throw new UnfitRecord(
           "the row has "
               + Sizes.count(cutter.cells, "cell")
@@ -215,7 +250,15 @@ public final class CsvRows implements RowSource {
     return values;
   }
 
-  private @Nullable Object cell(int cell, Shape shape) {
+  private @Nullable Object cell(int cell, Shape shape) throws IOException {
+    if (nullMarker != null && cutter.isBare(buffer, cell, nullMarker)) {
+      return null;
+    }
+    if (nullMarker == null && cutter.isBare(buffer, cell, HIVES_NULL)) {
+      throw new Refusal(
+          "the cell \\N could be text or null. State the file's dialect, such as Dialect.HIVE or"
+              + " Dialect.COPY, or nulls = \"\\\\N\". In Dialect.RFC4180 it is text.");
+    }
     Kind kind = shape.kind;
     int from = cutter.starts[cell];
     int to = cutter.ends[cell];
@@ -237,11 +280,13 @@ public final class CsvRows implements RowSource {
         return new Fit.Fault(String.valueOf(e.getMessage()));
       }
     }
-    boolean empty = kind == Kind.CHAR ? text.isEmpty() : text.trim().isEmpty();
+    boolean empty = kind == Kind.CHAR || guesses == null ? text.isEmpty() : text.trim().isEmpty();
     if (shape.decimalComma && !empty) {
       return Numbers.fromDecimalComma(text.trim());
     }
-    return !empty || kind == Kind.STRING || (kind == Kind.BYTES && cutter.quoted[cell])
+    return !empty
+            || kind == Kind.STRING
+            || (kind == Kind.BYTES && (cutter.quoted[cell] || !spec.nullMarker().isEmpty()))
         ? text
         : null;
   }

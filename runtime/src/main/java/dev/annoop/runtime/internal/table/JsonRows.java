@@ -53,6 +53,11 @@ public final class JsonRows implements RowSource {
               new ByteArrayInputStream(head, 0, length),
               length < HEAD ? new ByteArrayInputStream(head, 0, 0) : rest);
       byLine = hasObjectsOnLines(length);
+      values.startFile();
+      if (byLine && !chunk.isWholeFile()) {
+        learnKeys(length);
+        values.sharesFile = !chunk.isWindow();
+      }
       if (byLine) {
         lines.reset(all, file.offset);
       } else if (chunk.start == 0) {
@@ -63,6 +68,21 @@ public final class JsonRows implements RowSource {
       lines.reset(file.lines(chunk), file.offset);
     }
     return this;
+  }
+
+  /**
+   * Reads the file's first lines, so that all of its chunks take the same keys for the same fields.
+   */
+  private void learnKeys(int length) throws IOException {
+    lines.reset(new ByteArrayInputStream(head, 0, length), 0);
+    while (lines.next()) {
+      try (JsonParser json = values.parser(lines.buffer, lines.start, lines.length)) {
+        json.nextToken();
+        values.row(json);
+      } catch (JsonProcessingException | UnfitRecord e) {
+        // The chunk that owns the line reports it.
+      }
+    }
   }
 
   /**

@@ -18,9 +18,11 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON object to its end, whatever it holds, into the raw form of a row. */
@@ -36,6 +38,15 @@ final class JsonValues {
   private final Map<Shape, Map<String, Integer>> fields = new HashMap<>();
 
   private long rowStart;
+
+  /** The inexact keys that this file has filled a field from, by row type. */
+  private final Map<Shape, Set<String>> used = new HashMap<>();
+
+  /** The inexact keys that this file has shown beside the exact one, and so are other columns. */
+  private final Map<Shape, Set<String>> distinct = new HashMap<>();
+
+  /** Whether other tasks read other chunks of the file, and may have used any inexact key. */
+  boolean sharesFile;
 
   /** By field, the keys of the object that ended last. */
   private @Nullable String[] lastKeys = {};
@@ -55,6 +66,12 @@ final class JsonValues {
                     .maxStringLength(file.longestRow)
                     .build())
             .build();
+  }
+
+  void startFile() {
+    used.clear();
+    distinct.clear();
+    sharesFile = false;
   }
 
   JsonParser parser(InputStream in) throws IOException {
@@ -83,20 +100,28 @@ final class JsonValues {
       int field = field(row, key, known);
       String name = field < 0 ? "" : row.columns.get(field).name;
       String earlier = field < 0 ? null : keys[field];
+      boolean exact = name.equals(key);
+      if (earlier != null && exact != name.equals(earlier)) {
+        noteDistinct(row, exact ? earlier : key, name);
+      }
       // Of two spellings, the exact one is meant.
-      if (field < 0 || (name.equals(earlier) && !name.equals(key))) {
+      if (field < 0
+          || (!exact && distinct.getOrDefault(row, Collections.emptySet()).contains(key))) {
         json.skipChildren();
         continue;
       }
       Object value = value(json, row.columns.get(field).shape);
       values[field] =
-          earlier == null || (name.equals(key) && !name.equals(earlier))
+          earlier == null || (exact && !name.equals(earlier))
               ? value
               : new Fit.Fault(
                   "the object has both " + Escapes.show(earlier) + " and " + Escapes.show(key));
       keys[field] = key;
     }
     for (int field = 0; field < values.length; field++) {
+      if (keys[field] != null && !keys[field].equals(row.columns.get(field).name)) {
+        remember(used, row, keys[field]);
+      }
       if (keys[field] == null && !row.columns.get(field).optional) {
         values[field] =
             new Fit.Fault(
@@ -106,6 +131,23 @@ final class JsonValues {
     }
     lastKeys = keys;
     return values;
+  }
+
+  private void noteDistinct(Shape row, String key, String name) throws Refusal {
+    if (remember(distinct, row, key)
+        && (sharesFile || used.getOrDefault(row, Collections.emptySet()).contains(key))) {
+      throw new Refusal(
+          "one object has both "
+              + Escapes.show(key)
+              + " and "
+              + Escapes.show(name)
+              + ", so they are two columns, but others may have been read as if they were one."
+              + " Rename one of the keys.");
+    }
+  }
+
+  private static boolean remember(Map<Shape, Set<String>> keys, Shape row, String key) {
+    return keys.computeIfAbsent(row, unused -> new HashSet<>()).add(key);
   }
 
   boolean lacks(int field) {

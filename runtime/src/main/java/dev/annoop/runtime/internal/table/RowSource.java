@@ -14,6 +14,11 @@ public interface RowSource extends Closeable {
   /** Whether the file has no column for this field of the current row, as against a null in one. */
   boolean lacks(int field);
 
+  /** How many lines so far were no rows: titles, empty rows and repeated headers. */
+  default long passedOver() {
+    return 0;
+  }
+
   /** Where the current row is in its file. */
   String position();
 

@@ -18,7 +18,10 @@ public final class StoredFile {
   public final long start;
   public final long end;
 
-  private StoredFile(FSDataInputStream in, long length, long start, long end) {
+  private final Heap heap;
+
+  private StoredFile(FSDataInputStream in, long length, long start, long end, Heap heap) {
+    this.heap = heap;
     this.in = in;
     this.length = length;
     this.start = start;
@@ -30,9 +33,9 @@ public final class StoredFile {
     boolean streamed = piece.isMember() || bytes.isCompressed(piece);
     if (!streamed && !(piece.isWholeFile() && piece.length <= Sizes.MB)) {
       return new StoredFile(
-          bytes.openFile(piece), piece.fileLength, piece.start, piece.start + piece.length);
+          bytes.openFile(piece), piece.fileLength, piece.start, piece.start + piece.length, heap);
     }
-    int most = (int) Math.min(Sizes.MB * 1024, heap.bytes / 6);
+    int most = largestBlock(heap);
     byte[] all = Streams.readAll(bytes.open(piece), piece.length, most);
     if (all == null) {
       throw new Refusal(
@@ -40,7 +43,34 @@ public final class StoredFile {
               + heap.explain(Sizes.format(most))
               + ", or unpack it.");
     }
-    return new StoredFile(new FSDataInputStream(new InMemory(all)), all.length, 0, all.length);
+    return new StoredFile(
+        new FSDataInputStream(new InMemory(all)), all.length, 0, all.length, heap);
+  }
+
+  private static int largestBlock(Heap heap) {
+    return (int) Math.min(Sizes.MB * 1024, heap.bytes / 6);
+  }
+
+  /** The most bytes of one of Avro's blocks or Parquet's pages, once it is decompressed. */
+  public int largestBlock() {
+    return largestBlock(heap);
+  }
+
+  public Refusal tooLarge(String block) {
+    return new Refusal(
+        "it has a "
+            + block
+            + " that is larger than "
+            + heap.explain(Sizes.format(largestBlock()))
+            + ".");
+  }
+
+  /** Refuses what could not be read even if the task did nothing else. */
+  public void checkFitsHeap(String block, long size) throws Refusal {
+    if (size > heap.bytes) {
+      throw new Refusal(
+          "it has a " + block + " of " + Sizes.format(size) + ", which does not fit " + heap + ".");
+    }
   }
 
   /** Where a row is, by its number among those read from this range. */

@@ -8,6 +8,7 @@ public final class Counts {
   public static final String SIDE_GROUP = "Annoop side outputs";
 
   public static final String QUOTED_FIELDS = "Quoted fields";
+  public static final String LINES_PASSED_OVER = "Lines passed over";
   public static final String SKIPPED_FILES = "Skipped files";
   public static final String SKIPPED_RECORDS = "Skipped records";
 

@@ -1,11 +1,12 @@
 package dev.annoop.runtime.internal.task;
+
+import java.io.IOException;
 import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
 import java.util.Objects;
 import org.apache.hadoop.mapreduce.ReduceContext;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
-import java.math.BigDecimal;
 import org.apache.hadoop.mapreduce.ReduceContext.ValueIterator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each value of a group its own key, where a group can hold keys that differ. Hadoop changes
@@ -19,7 +20,7 @@ public final class GroupKeys {
   private @Nullable Object given;
 
   private boolean started;
-private boolean writtenInLoop;
+  private boolean writtenInLoop;
   private boolean loopEnded;
 
   public GroupKeys(ReduceContext<Object, Object, ?, ?> records) {
@@ -30,7 +31,7 @@ private boolean writtenInLoop;
   public void startGroup() throws IOException, InterruptedException {
     given = unshared(records.getCurrentKey());
     started = true;
-writtenInLoop = false;
+    writtenInLoop = false;
     loopEnded = false;
   }
 
@@ -43,41 +44,40 @@ writtenInLoop = false;
   /** The group's values. They note when the reducer has seen that no more follow. */
   public Iterable<Object> values() throws IOException, InterruptedException {
     ValueIterator<Object> values = (ValueIterator<Object>) records.getValues().iterator();
-    return () -> new ValueIterator<Object>() {
-      @Override
-      public boolean hasNext() {
-        loopEnded = !values.hasNext();
-        return !loopEnded;
-      }
+    return () ->
+        new ValueIterator<Object>() {
+          @Override
+          public boolean hasNext() {
+            loopEnded = !values.hasNext();
+            return !loopEnded;
+          }
 
-      @Override
-      public Object next() {
-        return values.next();
-      }
+          @Override
+          public Object next() {
+            return values.next();
+          }
 
-      @Override
-      public void mark() throws IOException {
-        values.mark();
-      }
+          @Override
+          public void mark() throws IOException {
+            values.mark();
+          }
 
-      @Override
-      public void reset() throws IOException {
-        values.reset();
-      }
+          @Override
+          public void reset() throws IOException {
+            values.reset();
+          }
 
-      @Override
-      public void clearMark() throws IOException {
-        values.clearMark();
-      }
+          @Override
+          public void clearMark() throws IOException {
+            values.clearMark();
+          }
 
-      @Override
-      public void resetBackupStore() throws IOException {
-        values.resetBackupStore();
-      }
-    };
+          @Override
+          public void resetBackupStore() throws IOException {
+            values.resetBackupStore();
+          }
+        };
   }
-
-  
 
   /** What to write for a key. One that is first written after the loop stays as it was given. */
   public Object asKey(Object written) throws IOException, InterruptedException {
@@ -89,8 +89,7 @@ writtenInLoop = false;
   }
 
   /** The same for a value, which may be a constant that only equals the key. */
-  public Object asValue(Object written)
-      throws IOException, InterruptedException {
+  public Object asValue(Object written) throws IOException, InterruptedException {
     return given == null || given instanceof Enum ? written : asKey(written);
   }
 

@@ -14,8 +14,11 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobRuntime implements Closeable {
   public static final String ID_KEY = "annoop.job";
-  public static final String PLAN_KEY = "annoop.plan";
+
+  /** The plan holds the options' values, and job.xml is on show in the history server. */
+  private static final Text PLAN_SECRET = new Text("annoop.plan");
 
   private static final Map<String, JobRuntime> LIVE = new ConcurrentHashMap<>();
 
@@ -60,18 +65,23 @@ public final class JobRuntime implements Closeable {
     return job;
   }
 
+  /** Sends the plan to tasks in other processes, among the job's credentials. */
+  public static void send(TaskPlan plan, Job job) throws IOException {
+    job.getCredentials().addSecretKey(PLAN_SECRET, Packed.pack(plan));
+  }
+
   public static JobRuntime of(Configuration conf) {
     return LIVE.computeIfAbsent(
         conf.get(ID_KEY),
         id -> {
           try {
-            if (conf.get(PLAN_KEY) == null) {
+            byte[] plan =
+                UserGroupInformation.getCurrentUser().getCredentials().getSecretKey(PLAN_SECRET);
+            if (plan == null) {
               throw new InterruptedIOException("The job has stopped");
             }
             return new JobRuntime(
-                id,
-                Packed.unpack(conf.get(PLAN_KEY), TaskPlan.class, conf.getClassLoader()),
-                new SideFiles());
+                id, Packed.unpack(plan, TaskPlan.class, conf.getClassLoader()), new SideFiles());
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }

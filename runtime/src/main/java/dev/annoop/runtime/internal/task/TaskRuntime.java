@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.task;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -157,7 +156,9 @@ public final class TaskRuntime {
   }
 
   /** This task's share of the heap. */
-public Heap heap() { return plan.site.taskHeap(attempt.getTaskType()); }
+  public Heap heap() {
+    return plan.site.taskHeap(attempt.getTaskType());
+  }
 
   /** A writer that is never closed would lose its last rows. */
   public void closeWriters() throws IOException {
@@ -173,7 +174,8 @@ public Heap heap() { return plan.site.taskHeap(attempt.getTaskType()); }
   public void end() throws IOException {
     closeWriters();
     closeResources();
-    shuffled = null; groupKeys = null;
+    shuffled = null;
+    groupKeys = null;
     sideOutputs = TaskRuntime::nowhere;
   }
 
@@ -225,7 +227,7 @@ public Heap heap() { return plan.site.taskHeap(attempt.getTaskType()); }
     }
     Path file = new Path(plan.site.failureFolder, attempt.toString());
     try (OutputStream out = file.getFileSystem(conf).create(file)) {
-      out.write(Packed.pack(failure).getBytes(UTF_8));
+      out.write(Packed.pack(failure));
     } catch (IOException | RuntimeException e) {
       // The client then makes do with the text.
     }

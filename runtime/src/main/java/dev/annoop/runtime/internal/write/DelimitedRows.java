@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.hadoop.io.ArrayWritable;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
@@ -32,6 +33,8 @@ final class DelimitedRows implements Closeable {
   private final byte[] lineEnd;
   private final @Nullable Quoting quoting;
   private final boolean spreadsheet;
+  private final List<String> header;
+  private final int headerLength;
   private int rowStart;
   private int fieldStart;
   private boolean mustQuote;
@@ -47,6 +50,8 @@ final class DelimitedRows implements Closeable {
     lineEnd = spec.lineEnd.getBytes(UTF_8);
     quoting = spec.quote ? new Quoting(delimiter, lineEnd) : null;
     spreadsheet = spec.spreadsheet;
+    this.header = header;
+    headerLength = String.join(spec.delimiter, header).getBytes(UTF_8).length;
     if (spreadsheet) {
       rows.append("\uFEFF".getBytes(UTF_8));
     }
@@ -114,10 +119,18 @@ final class DelimitedRows implements Closeable {
         mustQuote =
             rows.length == fieldStart
                 || (rows.array[fieldStart] & 0xFF) <= ' '
-                || rows.array[fieldStart] == (byte) 0xEF;
+                || rows.array[fieldStart] == (byte) 0xEF
+                || "\\N".equals(field);
       }
     }
-    mustQuote |= blank;
+    mustQuote |= blank || repeatsHeader(row, value);
+  }
+
+  /** A reader passes over a second header, but not one with a quote in it. */
+  private boolean repeatsHeader(Shape row, Object value) {
+    return rows.length - rowStart == headerLength
+        && header.size() == row.columns.size()
+        && IntStream.range(0, header.size()).allMatch(i -> header.get(i).equals(row.get(value, i)));
   }
 
   private void startField() {
@@ -160,11 +173,14 @@ final class DelimitedRows implements Closeable {
   }
 
   private boolean looksLikeFormula() {
-    return rows.length > fieldStart
-        && "=+-@\t\r".indexOf(rows.array[fieldStart]) >= 0
-        && !NUMBER
-            .matcher(new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1))
-            .matches();
+    return looksLikeFormula(
+        new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1));
+  }
+
+  static boolean looksLikeFormula(String text) {
+    return !text.isEmpty()
+        && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
+        && !NUMBER.matcher(text).matches();
   }
 
   @Override

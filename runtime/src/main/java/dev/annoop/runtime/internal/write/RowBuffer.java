@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.fault.LostWrite;
 import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.row.FieldText;
 import dev.annoop.runtime.internal.row.Shape;
@@ -20,6 +21,7 @@ final class RowBuffer extends Bytes {
   private static final int BLOCK = 16 * 1024;
 
   private final OutputStream out;
+  private final LostWrite loss = new LostWrite("Rows could not be written");
   private Class<?> checked = String.class;
 
   RowBuffer(OutputStream out) {
@@ -53,7 +55,7 @@ final class RowBuffer extends Bytes {
         }
         checked = type;
       }
-      append(value.toString().getBytes(UTF_8));
+      append(FieldText.encodable(value.toString()).getBytes(UTF_8));
     }
   }
 
@@ -111,12 +113,18 @@ final class RowBuffer extends Bytes {
   private void writeOut() throws IOException {
     int count = length;
     length = 0;
-    out.write(array, 0, count);
+    try {
+      out.write(array, 0, count);
+    } catch (IOException | RuntimeException e) {
+      loss.note(e);
+      throw e;
+    }
   }
 
   @Override
   public void close() throws IOException {
     try {
+      loss.check();
       if (length > 0) {
         writeOut();
       }

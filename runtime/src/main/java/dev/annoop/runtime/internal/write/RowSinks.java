@@ -35,6 +35,9 @@ public final class RowSinks {
     if (spec.format == RowFormat.JSON) {
       return new JsonSink(out, row);
     }
+    if (spec.dialect != null || spec.nulls != null) {
+      return new DialectSink(out, spec, row, spreadsheet);
+    }
     OutputSpec.Builder text = new OutputSpec.Builder();
     text.delimiter = spec.cellDelimiter();
     text.spreadsheet = spreadsheet;

@@ -1,5 +1,4 @@
 package dev.annoop.runtime.internal.write;
-import dev.annoop.runtime.internal.task.GroupKeys;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import dev.annoop.runtime.Output;
 import dev.annoop.runtime.internal.fault.LostWrite;
 import dev.annoop.runtime.internal.spec.OutputSpec;
 import dev.annoop.runtime.internal.task.Counts;
+import dev.annoop.runtime.internal.task.GroupKeys;
 import dev.annoop.runtime.internal.task.TaskRuntime;
 import java.io.IOException;
 import java.util.HashMap;
@@ -66,8 +66,8 @@ public final class SideOutputs {
         }
         task.sideRecords.incrementAndGet();
         GroupKeys keys = task.groupKeys;
-writer.write(NullWritable.get(), keys == null ? value : keys.asValue(value));
-context.progress();
+        writer.write(NullWritable.get(), keys == null ? value : keys.asValue(value));
+        context.progress();
         count++;
       } catch (IOException | RuntimeException e) {
         loss.note(e);

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.avro;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.annoop.runtime.internal.row.FieldText;
 import dev.annoop.runtime.internal.row.Numbers;
 import dev.annoop.runtime.internal.row.Shape;
@@ -59,9 +61,13 @@ final class AvroEncoding implements DatumWriter<Object> {
         out.writeBytes((byte[]) value);
         break;
       case DECIMAL:
-        out.writeBytes(Numbers.unscaled(shape, value).toByteArray());
+        out.writeBytes(
+            shape.isDecimalAsText()
+                ? FieldText.of(shape, value).getBytes(UTF_8)
+                : Numbers.unscaled(shape, value).toByteArray());
         break;
       case DATE:
+      case TIME:
       case DATE_TIME:
       case INSTANT:
         out.writeLong(Times.ticks(shape, value));

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.fault.Refusal;
 import dev.annoop.runtime.internal.row.ColumnMatch;
-import dev.annoop.runtime.internal.row.OldCalendar;
 import dev.annoop.runtime.internal.row.OrderedWriter;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.row.WritersCalendar;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.table.BinaryRows;
 import dev.annoop.runtime.internal.table.RowSink;
@@ -26,9 +26,9 @@ import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
 import org.apache.avro.file.DataFileConstants;
-import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.DataFileWriter;
-import org.apache.avro.file.SeekableInput;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in Avro's container files. */
@@ -43,19 +43,18 @@ public final class AvroRows implements BinaryRows {
 
   @Override
   public RowSource read(StoredFile file, Shape row) throws IOException {
-    AvroValues values = new AvroValues();
-    DataFileReader<@Nullable Object[]> reader;
+    AvroBlocks blocks = new AvroBlocks(file);
+    Schema schema;
     try {
-      reader = new DataFileReader<>(new Stored(file), values);
-    } catch (EOFException | AvroRuntimeException e) {
-      throw damaged(e);
+      schema =
+          new Schema.Parser()
+              .setValidate(false)
+              .setValidateDefaults(false)
+              .parse(String.valueOf(blocks.metadata(DataFileConstants.SCHEMA)));
+    } catch (AvroRuntimeException e) {
+      throw new IOException("the Avro file's schema is damaged", e);
     }
-    values.start(row, new OldCalendar(reader::getMetaString));
-    if (file.start > 0) {
-      // Not from inside the header, whose metadata may hold the mark too.
-      reader.sync(Math.max(file.start, reader.previousSync() - DataFileConstants.SYNC_SIZE));
-    }
-    Schema schema = reader.getSchema();
+    AvroValues values = new AvroValues(schema, row, new WritersCalendar(blocks::metadata));
     List<String> columns =
         schema.getType() == Schema.Type.RECORD
             ? schema.getFields().stream().map(Schema.Field::name).collect(toList())
@@ -63,21 +62,25 @@ public final class AvroRows implements BinaryRows {
     BitSet present = ColumnMatch.taken(new ColumnMatch(row, columns).fields);
     return new RowSource() {
       private long count;
+      private BinaryDecoder block = DecoderFactory.get().binaryDecoder(new byte[0], null);
 
       @Override
       public @Nullable Object @Nullable [] next() throws IOException {
         try {
-          if (reader.pastSync(file.end)) {
-            return null;
+          while (blocks.records == 0) {
+            if (!block.isEnd()) {
+              throw AvroBlocks.damaged();
+            }
+            if (!blocks.next()) {
+              return null;
+            }
+            block = DecoderFactory.get().binaryDecoder(blocks.bytes, block);
           }
-          // The library takes a block that is cut short for the end of the file.
-          if (!reader.hasNext()) {
-            throw new EOFException();
-          }
+          blocks.records--;
           count++;
-          return reader.next(null);
-        } catch (EOFException | AvroRuntimeException e) {
-          throw damaged(e);
+          return values.read(block, blocks.bytes.length);
+        } catch (EOFException | AvroRuntimeException | IndexOutOfBoundsException e) {
+          throw new IOException("the Avro file is damaged", e);
         }
       }
 
@@ -91,12 +94,6 @@ public final class AvroRows implements BinaryRows {
         return file.position(count);
       }
     };
-  }
-
-  private static IOException damaged(Exception cause) {
-    return cause instanceof EOFException
-        ? new IOException("the Avro file is cut short")
-        : new IOException("the Avro file is damaged, or has a codec that is not installed", cause);
   }
 
   @Override
@@ -130,7 +127,10 @@ public final class AvroRows implements BinaryRows {
     Schema schema = new AvroSchemas().of(row);
     DataFileWriter<Object> writer =
         new DataFileWriter<>(new AvroEncoding(row))
-            .setCodec(codec(codec == null ? "snappy" : codec));
+            .setCodec(codec(codec == null ? "snappy" : codec))
+            // Without these, Hive would take the Julian calendar and its own zone.
+            .setMeta("writer.proleptic", "true")
+            .setMeta("writer.time.zone", "UTC");
     return new RowSink() {
       private boolean started;
 
@@ -169,37 +169,5 @@ public final class AvroRows implements BinaryRows {
         .putLong(hash.getMostSignificantBits())
         .putLong(hash.getLeastSignificantBits())
         .array();
-  }
-
-  private static final class Stored implements SeekableInput {
-    private final StoredFile file;
-
-    Stored(StoredFile file) {
-      this.file = file;
-    }
-
-    @Override
-    public void seek(long position) throws IOException {
-      file.in.seek(position);
-    }
-
-    @Override
-    public long tell() throws IOException {
-      return file.in.getPos();
-    }
-
-    @Override
-    public long length() {
-      return file.length;
-    }
-
-    @Override
-    public int read(byte[] buffer, int offset, int length) throws IOException {
-      return file.in.read(buffer, offset, length);
-    }
-
-    /** The task closes the file. */
-    @Override
-    public void close() {}
   }
 }

@@ -35,12 +35,16 @@ final class AvroSchemas {
       case BYTES:
         return Schema.create(Schema.Type.BYTES);
       case DECIMAL:
-        return LogicalTypes.decimal(Numbers.precision(shape), shape.scale)
-            .addToSchema(Schema.create(Schema.Type.BYTES));
+        return shape.isDecimalAsText()
+            ? Schema.create(Schema.Type.STRING)
+            : LogicalTypes.decimal(Numbers.precision(shape), shape.scale)
+                .addToSchema(Schema.create(Schema.Type.BYTES));
       case UUID:
         return logical(Schema.Type.STRING, "uuid");
       case DATE:
         return logical(Schema.Type.INT, "date");
+      case TIME:
+        return logical(Schema.Type.LONG, "time-micros");
       case DATE_TIME:
       case INSTANT:
         return logical(

@@ -1,13 +1,13 @@
 package dev.annoop.runtime.internal.avro;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.row.ColumnMatch;
 import dev.annoop.runtime.internal.row.Fit;
 import dev.annoop.runtime.internal.row.Kind;
-import dev.annoop.runtime.internal.row.OldCalendar;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.row.Times;
+import dev.annoop.runtime.internal.row.WritersCalendar;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -19,27 +19,26 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
-import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.Decoder;
+import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes a file's records into the raw form of a row. No class that a schema names is ever loaded.
  */
-final class AvroValues implements DatumReader<@Nullable Object[]> {
+final class AvroValues {
   private final Map<Shape, IdentityHashMap<Schema, int[]>> matches = new HashMap<>();
-  private Schema schema = Schema.create(Schema.Type.NULL);
-  private OldCalendar calendar = new OldCalendar(key -> null);
-  private @Nullable Shape row;
+  private final Schema schema;
+  private final WritersCalendar calendar;
+  private final Shape row;
 
-  @Override
-  public void setSchema(Schema written) {
-    schema = written;
-  }
+  /** No value can be longer than its block. */
+  private int blockLength;
 
-  void start(Shape wanted, OldCalendar filesCalendar) throws IOException {
-    row = wanted;
-    calendar = filesCalendar;
+  AvroValues(Schema schema, Shape wanted, WritersCalendar calendar) throws IOException {
+    this.schema = schema;
+    this.row = wanted;
+    this.calendar = calendar;
     if (schema.getType() == Schema.Type.RECORD) {
       fields(schema, wanted);
     } else if (!schema.isUnion()) {
@@ -47,10 +46,9 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
     }
   }
 
-  @Override
-  public @Nullable Object[] read(@Nullable Object[] reuse, Decoder in) throws IOException {
-    Shape wanted = requireNonNull(row);
-    Object value = value(schema, wanted, in);
+  @Nullable Object[] read(Decoder in, int lengthOfBlock) throws IOException {
+    blockLength = lengthOfBlock;
+    Object value = value(schema, row, in);
     if (value instanceof Object[]) {
       return (Object[]) value;
     }
@@ -106,9 +104,7 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
       case BYTES:
         return binary(type, bytes(in), shape);
       case FIXED:
-        byte[] fixed = new byte[type.getFixedSize()];
-        in.readFixed(fixed);
-        return binary(type, fixed, shape);
+        return binary(type, fixed(type.getFixedSize(), in), shape);
       case ENUM:
         return type.getEnumSymbols().get(in.readEnum());
       case INT:
@@ -139,15 +135,31 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
     return values;
   }
 
-  private static byte[] bytes(Decoder in) throws IOException {
-    return in.readBytes(null).array();
+  private byte[] bytes(Decoder in) throws IOException {
+    return fixed(in.readLong(), in);
   }
 
-  private static Object binary(Schema type, byte[] bytes, Shape shape) {
+  private byte[] fixed(long length, Decoder in) throws IOException {
+    if (length < 0 || length > blockLength) {
+      throw AvroBlocks.damaged();
+    }
+    byte[] bytes = new byte[(int) length];
+    in.readFixed(bytes);
+    return bytes;
+  }
+
+  private Object binary(Schema type, byte[] bytes, Shape shape) throws IOException {
     String logical = type.getProp("logicalType");
     if ("decimal".equals(logical)) {
       Object scale = type.getObjectProp("scale");
       return new BigDecimal(new BigInteger(bytes), scale == null ? 0 : ((Number) scale).intValue());
+    }
+    if ("big-decimal".equals(logical)) {
+      Decoder parts = DecoderFactory.get().binaryDecoder(bytes, null);
+      return new BigDecimal(new BigInteger(bytes(parts)), parts.readInt());
+    }
+    if ("duration".equals(logical) && shape.kind != Kind.BYTES) {
+      return Fit.Fault.mismatch("Avro's duration", shape);
     }
     return "uuid".equals(logical) && type.getType() == Schema.Type.FIXED
         ? Fit.uuid(bytes)
@@ -155,12 +167,15 @@ final class AvroValues implements DatumReader<@Nullable Object[]> {
   }
 
   private Object whole(@Nullable String logical, long value) {
-    if (logical == null || !logical.contains("timestamp-")) {
+    if (logical == null || !(logical.startsWith("time-") || logical.contains("timestamp-"))) {
       return "date".equals(logical) ? calendar.date((int) value) : (Object) value;
     }
-    return calendar.time(
-        value,
-        logical.endsWith("millis") ? 1000 : logical.endsWith("micros") ? 1_000_000 : 1_000_000_000,
-        !logical.startsWith("local"));
+    long perSecond =
+        logical.endsWith("millis") ? 1000 : logical.endsWith("micros") ? 1_000_000 : 1_000_000_000;
+    return logical.startsWith("time-")
+        ? Times.timeOfDay(value, perSecond)
+        : logical.equals("timestamp-millis")
+            ? calendar.millis(value)
+            : calendar.time(value, perSecond, !logical.startsWith("local"));
   }
 }

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.bytes.Piece;
 import dev.annoop.runtime.internal.fault.Refusal;
-import dev.annoop.runtime.internal.row.OldCalendar;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.row.WritersCalendar;
 import dev.annoop.runtime.internal.spec.Heap;
 import dev.annoop.runtime.internal.table.BinaryRows;
 import dev.annoop.runtime.internal.table.RowSink;
@@ -16,8 +16,10 @@ import java.io.OutputStream;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
-import org.apache.parquet.hadoop.CodecFactory;
+import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ColumnIOFactory;
@@ -31,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 /** Rows in Parquet files. */
 public final class ParquetRows implements BinaryRows {
   private final PlainParquetConfiguration settings = new PlainParquetConfiguration();
-  private final SharedCodecs codecs = new SharedCodecs(settings);
 
   /** A chunk has the row groups whose middle it holds. */
   @Override
@@ -48,14 +49,18 @@ public final class ParquetRows implements BinaryRows {
               new Stored(file),
               ParquetReadOptions.builder(settings)
                   .withRange(file.start, file.end)
-                  .withCodecFactory(codecs)
+                  .withCodecFactory(new PageCodecs(file))
                   .usePageChecksumVerification()
                   .withUseHadoopVectoredIo(false)
                   .build());
     } catch (RuntimeException e) {
-      throw new IOException("it is not a Parquet file, or is cut short or encrypted", e);
+      throw explain("it is not a Parquet file, or is cut short", e);
     }
-    return new Source(reader, row, file);
+    try {
+      return new Source(reader, row, file);
+    } catch (RuntimeException e) {
+      throw explain("the Parquet file is damaged", e);
+    }
   }
 
   @Override
@@ -89,23 +94,17 @@ public final class ParquetRows implements BinaryRows {
     return new ParquetSink(out, row, codec(codec == null ? "snappy" : codec), heap);
   }
 
-  @Override
-  public void close() {
-    codecs.releaseAll();
-  }
-
-  /** Making a decompressor costs more than reading a small file, so a task's files share them. */
-  private static final class SharedCodecs extends CodecFactory {
-    SharedCodecs(PlainParquetConfiguration settings) {
-      super(settings, 0);
+  /** Encryption and limits are no damage, so a file with either is never skipped. */
+  private static IOException explain(String damage, RuntimeException failure) {
+    for (Throwable link = failure; link != null; link = link.getCause()) {
+      if (link instanceof Refusal) {
+        return (Refusal) link;
+      }
+      if (link instanceof ParquetCryptoRuntimeException) {
+        return new Refusal("it is encrypted, and Annoop has no keys for it.", failure);
+      }
     }
-
-    @Override
-    public void release() {}
-
-    void releaseAll() {
-      super.release();
-    }
+    return new IOException(damage, failure);
   }
 
   private static final class Source implements RowSource {
@@ -122,10 +121,19 @@ public final class ParquetRows implements BinaryRows {
       this.reader = reader;
       this.stored = stored;
       projection =
-          new Projection(file.getSchema(), row, new OldCalendar(file.getKeyValueMetaData()::get));
+          new Projection(
+              file.getSchema(), row, new WritersCalendar(file.getKeyValueMetaData()::get));
       reader.setRequestedSchema(projection.schema);
       columns =
           new ColumnIOFactory(file.getCreatedBy()).getColumnIO(projection.schema, file.getSchema());
+      for (BlockMetaData group : reader.getRowGroups()) {
+        stored.checkFitsHeap(
+            "row group",
+            group.getColumns().stream()
+                .filter(chunk -> projection.schema.containsPath(chunk.getPath().toArray()))
+                .mapToLong(ColumnChunkMetaData::getTotalSize)
+                .sum());
+      }
     }
 
     @Override
@@ -143,8 +151,7 @@ public final class ParquetRows implements BinaryRows {
         number++;
         return requireNonNull(group).read();
       } catch (RuntimeException e) {
-        throw new IOException(
-            "the Parquet file is damaged, or has a codec that is not installed", e);
+        throw explain("the Parquet file is damaged", e);
       }
     }
 

@@ -75,6 +75,7 @@ final class ParquetSchemas {
       case DATE:
         return INT32;
       case LONG:
+      case TIME:
       case DATE_TIME:
       case INSTANT:
         return INT64;
@@ -83,7 +84,7 @@ final class ParquetSchemas {
       case DOUBLE:
         return PrimitiveTypeName.DOUBLE;
       case DECIMAL:
-        return FIXED_LEN_BYTE_ARRAY;
+        return shape.isDecimalAsText() ? BINARY : FIXED_LEN_BYTE_ARRAY;
       default:
         return BINARY;
     }
@@ -103,20 +104,26 @@ final class ParquetSchemas {
       case SHORT:
         return LogicalTypeAnnotation.intType(Short.SIZE, true);
       case DECIMAL:
-        return LogicalTypeAnnotation.decimalType(shape.scale, Numbers.precision(shape));
+        return shape.isDecimalAsText()
+            ? LogicalTypeAnnotation.stringType()
+            : LogicalTypeAnnotation.decimalType(shape.scale, Numbers.precision(shape));
       case DATE:
         return LogicalTypeAnnotation.dateType();
+      case TIME:
+        return LogicalTypeAnnotation.timeType(false, unit(shape));
       case DATE_TIME:
       case INSTANT:
-        return LogicalTypeAnnotation.timestampType(
-            shape.kind == Kind.INSTANT,
-            shape.keepsNanos()
-                ? LogicalTypeAnnotation.TimeUnit.NANOS
-                : LogicalTypeAnnotation.TimeUnit.MICROS);
+        return LogicalTypeAnnotation.timestampType(shape.kind == Kind.INSTANT, unit(shape));
       default:
         return physical(shape) == BINARY && shape.kind != Kind.BYTES
             ? LogicalTypeAnnotation.stringType()
             : null;
     }
+  }
+
+  private static LogicalTypeAnnotation.TimeUnit unit(Shape shape) {
+    return shape.keepsNanos()
+        ? LogicalTypeAnnotation.TimeUnit.NANOS
+        : LogicalTypeAnnotation.TimeUnit.MICROS;
   }
 }

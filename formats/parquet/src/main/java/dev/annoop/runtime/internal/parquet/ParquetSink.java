@@ -18,18 +18,28 @@ import org.apache.parquet.io.PositionOutputStream;
 
 /** One Parquet file, written to a stream. */
 final class ParquetSink implements RowSink {
+  /** How many times its stored size a dictionary of short strings takes as objects. */
+  private static final int DICTIONARY_OVERHEAD = 16;
+
   private final ParquetWriter<Object> writer;
 
   ParquetSink(OutputStream out, Shape row, CompressionCodecName codec, Heap heap)
       throws IOException {
-    // A row group is held in memory until it is full.
+    // A row group is held in memory until it is full, and so are each column's page and dictionary.
+    long forColumn = heap.bytes / 16 / ParquetSchemas.of(row).getColumns().size();
     writer =
         new Builder(new Target(new FSDataOutputStream(out, null)), new ParquetEncoding(row))
             .withConf(new PlainParquetConfiguration())
             .withCompressionCodec(codec)
             .withRowGroupSize(Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8))
+            .withPageSize(atMostAPage(forColumn))
+            .withDictionaryPageSize(atMostAPage(forColumn / DICTIONARY_OVERHEAD))
             .withMinRowCountForPageSizeCheck(10)
             .build();
+  }
+
+  private static int atMostAPage(long bytes) {
+    return (int) Math.max(256, Math.min(ParquetWriter.DEFAULT_PAGE_SIZE, bytes));
   }
 
   @Override

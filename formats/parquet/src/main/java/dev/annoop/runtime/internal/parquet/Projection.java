@@ -7,8 +7,8 @@ import dev.annoop.runtime.internal.hadoop.Classes;
 import dev.annoop.runtime.internal.row.ColumnMatch;
 import dev.annoop.runtime.internal.row.Fit;
 import dev.annoop.runtime.internal.row.Kind;
-import dev.annoop.runtime.internal.row.OldCalendar;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.row.WritersCalendar;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,11 +37,11 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
   /** The row's fields that the file has. */
   final BitSet present;
 
-  private final OldCalendar calendar;
+  private final WritersCalendar calendar;
   private final GroupConverter root;
   private @Nullable Object[] current = {};
 
-  Projection(MessageType file, Shape row, OldCalendar calendar) throws IOException {
+  Projection(MessageType file, Shape row, WritersCalendar calendar) throws IOException {
     this.calendar = calendar;
     Node node = row(file, row, values -> current = (Object[]) requireNonNull(values));
     schema = new MessageType(file.getName(), node.type.asGroupType().getFields());

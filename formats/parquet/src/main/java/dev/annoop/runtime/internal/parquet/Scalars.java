@@ -2,13 +2,16 @@ package dev.annoop.runtime.internal.parquet;
 
 import dev.annoop.runtime.internal.row.Fit;
 import dev.annoop.runtime.internal.row.Kind;
-import dev.annoop.runtime.internal.row.OldCalendar;
 import dev.annoop.runtime.internal.row.Shape;
+import dev.annoop.runtime.internal.row.Times;
+import dev.annoop.runtime.internal.row.WritersCalendar;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.parquet.io.api.Binary;
@@ -16,9 +19,12 @@ import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.EnumLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.Float16LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
-import org.apache.parquet.schema.LogicalTypeAnnotation.IntervalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.JsonLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.StringLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UUIDLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
@@ -28,13 +34,28 @@ import org.jspecify.annotations.Nullable;
 final class Scalars extends PrimitiveConverter {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
+  /** Any other, such as an interval or a geometry, is only bytes to Annoop. */
+  private static final List<Class<?>> UNDERSTOOD =
+      Arrays.asList(
+          StringLogicalTypeAnnotation.class,
+          EnumLogicalTypeAnnotation.class,
+          JsonLogicalTypeAnnotation.class,
+          UUIDLogicalTypeAnnotation.class,
+          IntLogicalTypeAnnotation.class,
+          DecimalLogicalTypeAnnotation.class,
+          Float16LogicalTypeAnnotation.class,
+          DateLogicalTypeAnnotation.class,
+          TimeLogicalTypeAnnotation.class,
+          TimestampLogicalTypeAnnotation.class);
+
   private final PrimitiveType type;
   private final @Nullable LogicalTypeAnnotation logical;
   private final Shape wanted;
-  private final OldCalendar calendar;
+  private final WritersCalendar calendar;
   private final Consumer<@Nullable Object> out;
 
-  Scalars(PrimitiveType type, Shape wanted, OldCalendar calendar, Consumer<@Nullable Object> out) {
+  Scalars(
+      PrimitiveType type, Shape wanted, WritersCalendar calendar, Consumer<@Nullable Object> out) {
     this.type = type;
     this.logical = type.getLogicalTypeAnnotation();
     this.wanted = wanted;
@@ -43,8 +64,8 @@ final class Scalars extends PrimitiveConverter {
     boolean unfit =
         wanted.kind.isNested()
             || (wanted.kind != Kind.BYTES
-                && (logical instanceof Float16LogicalTypeAnnotation
-                    || logical instanceof IntervalLogicalTypeAnnotation));
+                && logical != null
+                && !UNDERSTOOD.contains(logical.getClass()));
     this.out =
         unfit
             ? value ->
@@ -85,17 +106,22 @@ final class Scalars extends PrimitiveConverter {
       out.accept(BigDecimal.valueOf(value, ((DecimalLogicalTypeAnnotation) logical).getScale()));
     } else if (logical instanceof TimestampLogicalTypeAnnotation) {
       TimestampLogicalTypeAnnotation time = (TimestampLogicalTypeAnnotation) logical;
-      long perSecond =
-          time.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS
-              ? 1000
-              : time.getUnit() == LogicalTypeAnnotation.TimeUnit.MICROS ? 1_000_000 : 1_000_000_000;
-      out.accept(calendar.time(value, perSecond, time.isAdjustedToUTC()));
+      out.accept(calendar.time(value, perSecond(time.getUnit()), time.isAdjustedToUTC()));
+    } else if (logical instanceof TimeLogicalTypeAnnotation) {
+      out.accept(
+          Times.timeOfDay(value, perSecond(((TimeLogicalTypeAnnotation) logical).getUnit())));
     } else {
       out.accept(
           value < 0 && isUnsigned()
               ? new BigDecimal(Long.toUnsignedString(value))
               : (Object) value);
     }
+  }
+
+  private static long perSecond(LogicalTypeAnnotation.TimeUnit unit) {
+    return unit == LogicalTypeAnnotation.TimeUnit.MILLIS
+        ? 1000
+        : unit == LogicalTypeAnnotation.TimeUnit.MICROS ? 1_000_000 : 1_000_000_000;
   }
 
   private boolean isUnsigned() {
@@ -110,6 +136,8 @@ final class Scalars extends PrimitiveConverter {
       out.accept(
           new BigDecimal(
               new BigInteger(bytes), ((DecimalLogicalTypeAnnotation) logical).getScale()));
+    } else if (logical instanceof Float16LogicalTypeAnnotation && wanted.kind != Kind.BYTES) {
+      out.accept(fromHalf(value.get2BytesLittleEndian()));
     } else if (logical instanceof UUIDLogicalTypeAnnotation) {
       out.accept(Fit.uuid(bytes));
     } else if (type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
@@ -117,6 +145,17 @@ final class Scalars extends PrimitiveConverter {
     } else {
       out.accept(Fit.bytesOrText(bytes, wanted));
     }
+  }
+
+  /** IEEE 754's half precision: a sign, five bits of exponent and ten of fraction. */
+  private static float fromHalf(short bits) {
+    int exponent = bits >> 10 & 0x1F;
+    int fraction = bits & 0x3FF;
+    float size =
+        exponent == 0x1F
+            ? (fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN)
+            : Math.scalb((float) (exponent == 0 ? 2 * fraction : 0x400 + fraction), exponent - 25);
+    return bits < 0 ? -size : size;
   }
 
   private static Instant int96(ByteBuffer bytes) {

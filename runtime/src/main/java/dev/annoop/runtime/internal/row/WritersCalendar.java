@@ -14,10 +14,11 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spark before 3.0, Spark in its legacy mode, and some Hive count old dates in the Julian calendar.
- * Their files say so, and this gives the dates that they meant.
+ * The calendar and the zone that a file's metadata gives, and the dates and times that its writer
+ * meant by them. Spark before 3.0, Spark in its legacy mode and Hive count old dates in the Julian
+ * calendar. Hive stores a clock's reading as the instant that it was in the writer's zone.
  */
-public final class OldCalendar {
+public final class WritersCalendar {
   private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
   /** Before this, the old classes also differ from java.time in the offsets of zones. */
@@ -26,17 +27,24 @@ public final class OldCalendar {
   private final boolean dates;
   private final boolean int96;
   private final @Nullable String zone;
+  private final @Nullable String hivesZone;
 
-  public OldCalendar(Function<String, @Nullable String> metadata) {
+  /** Whether Hive took the zone's offsets from {@link TimeZone}, which has no local mean time. */
+  private final boolean hivesOldOffsets;
+
+  public WritersCalendar(Function<String, @Nullable String> metadata) {
     String spark = metadata.apply("org.apache.spark.version");
     dates =
         metadata.apply("org.apache.spark.legacyDateTime") != null
             || (spark != null && spark.compareTo("3.0") < 0)
-            || "false".equals(metadata.apply("writer.date.proleptic"));
+            || "false".equals(metadata.apply("writer.date.proleptic"))
+            || "false".equals(metadata.apply("writer.proleptic"));
     int96 =
         metadata.apply("org.apache.spark.legacyINT96") != null
             || (spark != null && spark.compareTo("3.1") < 0);
     zone = metadata.apply("org.apache.spark.timeZone");
+    hivesZone = metadata.apply("writer.time.zone");
+    hivesOldOffsets = "true".equals(metadata.apply("writer.zone.conversion.legacy"));
   }
 
   public LocalDate date(int days) {
@@ -54,9 +62,38 @@ public final class OldCalendar {
     return !instant ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : dates ? rebased(time) : time;
   }
 
+  /** Avro's {@code timestamp-millis}, the one type that Hive writes its times in. */
+  public Object millis(long ticks) {
+    return hivesZone == null
+        ? time(ticks, 1000, true)
+        : ofHive(Instant.ofEpochMilli(ticks), hivesZone, dates);
+  }
+
   public Object int96(Instant time) {
+    if (hivesZone != null) {
+      return ofHive(time, hivesZone, true);
+    }
     Object meant = int96 ? rebased(time) : time;
-    return meant instanceof Instant ? new Times.Either((Instant) meant) : meant;
+    return meant instanceof Instant ? Times.Either.inUtc((Instant) meant) : meant;
+  }
+
+  private Object ofHive(Instant stored, String zoneName, boolean julian) {
+    ZoneId writers = ZoneId.of(zoneName, ZoneId.SHORT_IDS);
+    if (!hivesOldOffsets && !stored.isBefore(AGREED)) {
+      return new Times.Either(stored, LocalDateTime.ofInstant(stored, writers));
+    }
+    Instant shifted =
+        stored.plusMillis(
+            hivesOldOffsets
+                ? TimeZone.getTimeZone(writers).getOffset(stored.toEpochMilli())
+                : 1000L * writers.getRules().getOffset(stored).getTotalSeconds());
+    LocalDateTime local =
+        julian
+            ? asWritten(shifted.toEpochMilli(), "UTC")
+                .withNano(stored.get(ChronoField.NANO_OF_SECOND))
+            : LocalDateTime.ofInstant(shifted, ZoneOffset.UTC);
+    return new Times.Either(
+        stored.isBefore(AGREED) ? local.atZone(writers).toInstant() : stored, local);
   }
 
   private Object rebased(Instant time) {

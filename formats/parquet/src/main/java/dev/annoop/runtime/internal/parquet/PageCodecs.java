@@ -1,0 +1,125 @@
+package dev.annoop.runtime.internal.parquet;
+
+import com.github.luben.zstd.Zstd;
+import dev.annoop.runtime.internal.bytes.Streams;
+import dev.annoop.runtime.internal.fault.Refusal;
+import dev.annoop.runtime.internal.table.StoredFile;
+import io.airlift.compress.lz4.Lz4Decompressor;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.brotli.dec.BrotliInputStream;
+import org.xerial.snappy.Snappy;
+
+/**
+ * Decompresses the pages of one file. The library's own factory needs Hadoop's codecs, has none for
+ * Brotli, and gives a page as much memory as its header asks for.
+ */
+final class PageCodecs implements CompressionCodecFactory {
+  private final StoredFile file;
+
+  PageCodecs(StoredFile file) {
+    this.file = file;
+  }
+
+  @Override
+  public BytesInputCompressor getCompressor(CompressionCodecName codec) {
+    throw new UnsupportedOperationException("These codecs only read.");
+  }
+
+  @Override
+  public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
+    return new BytesInputDecompressor() {
+      @Override
+      public BytesInput decompress(BytesInput page, int size) throws IOException {
+        if (codec == CompressionCodecName.UNCOMPRESSED) {
+          return page;
+        }
+        if (size > file.largestBlock()) {
+          throw file.tooLarge("page");
+        }
+        byte[] stored = new byte[Math.toIntExact(page.size())];
+        Streams.fill(page.toInputStream(), stored, 0);
+        byte[] plain = new byte[size];
+        if (size > 0 && decode(codec, stored, plain) != size) {
+          throw new IOException("a page has another size than its header says");
+        }
+        return BytesInput.from(plain);
+      }
+
+      @Override
+      public void decompress(ByteBuffer in, int storedSize, ByteBuffer out, int size) {
+        throw new UnsupportedOperationException("Pages are read into the heap.");
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  /** Returns how many bytes the page has. */
+  private static long decode(CompressionCodecName codec, byte[] stored, byte[] plain)
+      throws IOException {
+    switch (codec) {
+      case SNAPPY:
+        // The library would write past the end of the array.
+        return Snappy.uncompressedLength(stored) != plain.length
+            ? -1
+            : Snappy.uncompress(stored, 0, stored.length, plain, 0);
+      case ZSTD:
+        return Zstd.decompress(plain, stored);
+      case GZIP:
+        return fill(new GZIPInputStream(new ByteArrayInputStream(stored), 8192), plain);
+      case BROTLI:
+        return fill(new BrotliInputStream(new ByteArrayInputStream(stored)), plain);
+      case LZ4:
+        return hasHadoopsFrames(stored, plain.length)
+            ? fromHadoopsFrames(stored, plain)
+            : decode(CompressionCodecName.LZ4_RAW, stored, plain);
+      case LZ4_RAW:
+        return new Lz4Decompressor().decompress(stored, 0, stored.length, plain, 0, plain.length);
+      default:
+        throw new Refusal("its codec " + codec + " is not one that Annoop reads.");
+    }
+  }
+
+  /** Reads to the stream's end, where its checksum is. */
+  private static int fill(InputStream stream, byte[] plain) throws IOException {
+    try (InputStream in = stream) {
+      int length = Streams.fill(in, plain, 0);
+      return in.read() < 0 ? length : -1;
+    }
+  }
+
+  /** Some writers have used the same name for LZ4 with no frames. */
+  private static boolean hasHadoopsFrames(byte[] stored, int size) {
+    ByteBuffer in = ByteBuffer.wrap(stored);
+    return stored.length > Long.BYTES
+        && Integer.toUnsignedLong(in.getInt()) <= size
+        && Integer.toUnsignedLong(in.getInt()) <= in.remaining();
+  }
+
+  /** A frame is its plain size and then its chunks, each after its own stored size. */
+  private static int fromHadoopsFrames(byte[] stored, byte[] plain) {
+    ByteBuffer in = ByteBuffer.wrap(stored);
+    int length = 0;
+    while (in.hasRemaining()) {
+      for (int end = length + in.getInt(); length < end; ) {
+        int chunk = in.getInt();
+        length +=
+            new Lz4Decompressor()
+                .decompress(stored, in.position(), chunk, plain, length, plain.length - length);
+        in.position(in.position() + chunk);
+      }
+    }
+    return length;
+  }
+
+  @Override
+  public void release() {}
+}
