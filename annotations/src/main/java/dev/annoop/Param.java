@@ -11,8 +11,8 @@ import java.lang.annotation.Target;
  * becomes the option {@code --min-length}; without the option it keeps its value.
  *
  * <p>The field is not private, static or final. Its type is {@code String}, a primitive or its box,
- * an enum, {@code Pattern}, {@code BigDecimal}, {@code LocalDate}, {@code LocalDateTime} or {@code
- * Instant}.
+ * an enum, {@code Pattern}, {@code BigDecimal}, {@code LocalDate}, {@code LocalTime}, {@code
+ * LocalDateTime} or {@code Instant}.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -11,9 +11,9 @@ import java.lang.annotation.Target;
  * as a key, as a value and as a row of a file.
  *
  * <p>Its fields are primitives, boxes, {@code String}, {@code byte[]}, {@code BigDecimal}, enums,
- * {@code UUID}, {@code LocalDate}, {@code LocalDateTime}, {@code Instant}, other rows, and {@code
- * List} or {@code Map<String, ...>} of those. Static and transient fields are left out. As a key, a
- * row sorts field by field.
+ * {@code UUID}, {@code LocalDate}, {@code LocalTime}, {@code LocalDateTime}, {@code Instant}, other
+ * rows, and {@code List} or {@code Map<String, ...>} of those. Static and transient fields are left
+ * out. As a key, a row sorts field by field.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

@@ -2,21 +2,24 @@ package dev.annoop.runtime.internal.collect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.files.Futures;
 import dev.annoop.runtime.internal.text.Sizes;
 import java.io.EOFException;
+import java.io.IOError;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.IFileInputStream;
 import org.apache.hadoop.mapred.IndexRecord;
 import org.apache.hadoop.mapred.JobConf;
@@ -92,7 +95,7 @@ final class Fetching implements MergeManager<Object, Object> {
       file = create(Math.min(size, FILE_SIZE));
       files.put(fetcher, file);
     }
-    return new Arrival(map, size, file);
+    return new Arrival(map, size, fetcher, file);
   }
 
   /** Hadoop ends the reduce task for a failure here, and blames no map task. */
@@ -132,16 +135,6 @@ final class Fetching implements MergeManager<Object, Object> {
       return failedFolders.contains(path.getParent());
     }
 
-    /** Tells a failure of the disk from one of the fetch, so that the next goes to another. */
-    void write(Futures.Work writing) throws IOException {
-      try {
-        writing.run();
-      } catch (IOException | FSError e) {
-        failedFolders.add(path.getParent());
-        throw new IOException("Cannot write " + path, e);
-      }
-    }
-
     /** What the file has taken whole is on the disk already. */
     void close() {
       try {
@@ -153,12 +146,46 @@ final class Fetching implements MergeManager<Object, Object> {
   }
 
   private final class Arrival extends MapOutput<Object, Object> {
-    private final OpenFile file;
+    private final int fetcher;
+    private OpenFile file;
+    private long start;
+    private long written;
     private @Nullable IndexRecord place;
 
-    Arrival(TaskAttemptID map, long size, OpenFile file) {
+    Arrival(TaskAttemptID map, long size, int fetcher, OpenFile file) {
       super(map, size, true);
+      this.fetcher = fetcher;
       this.file = file;
+    }
+
+    /** Hadoop would blame the map task for an exception, so a disk's failure is dealt with here. */
+    private void append(byte[] bytes, int from, int count) {
+      while (true) {
+        try {
+          file.out.write(bytes, from, count);
+          file.out.flush();
+          written += count;
+          return;
+        } catch (IOException | FSError e) {
+          failedFolders.add(file.path.getParent());
+          moveToAnotherDisk();
+        }
+      }
+    }
+
+    private void moveToAnotherDisk() {
+      OpenFile failed = file;
+      failed.close();
+      try (FSDataInputStream in = FileSystem.getLocal(job).getRaw().open(failed.path)) {
+        file = create(getSize());
+        files.put(fetcher, file);
+        in.seek(start);
+        IOUtils.copyBytes(in, file.out, written, false);
+        start = 0;
+      } catch (IOException e) {
+        // An error ends this attempt of the reduce task.
+        throw new IOError(e);
+      }
     }
 
     @Override
@@ -170,26 +197,38 @@ final class Fetching implements MergeManager<Object, Object> {
         ShuffleClientMetrics metrics,
         Reporter reporter)
         throws IOException {
-      long start = file.out.getPos();
+      start = file.out.getPos();
+      FSDataOutputStream stored =
+          new FSDataOutputStream(
+              new OutputStream() {
+                @Override
+                public void write(int b) {
+                  write(new byte[] {(byte) b}, 0, 1);
+                }
+
+                @Override
+                public void write(byte[] bytes, int from, int count) {
+                  append(bytes, from, count);
+                }
+              },
+              null,
+              start);
       // Damage that is found here makes Hadoop fetch again, or run the map task again.
       IFileInputStream checked = new IFileInputStream(input, storedLength, job);
       FSDataOutputStream out =
-          IntermediateEncryptedStream.wrapIfNecessary(job, file.out, false, file.path);
+          IntermediateEncryptedStream.wrapIfNecessary(job, stored, false, file.path);
       byte[] block = new byte[(int) Math.min(BLOCK, storedLength)];
       for (long left = storedLength; left > 0; ) {
         int count = checked.readWithChecksum(block, 0, (int) Math.min(left, block.length));
         if (count < 0) {
           throw new EOFException("The output of " + getMapId() + " is cut short.");
         }
-        file.write(() -> out.write(block, 0, count));
+        out.write(block, 0, count);
         left -= count;
         metrics.inputBytes(count);
         reporter.progress();
       }
-      if (out != file.out) {
-        file.write(out::close);
-      }
-      file.write(file.out::flush);
+      out.close();
       int padding = CryptoUtils.cryptoPadding(job);
       place = new IndexRecord(start, rawLength + padding, storedLength + padding);
     }

@@ -26,6 +26,9 @@ final class CsvBoundary {
     AFTER_CR
   }
 
+  /** Inside a row that is too long. The chunk in which that starts reports it. */
+  private static final long NOWHERE = Long.MAX_VALUE;
+
   private final byte separator;
   private final boolean spaceAfter;
   private final boolean backslashes;
@@ -43,7 +46,8 @@ final class CsvBoundary {
   }
 
   /**
-   * The start of a row past {@code from}, which is where the stream is; or the file's length.
+   * The start of a row past {@code from}, which is where the stream is; or at least the file's
+   * length.
    *
    * @param patience after this many bytes, takes the first line for a row's start
    */
@@ -51,7 +55,7 @@ final class CsvBoundary {
       InputStream in, long from, RowSpec spec, CsvHeader header, int longestRow, long patience)
       throws IOException {
     if (spec.dialect == Dialect.COPY) {
-      return afterBareLineFeed(in, from);
+      return afterBareLineFeed(in, from, longestRow);
     }
     boolean backslashes = spec.dialect == Dialect.SPARK;
     // Until the first line ends, no cell can start and so no quote counts.
@@ -65,6 +69,9 @@ final class CsvBoundary {
         if (inside == null) {
           outside.take(b, position);
           if (outside.firstRow < 0) {
+            if (position - from > longestRow + 2L) {
+              return NOWHERE;
+            }
             continue;
           }
           if (!spec.quotes()) {
@@ -99,13 +106,16 @@ final class CsvBoundary {
   }
 
   /** Whether the first bytes are escaped is unknown until one that is no backslash has gone by. */
-  private static long afterBareLineFeed(InputStream stream, long from) throws IOException {
+  private static long afterBareLineFeed(InputStream stream, long from, int longestRow)
+      throws IOException {
     InputStream in = new BufferedInputStream(stream);
     long position = from;
     boolean known = false;
     boolean escaped = false;
     for (int b; (b = in.read()) >= 0; ) {
-      position++;
+      if (position++ - from > longestRow + 2L) {
+        return NOWHERE;
+      }
       if (known && !escaped && b == '\n') {
         break;
       }

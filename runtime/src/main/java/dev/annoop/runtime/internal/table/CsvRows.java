@@ -97,13 +97,15 @@ public final class CsvRows implements RowSource {
   private long boundary(Piece chunk, long cut) throws IOException {
     return cut < firstRow
         ? firstRow
-        : CsvBoundary.after(
-            file.from(chunk, cut),
-            cut,
-            spec,
-            header,
-            file.longestRow,
-            chunk.isWindow() ? WINDOW_PATIENCE : Long.MAX_VALUE);
+        : Math.min(
+            chunk.fileLength,
+            CsvBoundary.after(
+                file.from(chunk, cut),
+                cut,
+                spec,
+                header,
+                file.longestRow,
+                chunk.isWindow() ? WINDOW_PATIENCE : Long.MAX_VALUE));
   }
 
   private CsvHeader findHeader() throws IOException {
