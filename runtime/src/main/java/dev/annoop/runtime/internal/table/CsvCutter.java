@@ -181,9 +181,9 @@ final class CsvCutter {
 
   private String unescape(String text) throws UnfitRecord {
     StringBuilder plain = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      char next = i + 1 < text.length() ? text.charAt(i + 1) : 'x';
+    for (int i = 0; i < text.length(); ) {
+      char c = text.charAt(i++);
+      char next = i < text.length() ? text.charAt(i) : 'x';
       if (c != '\\' || (escapesInQuotes && next != '"' && next != '\\')) {
         plain.append(c);
         continue;

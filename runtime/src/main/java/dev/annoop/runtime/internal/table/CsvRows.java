@@ -282,7 +282,7 @@ public final class CsvRows implements RowSource {
         return new Fit.Fault(String.valueOf(e.getMessage()));
       }
     }
-    boolean empty = kind == Kind.CHAR || guesses == null ? text.isEmpty() : text.trim().isEmpty();
+    boolean empty = (kind == Kind.CHAR || guesses == null) ? text.isEmpty() : text.trim().isEmpty();
     if (shape.decimalComma && !empty) {
       return Numbers.fromDecimalComma(text.trim());
     }
