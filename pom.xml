@@ -20,12 +20,14 @@
     <module>annotations</module>
     <module>processor</module>
     <module>runtime</module>
+    <module>processor/tests</module>
     <module>formats/avro</module>
     <module>formats/parquet</module>
     <module>formats/examples</module>
     <module>testing</module>
     <module>job-parent</module>
     <module>example-jobs</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>
@@ -33,9 +35,17 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>8</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <!-- How many JVMs run tests at once. -->
+    <forks>2</forks>
     <hadoop.version>3.5.0</hadoop.version>
     <!-- For hadoop-streaming and hadoop-mapreduce-examples, which tests run on hadoop.version. -->
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
+    <commons-compress.version>1.28.0</commons-compress.version>
+    <xz.version>1.12</xz.version>
+    <lz4-java.version>1.8.0</lz4-java.version>
+    <parquet-hadoop.version>1.18.2</parquet-hadoop.version>
+    <duckdb_jdbc.version>1.5.5.1</duckdb_jdbc.version>
+    <mockito-core.version>4.11.0</mockito-core.version>
     <!-- Without -options, JDK 21 and later warn that release 8 is old. -->
     <lint>-Xlint:all,-options</lint>
     <javadoc.excluded>*.internal:*.internal.*:dev.annoop.processor.*</javadoc.excluded>
@@ -106,6 +116,9 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <forkCount>${forks}</forkCount>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -115,6 +128,8 @@
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
           <configuration>
+            <!-- Otherwise a rebuild would shade the last shaded jar. -->
+            <forceCreation>true</forceCreation>
             <archive>
               <manifestEntries>
                 <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
@@ -125,6 +140,9 @@
         <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.1</version>
+          <configuration>
+            <createDependencyReducedPom>false</createDependencyReducedPom>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>

@@ -41,7 +41,7 @@
     </dependency>
     <dependency>
       <groupId>dev.annoop</groupId>
-      <artifactId>annoop-example-jobs</artifactId>
+      <artifactId>annoop-integration-tests</artifactId>
       <version>${project.version}</version>
       <classifier>tests</classifier>
       <scope>provided</scope>
@@ -70,7 +70,7 @@
     <dependency>
       <groupId>org.mockito</groupId>
       <artifactId>mockito-core</artifactId>
-      <version>4.11.0</version>
+      <version>${mockito-core.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -82,7 +82,7 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
-      <version>1.18.2</version>
+      <version>${parquet-hadoop.version}</version>
       <scope>provided</scope>
       <exclusions>
         <exclusion>
@@ -94,7 +94,7 @@
     <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.5.1</version>
+      <version>${duckdb_jdbc.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

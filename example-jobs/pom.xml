@@ -13,13 +13,6 @@
   <properties>
     <module.name>dev.annoop.examples</module.name>
     <maven.deploy.skip>true</maven.deploy.skip>
-    <faults.tag>faults</faults.tag>
-    <stores.tag>stores</stores.tag>
-    <spark.tag>spark</spark.tag>
-    <peers.tag>peers</peers.tag>
-    <gradle.tag>gradle</gradle.tag>
-    <clusters.tag>clusters</clusters.tag>
-    <excludedGroups>${faults.tag},${stores.tag},${spark.tag},${peers.tag},${gradle.tag},${clusters.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -46,78 +39,6 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-minicluster</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-minikdc</artifactId>
-      <version>${hadoop.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.annoop</groupId>
-      <artifactId>annoop-format-examples</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.duckdb</groupId>
-      <artifactId>duckdb_jdbc</artifactId>
-      <version>1.5.5.1</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.lz4</groupId>
-      <artifactId>lz4-java</artifactId>
-      <version>1.8.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.mockito</groupId>
-      <artifactId>mockito-core</artifactId>
-      <version>4.11.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-streaming</artifactId>
-      <version>${hadoop.tools.version}</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-mapreduce-examples</artifactId>
-      <version>${hadoop.tools.version}</version>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-mapreduce-client-core</artifactId>
-      <version>${hadoop.version}</version>
-      <classifier>sources</classifier>
-      <scope>test</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
   </dependencies>
 
   <build>
@@ -136,13 +57,6 @@
         </configuration>
       </plugin>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a rebuild would shade the last shaded jar, with its old runtime. -->
-          <forceCreation>true</forceCreation>
-        </configuration>
-      </plugin>
-      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -150,7 +64,6 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
@@ -161,96 +74,6 @@
           </execution>
         </executions>
       </plugin>
-      <plugin>
-        <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <argLine>--add-opens java.base/java.lang=ALL-UNNAMED</argLine>
-          <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <!-- The tests share a cluster, and the default order differs from disk to disk. -->
-          <runOrder>alphabetical</runOrder>
-          <systemPropertyVariables>
-            <maven.home>${maven.home}</maven.home>
-            <maven.repository>${settings.localRepository}</maven.repository>
-            <annoop.version>${project.version}</annoop.version>
-          </systemPropertyVariables>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>integration-test</goal>
-              <goal>verify</goal>
-            </goals>
-          </execution>
-        </executions>
-      </plugin>
     </plugins>
   </build>
-
-  <profiles>
-    <!-- Adds the slow tests that inject faults on the mini-cluster. -->
-    <profile>
-      <id>faults</id>
-      <properties>
-        <faults.tag>none</faults.tag>
-      </properties>
-    </profile>
-    <!-- Adds the tests against an S3 server, whose client is a large download. -->
-    <profile>
-      <id>stores</id>
-      <properties>
-        <stores.tag>none</stores.tag>
-      </properties>
-    </profile>
-    <!-- Adds the jobs on Kerberos, on S3, on older YARN and on a cluster that loses a node. -->
-    <profile>
-      <id>clusters</id>
-      <properties>
-        <clusters.tag>none</clusters.tag>
-      </properties>
-    </profile>
-    <!-- Adds the tests that exchange files with Spark. -->
-    <profile>
-      <id>spark</id>
-      <properties>
-        <spark.tag>none</spark.tag>
-      </properties>
-    </profile>
-    <!-- Adds the tests that exchange text with Hive's SerDe, and with Debian's PostgreSQL. -->
-    <profile>
-      <id>peers</id>
-      <properties>
-        <peers.tag>none</peers.tag>
-      </properties>
-    </profile>
-    <!-- Adds the test of the starter's Gradle build, which needs gradle on the path. -->
-    <profile>
-      <id>gradle</id>
-      <properties>
-        <gradle.tag>none</gradle.tag>
-      </properties>
-    </profile>
-    <!-- The benchmarks use the tests' mini-cluster. -->
-    <profile>
-      <id>benchmarks</id>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <executions>
-              <execution>
-                <goals>
-                  <goal>test-jar</goal>
-                </goals>
-                <configuration>
-                  <includes>
-                    <include>dev/annoop/harness/**</include>
-                  </includes>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
-  </profiles>
 </project>

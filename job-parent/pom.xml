@@ -240,7 +240,7 @@
               <execution>
                 <id>job</id>
                 <configuration>
-                  <mainClass>dev.annoop.runtime.internal.cli.MavenRun</mainClass>
+                  <mainClass>dev.annoop.runtime.internal.client.MavenRun</mainClass>
                   <!-- To this plugin, that is all but the tests' libraries. -->
                   <classpathScope>provided</classpathScope>
                   <commandlineArgs>-Dlog4j.configuration=dev/annoop/runtime/local/log4j.properties ${job.jvm} dev.annoop.runtime.Jobs ${job}</commandlineArgs>

@@ -40,13 +40,13 @@
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-compress</artifactId>
-      <version>1.28.0</version>
+      <version>${commons-compress.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>
       <artifactId>xz</artifactId>
-      <version>1.12</version>
+      <version>${xz.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -59,16 +59,38 @@
       <artifactId>jspecify</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-processor</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a rebuild would shade the last shaded jar. -->
-          <forceCreation>true</forceCreation>
-        </configuration>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>dev.annoop</groupId>
+                  <artifactId>annoop-processor</artifactId>
+                  <version>${project.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <!-- Hadoop's own Avro and Jackson would win over the job's. -->
@@ -79,7 +101,6 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <minimizeJar>true</minimizeJar>
               <artifactSet>
                 <excludes>
@@ -95,7 +116,9 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/services/com.*</exclude>
+                    <exclude>META-INF/services/org.*</exclude>
+                    <exclude>META-INF/services/shaded.*</exclude>
                     <exclude>META-INF/versions/**</exclude>
                     <exclude>org/apache/commons/codec/language/**</exclude>
                     <exclude>org/apache/commons/compress/harmony/**</exclude>

@@ -67,7 +67,6 @@
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/app.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">

@@ -29,7 +29,7 @@
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
-      <version>1.18.2</version>
+      <version>${parquet-hadoop.version}</version>
       <optional>true</optional>
       <exclusions>
         <exclusion>
@@ -76,16 +76,38 @@
       <artifactId>jspecify</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-testing</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-processor</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
       <plugin>
-        <artifactId>maven-jar-plugin</artifactId>
-        <configuration>
-          <!-- Otherwise a rebuild would shade the last shaded jar. -->
-          <forceCreation>true</forceCreation>
-        </configuration>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>dev.annoop</groupId>
+                  <artifactId>annoop-processor</artifactId>
+                  <version>${project.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <!-- A cluster's own Parquet would win over the job's. It finds many of its classes by name,
@@ -97,7 +119,6 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
               <artifactSet>
                 <excludes>
                   <exclude>dev.annoop:annoop-runtime</exclude>
@@ -113,7 +134,9 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/services/com.*</exclude>
+                    <exclude>META-INF/services/org.*</exclude>
+                    <exclude>META-INF/services/shaded.*</exclude>
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>

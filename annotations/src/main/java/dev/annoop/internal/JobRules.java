@@ -2,6 +2,7 @@ package dev.annoop.internal;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 
 /** What the processor and the runtime must agree on about a job's options and their limits. */
 public final class JobRules {
@@ -32,7 +33,19 @@ public final class JobRules {
 
   private JobRules() {}
 
-  /** Whether every driver has an option, or a {@code with} method, of this name. */
+  /** The annotation that gives a job the option of this name, if there is one. */
+  public static Optional<String> annotationOf(String option) {
+    int index = Arrays.asList("max-split-size", "samples", "delimiter").indexOf(option);
+    return index < 0
+        ? Optional.empty()
+        : Optional.of(
+            Arrays.asList("CombineSmallFiles", "TotalOrder", "OutputDelimiter").get(index));
+  }
+
+  /**
+   * Whether no field can have this name. The list does not grow: a job's own field wins over any
+   * newer option.
+   */
   public static boolean isBuiltIn(String option) {
     return BUILT_IN.contains(option);
   }

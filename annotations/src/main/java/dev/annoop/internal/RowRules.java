@@ -7,6 +7,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -23,7 +24,7 @@ public final class RowRules {
 
   /** The name of the class that is generated for a row with this binary name. */
   public static String generatedName(String row) {
-    return row.replace('$', '_') + "AnnoopRow";
+    return row.replace('$', '_') + "AnnoopCodec";
   }
 
   /** Equal for all spellings of one column's name. */
@@ -43,13 +44,69 @@ public final class RowRules {
     return entry.trim().matches("(?is).*\\sdesc");
   }
 
-  /** Why a reducer cannot take a row as its key under a grouping comparator. */
-  public static String groupedRowKey(String row) {
-    return "Under a grouping comparator, Hadoop changes the key in place for each value, and the"
-        + " row "
+  /**
+   * Why {@code @SortValues} cannot sort a type of value, as sentences.
+   *
+   * @param fields those of the value, if it is a row
+   */
+  public static Optional<String> sortFault(
+      String value, boolean hasOrder, List<String> fields, List<String> entries) {
+    Optional<String> unknown =
+        entries.stream()
+            .map(RowRules::sortField)
+            .filter(name -> !fields.contains(name))
+            .findFirst();
+    if (unknown.isPresent()) {
+      return Optional.of(
+          "The value type "
+              + value
+              + " has no field '"
+              + unknown.get()
+              + "'. "
+              + (fields.isEmpty()
+                  ? "Leave the names out, or emit a @Row."
+                  : "Use one of " + String.join(", ", fields) + ", perhaps followed by desc."));
+    }
+    return hasOrder
+        ? Optional.empty()
+        : Optional.of(
+            "The value type "
+                + value
+                + " has no order. Emit a @Row, a plain type or a WritableComparable.");
+  }
+
+  /** Why a format cannot write a column, to follow its name. Takes the class inside any lists. */
+  public static Optional<String> writeFault(
+      RowFormat format, String column, String type, boolean hasPrecision) {
+    if (format == RowFormat.AVRO && type.equals("java.time.LocalTime") && hasPrecision) {
+      return Optional.of(
+          "is a time of day, which Avro holds in microseconds at most. Remove its precision");
+    }
+    return format == RowFormat.AVRO && !column.matches("[A-Za-z_][A-Za-z0-9_]*")
+        ? Optional.of("has a name that Avro does not allow. Use ASCII letters, digits and _")
+        : Optional.empty();
+  }
+
+  public static boolean needsScale(RowFormat format, String type) {
+    return isBinary(format) && type.equals("java.math.BigDecimal");
+  }
+
+  public static String noScale(RowFormat format, String field, String row) {
+    return format
+        + " needs a fixed scale for the decimal "
+        + field
+        + " of "
         + row
-        + " cannot change. Make the group the whole key, move the other fields to the value, and"
-        + " order them with @SortValues.";
+        + ". Add @Column(scale = 2), or as many digits as it has.";
+  }
+
+  public static String notFlat(String format, String field, String row) {
+    return format
+        + " cannot hold the nested field "
+        + field
+        + " of "
+        + row
+        + ". Flatten it, or use JSON, AVRO or PARQUET.";
   }
 
   public static boolean isDelimited(RowFormat format) {

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.cli.Arguments;
-import dev.annoop.runtime.internal.spec.Request;
+import dev.annoop.runtime.internal.client.Flag;
+import dev.annoop.runtime.internal.client.Shell;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -39,8 +39,8 @@ public final class Jobs {
 
     int at = 0;
     while (at < args.length
-        && (Request.HADOOP_OPTIONS.contains(args[at]) || args[at].startsWith("-D"))) {
-      at += Request.HADOOP_OPTIONS.contains(args[at]) ? 2 : 1;
+        && (Flag.HADOOP_OPTIONS.contains(args[at]) || args[at].startsWith("-D"))) {
+      at += Flag.HADOOP_OPTIONS.contains(args[at]) ? 2 : 1;
     }
     if (at >= args.length || args[at].equals("--help") || args[at].equals("-h")) {
       return list(drivers);
@@ -58,7 +58,7 @@ public final class Jobs {
           "Unknown job '"
               + name
               + "'. "
-              + Arguments.didYouMean(name, names)
+              + Shell.didYouMean(name, names)
               + "Give no arguments to list the jobs. A mapper is one only with an annotation, such"
               + " as @MapReduceJob.");
     } else {

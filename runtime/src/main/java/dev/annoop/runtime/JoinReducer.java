@@ -1,9 +1,9 @@
 package dev.annoop.runtime;
 
-import dev.annoop.runtime.internal.hadoop.Classes;
-import dev.annoop.runtime.internal.shuffle.JoinSides;
-import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.task.JobRuntime;
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.shuffle.JoinValues;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.mapreduce.Reducer;
@@ -36,9 +36,9 @@ public abstract class JoinReducer<K, A, B, KEYOUT, VALUEOUT>
   protected final void reduce(K key, Iterable<Object> values, Context context)
       throws IOException, InterruptedException {
     if (heap == null) {
-      heap = JobRuntime.planOf(context.getConfiguration()).site.taskHeap(TaskType.REDUCE);
+      heap = JobRuntime.planOf(context.getConfiguration()).placement.taskHeap(TaskType.REDUCE);
     }
-    JoinSides sides = new JoinSides(key, values.iterator(), heap);
+    JoinValues sides = new JoinValues(key, values.iterator(), heap);
     join(key, Classes.erased(sides.first), Classes.erased(sides), context);
   }
 }

@@ -106,7 +106,7 @@ abstract class JobTest {
     ByteArrayOutputStream err = new ByteArrayOutputStream();
     try {
       // Always the same folder, because the JDK remembers the first one that it sees.
-      Path temp = Path.of("target/scratch").toAbsolutePath();
+      Path temp = Path.of("target/scratch-" + ProcessHandle.current().pid()).toAbsolutePath();
       FileUtil.fullyDelete(temp.toFile());
       Files.createDirectories(temp);
       System.setProperty("java.io.tmpdir", temp.toString());

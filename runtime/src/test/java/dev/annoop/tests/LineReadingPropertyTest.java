@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.runtime.internal.hadoop.Settings;
-import dev.annoop.runtime.internal.records.GroupReader;
-import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.source.CombinedSplit;
+import dev.annoop.runtime.internal.source.SplitReader;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -65,8 +65,8 @@ class LineReadingPropertyTest extends JobTest {
     conf.setBoolean(Planning.COMBINE, true);
     conf.setLong(FileInputFormat.SPLIT_MAXSIZE, splitSize);
     Map<String, TreeMap<Long, List<String>>> chunks = new TreeMap<>();
-    for (PieceGroup split : Planning.plan(conf, input).splits()) {
-      try (GroupReader reader = Planning.reader(conf, WritableUtils.clone(split, conf).pieces())) {
+    for (CombinedSplit split : Planning.plan(conf, input).splits()) {
+      try (SplitReader reader = Planning.reader(conf, WritableUtils.clone(split, conf).pieces())) {
         while (reader.nextPiece()) {
           List<String> records = new ArrayList<>();
           chunks
@@ -110,7 +110,7 @@ class LineReadingPropertyTest extends JobTest {
               read(
                   input,
                   splitSize,
-                  Map.of(Settings.RECORD_DELIMITER, delimiter, Planning.CHARSET, charset.name()),
+                  Map.of(HadoopKeys.RECORD_DELIMITER, delimiter, Planning.CHARSET, charset.name()),
                   false))
           .as("seed %d", seed)
           .isEqualTo(expected);
@@ -141,7 +141,7 @@ class LineReadingPropertyTest extends JobTest {
     for (String delimiter : List.of("", "\n\n")) {
       for (int size : new int[] {9973, 1 << 30}) {
         assertThat(
-                read(dir + "/in", size, Map.of(Settings.RECORD_DELIMITER, delimiter), false)
+                read(dir + "/in", size, Map.of(HadoopKeys.RECORD_DELIMITER, delimiter), false)
                     .get("a"))
             .isEqualTo(records(text, delimiter));
       }

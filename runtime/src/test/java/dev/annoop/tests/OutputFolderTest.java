@@ -45,9 +45,9 @@ class OutputFolderTest extends JobTest {
       extends org.apache.hadoop.mapreduce.lib.output.committer.manifest.ManifestCommitterFactory {}
 
   /** Has a default port. */
-  static class Store extends RawLocalFileSystem {
+  static class FileOps extends RawLocalFileSystem {
     static final List<String> OPTIONS =
-        List.of("-Dfs.store.impl=" + Store.class.getName(), "-Dfs.store.impl.disable.cache=true");
+        List.of("-Dfs.store.impl=" + FileOps.class.getName(), "-Dfs.store.impl.disable.cache=true");
     private URI uri;
 
     @Override
@@ -69,7 +69,7 @@ class OutputFolderTest extends JobTest {
 
   private Run onStore(String... args) {
     return run(
-        spec, Stream.concat(Store.OPTIONS.stream(), Arrays.stream(args)).toArray(String[]::new));
+        spec, Stream.concat(FileOps.OPTIONS.stream(), Arrays.stream(args)).toArray(String[]::new));
   }
 
   private final JobSpec spec = job(Obedient.class);

@@ -3,7 +3,7 @@ package dev.annoop.tests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.hadoop.Settings;
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -69,10 +69,10 @@ class OutputTest extends JobTest {
     lines(
         job(Assorted.class).outputFormat(StockText.class),
         "-D",
-        Settings.TEXT_SEPARATOR + "=::",
+        HadoopKeys.TEXT_SEPARATOR + "=::",
         "@/in");
     String stock = output();
-    lines(job(Assorted.class), "-D", Settings.TEXT_SEPARATOR + "=::", "@/in");
+    lines(job(Assorted.class), "-D", HadoopKeys.TEXT_SEPARATOR + "=::", "@/in");
     assertThat(output()).isEqualTo(stock).contains("68 69::1.5");
   }
 
@@ -86,7 +86,7 @@ class OutputTest extends JobTest {
 
   @Test
   void theDelimiterOptionKnowsEscapesAndWinsOverDefinitions() throws IOException {
-    String definition = "-D" + Settings.TEXT_SEPARATOR + "=\u0002";
+    String definition = "-D" + HadoopKeys.TEXT_SEPARATOR + "=\u0002";
     assertThat(lines(pairs(), definition, "@/in")).containsExactly("k\u0002v,w");
     assertThat(lines(pairs().delimiter(";"), definition, "@/in")).containsExactly("k\u0002v,w");
     assertThat(

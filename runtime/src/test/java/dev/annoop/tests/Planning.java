@@ -1,15 +1,15 @@
 package dev.annoop.tests;
 
-import dev.annoop.runtime.internal.bytes.Codecs;
-import dev.annoop.runtime.internal.bytes.Piece;
-import dev.annoop.runtime.internal.engine.Engine;
-import dev.annoop.runtime.internal.records.GroupReader;
-import dev.annoop.runtime.internal.records.InputKind;
-import dev.annoop.runtime.internal.skip.Skips;
-import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.spec.InputSpec;
-import dev.annoop.runtime.internal.split.Capacity;
-import dev.annoop.runtime.internal.split.InputPlan;
+import dev.annoop.runtime.internal.client.Engine;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.source.Capacity;
+import dev.annoop.runtime.internal.source.Codecs;
+import dev.annoop.runtime.internal.source.InputPlan;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.Skips;
+import dev.annoop.runtime.internal.source.Source;
+import dev.annoop.runtime.internal.source.SplitReader;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -28,11 +28,11 @@ final class Planning {
 
   private Planning() {}
 
-  private static InputSpec input(Configuration conf) {
-    InputSpec.Builder input = new InputSpec.Builder().adopt(conf);
+  private static InputSpec input(Configuration conf) throws IOException {
+    InputSpec input = new InputSpec().withSettings(conf);
     input.combined = conf.getBoolean(COMBINE, false);
     input.charset = conf.get(CHARSET, input.charset);
-    return input.build();
+    return input.readFrom(Source.lines(input.charset, conf));
   }
 
   static InputPlan plan(Configuration conf, String... paths)
@@ -41,15 +41,14 @@ final class Planning {
       return new InputPlan(
           Job.getInstance(conf),
           input(conf),
-          InputKind.of(input(conf), Heap.ofThisProcess(), conf),
           List.of(paths),
           conf.get(SLOTS) == null ? local : new Cluster(conf.getInt(SLOTS, 1), local.codecs()),
           null);
     }
   }
 
-  static GroupReader reader(Configuration conf, List<Piece> pieces) throws IOException {
-    return new GroupReader(
+  static SplitReader reader(Configuration conf, List<Piece> pieces) throws IOException {
+    return new SplitReader(
         input(conf), Heap.ofThisProcess(), conf, pieces, Skips.none(input(conf)));
   }
 

@@ -1,4 +1,6 @@
 package dev.annoop.tests;
 
-/** A row for tests that run without the processor. */
+import dev.annoop.Row;
+
+@Row
 record Sale(String day, String item) {}

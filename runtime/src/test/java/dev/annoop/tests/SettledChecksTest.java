@@ -2,14 +2,12 @@ package dev.annoop.tests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.CacheFile;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.fields.Option;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.ArrayPrimitiveWritable;
 import org.apache.hadoop.io.LongWritable;
@@ -43,10 +41,6 @@ class SettledChecksTest extends JobTest {
         throws IOException, InterruptedException {
       context.write(line, new Text(tag));
     }
-  }
-
-  static class NeedsTable extends Mapper<Object, Text, Text, Text> {
-    @CacheFile Map<String, String> table;
   }
 
   /** Its setting {@code how} says who is to create the mapper. */

@@ -4,9 +4,9 @@ import static dev.annoop.tests.Planning.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.annoop.runtime.internal.bytes.Piece;
-import dev.annoop.runtime.internal.split.InputPlan;
-import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.source.CombinedSplit;
+import dev.annoop.runtime.internal.source.InputPlan;
+import dev.annoop.runtime.internal.source.Piece;
 import java.io.RandomAccessFile;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;
@@ -28,7 +28,7 @@ class SplitPlanningTest extends JobTest {
 
   private static double imbalance(InputPlan plan) {
     LongSummaryStatistics sizes =
-        plan.splits().stream().mapToLong(PieceGroup::getLength).summaryStatistics();
+        plan.splits().stream().mapToLong(CombinedSplit::getLength).summaryStatistics();
     assertThat(sizes.getSum()).isEqualTo(plan.bytes());
     return sizes.getMax() / sizes.getAverage();
   }
@@ -36,7 +36,7 @@ class SplitPlanningTest extends JobTest {
   /** The share of the bytes that have a copy whose host name starts like the split's first host. */
   private static double locality(InputPlan plan, int letters) {
     long near = 0;
-    for (PieceGroup split : plan.splits()) {
+    for (CombinedSplit split : plan.splits()) {
       String place = split.getLocations()[0].substring(0, letters);
       for (Piece piece : split.pieces()) {
         near +=

@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.annoop.runtime.internal.bytes.Piece;
-import dev.annoop.runtime.internal.hadoop.Settings;
-import dev.annoop.runtime.internal.records.GroupReader;
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.SplitReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -189,12 +189,12 @@ class TextInputTest extends JobTest {
       lines(
           echo().maxSplitSize("" + size).totalOrder().delimiter(",").lineEnd(";").quote(false),
           "-D",
-          Settings.RECORD_DELIMITER + "=\n\n",
+          HadoopKeys.RECORD_DELIMITER + "=\n\n",
           "@/a");
       assertThat(output()).isEqualTo("\nb;a;");
     }
     write("b", "a\0b\0c\0");
-    assertThat(lines(echo(), "-D", Settings.RECORD_DELIMITER + "=\0", "@/b"))
+    assertThat(lines(echo(), "-D", HadoopKeys.RECORD_DELIMITER + "=\0", "@/b"))
         .containsExactly("a", "b", "c");
   }
 
@@ -202,7 +202,7 @@ class TextInputTest extends JobTest {
   void keysAndValuesSplitAtTheFirstSeparator() throws IOException {
     write("a", "k\tv\tw\nalone\nx::y\n");
     assertThat(lines(pairs().delimiter("|"), "@/a")).containsExactly("k|v\tw", "alone|", "x::y|");
-    assertThat(lines(pairs().delimiter("|"), "-D", Settings.KEY_VALUE_SEPARATOR + "=::", "@/a"))
+    assertThat(lines(pairs().delimiter("|"), "-D", HadoopKeys.KEY_VALUE_SEPARATOR + "=::", "@/a"))
         .contains("x|y");
   }
 
@@ -288,7 +288,7 @@ class TextInputTest extends JobTest {
     conf.set("fs.other.impl", OtherFileSystem.class.getName());
     List<Piece> pieces = Planning.plan(conf, "other:" + dir + "/in").pieces();
     OtherFileSystem.OPENED.set(0);
-    try (GroupReader reader = Planning.reader(conf, pieces)) {
+    try (SplitReader reader = Planning.reader(conf, pieces)) {
       for (int read = 1; reader.nextPiece(); read++) {
         assertThat(OtherFileSystem.OPENED.get()).isLessThanOrEqualTo(read + 64);
       }

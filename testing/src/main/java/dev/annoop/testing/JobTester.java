@@ -7,11 +7,11 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobDriver;
-import dev.annoop.runtime.internal.exec.Ended;
-import dev.annoop.runtime.internal.files.Workspace;
-import dev.annoop.runtime.internal.skip.SkipLedger;
-import dev.annoop.runtime.internal.spec.InputSpec;
-import dev.annoop.runtime.internal.spec.RowSpec;
+import dev.annoop.runtime.internal.client.RunResult;
+import dev.annoop.runtime.internal.hadoop.Workspace;
+import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -67,26 +67,26 @@ public final class JobTester {
    */
   public JobTester input(String option) {
     input = INPUT + "/" + option.replaceFirst("^--", "");
-    InputSpec.Builder unused = current();
+    JobDefinition.Input unused = current();
     return this;
   }
 
-  private static String folderOf(InputSpec.Builder input) {
-    return input.name.isEmpty() ? INPUT : INPUT + "/" + input.name;
+  private static String folderOf(JobDefinition.Input input) {
+    return input.spec.name.isEmpty() ? INPUT : INPUT + "/" + input.spec.name;
   }
 
-  private InputSpec.Builder current() {
-    List<InputSpec.Builder> inputs = driver.draft().inputs;
+  private JobDefinition.Input current() {
+    List<JobDefinition.Input> inputs = driver.definition().inputs;
     return inputs.stream()
         .filter(each -> folderOf(each).equals(input))
         .findFirst()
         .orElseThrow(
             () ->
                 new IllegalArgumentException(
-                    inputs.get(0).name.isEmpty()
+                    inputs.get(0).spec.name.isEmpty()
                         ? "The job has one input, which has no name."
                         : "Choose an input first, among "
-                            + inputs.stream().map(each -> each.name).collect(toList())
+                            + inputs.stream().map(each -> each.spec.name).collect(toList())
                             + "."));
   }
 
@@ -110,11 +110,11 @@ public final class JobTester {
       return file(name, new byte[0]);
     }
     RowSpec spec =
-        driver.draft().workflow == null
+        driver.definition().workflow == null
             ? requireNonNull(current().rows, "The job has no @InputRows.")
             : RowFiles.bySuffix(name, rows.get(0).getClass());
     try {
-      return file(name, RowFiles.write(spec, rows, name, current().charset));
+      return file(name, RowFiles.write(spec, rows, name, current().spec.charset));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -171,9 +171,9 @@ public final class JobTester {
                   "-D" + FileSystem.FS_DEFAULT_NAME_KEY + "=file:///"));
       arguments.addAll(options);
       sideFiles.forEach((option, path) -> arguments.add(option + "=" + home.resolve(path)));
-      for (InputSpec.Builder each : driver.draft().inputs) {
+      for (JobDefinition.Input each : driver.definition().inputs) {
         Path folder = Files.createDirectories(home.resolve(folderOf(each)));
-        arguments.add((each.name.isEmpty() ? "" : each.flag() + "=") + folder);
+        arguments.add((each.spec.name.isEmpty() ? "" : each.spec.flag() + "=") + folder);
       }
       arguments.add(home.resolve("out").toString());
       return new Run(
@@ -216,8 +216,8 @@ public final class JobTester {
     }
 
     private Stream<String> sideFiles(String name) {
-      Set<String> folders = new TreeSet<>(((Ended) result).sideFolders());
-      folders.add(SkipLedger.FOLDER);
+      Set<String> folders = new TreeSet<>(((RunResult) result).sideFolders());
+      folders.add(SkipLists.FOLDER);
       if (!folders.contains("_" + name) && !files.ofSideOutput(name).findAny().isPresent()) {
         throw new NoSuchElementException(
             "The job has no side output _" + name + ", but " + folders + ".");
@@ -229,7 +229,7 @@ public final class JobTester {
     public <R> List<R> rows(Class<R> type) {
       RowSpec written =
           requireNonNull(
-              ((Ended) result).spec().mainOutput().rows,
+              ((RunResult) result).job.mainOutput().rows,
               "The job has no @OutputRows. Use lines().");
       RowSpec spec = written.withType(type);
       return files.rows(files.parts(), name -> spec, type);

@@ -3,10 +3,10 @@ package dev.annoop.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.bytes.Codec;
-import dev.annoop.runtime.internal.bytes.Codecs;
-import dev.annoop.runtime.internal.files.FileNames;
-import dev.annoop.runtime.internal.spec.RowSpec;
+import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Codec;
+import dev.annoop.runtime.internal.source.Codecs;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -78,9 +78,6 @@ final class OutputFiles {
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new IllegalStateException(e);
     }
     return all;
   }

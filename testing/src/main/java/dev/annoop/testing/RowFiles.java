@@ -4,18 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.bytes.Codecs;
-import dev.annoop.runtime.internal.bytes.Piece;
-import dev.annoop.runtime.internal.files.Workspace;
-import dev.annoop.runtime.internal.records.GroupReader;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.skip.Skips;
-import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.spec.InputSpec;
-import dev.annoop.runtime.internal.spec.RowSpec;
-import dev.annoop.runtime.internal.table.RowSink;
-import dev.annoop.runtime.internal.text.TextEncoding;
-import dev.annoop.runtime.internal.write.RowSinks;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.hadoop.Workspace;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Codecs;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.TextEncoding;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -71,14 +69,9 @@ final class RowFiles {
 
   private static byte[] write(RowSpec spec, List<?> rows) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (RowSink sink =
-        RowSinks.open(
-            bytes,
-            spec.settled(new Configuration()),
-            Shape.ofRow(spec.type),
-            false,
-            null,
-            Heap.ofThisProcess())) {
+    try (RowWriter sink =
+        FileFormat.of(spec.format, new Configuration())
+            .write(bytes, spec, DataType.ofRow(spec.type), null, Heap.ofThisProcess())) {
       for (Object row : rows) {
         sink.write(row);
       }
@@ -86,25 +79,20 @@ final class RowFiles {
     return bytes.toByteArray();
   }
 
-  static List<Object> read(RowSpec spec, String name, byte[] bytes)
-      throws IOException, InterruptedException {
+  static List<Object> read(RowSpec spec, String name, byte[] bytes) throws IOException {
     Configuration conf = new Configuration();
-    InputSpec.Builder builder = new InputSpec.Builder();
-    builder.rows = spec.settled(conf);
-    InputSpec input = builder.build();
+
     List<Object> rows = new ArrayList<>();
     try (Workspace workspace = new Workspace()) {
       Path path = workspace.local().toPath().resolve(name);
       Files.createDirectories(path.getParent());
       File file = Files.write(path, bytes).toFile();
-      List<Piece> whole = Collections.singletonList(Piece.copy(file, name));
-      try (GroupReader reader =
-          new GroupReader(input, Heap.ofThisProcess(), conf, whole, Skips.none(input))) {
-        reader.nextPiece();
-        while (reader.nextKeyValue()) {
-          rows.add(reader.getCurrentValue());
-        }
-      }
+      new RowSource(spec, "UTF-8", conf)
+          .readAll(
+              Collections.singletonList(Piece.copy(file, name)),
+              Heap.ofThisProcess(),
+              conf,
+              rows::add);
     }
     return rows;
   }

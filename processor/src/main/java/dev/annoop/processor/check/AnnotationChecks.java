@@ -7,7 +7,6 @@ import dev.annoop.processor.types.Part;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
-import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
@@ -28,38 +27,7 @@ final class AnnotationChecks {
 
   static void check(JobContext context) {
     Candidate job = context.job;
-    context
-        .annotation(Use.TOTAL_ORDER)
-        .ifPresent(
-            use -> {
-              if (job.part(Role.PARTITIONER).isPresent()) {
-                context.report(
-                    Problem.CONFLICT,
-                    use.place(),
-                    "@TotalOrder, which brings its own partitioner,",
-                    "partitioner");
-              }
-              if (job.saysMapOnly()) {
-                context.report(Problem.CONFLICT, use.place(), "@TotalOrder", "reducers = 0");
-              }
-            });
-    for (Role role :
-        List.of(
-            Role.COMBINER,
-            Role.REDUCER,
-            Role.PARTITIONER,
-            Role.SORT_COMPARATOR,
-            Role.GROUPING_COMPARATOR)) {
-      if (job.part(role).isPresent()
-          && !context.shuffles()
-          && (job.saysMapOnly() || !context.configured)) {
-        context.report(
-            Problem.CONFLICT,
-            job.place(),
-            "The " + role.attribute + " " + job.part(role).get(),
-            job.saysMapOnly() ? "reducers = 0" : "a job that has no reducer");
-      }
-    }
+    ShuffleChecks.checkConflicts(context);
     job.part(Role.INPUT_FORMAT).ifPresent(format -> checkInputFormat(context, format));
     context
         .annotation(Use.PARTITION_BY)

@@ -17,25 +17,28 @@ final class ColumnChecks {
   /** Takes the name of the type that is left inside all lists and maps. */
   static Optional<String> fault(RowModel.Field field, String leaf) {
     boolean time = PlainTypes.TIMES.contains(leaf);
-    if (field.optional() && field.type().isPrimitive()) {
+    if (field.has("optional") && field.type().isPrimitive()) {
       return Optional.of("is optional, but a primitive cannot be null. Use its box");
     }
     if (leaf.equals(PlainTypes.DECIMAL)) {
-      int precision = field.precision().orElse(RowRules.MOST_DIGITS);
-      int scale = field.scale().orElse(0);
+      int precision = field.attribute("precision", Integer.class).orElse(RowRules.MOST_DIGITS);
+      int scale = field.attribute("scale", Integer.class).orElse(0);
       if (precision < 1 || precision > RowRules.MOST_DIGITS || scale < 0 || scale > precision) {
         return Optional.of(
             "needs a precision from 1 to "
                 + RowRules.MOST_DIGITS
                 + ", and a scale from 0 to that. Change them");
       }
-    } else if (field.scale().isPresent()
-        || field.precision().filter(digits -> !time || digits != 9).isPresent()) {
+    } else if (field.has("scale")
+        || field
+            .attribute("precision", Integer.class)
+            .filter(digits -> !time || digits != 9)
+            .isPresent()) {
       return Optional.of(
           "has a precision or scale, which only a BigDecimal takes, or a time as precision = 9."
               + " Remove it");
     }
-    if (field.decimalComma()
+    if (field.has("decimalComma")
         && !field
             .type()
             .box()
@@ -43,10 +46,10 @@ final class ColumnChecks {
             .matches("java\\.(math\\.BigDecimal|lang\\.(Byte|Short|Integer|Long|Float|Double))")) {
       return Optional.of("has decimalComma, which only a number takes. Remove it");
     }
-    if (field.pattern().isPresent() && !time && !leaf.equals(PlainTypes.DATE)) {
+    if (field.has("pattern") && !time && !leaf.equals(PlainTypes.DATE)) {
       return Optional.of("has a pattern, which only a date or time takes. Remove it");
     }
-    String letters = field.pattern().orElse("").replaceAll("'[^']*'", "");
+    String letters = field.attribute("pattern", String.class).orElse("").replaceAll("'[^']*'", "");
     if (letters.matches(".*[hK].*") && !letters.matches(".*[aBHk].*")) {
       return Optional.of(
           "has a pattern with the hours 1 to 12, but no AM or PM. Write HH, or add a");
@@ -54,7 +57,7 @@ final class ColumnChecks {
     try {
       // Writing and reading a value shows a pattern that lacks the day, or has YYYY for yyyy.
       field
-          .pattern()
+          .attribute("pattern", String.class)
           .map(RowRules::formatter)
           .ifPresent(
               pattern -> {

@@ -1,6 +1,5 @@
 package dev.annoop.processor.check;
 
-import com.palantir.javapoet.ClassName;
 import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
@@ -11,9 +10,6 @@ import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
-import java.math.BigDecimal;
-import java.time.LocalTime;
-import java.util.regex.Pattern;
 import javax.lang.model.element.TypeElement;
 
 /**
@@ -21,7 +17,6 @@ import javax.lang.model.element.TypeElement;
  * place.
  */
 record FormatChecks(Scope scope, Place place) {
-  private static final Pattern AVRO_NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
   void checkReadable(RowFormat format, TypeElement row) {
     if (RowRules.isDelimited(format)) {
@@ -73,27 +68,15 @@ record FormatChecks(Scope scope, Place place) {
     }
     for (RowModel model : RowAnalyzer.analyze(row, place, scope.facts, scope.findings)) {
       for (RowModel.Field field : model.fields()) {
-        if (field.classes().contains(ClassName.get(BigDecimal.class)) && field.scale().isEmpty()) {
+        String type = field.classes().get(field.classes().size() - 1).toString();
+        if (RowRules.needsScale(format, type) && !field.has("scale")) {
           scope.report(
-              Problem.NO_SCALE, place, format, field.field(), TypeFacts.shortName(model.type()));
-        }
-        if (format == RowFormat.AVRO
-            && field.classes().contains(ClassName.get(LocalTime.class))
-            && field.precision().isPresent()) {
-          scope.report(
-              Problem.BAD_COLUMN,
+              Problem.NO_SCALE,
               place,
-              field.field(),
-              "is a time of day, which Avro holds in microseconds at most. Remove its precision");
+              RowRules.noScale(format, field.field(), TypeFacts.shortName(model.type())));
         }
-        if (format == RowFormat.AVRO
-            && !AVRO_NAME.matcher(field.name().orElse(field.field())).matches()) {
-          scope.report(
-              Problem.BAD_COLUMN,
-              place,
-              field.field(),
-              "has a name that Avro does not allow. Use ASCII letters, digits and _");
-        }
+        RowRules.writeFault(format, field.name(), type, field.has("precision"))
+            .ifPresent(fault -> scope.report(Problem.BAD_COLUMN, place, field.field(), fault));
       }
     }
   }
@@ -105,6 +88,8 @@ record FormatChecks(Scope scope, Place place) {
         .ifPresent(
             field ->
                 scope.report(
-                    Problem.NESTED_ROW, place, format, field.getKey(), TypeFacts.shortName(row)));
+                    Problem.NESTED_ROW,
+                    place,
+                    RowRules.notFlat(format, field.getKey(), TypeFacts.shortName(row))));
   }
 }

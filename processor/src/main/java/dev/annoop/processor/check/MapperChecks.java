@@ -49,12 +49,7 @@ final class MapperChecks {
   private static void checkJoin(
       JobContext context, List<? extends TypeMirror> sides, List<TypeFlow> flows) {
     Part reducer = context.job.part(Role.REDUCER).orElseThrow();
-    for (Role role : List.of(Role.COMBINER, Role.GROUPING_COMPARATOR)) {
-      if (context.job.part(role).isPresent()) {
-        context.report(
-            Problem.CONFLICT, context.job.place(), "A JoinReducer", "a " + role.attribute);
-      }
-    }
+
     BiConsumer<String, String> report =
         (fault, remedy) ->
             context.report(

@@ -28,12 +28,6 @@ import javax.lang.model.type.TypeMirror;
 /** Reads and checks the options that {@code @Param} and {@code @CacheFile} fields make. */
 final class OptionReader {
 
-  private static final Map<String, String> BUILT_IN_WITH =
-      Map.of(
-          "max-split-size", Use.COMBINE_SMALL_FILES,
-          "samples", Use.TOTAL_ORDER,
-          "delimiter", Use.OUTPUT_DELIMITER);
-
   private static final Set<String> PARAM_CLASSES =
       Set.of(
           "java.lang.String",
@@ -65,7 +59,7 @@ final class OptionReader {
   }
 
   private void checkFree(String name, Place place, String namer) {
-    if (JobRules.isBuiltIn(name) || hasAnnotation.test(BUILT_IN_WITH.getOrDefault(name, ""))) {
+    if (JobRules.isBuiltIn(name) || JobRules.annotationOf(name).filter(hasAnnotation).isPresent()) {
       scope.report(Problem.OPTION_CLASH, place, name, "is built in", namer);
     } else if (inputs.contains(name)) {
       scope.report(Problem.OPTION_CLASH, place, name, "already names a mapper's input", namer);

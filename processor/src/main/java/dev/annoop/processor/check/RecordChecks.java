@@ -1,7 +1,5 @@
 package dev.annoop.processor.check;
 
-import dev.annoop.internal.JobRules;
-import dev.annoop.internal.RowRules;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
@@ -47,9 +45,9 @@ final class RecordChecks {
       checks.checkWritable(flow.output().side(side), Pair.SIDES.get(side), last);
     }
     if (context.shuffles() && !context.configured) {
-      checks.checkKey(flow.mapOutput().key(), mapper);
-      checks.checkGroupsStayWhole();
-      checks.checkKeyCanChange(flow.mapOutput().key());
+      TypeMirror key = flow.mapOutput().key();
+      boolean writable = context.facts.isSubtype(key, TypeFacts.hadoop("io.Writable"));
+      ShuffleChecks.checkKey(context, key, writable || checks.isAvro(key), mapper);
     }
     context
         .annotation(Use.OUTPUT_DELIMITER)
@@ -73,64 +71,6 @@ final class RecordChecks {
   private boolean isAvro(TypeMirror type) {
     return facts.isSubtype(type, "org.apache.avro.specific.SpecificRecord")
         || facts.isSubtype(type, TypeFacts.hadoop("io.serializer.avro.AvroReflectSerializable"));
-  }
-
-  private void checkKey(TypeMirror key, Place user) {
-    boolean serializable = facts.isSubtype(key, TypeFacts.hadoop("io.Writable")) || isAvro(key);
-    if (!serializable || facts.isVague(key)) {
-      return;
-    }
-    TypeElement element = facts.element(key).orElseThrow();
-    if (job.part(Role.SORT_COMPARATOR).isEmpty()
-        && !facts.isSubtype(key, TypeFacts.hadoop("io.WritableComparable"))) {
-      context.report(Problem.NOT_COMPARABLE, facts.place(element, user), key);
-    }
-    boolean hashed =
-        job.part(Role.PARTITIONER)
-            .map(part -> JobRules.isHashPartitioner(TypeFacts.name(part.type())))
-            .orElse(!context.has(Use.TOTAL_ORDER));
-    if (hashed
-        && !job.reducers().equals(Optional.of(1))
-        && facts.declarer(element, "hashCode", 0).equals(OBJECT)) {
-      context.report(Problem.NO_HASH_CODE, facts.place(element, user), key);
-    }
-  }
-
-  private void checkGroupsStayWhole() {
-    boolean join =
-        job.part(Role.REDUCER)
-            .filter(reducer -> facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER))
-            .isPresent();
-    Role grouping = join ? Role.SORT_COMPARATOR : Role.GROUPING_COMPARATOR;
-    job.part(grouping)
-        .filter(
-            comparator ->
-                job.part(Role.PARTITIONER).isEmpty()
-                    && !context.has(Use.TOTAL_ORDER)
-                    && !job.reducers().equals(Optional.of(1)))
-        .ifPresent(
-            comparator ->
-                context.report(
-                    Problem.SPLIT_GROUPS,
-                    job.job().orElseThrow().place(grouping.attribute),
-                    comparator));
-  }
-
-  private void checkKeyCanChange(TypeMirror key) {
-    if (job.part(Role.GROUPING_COMPARATOR).isPresent()
-        && PlainTypes.row(key, facts).isPresent()
-        && PlainTypes.isShuffled(key, facts)
-        && job.part(Role.REDUCER)
-            .filter(
-                reducer ->
-                    !TypeFacts.name(reducer.type())
-                        .matches("org\\.apache\\.hadoop\\..*\\.(Identity)?Reducer"))
-            .isPresent()) {
-      context.report(
-          Problem.GROUPED_ROW,
-          job.job().orElseThrow().place(Role.GROUPING_COMPARATOR.attribute),
-          RowRules.groupedRowKey(facts.shortName(key)));
-    }
   }
 
   private void checkWritable(TypeMirror type, String side, Place user) {

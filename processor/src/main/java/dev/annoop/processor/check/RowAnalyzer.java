@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
@@ -96,8 +97,7 @@ public final class RowAnalyzer {
     List<RowModel.Field> read = new ArrayList<>();
     for (VariableElement field : fields) {
       RowModel.Field model = read(row, field);
-      VariableElement rival =
-          byColumn.putIfAbsent(RowRules.matchKey(model.name().orElse(model.field())), field);
+      VariableElement rival = byColumn.putIfAbsent(RowRules.matchKey(model.name()), field);
       if (rival != null) {
         report(Problem.SAME_COLUMN, field, rival.getSimpleName(), field.getSimpleName());
       }
@@ -173,7 +173,7 @@ public final class RowAnalyzer {
     } else if (inner.isPresent()) {
       read(inner.get());
     } else if (!PlainTypes.isScalar(leaf, facts)) {
-      report(Problem.ROW_FIELD_TYPE, field, field.getSimpleName(), type);
+      report(Problem.ROW_FIELD_TYPE, field, field.getSimpleName(), type, PlainTypes.scalarNames());
     }
     facts
         .element(leaf)
@@ -190,19 +190,12 @@ public final class RowAnalyzer {
                     "its package cannot see "
                         + TypeFacts.shortName(element)
                         + ". Widen that type's access"));
-    Optional<Use> column = Use.on(field, Use.COLUMN);
+    Map<String, Object> attributes =
+        new TreeMap<>(Use.on(field, Use.COLUMN).map(Use::changed).orElse(Map.of()));
+    Use.on(field, Use.DESCENDING).ifPresent(use -> attributes.put("descending", true));
     RowModel.Field model =
         new RowModel.Field(
-            field.getSimpleName().toString(),
-            TypeName.get(type),
-            classes,
-            column.flatMap(use -> use.string("name")).filter(name -> !name.isEmpty()),
-            column.flatMap(use -> use.flag("optional")).orElse(false),
-            Use.on(field, Use.DESCENDING).isPresent(),
-            column.flatMap(use -> use.flag("decimalComma")).orElse(false),
-            column.flatMap(use -> use.string("pattern")).filter(pattern -> !pattern.isEmpty()),
-            column.flatMap(use -> use.count("precision")),
-            column.flatMap(use -> use.count("scale")));
+            field.getSimpleName().toString(), TypeName.get(type), classes, attributes);
     ColumnChecks.fault(model, facts.element(leaf).map(TypeFacts::name).orElse(""))
         .ifPresent(reason -> report(Problem.BAD_COLUMN, field, field.getSimpleName(), reason));
     return model;

@@ -147,8 +147,7 @@ record RowChecks(JobContext context, TypeFlow flow) {
   private void checkSorting(Use use) {
     TypeFacts facts = context.facts;
     TypeMirror value = flow.mapOutput().value();
-    conflict(use, context.job.part(Role.GROUPING_COMPARATOR).isPresent(), "groupingComparator");
-    conflict(use, context.job.saysMapOnly(), "reducers = 0");
+
     if (context
             .job
             .part(Role.REDUCER)
@@ -167,26 +166,10 @@ record RowChecks(JobContext context, TypeFlow flow) {
             .flatMap(row -> PlainTypes.fields(row, facts).stream())
             .map(field -> field.getSimpleName().toString())
             .toList();
-    for (String entry : use.strings("value")) {
-      if (!fields.contains(RowRules.sortField(entry))) {
-        context.report(
-            Problem.SORT_FIELD,
-            use.place(),
-            value,
-            "has no field '" + RowRules.sortField(entry) + "'",
-            fields.isEmpty()
-                ? "Leave the names out, or emit a @Row"
-                : "Use one of " + String.join(", ", fields) + ", perhaps followed by desc");
-      }
-    }
-    if (!PlainTypes.isShuffled(value, facts)
-        && !facts.isSubtype(value, TypeFacts.hadoop("io.WritableComparable"))) {
-      context.report(
-          Problem.SORT_FIELD,
-          use.place(),
-          value,
-          "has no order",
-          "Emit a @Row, a plain type or a WritableComparable");
-    }
+    boolean hasOrder =
+        PlainTypes.isShuffled(value, facts)
+            || facts.isSubtype(value, TypeFacts.hadoop("io.WritableComparable"));
+    RowRules.sortFault(facts.shortName(value), hasOrder, fields, use.strings("value"))
+        .ifPresent(fault -> context.report(Problem.SORT_FIELD, use.place(), fault));
   }
 }

@@ -65,19 +65,10 @@ public enum Problem {
       "NotSerializable",
       "Hadoop cannot serialise the %s type %s. Use a @Row, a plain type such as String, or a"
           + " Writable, or set io.serializations in a @Configure method."),
-  NOT_COMPARABLE(
-      "NotComparable",
-      "Hadoop cannot sort keys of %s. Implement WritableComparable, or name a sortComparator."),
-  NO_HASH_CODE(
-      "NoHashCode",
-      "%s has no hashCode(), so equal keys would reach different reducers. Add one, or name a"
-          + " partitioner."),
-  SPLIT_GROUPS(
-      "SplitGroups",
-      "%s groups keys, but the job hashes each whole key, so one group may reach several reducers."
-          + " Name a partitioner; partitioner = HashPartitioner.class says that the key's"
-          + " hashCode() goes by the group."),
-  GROUPED_ROW("GroupedRow", "%s"),
+  NOT_COMPARABLE("NotComparable"),
+  NO_HASH_CODE("NoHashCode"),
+  SPLIT_GROUPS("SplitGroups"),
+  GROUPED_ROW("GroupedRow"),
   NO_TO_STRING(
       "NoToString",
       "%s has no toString(), so the output would hold text such as Foo@1b6d3586. Add one, emit a"
@@ -118,9 +109,8 @@ public enum Problem {
   BAD_ROW("BadRow", "%s cannot be a row, because %s."),
   ROW_FIELD_TYPE(
       "RowFieldType",
-      "A row cannot hold the field %s of type %s. Use a primitive, a box, String, byte[],"
-          + " BigDecimal, an enum, UUID, LocalDate, LocalTime, LocalDateTime, Instant, a @Row, or a"
-          + " List or Map<String, ...> of those."),
+      "A row cannot hold the field %s of type %s. Use a primitive, a box, byte[], an enum, %s, a"
+          + " @Row, or a List or Map<String, ...> of those."),
   RECURSIVE_ROW(
       "RecursiveRow",
       "The field %s puts %s inside itself, which no schema can describe. Refer to it by an id."),
@@ -133,16 +123,10 @@ public enum Problem {
       "RowTypes",
       "%s %s <%s, %s>, but @%s needs NullWritable and a @Row. Mark the value's class with @Row, or"
           + " change the types."),
-  NESTED_ROW(
-      "NestedRow",
-      "%s cannot hold the field %s of %s, which is a list, map or row. Flatten it, or use JSON,"
-          + " AVRO or PARQUET."),
-  NO_SCALE(
-      "NoScale",
-      "%s needs a fixed scale for the decimal %s of %s. Add @Column(scale = 2), or as many digits"
-          + " as it has."),
+  NESTED_ROW("NestedRow"),
+  NO_SCALE("NoScale"),
   MISSING_MODULE("MissingModule", "%s is in a module of its own. Add the dependency %s."),
-  SORT_FIELD("SortField", "The value type %s %s. %s."),
+  SORT_FIELD("SortField"),
   ROW_IN_SEQUENCE_FILE(
       "RowInSequenceFile",
       "A SequenceFile cannot hold %s, since no other program could read it. Use"
@@ -171,6 +155,11 @@ public enum Problem {
   private final String tag;
   private final String format;
 
+  /** The message comes from a rule that the runtime checks too. */
+  Problem(String tag) {
+    this(tag, "%s");
+  }
+
   Problem(String tag, String format) {
     this.tag = "Annoop" + tag;
     this.format = format;
@@ -182,6 +171,10 @@ public enum Problem {
   }
 
   public Finding at(Place place, Object... details) {
-    return new Finding(place, "[" + tag + "] " + String.format(Locale.ROOT, format, details));
+    return saying(place, String.format(Locale.ROOT, format, details));
+  }
+
+  public Finding saying(Place place, String message) {
+    return new Finding(place, "[" + tag + "] " + message);
   }
 }

@@ -3,6 +3,7 @@ package dev.annoop.processor.model;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.TypeElement;
 
@@ -14,19 +15,25 @@ import javax.lang.model.element.TypeElement;
 public record RowModel(
     TypeElement type, ClassName generated, boolean compiled, List<Field> fields) {
   /**
-   * One field, with the attributes of its {@code @Column}.
+   * One field.
    *
    * @param classes the field's class, and for a list or map those of its elements
+   * @param attributes those of its {@code @Column} that differ from their defaults, and {@code
+   *     descending}
    */
   public record Field(
-      String field,
-      TypeName type,
-      List<TypeName> classes,
-      Optional<String> name,
-      boolean optional,
-      boolean descending,
-      boolean decimalComma,
-      Optional<String> pattern,
-      Optional<Integer> precision,
-      Optional<Integer> scale) {}
+      String field, TypeName type, List<TypeName> classes, Map<String, Object> attributes) {
+    public <T> Optional<T> attribute(String name, Class<T> type) {
+      return Optional.ofNullable(attributes.get(name)).map(type::cast);
+    }
+
+    public boolean has(String attribute) {
+      return attributes.containsKey(attribute);
+    }
+
+    /** The column's name. */
+    public String name() {
+      return attribute("name", String.class).orElse(field);
+    }
+  }
 }

@@ -1,11 +1,14 @@
 package dev.annoop.processor.types;
 
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -39,6 +42,15 @@ public final class PlainTypes {
           DATE);
 
   private PlainTypes() {}
+
+  /** Those that are no boxes, for a message. */
+  public static String scalarNames() {
+    return Stream.concat(OTHERS.stream(), TIMES.stream())
+        .filter(name -> !name.startsWith("java.lang.") || name.endsWith("String"))
+        .map(name -> name.substring(name.lastIndexOf('.') + 1))
+        .sorted()
+        .collect(joining(", "));
+  }
 
   public static boolean isScalar(TypeMirror type, TypeFacts facts) {
     return type.getKind().isPrimitive()

@@ -135,6 +135,20 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
         .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value));
   }
 
+  /** The attributes that are written with a value other than their default. */
+  public Map<String, Object> changed() {
+    Map<String, Object> changed = new TreeMap<>();
+    mirror
+        .getElementValues()
+        .forEach(
+            (attribute, value) -> {
+              if (!plain(value).equals(plain(attribute.getDefaultValue()))) {
+                changed.put(attribute.getSimpleName().toString(), plain(value));
+              }
+            });
+    return changed;
+  }
+
   /** All attributes, with their defaults, in a form that can be compared. */
   public Map<String, Object> meaning(Elements elements) {
     Map<String, Object> meaning = new TreeMap<>();

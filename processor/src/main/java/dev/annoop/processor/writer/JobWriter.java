@@ -126,8 +126,8 @@ public final class JobWriter {
     boolean needed =
         first == null
             && !(row.compiled() && elements.getTypeElement(row.generated().canonicalName()) != null)
-            && elements.getTypeElement(RowWriter.ROW_TYPE.canonicalName()) != null;
-    return !needed || write(row.generated(), RowWriter.rowType(row), List.of(row.type()))
+            && elements.getTypeElement(RowWriter.ROW_CODEC.canonicalName()) != null;
+    return !needed || write(row.generated(), RowWriter.codec(row), List.of(row.type()))
         ? Optional.empty()
         : Optional.of(
             Problem.DRIVER_EXISTS.at(Place.of(row.type()), row.generated().canonicalName()));

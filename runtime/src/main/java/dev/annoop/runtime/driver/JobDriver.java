@@ -3,8 +3,8 @@ package dev.annoop.runtime.driver;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.Jobs;
-import dev.annoop.runtime.internal.cli.Shell;
-import dev.annoop.runtime.internal.spec.Draft;
+import dev.annoop.runtime.internal.client.Shell;
+import dev.annoop.runtime.internal.job.JobDefinition;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -15,7 +15,7 @@ import org.apache.hadoop.util.Tool;
  * A job with its command line. Generated drivers extend this, and a hand-written one may too. Tasks
  * of a job with fields create the driver again, so it then needs a constructor without parameters.
  */
-public abstract class JobDriver extends Configured implements Tool, Draft.Source {
+public abstract class JobDriver extends Configured implements Tool, JobDefinition.Provider {
   /** Only the manifest names the jar's main class, so a jar that is minimised would lose it. */
   @SuppressWarnings("UnusedVariable")
   private static final Class<?> LAUNCHER = Jobs.class;
@@ -48,7 +48,7 @@ public abstract class JobDriver extends Configured implements Tool, Draft.Source
   }
 
   private Shell shell() {
-    return new Shell(getClass(), draft(), getConf() == null ? new Configuration() : getConf());
+    return new Shell(getClass(), definition(), getConf() == null ? new Configuration() : getConf());
   }
 
   /**
@@ -57,10 +57,10 @@ public abstract class JobDriver extends Configured implements Tool, Draft.Source
    * @hidden
    */
   @Override
-  public final Draft draft() {
-    Draft draft = define().draft;
-    draft.presets.clear();
-    draft.presets.putAll(presets);
-    return draft;
+  public final JobDefinition definition() {
+    JobDefinition definition = define().definition;
+    definition.presets.clear();
+    definition.presets.putAll(presets);
+    return definition;
   }
 }

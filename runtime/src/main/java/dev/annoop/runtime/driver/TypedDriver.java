@@ -2,11 +2,11 @@ package dev.annoop.runtime.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.hadoop.Classes;
-import dev.annoop.runtime.internal.spec.Overwrite;
-import dev.annoop.runtime.internal.spec.Request;
-import dev.annoop.runtime.internal.spec.ShuffleSpec;
-import dev.annoop.runtime.internal.spec.SkipLimit;
+import dev.annoop.runtime.internal.client.Flag;
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
+import dev.annoop.runtime.internal.model.SkipLimit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -21,92 +21,92 @@ import java.util.List;
 public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
   /** Sets {@code --reducers}. */
   public final D withReducers(int count) {
-    return with(Request.REDUCERS.name, count);
+    return with(Flag.REDUCERS.key(), count);
   }
 
   /** Sets {@code --reducers auto}. */
   public final D withAutoReducers() {
-    return with(Request.REDUCERS.name, ShuffleSpec.AUTO);
+    return with(Flag.REDUCERS.key(), ShuffleSpec.AUTO);
   }
 
   /** Sets {@code --threads}. */
   public final D withThreads(int count) {
-    return with(Request.THREADS.name, count);
+    return with(Flag.THREADS.key(), count);
   }
 
   /** Sets {@code --include}. */
   public final D withInclude(String... globs) {
-    return with(Request.INCLUDE.name, Arrays.asList(globs.clone()));
+    return with(Flag.INCLUDE.key(), Arrays.asList(globs.clone()));
   }
 
   /** Sets {@code --exclude}. */
   public final D withExclude(String... globs) {
-    return with(Request.EXCLUDE.name, Arrays.asList(globs.clone()));
+    return with(Flag.EXCLUDE.key(), Arrays.asList(globs.clone()));
   }
 
   /** Sets {@code --charset} to a charset's name, or {@code "raw"}. */
   public final D withCharset(String name) {
-    return with(Request.CHARSET.name, name);
+    return with(Flag.CHARSET.key(), name);
   }
 
   /** Sets {@code --compress} to a codec's name, or {@code "none"}. */
   public final D withCompress(String codec) {
-    return with(Request.COMPRESS.name, codec);
+    return with(Flag.COMPRESS.key(), codec);
   }
 
   /** Sets {@code --skip-bad-files N}. */
   public final D withSkipBadFiles(long most) {
-    return with(Request.SKIP_BAD_FILES.name, SkipLimit.count(most));
+    return with(Flag.SKIP_BAD_FILES.key(), SkipLimit.count(most));
   }
 
   /** Sets {@code --skip-bad-files N%}. */
   public final D withSkipBadFilesPercent(double most) {
-    return with(Request.SKIP_BAD_FILES.name, SkipLimit.percent(most));
+    return with(Flag.SKIP_BAD_FILES.key(), SkipLimit.percent(most));
   }
 
   /** Sets {@code --skip-bad-records N}. */
   public final D withSkipBadRecords(long most) {
-    return with(Request.SKIP_BAD_RECORDS.name, SkipLimit.count(most));
+    return with(Flag.SKIP_BAD_RECORDS.key(), SkipLimit.count(most));
   }
 
   /** Sets {@code --skip-bad-records N%}. */
   public final D withSkipBadRecordsPercent(double most) {
-    return with(Request.SKIP_BAD_RECORDS.name, SkipLimit.percent(most));
+    return with(Flag.SKIP_BAD_RECORDS.key(), SkipLimit.percent(most));
   }
 
   /** Sets {@code --overwrite}. */
   public final D withOverwrite(boolean on) {
-    return with(Request.OVERWRITE.name, on);
+    return with(Flag.OVERWRITE.key(), on);
   }
 
   /** Sets {@code --overwrite=all}. */
   public final D withOverwriteAll() {
-    return with(Request.OVERWRITE.name, Overwrite.ALL);
+    return with(Flag.OVERWRITE.key(), Overwrite.ALL);
   }
 
   /** Sets {@code --overwrite=partitions}, for a job with {@link dev.annoop.PartitionBy}. */
   public final D withOverwritePartitions() {
-    return with(Request.OVERWRITE.name, Overwrite.PARTITIONS);
+    return with(Flag.OVERWRITE.key(), Overwrite.PARTITIONS);
   }
 
   /** Sets {@code --allow-empty}. A job's own field of this name takes the method over. */
   public D withAllowEmpty(boolean on) {
-    return with(Request.ALLOW_EMPTY.key, on);
+    return with(Flag.ALLOW_EMPTY.key(), on);
   }
 
   /** Sets {@code --bare-files}. A job's own field of this name takes the method over. */
   public D withBareFiles(boolean on) {
-    return with(Request.BARE_FILES.key, on);
+    return with(Flag.BARE_FILES.key(), on);
   }
 
   /** Sets {@code --detach}. */
   public final D withDetach(boolean on) {
-    return with(Request.DETACH.name, on);
+    return with(Flag.DETACH.key(), on);
   }
 
   /** Sets {@code --dry-run}. */
   public final D withDryRun(boolean on) {
-    return with(Request.DRY_RUN.name, on);
+    return with(Flag.DRY_RUN.key(), on);
   }
 
   /** Sets one of Hadoop's keys, as {@code -D} does. */

@@ -1,7 +1,6 @@
 package dev.annoop.runtime.fields;
 
-import dev.annoop.runtime.internal.spec.OptionSpec;
-import org.jspecify.annotations.Nullable;
+import dev.annoop.runtime.internal.model.OptionSpec;
 
 /**
  * A job's own command-line option, whose value fills fields in tasks.
@@ -9,24 +8,15 @@ import org.jspecify.annotations.Nullable;
  * @param <T> the type of those fields
  */
 public final class Option<T> {
-  private final String name;
-  private final Class<?> type;
-  private final @Nullable SideFile<T> sideFile;
-  private final String defaultPath;
-  private String description = "";
-  private String charset = "";
-  private boolean required;
+  private final OptionSpec spec;
 
-  private Option(String name, Class<?> type, @Nullable SideFile<T> sideFile, String defaultPath) {
-    this.name = name;
-    this.type = type;
-    this.sideFile = sideFile;
-    this.defaultPath = defaultPath;
+  private Option(String name, Class<?> type) {
+    spec = new OptionSpec(name, type);
   }
 
   /** A parameter, of one of the types that {@link dev.annoop.Param} lists. */
   public static <T> Option<T> param(String name, Class<T> type) {
-    return new Option<>(name, type, null, "");
+    return new Option<>(name, type);
   }
 
   /** A side file. */
@@ -36,24 +26,29 @@ public final class Option<T> {
 
   /** A side file, with the path to use when the option is absent. */
   public static <T> Option<T> cacheFile(String name, SideFile<T> type, String defaultPath) {
-    return new Option<>(name, String.class, type, defaultPath);
+    Option<T> option = new Option<>(name, String.class);
+    option.spec.sideFile = type.kind;
+    option.spec.rows = type.rows;
+    option.spec.key = type.key;
+    option.spec.defaultPath = defaultPath;
+    return option;
   }
 
   /** Makes the job refuse to start without a value. */
   public Option<T> required() {
-    required = true;
+    spec.required = true;
     return this;
   }
 
   /** Sets the charset of a side file that does not have the job's. */
   public Option<T> charset(String name) {
-    charset = name;
+    spec.charset = name;
     return this;
   }
 
   /** Sets the text for {@code --help}. */
   public Option<T> describedAs(String text) {
-    description = text;
+    spec.description = text;
     return this;
   }
 
@@ -63,17 +58,6 @@ public final class Option<T> {
    * @hidden
    */
   public OptionSpec spec() {
-    return sideFile == null
-        ? new OptionSpec(name, type, null, null, "", "", defaultPath, required, description)
-        : new OptionSpec(
-            name,
-            type,
-            sideFile.kind,
-            sideFile.rows,
-            sideFile.key,
-            charset,
-            defaultPath,
-            required,
-            description);
+    return spec;
   }
 }

@@ -1,9 +1,9 @@
 package dev.annoop.runtime.output;
 
-import dev.annoop.runtime.internal.spec.OutputSpec;
-import dev.annoop.runtime.internal.write.DelimitedWriter;
-import dev.annoop.runtime.internal.write.PartFiles;
-import dev.annoop.runtime.internal.write.TextFileFormat;
+import dev.annoop.runtime.internal.format.TextRecords;
+import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.output.PartFiles;
+import dev.annoop.runtime.internal.output.TextFileFormat;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -26,6 +26,6 @@ public class DelimitedOutputFormat<K, V> extends TextFileFormat<K, V> {
   @Override
   protected final RecordWriter<K, V> writer(
       PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
-    return new DelimitedWriter<>(files.create(), spec, task, spec.header);
+    return TextRecords.delimited(files.create(), spec, task, spec.header);
   }
 }

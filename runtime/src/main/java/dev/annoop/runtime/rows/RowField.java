@@ -1,57 +1,106 @@
 package dev.annoop.runtime.rows;
 
-import dev.annoop.runtime.internal.row.ColumnSpec;
+import java.util.List;
 
 /**
- * One field of a {@link RowType}. Its methods stand for {@link dev.annoop.Column} and {@link
+ * One field of a {@link RowCodec}, with the attributes of its {@link dev.annoop.Column} and {@link
  * dev.annoop.Descending}.
  */
 public final class RowField {
-  final ColumnSpec spec;
+  /** The field's name in Java. */
+  public final String javaName;
 
-  RowField(ColumnSpec spec) {
-    this.spec = spec;
+  /** The field's class and, for a list or a map, those of its elements. */
+  public final List<Class<?>> classes;
+
+  private String name;
+  private boolean optional;
+  private String pattern = "";
+  private int precision = -1;
+  private int scale = -1;
+  private boolean decimalComma;
+  private boolean descending;
+
+  RowField(String javaName, List<Class<?>> classes) {
+    this.javaName = javaName;
+    this.name = javaName;
+    this.classes = classes;
   }
 
   /** Sets the column's name. */
-  public RowField name(String name) {
-    spec.name = name;
+  public RowField name(String value) {
+    name = value;
     return this;
   }
 
-  /** Lets a file lack the column. */
-  public RowField optional() {
-    spec.optional = true;
+  /** Gives the column's name. */
+  public String name() {
+    return name;
+  }
+
+  /** Sets whether a file may lack the column. */
+  public RowField optional(boolean value) {
+    optional = value;
     return this;
+  }
+
+  /** Gives whether a file may lack the column. */
+  public boolean optional() {
+    return optional;
   }
 
   /** Sets the pattern of a date or time. */
-  public RowField pattern(String pattern) {
-    spec.pattern = pattern;
+  public RowField pattern(String value) {
+    pattern = value;
     return this;
+  }
+
+  /** Gives the pattern of a date or time. */
+  public String pattern() {
+    return pattern;
   }
 
   /** Sets the most digits. */
-  public RowField precision(int digits) {
-    spec.precision = digits;
+  public RowField precision(int value) {
+    precision = value;
     return this;
+  }
+
+  /** Gives the most digits. */
+  public int precision() {
+    return precision;
   }
 
   /** Sets the digits after the point. */
-  public RowField scale(int digits) {
-    spec.scale = digits;
+  public RowField scale(int value) {
+    scale = value;
     return this;
   }
 
-  /** Reverses the field's order, as {@link dev.annoop.Descending} does. */
-  public RowField descending() {
-    spec.descending = true;
+  /** Gives the digits after the point. */
+  public int scale() {
+    return scale;
+  }
+
+  /** Sets whether delimited text has a decimal comma. */
+  public RowField decimalComma(boolean value) {
+    decimalComma = value;
     return this;
   }
 
-  /** Gives a number a decimal comma in delimited text. */
-  public RowField decimalComma() {
-    spec.decimalComma = true;
+  /** Gives whether delimited text has a decimal comma. */
+  public boolean decimalComma() {
+    return decimalComma;
+  }
+
+  /** Sets whether the field's order is reversed. */
+  public RowField descending(boolean value) {
+    descending = value;
     return this;
+  }
+
+  /** Gives whether the field's order is reversed. */
+  public boolean descending() {
+    return descending;
   }
 }

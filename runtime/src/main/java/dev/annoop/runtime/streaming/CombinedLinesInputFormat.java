@@ -2,16 +2,17 @@ package dev.annoop.runtime.streaming;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.engine.Engine;
-import dev.annoop.runtime.internal.hadoop.Packed;
-import dev.annoop.runtime.internal.hadoop.Settings;
-import dev.annoop.runtime.internal.records.GroupReader;
-import dev.annoop.runtime.internal.records.InputKind;
-import dev.annoop.runtime.internal.skip.Skips;
-import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.spec.InputSpec;
-import dev.annoop.runtime.internal.split.InputPlan;
-import dev.annoop.runtime.internal.split.PieceGroup;
+import dev.annoop.runtime.internal.client.Engine;
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.hadoop.JavaSerializer;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.source.CombinedSplit;
+import dev.annoop.runtime.internal.source.InputPlan;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.Skips;
+import dev.annoop.runtime.internal.source.Source;
+import dev.annoop.runtime.internal.source.SplitReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -27,8 +28,6 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.RecordReader;
 import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.JobID;
-import org.apache.hadoop.mapreduce.TaskType;
-import org.apache.hadoop.mapreduce.task.JobContextImpl;
 
 /**
  * Packs small files into few map tasks for Hadoop Streaming. Scripts receive the same bytes as with
@@ -42,13 +41,13 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
 
   @Override
   public InputSplit[] getSplits(JobConf conf, int hint) throws IOException {
-    InputSpec.Builder builder = new InputSpec.Builder().adopt(conf);
+    InputSpec builder = new InputSpec().withSettings(conf);
     builder.charset = conf.getTrimmed(CHARSET, "raw");
     builder.combined = true;
-    InputSpec input = builder.build();
+    InputSpec input = builder.readFrom(Source.lines(builder.charset, conf));
     // job.xml is written after this call, and could not hold every delimiter.
-    conf.set(INPUT, Base64.getEncoder().encodeToString(Packed.pack(input)));
-    conf.unset(Settings.RECORD_DELIMITER);
+    conf.set(INPUT, Base64.getEncoder().encodeToString(JavaSerializer.pack(input)));
+    conf.unset(HadoopKeys.RECORD_DELIMITER);
     // Streaming drops the key only for TextInputFormat itself.
     conf.setBooleanIfUnset("stream.map.input.ignoreKey", true);
 
@@ -58,9 +57,9 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
     }
     Path output = FileOutputFormat.getOutputPath(conf);
     try (Engine engine = Engine.of(conf)) {
-      InputKind kind = InputKind.of(input, engine.heap(TaskType.MAP), conf);
+
       return new InputPlan(
-              new JobContextImpl(conf, new JobID()), input, kind, arguments, engine, output)
+              Internals.jobContext(conf, new JobID()), input, arguments, engine, output)
           .splits()
           .toArray(new InputSplit[0]);
     } catch (InterruptedException e) {
@@ -72,11 +71,11 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
   public RecordReader<LongWritable, Text> getRecordReader(
       InputSplit split, JobConf conf, Reporter reporter) throws IOException {
     InputSpec input =
-        Packed.unpack(
+        JavaSerializer.unpack(
             Base64.getDecoder().decode(conf.get(INPUT)), InputSpec.class, conf.getClassLoader());
     return new Lines(
-        new GroupReader(
-            input, Heap.ofThisProcess(), conf, ((PieceGroup) split).pieces(), Skips.none(input)),
+        new SplitReader(
+            input, Heap.ofThisProcess(), conf, ((CombinedSplit) split).pieces(), Skips.none(input)),
         conf.getBoolean(PATHS, false));
   }
 
@@ -86,12 +85,12 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
   }
 
   private static final class Lines implements RecordReader<LongWritable, Text> {
-    private final GroupReader reader;
+    private final SplitReader reader;
     private final boolean withPaths;
     private byte[] prefix = {};
     private long bytes;
 
-    Lines(GroupReader reader, boolean withPaths) {
+    Lines(SplitReader reader, boolean withPaths) {
       this.reader = reader;
       this.withPaths = withPaths;
     }

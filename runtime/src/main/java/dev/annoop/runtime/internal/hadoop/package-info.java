@@ -1,2 +1,5 @@
-/** Hadoop's ways of naming, creating and serialising classes, and its settings. */
+/**
+ * Adapts Hadoop to Annoop: its files, its serialisation, its older API, and every use of its
+ * private parts.
+ */
 package dev.annoop.runtime.internal.hadoop;

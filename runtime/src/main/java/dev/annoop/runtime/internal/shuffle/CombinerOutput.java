@@ -3,8 +3,8 @@ package dev.annoop.runtime.internal.shuffle;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.hadoop.Serial;
-import dev.annoop.runtime.internal.spec.ShuffleSpec;
+import dev.annoop.runtime.internal.hadoop.SerDe;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -22,11 +22,11 @@ public final class CombinerOutput implements IndexedSortable {
   private static final int HEADER = 2 * Integer.BYTES;
 
   private final TaskInputOutputContext<?, ?, Object, Object> task;
-  private final Packer packer;
+  private final RecordEncoder encoder;
   private final @Nullable RawComparator<?> order;
-  private final @Nullable Serial writables;
-  private final Packet.Key key = new Packet.Key();
-  private final Packet.Value value = new Packet.Value();
+  private final @Nullable SerDe writables;
+  private final Encoded.Key key = new Encoded.Key();
+  private final Encoded.Value value = new Encoded.Value();
 
   /** For each record, the two lengths, the key and the value. */
   private final Bytes held = new Bytes();
@@ -37,20 +37,21 @@ public final class CombinerOutput implements IndexedSortable {
   public CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle)
       throws IOException {
     this.task = task;
-    this.packer = new Packer(shuffle, 0, task.getConfiguration());
+    this.encoder = new RecordEncoder(shuffle, 0, task.getConfiguration());
     this.order = shuffle.sortValues == null ? null : task.getSortComparator();
-    this.writables = shuffle.plainValue ? null : new Serial(task.getConfiguration(), shuffle.value);
+    this.writables = shuffle.plainValue ? null : new SerDe(task.getConfiguration(), shuffle.value);
   }
 
   public void write(Object givenKey, Object givenValue) throws IOException, InterruptedException {
-    Object packedKey = packer.key(givenKey, givenValue);
-    Object packedValue = packer.value(givenValue);
+    Object encodedKey = encoder.key(givenKey, givenValue);
+    Object encodedValue = encoder.value(givenValue);
     if (order == null) {
-      task.write(packedKey, packedValue);
+      task.write(encodedKey, encodedValue);
       return;
     }
-    Bytes keyBytes = ((Packet) packedKey).out;
-    Bytes valueBytes = writables != null ? writables.write(givenValue) : ((Packet) packedValue).out;
+    Bytes keyBytes = ((Encoded) encodedKey).out;
+    Bytes valueBytes =
+        writables != null ? writables.write(givenValue) : ((Encoded) encodedValue).out;
     starts = count < starts.length ? starts : Arrays.copyOf(starts, 2 * count);
     starts[count++] = held.length;
     held.writeInt(keyBytes.length);

@@ -2,9 +2,9 @@ package dev.annoop.runtime.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.row.OrderedWriter;
-import dev.annoop.runtime.internal.spec.StepRecords;
-import dev.annoop.runtime.internal.task.JobRuntime;
+import dev.annoop.runtime.internal.format.OrderedEncoder;
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.model.RecordType;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes a step's records for later steps: encoded as in the shuffle, in a file that can be cut.
  */
-public final class StepOutputFormat extends SequenceFileOutputFormat<Object, Object> {
+final class StepOutputFormat extends SequenceFileOutputFormat<Object, Object> {
   @Override
   public RecordWriter<Object, Object> getRecordWriter(TaskAttemptContext task) throws IOException {
     Configuration conf = task.getConfiguration();
@@ -27,9 +27,9 @@ public final class StepOutputFormat extends SequenceFileOutputFormat<Object, Obj
           "Only a workflow's last step can write to a path with MultipleOutputs. Use a named output"
               + " or a @SideOutput.");
     }
-    StepRecords types = requireNonNull(JobRuntime.planOf(conf).spec.mainOutput().step);
-    Encoder keys = new Encoder(new Side(types.key, conf));
-    Encoder values = new Encoder(new Side(types.value, conf));
+    RecordType.Pair types = requireNonNull(JobRuntime.planOf(conf).spec.mainOutput().step);
+    Encoder keys = new Encoder(new ObjectCodec(types.key, conf));
+    Encoder values = new Encoder(new ObjectCodec(types.value, conf));
     SequenceFile.Writer file =
         SequenceFile.createWriter(
             conf,
@@ -51,19 +51,19 @@ public final class StepOutputFormat extends SequenceFileOutputFormat<Object, Obj
   }
 
   private static final class Encoder {
-    private final Side side;
-    private final OrderedWriter out = OrderedWriter.forStorage();
+    private final ObjectCodec codec;
+    private final OrderedEncoder out = OrderedEncoder.forStorage();
     private final BytesWritable bytes = new BytesWritable();
 
-    Encoder(Side side) {
-      this.side = side;
+    Encoder(ObjectCodec codec) {
+      this.codec = codec;
     }
 
     BytesWritable encode(@Nullable Object value) throws IOException {
       out.reset();
       // Text output takes null for NullWritable, so a job may do that.
-      side.writeLast(
-          value == null && side.type == NullWritable.class ? NullWritable.get() : value, out);
+      codec.writeLast(
+          value == null && codec.type == NullWritable.class ? NullWritable.get() : value, out);
 
       bytes.set(out.array, 0, out.length);
       return bytes;

@@ -1,2 +1,2 @@
-/** The form and the order of keys and values in the shuffle. */
+/** Map output on its way to the reducers: encoding, combining, sorting and merging. */
 package dev.annoop.runtime.internal.shuffle;

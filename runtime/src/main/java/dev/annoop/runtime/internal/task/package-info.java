@@ -1,2 +1,2 @@
-/** The state of a job, and of each of its tasks, in the process that runs them. */
+/** The classes that Hadoop runs in place of the user's, in real tasks and in the sampler. */
 package dev.annoop.runtime.internal.task;

@@ -2,11 +2,11 @@ package dev.annoop.runtime.internal.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.bytes.Compression;
-import dev.annoop.runtime.internal.bytes.Streams;
-import dev.annoop.runtime.internal.fault.Refusal;
-import dev.annoop.runtime.internal.table.StoredFile;
-import dev.annoop.runtime.internal.text.Escapes;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.source.Compression;
+import dev.annoop.runtime.internal.source.Streams;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -155,7 +155,8 @@ final class AvroBlocks {
       case DataFileConstants.XZ_CODEC:
         return readAll(Compression.XZ.open(stored), stored);
       default:
-        throw new Refusal("its codec " + Escapes.show(codec) + " is not one that Annoop reads.");
+        throw new FatalException(
+            "its codec " + Escapes.show(codec) + " is not one that Annoop reads.");
     }
   }
 

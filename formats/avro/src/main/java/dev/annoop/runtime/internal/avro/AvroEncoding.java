@@ -1,103 +1,202 @@
 package dev.annoop.runtime.internal.avro;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.annoop.runtime.internal.row.FieldText;
-import dev.annoop.runtime.internal.row.Numbers;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.row.Times;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import org.apache.avro.JsonProperties;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes rows as {@link AvroSchemas} describes them. */
+/**
+ * The schema of a row, in Avro's standard logical types, and the writer of each of its columns. A
+ * reference is a union with null.
+ */
 final class AvroEncoding implements DatumWriter<Object> {
-  private final Shape row;
+  private interface Encoding {
+    void write(Object value) throws IOException;
+  }
 
-  AvroEncoding(Shape row) {
-    this.row = row;
+  private final class Column extends FieldWriter {
+    final Schema schema;
+    final Encoding present;
+    private final boolean nullable;
+
+    Column(DataType type, Schema schema, Encoding present) {
+      this.schema = schema;
+      this.present = present;
+      this.nullable = type.nullable;
+    }
+
+    Schema orNull() {
+      return nullable ? Schema.createUnion(Schema.create(Schema.Type.NULL), schema) : schema;
+    }
+
+    @Override
+    public void write(@Nullable Object value) throws IOException {
+      if (nullable) {
+        out.writeIndex(value == null ? 0 : 1);
+      }
+      if (value != null) {
+        present.write(value);
+      }
+    }
+
+    /** An int and a long have one encoding. */
+    @Override
+    public void writeLong(long value) throws IOException {
+      out.writeLong(value);
+    }
+
+    @Override
+    public void writeDouble(double value) throws IOException {
+      out.writeDouble(value);
+    }
+  }
+
+  /** A record's name may be defined only once. */
+  private final Map<Class<?>, Column> records = new HashMap<>();
+
+  private final Column row;
+
+  @SuppressWarnings("NullAway.Init") // It is set for each row.
+  private Encoder out;
+
+  AvroEncoding(DataType row) {
+    this.row = column(row);
+  }
+
+  Schema schema() {
+    return row.schema;
   }
 
   @Override
   public void setSchema(Schema schema) {}
 
   @Override
-  public void write(Object value, Encoder out) throws IOException {
-    present(row, value, out);
+  public void write(Object value, Encoder encoder) throws IOException {
+    out = encoder;
+    row.present.write(value);
   }
 
-  private static void field(Shape shape, @Nullable Object value, Encoder out) throws IOException {
-    if (shape.nullable) {
-      out.writeIndex(value == null ? 0 : 1);
-    }
-    if (value != null) {
-      present(shape, value, out);
-    }
-  }
-
-  private static void present(Shape shape, Object value, Encoder out) throws IOException {
-    switch (shape.kind) {
+  private Column column(DataType type) {
+    Encoding whole = value -> out.writeLong(((Number) value).longValue());
+    Encoding ticks = value -> out.writeLong(type.ticks(value));
+    Encoding text = value -> out.writeString(type.text(value));
+    String unit = type.keepsNanos() ? "nanos" : "micros";
+    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
       case BOOLEAN:
-        out.writeBoolean((Boolean) value);
-        break;
+        return new Column(
+            type, Schema.create(Schema.Type.BOOLEAN), value -> out.writeBoolean((Boolean) value));
       case BYTE:
       case SHORT:
       case INT:
+        return new Column(type, Schema.create(Schema.Type.INT), whole);
       case LONG:
-        // An int and a long have one encoding.
-        out.writeLong(((Number) value).longValue());
-        break;
+        return new Column(type, Schema.create(Schema.Type.LONG), whole);
       case FLOAT:
-        out.writeFloat((Float) value);
-        break;
+        return new Column(
+            type, Schema.create(Schema.Type.FLOAT), value -> out.writeFloat((Float) value));
       case DOUBLE:
-        out.writeDouble((Double) value);
-        break;
+        return new Column(
+            type, Schema.create(Schema.Type.DOUBLE), value -> out.writeDouble((Double) value));
       case BYTES:
-        out.writeBytes((byte[]) value);
-        break;
+        return new Column(
+            type, Schema.create(Schema.Type.BYTES), value -> out.writeBytes((byte[]) value));
       case DECIMAL:
-        out.writeBytes(
-            shape.isDecimalAsText()
-                ? FieldText.of(shape, value).getBytes(UTF_8)
-                : Numbers.unscaled(shape, value).toByteArray());
-        break;
+        return new Column(
+            type,
+            LogicalTypes.decimal(type.precision(), type.column.scale())
+                .addToSchema(Schema.create(Schema.Type.BYTES)),
+            value -> out.writeBytes(type.unscaled(value).toByteArray()));
+      case UUID:
+        return new Column(type, logical(Schema.Type.STRING, "uuid"), text);
       case DATE:
+        return new Column(type, logical(Schema.Type.INT, "date"), ticks);
       case TIME:
+        return new Column(type, logical(Schema.Type.LONG, "time-" + unit), ticks);
       case DATE_TIME:
+        return new Column(type, logical(Schema.Type.LONG, "local-timestamp-" + unit), ticks);
       case INSTANT:
-        out.writeLong(Times.ticks(shape, value));
-        break;
+        return new Column(type, logical(Schema.Type.LONG, "timestamp-" + unit), ticks);
       case LIST:
-        out.writeArrayStart();
-        out.setItemCount(((List<?>) value).size());
-        for (Object element : (List<?>) value) {
-          out.startItem();
-          field(shape.element(), element, out);
-        }
-        out.writeArrayEnd();
-        break;
+        return list(type, column(type.element()));
       case MAP:
-        out.writeMapStart();
-        out.setItemCount(((Map<?, ?>) value).size());
-        for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
-          out.startItem();
-          out.writeString(FieldText.mapKey(entry.getKey()));
-          field(shape.element(), entry.getValue(), out);
-        }
-        out.writeMapEnd();
-        break;
+        return map(type, column(type.element()));
       case ROW:
-        for (int i = 0; i < shape.columns.size(); i++) {
-          field(shape.columns.get(i).shape, shape.get(value, i), out);
-        }
-        break;
+        return records.containsKey(type.javaClass) ? records.get(type.javaClass) : record(type);
       default:
-        out.writeString(FieldText.of(shape, value));
+        return new Column(type, Schema.create(Schema.Type.STRING), text);
     }
+  }
+
+  private static Schema logical(Schema.Type type, String name) {
+    Schema schema = Schema.create(type);
+    schema.addProp("logicalType", name);
+    return schema;
+  }
+
+  private Column list(DataType type, Column element) {
+    return new Column(
+        type,
+        Schema.createArray(element.orNull()),
+        value -> {
+          out.writeArrayStart();
+          out.setItemCount(((List<?>) value).size());
+          for (Object each : (List<?>) value) {
+            out.startItem();
+            element.write(each);
+          }
+          out.writeArrayEnd();
+        });
+  }
+
+  private Column map(DataType type, Column element) {
+    return new Column(
+        type,
+        Schema.createMap(element.orNull()),
+        value -> {
+          out.writeMapStart();
+          out.setItemCount(((Map<?, ?>) value).size());
+          for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+            out.startItem();
+            out.writeString(DataType.keyText(entry.getKey()));
+            element.write(entry.getValue());
+          }
+          out.writeMapEnd();
+        });
+  }
+
+  private Column record(DataType type) {
+    List<Schema.Field> fields = new ArrayList<>();
+    FieldWriter[] writers =
+        type.bind(
+            field -> {
+              Column column = column(field.type);
+              fields.add(
+                  new Schema.Field(
+                      field.name,
+                      column.orNull(),
+                      null,
+                      field.type.nullable ? JsonProperties.NULL_VALUE : null));
+              return column;
+            });
+    String name =
+        type.javaClass.isArray() ? "Row" : type.javaClass.getName().replaceAll("[^\\w.]", "_");
+    Column record =
+        new Column(
+            type,
+            Schema.createRecord(name, null, null, false, fields),
+            value -> type.write(value, writers));
+    records.put(type.javaClass, record);
+    return record;
   }
 }

@@ -1,26 +1,26 @@
 package dev.annoop.runtime.internal.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.fault.Refusal;
-import dev.annoop.runtime.internal.row.ColumnMatch;
-import dev.annoop.runtime.internal.row.OrderedWriter;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.row.WritersCalendar;
-import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.table.BinaryRows;
-import dev.annoop.runtime.internal.table.RowSink;
-import dev.annoop.runtime.internal.table.RowSource;
-import dev.annoop.runtime.internal.table.StoredFile;
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.OrderedEncoder;
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.RowReader;
+import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.BitSet;
-import java.util.Collections;
-import java.util.List;
 import java.util.UUID;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
@@ -32,17 +32,26 @@ import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in Avro's container files. */
-public final class AvroRows implements BinaryRows {
+public final class AvroRows implements FileFormat {
   /** Two of the usual blocks. */
-  private static final int GRAIN = 128 * 1024;
+  private static final int GRANULARITY = 128 * 1024;
 
   @Override
-  public int grain() {
-    return GRAIN;
+  public int granularity() {
+    return GRANULARITY;
   }
 
   @Override
-  public RowSource read(StoredFile file, Shape row) throws IOException {
+  public RowFormat name() {
+    return RowFormat.AVRO;
+  }
+
+  @Override
+  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) {
+    return StoredFile.opener(bytes, heap, file -> read(file, rows));
+  }
+
+  private RowReader read(StoredFile file, RowBuilder row) throws IOException {
     AvroBlocks blocks = new AvroBlocks(file);
     Schema schema;
     try {
@@ -55,17 +64,13 @@ public final class AvroRows implements BinaryRows {
       throw new IOException("the Avro file's schema is damaged", e);
     }
     AvroValues values = new AvroValues(schema, row, new WritersCalendar(blocks::metadata));
-    List<String> columns =
-        schema.getType() == Schema.Type.RECORD
-            ? schema.getFields().stream().map(Schema.Field::name).collect(toList())
-            : Collections.emptyList();
-    BitSet present = ColumnMatch.taken(new ColumnMatch(row, columns).fields);
-    return new RowSource() {
+
+    return new RowReader() {
       private long count;
       private BinaryDecoder block = DecoderFactory.get().binaryDecoder(new byte[0], null);
 
       @Override
-      public @Nullable Object @Nullable [] next() throws IOException {
+      public @Nullable Object next() throws IOException {
         try {
           while (blocks.records == 0) {
             if (!block.isEnd()) {
@@ -82,11 +87,6 @@ public final class AvroRows implements BinaryRows {
         } catch (EOFException | AvroRuntimeException | IndexOutOfBoundsException e) {
           throw new IOException("the Avro file is damaged", e);
         }
-      }
-
-      @Override
-      public boolean lacks(int field) {
-        return !present.get(field);
       }
 
       @Override
@@ -122,16 +122,18 @@ public final class AvroRows implements BinaryRows {
   }
 
   @Override
-  public RowSink write(OutputStream out, Shape row, @Nullable String codec, Heap heap)
+  public RowWriter write(
+      OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException {
-    Schema schema = new AvroSchemas().of(row);
+    AvroEncoding encoding = new AvroEncoding(row);
+    Schema schema = encoding.schema();
     DataFileWriter<Object> writer =
-        new DataFileWriter<>(new AvroEncoding(row))
+        new DataFileWriter<>(encoding)
             .setCodec(codec(codec == null ? "snappy" : codec))
             // Without these, Hive would take the Julian calendar and its own zone.
             .setMeta("writer.proleptic", "true")
             .setMeta("writer.time.zone", "UTC");
-    return new RowSink() {
+    return new RowWriter() {
       private boolean started;
 
       private void start(@Nullable Object first) throws IOException {
@@ -159,8 +161,8 @@ public final class AvroRows implements BinaryRows {
    * Not random, so that the same rows give the same bytes; yet not that of another file, which a
    * row may hold.
    */
-  private static byte[] mark(Schema schema, Shape row, @Nullable Object first) {
-    OrderedWriter seed = new OrderedWriter();
+  private static byte[] mark(Schema schema, DataType row, @Nullable Object first) {
+    OrderedEncoder seed = new OrderedEncoder();
     seed.set(row, first);
     byte[] name = schema.toString().getBytes(UTF_8);
     seed.write(name, 0, name.length);

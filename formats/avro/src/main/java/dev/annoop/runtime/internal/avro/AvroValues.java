@@ -2,12 +2,11 @@ package dev.annoop.runtime.internal.avro;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.row.ColumnMatch;
-import dev.annoop.runtime.internal.row.Fit;
-import dev.annoop.runtime.internal.row.Kind;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.row.Times;
-import dev.annoop.runtime.internal.row.WritersCalendar;
+import dev.annoop.runtime.internal.format.Converter;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -23,88 +22,120 @@ import org.apache.avro.io.Decoder;
 import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes a file's records into the raw form of a row. No class that a schema names is ever loaded.
- */
+/** Decodes a file's records into rows. No class that a schema names is ever loaded. */
 final class AvroValues {
-  private final Map<Shape, IdentityHashMap<Schema, int[]>> matches = new HashMap<>();
+  private final Map<DataType, Map<Schema, Binding>> bindings = new HashMap<>();
   private final Schema schema;
   private final WritersCalendar calendar;
-  private final Shape row;
+  private final RowBuilder rows;
 
   /** No value can be longer than its block. */
   private int blockLength;
 
-  AvroValues(Schema schema, Shape wanted, WritersCalendar calendar) throws IOException {
+  AvroValues(Schema schema, RowBuilder rows, WritersCalendar calendar) throws IOException {
     this.schema = schema;
-    this.row = wanted;
+    this.rows = rows;
     this.calendar = calendar;
     if (schema.getType() == Schema.Type.RECORD) {
-      fields(schema, wanted);
+      bind(schema, rows.row);
     } else if (!schema.isUnion()) {
       throw new IOException("it holds values of the type " + schema.getName() + ", not records");
     }
   }
 
-  @Nullable Object[] read(Decoder in, int lengthOfBlock) throws IOException {
+  Object read(Decoder in, int lengthOfBlock) throws IOException {
     blockLength = lengthOfBlock;
-    Object value = value(schema, row, in);
-    if (value instanceof Object[]) {
-      return (Object[]) value;
+    Schema record = schema.isUnion() ? schema.getTypes().get(in.readIndex()) : schema;
+    if (record.getType() != Schema.Type.RECORD) {
+      throw new IOException("it holds values that are not records");
     }
-    throw new IOException("it holds values that are not records");
+    return bind(record, rows.row).read(in).build();
   }
 
-  private int[] fields(Schema record, Shape shape) throws IOException {
-    IdentityHashMap<Schema, int[]> known =
-        matches.computeIfAbsent(shape, unused -> new IdentityHashMap<>());
-    int[] fields = known.get(record);
-    if (fields == null) {
-      fields =
-          new ColumnMatch(
-                  shape, record.getFields().stream().map(Schema.Field::name).collect(toList()))
-              .checked()
-              .fields;
-      known.put(record, fields);
+  private Binding bind(Schema record, DataType wanted) throws IOException {
+    Map<Schema, Binding> known =
+        bindings.computeIfAbsent(wanted, unused -> new IdentityHashMap<>());
+    Binding binding = known.get(record);
+    if (binding == null) {
+      binding = new Binding(record, wanted == rows.row ? rows : new RowBuilder(wanted));
+      known.put(record, binding);
     }
-    return fields;
+    return binding;
   }
 
-  private @Nullable Object value(Schema type, Shape shape, Decoder in) throws IOException {
+  /** The columns of one of the file's record types, each with the converter of its field. */
+  private final class Binding {
+    private final List<Schema.Field> columns;
+    private final RowBuilder builder;
+    private final int[] fields;
+
+    Binding(Schema record, RowBuilder builder) throws IOException {
+      this.columns = record.getFields();
+      this.builder = builder;
+      this.fields = builder.resolve(columns.stream().map(Schema.Field::name).collect(toList()));
+    }
+
+    RowBuilder read(Decoder in) throws IOException {
+      builder.clear();
+      for (int i = 0; i < fields.length; i++) {
+        if (fields[i] < 0) {
+          GenericDatumReader.skip(columns.get(i).schema(), in);
+        } else {
+          read(columns.get(i).schema(), builder.converters[fields[i]], in);
+        }
+      }
+      return builder;
+    }
+
+    private void read(Schema column, Converter converter, Decoder in) throws IOException {
+      Schema type = column.isUnion() ? column.getTypes().get(in.readIndex()) : column;
+      if (converter.type.kind.isWhole()
+          && (type.getType() == Schema.Type.LONG || type.getType() == Schema.Type.INT)
+          && !type.hasProps()) {
+        converter.setLong(in.readLong());
+      } else if (converter.type.kind == Kind.DOUBLE && type.getType() == Schema.Type.DOUBLE) {
+        converter.setDouble(in.readDouble());
+      } else {
+        converter.set(value(type, converter.type, in));
+      }
+    }
+  }
+
+  private @Nullable Object value(Schema type, DataType wanted, Decoder in) throws IOException {
     Schema.Type kind = type.getType();
     if (kind == Schema.Type.UNION) {
-      return value(type.getTypes().get(in.readIndex()), shape, in);
+      return value(type.getTypes().get(in.readIndex()), wanted, in);
     }
     Kind nested =
         kind == Schema.Type.RECORD
             ? Kind.ROW
             : kind == Schema.Type.ARRAY ? Kind.LIST : kind == Schema.Type.MAP ? Kind.MAP : null;
-    if (kind != Schema.Type.NULL && nested != (shape.kind.isNested() ? shape.kind : null)) {
+    if (kind != Schema.Type.NULL && nested != (wanted.kind.isNested() ? wanted.kind : null)) {
       GenericDatumReader.skip(type, in);
-      return Fit.Fault.mismatch("Avro's " + kind.getName(), shape);
+      return Converter.Fault.mismatch("Avro's " + kind.getName(), wanted);
     }
     switch (kind) {
       case RECORD:
-        return record(type, shape, in);
+        return bind(type, wanted).read(in).buildOrFault();
       case ARRAY:
         List<@Nullable Object> list = new ArrayList<>();
         for (long left = in.readArrayStart();
             left > 0;
             left = left > 1 ? left - 1 : in.arrayNext()) {
-          list.add(value(type.getElementType(), shape.element(), in));
+          list.add(value(type.getElementType(), wanted.element(), in));
         }
         return list;
       case MAP:
         Map<String, @Nullable Object> map = new LinkedHashMap<>();
         for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
-          Fit.put(map, bytes(in), value(type.getValueType(), shape.element(), in));
+          Converter.put(map, bytes(in), value(type.getValueType(), wanted.element(), in));
         }
         return map;
       case STRING:
       case BYTES:
-        return binary(type, bytes(in), shape);
+        return binary(type, bytes(in), wanted);
       case FIXED:
-        return binary(type, fixed(type.getFixedSize(), in), shape);
+        return binary(type, fixed(type.getFixedSize(), in), wanted);
       case ENUM:
         return type.getEnumSymbols().get(in.readEnum());
       case INT:
@@ -121,20 +152,6 @@ final class AvroValues {
     }
   }
 
-  private Object record(Schema type, Shape shape, Decoder in) throws IOException {
-    int[] fields = fields(type, shape);
-    @Nullable Object[] values = new Object[shape.columns.size()];
-    for (Schema.Field field : type.getFields()) {
-      int place = fields[field.pos()];
-      if (place < 0) {
-        GenericDatumReader.skip(field.schema(), in);
-      } else {
-        values[place] = value(field.schema(), shape.columns.get(place).shape, in);
-      }
-    }
-    return values;
-  }
-
   private byte[] bytes(Decoder in) throws IOException {
     return fixed(in.readLong(), in);
   }
@@ -148,7 +165,7 @@ final class AvroValues {
     return bytes;
   }
 
-  private Object binary(Schema type, byte[] bytes, Shape shape) throws IOException {
+  private Object binary(Schema type, byte[] bytes, DataType wanted) throws IOException {
     String logical = type.getProp("logicalType");
     if ("decimal".equals(logical)) {
       Object scale = type.getObjectProp("scale");
@@ -158,12 +175,12 @@ final class AvroValues {
       Decoder parts = DecoderFactory.get().binaryDecoder(bytes, null);
       return new BigDecimal(new BigInteger(bytes(parts)), parts.readInt());
     }
-    if ("duration".equals(logical) && shape.kind != Kind.BYTES) {
-      return Fit.Fault.mismatch("Avro's duration", shape);
+    if ("duration".equals(logical) && wanted.kind != Kind.BYTES) {
+      return Converter.Fault.mismatch("Avro's duration", wanted);
     }
     return "uuid".equals(logical) && type.getType() == Schema.Type.FIXED
-        ? Fit.uuid(bytes)
-        : Fit.bytesOrText(bytes, shape);
+        ? Converter.uuid(bytes)
+        : Converter.bytesOrText(bytes, wanted);
   }
 
   private Object whole(@Nullable String logical, long value) {
@@ -173,7 +190,7 @@ final class AvroValues {
     long perSecond =
         logical.endsWith("millis") ? 1000 : logical.endsWith("micros") ? 1_000_000 : 1_000_000_000;
     return logical.startsWith("time-")
-        ? Times.timeOfDay(value, perSecond)
+        ? WritersCalendar.timeOfDay(value, perSecond)
         : logical.equals("timestamp-millis")
             ? calendar.millis(value)
             : calendar.time(value, perSecond, !logical.startsWith("local"));

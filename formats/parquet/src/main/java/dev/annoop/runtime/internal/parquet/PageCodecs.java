@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.parquet;
 
 import com.github.luben.zstd.Zstd;
-import dev.annoop.runtime.internal.bytes.Streams;
-import dev.annoop.runtime.internal.fault.Refusal;
-import dev.annoop.runtime.internal.table.StoredFile;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.source.Streams;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -84,7 +84,7 @@ final class PageCodecs implements CompressionCodecFactory {
       case LZ4_RAW:
         return new Lz4Decompressor().decompress(stored, 0, stored.length, plain, 0, plain.length);
       default:
-        throw new Refusal("its codec " + codec + " is not one that Annoop reads.");
+        throw new FatalException("its codec " + codec + " is not one that Annoop reads.");
     }
   }
 

@@ -2,15 +2,21 @@ package dev.annoop.runtime.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.bytes.Piece;
-import dev.annoop.runtime.internal.fault.Refusal;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.row.WritersCalendar;
-import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.table.BinaryRows;
-import dev.annoop.runtime.internal.table.RowSink;
-import dev.annoop.runtime.internal.table.RowSource;
-import dev.annoop.runtime.internal.table.StoredFile;
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.RowReader;
+import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.parquet.ParquetReadOptions;
@@ -31,17 +37,26 @@ import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in Parquet files. */
-public final class ParquetRows implements BinaryRows {
+public final class ParquetRows implements FileFormat {
   private final PlainParquetConfiguration settings = new PlainParquetConfiguration();
 
   /** A chunk has the row groups whose middle it holds. */
   @Override
-  public int grain() {
+  public int granularity() {
     return Piece.WHOLE_CHUNKS;
   }
 
   @Override
-  public RowSource read(StoredFile file, Shape row) throws IOException {
+  public RowFormat name() {
+    return RowFormat.PARQUET;
+  }
+
+  @Override
+  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) {
+    return StoredFile.opener(bytes, heap, file -> read(file, rows));
+  }
+
+  private RowReader read(StoredFile file, RowBuilder row) throws IOException {
     ParquetFileReader reader;
     try {
       reader =
@@ -89,7 +104,8 @@ public final class ParquetRows implements BinaryRows {
   }
 
   @Override
-  public RowSink write(OutputStream out, Shape row, @Nullable String codec, Heap heap)
+  public RowWriter write(
+      OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException {
     return new ParquetSink(out, row, codec(codec == null ? "snappy" : codec), heap);
   }
@@ -97,26 +113,26 @@ public final class ParquetRows implements BinaryRows {
   /** Encryption and limits are no damage, so a file with either is never skipped. */
   private static IOException explain(String damage, RuntimeException failure) {
     for (Throwable link = failure; link != null; link = link.getCause()) {
-      if (link instanceof Refusal) {
-        return (Refusal) link;
+      if (link instanceof FatalException) {
+        return (FatalException) link;
       }
       if (link instanceof ParquetCryptoRuntimeException) {
-        return new Refusal("it is encrypted, and Annoop has no keys for it.", failure);
+        return new FatalException("it is encrypted, and Annoop has no keys for it.", failure);
       }
     }
     return new IOException(damage, failure);
   }
 
-  private static final class Source implements RowSource {
+  private static final class Source implements RowReader {
     private final ParquetFileReader reader;
     private final Projection projection;
     private final MessageColumnIO columns;
     private final StoredFile stored;
-    private @Nullable RecordReader<@Nullable Object[]> group;
+    private @Nullable RecordReader<RowBuilder> group;
     private long left;
     private long number;
 
-    Source(ParquetFileReader reader, Shape row, StoredFile stored) throws IOException {
+    Source(ParquetFileReader reader, RowBuilder row, StoredFile stored) throws IOException {
       FileMetaData file = reader.getFileMetaData();
       this.reader = reader;
       this.stored = stored;
@@ -137,7 +153,7 @@ public final class ParquetRows implements BinaryRows {
     }
 
     @Override
-    public @Nullable Object @Nullable [] next() throws IOException {
+    public @Nullable Object next() throws IOException {
       try {
         while (left == 0) {
           PageReadStore pages = reader.readNextRowGroup();
@@ -149,15 +165,10 @@ public final class ParquetRows implements BinaryRows {
         }
         left--;
         number++;
-        return requireNonNull(group).read();
+        return requireNonNull(group).read().build();
       } catch (RuntimeException e) {
         throw explain("the Parquet file is damaged", e);
       }
-    }
-
-    @Override
-    public boolean lacks(int field) {
-      return !projection.present.get(field);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.parquet;
 
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.spec.Heap;
-import dev.annoop.runtime.internal.table.RowSink;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.model.Heap;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
@@ -17,18 +17,19 @@ import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
 
 /** One Parquet file, written to a stream. */
-final class ParquetSink implements RowSink {
+final class ParquetSink implements RowWriter {
   /** How many times its stored size a dictionary of short strings takes as objects. */
   private static final int DICTIONARY_OVERHEAD = 16;
 
   private final ParquetWriter<Object> writer;
 
-  ParquetSink(OutputStream out, Shape row, CompressionCodecName codec, Heap heap)
+  ParquetSink(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
       throws IOException {
     // A row group is held in memory until it is full, and so are each column's page and dictionary.
-    long forColumn = heap.bytes / 16 / ParquetSchemas.of(row).getColumns().size();
+    ParquetEncoding encoding = new ParquetEncoding(row);
+    long forColumn = heap.bytes / 16 / encoding.schema.getColumns().size();
     writer =
-        new Builder(new Target(new FSDataOutputStream(out, null)), new ParquetEncoding(row))
+        new Builder(new Target(new FSDataOutputStream(out, null)), encoding)
             .withConf(new PlainParquetConfiguration())
             .withCompressionCodec(codec)
             .withRowGroupSize(Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8))

@@ -3,24 +3,22 @@ package dev.annoop.runtime.internal.parquet;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.hadoop.Classes;
-import dev.annoop.runtime.internal.row.ColumnMatch;
-import dev.annoop.runtime.internal.row.Fit;
-import dev.annoop.runtime.internal.row.Kind;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.row.WritersCalendar;
+import dev.annoop.runtime.internal.format.Converter;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.Converter;
 import org.apache.parquet.io.api.GroupConverter;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.io.api.RecordMaterializer;
@@ -30,28 +28,25 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a file that a row needs, and how their values become that row's raw form. */
-final class Projection extends RecordMaterializer<@Nullable Object[]> {
+/** The columns of a file that a row needs, and how their values reach that row's converters. */
+final class Projection extends RecordMaterializer<RowBuilder> {
   final MessageType schema;
-
-  /** The row's fields that the file has. */
-  final BitSet present;
 
   private final WritersCalendar calendar;
   private final GroupConverter root;
-  private @Nullable Object[] current = {};
+  private final RowBuilder rows;
 
-  Projection(MessageType file, Shape row, WritersCalendar calendar) throws IOException {
+  Projection(MessageType file, RowBuilder rows, WritersCalendar calendar) throws IOException {
     this.calendar = calendar;
-    Node node = row(file, row, values -> current = (Object[]) requireNonNull(values));
+    this.rows = rows;
+    Node node = row(file, rows, () -> {});
     schema = new MessageType(file.getName(), node.type.asGroupType().getFields());
     root = node.converter.asGroupConverter();
-    present = ColumnMatch.taken(match(file, row).fields);
   }
 
   @Override
-  public @Nullable Object[] getCurrentRecord() {
-    return current;
+  public RowBuilder getCurrentRecord() {
+    return rows;
   }
 
   @Override
@@ -61,9 +56,9 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
 
   private static final class Node {
     final Type type;
-    final Converter converter;
+    final org.apache.parquet.io.api.Converter converter;
 
-    Node(Type type, Converter converter) {
+    Node(Type type, org.apache.parquet.io.api.Converter converter) {
       this.type = type;
       this.converter = converter;
     }
@@ -74,7 +69,7 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
         type.withNewFields(children.stream().map(child -> child.type).collect(toList())),
         new GroupConverter() {
           @Override
-          public Converter getConverter(int index) {
+          public org.apache.parquet.io.api.Converter getConverter(int index) {
             return children.get(index).converter;
           }
 
@@ -95,9 +90,10 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
     return group(type, Collections.singletonList(child), start, end);
   }
 
-  private Node value(Type type, Shape shape, Consumer<@Nullable Object> out) throws IOException {
+  private Node value(Type type, DataType wanted, Consumer<@Nullable Object> out)
+      throws IOException {
     if (type.isPrimitive()) {
-      return new Node(type, new Scalars(type.asPrimitiveType(), shape, calendar, out));
+      return new Node(type, new Scalars(type.asPrimitiveType(), wanted, calendar, out));
     }
     GroupType group = type.asGroupType();
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
@@ -110,58 +106,38 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
                         || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation
                     ? Kind.MAP
                     : null;
-    if (kind != shape.kind) {
+    if (kind != wanted.kind) {
       throw mismatch(
           type,
           kind == null ? String.valueOf(logical) : kind.name().toLowerCase(Locale.ROOT),
-          shape);
+          wanted);
     }
-    return kind == Kind.ROW
-        ? row(group, shape, out)
-        : kind == Kind.LIST ? list(group, shape.element(), out) : map(group, shape.element(), out);
+    if (kind == Kind.ROW) {
+      RowBuilder inner = new RowBuilder(wanted);
+      return row(group, inner, () -> out.accept(inner.buildOrFault()));
+    }
+    return kind == Kind.LIST
+        ? list(group, wanted.element(), out)
+        : map(group, wanted.element(), out);
   }
 
-  private static IOException mismatch(Type type, String found, Shape shape) {
+  private static IOException mismatch(Type type, String found, DataType wanted) {
     return new IOException(
         "its column "
             + type.getName()
             + " is a "
             + found
             + ", but the field is of type "
-            + shape.type.getSimpleName());
+            + wanted.javaClass.getSimpleName());
   }
 
-  private static ColumnMatch match(GroupType type, Shape row) {
-    return new ColumnMatch(row, type.getFields().stream().map(Type::getName).collect(toList()));
-  }
-
-  private Node row(GroupType type, Shape shape, Consumer<@Nullable Object> out) throws IOException {
-    ColumnMatch match = match(type, shape).checked();
-
-    @Nullable Object[] values = new Object[shape.columns.size()];
-    List<Integer> repeated = new ArrayList<>();
+  private Node row(GroupType type, RowBuilder builder, Runnable end) throws IOException {
+    int[] fields = builder.resolve(type.getFields().stream().map(Type::getName).collect(toList()));
+    List<Runnable> resets = new ArrayList<>();
     List<Node> children = new ArrayList<>();
-    for (int column = 0; column < match.fields.length; column++) {
-      int field = match.fields[column];
-      Type child = type.getType(column);
-      if (field < 0) {
-        continue;
-      }
-      Shape wanted = shape.columns.get(field).shape;
-      if (!child.isRepetition(Type.Repetition.REPEATED)) {
-        children.add(value(child, wanted, value -> values[field] = value));
-      } else if (wanted.kind == Kind.LIST) {
-        // A list as Protocol Buffers has it, with no group around it.
-        repeated.add(field);
-        children.add(
-            value(
-                child,
-                wanted.element(),
-                value ->
-                    Classes.<List<@Nullable Object>>erased(requireNonNull(values[field]))
-                        .add(value)));
-      } else {
-        throw mismatch(child, "list", wanted);
+    for (int column = 0; column < fields.length; column++) {
+      if (fields[column] >= 0) {
+        children.add(column(type.getType(column), builder.converters[fields[column]], resets));
       }
     }
     if (children.isEmpty()) {
@@ -172,10 +148,34 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
         type,
         children,
         () -> {
-          Arrays.fill(values, null);
-          repeated.forEach(field -> values[field] = new ArrayList<>());
+          builder.clear();
+          resets.forEach(Runnable::run);
         },
-        () -> out.accept(values.clone()));
+        end);
+  }
+
+  /** Adds what sets the column at the start of a row, since Parquet makes no call for a null. */
+  private Node column(Type type, Converter converter, List<Runnable> resets) throws IOException {
+    if (!type.isRepetition(Type.Repetition.REPEATED)) {
+      if (type.isRepetition(Type.Repetition.OPTIONAL)) {
+        resets.add(() -> converter.set(null));
+      }
+      return type.isPrimitive()
+          ? new Node(type, Scalars.of(type.asPrimitiveType(), converter, calendar))
+          : value(type, converter.type, converter::set);
+    }
+    if (converter.type.kind != Kind.LIST) {
+      throw mismatch(type, "list", converter.type);
+    }
+    // A list as Protocol Buffers has it, with no group around it.
+    AtomicReference<List<@Nullable Object>> list = new AtomicReference<>();
+    resets.add(
+        () -> {
+          list.set(new ArrayList<>());
+          converter.set(list.get());
+        });
+    return value(
+        type, converter.type.element(), element -> requireNonNull(list.get()).add(element));
   }
 
   /** Reads the first leaf below a column, and keeps nothing. */
@@ -205,7 +205,7 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
             });
   }
 
-  private Node list(GroupType type, Shape element, Consumer<@Nullable Object> out)
+  private Node list(GroupType type, DataType element, Consumer<@Nullable Object> out)
       throws IOException {
     List<@Nullable Object> list = new ArrayList<>();
     Type entry = type.getType(0);
@@ -235,13 +235,13 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
         || entry.getName().equals(list.getName() + "_tuple");
   }
 
-  private Node map(GroupType type, Shape element, Consumer<@Nullable Object> out)
+  private Node map(GroupType type, DataType element, Consumer<@Nullable Object> out)
       throws IOException {
     Map<String, @Nullable Object> map = new LinkedHashMap<>();
     GroupType entry = type.getType(0).asGroupType();
     @Nullable Object[] pair = new Object[2];
     List<Node> sides = new ArrayList<>();
-    sides.add(value(entry.getType(0), Shape.of(String.class).get(), key -> pair[0] = key));
+    sides.add(value(entry.getType(0), DataType.of(String.class).get(), key -> pair[0] = key));
     if (entry.getFieldCount() > 1) {
       sides.add(value(entry.getType(1), element, value -> pair[1] = value));
     }
@@ -250,7 +250,7 @@ final class Projection extends RecordMaterializer<@Nullable Object[]> {
             entry,
             sides,
             () -> Arrays.fill(pair, null),
-            () -> Fit.put(map, requireNonNull(pair[0], "A map has no key"), pair[1]));
+            () -> Converter.put(map, requireNonNull(pair[0], "A map has no key"), pair[1]));
     return around(type, child, map::clear, () -> out.accept(new LinkedHashMap<>(map)));
   }
 }

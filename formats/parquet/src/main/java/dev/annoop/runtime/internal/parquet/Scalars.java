@@ -1,16 +1,20 @@
 package dev.annoop.runtime.internal.parquet;
 
-import dev.annoop.runtime.internal.row.Fit;
-import dev.annoop.runtime.internal.row.Kind;
-import dev.annoop.runtime.internal.row.Shape;
-import dev.annoop.runtime.internal.row.Times;
-import dev.annoop.runtime.internal.row.WritersCalendar;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
+
+import dev.annoop.runtime.internal.format.Converter;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -50,12 +54,15 @@ final class Scalars extends PrimitiveConverter {
 
   private final PrimitiveType type;
   private final @Nullable LogicalTypeAnnotation logical;
-  private final Shape wanted;
+  private final DataType wanted;
   private final WritersCalendar calendar;
   private final Consumer<@Nullable Object> out;
 
   Scalars(
-      PrimitiveType type, Shape wanted, WritersCalendar calendar, Consumer<@Nullable Object> out) {
+      PrimitiveType type,
+      DataType wanted,
+      WritersCalendar calendar,
+      Consumer<@Nullable Object> out) {
     this.type = type;
     this.logical = type.getLogicalTypeAnnotation();
     this.wanted = wanted;
@@ -70,10 +77,36 @@ final class Scalars extends PrimitiveConverter {
         unfit
             ? value ->
                 out.accept(
-                    Fit.Fault.mismatch(
+                    Converter.Fault.mismatch(
                         "Parquet's " + (logical == null ? type.getPrimitiveTypeName() : logical),
                         wanted))
             : out;
+  }
+
+  /** Numbers that mean only themselves go to the field's converter unboxed. */
+  static PrimitiveConverter of(PrimitiveType type, Converter field, WritersCalendar calendar) {
+    PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
+    if (type.getLogicalTypeAnnotation() != null
+        || field.type.kind.isNested()
+        || !EnumSet.of(INT32, INT64, DOUBLE).contains(physical)) {
+      return new Scalars(type, field.type, calendar, field::set);
+    }
+    return new PrimitiveConverter() {
+      @Override
+      public void addInt(int value) {
+        field.setLong(value);
+      }
+
+      @Override
+      public void addLong(long value) {
+        field.setLong(value);
+      }
+
+      @Override
+      public void addDouble(double value) {
+        field.setDouble(value);
+      }
+    };
   }
 
   @Override
@@ -109,7 +142,8 @@ final class Scalars extends PrimitiveConverter {
       out.accept(calendar.time(value, perSecond(time.getUnit()), time.isAdjustedToUTC()));
     } else if (logical instanceof TimeLogicalTypeAnnotation) {
       out.accept(
-          Times.timeOfDay(value, perSecond(((TimeLogicalTypeAnnotation) logical).getUnit())));
+          WritersCalendar.timeOfDay(
+              value, perSecond(((TimeLogicalTypeAnnotation) logical).getUnit())));
     } else {
       out.accept(
           value < 0 && isUnsigned()
@@ -139,11 +173,11 @@ final class Scalars extends PrimitiveConverter {
     } else if (logical instanceof Float16LogicalTypeAnnotation && wanted.kind != Kind.BYTES) {
       out.accept(fromHalf(value.get2BytesLittleEndian()));
     } else if (logical instanceof UUIDLogicalTypeAnnotation) {
-      out.accept(Fit.uuid(bytes));
+      out.accept(Converter.uuid(bytes));
     } else if (type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
       out.accept(calendar.int96(int96(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN))));
     } else {
-      out.accept(Fit.bytesOrText(bytes, wanted));
+      out.accept(Converter.bytesOrText(bytes, wanted));
     }
   }
 

@@ -1,0 +1,105 @@
+package dev.annoop.runtime.internal.parquet;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.annoop.Row;
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.testing.JobTester;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ParquetRowsTest {
+  @TempDir Path dir;
+
+  private static JobTester copy(Class<?> row, RowFormat from, RowFormat to) {
+    return JobTester.of(
+        new JobDriver() {
+          @Override
+          public JobSpec define() {
+            return JobSpec.named("copy")
+                .mapper(Mapper.class, NullWritable.class, row)
+                .combineSmallFiles()
+                .inputRows(from, row)
+                .outputRows(to, row);
+          }
+        });
+  }
+
+  private static <R> List<R> read(Path file, Class<R> row, String... options) throws IOException {
+    return copy(row, RowFormat.PARQUET, RowFormat.JSON)
+        .file("file", Files.readAllBytes(file))
+        .options(options)
+        .run()
+        .rows(row);
+  }
+
+  private static Path write(Path folder, List<?> rows, String... options) throws IOException {
+    JobTester.Run run =
+        copy(rows.get(0).getClass(), RowFormat.JSON, RowFormat.PARQUET)
+            .rows("rows", rows)
+            .options(options)
+            .run();
+    return Files.write(
+        Files.createDirectories(folder).resolve("file"), run.bytes(run.files().get(0)));
+  }
+
+  @Row
+  record Reading(long id, Double level, String note, List<Instant> times) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {"none", "snappy", "zstd", "gzip"})
+  void rowsComeBackUnderEachCodec(String codec) throws IOException {
+    Random random = new Random(codec.hashCode());
+    List<Reading> rows =
+        Stream.generate(
+                () ->
+                    new Reading(
+                        random.nextLong(),
+                        random.nextBoolean() ? null : random.nextGaussian(),
+                        "é".repeat(random.nextInt(9)),
+                        random.ints(random.nextInt(3)).mapToObj(Instant::ofEpochMilli).toList()))
+            .limit(500)
+            .toList();
+    assertThat(read(write(dir, rows, "--compress=" + codec), Reading.class)).isEqualTo(rows);
+  }
+
+  @Row
+  record AsText(String v) {}
+
+  @Row
+  record AsFloat(Float v) {}
+
+  private static Path sample(String name) {
+    return Path.of("src/test/resources/foreign", name);
+  }
+
+  @Test
+  void hadoopsLz4AndHalfFloatsAreRead() throws IOException {
+    assertThat(read(sample("hadoop-lz4.parquet"), AsText.class))
+        .containsExactly(new AsText("ab".repeat(500)));
+    assertThat(read(sample("float16.parquet"), AsFloat.class))
+        .extracting(AsFloat::v)
+        .containsExactly(1.5f, -65504f, 0x1p-24f, Float.POSITIVE_INFINITY);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"encrypted-footer.parquet", "encrypted-column.parquet"})
+  void encryptionIsNamedAndNeverSkipped(String name) {
+    assertThatThrownBy(() -> read(sample(name), AsText.class, "--skip-bad-files=1"))
+        .hasMessageContaining("is encrypted");
+  }
+}

@@ -1,0 +1,260 @@
+package dev.annoop.runtime.internal.client;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.TaskFailure;
+import dev.annoop.runtime.internal.task.Sampler;
+import dev.annoop.runtime.internal.task.SplitPoints;
+import java.io.File;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a driver, from its request to its result. */
+final class Execution {
+  private final long started = System.nanoTime();
+  private final Observer observer;
+  private final Interruption interruption;
+  private boolean submitted;
+  private boolean killedRemotely;
+  private boolean leftRunning;
+  private @Nullable RunResult result;
+
+  /** What a run that did not succeed has left. */
+  private String aftermath = "";
+
+  public Execution(Observer observer, Interruption interruption) {
+    this.observer = observer;
+    this.interruption = interruption;
+  }
+
+  /** Throws nothing but {@link JobException}. */
+  public RunResult run(
+      Class<?> driver, JobDefinition definition, Request request, Configuration site) {
+    String name = request.step == null ? definition.name : request.step.title;
+    // -libjars replaces it.
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    try (JobPlan plan = JobPlan.of(driver, definition, request, site, interruption::watch)) {
+      result =
+          request.isOn(Flag.DRY_RUN)
+              ? RunResult.dryRun(plan, sample(plan))
+              : publish(plan, request.step);
+      if (request.step != null && request.step.intermediate) {
+        result.pathsRead = plan.pathsRead().collect(toList());
+      }
+    } catch (JobFailed e) {
+      throw failure(name, requireNonNull(e.getCause()));
+    } catch (Exception | LinkageError e) {
+      // Trouble with the clean-up does not undo a result.
+      if (result == null) {
+        throw isInterrupt(e)
+            ? interrupted(name, e)
+            : submitted
+                ? failure(name, e)
+                : JobException.refusal(name + ": " + Traces.condense(e), e);
+      }
+    } finally {
+      Thread.currentThread().setContextClassLoader(loader);
+    }
+    return result;
+  }
+
+  static boolean isInterrupt(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof InterruptedException || isInterrupt(failure.getCause()));
+  }
+
+  private JobException interrupted(String name, Throwable cause) {
+    if (!interruption.isRequested()) {
+      Thread.currentThread().interrupt();
+    }
+    return JobException.failure(
+        name
+            + " "
+            + interruption.describe()
+            + " "
+            + (aftermath.isEmpty() ? "No output was written." : aftermath),
+        cause,
+        null);
+  }
+
+  private JobException failure(String name, Throwable failure) {
+    String report = Traces.condense(failure);
+    String message =
+        name
+            + " failed: "
+            + report
+            + (report.contains(aftermath) ? "" : System.lineSeparator() + "  " + aftermath);
+    Throwable cause = failure;
+    String file = null;
+    for (Throwable link = failure; link != null; link = link.getCause()) {
+      if (link instanceof TaskFailure) {
+        cause = requireNonNull(link.getCause());
+        file = ((TaskFailure) link).file;
+      }
+    }
+    return JobException.failure(message, cause, file == null ? null : new Path(file));
+  }
+
+  private RunResult publish(JobPlan plan, @Nullable StepLinks step) throws Exception {
+    JobContext ran = plan.base;
+    boolean succeeded = false;
+    try {
+      Stream<String> readEarlier = step == null ? Stream.empty() : step.readEarlier.stream();
+
+      Destination destination =
+          plan.output.open(
+              Stream.concat(plan.pathsRead(), readEarlier).iterator(),
+              plan.detached ? plan.engine.zone.path() : null);
+      if (step != null && step.carried != null) {
+        plan.output.carry(step.carried);
+      }
+      SplitPoints points = sample(plan);
+      try (WiredJob wired =
+          plan.job(destination, points == null ? null : ship(points, plan.engine))) {
+        ran = wired.job;
+        submit(wired, plan.engine, plan.detached);
+        succeeded = true;
+        if (plan.detached) {
+          plan.engine.zone.leaveToJob();
+        }
+        return plan.detached
+            ? RunResult.detached(plan, wired.job)
+            : RunResult.finished(
+                plan, wired.job, points, Duration.ofNanos(System.nanoTime() - started));
+      }
+    } finally {
+      // Only the real job has an id, and only it can still be working in the output.
+      if (!succeeded && !(leftRunning && ran.getJobID() != null)) {
+        aftermath = plan.output.abandon(ran, killedRemotely);
+      }
+    }
+  }
+
+  private @Nullable SplitPoints sample(JobPlan plan) throws Exception {
+    if (!plan.spec.shuffle.totalOrder || plan.reducers == 1) {
+      return null;
+    }
+    Sampler sampler = new Sampler(plan.spec.shuffle, plan.reducers, plan.input);
+    boolean local = plan.engine.isLocal();
+    if (plan.input.splits.isEmpty()
+        || (plan.canMapOnClient() && sampler.fitsClient(local, plan.base.getConfiguration()))) {
+      try (WiredJob sampling = plan.samplingJob(sampler.splits(), true)) {
+        Optional<SplitPoints> points =
+            sampler.runOnClient(sampling.job, sampling.runtime, local, interruption::isRequested);
+        if (points.isPresent()) {
+          return points.get();
+        }
+      }
+    }
+    try (WiredJob sampling = plan.samplingJob(sampler.splits(), false)) {
+      submit(sampling, plan.engine, false);
+      return sampler.points(sampling.job);
+    }
+  }
+
+  private static String ship(SplitPoints points, Engine engine) throws IOException {
+    File file = new File(engine.workspace.local(), "split-points");
+    points.save(file);
+    return engine.ship(UserPaths.fromFile(file), null);
+  }
+
+  private void submit(WiredJob wired, Engine engine, boolean detach) throws Exception {
+    Job job = wired.job;
+    interruption.check();
+    try (Engine.Submission submission = engine.submit(job, wired.runtime)) {
+      submitted = wired.runtime.plan.destination != null;
+      if (!engine.isLocal()) {
+        observer.submitted(job, job.getTrackingURL());
+      }
+      JobStatus status = detach ? null : await(wired, engine.isLocal() ? 5 : 100);
+      if (status != null && status.getState() != JobStatus.State.SUCCEEDED) {
+        throw new JobFailed(
+            status.getState() == JobStatus.State.KILLED
+                ? new IOException(job.getJobID() + " was killed.")
+                : submission.failure(status));
+      }
+    }
+  }
+
+  private JobStatus await(WiredJob wired, long pollMillis)
+      throws IOException, InterruptedException, JobFailed {
+    Job job = wired.job;
+    try {
+      JobStatus status;
+      for (status = poll(wired); !status.isJobComplete(); status = poll(wired)) {
+        Thread.sleep(pollMillis);
+        interruption.check();
+      }
+      return status;
+    } catch (InterruptedException e) {
+      kill(wired);
+      throw e;
+    } catch (IOException e) {
+      if (isInterrupt(e)) {
+        kill(wired);
+        throw e;
+      }
+      leftRunning = true;
+      throw new JobFailed(
+          new IOException(
+              "Lost track of " + job.getJobID() + ", which may still finish and publish", e));
+    } finally {
+      observer.ended();
+    }
+  }
+
+  private JobStatus poll(WiredJob wired) throws IOException, InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        JobStatus status = wired.job.getStatus();
+        if (!status.isJobComplete()) {
+          observer.progress(wired.job, status);
+        }
+        return status;
+      } catch (OutOfMemoryError e) {
+        // A local task has filled the heap that we share. It is about to fail and say where.
+        if (!wired.runtime.plan.placement.sharesJvm || attempt == 50) {
+          throw e;
+        }
+        Thread.sleep(100);
+      }
+    }
+  }
+
+  private void kill(WiredJob wired) throws JobFailed {
+    wired.runtime.stop();
+    killedRemotely = !wired.runtime.plan.placement.sharesJvm;
+    // The caller restores the flag. While it is set, Hadoop's client makes no call.
+    boolean unused = Thread.interrupted();
+    try {
+      wired.job.killJob();
+    } catch (IOException e) {
+      leftRunning = true;
+      throw new JobFailed(
+          new IOException(
+              "Cannot kill " + wired.job.getJobID() + ", which may still finish and publish", e));
+    }
+  }
+
+  /** A job that was submitted, and did not succeed for this cause. */
+  private static final class JobFailed extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    JobFailed(Throwable cause) {
+      super(cause);
+    }
+  }
+}

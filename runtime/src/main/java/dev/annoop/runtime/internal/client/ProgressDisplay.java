@@ -1,0 +1,93 @@
+package dev.annoop.runtime.internal.client;
+
+import dev.annoop.runtime.internal.model.Classes;
+import java.io.Console;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobStatus;
+
+/**
+ * Shows a job's progress: a bar that redraws itself on a terminal, and occasional lines elsewhere.
+ */
+final class ProgressDisplay implements Observer {
+  private static final int WIDTH = 24;
+  private static final long LINE_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private final long started = System.nanoTime();
+  private final boolean terminal = isTerminal();
+  private long printed = started;
+  private String shown = "";
+
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is newer than Java 8.
+  private static boolean isTerminal() {
+    Console console = "dumb".equals(System.getenv("TERM")) ? null : System.console();
+    Method newer = Classes.method(Console.class, "isTerminal");
+    try {
+      return console != null && (newer == null || Classes.call(newer, console).equals(true));
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void submitted(Job job, String trackingUrl) {
+    System.err.println(job.getJobName() + " is " + job.getJobID() + ": " + trackingUrl);
+  }
+
+  @Override
+  public void progress(Job job, JobStatus status) {
+    long now = System.nanoTime();
+    boolean reduces = job.getNumReduceTasks() > 0;
+    float map = status.getMapProgress();
+    float reduce = status.getReduceProgress();
+    String text = "map " + percent(map) + (reduces ? "  reduce " + percent(reduce) : "");
+    if (terminal) {
+      char[] bar = new char[WIDTH];
+      Arrays.fill(bar, '.');
+      Arrays.fill(
+          bar, 0, Math.min(WIDTH, (int) (WIDTH * (reduces ? (map + reduce) / 2 : map))), '#');
+      redraw(
+          job.getJobName()
+              + " ["
+              + new String(bar)
+              + "] "
+              + text
+              + "  "
+              + TimeUnit.NANOSECONDS.toSeconds(now - started)
+              + " s");
+    } else if (!text.equals(shown) && now - printed >= LINE_NANOS) {
+      System.err.println(job.getJobName() + ": " + text);
+      shown = text;
+      printed = now;
+    }
+  }
+
+  private static String percent(float done) {
+    return (int) (100 * done) + "%";
+  }
+
+  /** On standard output, which is the stream that Java knows to be the terminal. */
+  private void redraw(String line) {
+    if (!line.equals(shown)) {
+      // Wrapping is off while drawing, so that a narrow window still holds one line.
+      System.out.print("\r\033[K\033[?7l" + line + "\033[?7h");
+      System.out.flush();
+      shown = line;
+    }
+  }
+
+  @Override
+  public void stepSucceeded(String summary) {
+    System.err.print(summary);
+  }
+
+  @Override
+  public void ended() {
+    if (terminal) {
+      redraw("");
+    }
+  }
+}

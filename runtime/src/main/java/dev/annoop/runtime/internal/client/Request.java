@@ -1,0 +1,80 @@
+package dev.annoop.runtime.internal.client;
+
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.OptionSpec;
+import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Refusal;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What one run asks for, on the command line or through a driver's {@code with} methods. */
+final class Request {
+
+  /** The inputs, and then the output. */
+  public final List<String> paths;
+
+  /** Null unless the job is a step of a workflow. */
+  public final @Nullable StepLinks step;
+
+  private final Map<String, Object> values;
+
+  /** Takes each option's value by the name that is typed. */
+  public Request(Map<String, Object> values, List<String> paths) {
+    this(values, paths, null);
+  }
+
+  public Request(Map<String, Object> values, List<String> paths, @Nullable StepLinks step) {
+    this.step = step;
+    this.values = new HashMap<>(values);
+    this.paths = Collections.unmodifiableList(new ArrayList<>(paths));
+  }
+
+  public <T> Optional<T> get(Flag<T> flag) {
+    return Classes.erased(Optional.ofNullable(values.get(flag.key())));
+  }
+
+  public boolean isOn(Flag<Boolean> flag) {
+    return get(flag).orElse(false);
+  }
+
+  public @Nullable Object get(OptionSpec option) {
+    return values.get(option.flag());
+  }
+
+  public Overwrite overwrite(boolean partitioned) throws Refusal {
+    Object asked = get(Flag.OVERWRITE).orElse(false);
+    if (asked.equals(true) && partitioned) {
+      throw bareOverwrite();
+    }
+    if (asked == Overwrite.PARTITIONS && !partitioned) {
+      throw new Refusal("--overwrite=partitions needs a job with @PartitionBy.");
+    }
+    return asked instanceof Overwrite
+        ? (Overwrite) asked
+        : asked.equals(true) ? Overwrite.ALL : Overwrite.NOTHING;
+  }
+
+  public static Refusal bareOverwrite() {
+    return new Refusal(
+        "The output is partitioned, so say what to replace: --overwrite=partitions for only those"
+            + " that it writes, or --overwrite=all.");
+  }
+
+  /** The values of an option that may be repeated. */
+  public List<String> all(String option) {
+    return Classes.erased(values.getOrDefault(option, Collections.emptyList()));
+  }
+
+  /** Adds to the values of an option that may be repeated. */
+  public static void append(Map<String, Object> values, String option, List<?> more) {
+    List<Object> all =
+        new ArrayList<>((List<?>) values.getOrDefault(option, Collections.emptyList()));
+    all.addAll(more);
+    values.put(option, all);
+  }
+}

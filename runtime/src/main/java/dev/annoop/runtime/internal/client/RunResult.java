@@ -1,0 +1,282 @@
+package dev.annoop.runtime.internal.client;
+
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.job.ResolvedJob;
+import dev.annoop.runtime.internal.model.CounterNames;
+import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.output.OutputFolder;
+import dev.annoop.runtime.internal.source.InputPlan;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.task.SplitPoints;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.jspecify.annotations.Nullable;
+
+/** What a run has done, as data. {@link Summary} prints it. */
+public final class RunResult implements JobResult {
+  enum Ending {
+    PLANNED,
+    DETACHED,
+    FINISHED
+  }
+
+  /** The figures of one input. */
+  static final class Input {
+    final InputSpec spec;
+    final int files;
+    final long bytes;
+    final int splits;
+    final int archives;
+    final long openFiles;
+    final int filtered;
+    final int hidden;
+
+    private Input(InputPlan plan) {
+      spec = plan.input;
+      files = plan.fileCount();
+      bytes = plan.bytes();
+      splits = plan.splits().size();
+      archives = plan.archives();
+      openFiles = plan.openFiles();
+      filtered = plan.filteredFiles();
+      hidden = plan.hiddenFiles();
+    }
+  }
+
+  /** The job that wrote the output; of a workflow, its last step. */
+  public final ResolvedJob job;
+
+  final String name;
+  final Ending ending;
+  final List<Input> inputs;
+  final int reducers;
+
+  /** Of a workflow, the result of each step. */
+  List<RunResult> steps = Collections.emptyList();
+
+  /** The first few splits, each with its size. */
+  List<String> firstSplits = Collections.emptyList();
+
+  /** How many keys were sampled, or -1 if the job has no split points. */
+  int sampledKeys = -1;
+
+  List<String> splitPoints = Collections.emptyList();
+  @Nullable String hotKey;
+
+  /** Why there are no counters, if there are none. */
+  @Nullable String noCounters;
+
+  long[] fileSizes = {};
+
+  /** The relative paths of the earlier files that the run has replaced. */
+  List<String> replaced = Collections.emptyList();
+
+  /** The hidden folders that are still in the output. */
+  List<String> leftovers = Collections.emptyList();
+
+  /** For a step that others follow, the full paths of all that it has read. */
+  List<String> pathsRead = Collections.emptyList();
+
+  private final Path output;
+  private @Nullable String jobId;
+  private @Nullable Counters counters;
+  private Duration elapsed = Duration.ZERO;
+
+  private RunResult(JobPlan plan, Ending ending) {
+    this.job = plan.spec;
+    this.name = plan.spec.name;
+    this.ending = ending;
+    this.output = plan.output.path();
+    this.inputs = plan.input.each.stream().map(Input::new).collect(toList());
+    this.reducers = plan.reducers;
+  }
+
+  /** A workflow has its first step's input, its last step's output, and the counters of all. */
+  RunResult(String workflow, List<RunResult> steps, Duration elapsed) {
+    RunResult last = steps.get(steps.size() - 1);
+    this.job = last.job;
+    this.name = workflow;
+    this.ending = Ending.FINISHED;
+    this.output = last.output;
+    this.inputs = steps.get(0).inputs;
+    this.reducers = last.reducers;
+    this.steps = steps;
+    this.jobId = last.jobId;
+    this.fileSizes = last.fileSizes;
+    this.elapsed = elapsed;
+  }
+
+  static RunResult dryRun(JobPlan plan, @Nullable SplitPoints points) throws IOException {
+    RunResult result = new RunResult(plan, Ending.PLANNED);
+    result.noCounters = "this was a dry run";
+    result.firstSplits =
+        plan.input.splits.stream()
+            .limit(Summary.MOST_LISTED)
+            .map(split -> Sizes.format(split.getLength()) + "  " + split)
+            .collect(toList());
+    if (points != null) {
+      result.sampledKeys = points.sampled();
+      result.splitPoints = points.describe();
+      result.hotKey = points.hotKey();
+    }
+    return result;
+  }
+
+  static RunResult detached(JobPlan plan, Job job) {
+    RunResult result = new RunResult(plan, Ending.DETACHED);
+    result.noCounters = "the job was detached";
+    result.jobId = job.getJobID().toString();
+    return result;
+  }
+
+  /** The job has published, so nothing here may fail. */
+  static RunResult finished(JobPlan plan, Job job, @Nullable SplitPoints points, Duration elapsed) {
+    RunResult result = new RunResult(plan, Ending.FINISHED);
+    result.jobId = job.getJobID().toString();
+    result.elapsed = elapsed;
+    result.hotKey = points == null ? null : points.hotKey();
+    result.fetchCounters(job);
+    try {
+      OutputFolder.Changes changes = plan.output.changes();
+      result.fileSizes = changes.fileSizes;
+      result.replaced = changes.replaced;
+      result.leftovers = plan.output.leftovers();
+    } catch (IOException e) {
+      // Something else is already changing the output.
+    }
+    return result;
+  }
+
+  private void fetchCounters(Job submitted) {
+    boolean tooMany;
+    try {
+      counters = submitted.getCounters();
+      tooMany = counters != null && counter(CounterNames.GROUP, CounterNames.COUNTERS_DROPPED) > 0;
+    } catch (IOException | RuntimeException e) {
+      tooMany = e.toString().contains("Too many counter");
+    }
+    if (tooMany || counters == null) {
+      counters = null;
+      noCounters =
+          (tooMany ? "" : "the cluster no longer has them, or ")
+              + "the job has more than mapreduce.job.counters.max allows";
+    }
+  }
+
+  private Stream<RunResult> jobs() {
+    return steps.isEmpty() ? Stream.of(this) : steps.stream();
+  }
+
+  /** Those of the side outputs that it could write, in any of its steps. */
+  public Set<String> sideFolders() {
+    return jobs().flatMap(each -> each.job.sideFolders().stream()).collect(toSet());
+  }
+
+  @Override
+  public Counters counters() {
+    if (!steps.isEmpty()) {
+      Counters all = new Counters();
+      steps.forEach(step -> all.incrAllCounters(step.counters()));
+      return all;
+    }
+    if (counters == null) {
+      throw new IllegalStateException("There are no counters: " + noCounters + ".");
+    }
+    return counters;
+  }
+
+  @Override
+  public long counter(Enum<?> counter) {
+    return counter(counter.getDeclaringClass().getName(), counter.name());
+  }
+
+  @Override
+  public long counter(String group, String counter) {
+    return jobs().mapToLong(each -> Internals.counterValue(each.counters(), group, counter)).sum();
+  }
+
+  @Override
+  public Path output() {
+    return output;
+  }
+
+  @Override
+  public Optional<String> jobId() {
+    return Optional.ofNullable(jobId);
+  }
+
+  @Override
+  public int inputFiles() {
+    return inputs.stream().mapToInt(input -> input.files).sum();
+  }
+
+  @Override
+  public long inputBytes() {
+    return inputs.stream().mapToLong(input -> input.bytes).sum();
+  }
+
+  @Override
+  public int splits() {
+    return inputs.stream().mapToInt(input -> input.splits).sum();
+  }
+
+  @Override
+  public long recordsRead() {
+    return jobs().findFirst().get().counter(TaskCounter.MAP_INPUT_RECORDS);
+  }
+
+  @Override
+  public long recordsWritten() {
+    return mainRecords() + counter(CounterNames.GROUP, CounterNames.NAMED_RECORDS);
+  }
+
+  long mainRecords() {
+    return (steps.isEmpty() ? this : steps.get(steps.size() - 1))
+        .counter(reducers > 0 ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS);
+  }
+
+  @Override
+  public long skippedFiles() {
+    return counter(CounterNames.GROUP, CounterNames.SKIPPED_FILES);
+  }
+
+  @Override
+  public long skippedRecords() {
+    return counter(CounterNames.GROUP, CounterNames.SKIPPED_RECORDS);
+  }
+
+  @Override
+  public int outputFiles() {
+    return fileSizes.length;
+  }
+
+  @Override
+  public long outputBytes() {
+    return Arrays.stream(fileSizes).sum();
+  }
+
+  @Override
+  public Duration elapsed() {
+    return elapsed;
+  }
+
+  @Override
+  public String summary() {
+    return steps.stream().map(Summary::of).collect(joining()) + Summary.of(this);
+  }
+}

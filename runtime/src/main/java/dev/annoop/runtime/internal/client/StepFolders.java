@@ -1,0 +1,105 @@
+package dev.annoop.runtime.internal.client;
+
+import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.output.FileOps;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Where a workflow keeps what its steps have written: a private folder that tasks can reach. */
+final class StepFolders implements Closeable {
+  private static final FsPermission PRIVATE = new FsPermission((short) 0700);
+
+  private final Configuration conf;
+  private final Engine engine;
+  private boolean hasSideOutputs;
+
+  StepFolders(Configuration conf, Path output) {
+    this.conf = conf;
+    this.engine = Engine.of(conf);
+    engine.zone.locate(output);
+  }
+
+  private FileOps store() throws IOException {
+    return new FileOps(engine.sharedFolder(), conf);
+  }
+
+  Path forStep(int number) throws IOException {
+    Path home = engine.sharedFolder();
+    FileSystem fs = home.getFileSystem(conf);
+    // Hadoop wants its staging area, which this may be the first to need, private too.
+    for (Path folder : Arrays.asList(home.getParent(), home)) {
+      if (!engine.isLocal() && !fs.exists(folder)) {
+        FileSystem.mkdirs(fs, folder, PRIVATE);
+      }
+    }
+    return new Path(home, StepLinks.label(number));
+  }
+
+  /**
+   * Leaves only the records in a step's output. Side outputs keep their folder's name, and any
+   * other file gets a folder named for the step.
+   */
+  void setSideOutputsAside(Path output, String step) throws IOException {
+    FileOps store = store();
+    Path aside = new Path(engine.sharedFolder(), "side");
+    for (Map.Entry<String, FileStatus> file : store.tree(output, name -> false).entrySet()) {
+      String name = file.getKey();
+      if (file.getValue().isDirectory()
+          || name.equals(FileOutputCommitter.SUCCEEDED_FILE_NAME)
+          || FileNames.isChecksum(file.getValue().getPath().getName())
+          || (FileNames.isPart(name) && FileNames.isOfTask(name))) {
+        continue;
+      }
+      Path target =
+          UserPaths.child(
+              aside,
+              name.matches("_[^/]+/[^/]+")
+                  ? name.replace("/", "/" + step + "-")
+                  : "_" + step + "/" + name);
+      store.makeFolder(target.getParent());
+      store.move(file.getValue().getPath(), target);
+      hasSideOutputs = true;
+    }
+  }
+
+  /** Null if no step has had any. */
+  @Nullable Path sideOutputs() throws IOException {
+    return hasSideOutputs ? new Path(engine.sharedFolder(), "side") : null;
+  }
+
+  void discard(Path output) {
+    try {
+      store().delete(output);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Trouble here must not hide how the run has ended. */
+  @Override
+  public void close() {
+    // While the flag is set, Hadoop's client makes no call.
+    boolean interrupted = Thread.interrupted();
+    try {
+      engine.close();
+    } catch (IOException e) {
+      LoggerFactory.getLogger(getClass()).warn("Cannot remove a workflow's records", e);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}

@@ -1,0 +1,43 @@
+package dev.annoop.runtime.internal.client;
+
+import dev.annoop.runtime.internal.model.RecordType;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** What ties a job to the other steps of its workflow. A job that runs by itself has none. */
+final class StepLinks {
+  /** Such as "page-rank, step 2: spread". */
+  public final String title;
+
+  /** Whether only later steps read the output. */
+  public final boolean intermediate;
+
+  /** By the input's place, those that are an earlier step's records. */
+  public final Map<Integer, RecordType.Pair> fed = new HashMap<>();
+
+  /** The workflow's {@code --reducers}, for a step that reduces and states no number. */
+  public @Nullable Integer reducers;
+
+  /** For the last step, the side outputs of the others, which it publishes with its own. */
+  public @Nullable Path carried;
+
+  /** For the last step, the full paths of what the others have read. */
+  public Collection<String> readEarlier = Collections.emptyList();
+
+  /** Whether the workflow is to replace all of an output that has files. */
+  public boolean replacesFiles;
+
+  public StepLinks(String title, boolean intermediate) {
+    this.title = title;
+    this.intermediate = intermediate;
+  }
+
+  /** What a step's folders and files are named for. */
+  public static String label(int number) {
+    return "step-" + number;
+  }
+}

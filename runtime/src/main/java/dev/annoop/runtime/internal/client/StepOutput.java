@@ -1,0 +1,45 @@
+package dev.annoop.runtime.internal.client;
+
+import dev.annoop.runtime.Records;
+import dev.annoop.runtime.internal.model.Refusal;
+import org.apache.hadoop.fs.Path;
+
+/** The records that a step has written. */
+final class StepOutput<K, V> implements Records<K, V> {
+  final RunResult step;
+  private final StepFolders folders;
+  private volatile boolean discarded;
+
+  StepOutput(RunResult step, StepFolders folders) {
+    this.step = step;
+    this.folders = folders;
+  }
+
+  Path folderFor(StepFolders run) throws Refusal {
+    if (discarded || run != folders) {
+      throw new Refusal("The records of " + step.job.name + " have been discarded.");
+    }
+    return step.output();
+  }
+
+  @Override
+  public long count() {
+    return step.mainRecords();
+  }
+
+  @Override
+  public long counter(Enum<?> name) {
+    return step.counter(name);
+  }
+
+  @Override
+  public long counter(String group, String name) {
+    return step.counter(group, name);
+  }
+
+  @Override
+  public void discard() {
+    discarded = true;
+    folders.discard(step.output());
+  }
+}

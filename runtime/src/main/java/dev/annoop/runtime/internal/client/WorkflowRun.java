@@ -1,0 +1,106 @@
+package dev.annoop.runtime.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.OptionSpec;
+import dev.annoop.runtime.internal.model.Refusal;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a workflow: checks what it can, runs the user's method, and cleans up however that
+ * ends.
+ */
+final class WorkflowRun {
+  private final long started = System.nanoTime();
+  private final JobDefinition definition;
+  private final Request request;
+  private final Configuration site;
+  private final Supplier<Observer> observers;
+  private final Interruption interruption;
+
+  public WorkflowRun(
+      JobDefinition definition,
+      Request request,
+      Configuration site,
+      Supplier<Observer> observers,
+      Interruption interruption) {
+    this.definition = definition;
+    this.request = request;
+    this.site = site;
+    this.observers = observers;
+    this.interruption = interruption;
+  }
+
+  /** Throws nothing but {@link JobException}. */
+  public RunResult run() {
+    // -libjars replaces it.
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    WorkflowSteps steps = null;
+    try {
+      Object workflow = create();
+      steps = new WorkflowSteps(definition.name, request, site, observers, interruption);
+      requireNonNull(definition.workflow).steps.run(workflow, steps);
+      if (!steps.isFinished()) {
+        throw new Refusal("It ended without a call to finish, so it wrote no output.");
+      }
+      return new RunResult(
+          definition.name, steps.results, Duration.ofNanos(System.nanoTime() - started));
+    } catch (Throwable e) {
+      throw explain(e, steps);
+    } finally {
+      if (steps != null) {
+        steps.close();
+      }
+      Thread.currentThread().setContextClassLoader(loader);
+    }
+  }
+
+  private Object create() throws IOException {
+    if (request.isOn(Flag.DETACH) || request.isOn(Flag.DRY_RUN)) {
+      throw new Refusal(
+          "A workflow decides on the client what runs next, so it has no --detach or --dry-run.");
+    }
+    Object workflow = Classes.create(requireNonNull(definition.workflow).type);
+    for (JobDefinition.Injection<OptionSpec> field : definition.fields) {
+      Object value = request.get(field.source);
+      if (field.source.sideFile != null) {
+        throw new Refusal(
+            "A workflow has no side files. Pass " + field.source.flag() + " to a step.");
+      } else if (value != null) {
+        field.setter.accept(workflow, value);
+      } else if (field.source.required) {
+        throw new Refusal("Missing required option " + field.source.flag() + ".");
+      }
+    }
+    return workflow;
+  }
+
+  /** Only before any step has run is a mistake a refusal. */
+  private JobException explain(Throwable failure, @Nullable WorkflowSteps steps) {
+    boolean untouched = steps == null || steps.results.isEmpty();
+    if (failure instanceof JobException) {
+      JobException step = (JobException) failure;
+      return untouched || !step.isRefusal()
+          ? step
+          : JobException.failure(
+              String.valueOf(step.getMessage()), requireNonNull(step.getCause()), null);
+    }
+    if (Execution.isInterrupt(failure)) {
+      Thread.currentThread().interrupt();
+    }
+    String cause = Traces.condense(failure);
+    if (steps == null || (untouched && failure instanceof Refusal)) {
+      return JobException.refusal(definition.name + ": " + cause, failure);
+    }
+    String aftermath =
+        steps.isFinished() ? System.lineSeparator() + "  Its output had been published." : "";
+    return JobException.failure(definition.name + " failed: " + cause + aftermath, failure, null);
+  }
+}

@@ -1,0 +1,262 @@
+package dev.annoop.runtime.internal.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.internal.Glob;
+import dev.annoop.runtime.Flow;
+import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.Records;
+import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.output.OutputFolder;
+import dev.annoop.runtime.internal.source.Listing;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.apache.hadoop.conf.Configuration;
+
+/** Runs a workflow's steps as jobs, and links each to those before it. */
+final class WorkflowSteps implements Flow, Closeable {
+
+  /** Of the steps that have succeeded. */
+  final List<RunResult> results = new ArrayList<>();
+
+  private final String name;
+  private final Request request;
+  private final Configuration site;
+  private final Configuration conf;
+  private final Supplier<Observer> observers;
+  private final Interruption interruption;
+  private final List<String> arguments;
+  private final Overwrite overwrite;
+  private final OutputFolder output;
+  private final boolean replacesFiles;
+  private final StepFolders folders;
+  private final Set<String> pathsRead = new HashSet<>();
+  private int started;
+  private boolean finished;
+
+  /** Refuses an input or an output that a step would. */
+  WorkflowSteps(
+      String name,
+      Request request,
+      Configuration site,
+      Supplier<Observer> observers,
+      Interruption interruption)
+      throws IOException {
+    if (request.paths.isEmpty()) {
+      throw JobPlan.missingPaths();
+    }
+    this.name = name;
+    this.request = request;
+    this.site = site;
+    this.observers = observers;
+    this.interruption = interruption;
+    conf = HadoopOptions.applied(request, site);
+    arguments = request.paths.subList(0, request.paths.size() - 1);
+    overwrite =
+        request.overwrite(request.get(Flag.OVERWRITE).equals(Optional.of(Overwrite.PARTITIONS)));
+    output = new OutputFolder(request.paths.get(arguments.size()), overwrite, null, conf);
+    // Which step is the last is not known yet, but what is at stake is.
+    if (request.get(Flag.OVERWRITE).equals(Optional.of(true)) && output.holdsPartitions()) {
+      throw Request.bareOverwrite();
+    }
+    replacesFiles = output.wouldReplaceFiles();
+    checkInput(arguments);
+    interruption.watch();
+    folders = new StepFolders(conf, output.path());
+  }
+
+  private void checkInput(List<String> paths) throws IOException {
+    Listing.checkRoots(conf, paths, output.path());
+  }
+
+  @Override
+  public <K, V> Input<K, V> input() {
+    if (arguments.isEmpty()) {
+      throw refusal(name, JobPlan.missingPaths());
+    }
+    return new Listed<>(arguments);
+  }
+
+  @Override
+  public <K, V> Input<K, V> input(String path, String... more) {
+    List<String> paths = new ArrayList<>(Collections.singletonList(path));
+    Collections.addAll(paths, more);
+    try {
+      checkInput(paths);
+    } catch (IOException | Glob.Malformed e) {
+      throw refusal(name, e);
+    }
+    return new Listed<>(paths);
+  }
+
+  private static JobException refusal(String who, Exception cause) {
+    return JobException.refusal(who + ": " + Traces.condense(cause), cause);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, K, V> Records<K, V> run(Step1<A, K, V> step, A input) {
+    return intermediate(step, input);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>, K, V> Records<K, V> run(
+      Step2<A, B, K, V> step, A first, B second) {
+    return intermediate(step, first, second);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>, K, V>
+      Records<K, V> run(Step3<A, B, C, K, V> step, A first, B second, C third) {
+    return intermediate(step, first, second, third);
+  }
+
+  @Override
+  public <K, V> Records<K, V> run(StepN<K, V> step, Input<?, ?>... inputs) {
+    return intermediate(step, inputs);
+  }
+
+  @Override
+  public <A extends Input<?, ?>> JobResult finish(Step1<A, ?, ?> step, A input) {
+    return execute(step, false, input);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>> JobResult finish(
+      Step2<A, B, ?, ?> step, A first, B second) {
+    return execute(step, false, first, second);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>> JobResult finish(
+      Step3<A, B, C, ?, ?> step, A first, B second, C third) {
+    return execute(step, false, first, second, third);
+  }
+
+  @Override
+  public JobResult finish(StepN<?, ?> step, Input<?, ?>... inputs) {
+    return execute(step, false, inputs);
+  }
+
+  private <K, V> Records<K, V> intermediate(Object step, Input<?, ?>... inputs) {
+    return new StepOutput<>(execute(step, true, inputs), folders);
+  }
+
+  private synchronized RunResult execute(Object step, boolean intermediate, Input<?, ?>... inputs) {
+    JobDriver driver = (JobDriver) step;
+    JobDefinition definition = driver.definition();
+    int number = ++started;
+    StepLinks links =
+        new StepLinks(name + ", step " + number + " (" + definition.name + ")", intermediate);
+    try {
+      Observer observer = observers.get();
+      RunResult result =
+          new Execution(observer, interruption)
+              .run(
+                  driver.getClass(),
+                  definition,
+                  requestFor(definition, links, number, inputs),
+                  driver.getConf() == null ? site : driver.getConf());
+      if (intermediate) {
+        folders.setSideOutputsAside(result.output(), StepLinks.label(number));
+        pathsRead.addAll(result.pathsRead);
+        result.pathsRead = Collections.emptyList();
+      }
+      finished = !intermediate;
+      results.add(result);
+      observer.stepSucceeded(result.summary());
+      return result;
+    } catch (IOException e) {
+      throw refusal(links.title, e);
+    }
+  }
+
+  private Request requestFor(
+      JobDefinition definition, StepLinks links, int number, Input<?, ?>[] inputs)
+      throws IOException {
+    if (finished) {
+      throw new Refusal("No step can follow finish.");
+    }
+    if (inputs.length != definition.inputs.size()) {
+      throw Refusal.of(
+          "It takes %s, not %s.", Sizes.count(definition.inputs.size(), "input"), inputs.length);
+    }
+    Map<String, Object> values = options(definition, links.intermediate);
+    List<String> paths = new ArrayList<>();
+    for (int i = 0; i < inputs.length; i++) {
+      List<String> read = pathsOf(inputs[i], i, links);
+      if (definition.namesInputs()) {
+        values.put(definition.inputs.get(i).spec.flag(), read);
+      } else {
+        paths.addAll(read);
+      }
+    }
+    links.replacesFiles = replacesFiles;
+    links.reducers = request.get(Flag.REDUCERS).orElse(null);
+    if (links.intermediate) {
+      paths.add(folders.forStep(number).toString());
+    } else {
+      paths.add(request.paths.get(arguments.size()));
+      links.carried = folders.sideOutputs();
+      links.readEarlier = pathsRead;
+    }
+    return new Request(values, paths, links);
+  }
+
+  private Map<String, Object> options(JobDefinition definition, boolean intermediate)
+      throws Refusal {
+    for (Flag<?> flag : Arrays.asList(Flag.OVERWRITE, Flag.DETACH, Flag.DRY_RUN)) {
+      if (definition.presets.containsKey(flag.name)) {
+        throw new Refusal("A step cannot have " + flag.name + " for itself.");
+      }
+    }
+    Map<String, Object> values = new HashMap<>();
+    Flag.ALL.stream()
+        .filter(flag -> flag.forSteps)
+        .forEach(flag -> request.get(flag).ifPresent(value -> values.put(flag.key(), value)));
+    values.putAll(definition.presets);
+    values.put(Flag.OVERWRITE.name, intermediate ? Overwrite.NOTHING : overwrite);
+    Flag.HADOOP_OPTIONS.forEach(option -> Request.append(values, option, request.all(option)));
+    return values;
+  }
+
+  private List<String> pathsOf(Input<?, ?> input, int index, StepLinks links) throws Refusal {
+    if (input instanceof Listed) {
+      return ((Listed<?, ?>) input).paths;
+    }
+    StepOutput<?, ?> records = (StepOutput<?, ?>) input;
+    links.fed.put(index, requireNonNull(records.step.job.mainOutput().step));
+    return Collections.singletonList(records.folderFor(folders).toString());
+  }
+
+  boolean isFinished() {
+    return finished;
+  }
+
+  @Override
+  public void close() {
+    folders.close();
+  }
+
+  private static final class Listed<K, V> implements Input<K, V> {
+    final List<String> paths;
+
+    Listed(List<String> paths) {
+      this.paths = paths;
+    }
+  }
+}

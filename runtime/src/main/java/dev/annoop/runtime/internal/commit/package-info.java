@@ -1,2 +1,0 @@
-/** Keeps a job's work hidden inside its output folder, and publishes the result. */
-package dev.annoop.runtime.internal.commit;

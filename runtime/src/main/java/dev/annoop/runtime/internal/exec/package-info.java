@@ -1,2 +1,0 @@
-/** Runs a plan to its result. */
-package dev.annoop.runtime.internal.exec;

@@ -1,0 +1,220 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.MalformedRecord;
+import dev.annoop.runtime.rows.FieldReader;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.time.DateTimeException;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes what a format has read for one column, and gives it to the row's codec as the field's type:
+ * exactly, or not at all. A value is text, any type that a field can have, or a {@link Fault}.
+ */
+public final class Converter extends FieldReader {
+  /** Stands for a value that fits no field, so that its format can read on to the row's end. */
+  public static final class Fault {
+    private final IOException failure;
+
+    public Fault(String reason) {
+      this(new MalformedRecord(reason));
+    }
+
+    Fault(IOException failure) {
+      this.failure = failure;
+    }
+
+    /** For a list where a scalar should be, and the like. */
+    public static Fault mismatch(String found, DataType wanted) {
+      return new Fault(found + " is not " + wanted.kind.description);
+    }
+  }
+
+  /** What {@link #value} is while a primitive holds the number. */
+  private enum Unboxed {
+    LONG,
+    DOUBLE
+  }
+
+  public final DataType type;
+
+  private final String column;
+  private final boolean takesText;
+
+  /** The bits that a whole number of the field's type leaves unused in a long. */
+  private final int spareBits;
+
+  /** What the field gets if the file lacks its column. */
+  private @Nullable Object absent;
+
+  private @Nullable Object value;
+  private long whole;
+  private double real;
+
+  Converter(DataType.Field field) {
+    type = field.type;
+    column = field.name;
+    takesText = type.kind == Kind.STRING;
+    spareBits =
+        type.kind == Kind.BYTE ? 56 : type.kind == Kind.SHORT ? 48 : type.kind == Kind.INT ? 32 : 0;
+  }
+
+  /** Converts the value now, so that it is not done for each row. */
+  void whenAbsent(@Nullable Object raw) {
+    try {
+      absent =
+          raw == null || type.kind == Kind.BYTES || type.kind == Kind.ENUM
+              ? raw
+              : convert(type, raw);
+    } catch (IOException e) {
+      absent = new Fault(e);
+    }
+  }
+
+  void clear() {
+    value = absent;
+  }
+
+  public void set(@Nullable Object raw) {
+    value = raw;
+  }
+
+  public void setLong(long number) {
+    value = Unboxed.LONG;
+    whole = number;
+  }
+
+  public void setDouble(double number) {
+    value = Unboxed.DOUBLE;
+    real = number;
+  }
+
+  @Override
+  public @Nullable Object read() throws IOException {
+    if (takesText && value instanceof String) {
+      return value;
+    }
+    try {
+      return convert(
+          type,
+          value == Unboxed.LONG ? (Object) whole : value == Unboxed.DOUBLE ? (Object) real : value);
+    } catch (MalformedRecord e) {
+      throw e.inColumn(column);
+    }
+  }
+
+  @Override
+  public long readLong() throws IOException {
+    return value == Unboxed.LONG && (whole << spareBits) >> spareBits == whole
+        ? whole
+        : super.readLong();
+  }
+
+  @Override
+  public double readDouble() throws IOException {
+    return value == Unboxed.DOUBLE ? real : super.readDouble();
+  }
+
+  static @Nullable Object convert(DataType type, @Nullable Object raw) throws IOException {
+    if (raw == null) {
+      if (!type.nullable) {
+        throw new MalformedRecord(
+            "there is no value, and "
+                + type.kind.description
+                + " cannot be null. Give the field a boxed type");
+      }
+      return null;
+    }
+    if (raw instanceof Fault) {
+      throw ((Fault) raw).failure;
+    }
+    Object converted;
+    try {
+      converted = type.kind.convert(type, raw);
+    } catch (ArithmeticException
+        | IllegalArgumentException
+        | DateTimeException
+        | CharacterCodingException e) {
+      converted = null;
+    }
+    if (converted == null) {
+      throw new MalformedRecord(
+          Escapes.show(raw instanceof byte[] ? new String((byte[]) raw, UTF_8) : raw)
+              + " is not "
+              + describe(type, raw));
+    }
+    return converted;
+  }
+
+  private static String describe(DataType type, Object raw) {
+    if (type.kind == Kind.ENUM) {
+      return "one of " + type.constants;
+    }
+    if (type.kind.isTemporal()) {
+      return type.kind.description
+          + (raw instanceof String ? Times.advice(type, ((String) raw).trim()) : "");
+    }
+    return type.kind.description
+        + (type.column.precision() < 0 ? "" : " of precision " + type.column.precision())
+        + (type.column.scale() < 0 ? "" : " with scale " + type.column.scale())
+        + Numbers.advice(raw);
+  }
+
+  /** Adds to a map that a format is reading. A key that is not text, or comes twice, is a fault. */
+  public static void put(Map<String, @Nullable Object> map, Object rawKey, @Nullable Object value) {
+    try {
+      String key = text(rawKey);
+      map.put(
+          key,
+          map.containsKey(key) ? new Fault("the map has " + Escapes.show(key) + " twice") : value);
+    } catch (CharacterCodingException e) {
+      map.put("", new Fault("a key of the map is not text"));
+    }
+  }
+
+  /** Binary formats may hold text as bare bytes. */
+  static String text(Object raw) throws CharacterCodingException {
+    return raw instanceof byte[]
+        ? UTF_8.newDecoder().decode(ByteBuffer.wrap((byte[]) raw)).toString()
+        : raw instanceof LocalTime
+            ? DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) raw)
+            : raw.toString();
+  }
+
+  /** Bytes that may not be UTF-8 stay bytes, to be judged with their field. */
+  public static Object bytesOrText(byte[] bytes, DataType wanted) {
+    String text = wanted.kind == Kind.BYTES ? null : new String(bytes, UTF_8);
+    return text == null || text.indexOf('\uFFFD') >= 0 ? bytes : text;
+  }
+
+  public static UUID uuid(byte[] bytes) {
+    ByteBuffer halves = ByteBuffer.wrap(bytes);
+    return new UUID(halves.getLong(), halves.getLong());
+  }
+
+  static @Nullable Object constant(List<Object> constants, String text) {
+    for (Object constant : constants) {
+      if (((Enum<?>) constant).name().equals(text)) {
+        return constant;
+      }
+    }
+    // Names match as columns do, except that a grade such as A- is not A.
+    String key = RowRules.matchKey(text);
+    List<Object> alike =
+        constants.stream()
+            .filter(constant -> RowRules.matchKey(((Enum<?>) constant).name()).equals(key))
+            .collect(toList());
+    return alike.size() == 1 && !text.trim().matches("[-_].*|.*[-_]") ? alike.get(0) : null;
+  }
+}

@@ -1,0 +1,222 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.MalformedRecord;
+import dev.annoop.runtime.internal.model.RowSpec;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's separator and column order, and where its rows begin. */
+final class CsvHeader {
+  private static final int MOST_LINES = 100;
+  private static final int MOST_COLUMNS = 100_000;
+  private static final String SEPARATORS = ",;\t|";
+
+  final byte separator;
+
+  /** For each column, the field that takes it, or -1. */
+  final int[] fields;
+
+  /** How many cells a row may have. */
+  final int leastCells;
+
+  final int mostCells;
+
+  /** Whether the header shows that each separator has a space after it, and before it. */
+  boolean spaceAfter;
+
+  boolean spaceBefore;
+
+  /** The header as it stands in the file, without its line end, and where it starts. */
+  byte[] line = {};
+
+  int start;
+
+  /** The names in it, as they are matched. */
+  List<String> keys = Collections.emptyList();
+
+  /** The bytes and the lines before the first row. */
+  int length;
+
+  int lines;
+  int linesAbove;
+
+  private CsvHeader(char separator, int[] fields, int leastCells, int mostCells) {
+    this.separator = (byte) separator;
+    this.fields = fields;
+
+    this.leastCells = leastCells;
+    this.mostCells = mostCells;
+  }
+
+  /** Without a header, nothing could show that a file has a column for what its folders give. */
+  static CsvHeader byPosition(RowSpec spec, RowBuilder rows) {
+    int[] fields =
+        IntStream.range(0, rows.converters.length)
+            .filter(field -> !rows.isInFolders(field))
+            .toArray();
+    int needed = fields.length;
+    while (needed > 1 && rows.mayLack(fields[needed - 1])) {
+      needed--;
+    }
+    // More cells may be those that the folders were taken to give.
+    return new CsvHeader(
+        spec.cellDelimiter().charAt(0),
+        fields,
+        needed,
+        fields.length < rows.converters.length ? fields.length : Integer.MAX_VALUE);
+  }
+
+  /** Looks in a file's first bytes. Returns null if it needs more of them. */
+  static @Nullable CsvHeader find(
+      byte[] bytes, int limit, boolean last, RowSpec spec, RowBuilder row) throws IOException {
+    String separators =
+        spec.delimiter.isEmpty() && spec.dialect == null
+            ? spec.cellDelimiter() + SEPARATORS.replace(spec.cellDelimiter(), "")
+            : spec.cellDelimiter();
+    int mostLines = spec.dialect == null ? MOST_LINES : 1;
+    CsvTokenizer tokenizer = new CsvTokenizer(spec);
+    tokenizer.mostKept = MOST_COLUMNS;
+    Candidate nearest = null;
+    int start = 0;
+    for (int line = 0, tried = 0; tried < mostLines && (start < limit || !last); line++) {
+      Candidate best = null;
+      for (int i = 0; i < separators.length(); i++) {
+        tokenizer.separator = (byte) separators.charAt(i);
+        int end = tokenizer.cut(bytes, start, limit, last);
+        if (end == CsvTokenizer.INCOMPLETE && !last) {
+          return null;
+        }
+        if (end != CsvTokenizer.INCOMPLETE) {
+          Candidate candidate = new Candidate(tokenizer, bytes, row, start, end);
+          best = candidate.beats(best) ? candidate : best;
+        }
+      }
+      if (best != null && best.match.missing.isEmpty() && best.match.matchesAny()) {
+        return best.header(bytes, line, spec.dialect == null);
+      }
+      if (best == null || best.named > 0 || spec.dialect != null) {
+        tried++;
+        nearest = best != null && best.beats(nearest) ? best : nearest;
+      }
+      // By line and not by row, since a title may have a lone quote.
+      start = nextLine(bytes, start, limit);
+    }
+    if (nearest == null && new String(bytes, 0, limit, ISO_8859_1).indexOf('"') < 0) {
+      CsvHeader blank = byPosition(spec, row);
+      blank.length = limit;
+      return blank;
+    }
+    throw new IOException(
+        (spec.dialect == null
+                ? "none of its first " + MOST_LINES + " lines is a header"
+                : "its first line, cut at " + Escapes.show(separators) + ", is no header")
+            + " with the row's columns."
+            + (nearest == null || nearest.match.missing.isEmpty()
+                ? ""
+                : !nearest.match.matchesAny()
+                    ? " No line has any of " + String.join(", ", nearest.match.missing) + "."
+                    : " One line comes close, but " + nearest.match.explainMissing())
+            + " If it has no header, set header = false.");
+  }
+
+  static int nextLine(byte[] bytes, int from, int limit) {
+    int i = from;
+    while (i < limit && bytes[i] != '\n' && bytes[i] != '\r') {
+      i++;
+    }
+    return Math.min(
+        limit, i + 1 < limit && bytes[i] == '\r' && bytes[i + 1] == '\n' ? i + 2 : i + 1);
+  }
+
+  static int withoutLineEnd(byte[] bytes, int from, int to) {
+    int end = to;
+    while (end > from && (bytes[end - 1] == '\n' || bytes[end - 1] == '\r')) {
+      end--;
+    }
+    return end;
+  }
+
+  boolean allows(int cells) {
+    return cells >= leastCells && cells <= mostCells;
+  }
+
+  /** Sets a tokenizer to cut this file's rows. */
+  void prepare(CsvTokenizer tokenizer) {
+    tokenizer.separator = separator;
+    tokenizer.spaceAfter = spaceAfter;
+    tokenizer.spaceBefore = spaceBefore;
+    tokenizer.mostKept = fields.length;
+  }
+
+  /** One line, cut at one separator. */
+  private static final class Candidate {
+    final ColumnResolver match;
+    final List<String> names = new ArrayList<>();
+    final char separator;
+    final int start;
+    final int end;
+    final int lines;
+
+    /** How many cells there are up to the last that has a name. */
+    int named;
+
+    boolean spaceAfter;
+    boolean spaceBefore;
+
+    Candidate(CsvTokenizer tokenizer, byte[] bytes, RowBuilder row, int start, int end)
+        throws MalformedRecord {
+      spaceAfter = spaceBefore = tokenizer.cells > 1 && tokenizer.separator != ' ';
+      for (int i = 0; i < Math.min(tokenizer.cells, MOST_COLUMNS); i++) {
+        // A space after each separator leaves the quotes in the name.
+        String cell = tokenizer.text(bytes, i);
+        names.add(cell.trim().replace("\"", ""));
+        spaceAfter &= i == 0 || (!tokenizer.quoted[i] && (cell.startsWith(" ") || cell.isEmpty()));
+        spaceBefore &= i == tokenizer.cells - 1 || cell.endsWith(" ");
+        named = names.get(i).isEmpty() ? named : i + 1;
+      }
+      this.match = new ColumnResolver(row, names);
+      this.separator = (char) tokenizer.separator;
+      this.start = start;
+      this.end = end;
+      this.lines = tokenizer.breaks + 1;
+    }
+
+    boolean beats(@Nullable Candidate other) {
+      return other == null
+          || matched() > other.matched()
+          || (matched() == other.matched() && match.fields.length > other.match.fields.length);
+    }
+
+    private long matched() {
+      return Arrays.stream(match.fields).filter(field -> field >= 0).count() - match.missing.size();
+    }
+
+    CsvHeader header(byte[] bytes, int linesBefore, boolean lenient) throws IOException {
+      CsvHeader header =
+          new CsvHeader(
+              separator,
+              match.checked().fields,
+              lenient ? named : match.fields.length,
+              match.fields.length);
+      header.spaceAfter = lenient && spaceAfter && named > 1;
+      header.spaceBefore = header.spaceAfter && spaceBefore;
+      header.line = Arrays.copyOfRange(bytes, start, withoutLineEnd(bytes, start, end));
+      header.start = start;
+      header.keys = names.stream().map(RowRules::matchKey).sorted().collect(toList());
+      header.linesAbove = linesBefore;
+      header.length = end;
+      header.lines = linesBefore + lines;
+      return header;
+    }
+  }
+}

@@ -1,0 +1,313 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.Dialect;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.model.MalformedRecord;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.source.Piece;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads CSV and TSV. One instance, and one buffer, serves all of a task's pieces. */
+final class CsvReader implements RowReader {
+  private static final long WINDOW_PATIENCE = 16 * 1024;
+  private static final byte[] HIVES_NULL = {'\\', 'N'};
+
+  private final RowSpec spec;
+  private final RowBuilder rows;
+  private final TextFile file;
+  private final CsvTokenizer tokenizer;
+
+  /** Null where a dialect is stated. */
+  private final @Nullable CsvGuesses guesses;
+
+  /** Null where neither a dialect nor a marker is stated. */
+  private final byte @Nullable [] nullMarker;
+
+  private byte[] buffer = new byte[64 * 1024];
+  private InputStream in = new ByteArrayInputStream(buffer);
+  private int next;
+  private int limit;
+  private boolean ended;
+
+  /** The file offset of the buffer's first byte. */
+  private long base;
+
+  private @Nullable Piece piece;
+  private CsvHeader header;
+  private long firstRow;
+  private long end;
+  private long rowStart;
+
+  /** Of the current row and of the next; 0 in a chunk, which cannot know. */
+  private long line;
+
+  private long nextLine;
+
+  private long passedOver;
+
+  CsvReader(RowSpec spec, RowBuilder rows, TextFile file) {
+    this.spec = spec;
+    this.rows = rows;
+    this.file = file;
+
+    this.header = CsvHeader.byPosition(spec, rows);
+    this.tokenizer = new CsvTokenizer(spec);
+    this.guesses = spec.dialect == null ? new CsvGuesses(tokenizer, rows.row) : null;
+    this.nullMarker =
+        spec.dialect == null && spec.nulls == null ? null : spec.nullMarker().getBytes(UTF_8);
+  }
+
+  CsvReader open(Piece chunk) throws IOException {
+    if (!chunk.continues) {
+      reset(file.fromStart(chunk));
+      header = spec.header ? findHeader() : CsvHeader.byPosition(spec, rows);
+      header.prepare(tokenizer);
+      if (guesses != null) {
+        guesses.checkTitle(header, buffer);
+      }
+      firstRow = base + header.length;
+      next = header.length;
+    }
+    piece = chunk;
+    nextLine = chunk.start == 0 ? header.lines + 1 : 0;
+    passedOver = chunk.start == 0 ? header.linesAbove : 0;
+    end = Long.MAX_VALUE;
+    if (!chunk.isWholeFile()) {
+      long cut = chunk.start + chunk.length;
+      end = cut == chunk.fileLength ? end : chunk.sampled ? cut + 1 : boundary(chunk, cut);
+      reset(file.from(chunk, chunk.start == 0 ? firstRow : boundary(chunk, chunk.start)));
+    }
+    return this;
+  }
+
+  private long boundary(Piece chunk, long cut) throws IOException {
+    return cut < firstRow
+        ? firstRow
+        : Math.min(
+            chunk.fileLength,
+            CsvBoundary.after(
+                file.from(chunk, cut),
+                cut,
+                spec,
+                header,
+                file.longestRow,
+                chunk.sampled ? WINDOW_PATIENCE : Long.MAX_VALUE));
+  }
+
+  private CsvHeader findHeader() throws IOException {
+    while (true) {
+      // Twice as much each time, since each search starts over.
+      for (int wanted = 2 * limit + 1; limit < wanted && !ended && limit <= file.longestRow; ) {
+        fill();
+      }
+      CsvHeader found = CsvHeader.find(buffer, limit, ended || limit > file.longestRow, spec, rows);
+      if (found != null) {
+        return found;
+      }
+    }
+  }
+
+  private void reset(InputStream stream) {
+    in = stream;
+    base = file.offset;
+    next = limit = 0;
+    ended = false;
+  }
+
+  private void fill() throws IOException {
+    if (limit == buffer.length) {
+      byte[] target =
+          next > limit / 2
+              ? buffer
+              : new byte[(int) Math.min(2L * limit, Math.max(limit, file.longestRow + 4L))];
+      System.arraycopy(buffer, next, target, 0, limit - next);
+      buffer = target;
+      base += next;
+      limit -= next;
+      next = 0;
+    }
+    // As much again as the row has so far, so that a long one is not cut over and over.
+    int wanted = (int) Math.min(buffer.length, 2L * limit - next + 1);
+    while (limit < wanted && !ended) {
+      int count = in.read(buffer, limit, buffer.length - limit);
+      ended = count < 0;
+      limit += Math.max(0, count);
+    }
+  }
+
+  @Override
+  public @Nullable Object next() throws IOException {
+    while (cutRow()) {
+      if (tokenizer.malformed) {
+        String reason =
+            "a closing quote has text after it. Inside quotes, a quote must "
+                + (spec.dialect == Dialect.SPARK ? "follow a backslash" : "be doubled")
+                + adviceOnQuotes(next);
+        // It may have swallowed good rows, so it is no single bad record.
+        throw tokenizer.breaks > 0
+            ? new IOException(exactPosition() + ": a quote is not closed, or " + reason)
+            : new MalformedRecord(reason);
+      }
+      try {
+        if (guesses == null || isRow(guesses)) {
+          return cells();
+        }
+      } catch (FatalException ambiguity) {
+        throw new FatalException(exactPosition() + ": " + ambiguity.getMessage());
+      }
+      passedOver++;
+    }
+    return null;
+  }
+
+  private boolean isRow(CsvGuesses guessing) throws IOException {
+    int from = (int) (rowStart - base);
+    if (guessing.isEmptyRow(buffer, from, next)
+        || guessing.repeatsHeader(header, buffer, from, next)) {
+      return false;
+    }
+    // A sample's window may start inside quotes.
+    if (!requireNonNull(piece).sampled) {
+      guessing.checkQuotedLines(header, buffer, from, next);
+    }
+    return true;
+  }
+
+  private String adviceOnQuotes(int to) {
+    return guesses == null ? "" : guesses.adviceOnQuotes(buffer, (int) (rowStart - base), to);
+  }
+
+  @Override
+  public long passedOver() {
+    return passedOver;
+  }
+
+  private boolean cutRow() throws IOException {
+    rowStart = base + next;
+    // A chunk that misses its boundary is on its way to a fault in the file.
+    if (rowStart == end || (rowStart > end && requireNonNull(piece).sampled)) {
+      return false;
+    }
+    line = nextLine;
+    while (next < limit || !ended) {
+      int after = tokenizer.cut(buffer, next, limit, ended);
+      if ((after == CsvTokenizer.INCOMPLETE ? limit : after) - next > file.longestRow) {
+        // The first is damage, which may be skipped with its file. The second is a limit.
+        throw tokenizer.open
+            ? new IOException(
+                exactPosition()
+                    + ": a quote is not closed within "
+                    + file.limit()
+                    + adviceOnQuotes(limit))
+            : new FatalException(exactPosition() + ": the row is longer than " + file.limit());
+      }
+      if (after != CsvTokenizer.INCOMPLETE) {
+        next = after;
+        nextLine += line == 0 ? 0 : 1 + tokenizer.breaks;
+        return true;
+      }
+      if (ended) {
+        throw new IOException(exactPosition() + ": a quote is not closed" + adviceOnQuotes(limit));
+      }
+      fill();
+    }
+    return false;
+  }
+
+  private Object cells() throws IOException {
+    if (!header.allows(tokenizer.cells)) {
+      throw new MalformedRecord(
+          "the row has "
+              + Sizes.count(tokenizer.cells, "cell")
+              + ", but "
+              + (spec.header ? "the header has " : "the row type needs ")
+              + header.leastCells
+              + (tokenizer.cells <= header.mostCells
+                  ? ""
+                  : spec.header
+                      ? ". A cell that holds the separator must be in quotes"
+                      : ", since the file's column=value folders give its other fields"));
+    }
+    rows.clear();
+    for (int cell = Math.min(tokenizer.cells, header.fields.length) - 1; cell >= 0; cell--) {
+      int field = header.fields[cell];
+      if (field >= 0) {
+        read(cell, rows.converters[field]);
+      }
+    }
+    return rows.build();
+  }
+
+  private void read(int cell, Converter converter) throws IOException {
+    if (nullMarker != null && tokenizer.isBare(buffer, cell, nullMarker)) {
+      converter.set(null);
+    } else if (!(converter.type.kind.isWhole() && readDigits(cell, converter))) {
+      converter.set(text(cell, converter.type));
+    }
+  }
+
+  /** Returns false unless the cell is a whole number that is too short to overflow. */
+  private boolean readDigits(int cell, Converter converter) {
+    int end = tokenizer.ends[cell];
+    int i = tokenizer.starts[cell];
+    boolean negative = i < end && buffer[i] == '-';
+    i += negative ? 1 : 0;
+    if (i == end || end - i > 18) {
+      return false;
+    }
+    long number = 0;
+    for (int digit; i < end && (digit = buffer[i] - '0') >= 0 && digit <= 9; i++) {
+      number = 10 * number + digit;
+    }
+    converter.setLong(negative ? -number : number);
+    return i == end;
+  }
+
+  private @Nullable Object text(int cell, DataType type) throws IOException {
+    if (nullMarker == null && tokenizer.isBare(buffer, cell, HIVES_NULL)) {
+      throw new FatalException(
+          "the cell \\N could be text or null. State the file's dialect, such as Dialect.HIVE or"
+              + " Dialect.COPY, or nulls = \"\\\\N\". In Dialect.RFC4180 it is text.");
+    }
+    Kind kind = type.kind;
+    int from = tokenizer.starts[cell];
+    int to = tokenizer.ends[cell];
+
+    String text = tokenizer.text(buffer, cell);
+    if (!tokenizer.ascii && text.indexOf('\uFFFD') >= 0) {
+      try {
+        file.encoding.checkUtf8(buffer, from, to - from, base + from);
+      } catch (IOException e) {
+        return new Converter.Fault(String.valueOf(e.getMessage()));
+      }
+    }
+    boolean empty = (kind == Kind.CHAR || guesses == null) ? text.isEmpty() : text.trim().isEmpty();
+    if (type.column.decimalComma() && !empty) {
+      return Numbers.fromDecimalComma(text.trim());
+    }
+    return !empty
+            || kind == Kind.STRING
+            || (kind == Kind.BYTES && (tokenizer.quoted[cell] || !spec.nullMarker().isEmpty()))
+        ? text
+        : null;
+  }
+
+  @Override
+  public String position() {
+    return line > 0 ? "line " + line : "byte offset " + rowStart;
+  }
+
+  @Override
+  public String exactPosition() throws IOException {
+    return line > 0 || requireNonNull(piece).sampled
+        ? position()
+        : "line " + file.lineAt(requireNonNull(piece), rowStart);
+  }
+}

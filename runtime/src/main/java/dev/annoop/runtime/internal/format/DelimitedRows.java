@@ -1,0 +1,212 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.rows.FieldWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.apache.hadoop.io.ArrayWritable;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.Writable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lays fields out as rows. A field goes straight into the buffer, and is quoted there if need be.
+ */
+final class DelimitedRows implements Closeable {
+  private static final Pattern NUMBER = Pattern.compile("[+-]\\d+[.,]?\\d*([eE][+-]?\\d+)?");
+
+  private final RowBuffer rows;
+  private final byte[] delimiter;
+  private final byte[] lineEnd;
+  private final @Nullable Quoting quoting;
+  private final boolean spreadsheet;
+  private final List<String> header;
+  private final int headerLength;
+  private int rowStart;
+  private int fieldStart;
+  private boolean mustQuote;
+  private boolean allNull;
+  private @Nullable DataType boundRow;
+  private FieldWriter[] cells = {};
+
+  /** Of the current row. */
+  int fields;
+
+  long quoted;
+
+  DelimitedRows(OutputStream out, OutputSpec spec, List<String> header) throws IOException {
+    rows = new RowBuffer(out);
+    delimiter = spec.delimiter.getBytes(UTF_8);
+    lineEnd = spec.lineEnd.getBytes(UTF_8);
+    quoting = spec.quote ? new Quoting(delimiter, lineEnd) : null;
+    spreadsheet = spec.spreadsheet;
+    this.header = header;
+    headerLength = String.join(spec.delimiter, header).getBytes(UTF_8).length;
+    if (spreadsheet) {
+      rows.append("\uFEFF".getBytes(UTF_8));
+    }
+    if (!header.isEmpty()) {
+      add(header);
+      endRow();
+    }
+  }
+
+  void startRow() {
+    rowStart = rows.length;
+    fields = 0;
+    mustQuote = false;
+  }
+
+  void dropRow() {
+    rows.length = rowStart;
+  }
+
+  void add(@Nullable Object value) throws IOException {
+    // Classes first: failing an interface test is slow, and these are most of all fields.
+    if (value instanceof Text
+        || value instanceof LongWritable
+        || value instanceof IntWritable
+        || value instanceof String
+        || value instanceof Long) {
+      startField();
+      rows.appendText(value);
+      return;
+    }
+    DataType row = value == null ? null : DataType.rowOrNull(value.getClass());
+    if (value != null && row != null) {
+      addRow(row, value);
+    } else if (value instanceof ArrayWritable) {
+      Writable[] elements = ((ArrayWritable) value).get();
+      add(elements == null ? null : Arrays.asList(elements));
+    } else if (value instanceof Iterable && !(value instanceof java.nio.file.Path)) {
+      for (Object element : (Iterable<?>) value) {
+        add(element);
+      }
+    } else {
+      startField();
+      if (value instanceof BytesWritable) {
+        rows.append(((BytesWritable) value).getBytes(), ((BytesWritable) value).getLength());
+      } else if (value instanceof byte[]) {
+        rows.append((byte[]) value);
+      } else if (value != null && !(value instanceof NullWritable)) {
+        rows.appendText(value);
+      }
+    }
+  }
+
+  /** Quotes tell empty text from null, and a row of nulls from an empty row. */
+  void addRow(DataType row, Object value) throws IOException {
+    if (row != boundRow) {
+      boundRow = row;
+      cells = row.bind(field -> new Cell(field.type));
+    }
+    allNull = fields == 0;
+    row.write(value, cells);
+    mustQuote |= allNull || repeatsHeader(row, value);
+  }
+
+  private final class Cell extends FieldWriter {
+    private final DataType type;
+
+    Cell(DataType type) {
+      this.type = type;
+    }
+
+    @Override
+    public void writeLong(long value) {
+      startField();
+      rows.appendNumber(value);
+      allNull = false;
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      startField();
+      if (value != null) {
+        rows.append(type.cell(value).getBytes(UTF_8));
+        allNull = false;
+        // Readers would drop a leading space or byte order mark, and take \N for null.
+        mustQuote =
+            rows.length == fieldStart
+                || (rows.array[fieldStart] & 0xFF) <= ' '
+                || rows.array[fieldStart] == (byte) 0xEF
+                || "\\N".equals(value);
+      }
+    }
+  }
+
+  /** A reader passes over a second header, but not one with a quote in it. */
+  private boolean repeatsHeader(DataType row, Object value) {
+    return rows.length - rowStart == headerLength
+        && header.size() == row.fields.size()
+        && IntStream.range(0, header.size())
+            .allMatch(i -> header.get(i).equals(row.get(value, row.fields.get(i))));
+  }
+
+  private void startField() {
+    if (fields > 0) {
+      endField(delimiter);
+    }
+    fields++;
+    fieldStart = rows.length;
+  }
+
+  void endRow() throws IOException {
+    if (fields == 0) {
+      rows.append(lineEnd);
+    } else {
+      // Readers skip a blank line, so a lone empty field must show.
+      mustQuote |= fields == 1 && rows.length == fieldStart;
+      endField(lineEnd);
+    }
+    rows.endRow();
+  }
+
+  private void endField(byte[] following) {
+    if (spreadsheet && looksLikeFormula()) {
+      rows.insert(fieldStart, (byte) '\'');
+    }
+    if (quoting != null
+        && (mustQuote
+            || quoting.isNeeded(rows.array, fieldStart, rows.length, following)
+            || quoting.extendsMark(
+                fields == 1 ? lineEnd : delimiter,
+                rows.array,
+                fieldStart,
+                rows.length,
+                following))) {
+      Quoting.quote(rows, fieldStart);
+      quoted++;
+    }
+    mustQuote = false;
+    rows.append(following);
+  }
+
+  private boolean looksLikeFormula() {
+    return looksLikeFormula(
+        new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1));
+  }
+
+  static boolean looksLikeFormula(String text) {
+    return !text.isEmpty()
+        && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
+        && !NUMBER.matcher(text).matches();
+  }
+
+  @Override
+  public void close() throws IOException {
+    rows.close();
+  }
+}

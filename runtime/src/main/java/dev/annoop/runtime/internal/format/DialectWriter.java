@@ -1,0 +1,151 @@
+package dev.annoop.runtime.internal.format;
+
+import dev.annoop.Dialect;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.rows.FieldWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes rows as delimited text in a stated dialect, or with a stated text for null. */
+final class DialectWriter implements RowWriter {
+  private final RowBuffer out;
+  private final DataType row;
+  private final RowSpec spec;
+  private final Dialect dialect;
+  private final char separator;
+  private final String nullMarker;
+  private final FieldWriter[] cells;
+
+  DialectWriter(OutputStream stream, RowSpec spec, DataType row) throws IOException {
+    this.out = new RowBuffer(stream);
+    this.row = row;
+    this.spec = spec;
+    this.dialect = spec.dialect == null ? Dialect.RFC4180 : spec.dialect;
+    this.separator = spec.cellDelimiter().charAt(0);
+    this.nullMarker = spec.nullMarker();
+    this.cells =
+        row.bind(
+            field ->
+                new FieldWriter() {
+                  private final int column = row.fields.indexOf(field);
+
+                  @Override
+                  public void write(@Nullable Object value) throws IOException {
+                    cell(column, value == null ? null : text(field.type, value));
+                  }
+                });
+    if (spec.spreadsheet) {
+      out.appendText("\uFEFF");
+    }
+    for (int i = 0; spec.header && i < row.fields.size(); i++) {
+      cell(i, row.fields.get(i).name);
+    }
+  }
+
+  @Override
+  public void write(Object value) throws IOException {
+    row.write(value, cells);
+  }
+
+  private String text(DataType type, Object value) {
+    // Hive before version 4 reads a time with a T in it as null.
+    return dialect == Dialect.HIVE && type.isIsoDateTime()
+        ? type.text(value).replace('T', ' ')
+        : type.cell(value);
+  }
+
+  private void cell(int column, @Nullable String text) throws IOException {
+    if (text == null
+        && dialect == Dialect.SPARK
+        && nullMarker.isEmpty()
+        && row.fields.size() == 1) {
+      throw unfit(column, "null", "Spark passes over an empty line. Name a text for nulls");
+    }
+    out.appendText(
+        text == null
+            ? nullMarker
+            : encode(
+                column,
+                spec.spreadsheet && DelimitedRows.looksLikeFormula(text) ? "'" + text : text));
+    out.write(column + 1 < row.fields.size() ? separator : '\n');
+    out.endRow();
+  }
+
+  private String encode(int column, String text) {
+    boolean breaksRow =
+        text.indexOf(separator) >= 0 || text.indexOf('\n') >= 0 || text.indexOf('\r') >= 0;
+    // A reader would drop it at the start of a file.
+    boolean startsWithMark = column == 0 && text.startsWith("\uFEFF");
+    if (spec.quotes()) {
+      if (dialect == Dialect.SPARK && text.equals(nullMarker) && !text.isEmpty()) {
+        throw unfit(
+            column,
+            Escapes.show(text),
+            "Spark reads it as null even in quotes. Name another text for nulls");
+      }
+      // PostgreSQL takes a line of \. for the end of the data.
+      boolean plain =
+          !breaksRow
+              && !startsWithMark
+              && !text.isEmpty()
+              && text.charAt(0) > ' '
+              && text.indexOf('"') < 0
+              && !text.equals(nullMarker)
+              && !text.equals("\\N")
+              && !text.equals("\\.");
+      return plain
+          ? text
+          : '"'
+              + (dialect == Dialect.SPARK
+                  ? text.replace("\\", "\\\\").replace("\"", "\\\"")
+                  : text.replace("\"", "\"\""))
+              + '"';
+    }
+    String cell = dialect == Dialect.COPY ? (startsWithMark ? "\\" : "") + escape(text) : text;
+    if (dialect != Dialect.COPY && (breaksRow || (startsWithMark && !spec.header))) {
+      throw unfit(
+          column,
+          Escapes.show(text),
+          "It has no quotes or escapes. Remove the separators and line ends, or use another"
+              + " dialect");
+    }
+    if (cell.equals(nullMarker)) {
+      throw unfit(
+          column, Escapes.show(text), "It would be read as null. Name another text for nulls");
+    }
+    return cell;
+  }
+
+  private String escape(String text) {
+    StringBuilder escaped = new StringBuilder(text.length());
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      int letter = "\n\r\t".indexOf(c);
+      if (letter >= 0 || c == '\\' || c == separator) {
+        escaped.append('\\');
+      }
+      escaped.append(letter >= 0 ? "nrt".charAt(letter) : c);
+    }
+    return escaped.toString();
+  }
+
+  private IllegalArgumentException unfit(int column, String value, String reason) {
+    return new IllegalArgumentException(
+        "Dialect."
+            + dialect
+            + " cannot hold "
+            + value
+            + " in the column "
+            + row.fields.get(column).name
+            + ". "
+            + reason
+            + ".");
+  }
+
+  @Override
+  public void close() throws IOException {
+    out.close();
+  }
+}

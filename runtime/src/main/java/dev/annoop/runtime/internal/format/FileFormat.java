@@ -1,0 +1,63 @@
+package dev.annoop.runtime.internal.format;
+
+import dev.annoop.RowFormat;
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Locale;
+import java.util.ServiceLoader;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes rows in one kind of file. The text formats are built in, and {@link
+ * ServiceLoader} finds the others in modules of their own.
+ */
+public interface FileFormat {
+  /** Opens the pieces of one task, one after another. */
+  interface Opener {
+    /** Null for an empty file. */
+    @Nullable RowReader open(Piece piece) throws IOException;
+  }
+
+  static FileFormat of(RowFormat name, Configuration conf) throws Refusal {
+    if (!RowRules.isBinary(name)) {
+      return new TextFormat(name);
+    }
+    for (FileFormat format : ServiceLoader.load(FileFormat.class, conf.getClassLoader())) {
+      if (format.name() == name) {
+        return format;
+      }
+    }
+    throw new Refusal(
+        name + " needs " + RowRules.module(name) + " in the job's jar, with its services merged.");
+  }
+
+  /**
+   * From the class name of a Hadoop codec: {@code gzip}, {@code zstandard}, {@code none} and so on.
+   */
+  static String codecName(String codecClass) {
+    return codecClass.isEmpty()
+        ? "none"
+        : codecClass.replaceAll(".*\\.|Codec$", "").toLowerCase(Locale.ROOT);
+  }
+
+  RowFormat name();
+
+  /** The {@link Piece#granularity} of its files. */
+  int granularity();
+
+  Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) throws IOException;
+
+  /** Refuses a codec that a format which compresses its own blocks does not have. */
+  default void checkCodec(String name) throws Refusal {}
+
+  /** Takes the {@link #codecName} for the blocks, or null for the format's usual one. */
+  RowWriter write(OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
+      throws IOException;
+}

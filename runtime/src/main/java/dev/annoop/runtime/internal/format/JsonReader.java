@@ -1,0 +1,187 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.MalformedRecord;
+import dev.annoop.runtime.internal.source.LineScanner;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.Streams;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads JSON. A file with an object on each line can be cut, and a bad line is a bad record. Any
+ * other file is one stream of objects and arrays of them, which its first chunk reads to the end.
+ */
+final class JsonReader implements RowReader {
+  private static final int HEAD = 64 * 1024;
+
+  private final TextFile file;
+  private final JsonValues values;
+  private final LineScanner lines;
+  private final byte[] head = new byte[HEAD];
+
+  private @Nullable Piece piece;
+  private @Nullable JsonParser parser;
+  private boolean byLine;
+  private long line;
+
+  JsonReader(RowBuilder row, TextFile file, Heap heap) {
+    this.file = file;
+    this.values = new JsonValues(row, file);
+    this.lines = new LineScanner(new byte[0], file.longestRow, heap);
+  }
+
+  JsonReader open(Piece chunk) throws IOException {
+    piece = chunk;
+    parser = null;
+    line = 0;
+    if (!chunk.continues) {
+      InputStream rest = file.fromStart(chunk);
+      int length = Streams.fill(rest, head, 0);
+      InputStream all =
+          new SequenceInputStream(
+              new ByteArrayInputStream(head, 0, length),
+              length < HEAD ? new ByteArrayInputStream(head, 0, 0) : rest);
+      byLine = hasObjectsOnLines(length);
+      values.startFile();
+      if (byLine && !chunk.isWholeFile()) {
+        learnKeys(length);
+        values.sharesFile = !chunk.sampled;
+      }
+      if (byLine) {
+        lines.reset(all, file.offset);
+      } else if (chunk.start == 0) {
+        parser = values.parser(all);
+      }
+    }
+    if (byLine && chunk.start > 0) {
+      lines.reset(file.lines(chunk), file.offset);
+    }
+    return this;
+  }
+
+  /**
+   * Reads the file's first lines, so that all of its chunks take the same keys for the same fields.
+   */
+  private void learnKeys(int length) throws IOException {
+    lines.reset(new ByteArrayInputStream(head, 0, length), 0);
+    while (lines.next()) {
+      try (JsonParser json = values.parser(lines.buffer, lines.start, lines.length)) {
+        json.nextToken();
+        values.row(json);
+      } catch (JsonProcessingException | MalformedRecord e) {
+        // The chunk that owns the line reports it.
+      }
+    }
+  }
+
+  /**
+   * By the majority, since some lines may be bad, and a pretty-printer puts a small object on one
+   * line.
+   */
+  private boolean hasObjectsOnLines(int length) {
+    int balance = 0;
+    int start = 0;
+    for (int i = 0, seen = 0; seen < 100 && (i < length || (i == length && length < HEAD)); i++) {
+      if (i == length || head[i] == '\n' || head[i] == '\r') {
+        String text = new String(head, start, i - start, ISO_8859_1).trim();
+        start = i + 1;
+        if (!text.isEmpty()) {
+          if (seen++ == 0 && text.startsWith("[")) {
+            return false;
+          }
+          balance +=
+              text.startsWith("{") && text.endsWith("}")
+                  ? 1
+                  : text.matches("(?s)[{\\]}],?|\".*") ? -2 : 0;
+        }
+      }
+    }
+    return balance > 0;
+  }
+
+  @Override
+  public @Nullable Object next() throws IOException {
+    while (parser != null || (byLine && nextLine())) {
+      JsonParser json = requireNonNull(parser);
+      try {
+        JsonToken token = json.nextToken();
+        if (token == null) {
+          close();
+        } else if (byLine
+            || (token != JsonToken.END_ARRAY
+                && !(token == JsonToken.START_ARRAY
+                    && json.getParsingContext().getParent().inRoot()))) {
+          line = byLine ? line : json.currentTokenLocation().getLineNr();
+          return values.row(json).build();
+        }
+      } catch (JsonProcessingException e) {
+        close();
+        String reason =
+            "it is not valid JSON: "
+                + e.getOriginalMessage()
+                    .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*|, from `.*`", "");
+        throw byLine
+            ? new MalformedRecord(reason)
+            : new IOException(
+                "line "
+                    + (e.getLocation() == null ? line : e.getLocation().getLineNr())
+                    + ": "
+                    + reason);
+      }
+    }
+    return null;
+  }
+
+  private boolean nextLine() throws IOException {
+    Piece chunk = requireNonNull(piece);
+    // The first chunk's stream has no end of its own.
+    if (!lines.next()
+        || (!chunk.isWholeFile()
+            && chunk.start == 0
+            && line > 0
+            && lines.offset() > chunk.length)) {
+      return false;
+    }
+    line++;
+    if (!lines.ascii) {
+      try {
+        file.encoding.checkUtf8(lines.buffer, lines.start, lines.length, lines.offset());
+      } catch (IOException e) {
+        throw new MalformedRecord(String.valueOf(e.getMessage()));
+      }
+    }
+    parser = values.parser(lines.buffer, lines.start, lines.length);
+    return true;
+  }
+
+  @Override
+  public String position() {
+    return requireNonNull(piece).start == 0 ? "line " + line : "byte offset " + lines.offset();
+  }
+
+  @Override
+  public String exactPosition() throws IOException {
+    Piece chunk = requireNonNull(piece);
+    return chunk.start == 0 || chunk.sampled
+        ? position()
+        : "line " + file.lineAt(chunk, lines.offset());
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (parser != null) {
+      parser.close();
+      parser = null;
+    }
+  }
+}

@@ -1,0 +1,291 @@
+package dev.annoop.runtime.internal.format;
+
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.rows.RowCodec;
+import java.io.IOException;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The types that a field can have. Each method has a case for each: its conversion from what a
+ * format has read, its text, its ordered encoding and its size in the heap.
+ */
+public enum Kind {
+  BOOLEAN(Boolean.class, "true or false"),
+  BYTE(Byte.class, "a byte"),
+  SHORT(Short.class, "a short"),
+  INT(Integer.class, "an int"),
+  LONG(Long.class, "a long"),
+  FLOAT(Float.class, "a float"),
+  DOUBLE(Double.class, "a double"),
+  CHAR(Character.class, "one character"),
+  STRING(String.class, "text"),
+  BYTES(byte[].class, "bytes, which as text are Base64"),
+  DECIMAL(BigDecimal.class, "a decimal"),
+  ENUM(Enum.class, "one of the enum's constants"),
+  UUID(java.util.UUID.class, "a UUID"),
+  DATE(LocalDate.class, "a date"),
+  TIME(LocalTime.class, "a time of day"),
+  DATE_TIME(LocalDateTime.class, "a date and time with no zone"),
+  INSTANT(Instant.class, "a date and time with a zone"),
+  LIST(List.class, "a list"),
+  MAP(Map.class, "a map"),
+  ROW(RowCodec.class, "a row");
+
+  private static final List<String> TRUE_WORDS = Arrays.asList("true", "yes", "t", "y", "1");
+  private static final List<String> FALSE_WORDS = Arrays.asList("false", "no", "f", "n", "0");
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+
+  private final Class<?> boxed;
+  private final boolean temporal;
+
+  /** How messages name the kind, as in "'x' is not a date". */
+  final String description;
+
+  Kind(Class<?> boxed, String description) {
+    this.boxed = boxed;
+    this.temporal = Temporal.class.isAssignableFrom(boxed);
+    this.description = description;
+  }
+
+  /** Returns {@link #ROW} for any class that is nothing else. */
+  static Kind of(Class<?> type) {
+    Class<?> wrapped = type.isEnum() ? Enum.class : MethodType.methodType(type).wrap().returnType();
+    return Arrays.stream(values()).filter(kind -> kind.boxed == wrapped).findFirst().orElse(ROW);
+  }
+
+  public boolean isNested() {
+    return this == LIST || this == MAP || this == ROW;
+  }
+
+  public boolean isWhole() {
+    return this == BYTE || this == SHORT || this == INT || this == LONG;
+  }
+
+  boolean isTemporal() {
+    return temporal;
+  }
+
+  /** Returns null, or throws an unchecked exception, if the value does not fit exactly. */
+  @Nullable Object convert(DataType type, Object raw) throws IOException {
+    switch (this) {
+      case BOOLEAN:
+        String word =
+            raw instanceof Boolean
+                ? raw.toString()
+                : Converter.text(raw).trim().toLowerCase(Locale.ROOT);
+        return TRUE_WORDS.contains(word)
+            ? Boolean.TRUE
+            : FALSE_WORDS.contains(word) ? Boolean.FALSE : null;
+      case CHAR:
+        return Converter.text(raw).length() == 1 ? (Object) Converter.text(raw).charAt(0) : null;
+      case STRING:
+        return Converter.text(raw);
+      case BYTES:
+        return raw instanceof String
+            ? Base64.getDecoder().decode(((String) raw).trim())
+            : raw instanceof byte[] ? raw : null;
+      case ENUM:
+        return Converter.constant(type.constants, Converter.text(raw));
+      case UUID:
+        String text = Converter.text(raw).trim();
+        return UUID_TEXT.matcher(text).matches() ? java.util.UUID.fromString(text) : null;
+      case LIST:
+        List<@Nullable Object> list = Classes.erased(raw);
+        for (int i = 0; i < list.size(); i++) {
+          list.set(i, Converter.convert(type.element(), list.get(i)));
+        }
+        return list;
+      case MAP:
+        Map<String, @Nullable Object> map = Classes.erased(raw);
+        for (Map.Entry<String, @Nullable Object> entry : map.entrySet()) {
+          entry.setValue(Converter.convert(type.element(), entry.getValue()));
+        }
+        return map;
+      case ROW:
+        return type.javaClass.isInstance(raw) ? raw : null;
+      default:
+        return temporal
+            ? Times.convert(type, raw instanceof byte[] ? Converter.text(raw) : raw)
+            : Numbers.convert(type, raw instanceof Number ? raw : Converter.text(raw).trim());
+    }
+  }
+
+  String text(DataType type, Object value) {
+    switch (this) {
+      case CHAR:
+      case STRING:
+        return Escapes.encodable(value.toString());
+      case BYTES:
+        return Base64.getEncoder().encodeToString((byte[]) value);
+      case DECIMAL:
+        return Numbers.text(type, (BigDecimal) value);
+      case ENUM:
+        return ((Enum<?>) value).name();
+      default:
+        if (isNested()) {
+          throw new IllegalArgumentException(
+              "A list, map or row inside a row cannot be one field of text. Write JSON, Avro or"
+                  + " Parquet.");
+        }
+        return temporal ? Times.text(type, value) : value.toString();
+    }
+  }
+
+  void encode(DataType type, Object value, OrderedEncoder out) {
+    switch (this) {
+      case STRING:
+        out.text((String) value);
+        return;
+      case BYTES:
+        out.binary((byte[]) value);
+        return;
+      case DECIMAL:
+        out.decimal((BigDecimal) value);
+        return;
+      case UUID:
+        out.whole(((java.util.UUID) value).getMostSignificantBits() ^ Long.MIN_VALUE);
+        out.whole(((java.util.UUID) value).getLeastSignificantBits() ^ Long.MIN_VALUE);
+        return;
+      case DATE_TIME:
+      case INSTANT:
+        Instant time =
+            this == INSTANT ? (Instant) value : ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
+        out.whole(time.getEpochSecond());
+        out.whole(time.getNano());
+        return;
+      case LIST:
+        out.list(type.element(), (List<?>) value);
+        return;
+      case MAP:
+        out.map(type.element(), (Map<?, ?>) value);
+        return;
+      case ROW:
+        out.row(type, value);
+        return;
+      default:
+        out.whole(rank(value));
+    }
+  }
+
+  /** A whole number that sorts as the value does. */
+  @SuppressWarnings("EnumOrdinal") // It is an enum's order, and these bytes do not outlive the run.
+  private long rank(Object value) {
+    switch (this) {
+      case BOOLEAN:
+        return (Boolean) value ? 1 : 0;
+      case FLOAT:
+        return sortable(Float.floatToIntBits((Float) value));
+      case DOUBLE:
+        return sortable(Double.doubleToLongBits((Double) value));
+      case CHAR:
+        return (Character) value;
+      case ENUM:
+        return ((Enum<?>) value).ordinal();
+      case DATE:
+        return ((LocalDate) value).toEpochDay();
+      case TIME:
+        return ((LocalTime) value).toNanoOfDay();
+      default:
+        return ((Number) value).longValue();
+    }
+  }
+
+  /** Turns a float's bits into a number that sorts as the float does, and back. */
+  private static int sortable(int bits) {
+    return bits < 0 ? bits ^ Integer.MAX_VALUE : bits;
+  }
+
+  static long sortable(long bits) {
+    return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+  }
+
+  Object decode(DataType type, OrderedDecoder in) {
+    switch (this) {
+      case BOOLEAN:
+        return in.whole() != 0;
+      case BYTE:
+        return (byte) in.whole();
+      case SHORT:
+        return (short) in.whole();
+      case INT:
+        return (int) in.whole();
+      case LONG:
+        return in.whole();
+      case FLOAT:
+        return Float.intBitsToFloat(sortable((int) in.whole()));
+      case DOUBLE:
+        return Double.longBitsToDouble(sortable(in.whole()));
+      case CHAR:
+        return (char) in.whole();
+      case STRING:
+        return in.text();
+      case BYTES:
+        return in.binary();
+      case DECIMAL:
+        return in.decimal();
+      case ENUM:
+        return type.constants.get((int) in.whole());
+      case UUID:
+        return new java.util.UUID(in.whole() ^ Long.MIN_VALUE, in.whole() ^ Long.MIN_VALUE);
+      case DATE:
+        return LocalDate.ofEpochDay(in.whole());
+      case TIME:
+        return LocalTime.ofNanoOfDay(in.whole());
+      case DATE_TIME:
+        return LocalDateTime.ofEpochSecond(in.whole(), (int) in.whole(), ZoneOffset.UTC);
+      case INSTANT:
+        return Instant.ofEpochSecond(in.whole(), in.whole());
+      case LIST:
+        return in.list(type.element());
+      case MAP:
+        return in.map(type.element());
+      case ROW:
+        return in.row(type);
+    }
+    throw new AssertionError(this);
+  }
+
+  long heapBytes(DataType type, Object value) {
+    switch (this) {
+      case STRING:
+        return 48 + 2L * ((String) value).length();
+      case BYTES:
+        return 24L + ((byte[]) value).length;
+      case DECIMAL:
+        return 104L + ((BigDecimal) value).precision();
+      case LIST:
+        List<?> list = (List<?>) value;
+        return 80 + 8L * list.size() + list.stream().mapToLong(type.element()::heapBytes).sum();
+      case MAP:
+        Map<?, ?> map = (Map<?, ?>) value;
+        return 136
+            + map.keySet().stream().mapToLong(key -> 56 + STRING.heapBytes(type, key)).sum()
+            + map.values().stream().mapToLong(type.element()::heapBytes).sum();
+      case ROW:
+        long bytes = 16;
+        for (DataType.Field field : type.fields) {
+          bytes += 8 + (field.type.nullable ? field.type.heapBytes(type.get(value, field)) : 0);
+        }
+        return bytes;
+      default:
+        return this == DATE_TIME ? 72 : 32;
+    }
+  }
+}

@@ -1,0 +1,255 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.rows.FieldWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Encodes rows and plain types so that their bytes sort as they do. No encoding is the start of
+ * another, so fields can follow each other with nothing between.
+ *
+ * <p>Decimals that differ only in scale must compare as equal, so the scales go last, in {@link
+ * #appendScales}.
+ */
+public final class OrderedEncoder extends Bytes {
+  static final int NULL = 0;
+  static final int END = 1;
+
+  /**
+   * UTF-8 never uses the highest bytes, so text can move up past the two marks and needs no
+   * escapes.
+   */
+  static final int TEXT_SHIFT = 2;
+
+  /**
+   * A whole number starts with this plus its count of bytes, or with one below it minus that count.
+   */
+  static final int ZERO = 0x80;
+
+  /** A decimal starts with this plus its sign. */
+  static final int DECIMAL_ZERO = 2;
+
+  /** Before a row, bytes, and each element of a list or map. */
+  private static final int PRESENT = 2;
+
+  private static final Comparator<String> AS_UTF8 =
+      (a, b) -> {
+        int i = 0;
+        while (i < a.length() && i < b.length() && a.codePointAt(i) == b.codePointAt(i)) {
+          i += Character.charCount(a.codePointAt(i));
+        }
+        return i < a.length() && i < b.length()
+            ? a.codePointAt(i) - b.codePointAt(i)
+            : a.length() - b.length();
+      };
+
+  private final Map<DataType, FieldWriter[]> bound = new IdentityHashMap<>();
+  private @Nullable DataType lastRow;
+  private FieldWriter[] lastWriters = {};
+  private int[] scales = new int[4];
+  public int scaleCount;
+
+  private final boolean sortsMaps;
+
+  /** For the shuffle, where equal maps must have equal bytes. */
+  public OrderedEncoder() {
+    this(true);
+  }
+
+  private OrderedEncoder(boolean sortsMaps) {
+    this.sortsMaps = sortsMaps;
+  }
+
+  /** For values that are only kept, and must come back with their maps in the same order. */
+  public static OrderedEncoder forStorage() {
+    return new OrderedEncoder(false);
+  }
+
+  public void reset() {
+    length = 0;
+    scaleCount = 0;
+  }
+
+  /** Holds this value and nothing else, ready to be read back. */
+  public void set(DataType type, @Nullable Object value) {
+    reset();
+    write(type, value);
+    appendScales();
+  }
+
+  public void write(DataType type, @Nullable Object value, boolean descending) {
+    int start = length;
+    write(type, value);
+    if (descending) {
+      invertFrom(start);
+    }
+  }
+
+  private void invertFrom(int start) {
+    for (int i = start; i < length; i++) {
+      array[i] = (byte) ~array[i];
+    }
+  }
+
+  private void write(DataType type, @Nullable Object value) {
+    if (value == null) {
+      write(NULL);
+
+    } else {
+      type.kind.encode(type, value, this);
+    }
+  }
+
+  void row(DataType type, Object row) {
+    FieldWriter[] writers =
+        type == lastRow
+            ? lastWriters
+            : bound.computeIfAbsent(type, unused -> type.bind(FieldEncoder::new));
+    lastRow = type;
+    lastWriters = writers;
+    write(PRESENT);
+    try {
+      type.write(row, writers);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private final class FieldEncoder extends FieldWriter {
+    private final DataType type;
+    private final boolean descending;
+
+    FieldEncoder(DataType.Field field) {
+      type = field.type;
+      descending = type.column.descending();
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      OrderedEncoder.this.write(type, value, descending);
+    }
+
+    @Override
+    public void writeLong(long value) {
+      int start = length;
+      whole(value);
+      invertFrom(descending ? start : length);
+    }
+
+    @Override
+    public void writeDouble(double value) {
+      writeLong(Kind.sortable(Double.doubleToLongBits(value)));
+    }
+  }
+
+  void list(DataType element, List<?> list) {
+    for (Object each : list) {
+      write(PRESENT);
+      write(element, each);
+    }
+    write(END);
+  }
+
+  void whole(long value) {
+    int count = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >>> 3;
+    reserve(1 + Long.BYTES);
+    array[length++] = (byte) (value < 0 ? ZERO - 1 - count : ZERO + count);
+    for (int shift = 8 * (count - 1); shift >= 0; shift -= 8) {
+      array[length++] = (byte) (value >>> shift);
+    }
+  }
+
+  void text(String text) {
+    int size = text.length();
+    reserve(size + 1);
+    byte[] target = array;
+    int at = length;
+    int i = 0;
+    for (char c; i < size && (c = text.charAt(i)) < 0x80; i++) {
+      target[at++] = (byte) (c + TEXT_SHIFT);
+    }
+    length = at;
+    // By hand, so that half of a surrogate pair survives.
+    while (i < size) {
+      int c = text.codePointAt(i);
+      i += Character.charCount(c);
+      int following = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+      write(
+          (following == 0 ? c : ((0xFF80 >> following) & 0xFF) | (c >> (6 * following)))
+              + TEXT_SHIFT);
+      while (following-- > 0) {
+        write((0x80 | ((c >> (6 * following)) & 0x3F)) + TEXT_SHIFT);
+      }
+    }
+    write(END);
+  }
+
+  /** Bytes below 2 take two bytes each, which frees 0 for the end. */
+  void binary(byte[] value) {
+    write(PRESENT);
+    for (byte b : value) {
+      if (b == 0 || b == 1) {
+        write(1);
+      }
+      write(b);
+    }
+    write(0);
+  }
+
+  void decimal(BigDecimal value) {
+    if (scaleCount == scales.length) {
+      scales = Arrays.copyOf(scales, 2 * scaleCount);
+    }
+    scales[scaleCount++] = value.scale();
+    write(DECIMAL_ZERO + value.signum());
+    if (value.signum() != 0) {
+      int start = length;
+      String digits = value.unscaledValue().abs().toString();
+      int significant = digits.length();
+      while (digits.charAt(significant - 1) == '0') {
+        significant--;
+      }
+      whole((long) digits.length() - value.scale());
+      text(digits.substring(0, significant));
+      if (value.signum() < 0) {
+        invertFrom(start);
+      }
+    }
+  }
+
+  void map(DataType element, Map<?, ?> map) {
+    List<String> keys = new ArrayList<>();
+    map.keySet()
+        .forEach(
+            key ->
+                keys.add(
+                    (String) requireNonNull(key, "A map in a row cannot have null as a key.")));
+    if (sortsMaps) {
+      keys.sort(AS_UTF8);
+    }
+    for (String key : keys) {
+      write(PRESENT);
+      text(key);
+      write(element, map.get(key));
+    }
+    write(END);
+  }
+
+  /** Last first, since the reader takes them from the end. */
+  public void appendScales() {
+    while (scaleCount > 0) {
+      writeInt(scales[--scaleCount]);
+    }
+  }
+}

@@ -1,0 +1,83 @@
+package dev.annoop.runtime.internal.format;
+
+import dev.annoop.runtime.BadRecordException;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.model.MalformedRecord;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes rows from the columns of a file. A format sets each column's converter, and then builds.
+ */
+public final class RowBuilder {
+  private static final Converter.Fault NO_KEY =
+      new Converter.Fault(
+          "the object has no such key. If it may be absent, give the field @Column(optional ="
+              + " true)");
+
+  public final DataType row;
+
+  /** By the field's index. */
+  public final Converter[] converters;
+
+  private Set<Integer> inFolders = Collections.emptySet();
+
+  public RowBuilder(DataType row) {
+    this.row = row;
+    this.converters = row.fields.stream().map(Converter::new).toArray(Converter[]::new);
+    startFile(Collections.emptyMap());
+  }
+
+  /**
+   * Takes the values that the file's folders give, by the field's index. A column wins over them.
+   */
+  void startFile(Map<Integer, @Nullable Object> folderValues) {
+    inFolders = folderValues.keySet();
+    for (int i = 0; i < converters.length; i++) {
+      converters[i].whenAbsent(mayLack(i) ? folderValues.get(i) : NO_KEY);
+    }
+  }
+
+  boolean isInFolders(int field) {
+    return inFolders.contains(field);
+  }
+
+  boolean mayLack(int field) {
+    return isInFolders(field) || converters[field].type.column.optional();
+  }
+
+  /** For each of a file's columns, the index of its field, or -1. Refuses a file that lacks one. */
+  public int[] resolve(List<String> columns) throws IOException {
+    return new ColumnResolver(this, columns).checked().fields;
+  }
+
+  /** Starts a row in which no column is set. */
+  public void clear() {
+    for (Converter converter : converters) {
+      converter.clear();
+    }
+  }
+
+  public Object build() throws IOException {
+    try {
+      return row.read(converters);
+    } catch (BadRecordException e) {
+      throw new MalformedRecord(String.valueOf(e.getMessage()));
+    } catch (RuntimeException e) {
+      throw new FatalException("the constructor of " + row.javaClass.getSimpleName() + " threw", e);
+    }
+  }
+
+  /** For a row inside another, whose converter then reports any fault. */
+  public Object buildOrFault() {
+    try {
+      return build();
+    } catch (IOException e) {
+      return new Converter.Fault(e);
+    }
+  }
+}

@@ -1,0 +1,145 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.MalformedRecord;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.internal.source.PieceReader;
+import dev.annoop.runtime.internal.source.Skips;
+import dev.annoop.runtime.internal.source.Source;
+import dev.annoop.runtime.internal.source.SplitReader;
+import dev.annoop.runtime.internal.source.TextEncoding;
+import java.io.IOException;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** Rows, in any of their formats. */
+public final class RowSource extends Source {
+  private static final long serialVersionUID = 1L;
+
+  public final RowSpec spec;
+  final String charset;
+
+  /** {@code Integer.MAX_VALUE} unless the user has stated one. */
+  final int maxLineLength;
+
+  private final int granularity;
+
+  public RowSource(RowSpec spec, String charset, Configuration conf) throws Refusal {
+    this.spec = spec;
+    this.charset = charset;
+    this.maxLineLength = conf.getInt(HadoopKeys.MAX_LINE, Integer.MAX_VALUE);
+    int formats = FileFormat.of(spec.format, conf).granularity();
+    this.granularity =
+        spec.isBinary() || TextEncoding.of(charset).isUtf8() ? formats : Piece.UNSPLITTABLE;
+  }
+
+  /** Gives the rows of whole local files, outside any job. */
+  public void readAll(List<Piece> files, Heap heap, Configuration conf, RowWriter rows)
+      throws IOException {
+    InputSpec input = new InputSpec().readFrom(this);
+    // A copy, since the reader notes its file there.
+    try (SplitReader reader =
+        new SplitReader(input, heap, Classes.copy(conf), files, Skips.none(input))) {
+      while (reader.nextPiece()) {
+        while (reader.nextKeyValue()) {
+          rows.write(reader.getCurrentValue());
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public boolean givesPlainTypes() {
+    return true;
+  }
+
+  @Override
+  protected int granularity() {
+    return granularity;
+  }
+
+  @Override
+  protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) throws IOException {
+    // The sampler has its own copy of the user's classes.
+    RowBuilder rows = new RowBuilder(DataType.ofRow(Classes.named(spec.type.getName(), conf)));
+    return new Reader(rows, FileFormat.of(spec.format, conf).opener(this, rows, bytes, heap));
+  }
+
+  private static final class Reader implements PieceReader {
+    private final RowBuilder rows;
+    private final FileFormat.Opener opener;
+    private @Nullable RowReader file;
+    private @Nullable Object value;
+
+    Reader(RowBuilder rows, FileFormat.Opener opener) {
+      this.rows = rows;
+      this.opener = opener;
+    }
+
+    @Override
+    public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
+        throws IOException {
+      rows.startFile(PartitionFolders.valuesIn(piece.partitionPath(), rows.row));
+      file = opener.open(piece);
+    }
+
+    @Override
+    public boolean next() throws IOException {
+      Object row = file == null ? null : file.next();
+      value = row == null ? value : row;
+      return row != null;
+    }
+
+    @Override
+    public Object key() {
+      return NullWritable.get();
+    }
+
+    @Override
+    public Object value() {
+      return value == null ? NullWritable.get() : value;
+    }
+
+    @Override
+    public String position() {
+      return file == null ? "" : file.position();
+    }
+
+    @Override
+    public long passedOver() {
+      return file == null ? 0 : file.passedOver();
+    }
+
+    @Override
+    public IOException withPosition(MalformedRecord fault) throws IOException {
+      return new IOException(
+          requireNonNull(file).exactPosition()
+              + (fault.hasColumn() ? ", " : ": ")
+              + fault.getMessage());
+    }
+
+    @Override
+    public void closePiece() throws IOException {
+      RowReader open = file;
+      file = null;
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+}

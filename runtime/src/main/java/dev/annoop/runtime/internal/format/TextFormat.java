@@ -1,0 +1,76 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Collections;
+import org.jspecify.annotations.Nullable;
+
+/** CSV, TSV and JSON. */
+final class TextFormat implements FileFormat {
+  private final RowFormat name;
+
+  TextFormat(RowFormat name) {
+    this.name = name;
+  }
+
+  @Override
+  public RowFormat name() {
+    return name;
+  }
+
+  @Override
+  public int granularity() {
+    return 1;
+  }
+
+  @Override
+  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap)
+      throws IOException {
+    TextFile file = new TextFile(source, bytes);
+    return name == RowFormat.JSON
+        ? new JsonReader(rows, file, heap)::open
+        : new CsvReader(source.spec, rows, file)::open;
+  }
+
+  @Override
+  public RowWriter write(
+      OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
+      throws IOException {
+    if (name == RowFormat.JSON) {
+      return new JsonWriter(out, row);
+    }
+    if (spec.dialect != null || spec.nulls != null) {
+      return new DialectWriter(out, spec, row);
+    }
+    OutputSpec text = new OutputSpec();
+    text.delimiter = spec.cellDelimiter();
+    text.spreadsheet = spec.spreadsheet;
+    DelimitedRows rows =
+        new DelimitedRows(
+            out,
+            text,
+            spec.header
+                ? row.fields.stream().map(field -> field.name).collect(toList())
+                : Collections.emptyList());
+    return new RowWriter() {
+      @Override
+      public void write(Object value) throws IOException {
+        rows.startRow();
+        rows.addRow(row, value);
+        rows.endRow();
+      }
+
+      @Override
+      public void close() throws IOException {
+        rows.close();
+      }
+    };
+  }
+}

@@ -1,0 +1,117 @@
+package dev.annoop.runtime.internal.job;
+
+import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.OptionSpec;
+import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.WholeFileSource;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A job as its driver declares it, which options and settings may yet overrule. */
+public final class JobDefinition {
+  /**
+   * Implemented by drivers. A task creates its job's driver again to get at the fields' setters.
+   */
+  public interface Provider {
+    JobDefinition definition();
+  }
+
+  /** A {@code @Workflow} class, and how to run an instance of it. */
+  public static final class Workflow {
+    public final Class<?> type;
+    public final JobSpec.Steps<Object> steps;
+
+    public Workflow(Class<?> type, JobSpec.Steps<?> steps) {
+      this.type = type;
+      this.steps = Classes.erased(steps);
+    }
+  }
+
+  /** One input, with what the annotations say of its source. */
+  public static final class Input {
+    public final InputSpec spec = new InputSpec();
+    public final WholeFileSource wholeFile = new WholeFileSource();
+    public boolean readsWholeFiles;
+    public @Nullable Class<?> format;
+    public @Nullable RowSpec rows;
+
+    /** Whether the mapper reads nothing but an earlier step's records. */
+    public boolean stepOnly;
+
+    /** The key and the value that the mapper emits. */
+    public List<Class<?>> emits = Collections.emptyList();
+  }
+
+  /**
+   * A field that is filled in every instance of its owner.
+   *
+   * @param <T> what names its value: an option, or a side output
+   */
+  public static final class Injection<T> {
+    public final Class<?> owner;
+    public final T source;
+    public final BiConsumer<Object, Object> setter;
+
+    public Injection(Class<?> owner, T source, BiConsumer<?, ?> setter) {
+      this.owner = owner;
+      this.source = source;
+      this.setter = Classes.erased(setter);
+    }
+  }
+
+  public final String name;
+  public final List<Input> inputs = new ArrayList<>(Collections.singletonList(new Input()));
+  public final ShuffleSpec shuffle = new ShuffleSpec();
+  public final OutputSpec output = new OutputSpec();
+
+  // The classes that the annotations give for the output. Null leaves one to the mapper or the
+  // site.
+  public @Nullable Class<?> outputKey;
+  public @Nullable Class<?> outputValue;
+  public @Nullable Class<?> outputFormat;
+
+  public final List<Injection<OptionSpec>> fields = new ArrayList<>();
+  public final Map<String, OutputSpec> sideOutputs = new LinkedHashMap<>();
+  public final List<Injection<String>> outputFields = new ArrayList<>();
+  public final List<JobSpec.Configurer> configurers = new ArrayList<>();
+
+  /** The values of the driver's {@code with} methods, by the option that each stands for. */
+  public final Map<String, Object> presets = new HashMap<>();
+
+  /** Set in place of all that describes one job. */
+  public @Nullable Workflow workflow;
+
+  public String description = "";
+
+  public JobDefinition(String name) {
+    this.name = name;
+  }
+
+  /** The one that is being described: the last so far. */
+  public Input input() {
+    return inputs.get(inputs.size() - 1);
+  }
+
+  /** Whether each input has an option, so that the only argument is the output. */
+  public boolean namesInputs() {
+    return !input().spec.name.isEmpty();
+  }
+
+  /** Each option once, though several fields may share it. */
+  public Collection<OptionSpec> options() {
+    Map<String, OptionSpec> options = new LinkedHashMap<>();
+    fields.forEach(field -> options.putIfAbsent(field.source.name, field.source));
+    return options.values();
+  }
+}

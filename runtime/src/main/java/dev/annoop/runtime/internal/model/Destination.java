@@ -1,0 +1,32 @@
+package dev.annoop.runtime.internal.model;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/** Where a run keeps its work, and what it may do to the output folder around that. */
+public final class Destination implements Serializable {
+  /** What the name of every run's work folder starts with. */
+  public static final String WORK_PREFIX = "_annoop-";
+
+  /** The same for a private folder that a run keeps in its output's encryption zone. */
+  public static final String SCRATCH_PREFIX = ".annoop-";
+
+  private static final long serialVersionUID = 1L;
+
+  public final String workFolder;
+  public final Overwrite overwrite;
+
+  /** How many folders, from the output upwards, did not exist before the run. */
+  public final int createdFolders;
+
+  /** A folder for the job to remove at its end, since its client will be gone. */
+  public final @Nullable String scratchFolder;
+
+  public Destination(
+      String workFolder, Overwrite overwrite, int createdFolders, @Nullable String scratchFolder) {
+    this.scratchFolder = scratchFolder;
+    this.workFolder = workFolder;
+    this.overwrite = overwrite;
+    this.createdFolders = createdFolders;
+  }
+}

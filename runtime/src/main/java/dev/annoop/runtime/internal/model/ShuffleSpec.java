@@ -1,0 +1,100 @@
+package dev.annoop.runtime.internal.model;
+
+import dev.annoop.internal.JobRules;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.jspecify.annotations.Nullable;
+
+/** What happens between the mappers and the output. A null class is Hadoop's default, or none. */
+public final class ShuffleSpec extends Copyable<ShuffleSpec> implements Serializable {
+  /** As a number of reducers: go by the input's size. */
+  public static final int AUTO = Integer.MIN_VALUE;
+
+  private static final long serialVersionUID = 1L;
+
+  public Class<?> key = Object.class;
+  public Class<?> value = Object.class;
+  public @Nullable Class<?> combiner;
+  public @Nullable Class<?> reducer;
+  public @Nullable Class<?> partitioner;
+  public @Nullable Class<?> sortComparator;
+  public @Nullable Class<?> groupingComparator;
+
+  /** Null leaves the number to the site. The plan has the number that the job runs with. */
+  public @Nullable Integer reducers;
+
+  public boolean totalOrder;
+  public boolean descending;
+  public @Nullable Integer samples;
+
+  /** Whether each is a row or a plain type, which Annoop encodes. */
+  public boolean plainKey;
+
+  public boolean plainValue;
+
+  /** The entries of {@code @SortValues}, if the job has it. */
+  public @Nullable List<String> sortValues;
+
+  /** In a join, the first mapper's values. The second's are then the {@link #value}. */
+  public @Nullable RecordType held;
+
+  /** Whether the reducer passes records through, so that equal keys need not meet. */
+  public boolean isPlainSort() {
+    return isIdentity(reducer) && groupingComparator == null && sortValues == null;
+  }
+
+  /** Whether Hadoop is handed keys in Annoop's form. */
+  public boolean encodesKeys() {
+    return plainKey || ordersValues();
+  }
+
+  public boolean encodesValues() {
+    return plainValue || held != null;
+  }
+
+  /** Whether the shuffle's keys go on past the user's, to put one key's values in order. */
+  public boolean ordersValues() {
+    return sortValues != null || held != null;
+  }
+
+  public boolean encodes() {
+    return encodesKeys() || encodesValues();
+  }
+
+  public boolean sortsAsBytes() {
+    return plainKey && sortComparator == null && !descending && (plainValue || sortValues == null);
+  }
+
+  /**
+   * Whether the partition follows from the key's {@code hashCode()}, or from its bytes in place of
+   * that.
+   */
+  public boolean hashes() {
+    return partitioner == null || JobRules.isHashPartitioner(partitioner.getName());
+  }
+
+  /** Where a comparator says which keys must meet, only their own {@code hashCode()} can agree. */
+  public boolean hashesBytes() {
+    return plainKey && hashes() && !groupsByComparator();
+  }
+
+  /** Whether the result is wrong unless the keys that a comparator calls equal meet. */
+  public boolean groupsByComparator() {
+    return groupingComparator != null || (held != null && sortComparator != null);
+  }
+
+  public static boolean isIdentity(@Nullable Class<?> reducer) {
+    return reducer == null
+        || reducer == Reducer.class
+        || reducer == org.apache.hadoop.mapred.lib.IdentityReducer.class;
+  }
+
+  /** The number for a job that has no real reducer and states none; null if the site decides. */
+  public @Nullable Integer impliedReducers() {
+    if (!isIdentity(reducer)) {
+      return null;
+    }
+    return totalOrder || reducer != null || sortValues != null ? AUTO : 0;
+  }
+}

@@ -1,0 +1,261 @@
+package dev.annoop.runtime.internal.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.runtime.internal.hadoop.Futures;
+import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The few file operations that publishing needs. On the local disk they see links and checksum
+ * files, which Hadoop's own would follow or hide.
+ */
+public final class FileOps {
+  private static final int THREADS = 16;
+
+  final FileSystem fs;
+  private final boolean local;
+
+  /** Runs before each change, and throws if this run may no longer make one. */
+  volatile Futures.Work guard = () -> {};
+
+  public FileOps(Path anyPath, Configuration conf) throws IOException {
+    this.fs = anyPath.getFileSystem(conf);
+    this.local = UserPaths.isLocal(anyPath.toString());
+  }
+
+  /** The entries of a folder; none if it does not exist. */
+  List<FileStatus> list(Path folder) throws IOException {
+    try {
+      return local ? listLocally(folder) : Arrays.asList(fs.listStatus(folder));
+    } catch (FileNotFoundException | NoSuchFileException e) {
+      return Collections.emptyList();
+    }
+  }
+
+  private static List<FileStatus> listLocally(Path folder) throws IOException {
+    List<FileStatus> entries = new ArrayList<>();
+    try (DirectoryStream<java.nio.file.Path> files = Files.newDirectoryStream(onDisk(folder))) {
+      for (java.nio.file.Path file : files) {
+        BasicFileAttributes facts;
+        try {
+          facts = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        } catch (NoSuchFileException e) {
+          // Another run has just moved its work.
+          continue;
+        }
+        entries.add(
+            new FileStatus(
+                facts.size(),
+                facts.isDirectory(),
+                1,
+                0,
+                facts.lastModifiedTime().toMillis(),
+                UserPaths.child(folder, file.getFileName().toString())));
+      }
+    }
+    return entries;
+  }
+
+  /** Everything below a folder by its relative path, but for the top-level names left out. */
+  public NavigableMap<String, FileStatus> tree(Path root, Predicate<String> leftOut)
+      throws IOException {
+    return tree(root, leftOut, folder -> true);
+  }
+
+  /**
+   * Enters only the folders that it is told to. Goes level by level, many at once where each is a
+   * request.
+   */
+  NavigableMap<String, FileStatus> tree(
+      Path root, Predicate<String> leftOut, Predicate<String> entered) throws IOException {
+    NavigableMap<String, FileStatus> tree = new TreeMap<>();
+    Map<String, FileStatus> level = new HashMap<>();
+    for (FileStatus entry : list(root)) {
+      if (!leftOut.test(entry.getPath().getName())) {
+        level.put(entry.getPath().getName(), entry);
+      }
+    }
+    while (!level.isEmpty()) {
+      tree.putAll(level);
+      Map<String, FileStatus> next = new ConcurrentHashMap<>();
+      List<Futures.Work> listings = new ArrayList<>();
+      level.forEach(
+          (name, entry) -> {
+            if (entry.isDirectory() && entered.test(name)) {
+              listings.add(
+                  () ->
+                      list(entry.getPath())
+                          .forEach(
+                              child -> next.put(name + "/" + child.getPath().getName(), child)));
+            }
+          });
+      runAll(listings);
+      level = next;
+    }
+    return tree;
+  }
+
+  private void runAll(List<Futures.Work> requests) throws IOException {
+    if (!local) {
+      Futures.runAll(requests, THREADS);
+      return;
+    }
+    for (Futures.Work request : requests) {
+      request.run();
+    }
+  }
+
+  /** Null if there is no such file. */
+  @Nullable FileStatus status(Path file) throws IOException {
+    try {
+      return fs.getFileStatus(file);
+    } catch (FileNotFoundException e) {
+      return null;
+    }
+  }
+
+  boolean exists(Path path) throws IOException {
+    return local ? Files.exists(onDisk(path), LinkOption.NOFOLLOW_LINKS) : fs.exists(path);
+  }
+
+  public void makeFolder(Path folder) throws IOException {
+    guard.run();
+    if (!fs.mkdirs(folder)) {
+      throw new IOException("Cannot create " + UserPaths.display(folder));
+    }
+  }
+
+  /** Fails if the target exists, where {@code FileSystem.rename} would move the source into it. */
+  public void move(Path from, Path to) throws IOException {
+    guard.run();
+    if (local) {
+      Files.move(onDisk(from), onDisk(to));
+    } else {
+      Internals.rename(fs, from, to);
+    }
+  }
+
+  /** Moves what one folder holds into another, joining sub-folders that both have. */
+  void merge(Path from, Path to, Predicate<String> leftOut) throws IOException {
+    Set<String> folders = new HashSet<>();
+    for (FileStatus entry : list(to)) {
+      if (entry.isDirectory()) {
+        folders.add(entry.getPath().getName());
+      }
+    }
+    List<String> names = new ArrayList<>();
+    for (FileStatus entry : list(from)) {
+      String name = entry.getPath().getName();
+      if (leftOut.test(name)) {
+        continue;
+      }
+      if (entry.isDirectory() && folders.contains(name)) {
+        merge(entry.getPath(), UserPaths.child(to, name), any -> false);
+        deleteIfEmpty(entry.getPath());
+      } else {
+        names.add(name);
+      }
+    }
+    moveAll(names, from, to);
+  }
+
+  /**
+   * Moves these relative paths, many at once where each is a request. None is under way on return.
+   */
+  void moveAll(Collection<String> names, Path from, Path to) throws IOException {
+    Set<Path> parents = new HashSet<>();
+    List<Futures.Work> moves = new ArrayList<>();
+    for (String name : names) {
+      Path target = UserPaths.child(to, name);
+      if (parents.add(target.getParent())) {
+        makeFolder(target.getParent());
+      }
+      moves.add(() -> move(UserPaths.child(from, name), target));
+    }
+    runAll(moves);
+  }
+
+  public void delete(Path path) throws IOException {
+    guard.run();
+    if (!fs.delete(path, true) && exists(path)) {
+      throw new IOException("Cannot delete " + UserPaths.display(path));
+    }
+  }
+
+  /** Returns whether the folder is gone. Another run may be filling it at this very moment. */
+  boolean deleteIfEmpty(Path folder) {
+    try {
+      guard.run();
+      if (local) {
+        Files.deleteIfExists(onDisk(folder));
+        return true;
+      }
+      return fs.delete(folder, false) || !fs.exists(folder);
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  void write(Path file, String text) throws IOException {
+    try (OutputStream out = plain().create(file)) {
+      out.write(text.getBytes(UTF_8));
+    }
+  }
+
+  /** Saves a table that only this run will read. */
+  void save(Path file, Map<String, String> table) throws IOException {
+    Properties properties = new Properties();
+    properties.putAll(table);
+    try (OutputStream out = plain().create(file)) {
+      properties.store(out, null);
+    }
+  }
+
+  NavigableMap<String, String> load(Path file) throws IOException {
+    Properties properties = new Properties();
+    try (InputStream in = plain().open(file)) {
+      properties.load(in);
+    }
+    NavigableMap<String, String> table = new TreeMap<>();
+    properties.forEach((key, value) -> table.put(key.toString(), value.toString()));
+    return table;
+  }
+
+  private FileSystem plain() {
+    return fs instanceof LocalFileSystem ? ((LocalFileSystem) fs).getRaw() : fs;
+  }
+
+  private static java.nio.file.Path onDisk(Path path) {
+    return UserPaths.toFile(path.toString()).toPath();
+  }
+}

@@ -1,0 +1,161 @@
+package dev.annoop.runtime.internal.output;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.job.ResolvedJob;
+import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.SkipLists;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.OutputCommitter;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.slf4j.LoggerFactory;
+
+/** The end of a job: checks the result and publishes it, or takes back what the job has written. */
+final class JobCommit {
+  private final WorkFolder work;
+  private final OutputCommitter own;
+  private final JobContext job;
+  private final ResolvedJob spec;
+  private final Destination destination;
+  private final TaskManifests manifests;
+  private final Cleanup cleanup;
+
+  /** Takes the format's own committer. */
+  JobCommit(WorkFolder work, OutputCommitter own, JobContext job, ResolvedJob spec) {
+    this.work = work;
+    this.own = own;
+    this.job = job;
+    this.spec = spec;
+    this.destination = WorkFolder.destination(job.getConfiguration());
+    this.manifests = new TaskManifests(work);
+    this.cleanup = new Cleanup(work, job, destination.createdFolders);
+  }
+
+  void publish() throws IOException {
+    manifests.checkTasks(job);
+    SkipLists skipped = new SkipLists(destination, job.getConfiguration());
+    InputSpec input = spec.leadInput();
+    if (input.skips()) {
+      skipped.checkComplete(TaskManifests.leastCommitted(job, TaskType.MAP));
+      skipped.checkLimits(input);
+    }
+    gather();
+    try {
+      if (input.skips()) {
+        skipped.moveTo(work.result);
+      }
+      work.store.merge(work.carried, work.result, name -> false);
+      PublishLock.holding(
+          work,
+          false,
+          () -> {
+            Cleanup.mendOthers(work, job.getConfiguration());
+            new Publisher(work)
+                .publish(Target.of(destination.overwrite, PartitionFolders.of(spec.mainOutput())));
+          });
+    } catch (IOException | RuntimeException e) {
+      throw failure(e);
+    }
+    try {
+      cleanup.afterPublishing();
+    } catch (IOException e) {
+      // The result stands, and the client's summary names what is left.
+      LoggerFactory.getLogger(getClass()).warn("Cannot clean up {}", work.path, e);
+    }
+  }
+
+  /** Brings all tasks' files into the result's folder. */
+  private void gather() throws IOException {
+    // Other committers, such as those for S3, throw the tasks' files away when they fail.
+    boolean filesOutlastFailure =
+        own instanceof FileOutputCommitter || TaskManifests.keepsNames(own);
+    if (filesOutlastFailure) {
+      work.store.write(work.finished, "");
+    }
+    boolean committed = false;
+    try {
+      own.commitJob(Staging.of(job));
+      committed = true;
+      if (!filesOutlastFailure) {
+        work.store.write(work.finished, "");
+      }
+      for (FileStatus task : work.store.list(work.loose)) {
+        work.store.merge(task.getPath(), work.result, name -> false);
+      }
+      Optional<FatalException> fault = manifests.findFault(commitsInPlace());
+      if (fault.isPresent()) {
+        work.store.delete(work.finished);
+        throw fault.get();
+      }
+      correctManifest();
+    } catch (IOException | RuntimeException e) {
+      if (!committed && !filesOutlastFailure) {
+        own.abortJob(Staging.of(job), JobStatus.State.FAILED);
+      }
+      throw failure(e);
+    }
+  }
+
+  /**
+   * Whether tasks move their files straight into the result, where those of a dead attempt stay.
+   */
+  private boolean commitsInPlace() {
+    return own.getClass() == FileOutputCommitter.class
+        && job.getConfiguration()
+                .getInt(
+                    FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION,
+                    FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION_DEFAULT)
+            == 2;
+  }
+
+  private FatalException failure(Exception cause) throws IOException {
+    String reason =
+        cause instanceof FatalException
+            ? cause.getMessage()
+            : "Cannot publish: " + cause.toString().split("\n", 2)[0] + ".";
+    return new FatalException((reason + " " + cleanup.afterFailure()).trim(), cause);
+  }
+
+  /** Some committers list the result's paths in {@code _SUCCESS}. */
+  private void correctManifest() throws IOException {
+    Path mark = new Path(work.result, WorkFolder.SUCCESS);
+    FileSystem fs = work.store.fs;
+    if (fs.exists(mark) && fs.getFileStatus(mark).getLen() > 0) {
+      ByteArrayOutputStream manifest = new ByteArrayOutputStream();
+      IOUtils.copyBytes(fs.open(mark), manifest, 4096, true);
+      String detour = "/" + work.name() + "/" + work.result.getName();
+      try (OutputStream out = fs.create(mark)) {
+        out.write(manifest.toString(ISO_8859_1.name()).replace(detour, "").getBytes(ISO_8859_1));
+      }
+    }
+  }
+
+  /** With {@code restarting}, a new application master is about to run all tasks again. */
+  void abort(JobStatus.State state, boolean restarting) throws IOException {
+    boolean unfinished = !work.isFinished() && !work.isPublished();
+    if (unfinished) {
+      own.abortJob(Staging.of(job), state);
+    }
+    if (unfinished && restarting) {
+      work.store.delete(work.result);
+      work.store.delete(work.manifests);
+      work.store.delete(work.loose);
+      work.store.delete(SkipLists.folderIn(work.path));
+    } else {
+      cleanup.afterFailure();
+    }
+  }
+}

@@ -1,0 +1,256 @@
+package dev.annoop.runtime.internal.output;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.Listing;
+import java.io.IOException;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
+public final class OutputFolder {
+
+  private final Configuration conf;
+  private final Path path;
+
+  private final FileOps store;
+  private final Overwrite overwrite;
+
+  private final OutputChecks checks;
+
+  private final WorkFolder work;
+  private Map<String, FileStatus> found = Collections.emptyMap();
+  private int createdFolders;
+
+  /** Refuses a path that this run may not write to. */
+  public OutputFolder(
+      String typed, Overwrite overwrite, @Nullable PartitionFolders partitions, Configuration conf)
+      throws IOException {
+    Path qualified = UserPaths.qualify(typed, conf);
+    this.conf = conf;
+    String identity = UserPaths.identity(qualified, conf);
+    this.path = UserPaths.isLocal(identity) ? new Path(identity) : qualified;
+    this.store = new FileOps(path, conf);
+    this.overwrite = overwrite;
+
+    this.work =
+        new WorkFolder(
+            store,
+            new Path(path, WorkFolder.PREFIX + Long.toHexString(new SecureRandom().nextLong())));
+    this.checks = new OutputChecks(work, identity, overwrite, partitions, conf);
+
+    Configuration trial = Classes.copy(conf);
+    trial.set(FileOutputFormat.OUTDIR, path.toString());
+    if (!path.toString().equals(trial.get(FileOutputFormat.OUTDIR))) {
+      throw new Refusal(
+          "Hadoop would expand the ${...} in the output path " + this + ". Choose another.");
+    }
+    Listing.checkUnmanaged(path, Collections.emptyList(), conf);
+    // What a dead run has left says nothing of the output. It is checked once that is mended.
+    if (!isHalfPublished()) {
+      checks.checkReplaceable();
+    }
+  }
+
+  private boolean isHalfPublished() throws IOException {
+    FileStatus status = store.status(path);
+    for (WorkFolder run :
+        status != null && status.isDirectory()
+            ? work.others()
+            : Collections.<WorkFolder>emptyList()) {
+      if (run.isHalfPublished()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the run is to replace all of an output that has files for readers. */
+  public boolean wouldReplaceFiles() throws IOException {
+    return overwrite == Overwrite.ALL
+        && (isHalfPublished()
+            || store.list(path).stream()
+                .anyMatch(entry -> !FileNames.isHidden(entry.getPath().getName())));
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** Refuses a file that the job needs and that replacing the output would destroy. */
+  public void checkApart(Path needed) throws IOException {
+    checks.checkApart(needed);
+  }
+
+  /** Whether an earlier output has partitions. */
+  public boolean holdsPartitions() throws IOException {
+    return checks.holdsPartitions();
+  }
+
+  /**
+   * Creates the work folder. From here on, a run that does not succeed must call {@link #abandon}.
+   *
+   * @param needed the full paths of all that the job reads
+   * @param scratch a folder for the job to remove when it ends
+   */
+  public Destination open(Iterator<String> needed, @Nullable Path scratch) throws IOException {
+    if (isHalfPublished()) {
+      PublishLock.holding(work, true, () -> Cleanup.mendOthers(work, conf));
+    }
+    // Again, since listing the input may have taken long.
+    checks.checkReplaceable();
+
+    for (Path folder = path; folder != null && !store.exists(folder); folder = folder.getParent()) {
+      createdFolders++;
+    }
+    found =
+        overwrite == Overwrite.NOTHING
+            ? found
+            : store.tree(path, name -> OutputSnapshot.isForeign(name) || name.equals(work.name()));
+    Listing.checkUnmanaged(path, found.keySet(), conf);
+    if (overwrite == Overwrite.PARTITIONS) {
+      checks.checkLayout(found);
+    }
+    try {
+      store.makeFolder(work.path);
+      store.save(work.started, OutputSnapshot.stamps(found));
+    } catch (IOException e) {
+      throw new Refusal(
+          "Cannot write to " + this + ": " + String.valueOf(e.getMessage()).split("\n", 2)[0], e);
+    }
+    checks.checkNoAlias(needed, found);
+    return new Destination(
+        work.path.toString(),
+        overwrite,
+        createdFolders,
+        scratch == null ? null : scratch.toString());
+  }
+
+  /** Has the job publish what this folder holds with its own result. */
+  public void carry(Path folder) throws IOException {
+    if (!FileUtil.copy(folder.getFileSystem(conf), folder, store.fs, work.carried, false, conf)) {
+      throw new IOException("Cannot copy the earlier steps' side outputs to " + this);
+    }
+  }
+
+  /**
+   * Cleans up after a run that has ended without success. Returns what the user must know, or "".
+   */
+  public String abandon(JobContext job, boolean mayBeCommitting) {
+    try {
+      if (mayBeCommitting && work.isFinished()) {
+        return "The job was publishing, and may still finish that. Unless it does: "
+            + work.whereabouts();
+      }
+      boolean published =
+          !work.isFinished() && !store.exists(work.overtaken) && hasNewSuccessMark();
+      abortForLostMaster(job);
+      String kept = new Cleanup(work, job, createdFolders).afterFailure();
+      return published ? "A new, complete output is in " + this + "." : kept;
+    } catch (IOException e) {
+      return "Cannot clean up " + UserPaths.display(work.path) + ": " + e.getMessage();
+    }
+  }
+
+  /** A killed application master aborts nothing, and S3 would keep the tasks' pending uploads. */
+  private void abortForLostMaster(JobContext job) throws IOException {
+    if (job.getJobID() == null
+        || !store.exists(work.started)
+        || work.isFinished()
+        || work.isPublished()) {
+      return;
+    }
+    Configuration staged = Classes.copy(conf);
+    staged.set(FileOutputFormat.OUTDIR, work.result.toString());
+    TaskAttemptContext context =
+        Internals.taskContext(
+            staged, new TaskAttemptID(new TaskID(job.getJobID(), TaskType.MAP, 0), 0), null);
+    PathOutputCommitterFactory.createCommitter(work.result, context)
+        .abortJob(context, JobStatus.State.KILLED);
+  }
+
+  private boolean hasNewSuccessMark() throws IOException {
+    Path mark = new Path(path, WorkFolder.SUCCESS);
+    FileStatus before = found.get(WorkFolder.SUCCESS);
+    return store.exists(mark)
+        && (before == null
+            || before.getModificationTime() != store.fs.getFileStatus(mark).getModificationTime());
+  }
+
+  /** What this run has changed for readers of the output. */
+  public static final class Changes {
+    /** The sizes of the files that it has published. */
+    public final long[] fileSizes;
+
+    /** The relative paths of the files that it has replaced. */
+    public final List<String> replaced;
+
+    private Changes(long[] fileSizes, List<String> replaced) {
+      this.fileSizes = fileSizes;
+      this.replaced = replaced;
+    }
+  }
+
+  public Changes changes() throws IOException {
+    Map<String, FileStatus> before = visibleFiles(found);
+    Map<String, FileStatus> now = visibleFiles(store.tree(path, FileNames::isHidden));
+    if (overwrite == Overwrite.PARTITIONS) {
+      Set<Map.Entry<String, String>> kept = OutputSnapshot.stamps(before).entrySet();
+      kept.retainAll(OutputSnapshot.stamps(now).entrySet());
+      for (Map.Entry<String, String> file : kept) {
+        before.remove(file.getKey());
+        now.remove(file.getKey());
+      }
+    }
+    return new Changes(
+        now.values().stream().mapToLong(FileStatus::getLen).toArray(),
+        new ArrayList<>(before.keySet()));
+  }
+
+  private static Map<String, FileStatus> visibleFiles(Map<String, FileStatus> tree) {
+    Map<String, FileStatus> files = new TreeMap<>(tree);
+    files
+        .entrySet()
+        .removeIf(entry -> entry.getValue().isDirectory() || !FileNames.isVisible(entry.getKey()));
+    return files;
+  }
+
+  /** The hidden folders that are still there, of this run and of others. */
+  public List<String> leftovers() throws IOException {
+    return WorkFolder.all(store, path).stream()
+        .map(run -> UserPaths.display(run.path))
+        .collect(toList());
+  }
+
+  @Override
+  public String toString() {
+    return UserPaths.display(path);
+  }
+}

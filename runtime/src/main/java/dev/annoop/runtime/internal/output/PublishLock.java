@@ -1,0 +1,189 @@
+package dev.annoop.runtime.internal.output;
+
+import dev.annoop.runtime.internal.hadoop.Futures;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.FatalException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.file.NoSuchFileException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets one run at a time change an output folder, and tells a dead holder from a live one.
+ *
+ * <p>A run leaves a mark in its work folder and then looks for those of others, so of two runs one
+ * sees the other, with no need for an atomic create. On the local disk a mark is locked, and the
+ * system frees it when its process dies. Elsewhere it is a lease: its holder writes it again every
+ * few seconds, and stops changing the output long before others take it for dead.
+ */
+final class PublishLock implements Closeable {
+  private static final long LEASE_MILLIS = 30_000;
+  private static final long RENEWAL_MILLIS = 2000;
+  private static final long PAUSE_MILLIS = 50;
+  private static final int TRIES = 40;
+
+  /** Closing any channel of a file frees this process's lock on it, so these are never opened. */
+  private static final Set<String> LOCKED_HERE = ConcurrentHashMap.newKeySet();
+
+  private final WorkFolder work;
+  private final FileOps store;
+  private final ScheduledExecutorService renewal =
+      Executors.newSingleThreadScheduledExecutor(Futures::daemon);
+  private @Nullable RandomAccessFile lockedFile;
+  private volatile long renewed;
+  private boolean closed;
+
+  private PublishLock(WorkFolder work) {
+    this.work = work;
+    this.store = work.store;
+  }
+
+  /**
+   * Does the work under the lock. Refuses if another run is publishing.
+   *
+   * @param patient whether to wait until a lease is renewed or has run out
+   */
+  static void holding(WorkFolder work, boolean patient, Futures.Work change) throws IOException {
+    try (PublishLock lock = new PublishLock(work)) {
+      lock.mark();
+      lock.outlastOthers(patient);
+      change.run();
+    }
+  }
+
+  private void mark() throws IOException {
+    renewed = System.currentTimeMillis();
+    store.write(work.publishing, "");
+    if (!lockOnDisk()) {
+      store.guard = this::checkLease;
+      Future<?> unused =
+          renewal.scheduleWithFixedDelay(
+              this::renew, RENEWAL_MILLIS, RENEWAL_MILLIS, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  /** A mark that is not empty has been locked. */
+  private boolean lockOnDisk() throws IOException {
+    if (!UserPaths.isLocal(work.publishing.toString())) {
+      return false;
+    }
+    LOCKED_HERE.add(work.name());
+    // An interrupt would close a channel that is written to, and so free the lock.
+    lockedFile = new RandomAccessFile(UserPaths.toFile(work.publishing.toString()), "rw");
+    try {
+      if (lockedFile.getChannel().tryLock() == null) {
+        return false;
+      }
+      lockedFile.writeBytes("locked");
+      return true;
+    } catch (IOException e) {
+      // Some network disks have no locks.
+      return false;
+    }
+  }
+
+  private synchronized void renew() {
+    long began = System.currentTimeMillis();
+    try {
+      checkLease();
+      if (!closed) {
+        store.write(work.publishing, "");
+        renewed = began;
+      }
+    } catch (IOException | RuntimeException e) {
+      // The next try may be in time. If none is, the publishing stops.
+    }
+  }
+
+  private void checkLease() throws IOException {
+    if (System.currentTimeMillis() - renewed > LEASE_MILLIS / 2) {
+      throw new IOException("the run was held up for so long that another may have taken over");
+    }
+  }
+
+  private void outlastOthers(boolean patient) throws IOException {
+    Map<String, Long> firstSeen = new HashMap<>();
+    for (int tries = 0; ; ) {
+      SortedSet<String> live = new TreeSet<>();
+      boolean undecided = false;
+      for (WorkFolder other : work.others()) {
+        FileStatus mark = store.status(other.publishing);
+        if (mark == null || other.isPublished() || !mayBeHeld(other, mark)) {
+          continue;
+        }
+        long time = mark.getModificationTime();
+        if (patient
+            && mark.getLen() == 0
+            && firstSeen.computeIfAbsent(other.name(), name -> time) == time) {
+          undecided = true;
+        } else {
+          live.add(other.name());
+        }
+      }
+      if (live.isEmpty() && !undecided) {
+        return;
+      }
+      // If each sees the other, the first by name waits and the other gives way.
+      if (!live.isEmpty() && (live.first().compareTo(work.name()) < 0 || ++tries == TRIES)) {
+        throw new FatalException(
+            "Another run is publishing to " + UserPaths.display(work.output) + ".");
+      }
+      pause(live.isEmpty() ? RENEWAL_MILLIS / 4 : PAUSE_MILLIS);
+    }
+  }
+
+  private boolean mayBeHeld(WorkFolder other, FileStatus mark) throws IOException {
+    if (mark.getLen() == 0 || !UserPaths.isLocal(other.publishing.toString())) {
+      // Both times are by the file system's clock.
+      FileStatus own = store.status(work.publishing);
+      long now =
+          own == null ? 0 : own.getModificationTime() + (System.currentTimeMillis() - renewed);
+      return now - mark.getModificationTime() < LEASE_MILLIS;
+    }
+    synchronized (LOCKED_HERE) {
+      if (LOCKED_HERE.contains(other.name())) {
+        return true;
+      }
+      try (FileChannel theirs =
+          FileChannel.open(UserPaths.toFile(other.publishing.toString()).toPath())) {
+        return theirs.tryLock(0, Long.MAX_VALUE, true) == null;
+      } catch (NoSuchFileException e) {
+        return false;
+      }
+    }
+  }
+
+  private static void pause(long millis) throws IOException {
+    try {
+      Thread.sleep(millis);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException("Interrupted", e);
+    }
+  }
+
+  /** A mark that cannot be removed runs out. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    renewal.shutdown();
+    store.guard = () -> {};
+    IOUtils.closeStream(() -> store.delete(work.publishing));
+    IOUtils.closeStream(lockedFile);
+    LOCKED_HERE.remove(work.name());
+  }
+}

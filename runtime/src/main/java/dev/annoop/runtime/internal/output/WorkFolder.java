@@ -1,0 +1,164 @@
+package dev.annoop.runtime.internal.output;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.shuffle.LargeRecords;
+import dev.annoop.runtime.internal.source.SkipLists;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+
+/**
+ * One run's hidden folder inside the output. Its marker files say how far the run has come, to the
+ * run itself after a crash and to other runs onto the same output.
+ */
+final class WorkFolder {
+  static final String PREFIX = Destination.WORK_PREFIX;
+  static final String SUCCESS = FileOutputCommitter.SUCCEEDED_FILE_NAME;
+  static final String TEMPORARY = FileOutputCommitter.PENDING_DIR_NAME;
+
+  final FileOps store;
+  final Path path;
+  final Path output;
+
+  /** Where the format's own committer puts the result. */
+  final Path result;
+
+  /** Where the earlier output waits while the result moves in. */
+  final Path earlier;
+
+  /** For each committed task, a file that lists what it wrote. */
+  final Path manifests;
+
+  /** For each task, the files that the format's own committer knows nothing of. */
+  final Path loose;
+
+  /** The side outputs of a workflow's earlier steps. */
+  final Path carried;
+
+  /** Lists what the output held when the run began. Without it, the work has been removed. */
+  final Path started;
+
+  /** While this exists, the result is finished but not published, and nothing may delete it. */
+  final Path finished;
+
+  /** The mark of the {@link PublishLock}. */
+  final Path publishing;
+
+  /** Holds the {@link Commit}, from just before the first file moves. */
+  final Path commit;
+
+  /** Left by another run that has published. */
+  final Path overtaken;
+
+  WorkFolder(FileOps store, Path path) {
+    this.store = store;
+    this.path = path;
+    this.output = path.getParent();
+    this.result = new Path(path, "result");
+    this.earlier = new Path(path, "earlier");
+    this.manifests = new Path(path, "manifests");
+    this.loose = new Path(path, "loose");
+    this.carried = new Path(path, "carried");
+    this.started = new Path(path, "started");
+    this.finished = new Path(path, "finished");
+    this.publishing = new Path(path, "publishing");
+    this.commit = new Path(path, "commit");
+    this.overtaken = new Path(path, "overtaken");
+  }
+
+  static WorkFolder of(Configuration conf) throws IOException {
+    Path path = new Path(destination(conf).workFolder);
+    return new WorkFolder(new FileOps(path, conf), path);
+  }
+
+  static Destination destination(Configuration conf) {
+    return requireNonNull(JobRuntime.of(conf).plan.destination);
+  }
+
+  /** The work folders in an output, of runs that are live or dead. */
+  static List<WorkFolder> all(FileOps store, Path output) throws IOException {
+    List<WorkFolder> all = new ArrayList<>();
+    for (FileStatus entry : store.list(output)) {
+      if (entry.isDirectory() && entry.getPath().getName().startsWith(PREFIX)) {
+        all.add(new WorkFolder(store, new Path(output, entry.getPath().getName())));
+      }
+    }
+    return all;
+  }
+
+  List<WorkFolder> others() throws IOException {
+    List<WorkFolder> others = all(store, output);
+    others.removeIf(other -> other.name().equals(name()));
+    return others;
+  }
+
+  /** Whether a relative path in the output is some run's work, and no part of a result. */
+  static boolean isWork(String name) {
+    return name.startsWith(PREFIX) || UserPaths.isWithin(name, TEMPORARY);
+  }
+
+  String name() {
+    return path.getName();
+  }
+
+  boolean isFinished() throws IOException {
+    return store.exists(finished);
+  }
+
+  /** Whether only the clean-up is left to do. */
+  boolean isPublished() throws IOException {
+    return store.exists(commit) && !isFinished();
+  }
+
+  /** Whether some files have moved, so that the output is neither the old one nor the new. */
+  boolean isHalfPublished() throws IOException {
+    return (store.exists(earlier) || store.exists(commit)) && isFinished();
+  }
+
+  /** Says where a finished result is, and the earlier output if that has moved. */
+  String whereabouts() throws IOException {
+    String where = UserPaths.display(result);
+    String folder = UserPaths.display(output);
+    boolean split = store.exists(commit);
+    StringBuilder text = new StringBuilder("The new result is in ").append(where);
+    if (split) {
+      text.append(", but for the files that have moved to ").append(folder);
+    } else if (store.exists(new Path(result, TEMPORARY))) {
+      text.append(", some of it below " + TEMPORARY);
+    }
+    if (!store.list(earlier).isEmpty()) {
+      text.append(". The earlier output is in ").append(UserPaths.display(earlier));
+      text.append(", but for the files that have yet to leave ").append(folder);
+    }
+    return text.append('.').toString();
+  }
+
+  /** Removes what Annoop made here. An earlier output that could not go to the trash stays. */
+  void remove() throws IOException {
+    for (Path own :
+        Arrays.asList(
+            started,
+            result,
+            manifests,
+            loose,
+            carried,
+            SkipLists.folderIn(path),
+            LargeRecords.folderIn(path),
+            publishing,
+            commit,
+            overtaken)) {
+      store.delete(own);
+    }
+    store.deleteIfEmpty(earlier);
+    store.deleteIfEmpty(path);
+  }
+}

@@ -1,2 +1,0 @@
-/** Settles and checks a job, and writes it into Hadoop's keys. */
-package dev.annoop.runtime.internal.plan;

@@ -1,2 +1,0 @@
-/** Rows and plain types: their shapes, and exact conversion of what files hold. */
-package dev.annoop.runtime.internal.row;

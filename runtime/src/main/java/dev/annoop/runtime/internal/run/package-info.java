@@ -1,2 +1,0 @@
-/** The classes that Hadoop runs in place of the user's, and that run the user's in turn. */
-package dev.annoop.runtime.internal.run;

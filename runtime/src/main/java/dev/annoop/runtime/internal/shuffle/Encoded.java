@@ -1,0 +1,58 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import dev.annoop.runtime.internal.format.OrderedEncoder;
+import org.apache.hadoop.io.WritableComparator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An encoded key or value, as Hadoop is handed it. Only writing goes through one: {@link
+ * EncodedSerialization} reads the user's own type back.
+ *
+ * <p>A key's bytes are the key, what its value sorts by (in a join, first the side), the scales of
+ * the key's decimals, and the lengths of the second and of the first.
+ */
+abstract class Encoded {
+  /** In a join, a value and what it sorts by start with one of these. */
+  static final int HELD = 0;
+
+  static final int STREAMED = 1;
+
+  private static final int LONG_LENGTH = 0xFF;
+
+  final OrderedEncoder out = new OrderedEncoder();
+
+  /** What was encoded, for a partitioner of the user's. */
+  @Nullable Object source;
+
+  /** Hadoop's class of map output keys. */
+  public static final class Key extends Encoded {
+    int keyLength;
+
+    void appendLength(int length) {
+      if (length >= LONG_LENGTH) {
+        out.writeInt(length);
+      }
+      out.write(Math.min(length, LONG_LENGTH));
+    }
+
+    /** The length that ends here. */
+    static int lengthBefore(byte[] bytes, int end) {
+      int length = bytes[end - 1] & 0xFF;
+      return length < LONG_LENGTH
+          ? length
+          : WritableComparator.readInt(bytes, end - 1 - Integer.BYTES);
+    }
+
+    /** Where the length that ends here starts. */
+    static int skipLength(byte[] bytes, int end) {
+      return end - 1 - ((bytes[end - 1] & 0xFF) < LONG_LENGTH ? 0 : Integer.BYTES);
+    }
+  }
+
+  /** Hadoop's class of map output values. */
+  public static final class Value extends Encoded {}
+
+  public static @Nullable Object unwrap(Object keyOrValue) {
+    return keyOrValue instanceof Encoded ? ((Encoded) keyOrValue).source : keyOrValue;
+  }
+}

@@ -1,0 +1,150 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.format.OrderedEncoder;
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import org.apache.hadoop.conf.Configured;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.io.serializer.Deserializer;
+import org.apache.hadoop.io.serializer.Serialization;
+import org.apache.hadoop.io.serializer.Serializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a {@link Encoded}, and reads back what it was made from. Hadoop shows a deserialiser one
+ * record at a time, so that needs no length.
+ */
+final class EncodedSerialization extends Configured implements Serialization<Object> {
+  @Override
+  public boolean accept(Class<?> type) {
+    return Encoded.class.isAssignableFrom(type);
+  }
+
+  @Override
+  public Serializer<Object> getSerializer(Class<Object> type) {
+    return new Writer();
+  }
+
+  @Override
+  public Deserializer<Object> getDeserializer(Class<Object> type) {
+    ShuffleSpec shuffle = JobRuntime.planOf(getConf()).spec.shuffle;
+    try {
+      if (Encoded.Key.class.equals(type)) {
+        return new Keys(new ObjectCodec(shuffle.key, shuffle.plainKey, getConf()));
+      }
+      ObjectCodec values = new ObjectCodec(shuffle.value, shuffle.plainValue, getConf());
+      return shuffle.held == null
+          ? new Values(values)
+          : new JoinedValues(new ObjectCodec(shuffle.held, getConf()), values);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static final class Writer implements Serializer<Object> {
+    private @Nullable OutputStream out;
+
+    @Override
+    public void open(OutputStream stream) {
+      out = stream;
+    }
+
+    @Override
+    public void serialize(Object encoded) throws IOException {
+      OrderedEncoder bytes = ((Encoded) encoded).out;
+      requireNonNull(out).write(bytes.array, 0, bytes.length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      requireNonNull(out).close();
+    }
+  }
+
+  private static class Values implements Deserializer<Object> {
+    final ObjectCodec codec;
+    private DataInputBuffer in = new DataInputBuffer();
+
+    Values(ObjectCodec codec) {
+      this.codec = codec;
+    }
+
+    @Override
+    public void open(InputStream stream) {
+      in = (DataInputBuffer) stream;
+    }
+
+    @Override
+    public @Nullable Object deserialize(@Nullable Object last) throws IOException {
+      return read(in.getData(), in.getPosition(), in.getLength(), last);
+    }
+
+    @Nullable Object read(byte[] bytes, int from, int to, @Nullable Object last)
+        throws IOException {
+      return codec.read(bytes, from, to, null);
+    }
+
+    @Override
+    public void close() {}
+  }
+
+  private static final class JoinedValues extends Values {
+    private final ObjectCodec held;
+
+    JoinedValues(ObjectCodec held, ObjectCodec streamed) {
+      super(streamed);
+      this.held = held;
+    }
+
+    @Override
+    @Nullable Object read(byte[] bytes, int from, int to, @Nullable Object last)
+        throws IOException {
+      if (bytes[from] == Encoded.STREAMED) {
+        return codec.read(bytes, from + 1, to, null);
+      }
+      Object value = held.read(bytes, from + 1, to, null);
+      return new JoinValues.Held(value, held.heapBytes(value, to - from));
+    }
+  }
+
+  /**
+   * Hadoop reads the key again with each of its values. A key with decimals is decoded each time,
+   * since equal bytes may come with other scales.
+   */
+  private static final class Keys extends Values {
+    private final OrderedEncoder lastBytes = new OrderedEncoder();
+
+    Keys(ObjectCodec codec) {
+      super(codec);
+    }
+
+    @Override
+    @Nullable Object read(byte[] bytes, int from, int to, @Nullable Object last)
+        throws IOException {
+      int length = Encoded.Key.lengthBefore(bytes, to);
+      if (codec.dataType == null) {
+        return codec.read(bytes, from, from + length, last);
+      }
+      int end = Encoded.Key.skipLength(bytes, Encoded.Key.skipLength(bytes, to));
+      int scales =
+          from + length + Encoded.Key.lengthBefore(bytes, Encoded.Key.skipLength(bytes, to));
+      if (last != null
+          && scales == end
+          && WritableComparator.compareBytes(
+                  bytes, from, length, lastBytes.array, 0, lastBytes.length)
+              == 0) {
+        return last;
+      }
+      lastBytes.reset();
+      lastBytes.write(bytes, from, length);
+      return codec.read(bytes, from, end, null);
+    }
+  }
+}

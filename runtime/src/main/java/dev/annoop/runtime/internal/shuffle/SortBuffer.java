@@ -1,0 +1,87 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.internal.model.Sizes;
+import java.util.function.DoubleSupplier;
+import org.apache.hadoop.io.RawComparator;
+
+/** Holds records until they are sorted and spilled. It grows as they come, up to its budget. */
+final class SortBuffer {
+  /** The partition and the two lengths. */
+  static final int HEADER = 3 * Integer.BYTES;
+
+  /** What sorting takes for each record: a prefix and an offset, twice. */
+  private static final int SORTING = 2 * (Long.BYTES + Integer.BYTES);
+
+  final Bytes records = new Bytes();
+  int count;
+  long budget;
+
+  /** How much of its input the task has read, from 0 to 1. */
+  private final DoubleSupplier progress;
+
+  SortBuffer(long budget, DoubleSupplier progress) {
+    this.budget = budget;
+    this.progress = progress;
+  }
+
+  /** An empty buffer has room for any record. */
+  boolean hasRoom(int recordLength) {
+    return count == 0
+        || (long) records.length + HEADER + recordLength + (count + 1L) * SORTING <= budget;
+  }
+
+  void add(
+      int partition,
+      byte[] key,
+      int keyStart,
+      int keyLength,
+      byte[] value,
+      int valueStart,
+      int valueLength) {
+    long needed = (long) records.length + HEADER + keyLength + valueLength;
+    if (needed > records.array.length) {
+      // Few steps, since each copies; and no further than the records' share of the budget.
+      long share = budget * needed / (needed + (count + 1L) * SORTING);
+      double factor =
+          needed < Sizes.MB
+              ? 4
+              : count == 0 ? 1 : Math.max(1.5, 1.1 / Math.max(0.001, progress.getAsDouble()));
+      long wanted = Math.min(share + share / 64, (long) (needed * factor));
+      records.resize(Math.toIntExact(Math.max(needed, Math.min(wanted, budget))));
+    }
+    records.writeInt(partition);
+    records.writeInt(keyLength);
+    records.writeInt(valueLength);
+    records.write(key, keyStart, keyLength);
+    records.write(value, valueStart, valueLength);
+    count++;
+  }
+
+  // A record is known by the offset of its key.
+
+  int partition(int record) {
+    return records.intAt(record - HEADER);
+  }
+
+  int keyLength(int record) {
+    return records.intAt(record - 2 * Integer.BYTES);
+  }
+
+  int valueLength(int record) {
+    return records.intAt(record - Integer.BYTES);
+  }
+
+  int next(int record) {
+    return record + keyLength(record) + valueLength(record) + HEADER;
+  }
+
+  int compare(RawComparator<?> order, int a, int b) {
+    return order.compare(records.array, a, keyLength(a), records.array, b, keyLength(b));
+  }
+
+  void clear() {
+    records.length = 0;
+    count = 0;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configurable;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.Partitioner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stands in where Hadoop could not call the job's partitioner: it is of the older API, or the
+ * records are encoded.
+ */
+final class TaskPartitioner extends Partitioner<Object, Object> implements Configurable {
+  private Configuration conf;
+  private @Nullable Object own;
+  private boolean byBytes;
+
+  @Override
+  public void setConf(Configuration configuration) {
+    conf = configuration;
+    ShuffleSpec shuffle = JobRuntime.planOf(conf).spec.shuffle;
+    byBytes = shuffle.hashesBytes();
+    own =
+        shuffle.partitioner == null
+            ? null
+            : Classes.instance(shuffle.partitioner.getName(), Classes.jobConf(conf));
+  }
+
+  @Override
+  public Configuration getConf() {
+    return conf;
+  }
+
+  @Override
+  public int getPartition(Object encodedKey, Object encodedValue, int parts) {
+    if (byBytes) {
+      return RecordEncoder.hash((Encoded.Key) encodedKey) % parts;
+    }
+    Object key = Encoded.unwrap(encodedKey);
+    Object value = Encoded.unwrap(encodedValue);
+    if (own == null) {
+      return (Objects.hashCode(key) & Integer.MAX_VALUE) % parts;
+    }
+    return own instanceof Partitioner
+        ? Classes.<Partitioner<@Nullable Object, @Nullable Object>>erased(own)
+            .getPartition(key, value, parts)
+        : Classes.<org.apache.hadoop.mapred.Partitioner<@Nullable Object, @Nullable Object>>erased(
+                own)
+            .getPartition(key, value, parts);
+  }
+}

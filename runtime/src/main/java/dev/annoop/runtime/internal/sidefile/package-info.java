@@ -1,2 +1,0 @@
-/** Loads side files into the types of their fields. */
-package dev.annoop.runtime.internal.sidefile;

@@ -1,0 +1,78 @@
+package dev.annoop.runtime.internal.source;
+
+import org.jspecify.annotations.Nullable;
+
+/** A file or folder as it was when listed. Far smaller than a {@code FileStatus}. */
+final class ListedFile {
+  private static final Host[] NOWHERE = {};
+  private static final Host[][] NO_BLOCKS = {};
+
+  /** The full path, with its scheme. */
+  public final String path;
+
+  public final long length;
+  public final long blockSize;
+
+  /** Whether a writer has the file open, so that its end may be half a record. */
+  public boolean growing;
+
+  /**
+   * Where in {@link #path} the part below the input argument starts; past its end if the file is
+   * the argument.
+   */
+  public int relativeStart;
+
+  final boolean folder;
+
+  /** The path with links resolved. */
+  String identity;
+
+  boolean link;
+
+  /** Whether it is a link to nothing, which a task will find gone. */
+  boolean broken;
+
+  /** Why this cannot be read. It matters only if the job wants the file. */
+  @Nullable String problem;
+
+  Host[][] blocks = NO_BLOCKS;
+
+  ListedFile(String path, boolean folder, long length, long blockSize) {
+    this.path = path;
+    this.identity = path;
+    this.folder = folder;
+    this.length = length;
+    this.blockSize = blockSize;
+  }
+
+  /**
+   * Where in {@link #path} the folders start that can give a row its fields. They are those below
+   * the argument, and the unbroken run of {@code name=value} folders that ends at it.
+   */
+  public int partitionStart() {
+    int start = Math.min(relativeStart, path.lastIndexOf('/') + 1);
+    while (start > 1) {
+      int outer = path.lastIndexOf('/', start - 2) + 1;
+      if (path.lastIndexOf('=', start - 1) <= outer) {
+        break;
+      }
+      start = outer;
+    }
+    return start;
+  }
+
+  String name() {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  String childPath(String name) {
+    return path.endsWith("/") ? path + name : path + "/" + name;
+  }
+
+  /** The hosts of the block at this offset; none where the file system has no locality. */
+  public Host[] hostsAt(long offset) {
+    return blocks.length == 0
+        ? NOWHERE
+        : blocks[(int) Math.min(blocks.length - 1, offset / Math.max(1, blockSize))];
+  }
+}

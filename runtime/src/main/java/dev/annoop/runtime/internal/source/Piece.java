@@ -1,0 +1,247 @@
+package dev.annoop.runtime.internal.source;
+
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.model.Sizes;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.File;
+import java.io.IOException;
+import java.util.Arrays;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.WritableUtils;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one mapper instance reads: a file, a chunk of one, a member of an archive, or a split that a
+ * format made itself.
+ */
+public final class Piece {
+  /** The {@link #granularity} of a piece that can only be read from start to end. */
+  public static final int UNSPLITTABLE = Integer.MAX_VALUE;
+
+  /**
+   * The {@link #granularity} of a chunk that can only be read whole, though its file can be cut.
+   */
+  public static final int WHOLE_CHUNKS = UNSPLITTABLE - 1;
+
+  /** What opening a file costs, as bytes that could have been mapped in that time. */
+  public static final long OPEN_COST = 16 * Sizes.KB;
+
+  private static final Host[] NOWHERE = {};
+
+  /** The file's full path or, for a format's own split, its description. */
+  public final String path;
+
+  public final long start;
+  public final long length;
+  public final long fileLength;
+
+  /** The index of its input among the job's. */
+  int input;
+
+  /** The task number that its mapper sees, which no other piece of the job has. */
+  public int number;
+
+  /** The shortest range that is worth reading from inside this piece. */
+  public int granularity = UNSPLITTABLE;
+
+  /** Whether the mapper and the reader of the piece before go on with this one. */
+  public boolean continues;
+
+  /** Whether it is a range that the sampler reads, which need not meet its neighbours exactly. */
+  public boolean sampled;
+
+  /** Whether the file was open for writing, and so is read up to its last whole record. */
+  boolean growing;
+
+  /** Whether it is a member of an archive. */
+  public boolean member;
+
+  Host[] hosts = NOWHERE;
+
+  /** Set for a split that a format made itself. */
+  @Nullable OwnSplit own;
+
+  private int relativeStart;
+  private int partitionStart;
+  private @Nullable String partitionPath;
+
+  /** For an archive, its members are numbered from {@link #number} in these steps; otherwise 0. */
+  private int memberStep;
+
+  private Piece(String path, long start, long length, long fileLength) {
+    this.path = path;
+    this.start = start;
+    this.length = length;
+    this.fileLength = fileLength;
+  }
+
+  public static Piece of(int number, ListedFile file, long start, long length, int granularity) {
+    Piece piece = new Piece(file.path, start, length, file.length);
+    piece.number = number;
+    piece.granularity = granularity;
+    piece.relativeStart = file.relativeStart;
+    piece.partitionStart = file.partitionStart();
+    piece.growing = file.growing;
+    piece.hosts = file.hostsAt(start);
+    return piece;
+  }
+
+  /** Of a file that is read outside a job. */
+  public static Piece chunk(String path, long start, long length, long fileLength) {
+    Piece piece = new Piece(path, start, length, fileLength);
+    piece.partitionPath = "";
+    return piece;
+  }
+
+  /** A copy of a whole file, which had this path in its table. */
+  public static Piece copy(File file, String partitionPath) {
+    Piece piece = chunk(UserPaths.fromFile(file).toString(), 0, file.length(), file.length());
+    piece.partitionPath = partitionPath;
+    return piece;
+  }
+
+  /** An archive, whose members take the numbers {@code first}, {@code first + step} and so on. */
+  public static Piece ofArchive(ListedFile file, int first, int step) {
+    Piece piece = of(first, file, 0, file.length, UNSPLITTABLE);
+    piece.memberStep = step;
+    return piece;
+  }
+
+  public static Piece of(int number, InputSplit split, Configuration conf)
+      throws IOException, InterruptedException {
+    String description =
+        split instanceof FileSplit
+            ? ((FileSplit) split).getPath().toString()
+            : String.valueOf(split);
+    Piece piece = new Piece(description, 0, split.getLength(), split.getLength());
+    String[] names = split.getLocations();
+    piece.number = number;
+    piece.hosts =
+        names == null
+            ? NOWHERE
+            : Arrays.stream(names).map(name -> new Host(name, Host.NO_RACK)).toArray(Host[]::new);
+    piece.own = OwnSplit.of(split, conf);
+    return piece;
+  }
+
+  /**
+   * A range of the same file. With {@code continues}, it goes to the mapper of the piece before.
+   */
+  public Piece range(long from, long count, boolean continues) {
+    Piece piece = new Piece(path, from, count, fileLength);
+    piece.input = input;
+    piece.number = number;
+    piece.granularity = granularity;
+    piece.relativeStart = relativeStart;
+    piece.partitionStart = partitionStart;
+    piece.growing = growing;
+    piece.continues = continues;
+    piece.sampled = true;
+    return piece;
+  }
+
+  /** One member of this archive. */
+  public Piece member(Archive.Member file, int index) throws FatalException {
+    long own = number + (long) index * memberStep;
+    if (own > Integer.MAX_VALUE) {
+      throw FatalException.of(
+          "it has more members than there are task numbers for, beside the job's %s. Run on fewer"
+              + " at a time.",
+          Sizes.count(memberStep, "archive"));
+    }
+    Piece piece = new Piece(path + "/" + file.name, 0, file.size, file.size);
+    piece.number = (int) own;
+    piece.relativeStart = relativeStart;
+    piece.partitionStart = partitionStart;
+    piece.member = true;
+    return piece;
+  }
+
+  /** Makes it a piece of one of a job's inputs, with numbers that those of no other can have. */
+  public void belongTo(int index, int inputs) {
+    input = index;
+    number = number * inputs + index;
+    memberStep *= inputs;
+  }
+
+  /** The path below the input argument; the name, if the file is the argument. */
+  public String relativePath() {
+    return path.substring(
+        relativeStart < path.length() ? relativeStart : path.lastIndexOf('/') + 1);
+  }
+
+  /** The end of the path, from the first folder that can give a row its fields. */
+  public String partitionPath() {
+    return partitionPath != null ? partitionPath : path.substring(partitionStart);
+  }
+
+  /** Whether a sample can read ranges inside this piece. */
+  public boolean hasWindows() {
+    return granularity < WHOLE_CHUNKS;
+  }
+
+  public boolean isArchive() {
+    return memberStep > 0;
+  }
+
+  public boolean isWholeFile() {
+    return start == 0 && length == fileLength;
+  }
+
+  /** The work of reading this, as bytes that could have been mapped in that time. */
+  public long cost() {
+    return length + OPEN_COST;
+  }
+
+  public void write(DataOutput out) throws IOException {
+    Text.writeString(out, path);
+    long[] numbers = {
+      start,
+      length,
+      fileLength,
+      number,
+      granularity,
+      relativeStart,
+      partitionStart,
+      memberStep,
+      input
+    };
+    for (long value : numbers) {
+      WritableUtils.writeVLong(out, value);
+    }
+    out.writeBoolean(growing);
+    out.writeBoolean(own != null);
+    if (own != null) {
+      own.write(out);
+    }
+  }
+
+  public static Piece read(DataInput in) throws IOException {
+    Piece piece =
+        new Piece(
+            Text.readString(in),
+            WritableUtils.readVLong(in),
+            WritableUtils.readVLong(in),
+            WritableUtils.readVLong(in));
+    piece.number = WritableUtils.readVInt(in);
+    piece.granularity = WritableUtils.readVInt(in);
+    piece.relativeStart = WritableUtils.readVInt(in);
+    piece.partitionStart = WritableUtils.readVInt(in);
+    piece.memberStep = WritableUtils.readVInt(in);
+    piece.input = WritableUtils.readVInt(in);
+    piece.growing = in.readBoolean();
+    piece.own = in.readBoolean() ? OwnSplit.read(in) : null;
+    return piece;
+  }
+
+  @Override
+  public String toString() {
+    String file = UserPaths.display(path);
+    return isWholeFile() ? file : file + " (bytes " + start + " to " + (start + length) + ")";
+  }
+}

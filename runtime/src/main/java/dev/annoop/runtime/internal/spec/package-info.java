@@ -1,2 +1,0 @@
-/** What a job is, what a run asks of it, and what its tasks are told. */
-package dev.annoop.runtime.internal.spec;

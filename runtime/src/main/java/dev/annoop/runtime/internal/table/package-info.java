@@ -1,2 +1,0 @@
-/** Files of rows: CSV, JSON, and what a binary format's module supplies. */
-package dev.annoop.runtime.internal.table;

@@ -1,0 +1,254 @@
+package dev.annoop.runtime.internal.task;
+
+import dev.annoop.runtime.BadRecordException;
+import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.hadoop.Mapred;
+import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.model.CounterNames;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
+import dev.annoop.runtime.internal.model.TaskFailure;
+import dev.annoop.runtime.internal.shuffle.RecordEncoder;
+import dev.annoop.runtime.internal.source.SplitReader;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.MapContext;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each piece a new mapper that sees it as its whole task, or gives one mapper all of them.
+ */
+final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
+  private final MapContext<Object, Object, Object, Object> task;
+  private final SplitReader reader;
+  private final TaskRuntime runtime;
+  private final boolean perPiece;
+  private final @Nullable FileCounters counters;
+  private final @Nullable RecordEncoder encoder;
+  private Configuration conf;
+  private TaskAttemptID attempt;
+  private Class<?> type;
+  private boolean inRecord;
+
+  /**
+   * Whether the mapper has written for the current record, and how many side records there were
+   * before it.
+   */
+  private boolean written;
+
+  private long sideRecords;
+  private boolean inSetup;
+  private long setupNanos;
+
+  /** The task's records must come from {@code reader}. */
+  public MapperRunner(
+      MapContext<Object, Object, Object, Object> task, SplitReader reader, TaskRuntime runtime)
+      throws IOException {
+    this.task = task;
+    ShuffleSpec shuffle = runtime.plan.spec.shuffle;
+    this.encoder =
+        shuffle.encodes() && runtime.plan.reducers > 0
+            ? new RecordEncoder(shuffle, runtime.input().index, task.getConfiguration())
+            : null;
+    this.reader = reader;
+    this.runtime = runtime;
+    this.attempt = task.getTaskAttemptID();
+    this.perPiece = runtime.input().mapperPerFile;
+    boolean combined = perPiece && reader.holdsManyFiles();
+    this.type = runtime.input().mapper;
+    this.counters = combined ? new FileCounters(task) : null;
+    this.conf =
+        combined
+            ? new FileConfiguration(task.getConfiguration())
+            : perPiece ? task.getConfiguration() : new GuardedConf();
+  }
+
+  public void run() throws TaskFailure {
+    long started = System.nanoTime();
+    try {
+
+      Context context = new PieceContext();
+      if (counters != null) {
+        runEachFile(context, counters);
+      } else if (!perPiece) {
+        runOne(context);
+      } else {
+        while (reader.nextPiece()) {
+          runOne(context);
+        }
+      }
+      runtime.checkSideFiles();
+    } catch (TaskFailure e) {
+      throw e;
+    } catch (Exception | Error e) {
+      String where =
+          inRecord ? " on " + reader.position() : perPiece ? " on " + reader.describePiece() : "";
+      throw runtime.blame(type, where, where.isEmpty() ? null : reader.file(), e);
+    }
+    task.getCounter(CounterNames.GROUP, CounterNames.SETUP_MILLIS)
+        .increment(setupNanos / 1_000_000);
+    task.getCounter(CounterNames.GROUP, CounterNames.MAPPER_MILLIS)
+        .increment((System.nanoTime() - started) / 1_000_000);
+  }
+
+  /** Gives each file all that a task of its own would: ids, configuration and counters. */
+  private void runEachFile(Context context, FileCounters counters)
+      throws IOException, InterruptedException {
+    reader.initialize(task.getInputSplit(), context);
+    while (reader.nextPiece()) {
+      attempt = runtime.alias(reader.piece().number);
+      ((FileConfiguration) conf).setAttempt(attempt);
+      runOne(context);
+      counters.endFile();
+      conf = ((FileConfiguration) conf).restored();
+    }
+  }
+
+  private void runOne(Context context) throws IOException, InterruptedException {
+    runtime.job.checkRunning();
+    inSetup = true;
+    setupNanos -= System.nanoTime();
+    type = Internals.mapperFor(runtime.input().mapper, reader::split);
+    Mapper<Object, Object, Object, Object> mapper =
+        Mapred.mapper(runtime.create(type.getName(), conf));
+    if (runtime.input().badRecords.isOn()) {
+      SkippingLoop.run(mapper, context, this::skip);
+    } else {
+      mapper.run(context);
+    }
+    endSetup();
+    inRecord = false;
+    runtime.closeWriters();
+  }
+
+  private void skip(BadRecordException reason) throws IOException, InterruptedException {
+    if (written || runtime.sideRecords.get() != sideRecords) {
+      throw new IOException(
+          "The record cannot be skipped, since the mapper has written for it. Check a record before"
+              + " writing.",
+          reason);
+    }
+    reader.skipRecord(reason);
+  }
+
+  private void endSetup() {
+    if (inSetup) {
+      inSetup = false;
+      setupNanos += System.nanoTime();
+    }
+  }
+
+  private void checkFileIsKnown() {
+    if (!perPiece && !inRecord) {
+      throw new IllegalStateException(
+          "With mapperPerFile = false, one mapper reads many files. Ask for the input file in"
+              + " map(), not in setup() or cleanup().");
+    }
+  }
+
+  /** The context that the user's mapper gets. It is public because libraries reflect on it. */
+  public final class PieceContext extends Context {
+    private final Counter recordCount = task.getCounter(TaskCounter.MAP_INPUT_RECORDS);
+    private long calls;
+
+    private PieceContext() {
+      super(task);
+    }
+
+    @Override
+    public boolean nextKeyValue() throws IOException, InterruptedException {
+      endSetup();
+      runtime.job.checkRunning();
+      do {
+        inRecord = nextRecord();
+      } while (!inRecord && !perPiece && reader.nextPiece());
+      written = false;
+      sideRecords = runtime.sideRecords.get();
+      return inRecord;
+    }
+
+    /** Hadoop works out the task's progress for each record that goes through it, so few do. */
+    private boolean nextRecord() throws IOException, InterruptedException {
+      task.progress();
+      if (++calls < 1024 || calls % 256 == 0) {
+        return task.nextKeyValue();
+      }
+      boolean found = reader.nextKeyValue();
+      recordCount.increment(found ? 1 : 0);
+      return found;
+    }
+
+    @Override
+    public void write(Object key, Object value) throws IOException, InterruptedException {
+      written = true;
+      if (encoder == null) {
+        task.write(key, value);
+      } else {
+        // Hadoop's own write may be called from several threads.
+        synchronized (encoder) {
+          task.write(encoder.key(key, value), encoder.value(value));
+        }
+      }
+    }
+
+    @Override
+    public InputSplit getInputSplit() {
+      checkFileIsKnown();
+      return reader.split();
+    }
+
+    @Override
+    public Counter getCounter(Enum<?> name) {
+      return counters == null ? task.getCounter(name) : counters.get(name);
+    }
+
+    @Override
+    public Counter getCounter(String group, String name) {
+      return counters == null ? task.getCounter(group, name) : counters.get(group, name);
+    }
+
+    @Override
+    public TaskAttemptID getTaskAttemptID() {
+      return attempt;
+    }
+
+    @Override
+    public Configuration getConfiguration() {
+      return conf;
+    }
+  }
+
+  /** A configuration that names the input file only while there is a record from it. */
+  private final class GuardedConf extends JobConf {
+    GuardedConf() {
+      super(task.getConfiguration());
+      setClassLoader(task.getConfiguration().getClassLoader());
+    }
+
+    @Override
+    public String get(String name) {
+      return isAboutFile(name) ? task.getConfiguration().get(name) : super.get(name);
+    }
+
+    @Override
+    public String get(String name, String otherwise) {
+      return isAboutFile(name)
+          ? task.getConfiguration().get(name, otherwise)
+          : super.get(name, otherwise);
+    }
+
+    private boolean isAboutFile(String name) {
+      boolean aboutFile = name.startsWith("mapreduce.map.input.") || name.startsWith("map.input.");
+      if (aboutFile) {
+        checkFileIsKnown();
+      }
+      return aboutFile;
+    }
+  }
+}

@@ -1,0 +1,45 @@
+package dev.annoop.runtime.internal.task;
+
+import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.source.CombinedSplit;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+
+/**
+ * A job that carries its splits. Hadoop passes the job itself to its format when it asks for them.
+ */
+final class PlannedJob extends Job {
+  private final List<CombinedSplit> splits;
+
+  @SuppressWarnings("deprecation") // Job.getInstance cannot make a subclass.
+  public PlannedJob(Configuration conf, List<CombinedSplit> splits) throws IOException {
+    super(conf);
+    this.splits = splits;
+    getConfiguration().setClassLoader(conf.getClassLoader());
+  }
+
+  /** Hands Hadoop the planned splits, and reads them in tasks. */
+  public static final class Format extends InputFormat<Object, Object> {
+    @Override
+    public List<InputSplit> getSplits(JobContext job) {
+      return new ArrayList<>(((PlannedJob) job).splits);
+    }
+
+    @Override
+    public RecordReader<Object, Object> createRecordReader(
+        InputSplit split, TaskAttemptContext context) throws IOException {
+      CombinedSplit group = (CombinedSplit) split;
+      TaskRuntime task = TaskRuntime.start(context);
+      task.maps(group.input());
+      return group.open(task.input(), task.heap(), context.getConfiguration(), task.skips);
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.annoop.runtime.internal.task;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.hadoop.Mapred;
+import dev.annoop.runtime.internal.job.GroupKeys;
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
+import dev.annoop.runtime.internal.output.SideOutputs;
+import dev.annoop.runtime.internal.shuffle.CombinerOutput;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.SkipLists;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.ReduceContext;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the user's reducer. */
+class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
+  private @Nullable SideOutputs sides;
+
+  Class<?> type(ShuffleSpec shuffle) {
+    return shuffle.reducer == null ? Reducer.class : shuffle.reducer;
+  }
+
+  /** Null where Hadoop takes the output as it is. */
+  @Nullable CombinerOutput output(ReduceContext<?, ?, Object, Object> context, ShuffleSpec shuffle)
+      throws IOException {
+    return null;
+  }
+
+  void start(TaskAttemptContext context, TaskRuntime task) {
+    sides = new SideOutputs(context, task);
+  }
+
+  void finish(TaskRuntime task) throws IOException, InterruptedException {
+    requireNonNull(sides).finish();
+    task.closeWriters();
+    task.checkSideFiles();
+  }
+
+  @Override
+  public final void run(Reducer<Object, Object, Object, Object>.Context hadoops)
+      throws IOException, InterruptedException {
+    Configuration conf = hadoops.getConfiguration();
+    TaskRuntime task = TaskRuntime.of(conf);
+    ReduceContext<Object, Object, Object, Object> context =
+        task.shuffled == null ? hadoops : task.shuffled.context(hadoops);
+    Class<?> type = type(task.plan.spec.shuffle);
+    boolean reducing = task.attempt.getTaskType() == TaskType.REDUCE;
+    InputSpec lead = task.plan.spec.leadInput();
+    if (lead.skips() && reducing && task.attempt.getTaskID().getId() == 0) {
+      // The committer would find the same, but only after all the reducing.
+      new SkipLists(requireNonNull(task.plan.destination), conf).checkLimits(lead);
+    }
+    try {
+      start(hadoops, task);
+      ShuffleSpec shuffle = task.plan.spec.shuffle;
+      CombinerOutput combinerOutput = output(context, shuffle);
+      GroupKeys keys = groupsUnequalKeys(shuffle) ? new GroupKeys(context) : null;
+      if (reducing) {
+        task.groupKeys = keys;
+      }
+      Mapred.reducer(task.create(type.getName(), conf))
+          .run(new UserContext(context, task.job, combinerOutput, keys));
+      if (combinerOutput != null) {
+        combinerOutput.flush();
+      }
+      finish(task);
+    } catch (Exception | Error e) {
+      throw task.report(task.blame(type, describeKey(context), null, e));
+    }
+  }
+
+  private static boolean groupsUnequalKeys(ShuffleSpec shuffle) {
+    return shuffle.plainKey
+        && (shuffle.sortComparator != null
+            || shuffle.groupingComparator != null
+            || DataType.of(shuffle.key).get().holds(Kind.DECIMAL));
+  }
+
+  private static String describeKey(ReduceContext<?, ?, ?, ?> task) {
+    try {
+      Object key = task.getCurrentKey();
+      return key == null ? "" : " on the key " + Escapes.show(key);
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      // The task's own exception matters more.
+      return "";
+    }
+  }
+
+  /** The context that the user's reducer gets. It is public because libraries reflect on it. */
+  public final class UserContext extends WrappedReducer<Object, Object, Object, Object>.Context {
+    private final JobRuntime job;
+    private final @Nullable CombinerOutput combinerOutput;
+    private final @Nullable GroupKeys keys;
+
+    private UserContext(
+        ReduceContext<Object, Object, Object, Object> task,
+        JobRuntime job,
+        @Nullable CombinerOutput combinerOutput,
+        @Nullable GroupKeys keys) {
+      super(task);
+      this.job = job;
+      this.combinerOutput = combinerOutput;
+      this.keys = keys;
+    }
+
+    @Override
+    public boolean nextKey() throws IOException, InterruptedException {
+      job.checkRunning();
+      if (combinerOutput != null) {
+        combinerOutput.flush();
+      }
+      boolean found = super.nextKey();
+      if (keys != null && found) {
+        keys.startGroup();
+      }
+      return found;
+    }
+
+    @Override
+    public @Nullable Object getCurrentKey() throws IOException, InterruptedException {
+      return keys == null ? super.getCurrentKey() : keys.current();
+    }
+
+    @Override
+    public Iterable<Object> getValues() throws IOException, InterruptedException {
+      return keys == null ? super.getValues() : keys.values();
+    }
+
+    @Override
+    public void write(Object givenKey, Object givenValue) throws IOException, InterruptedException {
+      job.checkRunning();
+      Object key = keys == null ? givenKey : keys.asKey(givenKey);
+      Object value = keys == null ? givenValue : keys.asValue(givenValue);
+      if (combinerOutput != null) {
+        combinerOutput.write(key, value);
+      } else {
+        super.write(key, value);
+      }
+    }
+  }
+}

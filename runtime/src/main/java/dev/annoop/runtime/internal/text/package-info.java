@@ -1,2 +1,0 @@
-/** Charsets, escapes and sizes. */
-package dev.annoop.runtime.internal.text;

@@ -1,2 +1,0 @@
-/** Turns records into the bytes of a part file. */
-package dev.annoop.runtime.internal.write;
