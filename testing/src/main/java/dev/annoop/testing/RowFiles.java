@@ -71,7 +71,7 @@ final class RowFiles {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (RowWriter sink =
         FileFormat.of(spec.format, new Configuration())
-            .write(bytes, spec, DataType.ofRow(spec.type), null, Heap.ofThisProcess())) {
+            .writer(bytes, spec, DataType.ofRow(spec.type), null, Heap.ofThisProcess())) {
       for (Object row : rows) {
         sink.write(row);
       }

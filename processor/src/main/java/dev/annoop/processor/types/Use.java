@@ -142,7 +142,8 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
         .getElementValues()
         .forEach(
             (attribute, value) -> {
-              if (!plain(value).equals(plain(attribute.getDefaultValue()))) {
+              AnnotationValue usual = attribute.getDefaultValue();
+              if (usual == null || !plain(value).equals(plain(usual))) {
                 changed.put(attribute.getSimpleName().toString(), plain(value));
               }
             });

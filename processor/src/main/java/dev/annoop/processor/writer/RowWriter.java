@@ -70,7 +70,13 @@ final class RowWriter {
             "Reads and writes the fields of {@code $L}.\n", String.join(".", type.simpleNames()))
         .addAnnotation(
             AnnotationSpec.builder(SuppressWarnings.class)
-                .addMember("value", "{$S, $S, $S}", "unchecked", "deprecation", "auxiliaryclass")
+                .addMember(
+                    "value",
+                    "{$S, $S, $S, $S}",
+                    "unchecked",
+                    "deprecation",
+                    "auxiliaryclass",
+                    "NullAway")
                 .build())
         .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
         .superclass(ParameterizedTypeName.get(ROW_CODEC, type))

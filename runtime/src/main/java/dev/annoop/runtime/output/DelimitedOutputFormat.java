@@ -2,8 +2,8 @@ package dev.annoop.runtime.output;
 
 import dev.annoop.runtime.internal.format.TextRecords;
 import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.output.PartFileFormat;
 import dev.annoop.runtime.internal.output.PartFiles;
-import dev.annoop.runtime.internal.output.TextFileFormat;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -16,7 +16,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
  * @param <K> the type of the first column or columns
  * @param <V> the type of the rest
  */
-public class DelimitedOutputFormat<K, V> extends TextFileFormat<K, V> {
+public class DelimitedOutputFormat<K, V> extends PartFileFormat<K, V> {
 
   /**
    * Internal.

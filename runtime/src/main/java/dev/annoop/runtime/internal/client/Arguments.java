@@ -22,9 +22,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/**
- * A job's command line: the options that it has, and the request that typed arguments make of them.
- */
+/** Defines a job's command line, and parses arguments into a {@link Request}. */
 final class Arguments {
   private static final String SHIELD = "\0";
 
@@ -217,10 +215,7 @@ final class Arguments {
         || 5 * shared >= typed.length() + name.replaceFirst("^-+", "").length() - 2;
   }
 
-  /**
-   * picocli would take {@code --value=--help} or {@code --value --} for something other than a
-   * value.
-   */
+  /** Marks values so that picocli does not take one such as {@code --help} for an option. */
   private String[] shieldValues(String[] args) throws Refusal {
     String[] shielded = args.clone();
     for (int i = 0; i < args.length && !args[i].equals("--"); i++) {

@@ -15,10 +15,7 @@ import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.MRConfig;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What runs a job's tasks: the local runner or YARN. One serves one run, and owns its scratch
- * folders.
- */
+/** Runs one run's tasks, on the local runner or on YARN, and owns its scratch folders. */
 public abstract class Engine implements Capacity, Closeable {
   final Configuration conf;
   final Workspace workspace = new Workspace();

@@ -23,10 +23,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
 import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
 
-/**
- * Refuses a job in which a field would stay unset because Hadoop, and not Annoop, creates its
- * class.
- */
+/** Refuses a job with a field that would stay unset because Hadoop creates its class. */
 final class FieldChecks {
   private static final Pattern CLASS_NAME = Pattern.compile("[\\p{L}_$][\\p{L}\\p{N}_$.]*");
 

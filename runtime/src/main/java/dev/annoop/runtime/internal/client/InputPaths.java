@@ -66,10 +66,7 @@ final class InputPaths {
     return paths;
   }
 
-  /**
-   * Tells a format that lists by itself where to look. Returns the paths that Annoop is to list
-   * too.
-   */
+  /** Gives the paths to a format that lists by itself. Returns those for Annoop to list. */
   private List<String> tell(FormatSource format, List<String> paths) throws IOException {
     Configuration conf = job.getConfiguration();
     String[] multipleInputs = conf.getStrings(MultipleInputs.DIR_FORMATS);

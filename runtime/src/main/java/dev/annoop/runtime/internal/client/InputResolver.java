@@ -103,9 +103,7 @@ final class InputResolver {
     return input;
   }
 
-  /**
-   * Nothing that chooses or parses files applies to records, and no file of them may be skipped.
-   */
+  /** An earlier step's files are never filtered, parsed as text, or skipped. */
   private static InputSpec ofRecords(InputSpec files) {
     InputSpec input = new InputSpec();
     input.files.bareFiles = true;

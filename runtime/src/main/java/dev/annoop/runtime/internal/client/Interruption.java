@@ -85,9 +85,7 @@ final class Interruption implements AutoCloseable {
     }
   }
 
-  /**
-   * The code that a task passed to {@code System.exit} may be 0, though the job has not succeeded.
-   */
+  /** A task may have called {@code System.exit(0)}, but the job has not succeeded. */
   private void correctExitCode() {
     if (exitCaller != null) {
       Runtime.getRuntime().halt(1);

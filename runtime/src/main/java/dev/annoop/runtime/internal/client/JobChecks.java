@@ -15,7 +15,7 @@ import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.RecordType;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.output.TextFileFormat;
+import dev.annoop.runtime.internal.output.PartFileFormat;
 import dev.annoop.runtime.internal.source.Codecs;
 import dev.annoop.runtime.internal.source.FormatSource;
 import dev.annoop.runtime.internal.source.InputSpec;
@@ -217,7 +217,7 @@ final class JobChecks {
     boolean own =
         codec.endsWith(".ZStandardCodec")
             && (output.format == TextOutputFormat.class
-                || TextFileFormat.class.isAssignableFrom(output.format));
+                || PartFileFormat.class.isAssignableFrom(output.format));
     if (!own && !codec.isEmpty() && conf.getClassByNameOrNull(codec) != null) {
       codecs.checkUsable(Classes.instance(codec, conf), "compress the output");
     }

@@ -33,9 +33,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A run, ready to submit: settled, listed, split and checked. Closing it removes its scratch files.
- */
+/** A run that is resolved, listed, split and checked. Closing it removes its scratch files. */
 final class JobPlan implements Closeable {
   private static final long INPUT_PER_REDUCER = 256 * Sizes.MB;
   private static final int MOST_AUTOMATIC_REDUCERS = 1000;
@@ -208,7 +206,7 @@ final class JobPlan implements Closeable {
 
   /** The real job. Takes where tasks find the split points, if it has any. */
   public WiredJob job(Destination destination, @Nullable String splitPoints) throws IOException {
-    return new Wiring(this, input.splits).real(destination, splitPoints);
+    return new Wiring(this, input.splits).mainJob(destination, splitPoints);
   }
 
   @Override

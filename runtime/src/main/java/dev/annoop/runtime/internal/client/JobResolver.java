@@ -29,10 +29,7 @@ import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Decides what wins: named options, then {@code -D}, {@code @Configure}, annotations and the site's
- * files.
- */
+/** Resolves settings: options win over -D, then Configure methods, annotations and the site. */
 final class JobResolver {
 
   private final JobDefinition definition;

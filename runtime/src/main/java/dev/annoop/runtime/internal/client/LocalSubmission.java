@@ -13,9 +13,7 @@ import org.apache.log4j.AppenderSkeleton;
 import org.apache.log4j.Logger;
 import org.apache.log4j.spi.LoggingEvent;
 
-/**
- * A job on the local runner, which tells a failure only to its log and reports its end too early.
- */
+/** A job on the local runner, which only logs its failures and reports its end too early. */
 final class LocalSubmission implements Engine.Submission {
   private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(10);
 
@@ -52,10 +50,7 @@ final class LocalSubmission implements Engine.Submission {
     return failure != null ? failure : new IOException("Hadoop's log has the cause.");
   }
 
-  /**
-   * A killed task runs on for a moment. The runner's last act is to delete the job's staging
-   * folder.
-   */
+  /** Waits for killed tasks, and for the runner's last step: deleting the staging folder. */
   private void awaitQuiet() {
     File staging = UserPaths.toFile(job.getConfiguration().get(MRJobConfig.MAPREDUCE_JOB_DIR));
     long started = System.nanoTime();
@@ -74,9 +69,7 @@ final class LocalSubmission implements Engine.Submission {
     }
   }
 
-  /**
-   * Catches failures outside mappers and reducers, which the local runner tells only to its log.
-   */
+  /** Catches failures outside mappers and reducers, which the local runner only logs. */
   private final class RunnerLog extends AppenderSkeleton {
     /** Returns the action that stops the listening. */
     Runnable listen() {

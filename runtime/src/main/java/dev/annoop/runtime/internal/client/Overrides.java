@@ -22,10 +22,7 @@ final class Overrides {
     this.conf = conf;
   }
 
-  /**
-   * Starts to watch a key. A declared value is set too, so that a {@code @Configure} method and
-   * Hadoop's own classes see it.
-   */
+  /** Watches a key, and sets any declared value for {@code @Configure} methods to read. */
   void watch(String key, @Nullable Object declared) {
     String value =
         declared == null

@@ -9,9 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 
-/**
- * Shows a job's progress: a bar that redraws itself on a terminal, and occasional lines elsewhere.
- */
+/** Shows a job's progress, as a bar on a terminal and as occasional lines elsewhere. */
 final class ProgressDisplay implements Observer {
   private static final int WIDTH = 24;
   private static final long LINE_NANOS = TimeUnit.SECONDS.toNanos(5);

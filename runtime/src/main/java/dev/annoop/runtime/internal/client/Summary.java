@@ -91,11 +91,11 @@ final class Summary {
                 + "/"
                 + SkipLists.FOLDER);
       }
-      long passedOver = result.counter(CounterNames.GROUP, CounterNames.LINES_PASSED_OVER);
-      if (passedOver > 0) {
+      long ignoredLines = result.counter(CounterNames.GROUP, CounterNames.LINES_PASSED_OVER);
+      if (ignoredLines > 0) {
         summary.add(
             "Passed over",
-            Sizes.count(passedOver, "line")
+            Sizes.count(ignoredLines, "line")
                 + ": titles, empty rows or repeated headers; with a dialect stated, every line is a"
                 + " row");
       }

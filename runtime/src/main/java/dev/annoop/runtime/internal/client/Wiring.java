@@ -70,9 +70,9 @@ final class Wiring {
     return finish();
   }
 
-  WiredJob real(Destination destination, @Nullable String splitPoints) throws IOException {
+  WiredJob mainJob(Destination destination, @Nullable String splitPoints) throws IOException {
     shuffle.connect();
-    TaskWiring.real(job, plan.spec.shuffle, splitPoints != null);
+    TaskWiring.mainJob(job, plan.spec.shuffle, splitPoints != null);
     output.writeTo(plan.output.path());
     if (plan.detached) {
       tasks.placement.failureFolder = null;

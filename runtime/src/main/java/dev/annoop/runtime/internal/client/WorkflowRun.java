@@ -13,10 +13,7 @@ import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One run of a workflow: checks what it can, runs the user's method, and cleans up however that
- * ends.
- */
+/** One run of a workflow: checks its options, calls the user's method, and cleans up. */
 final class WorkflowRun {
   private final long started = System.nanoTime();
   private final JobDefinition definition;

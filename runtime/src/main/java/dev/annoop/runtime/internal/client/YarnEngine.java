@@ -31,9 +31,7 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A cluster: each task has a JVM of its own, on a machine that knows nothing of the client's files.
- */
+/** Runs a job on YARN, where each task has its own JVM and cannot see the client's files. */
 final class YarnEngine extends Engine {
 
   private final Map<String, List<String>> shipped = new HashMap<>();
@@ -122,10 +120,7 @@ final class YarnEngine extends Engine {
     return staging;
   }
 
-  /**
-   * YARN knows none of the job's settings, such as a store's credentials, and the distributed cache
-   * keeps comma-separated URIs.
-   */
+  /** YARN localises files without the job's credentials, from a comma-separated list. */
   @Override
   boolean canFetch(Path file) throws IOException {
     return !UserPaths.isLocal(file.toString())

@@ -35,9 +35,7 @@ final class ZoneFolder implements Closeable {
     output = HAS_ZONES.matcher(runsOutput.toUri().getScheme()).matches() ? runsOutput : null;
   }
 
-  /**
-   * Made on first use, in the nearest folder of the output's path that exists. Null outside a zone.
-   */
+  /** Creates the folder under the output's nearest existing ancestor. Null outside a zone. */
   public @Nullable Path path() throws IOException {
     Path nearest = output;
     output = null;

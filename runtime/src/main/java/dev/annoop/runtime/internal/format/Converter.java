@@ -59,8 +59,8 @@ public final class Converter extends FieldReader {
   private @Nullable Object absent;
 
   private @Nullable Object value;
-  private long whole;
-  private double real;
+  private long longValue;
+  private double doubleValue;
 
   Converter(DataType.Field field) {
     type = field.type;
@@ -92,12 +92,12 @@ public final class Converter extends FieldReader {
 
   public void setLong(long number) {
     value = Unboxed.LONG;
-    whole = number;
+    longValue = number;
   }
 
   public void setDouble(double number) {
     value = Unboxed.DOUBLE;
-    real = number;
+    doubleValue = number;
   }
 
   @Override
@@ -108,7 +108,9 @@ public final class Converter extends FieldReader {
     try {
       return convert(
           type,
-          value == Unboxed.LONG ? (Object) whole : value == Unboxed.DOUBLE ? (Object) real : value);
+          value == Unboxed.LONG
+              ? (Object) longValue
+              : value == Unboxed.DOUBLE ? (Object) doubleValue : value);
     } catch (MalformedRecord e) {
       throw e.inColumn(column);
     }
@@ -116,14 +118,14 @@ public final class Converter extends FieldReader {
 
   @Override
   public long readLong() throws IOException {
-    return value == Unboxed.LONG && (whole << spareBits) >> spareBits == whole
-        ? whole
+    return value == Unboxed.LONG && (longValue << spareBits) >> spareBits == longValue
+        ? longValue
         : super.readLong();
   }
 
   @Override
   public double readDouble() throws IOException {
-    return value == Unboxed.DOUBLE ? real : super.readDouble();
+    return value == Unboxed.DOUBLE ? doubleValue : super.readDouble();
   }
 
   static @Nullable Object convert(DataType type, @Nullable Object raw) throws IOException {

@@ -49,10 +49,10 @@ final class CsvBoundary {
    * The start of a row past {@code from}, which is where the stream is; or at least the file's
    * length.
    *
-   * @param patience after this many bytes, takes the first line for a row's start
+   * @param scanLimit after this many bytes, takes the first line for a row's start
    */
   static long after(
-      InputStream in, long from, RowSpec spec, CsvHeader header, int longestRow, long patience)
+      InputStream in, long from, RowSpec spec, CsvHeader header, int longestRow, long scanLimit)
       throws IOException {
     if (spec.dialect == Dialect.COPY) {
       return afterBareLineFeed(in, from, longestRow);
@@ -89,7 +89,7 @@ final class CsvBoundary {
         if (outside.rowStart == inside.rowStart && inside.firstRow >= 0) {
           return outside.rowStart;
         }
-        if (position - inside.rowStart > longestRow || position - from > patience) {
+        if (position - inside.rowStart > longestRow || position - from > scanLimit) {
           return outside.firstRow;
         }
         if (position - outside.rowStart > longestRow) {

@@ -93,7 +93,7 @@ final class CsvGuesses {
   void checkTitle(CsvHeader header, byte[] bytes) throws IOException {
     for (int start = 0, line = 1; start < header.start; line++) {
       int end = CsvHeader.nextLine(bytes, start, header.start);
-      if (tokenizer.cut(bytes, start, end, true) != CsvTokenizer.INCOMPLETE
+      if (tokenizer.tokenize(bytes, start, end, true) != CsvTokenizer.INCOMPLETE
           && header.allows(tokenizer.cells)
           && fits(header, bytes)) {
         throw FatalException.of(

@@ -92,7 +92,7 @@ final class CsvHeader {
       Candidate best = null;
       for (int i = 0; i < separators.length(); i++) {
         tokenizer.separator = (byte) separators.charAt(i);
-        int end = tokenizer.cut(bytes, start, limit, last);
+        int end = tokenizer.tokenize(bytes, start, limit, last);
         if (end == CsvTokenizer.INCOMPLETE && !last) {
           return null;
         }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads CSV and TSV. One instance, and one buffer, serves all of a task's pieces. */
 final class CsvReader implements RowReader {
-  private static final long WINDOW_PATIENCE = 16 * 1024;
+  private static final long SAMPLE_SCAN_LIMIT = 16 * 1024;
   private static final byte[] HIVES_NULL = {'\\', 'N'};
 
   private final RowSpec spec;
@@ -45,12 +45,12 @@ final class CsvReader implements RowReader {
   private long end;
   private long rowStart;
 
-  /** Of the current row and of the next; 0 in a chunk, which cannot know. */
+  /** The line numbers of this row and of the next, or 0 if they are unknown. */
   private long line;
 
   private long nextLine;
 
-  private long passedOver;
+  private long ignoredLines;
 
   CsvReader(RowSpec spec, RowBuilder rows, TextFile file) {
     this.spec = spec;
@@ -77,7 +77,7 @@ final class CsvReader implements RowReader {
     }
     piece = chunk;
     nextLine = chunk.start == 0 ? header.lines + 1 : 0;
-    passedOver = chunk.start == 0 ? header.linesAbove : 0;
+    ignoredLines = chunk.start == 0 ? header.linesAbove : 0;
     end = Long.MAX_VALUE;
     if (!chunk.isWholeFile()) {
       long cut = chunk.start + chunk.length;
@@ -98,7 +98,7 @@ final class CsvReader implements RowReader {
                 spec,
                 header,
                 file.longestRow,
-                chunk.sampled ? WINDOW_PATIENCE : Long.MAX_VALUE));
+                chunk.sampled ? SAMPLE_SCAN_LIMIT : Long.MAX_VALUE));
   }
 
   private CsvHeader findHeader() throws IOException {
@@ -133,7 +133,7 @@ final class CsvReader implements RowReader {
       limit -= next;
       next = 0;
     }
-    // As much again as the row has so far, so that a long one is not cut over and over.
+    // Doubles the row's buffered bytes, so that a long row is not scanned often.
     int wanted = (int) Math.min(buffer.length, 2L * limit - next + 1);
     while (limit < wanted && !ended) {
       int count = in.read(buffer, limit, buffer.length - limit);
@@ -144,7 +144,7 @@ final class CsvReader implements RowReader {
 
   @Override
   public @Nullable Object next() throws IOException {
-    while (cutRow()) {
+    while (tokenizeRow()) {
       if (tokenizer.malformed) {
         String reason =
             "a closing quote has text after it. Inside quotes, a quote must "
@@ -157,12 +157,12 @@ final class CsvReader implements RowReader {
       }
       try {
         if (guesses == null || isRow(guesses)) {
-          return cells();
+          return buildRow();
         }
       } catch (FatalException ambiguity) {
         throw new FatalException(exactPosition() + ": " + ambiguity.getMessage());
       }
-      passedOver++;
+      ignoredLines++;
     }
     return null;
   }
@@ -185,19 +185,19 @@ final class CsvReader implements RowReader {
   }
 
   @Override
-  public long passedOver() {
-    return passedOver;
+  public long ignoredLines() {
+    return ignoredLines;
   }
 
-  private boolean cutRow() throws IOException {
+  private boolean tokenizeRow() throws IOException {
     rowStart = base + next;
-    // A chunk that misses its boundary is on its way to a fault in the file.
+    // Overshooting the end means malformed input, so read on to report it.
     if (rowStart == end || (rowStart > end && requireNonNull(piece).sampled)) {
       return false;
     }
     line = nextLine;
     while (next < limit || !ended) {
-      int after = tokenizer.cut(buffer, next, limit, ended);
+      int after = tokenizer.tokenize(buffer, next, limit, ended);
       if ((after == CsvTokenizer.INCOMPLETE ? limit : after) - next > file.longestRow) {
         // The first is damage, which may be skipped with its file. The second is a limit.
         throw tokenizer.open
@@ -221,7 +221,7 @@ final class CsvReader implements RowReader {
     return false;
   }
 
-  private Object cells() throws IOException {
+  private Object buildRow() throws IOException {
     if (!header.allows(tokenizer.cells)) {
       throw new MalformedRecord(
           "the row has "
@@ -248,7 +248,7 @@ final class CsvReader implements RowReader {
   private void read(int cell, Converter converter) throws IOException {
     if (nullMarker != null && tokenizer.isBare(buffer, cell, nullMarker)) {
       converter.set(null);
-    } else if (!(converter.type.kind.isWhole() && readDigits(cell, converter))) {
+    } else if (!(converter.type.kind.isIntegral() && readDigits(cell, converter))) {
       converter.set(text(cell, converter.type));
     }
   }

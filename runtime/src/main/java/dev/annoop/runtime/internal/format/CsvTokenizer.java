@@ -10,10 +10,7 @@ import dev.annoop.runtime.internal.model.RowSpec;
 import java.util.Arrays;
 import org.apache.hadoop.io.WritableComparator;
 
-/**
- * Finds the cells of one row in a buffer. A quote inside a cell that does not open with one is
- * text.
- */
+/** Finds the cells of one row in a buffer. A quote inside an unquoted cell is text. */
 final class CsvTokenizer {
   /** The row runs past the bytes that are there. */
   static final int INCOMPLETE = -1;
@@ -58,13 +55,13 @@ final class CsvTokenizer {
   }
 
   /** Returns where the next row starts. With {@code last}, no bytes follow the limit. */
-  int cut(byte[] bytes, int from, int limit, boolean last) {
+  int tokenize(byte[] bytes, int from, int limit, boolean last) {
     cells = 0;
     breaks = 0;
     malformed = false;
     open = false;
     if (escapesAnywhere) {
-      return cutEscaped(bytes, from, limit, last);
+      return tokenizeEscaped(bytes, from, limit, last);
     }
     int high = 0;
     byte stop = separator;
@@ -114,10 +111,8 @@ final class CsvTokenizer {
         && (bytes[at + 1] == '"' || bytes[at + 1] == bytes[at]);
   }
 
-  /**
-   * MySQL escapes a line feed and leaves a carriage return as it is, so only the first ends a row.
-   */
-  private int cutEscaped(byte[] bytes, int from, int limit, boolean last) {
+  /** MySQL escapes LF but not CR, so a lone CR does not end a row. */
+  private int tokenizeEscaped(byte[] bytes, int from, int limit, boolean last) {
     int high = 0;
     int start = from;
     int i = from;

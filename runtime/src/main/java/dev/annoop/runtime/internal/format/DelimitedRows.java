@@ -21,9 +21,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lays fields out as rows. A field goes straight into the buffer, and is quoted there if need be.
- */
+/** Writes delimited rows. Each field goes into the buffer, and is then quoted in place. */
 final class DelimitedRows implements Closeable {
   private static final Pattern NUMBER = Pattern.compile("[+-]\\d+[.,]?\\d*([eE][+-]?\\d+)?");
 

@@ -38,9 +38,7 @@ public interface FileFormat {
         name + " needs " + RowRules.module(name) + " in the job's jar, with its services merged.");
   }
 
-  /**
-   * From the class name of a Hadoop codec: {@code gzip}, {@code zstandard}, {@code none} and so on.
-   */
+  /** Shortens a Hadoop codec's class name to one such as {@code gzip} or {@code none}. */
   static String codecName(String codecClass) {
     return codecClass.isEmpty()
         ? "none"
@@ -58,6 +56,6 @@ public interface FileFormat {
   default void checkCodec(String name) throws Refusal {}
 
   /** Takes the {@link #codecName} for the blocks, or null for the format's usual one. */
-  RowWriter write(OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
+  RowWriter writer(OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException;
 }

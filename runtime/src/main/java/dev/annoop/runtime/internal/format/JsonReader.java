@@ -69,9 +69,7 @@ final class JsonReader implements RowReader {
     return this;
   }
 
-  /**
-   * Reads the file's first lines, so that all of its chunks take the same keys for the same fields.
-   */
+  /** Reads the file's first lines, so that all of its chunks map keys to fields alike. */
   private void learnKeys(int length) throws IOException {
     lines.reset(new ByteArrayInputStream(head, 0, length), 0);
     while (lines.next()) {
@@ -84,10 +82,7 @@ final class JsonReader implements RowReader {
     }
   }
 
-  /**
-   * By the majority, since some lines may be bad, and a pretty-printer puts a small object on one
-   * line.
-   */
+  /** Goes by the majority: some lines may be bad, or small pretty-printed objects. */
   private boolean hasObjectsOnLines(int length) {
     int balance = 0;
     int start = 0;

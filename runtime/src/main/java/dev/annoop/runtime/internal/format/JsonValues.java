@@ -133,7 +133,7 @@ final class JsonValues {
         continue;
       }
       Converter converter = row.builder.converters[field];
-      if (isShortWhole(json, converter.type)) {
+      if (isShortInteger(json, converter.type)) {
         converter.setLong(json.getLongValue());
       } else {
         converter.set(value(json, converter.type));
@@ -163,8 +163,8 @@ final class JsonValues {
     }
   }
 
-  private static boolean isShortWhole(JsonParser json, DataType type) throws IOException {
-    return type.kind.isWhole()
+  private static boolean isShortInteger(JsonParser json, DataType type) throws IOException {
+    return type.kind.isIntegral()
         && json.currentToken() == JsonToken.VALUE_NUMBER_INT
         && json.getTextLength() <= 18;
   }
@@ -199,7 +199,7 @@ final class JsonValues {
               : token == JsonToken.START_OBJECT ? "an object" : Escapes.show(json.getText()),
           type);
     }
-    return isShortWhole(json, type) ? (Object) json.getLongValue() : json.getText();
+    return isShortInteger(json, type) ? (Object) json.getLongValue() : json.getText();
   }
 
   private Object map(JsonParser json, DataType element) throws IOException {

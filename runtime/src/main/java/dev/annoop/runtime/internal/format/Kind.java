@@ -74,7 +74,7 @@ public enum Kind {
     return this == LIST || this == MAP || this == ROW;
   }
 
-  public boolean isWhole() {
+  public boolean isIntegral() {
     return this == BYTE || this == SHORT || this == INT || this == LONG;
   }
 
@@ -160,15 +160,15 @@ public enum Kind {
         out.decimal((BigDecimal) value);
         return;
       case UUID:
-        out.whole(((java.util.UUID) value).getMostSignificantBits() ^ Long.MIN_VALUE);
-        out.whole(((java.util.UUID) value).getLeastSignificantBits() ^ Long.MIN_VALUE);
+        out.integer(((java.util.UUID) value).getMostSignificantBits() ^ Long.MIN_VALUE);
+        out.integer(((java.util.UUID) value).getLeastSignificantBits() ^ Long.MIN_VALUE);
         return;
       case DATE_TIME:
       case INSTANT:
         Instant time =
             this == INSTANT ? (Instant) value : ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
-        out.whole(time.getEpochSecond());
-        out.whole(time.getNano());
+        out.integer(time.getEpochSecond());
+        out.integer(time.getNano());
         return;
       case LIST:
         out.list(type.element(), (List<?>) value);
@@ -180,7 +180,7 @@ public enum Kind {
         out.row(type, value);
         return;
       default:
-        out.whole(rank(value));
+        out.integer(rank(value));
     }
   }
 
@@ -219,21 +219,21 @@ public enum Kind {
   Object decode(DataType type, OrderedDecoder in) {
     switch (this) {
       case BOOLEAN:
-        return in.whole() != 0;
+        return in.integer() != 0;
       case BYTE:
-        return (byte) in.whole();
+        return (byte) in.integer();
       case SHORT:
-        return (short) in.whole();
+        return (short) in.integer();
       case INT:
-        return (int) in.whole();
+        return (int) in.integer();
       case LONG:
-        return in.whole();
+        return in.integer();
       case FLOAT:
-        return Float.intBitsToFloat(sortable((int) in.whole()));
+        return Float.intBitsToFloat(sortable((int) in.integer()));
       case DOUBLE:
-        return Double.longBitsToDouble(sortable(in.whole()));
+        return Double.longBitsToDouble(sortable(in.integer()));
       case CHAR:
-        return (char) in.whole();
+        return (char) in.integer();
       case STRING:
         return in.text();
       case BYTES:
@@ -241,17 +241,17 @@ public enum Kind {
       case DECIMAL:
         return in.decimal();
       case ENUM:
-        return type.constants.get((int) in.whole());
+        return type.constants.get((int) in.integer());
       case UUID:
-        return new java.util.UUID(in.whole() ^ Long.MIN_VALUE, in.whole() ^ Long.MIN_VALUE);
+        return new java.util.UUID(in.integer() ^ Long.MIN_VALUE, in.integer() ^ Long.MIN_VALUE);
       case DATE:
-        return LocalDate.ofEpochDay(in.whole());
+        return LocalDate.ofEpochDay(in.integer());
       case TIME:
-        return LocalTime.ofNanoOfDay(in.whole());
+        return LocalTime.ofNanoOfDay(in.integer());
       case DATE_TIME:
-        return LocalDateTime.ofEpochSecond(in.whole(), (int) in.whole(), ZoneOffset.UTC);
+        return LocalDateTime.ofEpochSecond(in.integer(), (int) in.integer(), ZoneOffset.UTC);
       case INSTANT:
-        return Instant.ofEpochSecond(in.whole(), in.whole());
+        return Instant.ofEpochSecond(in.integer(), in.integer());
       case LIST:
         return in.list(type.element());
       case MAP:

@@ -36,13 +36,13 @@ final class Numbers {
   static @Nullable Object convert(DataType type, Object raw) {
     switch (type.kind) {
       case LONG:
-        return raw instanceof Long ? raw : (Object) whole(raw);
+        return raw instanceof Long ? raw : (Object) integer(raw);
       case INT:
-        return Math.toIntExact(whole(raw));
+        return Math.toIntExact(integer(raw));
       case SHORT:
-        return BigDecimal.valueOf(whole(raw)).shortValueExact();
+        return BigDecimal.valueOf(integer(raw)).shortValueExact();
       case BYTE:
-        return BigDecimal.valueOf(whole(raw)).byteValueExact();
+        return BigDecimal.valueOf(integer(raw)).byteValueExact();
       case DECIMAL:
         return scaled(type, decimal(raw));
       default:
@@ -52,14 +52,12 @@ final class Numbers {
     }
   }
 
-  /**
-   * {@code 1.000} is known to be one here, and must not be taken for text that could be a thousand.
-   */
+  /** Parses {@code 1.000} now, since as text it would be refused as a possible thousand. */
   private static Object parsed(String number) {
     return DOTTED.matcher(number).matches() ? new BigDecimal(number) : number;
   }
 
-  private static long whole(Object raw) {
+  private static long integer(Object raw) {
     if (raw instanceof Long
         || raw instanceof Integer
         || raw instanceof Short
@@ -104,10 +102,7 @@ final class Numbers {
     return scaled;
   }
 
-  /**
-   * Few decimal fractions have an exact binary form, so text gives the nearest. A whole number must
-   * be exact.
-   */
+  /** Rounds a fraction to the nearest float or double. A whole number must be exact. */
   private static @Nullable Object nearest(String text, Kind kind) {
     if (text.length() > 2
         && Character.isLetter(text.charAt(2))

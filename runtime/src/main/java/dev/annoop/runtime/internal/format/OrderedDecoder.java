@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes what {@link OrderedEncoder} wrote, into new objects. */
 public final class OrderedDecoder {
-  private final Map<DataType, FieldReader[]> bound = new IdentityHashMap<>();
+  private final IdentityHashMap<DataType, FieldReader[]> bound = new IdentityHashMap<>();
   private @Nullable DataType lastRow;
   private FieldReader[] lastReaders = {};
   private byte[] bytes = new byte[0];
@@ -95,7 +95,7 @@ public final class OrderedDecoder {
     @Override
     public long readLong() {
       mask ^= flip;
-      long value = whole();
+      long value = integer();
       mask ^= flip;
       return value;
     }
@@ -122,7 +122,7 @@ public final class OrderedDecoder {
     return map;
   }
 
-  long whole() {
+  long integer() {
     int head = next();
     long value = head < ZERO ? -1 : 0;
     for (int count = head < ZERO ? ZERO - 1 - head : head - ZERO; count > 0; count--) {
@@ -171,7 +171,7 @@ public final class OrderedDecoder {
     }
     int flip = sign < 0 ? 0xFF : 0;
     mask ^= flip;
-    long precision = whole() + scale;
+    long precision = integer() + scale;
     String digits = text();
     mask ^= flip;
     BigInteger unscaled =

@@ -26,15 +26,10 @@ public final class OrderedEncoder extends Bytes {
   static final int NULL = 0;
   static final int END = 1;
 
-  /**
-   * UTF-8 never uses the highest bytes, so text can move up past the two marks and needs no
-   * escapes.
-   */
+  /** Added to each byte of UTF-8, which never overflows, to keep NULL and END free. */
   static final int TEXT_SHIFT = 2;
 
-  /**
-   * A whole number starts with this plus its count of bytes, or with one below it minus that count.
-   */
+  /** A whole number's first byte: this plus its length, or this minus 1 minus its length. */
   static final int ZERO = 0x80;
 
   /** A decimal starts with this plus its sign. */
@@ -54,7 +49,7 @@ public final class OrderedEncoder extends Bytes {
             : a.length() - b.length();
       };
 
-  private final Map<DataType, FieldWriter[]> bound = new IdentityHashMap<>();
+  private final IdentityHashMap<DataType, FieldWriter[]> bound = new IdentityHashMap<>();
   private @Nullable DataType lastRow;
   private FieldWriter[] lastWriters = {};
   private int[] scales = new int[4];
@@ -143,7 +138,7 @@ public final class OrderedEncoder extends Bytes {
     @Override
     public void writeLong(long value) {
       int start = length;
-      whole(value);
+      integer(value);
       invertFrom(descending ? start : length);
     }
 
@@ -161,7 +156,7 @@ public final class OrderedEncoder extends Bytes {
     write(END);
   }
 
-  void whole(long value) {
+  void integer(long value) {
     int count = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >>> 3;
     reserve(1 + Long.BYTES);
     array[length++] = (byte) (value < 0 ? ZERO - 1 - count : ZERO + count);
@@ -220,7 +215,7 @@ public final class OrderedEncoder extends Bytes {
       while (digits.charAt(significant - 1) == '0') {
         significant--;
       }
-      whole((long) digits.length() - value.scale());
+      integer((long) digits.length() - value.scale());
       text(digits.substring(0, significant));
       if (value.signum() < 0) {
         invertFrom(start);

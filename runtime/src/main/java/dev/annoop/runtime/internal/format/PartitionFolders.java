@@ -222,10 +222,7 @@ public final class PartitionFolders {
     return values;
   }
 
-  /**
-   * Those of a file's folders that have the form {@code name=value}, and then the like in its own
-   * name.
-   */
+  /** The path's {@code name=value} folders, then the file name's marks for empty text. */
   private static List<String> namedFolders(String path) {
     List<String> named = new ArrayList<>();
     if (path.indexOf('=') >= 0) {

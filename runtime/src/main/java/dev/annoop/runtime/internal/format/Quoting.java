@@ -5,9 +5,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.hadoop.io.WritableComparator;
 
-/**
- * Decides which fields a left-to-right reader would cut wrongly, and quotes them as in RFC 4180.
- */
+/** Finds the fields that a reader would split wrongly, and quotes them as in RFC 4180. */
 final class Quoting {
   private static final byte QUOTE = '"';
 

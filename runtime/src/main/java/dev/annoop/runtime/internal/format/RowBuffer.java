@@ -27,9 +27,7 @@ final class RowBuffer extends Bytes {
     this.out = out;
   }
 
-  /**
-   * Appends what {@code toString()} gives, without the {@code String} for text and whole numbers.
-   */
+  /** Appends a value's text, without allocating a {@code String} for the common types. */
   void appendText(Object value) {
     Class<?> type = value.getClass();
     if (value instanceof Text) {

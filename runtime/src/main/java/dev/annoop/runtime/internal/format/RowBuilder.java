@@ -10,9 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes rows from the columns of a file. A format sets each column's converter, and then builds.
- */
+/** Builds rows from a file's columns, once the format has set each column's converter. */
 public final class RowBuilder {
   private static final Converter.Fault NO_KEY =
       new Converter.Fault(
@@ -32,9 +30,7 @@ public final class RowBuilder {
     startFile(Collections.emptyMap());
   }
 
-  /**
-   * Takes the values that the file's folders give, by the field's index. A column wins over them.
-   */
+  /** Takes the file's partition values by field index. A column in the file wins over one. */
   void startFile(Map<Integer, @Nullable Object> folderValues) {
     inFolders = folderValues.keySet();
     for (int i = 0; i < converters.length; i++) {

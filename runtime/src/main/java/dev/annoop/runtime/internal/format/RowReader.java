@@ -9,8 +9,8 @@ public interface RowReader extends Closeable {
   /** Null at the end. After a {@link MalformedRecord}, the next call goes on with the next row. */
   @Nullable Object next() throws IOException;
 
-  /** How many lines so far were no rows: titles, empty rows and repeated headers. */
-  default long passedOver() {
+  /** Counts the ignored lines so far: titles, empty rows and repeated headers. */
+  default long ignoredLines() {
     return 0;
   }
 

@@ -121,8 +121,8 @@ public final class RowSource extends Source {
     }
 
     @Override
-    public long passedOver() {
-      return file == null ? 0 : file.passedOver();
+    public long ignoredLines() {
+      return file == null ? 0 : file.ignoredLines();
     }
 
     @Override

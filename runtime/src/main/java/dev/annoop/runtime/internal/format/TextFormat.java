@@ -40,7 +40,7 @@ final class TextFormat implements FileFormat {
   }
 
   @Override
-  public RowWriter write(
+  public RowWriter writer(
       OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException {
     if (name == RowFormat.JSON) {

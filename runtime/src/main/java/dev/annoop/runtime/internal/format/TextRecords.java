@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
@@ -65,7 +64,7 @@ public final class TextRecords {
     private final RowBuffer rows;
     private final byte[] separator;
     private final Quoting quoting;
-    private final Map<DataType, FieldWriter[]> bound = new IdentityHashMap<>();
+    private final IdentityHashMap<DataType, FieldWriter[]> bound = new IdentityHashMap<>();
 
     /** What follows the key or the value that is being written. */
     private byte[] following = NEWLINE;
@@ -117,7 +116,7 @@ public final class TextRecords {
         public void write(@Nullable Object value) {
           int start = rows.length;
           if (value != null) {
-            rows.appendText(field.type.kind.isWhole() ? value : field.type.text(value));
+            rows.appendText(field.type.kind.isIntegral() ? value : field.type.text(value));
           }
           if (quoting.isNeeded(rows.array, start, rows.length, last ? following : separator)) {
             Quoting.quote(rows, start);

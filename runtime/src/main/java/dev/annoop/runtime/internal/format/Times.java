@@ -24,10 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fits dates and times to fields, and gives them the forms that files hold. */
 final class Times {
-  /**
-   * A time whose file does not say whether it is an instant or a clock's reading, as in Parquet's
-   * INT96.
-   */
+  /** A timestamp that could be an instant or a local time, as Parquet's INT96 can. */
   static final class Either {
     final Instant instant;
     final LocalDateTime local;

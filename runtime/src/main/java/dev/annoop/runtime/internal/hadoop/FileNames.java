@@ -35,9 +35,7 @@ public final class FileNames {
     return name.startsWith("part-");
   }
 
-  /**
-   * Whether Hadoop named it for its task. So is its checksum, and a file inside a MapFile so named.
-   */
+  /** Whether it is a task's output file, such a file's checksum, or part of a task's MapFile. */
   public static boolean isOfTask(String relativePath) {
     return OF_TASK.matcher(relativePath).matches();
   }

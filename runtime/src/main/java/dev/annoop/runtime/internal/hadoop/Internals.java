@@ -69,9 +69,7 @@ public final class Internals {
         : new TaskAttemptContextImpl(conf, id, new ContextStatus(task, null));
   }
 
-  /**
-   * A context for a trial run of a mapper. It reports progress through the task, but no counters.
-   */
+  /** A context for sampling. It reports progress through the task, and discards counters. */
   public static MapContext<Object, Object, Object, Object> trialContext(
       Configuration conf,
       TaskAttemptContext task,
@@ -98,7 +96,9 @@ public final class Internals {
 
   /** The flag that ends a task's reporting thread. Other contexts get a flag that nothing reads. */
   public static AtomicBoolean doneFlag(TaskAttemptContext context) {
-    return field(TaskAttemptContextImpl.class, context, "reporter")
+    Class<?> mapred = org.apache.hadoop.mapred.TaskAttemptContextImpl.class;
+    return field(
+            mapred.isInstance(context) ? mapred : TaskAttemptContextImpl.class, context, "reporter")
         .filter(Task.TaskReporter.class::isInstance)
         .flatMap(reporter -> field(Task.TaskReporter.class, reporter, "this$0"))
         .flatMap(task -> field(Task.class, task, "taskDone"))

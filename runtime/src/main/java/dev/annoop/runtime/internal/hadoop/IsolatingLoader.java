@@ -18,9 +18,7 @@ import org.apache.hadoop.io.WritableFactories;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Loads the job's classes and its libraries' once more, so that they have their own static fields.
- */
+/** Loads a job's classes and libraries again, so that they have their own static fields. */
 public final class IsolatingLoader extends ClassLoader implements Closeable {
   /** Annoop, Hadoop, and the libraries whose objects pass through Hadoop's interfaces. */
   private static final Pattern SHARED =

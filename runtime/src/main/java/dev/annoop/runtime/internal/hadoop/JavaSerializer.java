@@ -12,9 +12,7 @@ import java.util.regex.Pattern;
 
 /** Carries an object from one process or class loader of a run to another. */
 public final class JavaSerializer {
-  /**
-   * What exceptions are made of, beside other exceptions. None of these runs code as it is read.
-   */
+  /** The classes that an exception may hold. None runs code as it is deserialised. */
   private static final Pattern OF_EXCEPTIONS =
       Pattern.compile(
           "java\\.lang\\.(String|StackTraceElement|Number|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Enum)|java\\.util\\.(ArrayList|Collections\\$(EmptyList|UnmodifiableList|UnmodifiableCollection))");

@@ -7,10 +7,7 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 
-/**
- * Points a class file's calls of {@code System.load} and {@code loadLibrary} at {@link
- * NativeLibraries}.
- */
+/** Redirects a class file's {@code System.load} calls to {@link NativeLibraries}. */
 final class LoadCalls {
   // The class file format's tags for constants.
   private static final int TEXT = 1;

@@ -42,10 +42,7 @@ public final class NativeLibraries {
     }
   }
 
-  /**
-   * A library may need others that lie beside it. Once the original has loaded those, a copy finds
-   * them.
-   */
+  /** Loads the original first, so that a copy finds the libraries that lie beside it. */
   private static void loadWithNeighbours(File file) throws IOException {
     try {
       System.load(file.getPath());

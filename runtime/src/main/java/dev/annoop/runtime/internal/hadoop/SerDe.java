@@ -69,9 +69,7 @@ public final class SerDe {
     return serialization;
   }
 
-  /**
-   * Refuses, in Hadoop's words, a map output key or value that is not of the declared class itself.
-   */
+  /** Refuses a map output key or value of an undeclared class, with Hadoop's message. */
   public static void checkType(String what, Object given, Class<?> wanted) throws IOException {
     if (given.getClass() != wanted) {
       throw new IOException(

@@ -66,10 +66,7 @@ public final class UserPaths {
     return new Path(LOCAL + file.getAbsolutePath());
   }
 
-  /**
-   * One spelling for all names of a file: local links resolved, and a remote host in canonical
-   * form.
-   */
+  /** The canonical path of a file, with local links and the remote host resolved. */
   public static String identity(Path qualified, Configuration conf) throws IOException {
     String path = qualified.toString();
     return isLocal(path)

@@ -12,10 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 
-/**
- * Gives the fields of one task's mappers and reducers their parameters, side files and side
- * outputs.
- */
+/** Injects parameters, side files and side outputs into one task's mappers and reducers. */
 final class FieldFiller {
   private final TaskRuntime task;
   private final TaskPlan plan;

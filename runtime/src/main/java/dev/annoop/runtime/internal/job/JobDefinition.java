@@ -20,9 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A job as its driver declares it, which options and settings may yet overrule. */
 public final class JobDefinition {
-  /**
-   * Implemented by drivers. A task creates its job's driver again to get at the fields' setters.
-   */
+  /** Implemented by drivers. A task creates the driver again to get the fields' setters. */
   public interface Provider {
     JobDefinition definition();
   }

@@ -35,10 +35,7 @@ public final class JobRuntime implements Closeable {
   public final String id;
   public final TaskPlan plan;
 
-  /**
-   * Held while the job commits or aborts, so that a client in this process does not meet it
-   * halfway.
-   */
+  /** Held while the job commits or aborts, so that a local client waits for that to end. */
   public final Object commitLock = new Object();
 
   final SideFiles sideFiles;

@@ -4,10 +4,7 @@ import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.Sizes;
 import java.io.IOException;
 
-/**
- * Stops a side file before it fills the heap, of the client or of a task. Together they may take
- * half.
- */
+/** Limits all side files together to half of the heap, on the client and in tasks. */
 final class SideBudget {
   /** A string's object and array, and its share of the collection that holds it. */
   static final int PER_STRING = 72;

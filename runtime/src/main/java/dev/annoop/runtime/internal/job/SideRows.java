@@ -104,9 +104,7 @@ final class SideRows {
         : key instanceof BigDecimal ? ((BigDecimal) key).stripTrailingZeros() : key;
   }
 
-  /**
-   * The read-only list or map for a field, whose option names the row's class as its task has it.
-   */
+  /** The read-only list or map for a field, with rows of the task's own copy of the class. */
   public Object view(OptionSpec option) throws IOException {
     DataType type = DataType.ofRow(requireNonNull(option.rows).type);
     return option.key.isEmpty()

@@ -173,9 +173,7 @@ final class SideText {
     return table;
   }
 
-  /**
-   * What an export adds to every line cannot be told from data, so it is neither kept nor dropped.
-   */
+  /** Refuses quotes or tabs on every line, which could be data or an export's decoration. */
   private static void checkNotExported(Map<String, String> table) throws IOException {
     if (table.isEmpty()) {
       return;

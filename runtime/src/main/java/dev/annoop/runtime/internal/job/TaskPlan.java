@@ -8,9 +8,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
-/**
- * All that the client tells the tasks and the committer of one Hadoop job. Only the client sets it.
- */
+/** What the client tells the tasks and the committer of one job. Only the client sets it. */
 public final class TaskPlan implements Serializable {
   private static final long serialVersionUID = 1L;
 

@@ -37,15 +37,12 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The state of one task attempt: its plan, the values of its fields, and the outputs that it has
- * open.
- */
+/** The state of one task attempt: its plan, its fields' values and its open outputs. */
 public final class TaskRuntime {
   /** Gives a reducer the records that bypass Hadoop's context. */
   public interface Shuffled {
     ReduceContext<Object, Object, Object, Object> context(
-        ReduceContext<Object, Object, Object, Object> hadoops)
+        ReduceContext<Object, Object, Object, Object> hadoopContext)
         throws IOException, InterruptedException;
   }
 
@@ -130,7 +127,7 @@ public final class TaskRuntime {
   }
 
   /** Takes the place among the job's inputs of the one that this task maps. */
-  public void maps(int index) {
+  public void setInput(int index) {
     input = index;
   }
 

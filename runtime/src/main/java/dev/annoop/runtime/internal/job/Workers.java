@@ -12,10 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskType;
 
-/**
- * A class loader for each thread of the local runner. The reducers' threads take over those of the
- * mappers'.
- */
+/** A class loader for each thread of the local runner. Reducers reuse those of the mappers. */
 final class Workers implements Closeable {
   private final TaskPlan plan;
   private final List<IsolatingLoader> loaders = new ArrayList<>();

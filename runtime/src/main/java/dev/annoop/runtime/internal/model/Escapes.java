@@ -39,9 +39,7 @@ public final class Escapes {
     return shown + (text.codePointCount(0, text.length()) > LONGEST_SHOWN ? "...'" : "'");
   }
 
-  /**
-   * Reads the escapes of a shell's {@code printf}. Bytes in hex or octal must together be UTF-8.
-   */
+  /** Reads the escapes of a shell's {@code printf}. Hex and octal bytes must form UTF-8. */
   public static String read(String typed) throws Refusal {
     Matcher token = TOKEN.matcher(typed);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -4,9 +4,7 @@ import java.io.IOException;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Ends the job, and is never skipped as bad input. Its message is all that the user needs to see.
- */
+/** Ends the job, and is never skipped as bad input. The user sees only its message. */
 public class FatalException extends IOException {
   private static final long serialVersionUID = 1L;
 

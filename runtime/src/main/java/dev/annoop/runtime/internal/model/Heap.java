@@ -2,9 +2,7 @@ package dev.annoop.runtime.internal.model;
 
 import java.io.Serializable;
 
-/**
- * The memory that the client or a task can count on. Every limit on the size of input follows it.
- */
+/** The memory of the client or of a task, from which all limits on input size follow. */
 public final class Heap implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -24,10 +22,7 @@ public final class Heap implements Serializable {
     return tasks == 1 ? this : new Heap(bytes / tasks, remedy + ", or lower --threads");
   }
 
-  /**
-   * Such as "32.0 MB, the limit for a heap of 256.0 MB. Raise the heap with ...", with no full
-   * stop.
-   */
+  /** Adds the heap's size and how to raise it to a limit's text, with no full stop. */
   public String explain(String limit) {
     return limit + ", the limit for " + this;
   }

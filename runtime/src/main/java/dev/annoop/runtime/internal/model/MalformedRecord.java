@@ -2,9 +2,7 @@ package dev.annoop.runtime.internal.model;
 
 import java.io.IOException;
 
-/**
- * A record that cannot be decoded or parsed. The reader that throws this can go on with the next.
- */
+/** A record that cannot be decoded or parsed. Its reader can go on with the next. */
 public final class MalformedRecord extends IOException {
   private static final long serialVersionUID = 1L;
 

@@ -53,7 +53,7 @@ public final class ShuffleSpec extends Copyable<ShuffleSpec> implements Serializ
     return plainValue || held != null;
   }
 
-  /** Whether the shuffle's keys go on past the user's, to put one key's values in order. */
+  /** Whether the shuffle key has a suffix for a secondary sort or a join. */
   public boolean ordersValues() {
     return sortValues != null || held != null;
   }
@@ -66,15 +66,12 @@ public final class ShuffleSpec extends Copyable<ShuffleSpec> implements Serializ
     return plainKey && sortComparator == null && !descending && (plainValue || sortValues == null);
   }
 
-  /**
-   * Whether the partition follows from the key's {@code hashCode()}, or from its bytes in place of
-   * that.
-   */
+  /** Whether the job partitions by a hash of the key. */
   public boolean hashes() {
     return partitioner == null || JobRules.isHashPartitioner(partitioner.getName());
   }
 
-  /** Where a comparator says which keys must meet, only their own {@code hashCode()} can agree. */
+  /** Keys that a comparator groups are partitioned by their hashCode(), not by their bytes. */
   public boolean hashesBytes() {
     return plainKey && hashes() && !groupsByComparator();
   }

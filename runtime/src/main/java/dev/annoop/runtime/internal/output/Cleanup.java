@@ -7,10 +7,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Trash;
 import org.apache.hadoop.mapreduce.JobContext;
 
-/**
- * Ends a run's presence in the output folder. The committer does it, and the client again in case
- * that one died.
- */
+/** Removes a run's work folder, or rolls back. The client repeats what the committer does. */
 final class Cleanup {
 
   private final WorkFolder work;
@@ -46,7 +43,7 @@ final class Cleanup {
     }
     try {
       if (work.isHalfPublished()) {
-        PublishLock.holding(work, true, new Publisher(work)::rollBack);
+        PublishLock.withLock(work, true, new Publisher(work)::rollBack);
       }
       store.delete(work.publishing);
       removeStrayAttempts();
@@ -61,7 +58,7 @@ final class Cleanup {
    * Puts the output right after runs that died while they published. The caller holds the lock, so
    * any that is half published is dead. Its result is dropped, unless all of it had moved in.
    */
-  static void mendOthers(WorkFolder own, Configuration conf) throws IOException {
+  static void recoverDeadRuns(WorkFolder own, Configuration conf) throws IOException {
     FileOps store = own.store;
     for (WorkFolder dead : own.others()) {
       if (dead.isHalfPublished()) {

@@ -15,7 +15,7 @@ import org.apache.hadoop.fs.Path;
  * must still be true when it does. {@link Publisher} applies any commit, and undoes any.
  */
 final class Commit {
-  /** Beside these, no added name may have been taken since the run began. */
+  /** Publishing also fails if an added path has appeared since the run began. */
   enum Condition {
     /** No other run has published to the folder since this one began. */
     FIRST_TO_PUBLISH,

@@ -92,10 +92,7 @@ public final class FileOps {
     return tree(root, leftOut, folder -> true);
   }
 
-  /**
-   * Enters only the folders that it is told to. Goes level by level, many at once where each is a
-   * request.
-   */
+  /** Lists only the accepted folders, level by level, in parallel on a remote file system. */
   NavigableMap<String, FileStatus> tree(
       Path root, Predicate<String> leftOut, Predicate<String> entered) throws IOException {
     NavigableMap<String, FileStatus> tree = new TreeMap<>();
@@ -189,9 +186,7 @@ public final class FileOps {
     moveAll(names, from, to);
   }
 
-  /**
-   * Moves these relative paths, many at once where each is a request. None is under way on return.
-   */
+  /** Moves relative paths, in parallel on a remote file system, and waits for all of them. */
   void moveAll(Collection<String> names, Path from, Path to) throws IOException {
     Set<Path> parents = new HashSet<>();
     List<Futures.Work> moves = new ArrayList<>();

@@ -26,7 +26,7 @@ import org.slf4j.LoggerFactory;
 /** The end of a job: checks the result and publishes it, or takes back what the job has written. */
 final class JobCommit {
   private final WorkFolder work;
-  private final OutputCommitter own;
+  private final OutputCommitter delegate;
   private final JobContext job;
   private final ResolvedJob spec;
   private final Destination destination;
@@ -34,9 +34,9 @@ final class JobCommit {
   private final Cleanup cleanup;
 
   /** Takes the format's own committer. */
-  JobCommit(WorkFolder work, OutputCommitter own, JobContext job, ResolvedJob spec) {
+  JobCommit(WorkFolder work, OutputCommitter delegate, JobContext job, ResolvedJob spec) {
     this.work = work;
-    this.own = own;
+    this.delegate = delegate;
     this.job = job;
     this.spec = spec;
     this.destination = WorkFolder.destination(job.getConfiguration());
@@ -58,11 +58,11 @@ final class JobCommit {
         skipped.moveTo(work.result);
       }
       work.store.merge(work.carried, work.result, name -> false);
-      PublishLock.holding(
+      PublishLock.withLock(
           work,
           false,
           () -> {
-            Cleanup.mendOthers(work, job.getConfiguration());
+            Cleanup.recoverDeadRuns(work, job.getConfiguration());
             new Publisher(work)
                 .publish(Target.of(destination.overwrite, PartitionFolders.of(spec.mainOutput())));
           });
@@ -81,13 +81,13 @@ final class JobCommit {
   private void gather() throws IOException {
     // Other committers, such as those for S3, throw the tasks' files away when they fail.
     boolean filesOutlastFailure =
-        own instanceof FileOutputCommitter || TaskManifests.keepsNames(own);
+        delegate instanceof FileOutputCommitter || TaskManifests.keepsNames(delegate);
     if (filesOutlastFailure) {
       work.store.write(work.finished, "");
     }
     boolean committed = false;
     try {
-      own.commitJob(Staging.of(job));
+      delegate.commitJob(Staging.of(job));
       committed = true;
       if (!filesOutlastFailure) {
         work.store.write(work.finished, "");
@@ -100,20 +100,18 @@ final class JobCommit {
         work.store.delete(work.finished);
         throw fault.get();
       }
-      correctManifest();
+      rewriteSuccessPaths();
     } catch (IOException | RuntimeException e) {
       if (!committed && !filesOutlastFailure) {
-        own.abortJob(Staging.of(job), JobStatus.State.FAILED);
+        delegate.abortJob(Staging.of(job), JobStatus.State.FAILED);
       }
       throw failure(e);
     }
   }
 
-  /**
-   * Whether tasks move their files straight into the result, where those of a dead attempt stay.
-   */
+  /** Whether tasks commit straight into the result, where a dead attempt's files stay. */
   private boolean commitsInPlace() {
-    return own.getClass() == FileOutputCommitter.class
+    return delegate.getClass() == FileOutputCommitter.class
         && job.getConfiguration()
                 .getInt(
                     FileOutputCommitter.FILEOUTPUTCOMMITTER_ALGORITHM_VERSION,
@@ -130,7 +128,7 @@ final class JobCommit {
   }
 
   /** Some committers list the result's paths in {@code _SUCCESS}. */
-  private void correctManifest() throws IOException {
+  private void rewriteSuccessPaths() throws IOException {
     Path mark = new Path(work.result, WorkFolder.SUCCESS);
     FileSystem fs = work.store.fs;
     if (fs.exists(mark) && fs.getFileStatus(mark).getLen() > 0) {
@@ -147,7 +145,7 @@ final class JobCommit {
   void abort(JobStatus.State state, boolean restarting) throws IOException {
     boolean unfinished = !work.isFinished() && !work.isPublished();
     if (unfinished) {
-      own.abortJob(Staging.of(job), state);
+      delegate.abortJob(Staging.of(job), state);
     }
     if (unfinished && restarting) {
       work.store.delete(work.result);

@@ -13,10 +13,7 @@ import org.apache.hadoop.util.Progressable;
 /** Stand-ins for the formats of {@code MultipleOutputs}, so that no writer is left open. */
 final class NamedOutputs {
 
-  /**
-   * MultipleOutputs tells a format nothing but its class, so each of the user's needs a class of
-   * ours.
-   */
+  /** MultipleOutputs passes a format no settings, so each user format needs its own proxy. */
   public static final List<Class<?>> SLOTS =
       Collections.unmodifiableList(
           Arrays.asList(A.class, B.class, C.class, D.class, E.class, F.class, G.class, H.class));

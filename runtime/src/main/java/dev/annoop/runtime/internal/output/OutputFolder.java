@@ -122,7 +122,7 @@ public final class OutputFolder {
    */
   public Destination open(Iterator<String> needed, @Nullable Path scratch) throws IOException {
     if (isHalfPublished()) {
-      PublishLock.holding(work, true, () -> Cleanup.mendOthers(work, conf));
+      PublishLock.withLock(work, true, () -> Cleanup.recoverDeadRuns(work, conf));
     }
     // Again, since listing the input may have taken long.
     checks.checkReplaceable();
@@ -160,9 +160,7 @@ public final class OutputFolder {
     }
   }
 
-  /**
-   * Cleans up after a run that has ended without success. Returns what the user must know, or "".
-   */
+  /** Cleans up after a failed run. Returns what the user must know, or "". */
   public String abandon(JobContext job, boolean mayBeCommitting) {
     try {
       if (mayBeCommitting && work.isFinished()) {

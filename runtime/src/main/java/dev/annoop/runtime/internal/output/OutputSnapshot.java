@@ -18,17 +18,14 @@ import org.apache.hadoop.fs.FileSystem;
 
 /** Tells the earlier output from what has come to the output folder since a run began. */
 final class OutputSnapshot {
-  /** Whether the job's committer made one, even if it is empty. */
+  /** Whether the result's folder exists, even if it is empty. */
   final boolean hasResultFolder;
 
   private final Map<String, String> before;
   private final NavigableMap<String, FileStatus> now;
   private final Set<String> finishedRuns = new HashSet<>();
 
-  /**
-   * Looks only into the folders that the run may change, since a table may have thousands of
-   * others.
-   */
+  /** Lists only the folders that the run may change, since a table may have thousands. */
   OutputSnapshot(WorkFolder work, Predicate<String> entered) throws IOException {
     this.hasResultFolder = work.store.exists(work.result);
     this.before = work.store.load(work.started);
@@ -61,10 +58,10 @@ final class OutputSnapshot {
   }
 
   /** What is new or changed, leaving out the work of other runs. */
-  Map<String, FileStatus> arrivals() {
-    Map<String, FileStatus> arrivals = new HashMap<>(now);
-    arrivals.keySet().removeIf(name -> WorkFolder.isWork(name) || isUnchanged(name));
-    return arrivals;
+  Map<String, FileStatus> newOrChanged() {
+    Map<String, FileStatus> newOrChanged = new HashMap<>(now);
+    newOrChanged.keySet().removeIf(name -> WorkFolder.isWork(name) || isUnchanged(name));
+    return newOrChanged;
   }
 
   private boolean isUnchanged(String name) {

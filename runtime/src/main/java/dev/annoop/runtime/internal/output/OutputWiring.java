@@ -66,7 +66,7 @@ public final class OutputWiring {
     Class<?> text =
         output.rows != null
             ? RowOutputFormat.class
-            : output.delimited ? DelimitedOutputFormat.class : TextFileFormat.Plain.class;
+            : output.delimited ? DelimitedOutputFormat.class : PartFileFormat.Plain.class;
 
     conf.set(
         formatKey(), (output.format == TextOutputFormat.class ? text : output.format).getName());
@@ -93,7 +93,7 @@ public final class OutputWiring {
     for (Map.Entry<String, String> named : conf.getValByRegex(NAMED_FORMATS).entrySet()) {
       String format =
           named.getValue().equals(TextOutputFormat.class.getName())
-              ? (output.delimited ? TextFileFormat.Headerless.class : TextFileFormat.Plain.class)
+              ? (output.delimited ? PartFileFormat.Headerless.class : PartFileFormat.Plain.class)
                   .getName()
               : named.getValue();
       if (!formats.contains(format)) {

@@ -55,12 +55,13 @@ final class PublishLock implements Closeable {
   /**
    * Does the work under the lock. Refuses if another run is publishing.
    *
-   * @param patient whether to wait until a lease is renewed or has run out
+   * @param waitForLease whether to wait until a lease is renewed or has run out
    */
-  static void holding(WorkFolder work, boolean patient, Futures.Work change) throws IOException {
+  static void withLock(WorkFolder work, boolean waitForLease, Futures.Work change)
+      throws IOException {
     try (PublishLock lock = new PublishLock(work)) {
       lock.mark();
-      lock.outlastOthers(patient);
+      lock.outlastOthers(waitForLease);
       change.run();
     }
   }
@@ -115,7 +116,7 @@ final class PublishLock implements Closeable {
     }
   }
 
-  private void outlastOthers(boolean patient) throws IOException {
+  private void outlastOthers(boolean waitForLease) throws IOException {
     Map<String, Long> firstSeen = new HashMap<>();
     for (int tries = 0; ; ) {
       SortedSet<String> live = new TreeSet<>();
@@ -126,7 +127,7 @@ final class PublishLock implements Closeable {
           continue;
         }
         long time = mark.getModificationTime();
-        if (patient
+        if (waitForLease
             && mark.getLen() == 0
             && firstSeen.computeIfAbsent(other.name(), name -> time) == time) {
           undecided = true;

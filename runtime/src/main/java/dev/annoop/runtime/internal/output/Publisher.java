@@ -36,17 +36,17 @@ final class Publisher {
     target.inspect(result);
     OutputSnapshot output =
         new OutputSnapshot(work, name -> result.containsKey(name) || target.reaches(name));
-    Commit commit = target.commit(result, output);
-    check(commit, output.arrivals(), result);
+    Commit commit = target.planCommit(result, output);
+    check(commit, output.newOrChanged(), result);
     // It is written under another name, so that a crash cannot leave half of it.
-    Path unfinished = new Path(work.manifests, "commit");
-    commit.save(store, unfinished);
-    store.move(unfinished, work.commit);
+    Path temporary = new Path(work.manifests, "commit");
+    commit.save(store, temporary);
+    store.move(temporary, work.commit);
     moveAside(new TreeSet<>(commit.removed));
     store.delete(new Path(work.result, WorkFolder.TEMPORARY));
     mergeIntoOutput(work.result);
     for (WorkFolder other : work.others()) {
-      tell(other);
+      markOvertaken(other);
     }
     store.delete(work.finished);
   }
@@ -73,26 +73,23 @@ final class Publisher {
     }
   }
 
-  /**
-   * Tasks may write files of their own straight to the output, but a result is not mixed with
-   * another.
-   */
+  /** Refuses to mix the result with another. Tasks' own files in the output are allowed. */
   private void check(
-      Commit commit, Map<String, FileStatus> arrivals, Map<String, FileStatus> result)
+      Commit commit, Map<String, FileStatus> newOrChanged, Map<String, FileStatus> result)
       throws IOException {
     boolean hasParts =
         commit.conditions.contains(Commit.Condition.NO_NEW_PARTS)
             && commit.added.stream().anyMatch(FileNames::isPart);
     boolean overtaken = store.exists(work.overtaken);
-    boolean rival = overtaken && commit.conditions.contains(Commit.Condition.FIRST_TO_PUBLISH);
-    for (Map.Entry<String, FileStatus> arrival : arrivals.entrySet()) {
-      FileStatus namesake = result.get(arrival.getKey());
-      rival |=
-          namesake == null
-              ? hasParts && FileNames.isPart(arrival.getKey())
-              : !namesake.isDirectory() || !arrival.getValue().isDirectory();
+    boolean conflict = overtaken && commit.conditions.contains(Commit.Condition.FIRST_TO_PUBLISH);
+    for (Map.Entry<String, FileStatus> change : newOrChanged.entrySet()) {
+      FileStatus sameName = result.get(change.getKey());
+      conflict |=
+          sameName == null
+              ? hasParts && FileNames.isPart(change.getKey())
+              : !sameName.isDirectory() || !change.getValue().isDirectory();
     }
-    if (rival) {
+    if (conflict) {
       throw new FatalException(
           overtaken
               ? "Another run has published to "
@@ -118,7 +115,7 @@ final class Publisher {
     }
   }
 
-  private void tell(WorkFolder other) {
+  private void markOvertaken(WorkFolder other) {
     try {
       if (store.exists(other.started)) {
         store.write(other.overtaken, "");

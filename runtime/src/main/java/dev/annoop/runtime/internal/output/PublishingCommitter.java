@@ -33,40 +33,40 @@ final class PublishingCommitter extends FileOutputCommitter {
 
   private final WorkFolder work;
   private final TaskManifests manifests;
-  private final OutputCommitter own;
+  private final OutputCommitter delegate;
 
   private final InputSpec input;
   private final JobRuntime runtime;
   private boolean jobSetUp;
 
-  PublishingCommitter(WorkFolder work, OutputCommitter own, TaskAttemptContext task)
+  PublishingCommitter(WorkFolder work, OutputCommitter delegate, TaskAttemptContext task)
       throws IOException {
     super(work.output, task);
     this.work = work;
     this.manifests = new TaskManifests(work);
-    this.own = own;
+    this.delegate = delegate;
     this.runtime = JobRuntime.of(task.getConfiguration());
     this.input = runtime.plan.spec.leadInput();
   }
 
   @Override
   public Path getWorkPath() throws IOException {
-    return own instanceof PathOutputCommitter
-        ? ((PathOutputCommitter) own).getWorkPath()
+    return delegate instanceof PathOutputCommitter
+        ? ((PathOutputCommitter) delegate).getWorkPath()
         : super.getWorkPath();
   }
 
   @Override
   public void setupJob(JobContext job) throws IOException {
     jobSetUp = true;
-    own.setupJob(Staging.of(job));
+    delegate.setupJob(Staging.of(job));
   }
 
   @Override
   public void setupTask(TaskAttemptContext task) throws IOException {
     TaskRuntime.start(task).job.checkRunning();
-    own.setupTask(Staging.of(task));
-    if (isLastStage(task) && TaskManifests.keepsNames(own)) {
+    delegate.setupTask(Staging.of(task));
+    if (isLastStage(task) && TaskManifests.keepsNames(delegate)) {
       // So that its absence at the end means that something removed it.
       work.store.makeFolder(getWorkPath());
     }
@@ -80,14 +80,16 @@ final class PublishingCommitter extends FileOutputCommitter {
   @Override
   public boolean needsTaskCommit(TaskAttemptContext task) throws IOException {
     TaskRuntime.of(task.getConfiguration()).end();
-    if (isLastStage(task) && TaskManifests.keepsNames(own) && !work.store.exists(getWorkPath())) {
+    if (isLastStage(task)
+        && TaskManifests.keepsNames(delegate)
+        && !work.store.exists(getWorkPath())) {
       throw TaskManifests.lost("this task's folder in " + UserPaths.display(work.path));
     }
     adoptStrays(task);
     return isLastStage(task)
         || input.skips()
         || hasLooseFiles(task)
-        || own.needsTaskCommit(Staging.of(task));
+        || delegate.needsTaskCommit(Staging.of(task));
   }
 
   /** Takes in what formats that the task made for itself have written in Hadoop's usual place. */
@@ -106,22 +108,24 @@ final class PublishingCommitter extends FileOutputCommitter {
 
   /** Where the file formats of {@code MultipleOutputs} write, whatever the job's own format is. */
   private Path filesFolder(TaskAttemptContext task) throws IOException {
-    return own instanceof PathOutputCommitter
+    return delegate instanceof PathOutputCommitter
         ? getWorkPath()
         : PathOutputCommitterFactory.createCommitter(work.result, Staging.of(task)).getWorkPath();
   }
 
   private boolean hasLooseFiles(TaskAttemptContext task) throws IOException {
-    return !(own instanceof PathOutputCommitter) && work.store.exists(filesFolder(task));
+    return !(delegate instanceof PathOutputCommitter) && work.store.exists(filesFolder(task));
   }
 
   @Override
   public void commitTask(TaskAttemptContext task) throws IOException {
     Map<String, String> files =
-        TaskManifests.keepsNames(own) ? manifests.filesIn(getWorkPath()) : Collections.emptyMap();
+        TaskManifests.keepsNames(delegate)
+            ? manifests.filesIn(getWorkPath())
+            : Collections.emptyMap();
     TaskAttemptContext staged = Staging.of(task);
-    if (own.needsTaskCommit(staged)) {
-      own.commitTask(staged);
+    if (delegate.needsTaskCommit(staged)) {
+      delegate.commitTask(staged);
     }
     if (hasLooseFiles(task)) {
       Path kept = new Path(work.loose, task.getTaskAttemptID().getTaskID().toString());
@@ -138,23 +142,20 @@ final class PublishingCommitter extends FileOutputCommitter {
 
   @Override
   public void abortTask(TaskAttemptContext task) throws IOException {
-    own.abortTask(Staging.of(task));
+    delegate.abortTask(Staging.of(task));
   }
 
   @Override
   public boolean isRecoverySupported(JobContext job) throws IOException {
-    return own.isRecoverySupported(Staging.of(job));
+    return delegate.isRecoverySupported(Staging.of(job));
   }
 
   @Override
   public void recoverTask(TaskAttemptContext task) throws IOException {
-    own.recoverTask(Staging.of(task));
+    delegate.recoverTask(Staging.of(task));
   }
 
-  /**
-   * A second master would run tasks again beside a half-moved result. The client rolls back
-   * instead.
-   */
+  /** A second master would rerun tasks beside a half-moved result, so the client rolls back. */
   @Override
   public boolean isCommitJobRepeatable(JobContext job) {
     return false;
@@ -166,7 +167,7 @@ final class PublishingCommitter extends FileOutputCommitter {
     synchronized (runtime.commitLock) {
       runtime.checkRunning();
       try {
-        new JobCommit(work, own, job, runtime.plan.spec).publish();
+        new JobCommit(work, delegate, job, runtime.plan.spec).publish();
       } catch (FatalException e) {
         runtime.fail(e);
         throw e;
@@ -183,7 +184,7 @@ final class PublishingCommitter extends FileOutputCommitter {
       boolean restarting =
           !jobSetUp && job.getConfiguration().getInt(MRJobConfig.APPLICATION_ATTEMPT_ID, 0) > 1;
       try {
-        new JobCommit(work, own, job, runtime.plan.spec).abort(state, restarting);
+        new JobCommit(work, delegate, job, runtime.plan.spec).abort(state, restarting);
         if (!restarting) {
           removeScratch(job);
         }

@@ -20,14 +20,11 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stands between Hadoop and the user's output format, to give the job its {@link
- * PublishingCommitter}.
- */
+/** Wraps the user's output format, to give the job its {@link PublishingCommitter}. */
 class PublishingFormat extends OutputFormat<Object, Object> {
 
   private @Nullable OutputFormat<Object, Object> format;
-  private @Nullable OutputCommitter own;
+  private @Nullable OutputCommitter delegate;
   private @Nullable OutputCommitter committer;
 
   /** The key that names the user's format. */
@@ -43,12 +40,12 @@ class PublishingFormat extends OutputFormat<Object, Object> {
     return format;
   }
 
-  private OutputCommitter ownCommitter(TaskAttemptContext task)
+  private OutputCommitter delegateCommitter(TaskAttemptContext task)
       throws IOException, InterruptedException {
-    if (own == null) {
-      own = format(task.getConfiguration()).getOutputCommitter(Staging.of(task));
+    if (delegate == null) {
+      delegate = format(task.getConfiguration()).getOutputCommitter(Staging.of(task));
     }
-    return own;
+    return delegate;
   }
 
   @Override
@@ -75,7 +72,8 @@ class PublishingFormat extends OutputFormat<Object, Object> {
       // The first of Annoop's code that a task runs.
       JobRuntime.isolate(task);
       committer =
-          new PublishingCommitter(WorkFolder.of(task.getConfiguration()), ownCommitter(task), task);
+          new PublishingCommitter(
+              WorkFolder.of(task.getConfiguration()), delegateCommitter(task), task);
     }
     return committer;
   }
@@ -91,7 +89,7 @@ class PublishingFormat extends OutputFormat<Object, Object> {
     // A format and its committer must see the same output path. Side writers, of which there may be
     // thousands, go without a copy of the configuration where they can.
     TaskAttemptContext context =
-        side && ownCommitter(task) instanceof PathOutputCommitter
+        side && delegateCommitter(task) instanceof PathOutputCommitter
             ? task
             : Staging.withId(task, task.getTaskAttemptID());
     RecordWriter<Object, Object> writer = format(task.getConfiguration()).getRecordWriter(context);

@@ -21,7 +21,7 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** The format behind {@code @OutputRows}. */
-final class RowOutputFormat extends TextFileFormat<Object, Object> {
+final class RowOutputFormat extends PartFileFormat<Object, Object> {
   @Override
   protected RecordWriter<Object, Object> writer(
       PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
@@ -33,12 +33,16 @@ final class RowOutputFormat extends TextFileFormat<Object, Object> {
     DataType row = DataType.ofRow(Classes.named(rows.type.getName(), conf));
     FileFormat format = FileFormat.of(rows.format, conf);
     PartitionedRows.Opener opener =
-        (place, stored, share) -> {
+        (place, fileSchema, heapShare) -> {
           OutputStream out =
               files.create(place.folder, place.mark + rows.suffix(), !rows.isBinary());
-          return new WholeOrNothing(
-              format.write(
-                  out, rows, stored, codec == null ? null : FileFormat.codecName(codec), share),
+          return new FailOnErrorWriter(
+              format.writer(
+                  out,
+                  rows,
+                  fileSchema,
+                  codec == null ? null : FileFormat.codecName(codec),
+                  heapShare),
               out);
         };
     RowWriter writer =
@@ -64,16 +68,16 @@ final class RowOutputFormat extends TextFileFormat<Object, Object> {
       throw new IOException(
           "@PartitionBy chooses the folders, so MultipleOutputs cannot name one.");
     }
-    return new WholeOrNothing(rows, rows::abandon);
+    return new FailOnErrorWriter(rows, rows::abandon);
   }
 
   /** After a failure, half of a row may be in the file. */
-  private static final class WholeOrNothing implements RowWriter {
+  private static final class FailOnErrorWriter implements RowWriter {
     private final RowWriter writer;
     private final Closeable out;
     private final LostWrite loss = new LostWrite("A row could not be written");
 
-    WholeOrNothing(RowWriter writer, Closeable out) {
+    FailOnErrorWriter(RowWriter writer, Closeable out) {
       this.writer = writer;
       this.out = out;
     }

@@ -16,10 +16,7 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A task's {@code @SideOutput}s. Each has one file, from its first value on, which all of the
- * task's mappers share.
- */
+/** A task's side outputs. Each has one file, opened on first use and shared by its mappers. */
 public final class SideOutputs {
   private final TaskAttemptContext context;
   private final TaskRuntime task;
@@ -59,8 +56,8 @@ public final class SideOutputs {
       }
       try {
         if (writer == null) {
-          TextFileFormat<Object, Object> format =
-              spec.rows == null ? new TextFileFormat.Plain() : new RowOutputFormat();
+          PartFileFormat<Object, Object> format =
+              spec.rows == null ? new PartFileFormat.Plain() : new RowOutputFormat();
           writer = format.writer(PartFiles.ofSideOutput(context, spec), spec, context);
           task.closeAtEnd(this::abandon);
         }

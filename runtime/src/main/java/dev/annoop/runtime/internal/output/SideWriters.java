@@ -14,10 +14,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The writers that {@code MultipleOutputs} has opened. One that is never closed would lose its last
- * rows.
- */
+/** Tracks the writers of {@code MultipleOutputs}, since an unclosed one would lose rows. */
 final class SideWriters {
   private SideWriters() {}
 

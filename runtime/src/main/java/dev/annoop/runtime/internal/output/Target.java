@@ -36,7 +36,7 @@ abstract class Target {
   /** Whether anything in this folder of the output may be removed. */
   abstract boolean reaches(String folder);
 
-  abstract Commit commit(Map<String, FileStatus> result, OutputSnapshot output);
+  abstract Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output);
 
   /** Creates the folder, or replaces all that it holds. */
   private static final class Folder extends Target {
@@ -52,9 +52,9 @@ abstract class Target {
     }
 
     @Override
-    Commit commit(Map<String, FileStatus> result, OutputSnapshot output) {
+    Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
       // A format that writes no files, such as one for a database, replaces none.
-      boolean wroteFiles = output.hasResultFolder || !output.arrivals().isEmpty();
+      boolean wroteFiles = output.hasResultFolder || !output.newOrChanged().isEmpty();
       return new Commit(
           result.keySet(),
           output.earlierOutput((name, entry) -> replaces && wroteFiles),
@@ -96,7 +96,7 @@ abstract class Target {
     }
 
     @Override
-    Commit commit(Map<String, FileStatus> result, OutputSnapshot output) {
+    Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
       return new Commit(
           result.keySet(),
           output.earlierOutput(

@@ -50,10 +50,7 @@ final class TaskManifests {
     work.store.save(new Path(work.manifests, task.toString()), files);
   }
 
-  /**
-   * Checks that the work folder is the one that the run began with, and that every last task
-   * committed to it.
-   */
+  /** Checks that the work folder still exists, and that every task with output committed. */
   void checkTasks(JobContext job) throws IOException {
     if (!work.store.exists(work.started)) {
       throw lost("the work folder " + UserPaths.display(work.path));

@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
  * comparator. Equal keys keep their order.
  */
 final class BufferSort {
-  private static final int FEW = 40;
+  private static final int INSERTION_SORT_LIMIT = 40;
 
   /** Past this many equal bytes, the comparator is quicker. */
-  private static final int DEEPEST = 64;
+  private static final int MAX_RADIX_DEPTH = 64;
 
   /** The records in order. */
   final int[] records;
@@ -98,7 +98,7 @@ final class BufferSort {
 
   /** A radix sort, on the eight bits from the highest in which the prefixes differ. */
   private void byPrefix(int from, int to, int depth) {
-    if (to - from < FEW) {
+    if (to - from < INSERTION_SORT_LIMIT) {
       byInsertion(from, to, depth);
       return;
     }
@@ -135,7 +135,7 @@ final class BufferSort {
   }
 
   private void byLaterBytes(int from, int to, int depth) {
-    if (depth < DEEPEST && load(from, to, depth)) {
+    if (depth < MAX_RADIX_DEPTH && load(from, to, depth)) {
       byPrefix(from, to, depth);
     } else {
       byComparator(from, to);
@@ -146,7 +146,7 @@ final class BufferSort {
   private boolean load(int from, int to, int depth) {
     KeyBytes known = requireNonNull(keys);
     boolean any = false;
-    // A short loop of its own lets the processor fetch many of the scattered records at once.
+    // A short loop of its own lets the CPU fetch many of the scattered records at once.
     for (int i = from; i < to; i++) {
       spareRecords[i] = buffer.keyLength(records[i]);
     }
@@ -180,9 +180,7 @@ final class BufferSort {
     }
   }
 
-  /**
-   * A merge sort, which calls the comparator least, and once for each record if they are in order.
-   */
+  /** A merge sort, which needs few comparisons, and one for each record that is in order. */
   private void byComparator(int from, int to) {
     if (to - from < 2) {
       return;

@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class Collector implements MapOutputCollector<Object, Object> {
   /** Up to here, a combiner sees every record, as it does in Hadoop's own collector. */
-  private static final int FEW = 10_000;
+  private static final int ALWAYS_COMBINE_LIMIT = 10_000;
 
-  private @Nullable Open open;
+  private @Nullable State state;
 
   @Override
   public void init(Context context) throws IOException, ClassNotFoundException {
     try {
-      open = new Open(context);
+      state = new State(context);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new IOException(e);
@@ -38,14 +38,14 @@ final class Collector implements MapOutputCollector<Object, Object> {
   @Override
   public synchronized void collect(Object key, Object value, int partition)
       throws IOException, InterruptedException {
-    requireNonNull(open).collect(key, value, partition);
+    requireNonNull(state).collect(key, value, partition);
   }
 
   @Override
   public synchronized void flush() throws IOException, InterruptedException {
-    Open closing = open;
+    State closing = state;
     // Hadoop calls this again after a failure.
-    open = null;
+    state = null;
     if (closing != null) {
       closing.finish();
     }
@@ -54,7 +54,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
   @Override
   public void close() {}
 
-  private static final class Open {
+  private static final class State {
     private final JobRuntime job;
     private final int partitions;
     private final long budget;
@@ -69,7 +69,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
 
     private final LostWrite loss = new LostWrite("Map output could not be kept");
 
-    Open(Context context) throws IOException, InterruptedException, ClassNotFoundException {
+    State(Context context) throws IOException, InterruptedException, ClassNotFoundException {
       JobConf conf = context.getJobConf();
       int megabytes = conf.getInt(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB);
       if (megabytes < 1 || megabytes > 2047) {
@@ -154,7 +154,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
         hashing.combine();
         hashing.drain(this::add);
       }
-      spills.spill(buffer, hashing == null && buffer.count <= FEW);
+      spills.spill(buffer, hashing == null && buffer.count <= ALWAYS_COMBINE_LIMIT);
       hashing = null;
       buffer = new SortBuffer(0, () -> 1);
       spills.finish();

@@ -15,7 +15,7 @@ import org.apache.hadoop.util.QuickSort;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Packs what a combiner emits. Under {@code @SortValues} it also puts each key's output back in
+ * Encodes what a combiner emits. Under {@code @SortValues} it also puts each key's output back in
  * order, and holds it as bytes meanwhile.
  */
 public final class CombinerOutput implements IndexedSortable {

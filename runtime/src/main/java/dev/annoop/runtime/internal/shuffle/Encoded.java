@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
  * An encoded key or value, as Hadoop is handed it. Only writing goes through one: {@link
  * EncodedSerialization} reads the user's own type back.
  *
- * <p>A key's bytes are the key, what its value sorts by (in a join, first the side), the scales of
- * the key's decimals, and the lengths of the second and of the first.
+ * <p>A key's bytes are the key, the side of a join, the sort fields, the scales of the key's
+ * decimals, the sort length and the key length.
  */
 abstract class Encoded {
-  /** In a join, a value and what it sorts by start with one of these. */
+  /** In a join, a value and its sort fields start with one of these. */
   static final int HELD = 0;
 
   static final int STREAMED = 1;

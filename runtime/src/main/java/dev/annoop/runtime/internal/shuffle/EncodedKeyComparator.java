@@ -11,7 +11,7 @@ import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
-/** Compares packed keys: by the key, and then by what its value sorts by. */
+/** Compares encoded keys by the key, and then by the sort fields. */
 class EncodedKeyComparator implements RawComparator<Object>, Configurable {
   /** Compares by the key alone, to tell which records share a call to reduce. */
   public static final class Groups extends EncodedKeyComparator {
@@ -33,8 +33,8 @@ class EncodedKeyComparator implements RawComparator<Object>, Configurable {
   /** A user's comparator cannot know Annoop's bytes, so it gets the objects. */
   private boolean decodes;
 
-  /** Whether what a value sorts by starts with its side of a join. */
-  private boolean sided;
+  /** Whether the side of a join comes before the sort fields. */
+  private boolean hasJoinSide;
 
   boolean isGrouping() {
     return false;
@@ -44,7 +44,7 @@ class EncodedKeyComparator implements RawComparator<Object>, Configurable {
   public void setConf(Configuration conf) {
     this.conf = conf;
     ShuffleSpec shuffle = JobRuntime.planOf(conf).spec.shuffle;
-    Class<?> users =
+    Class<?> userComparator =
         isGrouping() && shuffle.groupingComparator != null
             ? shuffle.groupingComparator
             : shuffle.sortComparator;
@@ -58,10 +58,12 @@ class EncodedKeyComparator implements RawComparator<Object>, Configurable {
       throw new UncheckedIOException(e);
     }
     keyOrder =
-        users == null ? keys.order(conf) : Classes.erased(Classes.instance(users.getName(), conf));
+        userComparator == null
+            ? keys.order(conf)
+            : Classes.erased(Classes.instance(userComparator.getName(), conf));
     direction = shuffle.descending ? -1 : 1;
-    sided = !isGrouping() && shuffle.held != null;
-    decodes = users != null && shuffle.plainKey;
+    hasJoinSide = !isGrouping() && shuffle.held != null;
+    decodes = userComparator != null && shuffle.plainKey;
     bytewise = !isGrouping() && shuffle.sortsAsBytes();
   }
 
@@ -84,10 +86,10 @@ class EncodedKeyComparator implements RawComparator<Object>, Configurable {
     if (byKey != 0) {
       return direction * Integer.signum(byKey);
     }
-    if (sided && (a[aStart + aKey] == Encoded.HELD || b[bStart + bKey] == Encoded.HELD)) {
+    if (hasJoinSide && (a[aStart + aKey] == Encoded.HELD || b[bStart + bKey] == Encoded.HELD)) {
       return a[aStart + aKey] - b[bStart + bKey];
     }
-    int side = sided ? 1 : 0;
+    int side = hasJoinSide ? 1 : 0;
     return valueOrder == null
         ? 0
         : valueOrder.compare(

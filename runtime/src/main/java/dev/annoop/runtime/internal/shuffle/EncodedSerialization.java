@@ -18,7 +18,7 @@ import org.apache.hadoop.io.serializer.Serializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a {@link Encoded}, and reads back what it was made from. Hadoop shows a deserialiser one
+ * Writes an {@link Encoded}, and reads back the user's object. Hadoop shows a deserialiser one
  * record at a time, so that needs no length.
  */
 final class EncodedSerialization extends Configured implements Serialization<Object> {

@@ -17,9 +17,7 @@ import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapreduce.counters.GenericCounter;
 import org.apache.hadoop.util.Progressable;
 
-/**
- * Sorts bytes by a text key within a budget of memory. Those of one key stay in the order added.
- */
+/** A stable sort of byte records by a text key, which spills past a budget of memory. */
 public final class ExternalSort implements Closeable {
   /** Takes the bytes that were added at one time. */
   public interface Visitor {

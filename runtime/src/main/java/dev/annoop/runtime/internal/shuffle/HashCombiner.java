@@ -6,12 +6,9 @@ import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.mapred.MapOutputCollector;
 
-/**
- * Groups records by hash, and runs the combiner on them batch by batch. Only what is left at the
- * end needs sorting.
- */
+/** Groups records by hash and combines them in batches, so that fewer need sorting. */
 final class HashCombiner {
-  /** Few enough values to stay in the processor's cache. */
+  /** Few enough values to stay in the CPU's cache. */
   private static final int BATCH = 256 * 1024;
 
   /** How many records wait to be looked up together. */
@@ -115,10 +112,7 @@ final class HashCombiner {
     return table.count < 0.9 * taken;
   }
 
-  /**
-   * Runs the combiner on each key that has a new value, with one instance for each partition, as
-   * Hadoop does.
-   */
+  /** Combines each key that has a new value. As in Hadoop, each partition gets an instance. */
   void combine() throws IOException, InterruptedException {
     putWaiting();
     ValueLog batch = log;

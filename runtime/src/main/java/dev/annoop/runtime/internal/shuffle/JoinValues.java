@@ -10,9 +10,7 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One key's values in a join: the first side's, which the shuffle puts first, and then the rest.
- */
+/** One key's values in a join: the held side's, which sort first, then the streamed side's. */
 public final class JoinValues implements Iterable<@Nullable Object> {
   /** A value of the first side, as the shuffle gives it. */
   static final class Held {

@@ -15,9 +15,7 @@ import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Where in a serialised key the bytes are that sort as the key does, for the keys that have such.
- */
+/** Reads sort prefixes from serialised keys, for the types whose bytes sort as they do. */
 final class KeyBytes {
   static final KeyBytes OF_TEXT = new KeyBytes(Text.class, false);
 
@@ -60,10 +58,7 @@ final class KeyBytes {
         : type == BytesWritable.class ? Integer.BYTES : 0;
   }
 
-  /**
-   * Eight of the bytes from {@code depth} on, with zeros past their end, as a number that sorts
-   * unsigned.
-   */
+  /** Eight bytes from {@code depth} on, padded with zeros, to be compared as unsigned. */
   long prefix(byte[] bytes, int key, int length, int depth) {
     int from = key + header(bytes, key) + depth;
     int count = Math.max(0, Math.min(Long.BYTES, key + length - from));

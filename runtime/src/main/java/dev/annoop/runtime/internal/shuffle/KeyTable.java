@@ -28,10 +28,7 @@ final class KeyTable {
     return (int) (((mixed ^ (mixed >>> 32)) * 0xD6E8FEB86659FD93L) >>> 32);
   }
 
-  /**
-   * Reads where these keys are likely to be. The processor fetches for all at once what it would
-   * wait for one by one.
-   */
+  /** Prefetches these keys' slots, so that their cache misses overlap. */
   void prefetch(int[] hashes, int count) {
     int mask = slots.length - 1;
     int sum = 0;

@@ -12,10 +12,7 @@ import org.apache.hadoop.util.Progress;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads open runs as one, by a tournament: a record costs one comparison for each doubling of the
- * runs.
- */
+/** A k-way merge of sorted runs, with log k comparisons for each record. */
 final class LoserTree implements RawKeyValueIterator {
   private final DataInputBuffer key = new DataInputBuffer();
   private final DataInputBuffer value = new DataInputBuffer();

@@ -23,10 +23,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Merges any number of runs. Equal keys come in the order of their runs. Closing it removes its
- * files.
- */
+/** A stable merge of any number of sorted runs. Closing it removes its files. */
 final class Merger implements Closeable {
 
   private final JobConf job;
@@ -80,7 +77,7 @@ final class Merger implements Closeable {
   LoserTree open(List<SortedRun> all, long largestRecord) throws IOException {
     int mostOpen = (int) Math.max(2, Math.min(sortFactor, budget / Math.max(1, largestRecord)));
     List<SortedRun> runs = new ArrayList<>(all);
-    // Neighbours, to keep the order; and no more of them than it takes.
+    // Merges as few runs as needed, and adjacent ones to stay stable.
     for (int at = 0; runs.size() > mostOpen; at++) {
       if (at + 1 >= runs.size()) {
         at = 0;

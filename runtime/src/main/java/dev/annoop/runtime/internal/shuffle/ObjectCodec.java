@@ -16,10 +16,7 @@ import org.apache.hadoop.io.WritableComparable;
 import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The keys or the values of a shuffle, whether Annoop encodes them or a serialisation of Hadoop's
- * does. For one thread.
- */
+/** Encodes keys or values, in Annoop's way or by Hadoop's serialisation. Not thread-safe. */
 final class ObjectCodec {
   final Class<?> type;
 

@@ -44,8 +44,9 @@ final class OrderedShuffle implements ShuffleConsumerPlugin<Object, Object> {
     task.getMergedMapOutputsCounter().increment(runs.size());
     Task.TaskReporter reporter = (Task.TaskReporter) task.getReporter();
     LoserTree records = merger.open(runs, LargeRecords.largest(job)).reportingTo(reporter);
-    // Hadoop would work out the task's progress for each record, so it gets none of them.
-    TaskRuntime.of(job).shuffled = hadoops -> new ShuffledContext(hadoops, records, reporter);
+    // Hadoop updates progress per record, so it gets an empty iterator and TaskReducer reads these.
+    TaskRuntime.of(job).shuffled =
+        hadoopContext -> new ShuffledContext(hadoopContext, records, reporter);
     return LoserTree.empty();
   }
 

@@ -11,10 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
-/**
- * Puts a mapper's or a combiner's output in the form that the shuffle takes. Each call reuses its
- * result.
- */
+/** Encodes a mapper's or a combiner's output for the shuffle. Each call reuses its result. */
 public final class RecordEncoder {
   private final ShuffleSpec shuffle;
   private final ObjectCodec keys;
@@ -27,7 +24,7 @@ public final class RecordEncoder {
 
   private final boolean[] reversed;
 
-  /** Whether this packs the first side of a join, whose values are not sorted. */
+  /** Whether this encodes a join's held side, whose values are not sorted. */
   private final boolean held;
 
   /** Takes the index of the mapper's input, which in a join gives its side. */
@@ -73,7 +70,7 @@ public final class RecordEncoder {
       values.write(itsValue, out);
     }
     int sortLength = out.length - key.keyLength;
-    // Only the key is read back from here.
+    // The sort fields are never decoded, so their scales are dropped.
     out.scaleCount = scales;
     out.appendScales();
     key.appendLength(sortLength);

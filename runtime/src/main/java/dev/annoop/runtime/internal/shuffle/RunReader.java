@@ -16,7 +16,7 @@ import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one partition of a map task's output, in large blocks, and checks its checksum. */
+/** Reads one sorted run, in large blocks, and checks its checksum. */
 final class RunReader implements Closeable {
   /** Two lengths of up to five bytes. */
   private static final int LONGEST_HEADER = 10;

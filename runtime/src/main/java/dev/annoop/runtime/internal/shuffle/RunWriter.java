@@ -17,9 +17,7 @@ import org.apache.hadoop.mapreduce.CryptoUtils;
 import org.apache.hadoop.mapreduce.security.IntermediateEncryptedStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes one sorted file of map output in Hadoop's form, partition by partition, in large blocks.
- */
+/** Writes a sorted file of map output as Hadoop's IFile, partition by partition. */
 final class RunWriter implements Closeable {
   private static final int BLOCK = 64 * 1024;
   private static final int FETCHED = 64;
@@ -88,7 +86,7 @@ final class RunWriter implements Closeable {
     int[] lengths = new int[FETCHED];
     for (int first = from; first < to; first += FETCHED) {
       int count = Math.min(FETCHED, to - first);
-      // A short loop of its own lets the processor fetch many of the scattered records at once.
+      // A short loop of its own lets the CPU fetch many of the scattered records at once.
       for (int i = 0; i < count; i++) {
         lengths[i] = buffer.keyLength(sorted[first + i]);
       }

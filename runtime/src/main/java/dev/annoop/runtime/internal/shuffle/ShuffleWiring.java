@@ -19,7 +19,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 /** Writes Hadoop's keys for the way from mapper to reducer. */
 public final class ShuffleWiring {
   /** The private classes that {@link Collector} and {@link OrderedShuffle} are built on. */
-  private static final String[] HADOOPS_PARTS = {
+  private static final String[] REQUIRED_CLASSES = {
     "org.apache.hadoop.mapred.IFile$Writer",
     "org.apache.hadoop.mapred.IFileInputStream",
     "org.apache.hadoop.mapred.SpillRecord",
@@ -28,7 +28,7 @@ public final class ShuffleWiring {
     "org.apache.hadoop.mapreduce.task.reduce.MergeManager"
   };
 
-  private final boolean hasParts;
+  private final boolean hasClasses;
   private final ShuffleSpec shuffle;
   private final int reducers;
   private final Placement placement;
@@ -42,7 +42,7 @@ public final class ShuffleWiring {
     this.placement = placement;
     this.job = job;
     this.conf = job.getConfiguration();
-    this.hasParts = reducers > 0 && Internals.has(conf, HADOOPS_PARTS);
+    this.hasClasses = reducers > 0 && Internals.has(conf, REQUIRED_CLASSES);
     if (shuffle.totalOrder) {
       order();
     }
@@ -52,8 +52,8 @@ public final class ShuffleWiring {
   }
 
   /** A collector or a sorter that the user names wins. */
-  private boolean collects() {
-    return hasParts
+  private boolean usesCollector() {
+    return hasClasses
         && !HadoopKeys.isSetByUser(conf, MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR)
         && !HadoopKeys.isSetByUser(conf, MRJobConfig.MAP_SORT_CLASS);
   }
@@ -61,7 +61,7 @@ public final class ShuffleWiring {
   private void order() {
     // The partitioner compares keys while Hadoop's spill thread sorts, and a user's comparator may
     // keep shared state. A buffer that spills only when it is full makes the two take turns.
-    if (!collects()
+    if (!usesCollector()
         && !Stream.of(
                 shuffle.plainKey ? null : shuffle.key,
                 shuffle.sortComparator,
@@ -89,7 +89,7 @@ public final class ShuffleWiring {
     }
     job.setMapOutputKeyClass(Encoded.Key.class);
     job.setSortComparatorClass(EncodedKeyComparator.class);
-    // Keys whose bytes differ may yet be one key.
+    // Keys with unequal bytes can share a reduce group.
     if (shuffle.ordersValues()
         || shuffle.groupingComparator != null
         || (!shuffle.isPlainSort() && DataType.of(shuffle.key).get().holds(Kind.DECIMAL))) {
@@ -103,10 +103,10 @@ public final class ShuffleWiring {
   /** Writes the rest, for a job that does shuffle. */
   public void connect() {
     job.setNumReduceTasks(reducers);
-    if (collects()) {
+    if (usesCollector()) {
       conf.set(MRJobConfig.MAP_OUTPUT_COLLECTOR_CLASS_ATTR, Collector.class.getName());
     }
-    if (hasParts) {
+    if (hasClasses) {
       HadoopKeys.suggest(conf, MRConfig.SHUFFLE_CONSUMER_PLUGIN, OrderedShuffle.class.getName());
     }
     HadoopKeys.suggest(conf, MRJobConfig.IO_SORT_FACTOR, Long.toString(runsAtOnce()));
@@ -117,10 +117,7 @@ public final class ShuffleWiring {
     }
   }
 
-  /**
-   * Each run in a merge is an open file with its buffers, which together may take a tenth of the
-   * heap.
-   */
+  /** The merge factor at which the open runs' buffers take a tenth of the heap. */
   private long runsAtOnce() {
     long heap =
         Math.min(placement.taskHeap(TaskType.MAP).bytes, placement.taskHeap(TaskType.REDUCE).bytes);

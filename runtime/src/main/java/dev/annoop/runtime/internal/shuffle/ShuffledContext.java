@@ -8,9 +8,7 @@ import org.apache.hadoop.mapreduce.StatusReporter;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.task.ReduceContextImpl;
 
-/**
- * A reducer's context on the records of Annoop's own shuffle. All else goes to Hadoop's context.
- */
+/** A reducer's context that reads from Annoop's shuffle, and writes to Hadoop's context. */
 final class ShuffledContext extends ReduceContextImpl<Object, Object, Object, Object> {
   private final ReduceContext<Object, Object, Object, Object> task;
 

@@ -175,7 +175,7 @@ final class Spills {
     Progress phase = task.getSortPhase();
     phase.addPhases(partitions);
 
-    // Sorted values are held until their key ends, which only a spill's size bounds.
+    // With @SortValues, combining buffers a whole group, so only spills combine.
     boolean combines =
         combiner != null
             && keysRepeat

@@ -15,9 +15,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Writes a step's records for later steps: encoded as in the shuffle, in a file that can be cut.
- */
+/** Writes a step's records for later steps, encoded, to a splittable SequenceFile. */
 final class StepOutputFormat extends SequenceFileOutputFormat<Object, Object> {
   @Override
   public RecordWriter<Object, Object> getRecordWriter(TaskAttemptContext task) throws IOException {

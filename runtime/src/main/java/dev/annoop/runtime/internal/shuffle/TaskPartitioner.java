@@ -9,13 +9,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Stands in where Hadoop could not call the job's partitioner: it is of the older API, or the
- * records are encoded.
- */
+/** Adapts the job's partitioner, if it is of the older API or the records are encoded. */
 final class TaskPartitioner extends Partitioner<Object, Object> implements Configurable {
   private Configuration conf;
-  private @Nullable Object own;
+  private @Nullable Object userPartitioner;
   private boolean byBytes;
 
   @Override
@@ -23,7 +20,7 @@ final class TaskPartitioner extends Partitioner<Object, Object> implements Confi
     conf = configuration;
     ShuffleSpec shuffle = JobRuntime.planOf(conf).spec.shuffle;
     byBytes = shuffle.hashesBytes();
-    own =
+    userPartitioner =
         shuffle.partitioner == null
             ? null
             : Classes.instance(shuffle.partitioner.getName(), Classes.jobConf(conf));
@@ -41,14 +38,14 @@ final class TaskPartitioner extends Partitioner<Object, Object> implements Confi
     }
     Object key = Encoded.unwrap(encodedKey);
     Object value = Encoded.unwrap(encodedValue);
-    if (own == null) {
+    if (userPartitioner == null) {
       return (Objects.hashCode(key) & Integer.MAX_VALUE) % parts;
     }
-    return own instanceof Partitioner
-        ? Classes.<Partitioner<@Nullable Object, @Nullable Object>>erased(own)
+    return userPartitioner instanceof Partitioner
+        ? Classes.<Partitioner<@Nullable Object, @Nullable Object>>erased(userPartitioner)
             .getPartition(key, value, parts)
         : Classes.<org.apache.hadoop.mapred.Partitioner<@Nullable Object, @Nullable Object>>erased(
-                own)
+                userPartitioner)
             .getPartition(key, value, parts);
   }
 }

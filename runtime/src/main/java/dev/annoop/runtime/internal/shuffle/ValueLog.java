@@ -29,9 +29,7 @@ final class ValueLog {
     return starts[value + 1] - starts[value];
   }
 
-  /**
-   * Reads these values. The processor fetches for all at once what it would wait for one by one.
-   */
+  /** Prefetches these values, so that their cache misses overlap. */
   void prefetch(int[] indexes, int from, int to) {
     int sum = 0;
     for (int i = from; i < to; i++) {

@@ -16,10 +16,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The members of an archive, streamed one after another. Nothing is unpacked, and no name becomes a
- * file's.
- */
+/** Streams an archive's members one after another. Nothing is written to the disk. */
 abstract class Archive implements Closeable {
   /** What remembering one member's name takes, with room to spare. */
   private static final long HEAP_PER_MEMBER = 256;
@@ -50,9 +47,7 @@ abstract class Archive implements Closeable {
   private final byte[] scrap = new byte[8192];
   private @Nullable IOException damage;
 
-  /**
-   * The stored bytes that the library may still take in one call, in which it keeps all of them.
-   */
+  /** How many more stored bytes the library may buffer in the current call. */
   private long allowance;
 
   final InputStream source;
@@ -111,9 +106,7 @@ abstract class Archive implements Closeable {
     }
   }
 
-  /**
-   * Unpacked, a later member would replace an earlier one of its name, which has already been read.
-   */
+  /** Refuses a repeated name, since unpacking would keep only the later member. */
   private void remember(Member member) throws IOException {
     if (!names.add(
         identity(member)

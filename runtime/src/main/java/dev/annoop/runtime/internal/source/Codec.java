@@ -11,10 +11,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How one file is compressed: by a codec that Annoop reads itself, or by one of Hadoop's or the
- * user's.
- */
+/** The codec of one file: one that is built in, one of Hadoop's, or the user's. */
 public final class Codec {
   /** As the file's name has it, in any case. */
   final String suffix;
@@ -49,9 +46,7 @@ public final class Codec {
     return builtIn == null;
   }
 
-  /**
-   * Decompresses a whole file, and fails with an {@code IOException} if it is damaged or cut short.
-   */
+  /** Decompresses a whole file. Damage or truncation gives an {@code IOException}. */
   public InputStream open(InputStream in) throws IOException {
     try {
       return new Guarded(

@@ -105,9 +105,7 @@ public final class Codecs {
     return bySuffix.getClass().getName();
   }
 
-  /**
-   * Refuses a codec whose library tasks will lack. A cluster's tasks may have more than the client.
-   */
+  /** Refuses a codec whose library is missing. A cluster's tasks cannot be checked here. */
   public void checkUsable(CompressionCodec codec, String purpose) throws Refusal {
     Throwable missing = tasksRunHere && working.add(codec) ? missingLibrary(codec) : null;
     if (missing != null) {

@@ -13,9 +13,7 @@ import org.apache.hadoop.fs.PathFilter;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rules that choose which listed files a job reads. Only the client lists, so tasks get few.
- */
+/** Chooses which listed files a job reads. Tasks do not list, so most of it is transient. */
 public final class FileFilter extends Copyable<FileFilter> implements Serializable {
   private static final long serialVersionUID = 1L;
 

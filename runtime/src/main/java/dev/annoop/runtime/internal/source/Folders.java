@@ -184,9 +184,7 @@ final class Folders implements Closeable {
     return fs instanceof ViewFileSystem || isHdfs(fs) ? Internals.mounts(fs) : null;
   }
 
-  /**
-   * The file system of a resolved path, taken from the view so that it acts as the submitting user.
-   */
+  /** The mounted file system of a resolved path, which acts as the submitting user. */
   private static FileSystem fileSystem(FileSystem fs, Path resolved) {
     FileSystem[] mounted = mounts(fs);
     URI uri = resolved.toUri();

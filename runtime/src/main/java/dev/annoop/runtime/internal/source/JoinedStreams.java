@@ -4,10 +4,7 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 
-/**
- * Compressed streams one after another, and perhaps the zeros that a tape or a block device pads
- * them with.
- */
+/** Reads concatenated compressed streams, and skips any zero padding after each. */
 final class JoinedStreams extends BulkInputStream {
   /** Opens one stream, which must leave the bytes after its end unread. */
   interface Opener {

@@ -11,14 +11,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.apache.hadoop.io.WritableComparator;
 
-/**
- * Finds the records in a stream of bytes. One scanner, and one buffer, serves all of a task's
- * files.
- */
+/** Finds the records in a stream of bytes. One buffer serves all of a task's files. */
 public final class LineScanner {
-  /**
-   * A line is in the heap several times: here, as a {@code Text}, and in the mapper and its output.
-   */
+  /** A line is copied several times: here, to a {@code Text}, in the mapper and on output. */
   private static final int HEAP_SHARES = 8;
 
   private final byte[] delimiter;
@@ -94,9 +89,7 @@ public final class LineScanner {
     return next > start;
   }
 
-  /**
-   * Extends the record up to its end, and returns the length of that end; 0 if the stream ran out.
-   */
+  /** Scans to the line's end, and returns the length of its terminator, or 0 if it has none. */
   private int findLineEnd() throws IOException {
     while (true) {
       byte[] bytes = buffer;

@@ -86,10 +86,7 @@ public final class Listing {
     return listing;
   }
 
-  /**
-   * The files that a job would read from a path: for each full path, its {@link
-   * Piece#partitionPath}.
-   */
+  /** The {@link Piece#partitionPath} of each file below a path, by its full path. */
   public static Map<String, String> filesOf(Path path, boolean bareFiles, Configuration conf)
       throws IOException {
     FileFilter all = new FileFilter();
@@ -101,18 +98,13 @@ public final class Listing {
     return found;
   }
 
-  /**
-   * Refuses an output that is a table with a log, lies in one, or holds one among these relative
-   * paths.
-   */
+  /** Refuses an output that is in a managed table, or that holds one among these paths. */
   public static void checkUnmanaged(Path output, Collection<String> content, Configuration conf)
       throws IOException {
     ManagedTables.checkOutput(output, content, conf);
   }
 
-  /**
-   * Refuses an argument that names nothing, or that is not apart from the output. Enters no folder.
-   */
+  /** Refuses an argument that is missing or overlaps the output. Lists no folder. */
   public static void checkRoots(Configuration conf, List<String> arguments, Path output)
       throws IOException {
     Listing listing = new Listing(conf, new FileFilter(), false, UserPaths.identity(output, conf));
@@ -263,9 +255,7 @@ public final class Listing {
     return wanted;
   }
 
-  /**
-   * Another job's output exists from the start of that job, and must not pass for an empty input.
-   */
+  /** Refuses an unfinished job's output folder, which would pass for an empty input. */
   private void checkFinished(List<ListedFile> children, String base) throws Refusal {
     for (ListedFile child : children) {
       if (child.folder

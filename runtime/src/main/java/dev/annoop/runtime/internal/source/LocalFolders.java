@@ -17,9 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Lists the local disk directly. Hadoop's own listing forks for each file and hides broken links.
- */
+/** Lists the local disk directly, since Hadoop forks for each file and hides broken links. */
 final class LocalFolders {
   private final long blockSize;
 

@@ -64,10 +64,7 @@ final class OwnedRecords extends BulkInputStream {
     in.close();
   }
 
-  /**
-   * Finds the first boundary past an offset, when it is shown every byte from {@link #watchFrom}
-   * on.
-   */
+  /** Finds the first record boundary past an offset, from the bytes after {@link #watchFrom}. */
   private final class Boundary {
     final long watchFrom;
     private final long offset;

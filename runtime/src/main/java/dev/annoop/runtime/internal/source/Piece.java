@@ -15,17 +15,12 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one mapper instance reads: a file, a chunk of one, a member of an archive, or a split that a
- * format made itself.
- */
+/** What one mapper reads: a file, a chunk of one, an archive's member or a format's split. */
 public final class Piece {
   /** The {@link #granularity} of a piece that can only be read from start to end. */
   public static final int UNSPLITTABLE = Integer.MAX_VALUE;
 
-  /**
-   * The {@link #granularity} of a chunk that can only be read whole, though its file can be cut.
-   */
+  /** The {@link #granularity} of a splittable file whose chunks can only be read whole. */
   public static final int WHOLE_CHUNKS = UNSPLITTABLE - 1;
 
   /** What opening a file costs, as bytes that could have been mapped in that time. */
@@ -129,9 +124,7 @@ public final class Piece {
     return piece;
   }
 
-  /**
-   * A range of the same file. With {@code continues}, it goes to the mapper of the piece before.
-   */
+  /** A range of the same file for the sampler. It may continue the piece before. */
   public Piece range(long from, long count, boolean continues) {
     Piece piece = new Piece(path, from, count, fileLength);
     piece.input = input;

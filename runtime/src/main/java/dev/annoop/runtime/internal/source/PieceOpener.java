@@ -60,6 +60,7 @@ final class PieceOpener {
       Configuration seen = task == null ? conf : task.getConfiguration();
       seen.set(MRJobConfig.MAP_INPUT_FILE, piece.path);
       seen.setLong(MRJobConfig.MAP_INPUT_START, file.getStart());
+      // Despite its name, this key holds the length.
       seen.setLong(MRJobConfig.MAP_INPUT_PATH, file.getLength());
     }
     records.open(piece, split, task);

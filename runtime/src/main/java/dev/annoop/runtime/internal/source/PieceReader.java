@@ -24,10 +24,7 @@ public interface PieceReader {
     return "";
   }
 
-  /**
-   * False for a reader that opens its files itself. Only such a one has a progress, and something
-   * to close.
-   */
+  /** False for a reader that opens its files itself, and so reports its own progress. */
   default boolean readsBytes() {
     return true;
   }
@@ -37,8 +34,8 @@ public interface PieceReader {
     return 0;
   }
 
-  /** How many lines of the piece so far were no records. */
-  default long passedOver() {
+  /** Counts the lines of the piece that were ignored so far. */
+  default long ignoredLines() {
     return 0;
   }
 

@@ -16,9 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Fetches the next small pieces from remote file systems while the mapper works, in bounded memory.
- */
+/** Prefetches small remote pieces while the mapper works, in bounded memory. */
 final class ReadAhead implements Closeable {
   private static final long LARGEST_PIECE = Sizes.MB;
   private static final long MOST_BYTES = 16 * Sizes.MB;

@@ -11,14 +11,9 @@ import java.io.OutputStream;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * What one map task passes over. It stops the task as soon as the job is sure to be past a limit.
- */
+/** Counts and lists what a map task skips, and fails it once the job must pass a limit. */
 public final class Skips implements Closeable {
-  /**
-   * A share is known only at the end, unless the bad part of the input is already this many times
-   * too large.
-   */
+  /** A percentage is checked before the job's end only once it is exceeded this many times. */
   private static final int FAR = 10;
 
   private static final int FEWEST_FOR_FAR = 1000;

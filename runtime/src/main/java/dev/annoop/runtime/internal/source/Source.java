@@ -11,9 +11,7 @@ import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
 import org.jspecify.annotations.Nullable;
 
-/**
- * How an input's files become records. Each kind of source is one subclass, and tasks get a copy.
- */
+/** Turns an input's files into records. Each kind is one subclass, and tasks get a copy. */
 public abstract class Source extends Copyable<Source> implements Serializable {
   private static final long serialVersionUID = 1L;
 

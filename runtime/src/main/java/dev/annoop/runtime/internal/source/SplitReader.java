@@ -39,7 +39,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
   private long costDone;
   private long bytesDone;
   private boolean reading;
-  private long passedOver;
+  private long ignoredLines;
 
   public SplitReader(
       InputSpec input, Heap heap, Configuration conf, List<Piece> pieces, Skips skips)
@@ -55,7 +55,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
   }
 
   @Override
-  public void initialize(InputSplit group, TaskAttemptContext task) {
+  public void initialize(InputSplit split, TaskAttemptContext task) {
     opener.task = task;
   }
 
@@ -64,9 +64,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
     return input.combined || pieces.stream().anyMatch(Piece::isArchive);
   }
 
-  /**
-   * Moves to the next file or chunk, passing over any piece that only continues the current one.
-   */
+  /** Moves to the next file or chunk, past any piece that only continues the current one. */
   public boolean nextPiece() throws IOException, InterruptedException {
     do {
       if (!advance()) {
@@ -137,7 +135,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
   public boolean nextKeyValue() throws IOException, InterruptedException {
     do {
       try {
-        reading = reading && nextFitRecord();
+        reading = reading && nextValidRecord();
       } catch (IOException | RuntimeException e) {
         throw unreadable(e);
       }
@@ -145,12 +143,12 @@ public final class SplitReader extends RecordReader<Object, Object> {
     return reading;
   }
 
-  private boolean nextFitRecord() throws IOException, InterruptedException {
+  private boolean nextValidRecord() throws IOException, InterruptedException {
     while (true) {
       try {
         boolean more = records.next();
         skips.counts.records += more ? 1 : 0;
-        passedOver += more ? 0 : records.passedOver();
+        ignoredLines += more ? 0 : records.ignoredLines();
         return more;
       } catch (MalformedRecord e) {
         skips.counts.records++;
@@ -170,7 +168,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
         piece().path,
         place.isEmpty() ? "record" : place,
         reason,
-        bytesDone + (long) (part() * listed().length));
+        bytesDone + (long) (pieceProgress() * listed().length));
   }
 
   private TaskFailure unreadable(Exception cause) {
@@ -181,9 +179,9 @@ public final class SplitReader extends RecordReader<Object, Object> {
     return new TaskFailure(where, file(), cause);
   }
 
-  /** How many lines were no rows, in the pieces that have been read to their end. */
-  public long passedOver() {
-    return passedOver;
+  /** Counts the ignored lines in the pieces that have been read to their end. */
+  public long ignoredLines() {
+    return ignoredLines;
   }
 
   /** The current file, chunk or member. */
@@ -246,17 +244,17 @@ public final class SplitReader extends RecordReader<Object, Object> {
 
   @Override
   public float getProgress() throws IOException, InterruptedException {
-    return index < 0 ? 0 : (float) ((costDone + part() * listed().cost()) / totalCost);
+    return index < 0 ? 0 : (float) ((costDone + pieceProgress() * listed().cost()) / totalCost);
   }
 
   /** How much of the listed piece has been read. */
-  private double part() throws IOException, InterruptedException {
-    float part =
+  private double pieceProgress() throws IOException, InterruptedException {
+    float pieceProgress =
         members != null
             ? bytes.progress()
             : !reading ? 1 : records.readsBytes() ? bytes.progress() : records.progress();
     // Written so that a reader's NaN counts as 0.
-    return part > 0 ? Math.min(1, part) : 0;
+    return pieceProgress > 0 ? Math.min(1, pieceProgress) : 0;
   }
 
   @Override

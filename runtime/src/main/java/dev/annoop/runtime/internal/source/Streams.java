@@ -20,10 +20,7 @@ public final class Streams {
     return length;
   }
 
-  /**
-   * All of the stream, or null if it is longer than the limit. Of the expected length, it is not
-   * copied.
-   */
+  /** Reads all of the stream, or returns null if it is longer than the limit. */
   public static byte @Nullable [] readAll(InputStream in, long expected, long limit)
       throws IOException {
     byte[] content = new byte[(int) Math.min(expected, limit)];

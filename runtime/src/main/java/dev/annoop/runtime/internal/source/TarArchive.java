@@ -10,10 +10,7 @@ import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A tar archive, or several joined. The library alone would take a cut or a zeroed header for the
- * end.
- */
+/** Reads joined tar archives. The library would take truncation or zeros for the end. */
 final class TarArchive extends Archive {
   private static final int RECORD = 512;
 

@@ -15,9 +15,7 @@ import java.util.Arrays;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.WritableComparator;
 
-/**
- * Decodes a job's text strictly, and says what to do about bytes that do not fit. One per thread.
- */
+/** Decodes text strictly, with advice on bytes that do not fit. Not thread-safe. */
 public final class TextEncoding {
   private static final String RAW = "raw";
   private static final byte[] UTF_8_BOM = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};

@@ -21,10 +21,7 @@ final class FileConfiguration extends JobConf {
   private final ClassLoader loader;
   private boolean cleared;
 
-  /**
-   * Few mappers read what is set for each file, and setting it costs as much as reading a small
-   * one.
-   */
+  /** The per-file keys are set only when read, since setting costs as much as a small file. */
   private final Map<String, Object> postponed = new HashMap<>();
 
   FileConfiguration(Configuration task) {

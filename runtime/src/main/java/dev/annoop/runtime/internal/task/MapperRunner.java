@@ -21,9 +21,7 @@ import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gives each piece a new mapper that sees it as its whole task, or gives one mapper all of them.
- */
+/** Runs a new mapper for each piece, as if it were a task, or one mapper for all pieces. */
 final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
   private final MapContext<Object, Object, Object, Object> task;
   private final SplitReader reader;
@@ -173,7 +171,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
       return inRecord;
     }
 
-    /** Hadoop works out the task's progress for each record that goes through it, so few do. */
+    /** Hadoop's reader computes progress for each record, so most records bypass it. */
     private boolean nextRecord() throws IOException, InterruptedException {
       task.progress();
       if (++calls < 1024 || calls % 256 == 0) {

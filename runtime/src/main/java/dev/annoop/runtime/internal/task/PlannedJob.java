@@ -13,9 +13,7 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
-/**
- * A job that carries its splits. Hadoop passes the job itself to its format when it asks for them.
- */
+/** A job that carries its splits, which its input format then hands to Hadoop. */
 final class PlannedJob extends Job {
   private final List<CombinedSplit> splits;
 
@@ -36,10 +34,10 @@ final class PlannedJob extends Job {
     @Override
     public RecordReader<Object, Object> createRecordReader(
         InputSplit split, TaskAttemptContext context) throws IOException {
-      CombinedSplit group = (CombinedSplit) split;
+      CombinedSplit combined = (CombinedSplit) split;
       TaskRuntime task = TaskRuntime.start(context);
-      task.maps(group.input());
-      return group.open(task.input(), task.heap(), context.getConfiguration(), task.skips);
+      task.setInput(combined.input());
+      return combined.open(task.input(), task.heap(), context.getConfiguration(), task.skips);
     }
   }
 }

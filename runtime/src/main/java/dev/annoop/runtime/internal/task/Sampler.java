@@ -25,10 +25,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.NullOutputFormat;
 
-/**
- * The client's side of sampling: the splits of the small job that does it, and the points from its
- * keys.
- */
+/** Plans the sampling job on the client, and chooses split points from its keys. */
 public final class Sampler {
   private static final long INPUT_PER_TASK = 1024 * Sizes.MB;
   private static final int PIECES_PER_TASK = 100_000;

@@ -22,9 +22,7 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
-/**
- * A task of the sampling job: runs the user's mapper on a sample of its pieces, and saves the keys.
- */
+/** Runs the user's mapper on a sample of a task's pieces, and saves the keys. */
 final class SamplerMapper extends Mapper<Object, Object, Object, Object> {
   static final String FILE_PREFIX = "annoop-sample-";
 
@@ -48,12 +46,12 @@ final class SamplerMapper extends Mapper<Object, Object, Object, Object> {
   /** Widens the windows until the mapper has emitted enough keys, or the budget is spent. */
   static KeySample sample(MapContext<?, ?, ?, ?> task, TaskRuntime runtime)
       throws IOException, InterruptedException {
-    CombinedSplit group = (CombinedSplit) task.getInputSplit();
-    runtime.maps(group.input());
+    CombinedSplit combined = (CombinedSplit) task.getInputSplit();
+    runtime.setInput(combined.input());
     SampleSize size =
         new SampleSize(runtime.plan.spec.shuffle, runtime.plan.reducers, runtime.plan.inputBytes);
     double wanted =
-        Math.max(1, size.keys * (double) group.getLength() / Math.max(1, size.inputBytes));
+        Math.max(1, size.keys * (double) combined.getLength() / Math.max(1, size.inputBytes));
     // More than its share, in case the other tasks find few.
     int capacity = (int) Math.min(size.keys, 4 * wanted + 100);
     long seed = 0x9E3779B97F4A7C15L * (task.getTaskAttemptID().getTaskID().getId() + 1);
@@ -63,7 +61,7 @@ final class SamplerMapper extends Mapper<Object, Object, Object, Object> {
     KeySample sample = new KeySample(capacity, seed);
     long bytesRead = -1;
     while (true) {
-      SamplePlan plan = new SamplePlan(group.pieces(), size.stratum, window, mayJump, seed);
+      SamplePlan plan = new SamplePlan(combined.pieces(), size.stratum, window, mayJump, seed);
       if (plan.bytes > bytesRead * 1.1) {
         sample = new KeySample(capacity, seed);
         try {

@@ -26,7 +26,7 @@ final class TaskMapper extends Mapper<Object, Object, Object, Object> {
     } catch (TaskFailure e) {
       throw task.report(e);
     }
-    count(context, CounterNames.LINES_PASSED_OVER, split.reader().passedOver(), false);
+    count(context, CounterNames.LINES_PASSED_OVER, split.reader().ignoredLines(), false);
     count(context, CounterNames.SKIPPED_FILES, task.skips.badFiles(), task.input().skips());
     count(context, CounterNames.SKIPPED_RECORDS, task.skips.badRecords(), task.input().skips());
     context.getCounter(FileInputFormatCounter.BYTES_READ).increment(split.getLength());

@@ -48,12 +48,12 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
   }
 
   @Override
-  public final void run(Reducer<Object, Object, Object, Object>.Context hadoops)
+  public final void run(Reducer<Object, Object, Object, Object>.Context hadoopContext)
       throws IOException, InterruptedException {
-    Configuration conf = hadoops.getConfiguration();
+    Configuration conf = hadoopContext.getConfiguration();
     TaskRuntime task = TaskRuntime.of(conf);
     ReduceContext<Object, Object, Object, Object> context =
-        task.shuffled == null ? hadoops : task.shuffled.context(hadoops);
+        task.shuffled == null ? hadoopContext : task.shuffled.context(hadoopContext);
     Class<?> type = type(task.plan.spec.shuffle);
     boolean reducing = task.attempt.getTaskType() == TaskType.REDUCE;
     InputSpec lead = task.plan.spec.leadInput();
@@ -62,7 +62,7 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
       new SkipLists(requireNonNull(task.plan.destination), conf).checkLimits(lead);
     }
     try {
-      start(hadoops, task);
+      start(hadoopContext, task);
       ShuffleSpec shuffle = task.plan.spec.shuffle;
       CombinerOutput combinerOutput = output(context, shuffle);
       GroupKeys keys = groupsUnequalKeys(shuffle) ? new GroupKeys(context) : null;

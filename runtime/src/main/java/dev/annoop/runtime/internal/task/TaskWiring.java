@@ -35,7 +35,7 @@ public final class TaskWiring {
     output.dropNamedOutputs(Sampler.NoRecords.class);
   }
 
-  public static void real(Job job, ShuffleSpec shuffle, boolean byRange) {
+  public static void mainJob(Job job, ShuffleSpec shuffle, boolean byRange) {
     job.setMapperClass(TaskMapper.class);
     job.setReducerClass(TaskReducer.class);
     if (shuffle.combiner != null) {

@@ -122,7 +122,7 @@ public final class AvroRows implements FileFormat {
   }
 
   @Override
-  public RowWriter write(
+  public RowWriter writer(
       OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException {
     AvroEncoding encoding = new AvroEncoding(row);

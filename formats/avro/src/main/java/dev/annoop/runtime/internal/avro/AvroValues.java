@@ -89,7 +89,7 @@ final class AvroValues {
 
     private void read(Schema column, Converter converter, Decoder in) throws IOException {
       Schema type = column.isUnion() ? column.getTypes().get(in.readIndex()) : column;
-      if (converter.type.kind.isWhole()
+      if (converter.type.kind.isIntegral()
           && (type.getType() == Schema.Type.LONG || type.getType() == Schema.Type.INT)
           && !type.hasProps()) {
         converter.setLong(in.readLong());

@@ -104,7 +104,7 @@ public final class ParquetRows implements FileFormat {
   }
 
   @Override
-  public RowWriter write(
+  public RowWriter writer(
       OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException {
     return new ParquetSink(out, row, codec(codec == null ? "snappy" : codec), heap);

@@ -15,11 +15,11 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
 /**
- * What the text formats share: a part file, compressed if the job says so. It is not itself a
- * {@code FileOutputFormat}, because Hadoop sums file system statistics around every record of
- * those.
+ * The base of Annoop's output formats, which write a part file, compressed if the job says so. It
+ * is not itself a {@code FileOutputFormat}, because Hadoop sums file system statistics around every
+ * record of those.
  */
-public abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
+public abstract class PartFileFormat<K, V> extends OutputFormat<K, V> {
 
   private final FileOutputFormat<K, V> files = new TextOutputFormat<>();
 
@@ -48,7 +48,7 @@ public abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
   }
 
   /** Writes the bytes of {@code TextOutputFormat}, faster. */
-  static final class Plain extends TextFileFormat<Object, Object> {
+  static final class Plain extends PartFileFormat<Object, Object> {
     @Override
     protected RecordWriter<Object, Object> writer(
         PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
@@ -57,7 +57,7 @@ public abstract class TextFileFormat<K, V> extends OutputFormat<K, V> {
   }
 
   /** Delimited text for named outputs, whose columns are not those of the job's header. */
-  static final class Headerless extends TextFileFormat<Object, Object> {
+  static final class Headerless extends PartFileFormat<Object, Object> {
     @Override
     protected RecordWriter<Object, Object> writer(
         PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
