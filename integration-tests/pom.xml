@@ -152,9 +152,9 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
-          <argLine>--add-opens java.base/java.lang=ALL-UNNAMED</argLine>
+          <argLine>${argLine} --add-opens java.base/java.lang=ALL-UNNAMED</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
-          <!-- Each fork has a cluster, and spends much of its time waiting for it. -->
+          <!-- Each fork has a cluster of its own. -->
           <forkCount>${forks}</forkCount>
           <!-- The tests share a cluster, and the default order differs from disk to disk. -->
           <runOrder>alphabetical</runOrder>

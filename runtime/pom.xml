@@ -222,7 +222,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- SplitPlanningTest plans a million files in this heap. -->
-          <argLine>-Xmx1g -XX:ActiveProcessorCount=2</argLine>
+          <argLine>${argLine} -Xmx1g -XX:ActiveProcessorCount=2</argLine>
         </configuration>
       </plugin>
     </plugins>

@@ -29,13 +29,11 @@ public final class Project {
   public static Command run(
       Path jar, Path folder, Map<String, String> environment, Object... arguments)
       throws IOException {
+    Map<String, String> all = withMaven(environment);
+    // These runs are too short to repay the optimising compiler.
+    all.merge("HADOOP_OPTS", "-XX:TieredStopAtLevel=1", (own, quick) -> quick + " " + own);
     return new Command(
-        folder,
-        withMaven(environment),
-        ROOT.resolve("example-jobs/run"),
-        "--jar",
-        jar,
-        Arrays.asList(arguments));
+        folder, all, ROOT.resolve("example-jobs/run"), "--jar", jar, Arrays.asList(arguments));
   }
 
   /** Adds the Maven of this build to the path, for the script to fetch Hadoop with. */

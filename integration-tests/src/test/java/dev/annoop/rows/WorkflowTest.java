@@ -219,7 +219,10 @@ class WorkflowTest {
       throws IOException {
     Project.write(dir.resolve("in/a"), input);
     Project.write(dir.resolve("out/part-r-00000"), "earlier");
-    Path temp = Path.of(System.getProperty("java.io.tmpdir"));
+    // A folder of its own, since other JVMs run tests too.
+    Path temp = Path.of("target/workflow-scratch").toAbsolutePath();
+    temp.toFile().mkdirs();
+    String usual = System.setProperty("java.io.tmpdir", temp.toString());
     List<String> before = List.of(temp.toFile().list());
     JobException failure =
         catchThrowableOfType(
@@ -228,6 +231,7 @@ class WorkflowTest {
                 driver.execute(
                     Stream.concat(Stream.of(options), Stream.of(dir + "/in", dir + "/out"))
                         .toArray(String[]::new)));
+    System.setProperty("java.io.tmpdir", usual);
     assertThat(dir.resolve("out").toFile().list()).containsExactly("part-r-00000");
     assertThat(temp.toFile().list())
         .noneMatch(name -> name.startsWith("annoop-") && !before.contains(name));

@@ -20,6 +20,7 @@ class RowsFromAJarTest {
     assertThat(build.generated().get("app/OrderAnnoopCodec.java"))
         .contains("field(\"items\", List.class, Priced.class)");
     assertThat(build.generated().get("dev/annoop/processor/library/PricedAnnoopCodec.java"))
-        .contains("field(\"price\", BigDecimal.class).name(\"unit price\").scale(2).descending()");
+        .contains(
+            "field(\"price\", BigDecimal.class).descending(true).name(\"unit price\").scale(2)");
   }
 }

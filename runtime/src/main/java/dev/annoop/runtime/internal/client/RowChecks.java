@@ -7,6 +7,7 @@ import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
@@ -67,7 +68,9 @@ final class RowChecks {
     }
     layout(output.rows);
     checkPartitions(DataType.ofRow(output.rows.type), output.partitionBy);
-    checkWritable(DataType.ofRow(output.rows.type), output.rows.format);
+    PartitionFolders folders = PartitionFolders.of(output);
+    checkWritable(
+        folders == null ? DataType.ofRow(output.value) : folders.stored(), output.rows.format);
   }
 
   private static void checkPartitions(DataType row, List<String> fields) throws Refusal {
