@@ -70,6 +70,6 @@ final class LineSource extends Source {
 
   @Override
   protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) throws Refusal {
-    return new LineReader(this, bytes, heap);
+    return new LineRecords(this, bytes, heap);
   }
 }

@@ -14,7 +14,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
 /** Reads lines with the keys and values that Hadoop's text formats give, decoded strictly. */
-final class LineReader implements PieceReader {
+final class LineRecords implements PieceReader {
   private static final int OPENING = 64;
 
   private final LineSource input;
@@ -32,7 +32,7 @@ final class LineReader implements PieceReader {
   private boolean fromStart;
   private long lines;
 
-  LineReader(LineSource input, PieceBytes bytes, Heap heap) throws Refusal {
+  LineRecords(LineSource input, PieceBytes bytes, Heap heap) throws Refusal {
     this.encoding = TextEncoding.of(input.charset);
     this.input = input;
     this.bytes = bytes;
