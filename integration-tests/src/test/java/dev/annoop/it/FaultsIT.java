@@ -328,20 +328,14 @@ class FaultsIT {
   }
 
   @Test
-  void aDetachedMasterThatDiesWhileItCommitsIsExplainedByTheNextRun() throws Exception {
+  void aDetachedMasterThatDiesWhileItCommitsIsMendedByTheNextRun() throws Exception {
     masterDiesAt("rename .*/result/_SUCCESS", "--detach", "-Dmapreduce.am.max-attempts=1")
         .await()
         .succeeded();
     cluster.awaitIdle();
 
-    Command.Result next = start(home, "out", "--overwrite").await();
-    assertThat(next.exit()).isEqualTo(2);
     assertThat(cluster.list(home + "/out")).doesNotContain("_SUCCESS");
-    assertThat(
-            cluster.parts(
-                next.err().strip().replaceFirst(".*The earlier output is in (\\S+)\\..*", "$1")))
-        .containsExactly("earlier");
-    assertThat(next.err()).contains("moved to " + cluster.fs().getUri() + home + "/out");
+    start(home, "out", "--overwrite").await().succeeded();
     assertClean("out");
   }
 

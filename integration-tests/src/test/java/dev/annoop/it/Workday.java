@@ -183,7 +183,7 @@ final class Workday {
         .containsExactly(
             "_SUCCESS", "_rejects", "day=2027-01-01", "day=2027-01-02", "day=2027-01-03");
     assertThat(Project.parts(out.resolve("day=2027-01-01"))).containsExactly("earlier\n");
-    assertThat(Project.parts(out.resolve("_rejects"))).containsExactly("no hit\n");
+    assertThat(Project.parts(out.resolve("_rejects"))).containsExactly("no hit\n", "earlier\n");
     try (DuckDb duck = new DuckDb()) {
       assertThat(
               duck.run(
