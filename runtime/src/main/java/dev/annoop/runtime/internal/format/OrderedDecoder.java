@@ -55,7 +55,8 @@ public final class OrderedDecoder {
       position++;
       return null;
     }
-    return type.kind.decode(type, this);
+    Kind kind = type.kind;
+    return kind == Kind.STRING ? text() : kind == Kind.LONG ? integer() : kind.decode(type, this);
   }
 
   Object row(DataType type) {

@@ -100,7 +100,11 @@ public final class OrderedEncoder extends Bytes {
   private void write(DataType type, @Nullable Object value) {
     if (value == null) {
       write(NULL);
-
+    } else if (type.kind == Kind.STRING) {
+      // The commonest kinds skip the switch, which is too large to be inlined.
+      text((String) value);
+    } else if (type.kind == Kind.LONG) {
+      integer((Long) value);
     } else {
       type.kind.encode(type, value, this);
     }
