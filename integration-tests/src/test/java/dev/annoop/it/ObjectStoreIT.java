@@ -30,8 +30,8 @@ class ObjectStoreIT {
       int lines = CHUNKS * 16 * 1024;
       s3.write("/in/large", ("large" + " ".repeat(1018) + "\n").repeat(lines));
       count(s3, hadoop, "--dry-run", "--reducers=1");
-      // Eight of them look for a table's log in the folder above the input.
-      assertThat(s3.requests()).hasSizeBetween(1, 20);
+
+      assertThat(s3.requests()).hasSizeBetween(1, 12);
       count(s3, hadoop, "--reducers=1");
 
       assertThat(Project.parts(dir.resolve("out")).stream().flatMap(String::lines))

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DoubleWritable;
 import org.apache.hadoop.io.IntWritable;
@@ -287,5 +289,33 @@ class CollectorPropertyTest extends JobTest {
             .combiner(Twice.class)
             .reducer(Sum.class, Text.class, LongWritable.class),
         "-Dkey=Text");
+  }
+
+  @Test
+  void onAHadoopThatLacksAPrivateClassTheStockShuffleRuns() throws IOException {
+    write("in/a", "1 500 20");
+    JobSpec spec =
+        JobSpec.named("test")
+            .mapper(Generate.class, String.class, LongWritable.class)
+            .reducer(Sum.class, String.class, LongWritable.class);
+    driver(spec).execute(args("-Dkey=String", "@/in", "@/ours"));
+    Configuration lacking = new Configuration();
+    lacking.setClassLoader(
+        new ClassLoader(getClass().getClassLoader()) {
+          @Override
+          protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (name.endsWith(".MergeManager")) {
+              throw new ClassNotFoundException(name);
+            }
+            return super.loadClass(name, resolve);
+          }
+        });
+    JobDriver driver = driver(spec);
+    driver.setConf(lacking);
+
+    JobResult stock = driver.execute(args("-Dkey=String", "@/in", "@/stock"));
+
+    assertThat(stock.counter("Collector", "org")).isEqualTo(1);
+    assertThat(parts("stock")).isEqualTo(parts("ours"));
   }
 }

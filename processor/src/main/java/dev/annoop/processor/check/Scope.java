@@ -50,7 +50,10 @@ class Scope {
         Arrays.stream(details)
             .map(detail -> detail instanceof TypeMirror type ? facts.shortName(type) : detail)
             .toArray();
-    Finding finding = problem.at(place, shown);
+    report(problem.at(place, shown));
+  }
+
+  final void report(Finding finding) {
     if (!findings.contains(finding)) {
       findings.add(finding);
     }

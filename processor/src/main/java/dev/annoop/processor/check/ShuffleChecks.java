@@ -1,7 +1,6 @@
 package dev.annoop.processor.check;
 
 import dev.annoop.internal.ShuffleRules;
-import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
@@ -83,9 +82,6 @@ final class ShuffleChecks {
   }
 
   private static void report(JobContext context, ShuffleRules.Fault fault, Place place) {
-    Finding finding = Problem.valueOf(fault.rule.name()).saying(place, fault.message);
-    if (!context.findings.contains(finding)) {
-      context.findings.add(finding);
-    }
+    context.report(Problem.valueOf(fault.rule.name()).saying(place, fault.message));
   }
 }

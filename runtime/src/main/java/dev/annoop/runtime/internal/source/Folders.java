@@ -73,13 +73,16 @@ final class Folders implements Closeable {
     return Optional.ofNullable(remote == null ? local.find(path) : find(remote, path));
   }
 
-  /** The same, for paths that the user need not be allowed to see. */
-  List<Optional<ListedFile>> findAllowed(List<String> paths) throws IOException {
+  /** The same for folders that are seldom there, and that the user need not be allowed to see. */
+  @SuppressWarnings("deprecation") // On S3, isDirectory costs one request where a status costs two.
+  List<Optional<ListedFile>> findFolders(List<String> paths) throws IOException {
     return each(
         paths,
         (remote, i) -> {
           try {
-            return findOne(remote, paths.get(i));
+            return remote != null && !isHdfs(remote) && !remote.isDirectory(new Path(paths.get(i)))
+                ? Optional.empty()
+                : findOne(remote, paths.get(i));
           } catch (IOException e) {
             if (!isForbidden(e)) {
               throw e;

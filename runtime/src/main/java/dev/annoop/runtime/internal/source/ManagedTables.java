@@ -127,7 +127,7 @@ final class ManagedTables {
   }
 
   private void probe(List<String> marks, Folders folders) throws IOException {
-    List<Optional<ListedFile>> found = folders.findAllowed(marks);
+    List<Optional<ListedFile>> found = folders.findFolders(marks);
     for (int i = 0; i < marks.size(); i++) {
       String root = parent(marks.get(i));
       try {
