@@ -78,7 +78,7 @@
       <artifactId>annoop-parquet</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <!-- On Hadoop's class path for both sides, so that the other suites unpack a small jar. -->
+    <!-- On Hadoop's class path for the stock driver. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-hadoop</artifactId>
@@ -95,6 +95,12 @@
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb_jdbc.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.2</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -128,12 +134,26 @@
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
+            <id>jobs</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/jobs.jar</outputFile>
-              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <excludes>
+                  <exclude>dev.annoop:annoop-parquet</exclude>
+                </excludes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <execution>
+            <id>parquet-jobs</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/parquet-jobs.jar</outputFile>
             </configuration>
           </execution>
         </executions>

@@ -1,6 +1,9 @@
 import org.apache.spark.sql.SparkSession;
 
-/** Runs each argument as a statement of Spark SQL, on every core, and prints the rows it gives. */
+/**
+ * Runs each argument as a statement of Spark SQL, on every core, and prints the rows it gives. After
+ * an argument that is a comment, it ends by printing the seconds since the last such one.
+ */
 public class Sql {
   public static void main(String[] statements) {
     SparkSession spark =
@@ -13,8 +16,16 @@ public class Sql {
             .config("spark.sql.shuffle.partitions", Runtime.getRuntime().availableProcessors())
             .config("spark.log.level", "ERROR")
             .getOrCreate();
+    long started = 0;
     for (String statement : statements) {
-      spark.sql(statement).collectAsList().forEach(System.out::println);
+      if (statement.startsWith("--")) {
+        started = System.nanoTime();
+      } else {
+        spark.sql(statement).collectAsList().forEach(System.out::println);
+      }
+    }
+    if (started != 0) {
+      System.out.println((System.nanoTime() - started) / 1e9);
     }
     spark.stop();
   }

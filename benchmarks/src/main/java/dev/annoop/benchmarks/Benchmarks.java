@@ -24,6 +24,8 @@ public final class Benchmarks {
     suites.put("archives", SmallFiles::inArchives);
     suites.put("latency", SmallFiles::withSlowOpens);
     suites.put("cluster", SmallFiles::onCluster);
+    suites.put("queries", Tpch::queries);
+    suites.put("conversions", Tpch::conversions);
     suites.put("words", Shuffling::words);
     suites.put("sessions", Shuffling::sessions);
     suites.put("join", Shuffling::join);

@@ -16,6 +16,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -24,7 +25,7 @@ final class Inputs {
   private static final long SPAN = 10_000_000_000L;
   private static final int[] STATUSES = {200, 200, 200, 200, 301, 404, 500};
 
-  private interface Maker {
+  interface Maker {
     void write(Path folder, Random random) throws IOException;
   }
 
@@ -163,16 +164,30 @@ final class Inputs {
     return made(
         "parquet-" + files,
         (folder, random) -> {
-          try (DuckDb duck = new DuckDb()) {
-            for (int n = 0; n < files; n++) {
-              duck.run(
-                  "COPY (SELECT (200 + hash(range) %% 4 * 100)::text AS status, md5(range::text) AS session, range AS time FROM range(%d, %d)) TO '%s/%d.parquet'"
-                      .formatted(50 * n, 50 * n + 50, folder, n));
-            }
-          } catch (java.sql.SQLException e) {
-            throw new IOException(e);
-          }
+          inDuckDb(
+              IntStream.range(0, files)
+                  .mapToObj(
+                      n ->
+                          "COPY (SELECT (200 + hash(range) %% 4 * 100)::text AS status, md5(range::text) AS session, range AS time FROM range(%d, %d)) TO '%s/%d.parquet'"
+                              .formatted(50 * n, 50 * n + 50, folder, n))
+                  .collect(joining(";")));
         });
+  }
+
+  /** A folder of Parquet files as one file with this suffix. */
+  static Path converted(Path parquet, String suffix) throws IOException {
+    return made(
+        parquet.getFileName() + "-" + suffix,
+        (folder, random) ->
+            inDuckDb("COPY (FROM '%s/*') TO '%s/all.%s'".formatted(parquet, folder, suffix)));
+  }
+
+  static List<String> inDuckDb(String sql) throws IOException {
+    try (DuckDb duck = new DuckDb()) {
+      return duck.run(sql);
+    } catch (java.sql.SQLException e) {
+      throw new IOException(e);
+    }
   }
 
   private static long key(String shape, Random random) {
@@ -219,7 +234,7 @@ final class Inputs {
     }
   }
 
-  private static Path made(String name, Maker maker) throws IOException {
+  static Path made(String name, Maker maker) throws IOException {
     Path folder = LocalRuns.TARGET.resolve("data").resolve(name);
     if (!Files.exists(folder)) {
       Path unfinished = Files.createDirectories(folder.resolveSibling(name + ".unfinished"));

@@ -17,6 +17,10 @@ import org.apache.hadoop.fs.FileUtil;
 final class LocalRuns {
   static final Path TARGET = Path.of("target").toAbsolutePath();
   static final Path JAR = TARGET.resolve("jobs.jar");
+
+  /** The same jobs with Parquet, which would make every other job unpack a large jar. */
+  static final Path PARQUET_JAR = TARGET.resolve("parquet-jobs.jar");
+
   static final String ANNOOP = Jobs.class.getName();
   static final String STOCK = StockDriver.class.getName();
 
@@ -28,10 +32,11 @@ final class LocalRuns {
 
   /** Runs with these arguments, and then the named output folder. */
   static Command start(String jvmOptions, String output, Object... arguments) throws IOException {
-    return start(Map.of("HADOOP_OPTS", jvmOptions), output, arguments);
+    return start(JAR, Map.of("HADOOP_OPTS", jvmOptions), output, arguments);
   }
 
-  static Command start(Map<String, String> environment, String output, Object... arguments)
+  static Command start(
+      Path jar, Map<String, String> environment, String output, Object... arguments)
       throws IOException {
     FileUtil.fullyDelete(output(output).toFile());
     return new Command(
@@ -39,7 +44,7 @@ final class LocalRuns {
         environment,
         TARGET.resolve("../../example-jobs/run"),
         "--jar",
-        JAR,
+        jar,
         Arrays.asList(arguments),
         output(output));
   }

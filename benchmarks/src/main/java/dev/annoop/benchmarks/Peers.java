@@ -10,15 +10,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A job as Spark and DuckDB run it, each in a process of its own, into the output of its name. */
 record Peers(String sparkView, String sparkQuery, String duckQuery) {
   static final List<String> NAMES = List.of("stock", "spark", "duckdb");
 
+  private static @Nullable Spark compiled;
+
+  static Spark spark() throws IOException, InterruptedException {
+    compiled =
+        compiled == null
+            ? new Spark(Files.createDirectories(LocalRuns.TARGET.resolve("spark")))
+            : compiled;
+    return compiled;
+  }
+
   /** Runs all four in turn, and prints their times. */
   void race(String what, Race.Entrant stock, Race.Entrant annoop)
       throws IOException, InterruptedException {
-    Spark spark = new Spark(Files.createDirectories(LocalRuns.TARGET.resolve("spark")));
+    Spark spark = spark();
     double[] seconds = Race.medians(stock, annoop, () -> start(spark), this::startDuckDb);
     Race.print(what, seconds[0], seconds[1]);
     System.out.printf(
@@ -51,7 +62,7 @@ record Peers(String sparkView, String sparkQuery, String duckQuery) {
     return spark.start(statements);
   }
 
-  private Command startDuckDb() throws IOException {
+  static Command startDuckDb(Object... statements) throws IOException {
     return new Command(
         LocalRuns.TARGET,
         Map.of(),
@@ -59,6 +70,11 @@ record Peers(String sparkView, String sparkQuery, String duckQuery) {
         "-cp",
         System.getProperty("java.class.path"),
         DuckDb.class.getName(),
+        List.of(statements));
+  }
+
+  private Command startDuckDb() throws IOException {
+    return startDuckDb(
         "COPY (%s) TO '%s' (FORMAT csv, DELIMITER '\t', HEADER false)"
             .formatted(
                 duckQuery, Files.createDirectories(LocalRuns.output("duckdb")).resolve("part-0")));

@@ -21,15 +21,21 @@ final class Race {
     double[][] seconds = new double[entrants.length][RUNS];
     for (int run = 0; run < RUNS; run++) {
       for (int i = 0; i < entrants.length; i++) {
-        Command command = entrants[i].start();
-        long started = System.nanoTime();
-        command.await().succeeded();
-        seconds[i][run] = (System.nanoTime() - started) / 1e9;
+        seconds[i][run] = seconds(entrants[i].start());
       }
     }
-    return Arrays.stream(seconds)
-        .mapToDouble(times -> Arrays.stream(times).sorted().toArray()[RUNS / 2])
-        .toArray();
+    return Arrays.stream(seconds).mapToDouble(Race::median).toArray();
+  }
+
+  /** Waits for a process that has just started. */
+  static double seconds(Command command) throws IOException, InterruptedException {
+    long started = System.nanoTime();
+    command.await().succeeded();
+    return (System.nanoTime() - started) / 1e9;
+  }
+
+  static double median(double[] times) {
+    return Arrays.stream(times).sorted().toArray()[times.length / 2];
   }
 
   static void print(String what, double stock, double annoop) {

@@ -36,13 +36,21 @@ final class RowReading {
         Race.medians(
             () ->
                 LocalRuns.start(
+                    LocalRuns.JAR,
                     libraries,
                     "stock",
                     LocalRuns.STOCK,
                     LocalRuns.stockScratch(),
                     "parquet",
                     files),
-            () -> LocalRuns.start(libraries, "annoop", LocalRuns.ANNOOP, "count-parquet", files));
+            () ->
+                LocalRuns.start(
+                    LocalRuns.PARQUET_JAR,
+                    Map.of(),
+                    "annoop",
+                    LocalRuns.ANNOOP,
+                    "count-parquet",
+                    files));
     LocalRuns.checkAgree("stock", "annoop");
     Race.print("5,000 Parquet files", seconds[0], seconds[1]);
   }

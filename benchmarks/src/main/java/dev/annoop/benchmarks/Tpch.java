@@ -1,0 +1,91 @@
+package dev.annoop.benchmarks;
+
+import java.io.IOException;
+import java.nio.file.Path;
+
+/** Queries and conversions on TPC-H's tables, against a warm Spark. */
+final class Tpch {
+  static final TpchTables TABLES =
+      new TpchTables(Double.parseDouble(System.getenv().getOrDefault("SCALE", "1")));
+  private static final String TWO = "--reducers=2";
+
+  private Tpch() {}
+
+  static void queries() throws IOException, InterruptedException {
+    Path items = TABLES.items();
+    new Contest("pricing-summary")
+        .of(items)
+        .query(
+            """
+            SELECT returnflag, linestatus, sum(quantity) AS quantity, sum(extendedprice) AS price,
+              sum(extendedprice * (1 - discount)) AS discounted,
+              sum(extendedprice * (1 - discount) * (1 + tax)) AS charge,
+              round(avg(quantity), 2) AS meanquantity, round(avg(extendedprice), 2) AS meanprice,
+              round(avg(discount), 2) AS meandiscount, count(*) AS lines
+            FROM t WHERE shipdate <= DATE '1998-09-02' GROUP BY 1, 2 ORDER BY 1, 2
+            """)
+        .to(
+            "csv",
+            "returnflag STRING, linestatus STRING, quantity DECIMAL(38,2), price DECIMAL(38,2),"
+                + " discounted DECIMAL(38,4), charge DECIMAL(38,6), meanquantity DOUBLE, meanprice"
+                + " DOUBLE, meandiscount DOUBLE, lines BIGINT")
+        .run("Q1");
+    new Contest("revenue-change")
+        .of(items)
+        .query(
+            """
+            SELECT sum(extendedprice * discount) AS revenue FROM t
+            WHERE shipdate >= DATE '1994-01-01' AND shipdate < DATE '1995-01-01'
+              AND discount BETWEEN 0.05 AND 0.07 AND quantity < 24
+            """)
+        .to("csv", "revenue DECIMAL(38,4)")
+        .run("Q6");
+    new Contest("order-revenue", TWO)
+        .of("orders", TABLES.orders())
+        .of("items", items)
+        .query(
+            """
+            SELECT orderkey, custkey, orderdate,
+              CAST(sum(extendedprice * (1 - discount)) AS DECIMAL(18, 4)) AS revenue
+            FROM orders JOIN items USING (orderkey) GROUP BY 1, 2, 3
+            """)
+        .to("parquet", "orderkey BIGINT, custkey BIGINT, orderdate DATE, revenue DECIMAL(18,4)")
+        .run("Join orders with lineitem");
+    new Contest("distinct-parts", TWO)
+        .of(items)
+        .query("SELECT suppkey, count(DISTINCT partkey) AS parts FROM t GROUP BY 1")
+        .to("csv", "suppkey BIGINT, parts BIGINT")
+        .run("Distinct parts for each supplier");
+    new Contest("sort-items", TWO)
+        .of(items)
+        .sortedBy("shipdate")
+        .to("parquet", TpchTables.ITEM)
+        .run("lineitem in total order");
+  }
+
+  static void conversions() throws IOException, InterruptedException {
+    Path items = TABLES.items();
+    Path orders = TABLES.orders();
+    new Contest("load-items")
+        .ofText(Inputs.converted(items, "csv"), "csv", TpchTables.ITEM)
+        .to("parquet", TpchTables.ITEM)
+        .run("lineitem, CSV to Parquet");
+    new Contest("export-items")
+        .of(items)
+        .to("csv", TpchTables.ITEM)
+        .run("lineitem, Parquet to CSV");
+    new Contest("load-orders")
+        .ofText(Inputs.converted(orders, "json"), "json", TpchTables.ORDER)
+        .to("parquet", TpchTables.ORDER)
+        .run("orders, JSON to Parquet");
+    new Contest("merge-orders")
+        .of(TABLES.smallOrders())
+        .to("parquet", TpchTables.ORDER)
+        .run("orders, 2,000 Parquet files into few");
+    new Contest("partition-orders")
+        .of(orders)
+        .partitionedBy("orderdate")
+        .to("parquet", TpchTables.ORDER)
+        .run("orders into 2,406 daily partitions");
+  }
+}
