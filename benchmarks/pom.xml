@@ -75,6 +75,11 @@
     </dependency>
     <dependency>
       <groupId>dev.annoop</groupId>
+      <artifactId>annoop-avro</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
       <artifactId>annoop-parquet</artifactId>
       <version>${project.version}</version>
     </dependency>
@@ -142,18 +147,22 @@
               <outputFile>${project.build.directory}/jobs.jar</outputFile>
               <artifactSet>
                 <excludes>
+                  <exclude>dev.annoop:annoop-avro</exclude>
                   <exclude>dev.annoop:annoop-parquet</exclude>
                 </excludes>
               </artifactSet>
             </configuration>
           </execution>
           <execution>
-            <id>parquet-jobs</id>
+            <id>format-jobs</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/parquet-jobs.jar</outputFile>
+              <outputFile>${project.build.directory}/format-jobs.jar</outputFile>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              </transformers>
             </configuration>
           </execution>
         </executions>

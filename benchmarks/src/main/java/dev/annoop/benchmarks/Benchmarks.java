@@ -26,6 +26,7 @@ public final class Benchmarks {
     suites.put("cluster", SmallFiles::onCluster);
     suites.put("queries", Tpch::queries);
     suites.put("conversions", Tpch::conversions);
+    suites.put("shapes", Tpch::shapes);
     suites.put("words", Shuffling::words);
     suites.put("sessions", Shuffling::sessions);
     suites.put("join", Shuffling::join);

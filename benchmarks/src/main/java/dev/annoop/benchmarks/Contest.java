@@ -63,6 +63,11 @@ final class Contest {
             + (textFormat.equals("csv") ? ", header = true)" : ")"));
   }
 
+  /** The only input, which DuckDB reads from its twin in Parquet. */
+  Contest ofAvro(Path folder, Path parquet) {
+    return input("t", folder, "USING avro OPTIONS (", "read_parquet('" + parquet + "/*')");
+  }
+
   private Contest input(String name, Path folder, String spark, String duck) {
     arguments.add(name.equals("t") ? folder : List.of("--" + name, folder));
     sparkViews.add("CREATE OR REPLACE TEMP VIEW %s %spath '%s')".formatted(name, spark, folder));
@@ -105,7 +110,7 @@ final class Contest {
       FileUtil.fullyDelete(LocalRuns.output("annoop-first").toFile());
       twice(
           LocalRuns.start(
-              LocalRuns.PARQUET_JAR,
+              LocalRuns.FORMATS_JAR,
               Map.of("HADOOP_OPTS", JVM_OPTIONS),
               "annoop",
               Twice.class.getName(),
@@ -127,9 +132,9 @@ final class Contest {
                           query,
                           partitionBy.isEmpty()
                               ? Files.createDirectories(LocalRuns.output("duckdb"))
-                                  .resolve("part." + format)
+                                  .resolve("part." + checkedFormat())
                               : LocalRuns.output("duckdb"),
-                          format,
+                          checkedFormat(),
                           partitionBy.isEmpty() ? "" : ", PARTITION_BY " + partitionBy)));
     }
     List<String> expected = fingerprint("duckdb");
@@ -177,14 +182,27 @@ final class Contest {
     return Peers.spark().start(statements);
   }
 
+  /** DuckDB has no Avro, so it writes Parquet, and the others' orders are converted to that. */
+  private String checkedFormat() {
+    return format.equals("avro") ? "parquet" : format;
+  }
+
   /** The number of rows and a sum of their hashes, and how many stand out of order. */
-  private List<String> fingerprint(String output) throws IOException {
+  private List<String> fingerprint(String output) throws IOException, InterruptedException {
+    Path folder = LocalRuns.output(output);
+    if (format.equals("avro") && !output.equals("duckdb")) {
+      LocalRuns.start(
+              LocalRuns.FORMATS_JAR, Map.of(), "converted", LocalRuns.ANNOOP, "from-avro", folder)
+          .await()
+          .succeeded();
+      folder = LocalRuns.output("converted");
+    }
     String files =
         "read_%s('%s/**/[!.]*.%s'%s)"
             .formatted(
-                format,
-                LocalRuns.output(output),
-                format,
+                checkedFormat(),
+                folder,
+                checkedFormat(),
                 format.equals("csv") ? ", all_varchar = true" : "");
     String hashed =
         Arrays.stream(columns.split(", "))

@@ -176,10 +176,17 @@ final class Inputs {
 
   /** A folder of Parquet files as one file with this suffix. */
   static Path converted(Path parquet, String suffix) throws IOException {
+    return derived(parquet, suffix, suffix, "FROM t");
+  }
+
+  /** What a query gives, as one file with this suffix. It knows a folder of Parquet files as t. */
+  static Path derived(Path parquet, String name, String suffix, String query) throws IOException {
     return made(
-        parquet.getFileName() + "-" + suffix,
+        parquet.getFileName() + "-" + name,
         (folder, random) ->
-            inDuckDb("COPY (FROM '%s/*') TO '%s/all.%s'".formatted(parquet, folder, suffix)));
+            inDuckDb(
+                "COPY (WITH t AS (FROM '%s/*.parquet') %s) TO '%s/all.%s'"
+                    .formatted(parquet, query, folder, suffix)));
   }
 
   static List<String> inDuckDb(String sql) throws IOException {

@@ -18,8 +18,8 @@ final class LocalRuns {
   static final Path TARGET = Path.of("target").toAbsolutePath();
   static final Path JAR = TARGET.resolve("jobs.jar");
 
-  /** The same jobs with Parquet, which would make every other job unpack a large jar. */
-  static final Path PARQUET_JAR = TARGET.resolve("parquet-jobs.jar");
+  /** The same jobs with Avro and Parquet, which would make every other job unpack a large jar. */
+  static final Path FORMATS_JAR = TARGET.resolve("format-jobs.jar");
 
   static final String ANNOOP = Jobs.class.getName();
   static final String STOCK = StockDriver.class.getName();

@@ -45,7 +45,7 @@ final class RowReading {
                     files),
             () ->
                 LocalRuns.start(
-                    LocalRuns.PARQUET_JAR,
+                    LocalRuns.FORMATS_JAR,
                     Map.of(),
                     "annoop",
                     LocalRuns.ANNOOP,

@@ -1,7 +1,12 @@
 package dev.annoop.benchmarks;
 
+import static java.util.stream.Collectors.joining;
+
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FileUtil;
 
 /** Queries and conversions on TPC-H's tables, against a warm Spark. */
 final class Tpch {
@@ -87,5 +92,77 @@ final class Tpch {
         .partitionedBy("orderdate")
         .to("parquet", TpchTables.ORDER)
         .run("orders into 2,406 daily partitions");
+  }
+
+  /** Other shapes of data and of job, made from the same tables. */
+  static void shapes() throws IOException, InterruptedException {
+    Path items = TABLES.items();
+    Path orders = TABLES.orders();
+    new Contest("to-avro").of(orders).to("avro", TpchTables.ORDER).run("orders, Parquet to Avro");
+    Path avro = LocalRuns.output("avro");
+    FileUtil.fullyDelete(avro.toFile());
+    Files.move(LocalRuns.output("annoop"), avro);
+    new Contest("from-avro")
+        .ofAvro(avro, orders)
+        .to("parquet", TpchTables.ORDER)
+        .run("orders, Avro to Parquet");
+    new Contest("copy-baskets")
+        .of(
+            Inputs.derived(
+                items,
+                "baskets",
+                "parquet",
+                "SELECT orderkey, list(struct_pack(partkey, quantity, shipmode)) AS lines FROM t"
+                    + " GROUP BY 1"))
+        .to("parquet", "orderkey BIGINT, lines STRING")
+        .run("Lists of rows, Parquet to Parquet");
+    String wide =
+        IntStream.range(0, 100)
+            .mapToObj(i -> "s" + i + " STRING, n" + i + " INT")
+            .collect(joining(", "));
+    String cells =
+        IntStream.range(0, 100)
+            .mapToObj(
+                i ->
+                    "'v' || hash(orderkey, %d) %% %d AS s%d, hash(custkey, %d) %% 100000 AS n%d"
+                        .formatted(i, 10 + i * i, i, i, i))
+            .collect(joining(", "));
+    new Contest("load-wide")
+        .ofText(
+            Inputs.derived(
+                orders, "wide", "csv", "SELECT " + cells + " FROM t WHERE orderkey % 5 = 0"),
+            "csv",
+            wide)
+        .to("parquet", wide)
+        .run("200 columns, CSV to Parquet");
+    new Contest("sort-comments", TWO)
+        .ofText(
+            Inputs.derived(
+                orders,
+                "greek",
+                "csv",
+                "SELECT * REPLACE (translate(trim(comment), 'aeioustr', 'αειουστρ') AS comment)"
+                    + " FROM t"),
+            "csv",
+            TpchTables.ORDER)
+        .sortedBy("comment")
+        .to("csv", TpchTables.ORDER)
+        .run("orders in total order of non-ASCII text");
+    new Contest("orders-from-csv")
+        .ofText(Inputs.converted(orders, "csv.gz"), "csv", TpchTables.ORDER)
+        .to("parquet", TpchTables.ORDER)
+        .run("orders, gzipped CSV to Parquet");
+    new Contest("name-suppliers")
+        .of(items)
+        .of(
+            "suppliers",
+            Inputs.derived(
+                items,
+                "suppliers",
+                "parquet",
+                "SELECT DISTINCT suppkey, 'Supplier#' || suppkey AS name FROM t"))
+        .query("SELECT orderkey, name FROM t JOIN suppliers USING (suppkey)")
+        .to("parquet", "orderkey BIGINT, name STRING")
+        .run("lineitem with a side file of suppliers");
   }
 }

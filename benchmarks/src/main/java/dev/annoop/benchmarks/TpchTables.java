@@ -51,7 +51,7 @@ record TpchTables(double scale) {
         orders.getFileName() + "-small",
         (folder, random) -> {
           Inputs.inDuckDb(
-              "SET partitioned_write_max_open_files = 2000; SET threads = 1; COPY (SELECT *, hash(orderkey) %% 2000 AS file FROM '%s/*' ORDER BY file) TO '%s' (FORMAT parquet, PARTITION_BY file)"
+              "SET partitioned_write_max_open_files = 2000; SET threads = 1; COPY (SELECT *, hash(orderkey) %% 2000 AS file FROM '%s/*.parquet' ORDER BY file) TO '%s' (FORMAT parquet, PARTITION_BY file)"
                   .formatted(orders, folder));
           for (Path file : Inputs.files(folder)) {
             Path parent = file.resolve("..").normalize();

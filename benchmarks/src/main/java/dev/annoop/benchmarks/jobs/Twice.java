@@ -1,8 +1,13 @@
 package dev.annoop.benchmarks.jobs;
 
 import dev.annoop.runtime.Jobs;
+import dev.annoop.runtime.driver.JobDriver;
+import java.util.Arrays;
+import java.util.ServiceLoader;
 
-/** Runs a job twice in one JVM, and prints the seconds that the second run took. */
+/**
+ * Runs a job by its command line and then by {@code execute}, and prints the seconds of the second.
+ */
 public final class Twice {
   private Twice() {}
 
@@ -11,9 +16,17 @@ public final class Twice {
     String[] first = args.clone();
     first[first.length - 1] += "-first";
     int exit = Jobs.run(first);
+    if (exit != 0) {
+      System.exit(exit);
+    }
+    JobDriver driver =
+        ServiceLoader.load(JobDriver.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .filter(each -> each.define().name().equals(args[0]))
+            .findFirst()
+            .orElseThrow();
     long started = System.nanoTime();
-    exit += Jobs.run(args);
+    driver.execute(Arrays.copyOfRange(args, 1, args.length));
     System.out.println((System.nanoTime() - started) / 1e9);
-    System.exit(exit);
   }
 }

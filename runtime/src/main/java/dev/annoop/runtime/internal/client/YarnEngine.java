@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.client;
 
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
@@ -33,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a job on YARN, where each task has its own JVM and cannot see the client's files. */
 final class YarnEngine extends Engine {
+
+  private static final int FEW_TASKS = 100;
 
   private final Map<String, List<String>> shipped = new HashMap<>();
   private int links;
@@ -174,6 +177,13 @@ final class YarnEngine extends Engine {
         && list("tmpjars").stream()
             .noneMatch(other -> other.endsWith("/" + new File(jar).getName()))) {
       list("tmpjars").add(uri(UserPaths.fromFile(new File(jar))));
+    }
+    if (maps + (long) reducers <= FEW_TASKS
+        && !job.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)) {
+      // The master of a small job has too little work to repay the optimising compiler, and each
+      // wave of tasks waits for its heartbeat.
+      HadoopKeys.suggest(job, MRJobConfig.MR_AM_ADMIN_COMMAND_OPTS, "-XX:TieredStopAtLevel=1");
+      HadoopKeys.suggest(job, MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, "250");
     }
     shipped.forEach((key, uris) -> job.set(key, String.join(",", uris)));
     return Placement.ofCluster(heap(TaskType.MAP), heap(TaskType.REDUCE), failureFolder());

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
@@ -8,6 +9,8 @@ import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.MalformedRecord;
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.time.DateTimeException;
@@ -41,16 +44,9 @@ public final class Converter extends FieldReader {
     }
   }
 
-  /** What {@link #value} is while a primitive holds the number. */
-  private enum Unboxed {
-    LONG,
-    DOUBLE
-  }
-
   public final DataType type;
 
   private final String column;
-  private final boolean takesText;
 
   /** The bits that a whole number of the field's type leaves unused in a long. */
   private final int spareBits;
@@ -59,27 +55,18 @@ public final class Converter extends FieldReader {
   private @Nullable Object absent;
 
   private @Nullable Object value;
-  private long longValue;
-  private double doubleValue;
 
   Converter(DataType.Field field) {
     type = field.type;
     column = field.name;
-    takesText = type.kind == Kind.STRING;
+
     spareBits =
         type.kind == Kind.BYTE ? 56 : type.kind == Kind.SHORT ? 48 : type.kind == Kind.INT ? 32 : 0;
   }
 
   /** Converts the value now, so that it is not done for each row. */
   void whenAbsent(@Nullable Object raw) {
-    try {
-      absent =
-          raw == null || type.kind == Kind.BYTES || type.kind == Kind.ENUM
-              ? raw
-              : convert(type, raw);
-    } catch (IOException e) {
-      absent = new Fault(e);
-    }
+    absent = raw == null || type.kind == Kind.BYTES ? raw : fitOrFault(raw);
   }
 
   void clear() {
@@ -90,42 +77,37 @@ public final class Converter extends FieldReader {
     value = raw;
   }
 
-  public void setLong(long number) {
-    value = Unboxed.LONG;
-    longValue = number;
-  }
-
-  public void setDouble(double number) {
-    value = Unboxed.DOUBLE;
-    doubleValue = number;
-  }
-
   @Override
   public @Nullable Object read() throws IOException {
-    if (takesText && value instanceof String) {
-      return value;
-    }
+    return fit(value);
+  }
+
+  /** Converts a value for a format that hands it to the codec itself. */
+  public @Nullable Object fit(@Nullable Object raw) throws IOException {
     try {
-      return convert(
-          type,
-          value == Unboxed.LONG
-              ? (Object) longValue
-              : value == Unboxed.DOUBLE ? (Object) doubleValue : value);
+      return type.takesAsIs(raw) ? raw : convert(type, raw);
     } catch (MalformedRecord e) {
       throw e.inColumn(column);
     }
   }
 
-  @Override
-  public long readLong() throws IOException {
-    return value == Unboxed.LONG && (longValue << spareBits) >> spareBits == longValue
-        ? longValue
-        : super.readLong();
+  /** The same for a value that is converted before its row is read. It may give a {@link Fault}. */
+  public @Nullable Object fitOrFault(@Nullable Object raw) {
+    try {
+      return type.takesAsIs(raw) ? raw : convert(type, raw);
+    } catch (IOException e) {
+      return new Fault(e);
+    }
+  }
+
+  /** Whether a field that is a whole number can hold this one. */
+  boolean holds(long number) {
+    return (number << spareBits) >> spareBits == number;
   }
 
   @Override
-  public double readDouble() throws IOException {
-    return value == Unboxed.DOUBLE ? doubleValue : super.readDouble();
+  public long readLong() throws IOException {
+    return value instanceof Long && holds((Long) value) ? (Long) value : super.readLong();
   }
 
   static @Nullable Object convert(DataType type, @Nullable Object raw) throws IOException {
@@ -141,9 +123,10 @@ public final class Converter extends FieldReader {
     if (raw instanceof Fault) {
       throw ((Fault) raw).failure;
     }
-    Object converted;
+    Object converted =
+        type.takesAsIs(raw) ? raw : raw instanceof String ? plain(type, (String) raw) : null;
     try {
-      converted = type.kind.convert(type, raw);
+      converted = converted != null ? converted : type.kind.convert(type, raw);
     } catch (ArithmeticException
         | IllegalArgumentException
         | DateTimeException
@@ -157,6 +140,11 @@ public final class Converter extends FieldReader {
               + describe(type, raw));
     }
     return converted;
+  }
+
+  private static @Nullable Object plain(DataType type, String text) {
+    byte[] bytes = text.length() <= PlainText.LONGEST ? text.getBytes(ISO_8859_1) : null;
+    return bytes == null ? null : PlainText.parse(type, bytes, 0, bytes.length);
   }
 
   private static String describe(DataType type, Object raw) {
@@ -198,6 +186,18 @@ public final class Converter extends FieldReader {
   public static Object bytesOrText(byte[] bytes, DataType wanted) {
     String text = wanted.kind == Kind.BYTES ? null : new String(bytes, UTF_8);
     return text == null || text.indexOf('\uFFFD') >= 0 ? bytes : text;
+  }
+
+  /** From digits in two's complement, highest byte first. */
+  public static BigDecimal decimal(byte[] bytes, int scale) {
+    if (bytes.length == 0 || bytes.length > Long.BYTES) {
+      return new BigDecimal(new BigInteger(bytes), scale);
+    }
+    long digits = bytes[0];
+    for (int i = 1; i < bytes.length; i++) {
+      digits = digits << Byte.SIZE | (bytes[i] & 0xFF);
+    }
+    return BigDecimal.valueOf(digits, scale);
   }
 
   public static UUID uuid(byte[] bytes) {

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.annoop.Dialect;
 import dev.annoop.runtime.internal.model.RowSpec;
 import java.io.BufferedInputStream;
@@ -64,7 +66,13 @@ final class CsvBoundary {
     byte[] block = new byte[8192];
     long position = from;
     for (int length; (length = in.read(block)) >= 0; ) {
-      for (int i = 0; i < length; i++, position++) {
+      int i =
+          inside != null
+                  && position + length - Math.min(inside.rowStart, outside.rowStart) <= longestRow
+                  && position + length - from <= scanLimit
+              ? skippable(block, length, outside, inside)
+              : 0;
+      for (position += i; i < length; i++, position++) {
         byte b = block[i];
         if (inside == null) {
           outside.take(b, position);
@@ -103,6 +111,20 @@ final class CsvBoundary {
     return inside.isInQuotes()
         ? outside.firstRow
         : outside.isInQuotes() && inside.firstRow >= 0 ? inside.firstRow : position;
+  }
+
+  /**
+   * Up to a block's last line end, neither reading can change unless there is a quote before it.
+   */
+  private static int skippable(byte[] block, int length, CsvBoundary outside, CsvBoundary inside) {
+    if (outside.isInQuotes() || inside.state != State.QUOTED) {
+      return 0;
+    }
+    // A string's search takes many bytes at a time.
+    String text = new String(block, 0, length, ISO_8859_1);
+    return text.indexOf('"') >= 0 || (inside.backslashes && text.indexOf('\\') >= 0)
+        ? 0
+        : Math.max(0, text.lastIndexOf('\n', length - 2));
   }
 
   /** Whether the first bytes are escaped is unknown until one that is no backslash has gone by. */

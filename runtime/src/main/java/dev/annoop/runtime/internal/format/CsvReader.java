@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.model.MalformedRecord;
 import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.rows.FieldReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,6 +52,7 @@ final class CsvReader implements RowReader {
   private long nextLine;
 
   private long ignoredLines;
+  private FieldReader[] readers = {};
 
   CsvReader(RowSpec spec, RowBuilder rows, TextFile file) {
     this.spec = spec;
@@ -69,6 +71,13 @@ final class CsvReader implements RowReader {
       reset(file.fromStart(chunk));
       header = spec.header ? findHeader() : CsvHeader.byPosition(spec, rows);
       header.prepare(tokenizer);
+      readers = rows.readers();
+      for (int cell = 0; cell < header.fields.length; cell++) {
+        int field = header.fields[cell];
+        if (field >= 0) {
+          readers[field] = new Cell(cell, rows.converters[field]);
+        }
+      }
       if (guesses != null) {
         guesses.checkTitle(header, buffer);
       }
@@ -235,39 +244,45 @@ final class CsvReader implements RowReader {
                       ? ". A cell that holds the separator must be in quotes"
                       : ", since the file's column=value folders give its other fields"));
     }
-    rows.clear();
-    for (int cell = Math.min(tokenizer.cells, header.fields.length) - 1; cell >= 0; cell--) {
-      int field = header.fields[cell];
-      if (field >= 0) {
-        read(cell, rows.converters[field]);
+    return rows.build(readers);
+  }
+
+  /** One column, which is converted only when the row's codec asks for it. */
+  private final class Cell extends FieldReader {
+    private final int cell;
+    private final Converter converter;
+
+    Cell(int cell, Converter converter) {
+      this.cell = cell;
+      this.converter = converter;
+    }
+
+    private boolean hasValue() {
+      return cell < tokenizer.cells
+          && (nullMarker == null || !tokenizer.isBare(buffer, cell, nullMarker));
+    }
+
+    @Override
+    public @Nullable Object read() throws IOException {
+      if (!hasValue()) {
+        return cell < tokenizer.cells ? converter.fit(null) : converter.read();
       }
+      Object plain =
+          converter.type.kind == Kind.STRING
+              ? null
+              : PlainText.parse(
+                  converter.type, buffer, tokenizer.starts[cell], tokenizer.ends[cell]);
+      return plain != null ? plain : converter.fit(text(cell, converter.type));
     }
-    return rows.build();
-  }
 
-  private void read(int cell, Converter converter) throws IOException {
-    if (nullMarker != null && tokenizer.isBare(buffer, cell, nullMarker)) {
-      converter.set(null);
-    } else if (!(converter.type.kind.isIntegral() && readDigits(cell, converter))) {
-      converter.set(text(cell, converter.type));
+    @Override
+    public long readLong() throws IOException {
+      long number =
+          hasValue()
+              ? PlainText.whole(buffer, tokenizer.starts[cell], tokenizer.ends[cell])
+              : PlainText.NONE;
+      return number != PlainText.NONE && converter.holds(number) ? number : super.readLong();
     }
-  }
-
-  /** Returns false unless the cell is a whole number that is too short to overflow. */
-  private boolean readDigits(int cell, Converter converter) {
-    int end = tokenizer.ends[cell];
-    int i = tokenizer.starts[cell];
-    boolean negative = i < end && buffer[i] == '-';
-    i += negative ? 1 : 0;
-    if (i == end || end - i > 18) {
-      return false;
-    }
-    long number = 0;
-    for (int digit; i < end && (digit = buffer[i] - '0') >= 0 && digit <= 9; i++) {
-      number = 10 * number + digit;
-    }
-    converter.setLong(negative ? -number : number);
-    return i == end;
   }
 
   private @Nullable Object text(int cell, DataType type) throws IOException {

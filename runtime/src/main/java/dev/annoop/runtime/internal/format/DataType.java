@@ -11,6 +11,7 @@ import dev.annoop.runtime.rows.FieldWriter;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
+import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.format.DateTimeFormatter;
@@ -81,6 +82,7 @@ public final class DataType {
   /** Empty but for an enum. */
   final List<Object> constants;
 
+  private final Class<?> boxed;
   private final @Nullable DataType element;
   private final @Nullable RowCodec<Object> codec;
 
@@ -105,6 +107,7 @@ public final class DataType {
     javaClass = column.classes.get(depth);
     kind = Kind.of(javaClass);
     nullable = !javaClass.isPrimitive();
+    boxed = MethodType.methodType(javaClass).wrap().returnType();
     pattern = column.pattern().isEmpty() ? null : RowRules.formatter(column.pattern());
     constants =
         kind == Kind.ENUM
@@ -160,6 +163,18 @@ public final class DataType {
   /** The type of a list's elements or a map's values. */
   public DataType element() {
     return requireNonNull(element);
+  }
+
+  /** Whether a value that a format has read needs no conversion. */
+  boolean takesAsIs(@Nullable Object raw) {
+    if (kind != Kind.DECIMAL || !(raw instanceof BigDecimal)) {
+      return element == null && boxed.isInstance(raw);
+    }
+    BigDecimal decimal = (BigDecimal) raw;
+    return (column.scale() < 0
+            ? decimal.scale() >= 0 && decimal.scale() <= RowRules.MOST_DIGITS
+            : decimal.scale() == column.scale())
+        && (column.precision() < 0 || decimal.precision() <= column.precision());
   }
 
   /** Whether this, or anything in it, is of that kind. */
@@ -251,7 +266,12 @@ public final class DataType {
 
   /** The digits of a decimal as Avro and Parquet hold it. */
   public BigInteger unscaled(Object decimal) {
-    return Numbers.unscaled(this, (BigDecimal) decimal);
+    return Numbers.stored(this, (BigDecimal) decimal).unscaledValue();
+  }
+
+  /** The same, where the precision is at most 18. */
+  public long unscaledLong(Object decimal) {
+    return Numbers.digits(Numbers.stored(this, (BigDecimal) decimal));
   }
 
   /** Whether Avro and Parquet hold a time in nanoseconds, and not in microseconds. */

@@ -133,14 +133,18 @@ final class DelimitedRows implements Closeable {
     public void write(@Nullable Object value) {
       startField();
       if (value != null) {
-        rows.append(type.cell(value).getBytes(UTF_8));
+        if (type.column.decimalComma()) {
+          rows.appendText(type.cell(value));
+        } else {
+          rows.appendField(type, value);
+        }
         allNull = false;
         // Readers would drop a leading space or byte order mark, and take \N for null.
         mustQuote =
             rows.length == fieldStart
                 || (rows.array[fieldStart] & 0xFF) <= ' '
                 || rows.array[fieldStart] == (byte) 0xEF
-                || "\\N".equals(value);
+                || (rows.array[fieldStart] == '\\' && "\\N".equals(value));
       }
     }
   }

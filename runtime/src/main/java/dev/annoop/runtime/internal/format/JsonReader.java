@@ -15,6 +15,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import org.apache.commons.io.output.NullOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,11 @@ final class JsonReader implements RowReader {
   private @Nullable Piece piece;
   private @Nullable JsonParser parser;
   private boolean byLine;
+
+  /** Whether the parser is at the end of a line's row, and so can go on with the next line. */
+  private boolean atLineEnd;
+
+  private final LineFeeder feeder = new LineFeeder();
   private long line;
 
   JsonReader(RowBuilder row, TextFile file, Heap heap) {
@@ -43,6 +49,7 @@ final class JsonReader implements RowReader {
   JsonReader open(Piece chunk) throws IOException {
     piece = chunk;
     parser = null;
+    atLineEnd = false;
     line = 0;
     if (!chunk.continues) {
       InputStream rest = file.fromStart(chunk);
@@ -106,7 +113,7 @@ final class JsonReader implements RowReader {
 
   @Override
   public @Nullable Object next() throws IOException {
-    while (parser != null || (byLine && nextLine())) {
+    while ((parser != null && !atLineEnd) || (byLine && nextLine())) {
       JsonParser json = requireNonNull(parser);
       try {
         JsonToken token = json.nextToken();
@@ -117,7 +124,9 @@ final class JsonReader implements RowReader {
                 && !(token == JsonToken.START_ARRAY
                     && json.getParsingContext().getParent().inRoot()))) {
           line = byLine ? line : json.currentTokenLocation().getLineNr();
-          return values.row(json).build();
+          RowBuilder row = values.row(json);
+          atLineEnd = byLine && feeder.isSpent(json);
+          return row.build();
         }
       } catch (JsonProcessingException e) {
         close();
@@ -155,8 +164,36 @@ final class JsonReader implements RowReader {
         throw new MalformedRecord(String.valueOf(e.getMessage()));
       }
     }
-    parser = values.parser(lines.buffer, lines.start, lines.length);
+    feeder.given = 0;
+    parser = parser == null ? values.parser(feeder) : parser;
+    atLineEnd = false;
     return true;
+  }
+
+  /** Gives the current line, and then ends. A parser for each line would cost more than its row. */
+  private final class LineFeeder extends InputStream {
+    int given;
+
+    @Override
+    public int read() {
+      return given < lines.length ? lines.buffer[lines.start + given++] & 0xFF : -1;
+    }
+
+    @Override
+    public int read(byte[] target, int from, int wanted) {
+      int count = Math.min(wanted, lines.length - given);
+      System.arraycopy(lines.buffer, lines.start + given, target, from, count);
+      given += count;
+      return count == 0 && wanted > 0 ? -1 : count;
+    }
+
+    /** Whether the parser has read all of the line. If not, this gives it the rest again. */
+    boolean isSpent(JsonParser json) throws IOException {
+
+      int unread = json.releaseBuffered(NullOutputStream.INSTANCE);
+      given -= unread;
+      return given == lines.length;
+    }
   }
 
   @Override

@@ -133,11 +133,7 @@ final class JsonValues {
         continue;
       }
       Converter converter = row.builder.converters[field];
-      if (isShortInteger(json, converter.type)) {
-        converter.setLong(json.getLongValue());
-      } else {
-        converter.set(value(json, converter.type));
-      }
+      converter.set(value(json, converter.type));
       if (earlier != null && (!exact || name.equals(earlier))) {
         converter.set(
             new Converter.Fault(

@@ -3,9 +3,9 @@ package dev.annoop.runtime.internal.format;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.model.Escapes;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Fits numbers to fields. What does not fit gives null or an unchecked exception. */
@@ -24,7 +24,22 @@ final class Numbers {
       Pattern.compile(
           "[+-]?([1-9]\\d{0,2}(\\.\\d{3}){1,20}|\\d*)(,\\d*)?([eE][+-]?\\d+)?|" + NOT_FINITE);
 
+  /** Any number of so many digits fits a long. */
+  static final int LONG_DIGITS = 18;
+
+  private static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> 10 * power).limit(LONG_DIGITS + 1).toArray();
+
   private Numbers() {}
+
+  static long powerOfTen(int exponent) {
+    return POWERS_OF_TEN[exponent];
+  }
+
+  /** The digits of a decimal that has at most {@link #LONG_DIGITS}, with no BigInteger between. */
+  static long digits(BigDecimal value) {
+    return value.scaleByPowerOfTen(value.scale()).longValue();
+  }
 
   /** The same number with a decimal point, or a fault. */
   static Object fromDecimalComma(String text) {
@@ -155,15 +170,15 @@ final class Numbers {
         : scaled.toString();
   }
 
-  static BigInteger unscaled(DataType type, BigDecimal value) {
+  static BigDecimal stored(DataType type, BigDecimal value) {
     BigDecimal scaled = scaledForOutput(type, value);
     if (scaled.precision() > type.precision()) {
       throw unfit(type, value);
     }
-    return scaled.unscaledValue();
+    return scaled;
   }
 
-  private static BigDecimal scaledForOutput(DataType type, BigDecimal value) {
+  static BigDecimal scaledForOutput(DataType type, BigDecimal value) {
     try {
       return scaled(type, value);
     } catch (ArithmeticException e) {

@@ -2,9 +2,13 @@ package dev.annoop.runtime.internal.format;
 
 import static dev.annoop.runtime.internal.format.OrderedEncoder.DECIMAL_ZERO;
 import static dev.annoop.runtime.internal.format.OrderedEncoder.END;
+import static dev.annoop.runtime.internal.format.OrderedEncoder.ESCAPE;
+import static dev.annoop.runtime.internal.format.OrderedEncoder.GROUP;
+import static dev.annoop.runtime.internal.format.OrderedEncoder.GROUP_DIGITS;
+import static dev.annoop.runtime.internal.format.OrderedEncoder.LONG_SCALE;
 import static dev.annoop.runtime.internal.format.OrderedEncoder.NULL;
-import static dev.annoop.runtime.internal.format.OrderedEncoder.TEXT_SHIFT;
 import static dev.annoop.runtime.internal.format.OrderedEncoder.ZERO;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
@@ -35,7 +39,10 @@ public final class OrderedDecoder {
 
   /** The range starts with the value and ends with its scales. */
   public @Nullable Object read(DataType type, byte[] source, int from, int to) {
-    bytes = source;
+    // Storing a reference costs the garbage collector's barrier.
+    if (bytes != source) {
+      bytes = source;
+    }
     position = from;
     scalesEnd = to;
     mask = 0;
@@ -56,7 +63,11 @@ public final class OrderedDecoder {
       return null;
     }
     Kind kind = type.kind;
-    return kind == Kind.STRING ? text() : kind == Kind.LONG ? integer() : kind.decode(type, this);
+    return kind == Kind.STRING
+        ? text()
+        : kind == Kind.LONG
+            ? integer()
+            : kind == Kind.DECIMAL ? decimal() : kind.decode(type, this);
   }
 
   Object row(DataType type) {
@@ -66,8 +77,10 @@ public final class OrderedDecoder {
             : bound.computeIfAbsent(
                 type,
                 unused -> type.fields.stream().map(FieldDecoder::new).toArray(FieldReader[]::new));
-    lastRow = type;
-    lastReaders = readers;
+    if (type != lastRow) {
+      lastRow = type;
+      lastReaders = readers;
+    }
     position++;
     try {
       return type.read(readers);
@@ -133,18 +146,27 @@ public final class OrderedDecoder {
   }
 
   String text() {
+    int end = position;
+    while (mask == 0 && bytes[end] > ESCAPE) {
+      end++;
+    }
+    if (mask == 0 && bytes[end] == END) {
+      String ascii = new String(bytes, position, end - position, ISO_8859_1);
+      position = end + 1;
+      return ascii;
+    }
     int count = 0;
     for (int b = next(); b != END; b = next()) {
       if (count + 2 > chars.length) {
         chars = Arrays.copyOf(chars, 2 * chars.length);
       }
-      int c = b - TEXT_SHIFT;
+      int c = b == ESCAPE ? next() : b;
       if (c < 0x80) {
         chars[count++] = (char) c;
       } else {
         int following = c < 0xE0 ? 1 : c < 0xF0 ? 2 : 3;
         for (c &= 0x3F >> following; following > 0; following--) {
-          c = (c << 6) | ((next() - TEXT_SHIFT) & 0x3F);
+          c = (c << 6) | (next() & 0x3F);
         }
         count += Character.toChars(c, chars, count);
       }
@@ -164,19 +186,47 @@ public final class OrderedDecoder {
   }
 
   BigDecimal decimal() {
-    scalesEnd -= Integer.BYTES;
-    int scale = WritableComparator.readInt(bytes, scalesEnd);
+    int scale = bytes[--scalesEnd] & 0xFF;
+    if (scale == LONG_SCALE) {
+      scalesEnd -= Integer.BYTES;
+      scale = WritableComparator.readInt(bytes, scalesEnd);
+    }
     int sign = next() - DECIMAL_ZERO;
     if (sign == 0) {
       return BigDecimal.valueOf(0, scale);
     }
     int flip = sign < 0 ? 0xFF : 0;
     mask ^= flip;
-    long precision = integer() + scale;
-    String digits = text();
+    int precision = (int) (integer() + scale);
+    BigDecimal value =
+        precision <= Numbers.LONG_DIGITS
+            ? BigDecimal.valueOf(sign * shortDigits(precision), scale)
+            : new BigDecimal(longDigits(precision).multiply(BigInteger.valueOf(sign)), scale);
     mask ^= flip;
-    BigInteger unscaled =
-        new BigInteger(digits).multiply(BigInteger.TEN.pow((int) precision - digits.length()));
-    return new BigDecimal(sign < 0 ? unscaled.negate() : unscaled, scale);
+    return value;
+  }
+
+  private int group() {
+    int group = WritableComparator.readInt(bytes, position) ^ (byte) mask;
+    position += Integer.BYTES;
+    return group;
+  }
+
+  private long shortDigits(int precision) {
+    int high = group();
+    return ((long) (high / 2) * GROUP + (high % 2 == 0 ? 0 : group() / 2))
+        / Numbers.powerOfTen(Numbers.LONG_DIGITS - precision);
+  }
+
+  private BigInteger longDigits(int precision) {
+    BigInteger digits = BigInteger.ZERO;
+    int missing = precision;
+    for (int group = 1; group % 2 == 1; missing -= GROUP_DIGITS) {
+      group = group();
+      digits = digits.multiply(BigInteger.valueOf(GROUP)).add(BigInteger.valueOf(group / 2));
+    }
+    return missing < 0
+        ? digits.divide(BigInteger.TEN.pow(-missing))
+        : digits.multiply(BigInteger.TEN.pow(missing));
   }
 }

@@ -26,8 +26,19 @@ public final class OrderedEncoder extends Bytes {
   static final int NULL = 0;
   static final int END = 1;
 
-  /** Added to each byte of UTF-8, which never overflows, to keep NULL and END free. */
-  static final int TEXT_SHIFT = 2;
+  /** Stands before each character up to this one, to keep NULL and END free. */
+  static final int ESCAPE = 2;
+
+  /**
+   * A decimal's digits go in groups of so many. Each is an int, whose lowest bit says if more
+   * follow.
+   */
+  static final int GROUP_DIGITS = 9;
+
+  static final int GROUP = 1_000_000_000;
+
+  /** A scale from 0 to below this takes one byte. Any other takes four, and then this. */
+  static final int LONG_SCALE = 0xFF;
 
   /** A whole number's first byte: this plus its length, or this minus 1 minus its length. */
   static final int ZERO = 0x80;
@@ -103,6 +114,8 @@ public final class OrderedEncoder extends Bytes {
     } else if (type.kind == Kind.STRING) {
       // The commonest kinds skip the switch, which is too large to be inlined.
       text((String) value);
+    } else if (type.kind == Kind.DECIMAL) {
+      decimal((BigDecimal) value);
     } else if (type.kind == Kind.LONG) {
       integer((Long) value);
     } else {
@@ -115,8 +128,10 @@ public final class OrderedEncoder extends Bytes {
         type == lastRow
             ? lastWriters
             : bound.computeIfAbsent(type, unused -> type.bind(FieldEncoder::new));
-    lastRow = type;
-    lastWriters = writers;
+    if (type != lastRow) {
+      lastRow = type;
+      lastWriters = writers;
+    }
     write(PRESENT);
     try {
       type.write(row, writers);
@@ -162,11 +177,8 @@ public final class OrderedEncoder extends Bytes {
 
   void integer(long value) {
     int count = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >>> 3;
-    reserve(1 + Long.BYTES);
-    array[length++] = (byte) (value < 0 ? ZERO - 1 - count : ZERO + count);
-    for (int shift = 8 * (count - 1); shift >= 0; shift -= 8) {
-      array[length++] = (byte) (value >>> shift);
-    }
+    write(value < 0 ? ZERO - 1 - count : ZERO + count);
+    writeHighBytes(value << (Long.SIZE - 8 * count), count);
   }
 
   void text(String text) {
@@ -175,8 +187,8 @@ public final class OrderedEncoder extends Bytes {
     byte[] target = array;
     int at = length;
     int i = 0;
-    for (char c; i < size && (c = text.charAt(i)) < 0x80; i++) {
-      target[at++] = (byte) (c + TEXT_SHIFT);
+    for (char c; i < size && (c = text.charAt(i)) < 0x80 && c > ESCAPE; i++) {
+      target[at++] = (byte) c;
     }
     length = at;
     // By hand, so that half of a surrogate pair survives.
@@ -184,11 +196,12 @@ public final class OrderedEncoder extends Bytes {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
       int following = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-      write(
-          (following == 0 ? c : ((0xFF80 >> following) & 0xFF) | (c >> (6 * following)))
-              + TEXT_SHIFT);
+      if (c <= ESCAPE) {
+        write(ESCAPE);
+      }
+      write(following == 0 ? c : (0xFF80 >> following) | (c >> (6 * following)));
       while (following-- > 0) {
-        write((0x80 | ((c >> (6 * following)) & 0x3F)) + TEXT_SHIFT);
+        write(0x80 | ((c >> (6 * following)) & 0x3F));
       }
     }
     write(END);
@@ -214,17 +227,41 @@ public final class OrderedEncoder extends Bytes {
     write(DECIMAL_ZERO + value.signum());
     if (value.signum() != 0) {
       int start = length;
-      String digits = value.unscaledValue().abs().toString();
-      int significant = digits.length();
-      while (digits.charAt(significant - 1) == '0') {
-        significant--;
+      int precision = value.precision();
+      integer((long) precision - value.scale());
+      if (precision <= Numbers.LONG_DIGITS) {
+        long digits =
+            Math.abs(Numbers.digits(value)) * Numbers.powerOfTen(Numbers.LONG_DIGITS - precision);
+        int low = (int) (digits % GROUP);
+        group((int) (digits / GROUP), low != 0);
+        if (low != 0) {
+          group(low, false);
+        }
+      } else {
+        groups(value.unscaledValue().abs().toString());
       }
-      integer((long) digits.length() - value.scale());
-      text(digits.substring(0, significant));
       if (value.signum() < 0) {
         invertFrom(start);
       }
     }
+  }
+
+  private void groups(String digits) {
+    int significant = digits.length();
+    while (digits.charAt(significant - 1) == '0') {
+      significant--;
+    }
+    for (int from = 0; from < significant; from += GROUP_DIGITS) {
+      int to = Math.min(significant, from + GROUP_DIGITS);
+      group(
+          Integer.parseInt(digits.substring(from, to))
+              * (int) Numbers.powerOfTen(from + GROUP_DIGITS - to),
+          to < significant);
+    }
+  }
+
+  private void group(int digits, boolean more) {
+    writeInt(2 * digits + (more ? 1 : 0));
   }
 
   void map(DataType element, Map<?, ?> map) {
@@ -248,7 +285,12 @@ public final class OrderedEncoder extends Bytes {
   /** Last first, since the reader takes them from the end. */
   public void appendScales() {
     while (scaleCount > 0) {
-      writeInt(scales[--scaleCount]);
+      int scale = scales[--scaleCount];
+      if (scale < 0 || scale >= LONG_SCALE) {
+        writeInt(scale);
+        scale = LONG_SCALE;
+      }
+      write(scale);
     }
   }
 }

@@ -7,6 +7,8 @@ import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.LostWrite;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.Optional;
 import org.apache.hadoop.io.IntWritable;
 import org.apache.hadoop.io.LongWritable;
@@ -52,8 +54,84 @@ final class RowBuffer extends Bytes {
         }
         checked = type;
       }
-      append(Escapes.encodable(value.toString()).getBytes(UTF_8));
+      appendString(value.toString());
     }
+  }
+
+  /** Appends the text of a row's scalar, without making a {@code String} of the common kinds. */
+  void appendField(DataType type, Object value) {
+    if (type.kind == Kind.STRING) {
+      appendString((String) value);
+    } else if (type.kind.isIntegral()) {
+      appendNumber(((Number) value).longValue());
+    } else if (!(type.kind == Kind.DECIMAL
+            && appendDecimal(Numbers.scaledForOutput(type, (BigDecimal) value)))
+        && !(type.kind == Kind.DATE && type.pattern == null && appendDate((LocalDate) value))) {
+      appendString(type.text(value));
+    }
+  }
+
+  private void appendString(String text) {
+    int size = text.length();
+    reserve(size);
+    byte[] target = array;
+    int at = length;
+    int high = 0;
+    for (int i = 0; i < size; i++) {
+      char c = text.charAt(i);
+      high |= c;
+      target[at + i] = (byte) c;
+    }
+    if (high < 0x80) {
+      length += size;
+    } else {
+      append(Escapes.encodable(text).getBytes(UTF_8));
+    }
+  }
+
+  /** Returns false, and appends nothing, unless a long holds its digits. */
+  private boolean appendDecimal(BigDecimal value) {
+    int scale = value.scale();
+    if (scale < 0 || scale > Numbers.LONG_DIGITS || value.precision() > Numbers.LONG_DIGITS) {
+      return false;
+    }
+    long digits = Numbers.digits(value);
+    if (digits < 0) {
+      write('-');
+    }
+    long whole = Math.abs(digits) / Numbers.powerOfTen(scale);
+    appendNumber(whole);
+    if (scale > 0) {
+      write('.');
+      appendDigits(Math.abs(digits) - whole * Numbers.powerOfTen(scale), scale);
+    }
+    return true;
+  }
+
+  /** Returns false, and appends nothing, for a year that needs a sign. */
+  private boolean appendDate(LocalDate date) {
+    if (date.getYear() < 0 || date.getYear() > 9999) {
+      return false;
+    }
+    appendDigits(date.getYear(), 4);
+    write('-');
+    appendDigits(date.getMonthValue(), 2);
+    write('-');
+    appendDigits(date.getDayOfMonth(), 2);
+    return true;
+  }
+
+  /** Pads with zeros, and leaves out the sign. */
+  private void appendDigits(long number, int count) {
+    reserve(count);
+    // Negative, because Long.MIN_VALUE has no positive twin.
+    long rest = number < 0 ? number : -number;
+    for (int i = length + count - 1; i >= length; i--) {
+      long higher = rest / 10;
+      array[i] = (byte) ('0' + higher * 10 - rest);
+      rest = higher;
+    }
+    length += count;
   }
 
   void insert(int at, byte b) {
@@ -63,22 +141,14 @@ final class RowBuffer extends Bytes {
   }
 
   void appendNumber(long number) {
-    reserve(20);
     if (number < 0) {
-      array[length++] = '-';
+      write('-');
     }
-    // Negative, because Long.MIN_VALUE has no positive twin.
-    long rest = number < 0 ? number : -number;
     int digits = 1;
-    for (long bound = -10; digits < 19 && rest <= bound; bound *= 10) {
+    for (long bound = 10; digits < 19 && (number >= bound || number <= -bound); bound *= 10) {
       digits++;
     }
-    for (int i = length + digits - 1; i >= length; i--) {
-      long higher = rest / 10;
-      array[i] = (byte) ('0' + higher * 10 - rest);
-      rest = higher;
-    }
-    length += digits;
+    appendDigits(number, digits);
   }
 
   void append(byte[] more) {

@@ -3,7 +3,9 @@ package dev.annoop.runtime.internal.format;
 import dev.annoop.runtime.BadRecordException;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.MalformedRecord;
+import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,7 @@ public final class RowBuilder {
     for (int i = 0; i < converters.length; i++) {
       converters[i].whenAbsent(mayLack(i) ? folderValues.get(i) : NO_KEY);
     }
+    clear();
   }
 
   boolean isInFolders(int field) {
@@ -51,6 +54,13 @@ public final class RowBuilder {
     return new ColumnResolver(this, columns).checked().fields;
   }
 
+  /**
+   * The converters, of which a format may replace some to give to {@link #build(FieldReader[])}.
+   */
+  public FieldReader[] readers() {
+    return Arrays.copyOf(converters, converters.length, FieldReader[].class);
+  }
+
   /** Starts a row in which no column is set. */
   public void clear() {
     for (Converter converter : converters) {
@@ -59,8 +69,13 @@ public final class RowBuilder {
   }
 
   public Object build() throws IOException {
+    return build(converters);
+  }
+
+  /** Takes a reader for each field. One that the format does not read itself is its converter. */
+  public Object build(FieldReader[] readers) throws IOException {
     try {
-      return row.read(converters);
+      return row.read(readers);
     } catch (BadRecordException e) {
       throw new MalformedRecord(String.valueOf(e.getMessage()));
     } catch (RuntimeException e) {

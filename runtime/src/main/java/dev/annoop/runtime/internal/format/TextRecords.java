@@ -116,7 +116,7 @@ public final class TextRecords {
         public void write(@Nullable Object value) {
           int start = rows.length;
           if (value != null) {
-            rows.appendText(field.type.kind.isIntegral() ? value : field.type.text(value));
+            rows.appendField(field.type, value);
           }
           if (quoting.isNeeded(rows.array, start, rows.length, last ? following : separator)) {
             Quoting.quote(rows, start);

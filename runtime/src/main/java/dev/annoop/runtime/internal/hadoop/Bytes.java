@@ -33,6 +33,13 @@ public class Bytes extends OutputStream {
     length += Integer.BYTES;
   }
 
+  /** Writes so many of a number's bytes, from the highest. */
+  public final void writeHighBytes(long value, int count) {
+    reserve(Long.BYTES);
+    words.putLong(length, value);
+    length += count;
+  }
+
   /** As {@code WritableUtils.writeVInt} writes a number that is not negative. */
   public final void writeLength(int value) {
     if (value < 128) {

@@ -46,6 +46,7 @@ import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.service.launcher.IrqHandler;
 import org.apache.hadoop.util.GenericOptionsParser;
+import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -96,14 +97,35 @@ public final class Internals {
 
   /** The flag that ends a task's reporting thread. Other contexts get a flag that nothing reads. */
   public static AtomicBoolean doneFlag(TaskAttemptContext context) {
-    Class<?> mapred = org.apache.hadoop.mapred.TaskAttemptContextImpl.class;
-    return field(
-            mapred.isInstance(context) ? mapred : TaskAttemptContextImpl.class, context, "reporter")
-        .filter(Task.TaskReporter.class::isInstance)
+    return reporter(context)
         .flatMap(reporter -> field(Task.TaskReporter.class, reporter, "this$0"))
         .flatMap(task -> field(Task.class, task, "taskDone"))
         .map(AtomicBoolean.class::cast)
         .orElseGet(AtomicBoolean::new);
+  }
+
+  /**
+   * Says that a task is alive, cheaply enough for each record: it sets Hadoop's flag only if unset.
+   */
+  public static Progressable liveness(TaskAttemptContext context) {
+    return reporter(context)
+        .flatMap(reporter -> field(Task.TaskReporter.class, reporter, "progressFlag"))
+        .map(AtomicBoolean.class::cast)
+        .<Progressable>map(
+            flag ->
+                () -> {
+                  if (!flag.get()) {
+                    flag.set(true);
+                  }
+                })
+        .orElse(context);
+  }
+
+  private static Optional<Object> reporter(TaskAttemptContext context) {
+    Class<?> mapred = org.apache.hadoop.mapred.TaskAttemptContextImpl.class;
+    return field(
+            mapred.isInstance(context) ? mapred : TaskAttemptContextImpl.class, context, "reporter")
+        .filter(Task.TaskReporter.class::isInstance);
   }
 
   /** Lets a configuration with Hadoop's own class loader find a class of the job's jar. */
@@ -144,6 +166,11 @@ public final class Internals {
   private static void warnOfMissing(String part) {
     LoggerFactory.getLogger(Internals.class)
         .warn("This Hadoop lacks {}, so Annoop leaves that work to Hadoop's own classes.", part);
+  }
+
+  /** For a counter of one thread. Hadoop's own increment looks at the counter's name each time. */
+  public static void count(Counter counter) {
+    counter.setValue(counter.getValue() + 1);
   }
 
   /** Asking Hadoop by name would create the counter, and could pass its limit. */

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns objects of one class into the bytes that the shuffle would hold, and back. */
 public final class SerDe {
-  private final Bytes out;
+  private final Bytes out = new Bytes();
   private final DataInputBuffer in = new DataInputBuffer();
   private final Serializer<Object> serializer;
   private final Deserializer<Object> deserializer;
@@ -31,11 +31,6 @@ public final class SerDe {
   private final boolean ints;
 
   public SerDe(Configuration conf, Class<?> type) throws IOException {
-    this(conf, type, new Bytes());
-  }
-
-  public SerDe(Configuration conf, Class<?> type, Bytes out) throws IOException {
-    this.out = out;
     texts = type == Text.class && isUsual(conf, type);
     longs = type == LongWritable.class && isUsual(conf, type);
     ints = type == IntWritable.class && isUsual(conf, type);
@@ -85,25 +80,20 @@ public final class SerDe {
   /** Serialises into a buffer that the next call overwrites. */
   public Bytes write(Object value) throws IOException {
     out.length = 0;
-    append(value);
-    return out;
-  }
 
-  /** Serialises after what the buffer holds. */
-  public void append(Object value) throws IOException {
     if (texts) {
       Text text = (Text) value;
       out.writeLength(text.getLength());
       out.write(text.getBytes(), 0, text.getLength());
     } else if (longs) {
       long number = ((LongWritable) value).get();
-      out.writeInt((int) (number >>> 32));
-      out.writeInt((int) number);
+      out.writeHighBytes(number, Long.BYTES);
     } else if (ints) {
       out.writeInt(((IntWritable) value).get());
     } else {
       serializer.serialize(value);
     }
+    return out;
   }
 
   public byte[] toBytes(Object value) throws IOException {

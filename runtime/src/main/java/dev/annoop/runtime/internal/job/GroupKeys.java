@@ -1,5 +1,8 @@
 package dev.annoop.runtime.internal.job;
 
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
@@ -25,6 +28,14 @@ public final class GroupKeys {
 
   public GroupKeys(ReduceContext<Object, Object, ?, ?> records) {
     this.records = records;
+  }
+
+  /** Whether the job has plain keys of which unequal ones can share a group. */
+  public static boolean areNeeded(ShuffleSpec shuffle) {
+    return shuffle.plainKey
+        && (shuffle.sortComparator != null
+            || shuffle.groupingComparator != null
+            || DataType.of(shuffle.key).get().holds(Kind.DECIMAL));
   }
 
   /** Called when the records have moved to another group. */

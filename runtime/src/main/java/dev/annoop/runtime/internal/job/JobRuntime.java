@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
@@ -41,6 +42,7 @@ public final class JobRuntime implements Closeable {
   final SideFiles sideFiles;
   final Map<String, TaskRuntime> tasks = new ConcurrentHashMap<>();
 
+  private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
   private final Workers workers;
   private final ClassLoader clientLoader = Thread.currentThread().getContextClassLoader();
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
@@ -109,6 +111,11 @@ public final class JobRuntime implements Closeable {
     return requireNonNull(of(conf).plan.replaced.get(key), key);
   }
 
+  /** The one object of a class that all of the job's tasks in this process share. */
+  public <T> T shared(Class<T> type, Supplier<T> first) {
+    return type.cast(shared.computeIfAbsent(type, unused -> first.get()));
+  }
+
   /** The local runner runs on after a failure, and cannot stop a task. */
   public void checkRunning() throws InterruptedIOException {
     if (stopped) {
@@ -145,6 +152,7 @@ public final class JobRuntime implements Closeable {
   @Override
   public void close() {
     LIVE.remove(id);
+    shared.clear();
     tasks.values().forEach(TaskRuntime::discard);
     workers.close();
   }

@@ -34,6 +34,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.util.Progressable;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +54,9 @@ public final class TaskRuntime {
   public final TaskPlan plan;
   public final TaskAttemptID attempt;
   private final FieldFiller fields;
+
+  /** For work that must say with each record that the task is alive. */
+  public final Progressable liveness;
 
   /** What a map task has passed over. */
   public final Skips skips;
@@ -103,6 +107,7 @@ public final class TaskRuntime {
                 : new SkipLists(plan.destination, conf),
             attempt);
     this.done = Internals.doneFlag(context);
+    this.liveness = Internals.liveness(context);
   }
 
   /** Called on the task's own thread, with a context that Hadoop made. */

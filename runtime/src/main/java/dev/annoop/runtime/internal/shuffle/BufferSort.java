@@ -30,6 +30,9 @@ final class BufferSort {
   private final long[] prefixes;
   private final long[] sparePrefixes;
 
+  /** The most bytes that count in any key. */
+  private int longest;
+
   BufferSort(
       SortBuffer buffer,
       int partitions,
@@ -65,7 +68,7 @@ final class BufferSort {
         i < records.length && shared > 0;
         i++, record = buffer.next(record)) {
       int header = keys.header(bytes, record);
-      int most = Math.min(shared, buffer.keyLength(record) - header);
+      int most = Math.min(shared, keys.size(bytes, record, buffer.keyLength(record)));
       shared = 0;
       while (shared < most && bytes[first + shared] == bytes[record + header + shared]) {
         shared++;
@@ -90,8 +93,9 @@ final class BufferSort {
       int place = next[buffer.partition(record)]++;
       records[place] = record;
       if (keys != null) {
-        prefixes[place] =
-            keys.prefix(buffer.records.array, record, buffer.keyLength(record), depth);
+        int size = keys.size(buffer.records.array, record, buffer.keyLength(record));
+        longest = Math.max(longest, size);
+        prefixes[place] = keys.prefix(buffer.records.array, record, size, depth);
       }
     }
   }
@@ -135,9 +139,9 @@ final class BufferSort {
   }
 
   private void byLaterBytes(int from, int to, int depth) {
-    if (depth < MAX_RADIX_DEPTH && load(from, to, depth)) {
+    if (depth < Math.min(longest, MAX_RADIX_DEPTH) && load(from, to, depth)) {
       byPrefix(from, to, depth);
-    } else {
+    } else if (depth >= MAX_RADIX_DEPTH || !requireNonNull(keys).isDecisive) {
       byComparator(from, to);
     }
   }
@@ -151,9 +155,9 @@ final class BufferSort {
       spareRecords[i] = buffer.keyLength(records[i]);
     }
     for (int i = from; i < to; i++) {
-      int length = spareRecords[i];
-      prefixes[i] = known.prefix(buffer.records.array, records[i], length, depth);
-      any |= length > depth;
+      int size = known.size(buffer.records.array, records[i], spareRecords[i]);
+      prefixes[i] = known.prefix(buffer.records.array, records[i], size, depth);
+      any |= size > depth;
     }
     return any;
   }

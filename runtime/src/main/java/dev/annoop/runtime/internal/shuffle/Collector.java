@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.model.LostWrite;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
@@ -12,12 +13,11 @@ import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskCounter;
-import org.apache.hadoop.util.Progressable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a map task's output. It combines by hash for as long as keys repeat, and sorts the rest.
- * All of it runs on the mapper's thread.
+ * All of it runs on the mapper's thread, under the lock of the mapper's context.
  */
 final class Collector implements MapOutputCollector<Object, Object> {
   /** Up to here, a combiner sees every record, as it does in Hadoop's own collector. */
@@ -36,13 +36,13 @@ final class Collector implements MapOutputCollector<Object, Object> {
   }
 
   @Override
-  public synchronized void collect(Object key, Object value, int partition)
+  public void collect(Object key, Object value, int partition)
       throws IOException, InterruptedException {
     requireNonNull(state).collect(key, value, partition);
   }
 
   @Override
-  public synchronized void flush() throws IOException, InterruptedException {
+  public void flush() throws IOException, InterruptedException {
     State closing = state;
     // Hadoop calls this again after a failure.
     state = null;
@@ -60,7 +60,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
     private final long budget;
     private final RecordBytes record;
     private final Spills spills;
-    private final Progressable liveness;
+
     private final Counter recordCount;
     private final Counter byteCount;
     private SortBuffer buffer;
@@ -82,7 +82,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
       budget = megabytes * Sizes.MB;
       record = new RecordBytes(conf);
       spills = new Spills(context);
-      liveness = context.getReporter();
+
       recordCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
       byteCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_BYTES);
       // A combiner with groups of its own, or with sorted values, needs its input in order.
@@ -102,13 +102,18 @@ final class Collector implements MapOutputCollector<Object, Object> {
             "Illegal partition for " + Encoded.unwrap(key) + " (" + partition + ")");
       }
       record.set(key, value);
-      recordCount.increment(1);
-      liveness.progress();
-      bytes += record.bytes.length;
+      Internals.count(recordCount);
+      bytes += record.key.length + record.value.length;
       try {
-        byte[] array = record.bytes.array;
         if (hashing == null) {
-          add(partition, array, 0, record.keyLength, array, record.keyLength, record.valueLength());
+          add(
+              partition,
+              record.key.array,
+              0,
+              record.key.length,
+              record.value.array,
+              0,
+              record.value.length);
         } else if (hashing.add(partition, record)) {
           endBatch(hashing);
         }
@@ -142,7 +147,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
         int valueLength)
         throws IOException, InterruptedException {
       if (!buffer.hasRoom(keyLength + valueLength)) {
-        spills.spill(buffer, false);
+        buffer = spills.spill(buffer, false);
       }
       buffer.add(partition, key, keyStart, keyLength, value, valueStart, valueLength);
     }

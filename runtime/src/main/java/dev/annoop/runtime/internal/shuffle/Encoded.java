@@ -1,6 +1,9 @@
 package dev.annoop.runtime.internal.shuffle;
 
 import dev.annoop.runtime.internal.format.OrderedEncoder;
+import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.internal.hadoop.SerDe;
+import java.io.IOException;
 import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +54,11 @@ abstract class Encoded {
 
   /** Hadoop's class of map output values. */
   public static final class Value extends Encoded {}
+
+  /** The bytes of a key or a value, in a buffer that the next one overwrites. */
+  static Bytes bytes(Object keyOrValue, SerDe serial) throws IOException {
+    return keyOrValue instanceof Encoded ? ((Encoded) keyOrValue).out : serial.write(keyOrValue);
+  }
 
   public static @Nullable Object unwrap(Object keyOrValue) {
     return keyOrValue instanceof Encoded ? ((Encoded) keyOrValue).source : keyOrValue;

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.WritableComparator;
@@ -36,16 +37,21 @@ final class EncodedSerialization extends Configured implements Serialization<Obj
   public Deserializer<Object> getDeserializer(Class<Object> type) {
     ShuffleSpec shuffle = JobRuntime.planOf(getConf()).spec.shuffle;
     try {
-      if (Encoded.Key.class.equals(type)) {
-        return new Keys(new ObjectCodec(shuffle.key, shuffle.plainKey, getConf()));
-      }
-      ObjectCodec values = new ObjectCodec(shuffle.value, shuffle.plainValue, getConf());
-      return shuffle.held == null
-          ? new Values(values)
-          : new JoinedValues(new ObjectCodec(shuffle.held, getConf()), values);
+      return Encoded.Key.class.equals(type) ? keys(shuffle, getConf()) : values(shuffle, getConf());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  static Values keys(ShuffleSpec shuffle, Configuration conf) throws IOException {
+    return new Keys(new ObjectCodec(shuffle.key, shuffle.plainKey, conf));
+  }
+
+  static Values values(ShuffleSpec shuffle, Configuration conf) throws IOException {
+    ObjectCodec values = new ObjectCodec(shuffle.value, shuffle.plainValue, conf);
+    return shuffle.held == null
+        ? new Values(values)
+        : new JoinedValues(new ObjectCodec(shuffle.held, conf), values);
   }
 
   private static final class Writer implements Serializer<Object> {
@@ -68,7 +74,7 @@ final class EncodedSerialization extends Configured implements Serialization<Obj
     }
   }
 
-  private static class Values implements Deserializer<Object> {
+  static class Values implements Deserializer<Object> {
     final ObjectCodec codec;
     private DataInputBuffer in = new DataInputBuffer();
 
@@ -88,7 +94,7 @@ final class EncodedSerialization extends Configured implements Serialization<Obj
 
     @Nullable Object read(byte[] bytes, int from, int to, @Nullable Object last)
         throws IOException {
-      return codec.read(bytes, from, to, null);
+      return codec.read(bytes, from, to, last);
     }
 
     @Override

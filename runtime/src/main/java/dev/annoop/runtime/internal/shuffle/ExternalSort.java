@@ -39,7 +39,7 @@ public final class ExternalSort implements Closeable {
     this.liveness = liveness;
     merger = new Merger(job, null, order, KeyBytes.OF_TEXT, liveness, new GenericCounter());
     keys = new SerDe(new Configuration(false), Text.class);
-    buffer = new SortBuffer(budget, () -> 0.5);
+    buffer = new SortBuffer(budget, () -> 0);
   }
 
   public void add(String text, Bytes value) throws IOException {
@@ -62,7 +62,7 @@ public final class ExternalSort implements Closeable {
       run.addAll(buffer, sort(), 0, buffer.count);
       run.endPartition();
       largestRecord = Math.max(largestRecord, run.largestRecord);
-      runs.add(new SortedRun(file, run.index.getIndex(0)));
+      runs.add(new FileRun(file, run.index.getIndex(0)));
     }
     buffer.clear();
   }

@@ -235,7 +235,7 @@ final class FetchedRuns implements MergeManager<Object, Object> {
 
     @Override
     public void commit() {
-      runs.put(getMapId().getTaskID(), new SortedRun(file.path, requireNonNull(place)));
+      runs.put(getMapId().getTaskID(), new FileRun(file.path, requireNonNull(place)));
     }
 
     /** Its bytes stay in the file, where nothing points to them. */

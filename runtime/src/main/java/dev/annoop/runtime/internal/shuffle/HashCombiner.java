@@ -54,10 +54,15 @@ final class HashCombiner {
 
   /** Returns whether a batch is complete. */
   boolean add(int partition, RecordBytes record) {
-    byte[] bytes = record.bytes.array;
-    hashes[waiting.count] = KeyTable.hash(partition, record.bytes, 0, record.keyLength);
+    hashes[waiting.count] = KeyTable.hash(partition, record.key, 0, record.key.length);
     waiting.add(
-        partition, bytes, 0, record.keyLength, bytes, record.keyLength, record.valueLength());
+        partition,
+        record.key.array,
+        0,
+        record.key.length,
+        record.value.array,
+        0,
+        record.value.length);
     if (waiting.count < WAITING && waiting.hasRoom(0)) {
       return false;
     }
@@ -71,36 +76,26 @@ final class HashCombiner {
     for (int i = 0, record = SortBuffer.HEADER;
         i < waiting.count;
         i++, record = waiting.next(record)) {
-      put(
-          hashes[i],
-          waiting.partition(record),
-          waiting.records,
-          record,
-          waiting.keyLength(record),
+      int keyLength = waiting.keyLength(record);
+      log.add(
+          table.numberOf(hashes[i], waiting.partition(record), waiting.records, record, keyLength),
+          waiting.records.array,
+          record + keyLength,
           waiting.valueLength(record));
     }
     taken += waiting.count;
     waiting.clear();
   }
 
-  private void put(int hash, int partition, Bytes bytes, int key, int keyLength, int valueLength) {
-    log.add(
-        table.numberOf(hash, partition, bytes, key, keyLength),
-        bytes.array,
-        key + keyLength,
-        valueLength);
-  }
-
   private void addCombined(int partition, Object key, Object value) throws IOException {
     emitted.set(key, value);
-    Bytes bytes = emitted.bytes;
-    put(
-        KeyTable.hash(partition, bytes, 0, emitted.keyLength),
-        partition,
-        bytes,
+    Bytes bytes = emitted.key;
+    int hash = KeyTable.hash(partition, bytes, 0, bytes.length);
+    log.add(
+        table.numberOf(hash, partition, bytes, 0, bytes.length),
+        emitted.value.array,
         0,
-        emitted.keyLength,
-        emitted.valueLength());
+        emitted.value.length);
   }
 
   /** Whether the logs could not grow by this factor. There are two, and each may be half empty. */

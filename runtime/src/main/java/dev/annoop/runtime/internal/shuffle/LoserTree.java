@@ -31,6 +31,7 @@ final class LoserTree implements RawKeyValueIterator {
   private final int[] losers;
 
   private Task.@Nullable TaskReporter reporter;
+  private Progressable liveness = () -> {};
   private boolean started;
   private long bytes;
   private int records;
@@ -50,8 +51,9 @@ final class LoserTree implements RawKeyValueIterator {
   }
 
   /** Makes the records that have been read the task's progress. */
-  LoserTree reportingTo(Task.TaskReporter task) {
+  LoserTree reportingTo(Task.TaskReporter task, Progressable alive) {
     reporter = task;
+    liveness = alive;
     return this;
   }
 
@@ -77,7 +79,7 @@ final class LoserTree implements RawKeyValueIterator {
     losers[0] = winner;
     bytes += runs[winner].keyLength + runs[winner].valueLength + 2L;
     if (reporter != null) {
-      reporter.progress();
+      liveness.progress();
       if (++records % 1024 == 0 || ended[winner]) {
         reporter.setProgress(ended[winner] ? 1 : (float) (bytes / total));
       }
@@ -104,7 +106,9 @@ final class LoserTree implements RawKeyValueIterator {
       ended[number] = true;
       prefixes[number] = Long.MAX_VALUE;
     } else if (keys != null) {
-      prefixes[number] = keys.prefix(run.buffer, run.key, run.keyLength, 0) + Long.MIN_VALUE;
+      prefixes[number] =
+          keys.prefix(run.buffer, run.key, keys.size(run.buffer, run.key, run.keyLength), 0)
+              + Long.MIN_VALUE;
     }
   }
 
@@ -128,9 +132,7 @@ final class LoserTree implements RawKeyValueIterator {
 
   void copyTo(RunWriter out, Progressable liveness) throws IOException {
     while (next()) {
-      RunReader run = current();
-      out.add(
-          run.buffer, run.key, run.keyLength, run.buffer, run.key + run.keyLength, run.valueLength);
+      out.add(current());
       if (out.records % 4096 == 0) {
         liveness.progress();
       }

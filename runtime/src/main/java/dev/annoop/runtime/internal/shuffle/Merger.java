@@ -92,7 +92,7 @@ final class Merger implements Closeable {
   }
 
   private SortedRun mergeToFile(List<SortedRun> runs) throws IOException {
-    Path file = newFile(runs.stream().mapToLong(run -> run.place.partLength).sum());
+    Path file = newFile(runs.stream().mapToLong(SortedRun::size).sum());
     try (RunWriter out = new RunWriter(job, disk, file, codec, 1)) {
       out.startPartition();
       read(runs).copyTo(out, liveness);
@@ -100,11 +100,11 @@ final class Merger implements Closeable {
       spilled.increment(out.records);
       intermediate.add(file);
       for (SortedRun run : runs) {
-        if (intermediate.remove(run.file)) {
-          disk.delete(run.file, false);
+        if (run instanceof FileRun && intermediate.remove(((FileRun) run).file)) {
+          disk.delete(((FileRun) run).file, false);
         }
       }
-      return new SortedRun(file, out.index.getIndex(0));
+      return new FileRun(file, out.index.getIndex(0));
     }
   }
 
@@ -113,7 +113,7 @@ final class Merger implements Closeable {
     List<RunReader> readers = new ArrayList<>();
     try {
       for (SortedRun run : runs) {
-        readers.add(new RunReader(job, disk, run, codec));
+        readers.add(run.open(job, disk, codec));
       }
     } finally {
       open.addAll(readers);

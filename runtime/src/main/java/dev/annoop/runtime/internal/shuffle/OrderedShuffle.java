@@ -2,26 +2,29 @@ package dev.annoop.runtime.internal.shuffle;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.job.GroupKeys;
+import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
-import org.apache.hadoop.mapred.IndexRecord;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.MapOutputFile;
 import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapred.SpillRecord;
 import org.apache.hadoop.mapred.Task;
-import org.apache.hadoop.mapreduce.CryptoUtils;
+import org.apache.hadoop.mapred.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the map tasks' output so that equal keys come in the order of those tasks, and not in the
- * order in which their output arrived. Under the local runner it reads their files where they lie.
+ * order in which their output arrived. Under the local runner it reads that output where it lies.
  */
 final class OrderedShuffle implements ShuffleConsumerPlugin<Object, Object> {
   private @Nullable Context<Object, Object> context;
@@ -43,25 +46,39 @@ final class OrderedShuffle implements ShuffleConsumerPlugin<Object, Object> {
         task.getLocalMapFiles() == null ? new FetchedRuns(task, merger).run() : inPlace(task);
     task.getMergedMapOutputsCounter().increment(runs.size());
     Task.TaskReporter reporter = (Task.TaskReporter) task.getReporter();
-    LoserTree records = merger.open(runs, LargeRecords.largest(job)).reportingTo(reporter);
+    LoserTree records =
+        merger
+            .open(runs, LargeRecords.largest(job))
+            .reportingTo(reporter, TaskRuntime.of(job).liveness);
+    ShuffleSpec shuffle = JobRuntime.planOf(job).spec.shuffle;
     // Hadoop updates progress per record, so it gets an empty iterator and TaskReducer reads these.
     TaskRuntime.of(job).shuffled =
-        hadoopContext -> new ShuffledContext(hadoopContext, records, reporter);
+        hadoopContext ->
+            shuffle.plainKey && !GroupKeys.areNeeded(shuffle)
+                ? new PlainKeyContext(hadoopContext, records, reporter, shuffle)
+                : new ShuffledContext(hadoopContext, records, reporter);
     return LoserTree.empty();
   }
 
   private static List<SortedRun> inPlace(Context<Object, Object> task) throws IOException {
     JobConf job = task.getJobConf();
     List<SortedRun> runs = new ArrayList<>();
-    for (MapOutputFile map : new TreeMap<>(task.getLocalMapFiles()).values()) {
-      Path file = map.getOutputFile();
-      IndexRecord place =
-          new SpillRecord(file.suffix(".index"), job)
-              .getIndex(task.getReduceId().getTaskID().getId());
-      runs.add(new SortedRun(file, place));
-      task.getReduceShuffleBytes().increment(place.partLength - CryptoUtils.cryptoPadding(job));
+    LocalOutput local = LocalOutput.of(job);
+    int partition = task.getReduceId().getTaskID().getId();
+    for (Map.Entry<TaskAttemptID, MapOutputFile> map :
+        new TreeMap<>(task.getLocalMapFiles()).entrySet()) {
+      List<LocalOutput.Spill> spills =
+          local == null ? null : local.spills.get(map.getKey().getTaskID());
+      if (spills != null) {
+        spills.forEach(spill -> runs.add(spill.run(partition)));
+      } else {
+        Path file = map.getValue().getOutputFile();
+        runs.add(
+            new FileRun(file, new SpillRecord(file.suffix(".index"), job).getIndex(partition)));
+      }
     }
-    task.getShuffledMapsCounter().increment(runs.size());
+    task.getReduceShuffleBytes().increment(runs.stream().mapToLong(SortedRun::size).sum());
+    task.getShuffledMapsCounter().increment(task.getLocalMapFiles().size());
     task.getCopyPhase().complete();
     return runs;
   }

@@ -5,10 +5,11 @@ import dev.annoop.runtime.internal.hadoop.SerDe;
 import java.io.IOException;
 import org.apache.hadoop.mapred.JobConf;
 
-/** One key and its value, serialised as Hadoop would, one after the other. */
+/** One key and its value, serialised as Hadoop would. The next call overwrites them. */
 final class RecordBytes {
-  final Bytes bytes = new Bytes();
-  int keyLength;
+
+  Bytes key = new Bytes();
+  Bytes value = new Bytes();
 
   private final Class<?> keyClass;
   private final Class<?> valueClass;
@@ -18,18 +19,19 @@ final class RecordBytes {
   RecordBytes(JobConf job) throws IOException {
     keyClass = job.getMapOutputKeyClass();
     valueClass = job.getMapOutputValueClass();
-    keys = new SerDe(job, keyClass, bytes);
-    values = new SerDe(job, valueClass, bytes);
+    keys = new SerDe(job, keyClass);
+    values = new SerDe(job, valueClass);
   }
 
-  void set(Object key, Object value) throws IOException {
-    SerDe.checkType("key", key, keyClass);
-    SerDe.checkType("value", value, valueClass);
-    keyLength = keys.write(key).length;
-    values.append(value);
-  }
-
-  int valueLength() {
-    return bytes.length - keyLength;
+  void set(Object givenKey, Object givenValue) throws IOException {
+    SerDe.checkType("key", givenKey, keyClass);
+    SerDe.checkType("value", givenValue, valueClass);
+    Bytes keyBytes = Encoded.bytes(givenKey, keys);
+    Bytes valueBytes = Encoded.bytes(givenValue, values);
+    // Storing a reference costs the garbage collector's barrier, and these seldom change.
+    if (keyBytes != key || valueBytes != value) {
+      key = keyBytes;
+      value = valueBytes;
+    }
   }
 }

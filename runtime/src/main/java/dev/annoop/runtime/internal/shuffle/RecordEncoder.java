@@ -27,9 +27,13 @@ public final class RecordEncoder {
   /** Whether this encodes a join's held side, whose values are not sorted. */
   private final boolean held;
 
+  /** Whether a partitioner will ask for the objects. Keeping them has a cost for each record. */
+  private final boolean keepsSource;
+
   /** Takes the index of the mapper's input, which in a join gives its side. */
   public RecordEncoder(ShuffleSpec shuffle, int input, Configuration conf) throws IOException {
     this.shuffle = shuffle;
+    keepsSource = !shuffle.hashesBytes();
     held = shuffle.held != null && input == 0;
     keys = new ObjectCodec(shuffle.key, shuffle.plainKey, conf);
     values =
@@ -54,7 +58,9 @@ public final class RecordEncoder {
     OrderedEncoder out = key.out;
     out.reset();
     keys.write(source, out);
-    key.source = source;
+    if (keepsSource) {
+      key.source = source;
+    }
     key.keyLength = out.length;
     int scales = out.scaleCount;
     writeSide(out);
@@ -91,7 +97,9 @@ public final class RecordEncoder {
     value.out.reset();
     writeSide(value.out);
     values.writeLast(source, value.out);
-    value.source = source;
+    if (keepsSource) {
+      value.source = source;
+    }
     return value;
   }
 

@@ -1,98 +1,21 @@
 package dev.annoop.runtime.internal.shuffle;
 
-import dev.annoop.runtime.internal.model.Sizes;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.io.IOUtils;
-import org.apache.hadoop.io.WritableComparator;
-import org.apache.hadoop.io.WritableUtils;
-import org.apache.hadoop.io.compress.CompressionCodec;
-import org.apache.hadoop.mapred.IFileInputStream;
-import org.apache.hadoop.mapred.IndexRecord;
-import org.apache.hadoop.mapred.JobConf;
-import org.apache.hadoop.mapreduce.CryptoUtils;
-import org.jspecify.annotations.Nullable;
 
-/** Reads one sorted run, in large blocks, and checks its checksum. */
-final class RunReader implements Closeable {
-  /** Two lengths of up to five bytes. */
-  private static final int LONGEST_HEADER = 10;
-
-  final long rawLength;
+/** Gives the records of one sorted run in turn. */
+abstract class RunReader implements Closeable {
+  /** About how many bytes the records take. */
+  long rawLength;
 
   // The current record. Its value follows its key.
-  byte[] buffer;
+  byte[] buffer = {};
   int key;
   int keyLength;
   int valueLength;
 
-  private final InputStream in;
-  private final FSDataInputStream stored;
-  private int limit;
-  private long left;
-
-  RunReader(JobConf job, FileSystem disk, SortedRun run, @Nullable CompressionCodec codec)
-      throws IOException {
-    IndexRecord place = run.place;
-    long storedLength = place.partLength - CryptoUtils.cryptoPadding(job);
-    rawLength = place.rawLength - CryptoUtils.cryptoPadding(job);
-    left = rawLength;
-    buffer = new byte[(int) Math.min(64 * Sizes.KB, rawLength)];
-    stored = disk.open(run.file);
-    try {
-      stored.seek(place.startOffset);
-      InputStream checked =
-          new IFileInputStream(CryptoUtils.wrapIfNecessary(job, stored), storedLength, job);
-      in = codec == null ? checked : codec.createInputStream(checked);
-    } catch (IOException | RuntimeException e) {
-      stored.close();
-      throw e;
-    }
-  }
-
-  boolean next() throws IOException {
-    key += keyLength + valueLength;
-    require((int) Math.min(LONGEST_HEADER, limit - key + left));
-    keyLength = readLength();
-    valueLength = readLength();
-    if (keyLength < 0) {
-      // Reads the stream to its end, where the checksum is.
-      in.close();
-      return false;
-    }
-    require(keyLength + valueLength);
-    return true;
-  }
-
-  private int readLength() throws IOException {
-    int length = WritableComparator.readVInt(buffer, key);
-    key += WritableUtils.decodeVIntSize(buffer[key]);
-    return length;
-  }
-
-  private void require(int count) throws IOException {
-    if (limit - key >= count) {
-      return;
-    }
-    if (count > limit - key + left) {
-      throw new IOException("A map task's output is damaged.");
-    }
-    byte[] target = count > buffer.length ? new byte[count] : buffer;
-    System.arraycopy(buffer, key, target, 0, limit - key);
-    buffer = target;
-    limit -= key;
-    key = 0;
-    int wanted = (int) Math.min(left, buffer.length - limit);
-    IOUtils.readFully(in, buffer, limit, wanted);
-    limit += wanted;
-    left -= wanted;
-  }
+  abstract boolean next() throws IOException;
 
   @Override
-  public void close() throws IOException {
-    stored.close();
-  }
+  public void close() throws IOException {}
 }

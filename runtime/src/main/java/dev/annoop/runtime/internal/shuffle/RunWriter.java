@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes a sorted file of map output as Hadoop's IFile, partition by partition. */
 final class RunWriter implements Closeable {
   private static final int BLOCK = 64 * 1024;
-  private static final int FETCHED = 64;
 
   final Path path;
   final SpillRecord index;
@@ -82,19 +81,14 @@ final class RunWriter implements Closeable {
 
   /** Adds a range of a buffer's sorted records. */
   void addAll(SortBuffer buffer, int[] sorted, int from, int to) throws IOException {
-    byte[] array = buffer.records.array;
-    int[] lengths = new int[FETCHED];
-    for (int first = from; first < to; first += FETCHED) {
-      int count = Math.min(FETCHED, to - first);
-      // A short loop of its own lets the CPU fetch many of the scattered records at once.
-      for (int i = 0; i < count; i++) {
-        lengths[i] = buffer.keyLength(sorted[first + i]);
-      }
-      for (int i = 0; i < count; i++) {
-        int record = sorted[first + i];
-        add(array, record, lengths[i], array, record + lengths[i], buffer.valueLength(record));
-      }
+    RunReader run = new MemoryRun(buffer, sorted, from, to).open();
+    while (run.next()) {
+      add(run);
     }
+  }
+
+  void add(RunReader run) throws IOException {
+    add(run.buffer, run.key, run.keyLength, run.buffer, run.key + run.keyLength, run.valueLength);
   }
 
   private void flush() throws IOException {

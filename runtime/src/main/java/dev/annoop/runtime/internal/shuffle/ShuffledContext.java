@@ -9,7 +9,7 @@ import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.task.ReduceContextImpl;
 
 /** A reducer's context that reads from Annoop's shuffle, and writes to Hadoop's context. */
-final class ShuffledContext extends ReduceContextImpl<Object, Object, Object, Object> {
+class ShuffledContext extends ReduceContextImpl<Object, Object, Object, Object> {
   private final ReduceContext<Object, Object, Object, Object> task;
 
   ShuffledContext(
@@ -33,7 +33,7 @@ final class ShuffledContext extends ReduceContextImpl<Object, Object, Object, Ob
   }
 
   @Override
-  public void write(Object key, Object value) throws IOException, InterruptedException {
+  public final void write(Object key, Object value) throws IOException, InterruptedException {
     task.write(key, value);
   }
 }

@@ -16,13 +16,23 @@ final class SortBuffer {
   final Bytes records = new Bytes();
   int count;
   long budget;
+  int largestRecord;
 
   /** How much of its input the task has read, from 0 to 1. */
   private final DoubleSupplier progress;
 
+  /** The same when this buffer was made. */
+  private final double startedAt;
+
   SortBuffer(long budget, DoubleSupplier progress) {
     this.budget = budget;
     this.progress = progress;
+    this.startedAt = progress.getAsDouble();
+  }
+
+  /** An empty buffer for the rest of the task, where this one's records are kept. */
+  SortBuffer successor() {
+    return new SortBuffer(budget, progress);
   }
 
   /** An empty buffer has room for any record. */
@@ -43,13 +53,17 @@ final class SortBuffer {
     if (needed > records.array.length) {
       // Few steps, since each copies; and no further than the records' share of the budget.
       long share = budget * needed / (needed + (count + 1L) * SORTING);
+      // Without any progress to go by, it doubles.
+      double read =
+          progress.getAsDouble() > startedAt
+              ? Math.max(0.001, progress.getAsDouble() - startedAt)
+              : 0.5;
       double factor =
-          needed < Sizes.MB
-              ? 4
-              : count == 0 ? 1 : Math.max(1.5, 1.1 / Math.max(0.001, progress.getAsDouble()));
+          needed < Sizes.MB ? 4 : count == 0 ? 1 : Math.max(1.5, 1.1 * (1 - startedAt) / read);
       long wanted = Math.min(share + share / 64, (long) (needed * factor));
       records.resize(Math.toIntExact(Math.max(needed, Math.min(wanted, budget))));
     }
+    largestRecord = Math.max(largestRecord, keyLength + valueLength);
     records.writeInt(partition);
     records.writeInt(keyLength);
     records.writeInt(valueLength);

@@ -1,15 +1,15 @@
 package dev.annoop.runtime.internal.shuffle;
 
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapred.IndexRecord;
+import java.io.IOException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.compress.CompressionCodec;
+import org.apache.hadoop.mapred.JobConf;
+import org.jspecify.annotations.Nullable;
 
-/** Where one partition's sorted records lie. */
-final class SortedRun {
-  final Path file;
-  final IndexRecord place;
+/** One partition's sorted records. */
+interface SortedRun {
+  /** About how many bytes it takes where it lies. */
+  long size();
 
-  SortedRun(Path file, IndexRecord place) {
-    this.file = file;
-    this.place = place;
-  }
+  RunReader open(JobConf job, FileSystem disk, @Nullable CompressionCodec codec) throws IOException;
 }

@@ -51,6 +51,8 @@ final class Spills {
   private final Counter spilled;
   private final List<Path> paths = new ArrayList<>();
   private final List<SpillRecord> indexes = new ArrayList<>();
+  private final List<LocalOutput.Spill> spills = new ArrayList<>();
+  private final @Nullable LocalOutput local;
   private long bytes;
   private int largestRecord;
 
@@ -77,16 +79,28 @@ final class Spills {
             reporter,
             null);
     combined = new RecordBytes(job);
+    local = LocalOutput.of(job);
     spilled = reporter.getCounter(TaskCounter.SPILLED_RECORDS);
   }
 
-  /** With {@code mustCombine}, the combiner runs even if no key repeats. */
-  void spill(SortBuffer buffer, boolean mustCombine) throws IOException, InterruptedException {
+  /**
+   * Returns an empty buffer. With {@code mustCombine}, the combiner runs even if no key repeats.
+   */
+  SortBuffer spill(SortBuffer buffer, boolean mustCombine)
+      throws IOException, InterruptedException {
     BufferSort sorted = new BufferSort(buffer, partitions, order, keys, reporter);
     boolean combines =
         combiner != null
             && (mustCombine || sorted.hasRepeats(job.getCombinerKeyGroupingComparator()));
     keysRepeat |= combines;
+    if (!combines && local != null && local.admits(buffer)) {
+      int[] records = sorted.records;
+      int[] starts = sorted.starts;
+      spills.add(
+          partition -> new MemoryRun(buffer, records, starts[partition], starts[partition + 1]));
+      largestRecord = Math.max(largestRecord, buffer.largestRecord);
+      return buffer.successor();
+    }
     bytes += buffer.records.length;
     try (RunWriter run =
         new RunWriter(
@@ -110,10 +124,14 @@ final class Spills {
       }
       paths.add(run.path);
       indexes.add(run.index);
+      Path path = run.path;
+      SpillRecord index = run.index;
+      spills.add(partition -> new FileRun(path, index.getIndex(partition)));
       largestRecord = Math.max(largestRecord, run.largestRecord);
       spilled.increment(run.records);
     }
     buffer.clear();
+    return buffer;
   }
 
   private void combine(RawKeyValueIterator records, RunWriter run)
@@ -122,8 +140,13 @@ final class Spills {
     OutputCollector<Object, Object> out =
         (key, value) -> {
           combined.set(key, value);
-          byte[] array = combined.bytes.array;
-          run.add(array, 0, combined.keyLength, array, combined.keyLength, combined.valueLength());
+          run.add(
+              combined.key.array,
+              0,
+              combined.key.length,
+              combined.value.array,
+              0,
+              combined.value.length);
           reporter.progress();
         };
     try {
@@ -141,6 +164,27 @@ final class Spills {
 
   /** Takes at least one spill. */
   void finish() throws IOException, InterruptedException {
+    if (local == null) {
+      writeOutput();
+    } else {
+      handOver(local);
+    }
+    LargeRecords.note(job, largestRecord);
+    task.getSortPhase().complete();
+  }
+
+  private void handOver(LocalOutput reducers) throws IOException {
+    reducers.spills.put(task.getTaskID().getTaskID(), spills);
+    for (Path path : paths) {
+      reporter
+          .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
+          .increment(disk.getFileStatus(path).getLen());
+    }
+    // Hadoop logs a warning for a task without this file.
+    disk.create(files.getOutputFileForWrite(0)).close();
+  }
+
+  private void writeOutput() throws IOException, InterruptedException {
     Path output;
     SpillRecord index;
     if (paths.size() == 1) {
@@ -159,8 +203,6 @@ final class Spills {
             : files.getOutputIndexFileForWrite(
                 (long) partitions * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
     index.writeToFile(indexFile, job);
-    LargeRecords.note(job, largestRecord);
-    task.getSortPhase().complete();
     reporter
         .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
         .increment(disk.getFileStatus(output).getLen());
@@ -185,8 +227,8 @@ final class Spills {
         RunWriter run = new RunWriter(job, disk, output, codec, partitions)) {
       for (int partition = 0; partition < partitions; partition++) {
         List<SortedRun> runs = new ArrayList<>();
-        for (int i = 0; i < paths.size(); i++) {
-          runs.add(new SortedRun(paths.get(i), indexes.get(i).getIndex(partition)));
+        for (LocalOutput.Spill spill : spills) {
+          runs.add(spill.run(partition));
         }
         LoserTree records = merger.open(runs, largestRecord);
         run.startPartition();

@@ -173,23 +173,31 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
 
     /** Hadoop's reader computes progress for each record, so most records bypass it. */
     private boolean nextRecord() throws IOException, InterruptedException {
-      task.progress();
+      runtime.liveness.progress();
       if (++calls < 1024 || calls % 256 == 0) {
         return task.nextKeyValue();
       }
       boolean found = reader.nextKeyValue();
-      recordCount.increment(found ? 1 : 0);
+      if (found) {
+        Internals.count(recordCount);
+      }
       return found;
     }
 
     @Override
     public void write(Object key, Object value) throws IOException, InterruptedException {
       written = true;
-      if (encoder == null) {
+      if (runtime.plan.reducers == 0) {
         task.write(key, value);
-      } else {
-        // Hadoop's own write may be called from several threads.
-        synchronized (encoder) {
+        return;
+      }
+      runtime.liveness.progress();
+      // A mapper may write from several threads, as it may in Hadoop. This lock covers the encoder,
+      // the partitioner and the collector.
+      synchronized (MapperRunner.this) {
+        if (encoder == null) {
+          task.write(key, value);
+        } else {
           task.write(encoder.key(key, value), encoder.value(value));
         }
       }

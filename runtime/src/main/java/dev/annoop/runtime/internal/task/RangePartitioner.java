@@ -55,7 +55,7 @@ final class RangePartitioner extends Partitioner<Object, Object> implements Conf
   }
 
   @Override
-  public synchronized int getPartition(Object key, Object value, int parts) {
+  public int getPartition(Object key, Object value, int parts) {
     try {
       Bytes bytes = keys.write(key);
       int part = pointsUpTo(bytes, value);

@@ -118,7 +118,7 @@ final class SamplerMapper extends Mapper<Object, Object, Object, Object> {
       RecordWriter<Object, Object> toSample =
           new RecordWriter<Object, Object>() {
             @Override
-            public synchronized void write(Object key, Object value) throws IOException {
+            public void write(Object key, Object value) throws IOException {
               SerDe.checkType("key", key, keyClass);
               double weight = plan.weights.isEmpty() ? 1 : plan.weights.get(reader.pieceIndex());
               sample.add(() -> keys.toBytes(key), weight);

@@ -2,8 +2,6 @@ package dev.annoop.runtime.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.hadoop.Mapred;
 import dev.annoop.runtime.internal.job.GroupKeys;
 import dev.annoop.runtime.internal.job.JobRuntime;
@@ -65,7 +63,7 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
       start(hadoopContext, task);
       ShuffleSpec shuffle = task.plan.spec.shuffle;
       CombinerOutput combinerOutput = output(context, shuffle);
-      GroupKeys keys = groupsUnequalKeys(shuffle) ? new GroupKeys(context) : null;
+      GroupKeys keys = GroupKeys.areNeeded(shuffle) ? new GroupKeys(context) : null;
       if (reducing) {
         task.groupKeys = keys;
       }
@@ -78,13 +76,6 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
     } catch (Exception | Error e) {
       throw task.report(task.blame(type, describeKey(context), null, e));
     }
-  }
-
-  private static boolean groupsUnequalKeys(ShuffleSpec shuffle) {
-    return shuffle.plainKey
-        && (shuffle.sortComparator != null
-            || shuffle.groupingComparator != null
-            || DataType.of(shuffle.key).get().holds(Kind.DECIMAL));
   }
 
   private static String describeKey(ReduceContext<?, ?, ?, ?> task) {

@@ -11,6 +11,7 @@ import dev.annoop.Descending;
 import dev.annoop.Row;
 import dev.annoop.runtime.rows.RowCodec;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.DayOfWeek;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -91,7 +92,14 @@ class OrderedEncodingPropertyTest {
     check(Float.class, random -> (float) anyDouble(random), naturalOrder());
     check(
         BigDecimal.class,
-        random -> BigDecimal.valueOf(anyLong(random) % 1000, random.nextInt(7) - 3),
+        random ->
+            random.nextBoolean()
+                ? BigDecimal.valueOf(anyLong(random) % 1000, random.nextInt(7) - 3)
+                : new BigDecimal(
+                    BigInteger.valueOf(anyLong(random))
+                        .multiply(BigInteger.TEN.pow(random.nextInt(12)))
+                        .add(BigInteger.valueOf(random.nextInt(2))),
+                    random.nextInt(3) * 150),
         naturalOrder());
   }
 

@@ -128,7 +128,7 @@ class SortingPropertyTest {
               buffer.count);
           out.endPartition();
         }
-        runs.add(new RunReader(job, disk, new SortedRun(file, out.index.getIndex(0)), null));
+        runs.add(new FileRun(file, out.index.getIndex(0)).open(job, disk, null));
       }
       List<Entry> merged = new ArrayList<>();
       LoserTree tree = new LoserTree(runs, ORDER, seed % 2 == 0 ? null : KeyBytes.OF_TEXT);

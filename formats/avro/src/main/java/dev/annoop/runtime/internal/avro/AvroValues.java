@@ -8,14 +8,12 @@ import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.RowBuilder;
 import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.Decoder;
@@ -24,132 +22,152 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes a file's records into rows. No class that a schema names is ever loaded. */
 final class AvroValues {
-  private final Map<DataType, Map<Schema, Binding>> bindings = new HashMap<>();
+  /** Decodes the values of one of the file's types for one field. */
+  private interface Value {
+    @Nullable Object read(Decoder in) throws IOException;
+  }
+
   private final Schema schema;
   private final WritersCalendar calendar;
-  private final RowBuilder rows;
+
+  /** By the branch of the file's union, or the one record. */
+  private final StoredRecord[] records;
 
   /** No value can be longer than its block. */
   private int blockLength;
 
   AvroValues(Schema schema, RowBuilder rows, WritersCalendar calendar) throws IOException {
     this.schema = schema;
-    this.rows = rows;
     this.calendar = calendar;
+    this.records =
+        branches(schema).stream()
+            .map(branch -> new StoredRecord(branch, rows))
+            .toArray(StoredRecord[]::new);
     if (schema.getType() == Schema.Type.RECORD) {
-      bind(schema, rows.row);
+      records[0].bind();
     } else if (!schema.isUnion()) {
       throw new IOException("it holds values of the type " + schema.getName() + ", not records");
     }
   }
 
+  private static List<Schema> branches(Schema type) {
+    return type.isUnion() ? type.getTypes() : Collections.singletonList(type);
+  }
+
   Object read(Decoder in, int lengthOfBlock) throws IOException {
     blockLength = lengthOfBlock;
-    Schema record = schema.isUnion() ? schema.getTypes().get(in.readIndex()) : schema;
-    if (record.getType() != Schema.Type.RECORD) {
-      throw new IOException("it holds values that are not records");
-    }
-    return bind(record, rows.row).read(in).build();
+    return records[schema.isUnion() ? in.readIndex() : 0].read(in).build();
   }
 
-  private Binding bind(Schema record, DataType wanted) throws IOException {
-    Map<Schema, Binding> known =
-        bindings.computeIfAbsent(wanted, unused -> new IdentityHashMap<>());
-    Binding binding = known.get(record);
-    if (binding == null) {
-      binding = new Binding(record, wanted == rows.row ? rows : new RowBuilder(wanted));
-      known.put(record, binding);
-    }
-    return binding;
-  }
-
-  /** The columns of one of the file's record types, each with the converter of its field. */
-  private final class Binding {
-    private final List<Schema.Field> columns;
+  /** One of the file's record types. It need not fit the row unless the file has a value of it. */
+  private final class StoredRecord {
+    private final Schema type;
     private final RowBuilder builder;
-    private final int[] fields;
+    private int[] fields = {};
+    private Value @Nullable [] columns;
 
-    Binding(Schema record, RowBuilder builder) throws IOException {
-      this.columns = record.getFields();
+    StoredRecord(Schema type, RowBuilder builder) {
+      this.type = type;
       this.builder = builder;
-      this.fields = builder.resolve(columns.stream().map(Schema.Field::name).collect(toList()));
+    }
+
+    Value[] bind() throws IOException {
+      if (type.getType() != Schema.Type.RECORD) {
+        throw new IOException("it holds values that are not records");
+      }
+      List<Schema.Field> stored = type.getFields();
+      fields = builder.resolve(stored.stream().map(Schema.Field::name).collect(toList()));
+      columns =
+          IntStream.range(0, fields.length)
+              .mapToObj(
+                  i ->
+                      fields[i] < 0
+                          ? skipping(stored.get(i).schema(), null)
+                          : value(stored.get(i).schema(), builder.converters[fields[i]].type))
+              .toArray(Value[]::new);
+      return columns;
     }
 
     RowBuilder read(Decoder in) throws IOException {
+      Value[] values = columns == null ? bind() : columns;
       builder.clear();
-      for (int i = 0; i < fields.length; i++) {
-        if (fields[i] < 0) {
-          GenericDatumReader.skip(columns.get(i).schema(), in);
-        } else {
-          read(columns.get(i).schema(), builder.converters[fields[i]], in);
+      for (int i = 0; i < values.length; i++) {
+        Object value = values[i].read(in);
+        if (fields[i] >= 0) {
+          builder.converters[fields[i]].set(value);
         }
       }
       return builder;
     }
-
-    private void read(Schema column, Converter converter, Decoder in) throws IOException {
-      Schema type = column.isUnion() ? column.getTypes().get(in.readIndex()) : column;
-      if (converter.type.kind.isIntegral()
-          && (type.getType() == Schema.Type.LONG || type.getType() == Schema.Type.INT)
-          && !type.hasProps()) {
-        converter.setLong(in.readLong());
-      } else if (converter.type.kind == Kind.DOUBLE && type.getType() == Schema.Type.DOUBLE) {
-        converter.setDouble(in.readDouble());
-      } else {
-        converter.set(value(type, converter.type, in));
-      }
-    }
   }
 
-  private @Nullable Object value(Schema type, DataType wanted, Decoder in) throws IOException {
+  private static Value skipping(Schema type, Converter.@Nullable Fault fault) {
+    return in -> {
+      GenericDatumReader.skip(type, in);
+      return fault;
+    };
+  }
+
+  private Value value(Schema type, DataType wanted) {
     Schema.Type kind = type.getType();
     if (kind == Schema.Type.UNION) {
-      return value(type.getTypes().get(in.readIndex()), wanted, in);
+      Value[] branches =
+          type.getTypes().stream().map(branch -> value(branch, wanted)).toArray(Value[]::new);
+      return in -> branches[in.readIndex()].read(in);
     }
     Kind nested =
         kind == Schema.Type.RECORD
             ? Kind.ROW
             : kind == Schema.Type.ARRAY ? Kind.LIST : kind == Schema.Type.MAP ? Kind.MAP : null;
     if (kind != Schema.Type.NULL && nested != (wanted.kind.isNested() ? wanted.kind : null)) {
-      GenericDatumReader.skip(type, in);
-      return Converter.Fault.mismatch("Avro's " + kind.getName(), wanted);
+      return skipping(type, Converter.Fault.mismatch("Avro's " + kind.getName(), wanted));
     }
     switch (kind) {
       case RECORD:
-        return bind(type, wanted).read(in).buildOrFault();
+        StoredRecord record = new StoredRecord(type, new RowBuilder(wanted));
+        return in -> record.read(in).buildOrFault();
       case ARRAY:
-        List<@Nullable Object> list = new ArrayList<>();
-        for (long left = in.readArrayStart();
-            left > 0;
-            left = left > 1 ? left - 1 : in.arrayNext()) {
-          list.add(value(type.getElementType(), wanted.element(), in));
-        }
-        return list;
+        return list(value(type.getElementType(), wanted.element()));
       case MAP:
-        Map<String, @Nullable Object> map = new LinkedHashMap<>();
-        for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
-          Converter.put(map, bytes(in), value(type.getValueType(), wanted.element(), in));
-        }
-        return map;
+        return map(value(type.getValueType(), wanted.element()));
       case STRING:
       case BYTES:
-        return binary(type, bytes(in), wanted);
       case FIXED:
-        return binary(type, fixed(type.getFixedSize(), in), wanted);
+        return binary(type, wanted);
       case ENUM:
-        return type.getEnumSymbols().get(in.readEnum());
+        return in -> type.getEnumSymbols().get(in.readEnum());
       case INT:
       case LONG:
-        return whole(type.getProp("logicalType"), in.readLong());
+        return whole(String.valueOf(type.getProp("logicalType")));
       case FLOAT:
-        return in.readFloat();
+        return Decoder::readFloat;
       case DOUBLE:
-        return in.readDouble();
+        return Decoder::readDouble;
       case BOOLEAN:
-        return in.readBoolean();
+        return Decoder::readBoolean;
       default:
-        return null;
+        return in -> null;
     }
+  }
+
+  private static Value list(Value element) {
+    return in -> {
+      List<@Nullable Object> list = new ArrayList<>();
+      for (long left = in.readArrayStart(); left > 0; left = left > 1 ? left - 1 : in.arrayNext()) {
+        list.add(element.read(in));
+      }
+      return list;
+    };
+  }
+
+  private Value map(Value element) {
+    return in -> {
+      Map<String, @Nullable Object> map = new LinkedHashMap<>();
+      for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
+        Converter.put(map, bytes(in), element.read(in));
+      }
+      return map;
+    };
   }
 
   private byte[] bytes(Decoder in) throws IOException {
@@ -165,34 +183,42 @@ final class AvroValues {
     return bytes;
   }
 
-  private Object binary(Schema type, byte[] bytes, DataType wanted) throws IOException {
-    String logical = type.getProp("logicalType");
-    if ("decimal".equals(logical)) {
-      Object scale = type.getObjectProp("scale");
-      return new BigDecimal(new BigInteger(bytes), scale == null ? 0 : ((Number) scale).intValue());
-    }
-    if ("big-decimal".equals(logical)) {
-      Decoder parts = DecoderFactory.get().binaryDecoder(bytes, null);
-      return new BigDecimal(new BigInteger(bytes(parts)), parts.readInt());
-    }
-    if ("duration".equals(logical) && wanted.kind != Kind.BYTES) {
-      return Converter.Fault.mismatch("Avro's duration", wanted);
-    }
-    return "uuid".equals(logical) && type.getType() == Schema.Type.FIXED
-        ? Converter.uuid(bytes)
-        : Converter.bytesOrText(bytes, wanted);
+  private byte[] stored(Schema type, Decoder in) throws IOException {
+    return type.getType() == Schema.Type.FIXED ? fixed(type.getFixedSize(), in) : bytes(in);
   }
 
-  private Object whole(@Nullable String logical, long value) {
-    if (logical == null || !(logical.startsWith("time-") || logical.contains("timestamp-"))) {
-      return "date".equals(logical) ? calendar.date((int) value) : (Object) value;
+  private Value binary(Schema type, DataType wanted) {
+    String logical = type.getProp("logicalType");
+    if ("decimal".equals(logical)) {
+      Object stated = type.getObjectProp("scale");
+      int scale = stated == null ? 0 : ((Number) stated).intValue();
+      return in -> Converter.decimal(stored(type, in), scale);
+    }
+    if ("big-decimal".equals(logical)) {
+      return in -> {
+        Decoder parts = DecoderFactory.get().binaryDecoder(stored(type, in), null);
+        return Converter.decimal(bytes(parts), parts.readInt());
+      };
+    }
+    if ("duration".equals(logical) && wanted.kind != Kind.BYTES) {
+      return skipping(type, Converter.Fault.mismatch("Avro's duration", wanted));
+    }
+    return "uuid".equals(logical) && type.getType() == Schema.Type.FIXED
+        ? in -> Converter.uuid(stored(type, in))
+        : in -> Converter.bytesOrText(stored(type, in), wanted);
+  }
+
+  private Value whole(String logical) {
+    if (!logical.startsWith("time-") && !logical.contains("timestamp-")) {
+      return logical.equals("date") ? in -> calendar.date((int) in.readLong()) : Decoder::readLong;
     }
     long perSecond =
         logical.endsWith("millis") ? 1000 : logical.endsWith("micros") ? 1_000_000 : 1_000_000_000;
+    boolean instant = !logical.startsWith("local");
     return logical.startsWith("time-")
-        ? WritersCalendar.timeOfDay(value, perSecond)
+        ? in -> WritersCalendar.timeOfDay(in.readLong(), perSecond)
         : logical.equals("timestamp-millis")
-            ? calendar.millis(value)
-            : calendar.time(value, perSecond, !logical.startsWith("local"));
+            ? in -> calendar.millis(in.readLong())
+            : in -> calendar.time(in.readLong(), perSecond, instant);
   }
 }

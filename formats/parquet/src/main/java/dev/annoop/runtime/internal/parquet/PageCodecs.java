@@ -2,14 +2,19 @@ package dev.annoop.runtime.internal.parquet;
 
 import com.github.luben.zstd.Zstd;
 import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.Streams;
+import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -17,7 +22,7 @@ import org.brotli.dec.BrotliInputStream;
 import org.xerial.snappy.Snappy;
 
 /**
- * Decompresses the pages of one file. The library's own factory needs Hadoop's codecs, has none for
+ * Compresses and decompresses pages. The library's own factory needs Hadoop's codecs, has none for
  * Brotli, and gives a page as much memory as its header asks for.
  */
 final class PageCodecs implements CompressionCodecFactory {
@@ -29,7 +34,50 @@ final class PageCodecs implements CompressionCodecFactory {
 
   @Override
   public BytesInputCompressor getCompressor(CompressionCodecName codec) {
-    throw new UnsupportedOperationException("These codecs only read.");
+    return compressor(codec);
+  }
+
+  static BytesInputCompressor compressor(CompressionCodecName codec) {
+    return new BytesInputCompressor() {
+      @Override
+      public BytesInput compress(BytesInput page) throws IOException {
+        if (codec == CompressionCodecName.UNCOMPRESSED) {
+          return page;
+        }
+        Bytes plain = new Bytes();
+        plain.reserve(Math.toIntExact(page.size()));
+        page.writeAllTo(plain);
+        return encode(codec, plain.array, plain.length);
+      }
+
+      @Override
+      public CompressionCodecName getCodecName() {
+        return codec;
+      }
+
+      @Override
+      public void release() {}
+    };
+  }
+
+  private static BytesInput encode(CompressionCodecName codec, byte[] plain, int length)
+      throws IOException {
+    Bytes stored = new Bytes();
+    if (codec == CompressionCodecName.SNAPPY) {
+      stored.reserve(Snappy.maxCompressedLength(length));
+      stored.length = Snappy.compress(plain, 0, length, stored.array, 0);
+    } else if (codec == CompressionCodecName.LZ4_RAW) {
+      Lz4Compressor lz4 = new Lz4Compressor();
+      stored.reserve(lz4.maxCompressedLength(length));
+      stored.length = lz4.compress(plain, 0, length, stored.array, 0, stored.array.length);
+    } else if (codec == CompressionCodecName.ZSTD) {
+      return BytesInput.from(Zstd.compress(Arrays.copyOf(plain, length)));
+    } else {
+      try (OutputStream gzip = new GZIPOutputStream(stored, 8192)) {
+        gzip.write(plain, 0, length);
+      }
+    }
+    return BytesInput.from(stored.array, 0, stored.length);
   }
 
   @Override

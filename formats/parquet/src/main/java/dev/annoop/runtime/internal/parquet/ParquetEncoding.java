@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
@@ -9,19 +10,16 @@ import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.parquet.conf.ParquetConfiguration;
-import org.apache.parquet.hadoop.api.WriteSupport;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.RecordConsumer;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -34,141 +32,159 @@ import org.jspecify.annotations.Nullable;
  * The schema of a row, and the writer of each of its columns. The logical types are those that
  * Spark, Hive and DuckDB all read, so enums and UUIDs are text.
  */
-final class ParquetEncoding extends WriteSupport<Object> {
+final class ParquetEncoding {
   private interface Encoding {
     void write(Object value) throws IOException;
   }
 
-  private final class Column extends FieldWriter {
+  private interface LeafEncoding {
+    void write(Leaf leaf, Object value);
+  }
+
+  /** A column of the schema, at any depth. */
+  private abstract static class Column extends FieldWriter {
     final Type type;
-    private final int index;
-    private final Encoding present;
+
+    Column(Type type) {
+      this.type = type;
+    }
+  }
+
+  /** A column that holds values. Each goes with the levels that say where in its row it stands. */
+  private final class Leaf extends Column {
+    private final LeafEncoding encoding;
     private final boolean narrow;
 
-    Column(Type type, int index, Encoding present) {
-      this.type = type;
-      this.index = index;
-      this.present = present;
-      this.narrow = type.isPrimitive() && type.asPrimitiveType().getPrimitiveTypeName() == INT32;
+    /** The definition level of a value. That of a null is one lower. */
+    private int defined;
+
+    @SuppressWarnings("NullAway.Init") // Each row group sets it.
+    private ColumnWriter out;
+
+    Leaf(Type type, LeafEncoding encoding) {
+      super(type);
+      this.encoding = encoding;
+      this.narrow = type.asPrimitiveType().getPrimitiveTypeName() == INT32;
+      leaves.add(this);
     }
 
     @Override
-    public void write(@Nullable Object value) throws IOException {
-      if (value != null) {
-        out.startField(type.getName(), index);
-        present.write(value);
-        out.endField(type.getName(), index);
+    public void write(@Nullable Object value) {
+      if (value == null) {
+        out.writeNull(repetition, defined - 1);
+      } else {
+        encoding.write(this, value);
       }
     }
 
     @Override
     public void writeLong(long value) {
-      out.startField(type.getName(), index);
       if (narrow) {
-        out.addInteger((int) value);
+        out.write((int) value, repetition, defined);
       } else {
-        out.addLong(value);
+        out.write(value, repetition, defined);
       }
-      out.endField(type.getName(), index);
     }
 
     @Override
     public void writeDouble(double value) {
-      out.startField(type.getName(), index);
-      out.addDouble(value);
-      out.endField(type.getName(), index);
+      out.write(value, repetition, defined);
+    }
+
+    @Override
+    public void writeFloat(float value) {
+      out.write(value, repetition, defined);
+    }
+
+    @Override
+    public void writeBoolean(boolean value) {
+      out.write(value, repetition, defined);
+    }
+
+    void writeBinary(Binary value) {
+      out.write(value, repetition, defined);
     }
   }
 
   final MessageType schema;
-
   private final DataType row;
   private final FieldWriter[] columns;
 
-  @SuppressWarnings("NullAway.Init") // Parquet sets it before the first row.
-  private RecordConsumer out;
+  /** In the order of the schema's columns. */
+  private final List<Leaf> leaves = new ArrayList<>();
+
+  /**
+   * The repetition level of the next value: 0 to start a row, or the depth of the list that goes
+   * on.
+   */
+  private int repetition;
 
   ParquetEncoding(DataType row) {
     List<Type> types = new ArrayList<>();
     this.row = row;
-    this.columns = bind(row, types);
+    this.columns = bind(row, types, 0, 0);
     this.schema =
         new MessageType(row.javaClass.isArray() ? "Row" : row.javaClass.getSimpleName(), types);
   }
 
-  @Override
-  @SuppressWarnings("deprecation") // Still abstract.
-  public WriteContext init(Configuration conf) {
-    return context();
-  }
-
-  @Override
-  public WriteContext init(ParquetConfiguration conf) {
-    return context();
-  }
-
-  private WriteContext context() {
-    // Tells Hive that old dates are not in the Julian calendar.
-    return new WriteContext(schema, Collections.singletonMap("writer.date.proleptic", "true"));
-  }
-
-  @Override
-  public void prepareForWrite(RecordConsumer consumer) {
-    out = consumer;
-  }
-
-  @Override
-  public void write(Object value) {
-    out.startMessage();
-    try {
-      row.write(value, columns);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  void startGroup(ColumnWriteStore group) {
+    List<ColumnDescriptor> descriptors = schema.getColumns();
+    for (int i = 0; i < leaves.size(); i++) {
+      leaves.get(i).out = group.getColumnWriter(descriptors.get(i));
+      leaves.get(i).defined = descriptors.get(i).getMaxDefinitionLevel();
     }
-    out.endMessage();
   }
 
-  /** Adds the type of each of the row's columns to the list. */
-  private FieldWriter[] bind(DataType type, List<Type> types) {
+  void write(Object value) throws IOException {
+    row.write(value, columns);
+  }
+
+  /** Adds the type of each of the row's columns to the list. Takes the levels of the row itself. */
+  private FieldWriter[] bind(DataType type, List<Type> types, int defined, int depth) {
     return type.bind(
         field -> {
-          Column column = column(field.name, types.size(), field.type);
+          Column column = column(field.name, field.type, defined, depth);
           types.add(column.type);
           return column;
         });
   }
 
-  private Column column(String name, int index, DataType type) {
+  /**
+   * Takes the definition level of a null in this column, and how many lists and maps lie around it.
+   */
+  private Column column(String name, DataType type, int absent, int depth) {
     if (!type.kind.isNested()) {
-      return scalar(name, index, type);
+      return scalar(name, type);
     }
     List<Type> types = new ArrayList<>();
+    int firstLeaf = leaves.size();
     Encoding content;
     if (type.kind == Kind.ROW) {
-      FieldWriter[] writers = bind(type, types);
+      FieldWriter[] writers = bind(type, types, absent + 1, depth);
       content = value -> type.write(value, writers);
     } else if (type.kind == Kind.LIST) {
-      Column element = column("element", 0, type.element());
+      Column element = column("element", type.element(), absent + 2, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "list", element.type));
-      content = value -> repeat("list", (List<?>) value, element::write);
+      content = value -> repeat((List<?>) value, depth + 1, element::write);
     } else {
       Column key =
-          new Column(
+          new Leaf(
               Types.required(BINARY).as(LogicalTypeAnnotation.stringType()).named("key"),
-              0,
-              text -> out.addBinary(Binary.fromString((String) text)));
-      Column element = column("value", 1, type.element());
+              (leaf, text) -> leaf.writeBinary(utf8((String) text)));
+      Column element = column("value", type.element(), absent + 2, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "key_value", key.type, element.type));
       content =
           value ->
               repeat(
-                  "key_value",
                   ((Map<?, ?>) value).entrySet(),
+                  depth + 1,
                   entry -> {
                     key.write(DataType.keyText(((Map.Entry<?, ?>) entry).getKey()));
                     element.write(((Map.Entry<?, ?>) entry).getValue());
                   });
     }
+    Kind kind = type.kind;
+    List<Leaf> below = new ArrayList<>(leaves.subList(firstLeaf, leaves.size()));
     LogicalTypeAnnotation logical =
         type.kind == Kind.ROW
             ? null
@@ -176,28 +192,40 @@ final class ParquetEncoding extends WriteSupport<Object> {
                 ? LogicalTypeAnnotation.listType()
                 : LogicalTypeAnnotation.mapType();
     return new Column(
-        Types.optionalGroup().as(logical).addFields(types.toArray(new Type[0])).named(name),
-        index,
-        value -> inGroup(content, value));
-  }
-
-  private void inGroup(Encoding content, Object value) throws IOException {
-    out.startGroup();
-    content.write(value);
-    out.endGroup();
-  }
-
-  private void repeat(String name, Collection<?> entries, Encoding content) throws IOException {
-    if (!entries.isEmpty()) {
-      out.startField(name, 0);
-      for (Object entry : entries) {
-        inGroup(content, entry);
+        Types.optionalGroup().as(logical).addFields(types.toArray(new Type[0])).named(name)) {
+      @Override
+      public void write(@Nullable Object value) throws IOException {
+        if (value != null && !isEmpty(kind, value)) {
+          content.write(value);
+          return;
+        }
+        for (Leaf leaf : below) {
+          leaf.out.writeNull(repetition, value == null ? absent : absent + 1);
+        }
       }
-      out.endField(name, 0);
-    }
+    };
   }
 
-  private Column scalar(String name, int index, DataType type) {
+  private static boolean isEmpty(Kind kind, Object value) {
+    return kind == Kind.LIST
+        ? ((List<?>) value).isEmpty()
+        : kind == Kind.MAP && ((Map<?, ?>) value).isEmpty();
+  }
+
+  private void repeat(Collection<?> entries, int depth, Encoding content) throws IOException {
+    int outer = repetition;
+    for (Object entry : entries) {
+      content.write(entry);
+      repetition = depth;
+    }
+    repetition = outer;
+  }
+
+  private static Binary utf8(String text) {
+    return Binary.fromConstantByteArray(text.getBytes(UTF_8));
+  }
+
+  private Column scalar(String name, DataType type) {
     BiFunction<PrimitiveTypeName, @Nullable LogicalTypeAnnotation, Type> stored =
         (physical, logical) ->
             Types.primitive(
@@ -209,68 +237,63 @@ final class ParquetEncoding extends WriteSupport<Object> {
         type.keepsNanos()
             ? LogicalTypeAnnotation.TimeUnit.NANOS
             : LogicalTypeAnnotation.TimeUnit.MICROS;
-    Encoding integer = value -> out.addInteger(((Number) value).intValue());
-    Encoding ticks = value -> out.addLong(type.ticks(value));
+    LeafEncoding integer = (leaf, value) -> leaf.writeLong(((Number) value).longValue());
+    LeafEncoding ticks = (leaf, value) -> leaf.writeLong(type.ticks(value));
     switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
       case BOOLEAN:
-        return new Column(
+        return new Leaf(
             stored.apply(PrimitiveTypeName.BOOLEAN, null),
-            index,
-            value -> out.addBoolean((Boolean) value));
+            (leaf, value) -> leaf.writeBoolean((Boolean) value));
       case BYTE:
-        return new Column(
-            stored.apply(INT32, LogicalTypeAnnotation.intType(Byte.SIZE, true)), index, integer);
+        return new Leaf(
+            stored.apply(INT32, LogicalTypeAnnotation.intType(Byte.SIZE, true)), integer);
       case SHORT:
-        return new Column(
-            stored.apply(INT32, LogicalTypeAnnotation.intType(Short.SIZE, true)), index, integer);
+        return new Leaf(
+            stored.apply(INT32, LogicalTypeAnnotation.intType(Short.SIZE, true)), integer);
       case INT:
-        return new Column(stored.apply(INT32, null), index, integer);
+        return new Leaf(stored.apply(INT32, null), integer);
       case LONG:
-        return new Column(stored.apply(INT64, null), index, value -> out.addLong((Long) value));
+        return new Leaf(stored.apply(INT64, null), (leaf, value) -> leaf.writeLong((Long) value));
       case FLOAT:
-        return new Column(
+        return new Leaf(
             stored.apply(PrimitiveTypeName.FLOAT, null),
-            index,
-            value -> out.addFloat((Float) value));
+            (leaf, value) -> leaf.writeFloat((Float) value));
       case DOUBLE:
-        return new Column(
+        return new Leaf(
             stored.apply(PrimitiveTypeName.DOUBLE, null),
-            index,
-            value -> out.addDouble((Double) value));
+            (leaf, value) -> leaf.writeDouble((Double) value));
       case BYTES:
         // The user may change an array afterwards, and Parquet keeps some values.
-        return new Column(
+        return new Leaf(
             stored.apply(BINARY, null),
-            index,
-            value -> out.addBinary(Binary.fromReusedByteArray((byte[]) value)));
+            (leaf, value) -> leaf.writeBinary(Binary.fromReusedByteArray((byte[]) value)));
       case DECIMAL:
         int width = decimalBytes(type);
-        return new Column(
+        return new Leaf(
             stored.apply(
                 FIXED_LEN_BYTE_ARRAY,
                 LogicalTypeAnnotation.decimalType(type.column.scale(), type.precision())),
-            index,
-            value -> out.addBinary(padded(type.unscaled(value).toByteArray(), width)));
+            (leaf, value) ->
+                leaf.writeBinary(
+                    width <= Long.BYTES
+                        ? padded(type.unscaledLong(value), width)
+                        : padded(type.unscaled(value).toByteArray(), width)));
       case DATE:
-        return new Column(
+        return new Leaf(
             stored.apply(INT32, LogicalTypeAnnotation.dateType()),
-            index,
-            value -> out.addInteger((int) type.ticks(value)));
+            (leaf, value) -> leaf.writeLong(type.ticks(value)));
       case TIME:
-        return new Column(
-            stored.apply(INT64, LogicalTypeAnnotation.timeType(false, unit)), index, ticks);
+        return new Leaf(stored.apply(INT64, LogicalTypeAnnotation.timeType(false, unit)), ticks);
       case DATE_TIME:
       case INSTANT:
-        return new Column(
+        return new Leaf(
             stored.apply(
                 INT64, LogicalTypeAnnotation.timestampType(type.kind == Kind.INSTANT, unit)),
-            index,
             ticks);
       default:
-        return new Column(
+        return new Leaf(
             stored.apply(BINARY, LogicalTypeAnnotation.stringType()),
-            index,
-            value -> out.addBinary(Binary.fromString(type.text(value))));
+            (leaf, value) -> leaf.writeBinary(utf8(type.text(value))));
     }
   }
 
@@ -279,6 +302,14 @@ final class ParquetEncoding extends WriteSupport<Object> {
    */
   private static int decimalBytes(DataType type) {
     return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
+  }
+
+  private static Binary padded(long digits, int width) {
+    byte[] padded = new byte[width];
+    for (int i = 0; i < width; i++) {
+      padded[i] = (byte) (digits >> (Byte.SIZE * (width - 1 - i)));
+    }
+    return Binary.fromConstantByteArray(padded);
   }
 
   private static Binary padded(byte[] digits, int width) {

@@ -1,7 +1,5 @@
 package dev.annoop.runtime.internal.parquet;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
@@ -10,7 +8,6 @@ import dev.annoop.runtime.internal.format.RowReader;
 import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.format.RowWriter;
 import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.format.WritersCalendar;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.Refusal;
@@ -20,19 +17,12 @@ import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.parquet.ParquetReadOptions;
-import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.hadoop.ParquetFileReader;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.hadoop.metadata.FileMetaData;
-import org.apache.parquet.io.ColumnIOFactory;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
-import org.apache.parquet.io.MessageColumnIO;
-import org.apache.parquet.io.RecordReader;
 import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -72,7 +62,7 @@ public final class ParquetRows implements FileFormat {
       throw explain("it is not a Parquet file, or is cut short", e);
     }
     try {
-      return new Source(reader, row, file);
+      return new RowGroups(reader, row, file);
     } catch (RuntimeException e) {
       throw explain("the Parquet file is damaged", e);
     }
@@ -111,7 +101,7 @@ public final class ParquetRows implements FileFormat {
   }
 
   /** Encryption and limits are no damage, so a file with either is never skipped. */
-  private static IOException explain(String damage, RuntimeException failure) {
+  static IOException explain(String damage, RuntimeException failure) {
     for (Throwable link = failure; link != null; link = link.getCause()) {
       if (link instanceof FatalException) {
         return (FatalException) link;
@@ -121,65 +111,6 @@ public final class ParquetRows implements FileFormat {
       }
     }
     return new IOException(damage, failure);
-  }
-
-  private static final class Source implements RowReader {
-    private final ParquetFileReader reader;
-    private final Projection projection;
-    private final MessageColumnIO columns;
-    private final StoredFile stored;
-    private @Nullable RecordReader<RowBuilder> group;
-    private long left;
-    private long number;
-
-    Source(ParquetFileReader reader, RowBuilder row, StoredFile stored) throws IOException {
-      FileMetaData file = reader.getFileMetaData();
-      this.reader = reader;
-      this.stored = stored;
-      projection =
-          new Projection(
-              file.getSchema(), row, new WritersCalendar(file.getKeyValueMetaData()::get));
-      reader.setRequestedSchema(projection.schema);
-      columns =
-          new ColumnIOFactory(file.getCreatedBy()).getColumnIO(projection.schema, file.getSchema());
-      for (BlockMetaData group : reader.getRowGroups()) {
-        stored.checkFitsHeap(
-            "row group",
-            group.getColumns().stream()
-                .filter(chunk -> projection.schema.containsPath(chunk.getPath().toArray()))
-                .mapToLong(ColumnChunkMetaData::getTotalSize)
-                .sum());
-      }
-    }
-
-    @Override
-    public @Nullable Object next() throws IOException {
-      try {
-        while (left == 0) {
-          PageReadStore pages = reader.readNextRowGroup();
-          if (pages == null) {
-            return null;
-          }
-          left = pages.getRowCount();
-          group = columns.getRecordReader(pages, projection);
-        }
-        left--;
-        number++;
-        return requireNonNull(group).read().build();
-      } catch (RuntimeException e) {
-        throw explain("the Parquet file is damaged", e);
-      }
-    }
-
-    @Override
-    public String position() {
-      return stored.position(number);
-    }
-
-    @Override
-    public void close() throws IOException {
-      reader.close();
-    }
   }
 
   private static final class Stored implements InputFile {

@@ -5,38 +5,58 @@ import dev.annoop.runtime.internal.format.RowWriter;
 import dev.annoop.runtime.internal.model.Heap;
 import java.io.IOException;
 import java.io.OutputStream;
-import org.apache.hadoop.conf.Configuration;
+import java.util.Collections;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.parquet.conf.ParquetConfiguration;
-import org.apache.parquet.conf.PlainParquetConfiguration;
+import org.apache.parquet.column.ColumnWriteStore;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.api.WriteSupport;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.DelegatingPositionOutputStream;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
+import org.jspecify.annotations.Nullable;
 
 /** One Parquet file, written to a stream. */
 final class ParquetSink implements RowWriter {
   /** How many times its stored size a dictionary of short strings takes as objects. */
   private static final int DICTIONARY_OVERHEAD = 16;
 
-  private final ParquetWriter<Object> writer;
+  private static final int MOST_ROWS_UNCHECKED = 1000;
+
+  private final ParquetEncoding encoding;
+  private final ParquetProperties settings;
+  private final BytesInputCompressor compressor;
+  private final ParquetFileWriter file;
+  private final long groupSize;
+  private @Nullable RowGroup group;
 
   ParquetSink(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
       throws IOException {
+    encoding = new ParquetEncoding(row);
+    compressor = PageCodecs.compressor(codec);
     // A row group is held in memory until it is full, and so are each column's page and dictionary.
-    ParquetEncoding encoding = new ParquetEncoding(row);
+    groupSize = Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8);
     long forColumn = heap.bytes / 16 / encoding.schema.getColumns().size();
-    writer =
-        new Builder(new Target(new FSDataOutputStream(out, null)), encoding)
-            .withConf(new PlainParquetConfiguration())
-            .withCompressionCodec(codec)
-            .withRowGroupSize(Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8))
+    settings =
+        ParquetProperties.builder()
             .withPageSize(atMostAPage(forColumn))
             .withDictionaryPageSize(atMostAPage(forColumn / DICTIONARY_OVERHEAD))
             .withMinRowCountForPageSizeCheck(10)
+            .withSizeStatisticsEnabled(false)
             .build();
+    file =
+        new ParquetFileWriter(
+            new Target(new FSDataOutputStream(out, null)),
+            encoding.schema,
+            ParquetFileWriter.Mode.CREATE,
+            groupSize,
+            0,
+            null,
+            settings);
+    file.start();
   }
 
   private static int atMostAPage(long bytes) {
@@ -45,36 +65,66 @@ final class ParquetSink implements RowWriter {
 
   @Override
   public void write(Object row) throws IOException {
-    writer.write(row);
+    if (group == null) {
+      group = new RowGroup();
+    }
+    encoding.write(row);
+    if (group.endRow()) {
+      endGroup();
+    }
+  }
+
+  private void endGroup() throws IOException {
+    RowGroup full = group;
+    group = null;
+    if (full != null) {
+      full.writeOut();
+    }
   }
 
   @Override
   public void close() throws IOException {
-    writer.close();
+    try (ParquetFileWriter closing = file) {
+      endGroup();
+      // Tells Hive that old dates are not in the Julian calendar.
+      closing.end(Collections.singletonMap("writer.date.proleptic", "true"));
+    }
   }
 
-  private static final class Builder extends ParquetWriter.Builder<Object, Builder> {
-    private final WriteSupport<Object> encoding;
+  private final class RowGroup {
+    private final ColumnChunkPageWriteStore pages =
+        new ColumnChunkPageWriteStore(
+            compressor,
+            encoding.schema,
+            settings.getAllocator(),
+            settings.getColumnIndexTruncateLength(),
+            true);
+    private final ColumnWriteStore columns = settings.newColumnWriteStore(encoding.schema, pages);
+    private long rows;
+    private long nextCheck = 1;
 
-    Builder(OutputFile file, WriteSupport<Object> encoding) {
-      super(file);
-      this.encoding = encoding;
+    RowGroup() {
+      encoding.startGroup(columns);
     }
 
-    @Override
-    protected Builder self() {
-      return this;
+    /** Returns whether the group is full. It looks again halfway to where that is expected. */
+    boolean endRow() {
+      columns.endRecord();
+      if (++rows < nextCheck) {
+        return false;
+      }
+      long size = Math.max(1, columns.getBufferedSize());
+      nextCheck =
+          rows
+              + Math.min(Math.min(rows, MOST_ROWS_UNCHECKED), rows * (groupSize - size) / size / 2);
+      return size >= groupSize;
     }
 
-    @Override
-    @SuppressWarnings("deprecation") // Still abstract.
-    protected WriteSupport<Object> getWriteSupport(Configuration conf) {
-      return encoding;
-    }
-
-    @Override
-    protected WriteSupport<Object> getWriteSupport(ParquetConfiguration conf) {
-      return encoding;
+    void writeOut() throws IOException {
+      file.startBlock(rows);
+      columns.flush();
+      pages.flushToFileWriter(file);
+      file.endBlock();
     }
   }
 

@@ -28,7 +28,10 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of a file that a row needs, and how their values reach that row's converters. */
+/**
+ * Some of a file's columns, as the library assembles them into a row's converters. Nested ones need
+ * that.
+ */
 final class Projection extends RecordMaterializer<RowBuilder> {
   final MessageType schema;
 
@@ -36,10 +39,12 @@ final class Projection extends RecordMaterializer<RowBuilder> {
   private final GroupConverter root;
   private final RowBuilder rows;
 
-  Projection(MessageType file, RowBuilder rows, WritersCalendar calendar) throws IOException {
+  /** Takes for each of the file's columns the field that it fills, or -1. */
+  Projection(MessageType file, int[] fields, RowBuilder rows, WritersCalendar calendar)
+      throws IOException {
     this.calendar = calendar;
     this.rows = rows;
-    Node node = row(file, rows, () -> {});
+    Node node = row(file, fields, rows, () -> {});
     schema = new MessageType(file.getName(), node.type.asGroupType().getFields());
     root = node.converter.asGroupConverter();
   }
@@ -93,7 +98,7 @@ final class Projection extends RecordMaterializer<RowBuilder> {
   private Node value(Type type, DataType wanted, Consumer<@Nullable Object> out)
       throws IOException {
     if (type.isPrimitive()) {
-      return new Node(type, new Scalars(type.asPrimitiveType(), wanted, calendar, out));
+      return new Node(type, new Scalars(type.asPrimitiveType(), wanted, calendar).into(out));
     }
     GroupType group = type.asGroupType();
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
@@ -114,7 +119,7 @@ final class Projection extends RecordMaterializer<RowBuilder> {
     }
     if (kind == Kind.ROW) {
       RowBuilder inner = new RowBuilder(wanted);
-      return row(group, inner, () -> out.accept(inner.buildOrFault()));
+      return row(group, resolve(group, inner), inner, () -> out.accept(inner.buildOrFault()));
     }
     return kind == Kind.LIST
         ? list(group, wanted.element(), out)
@@ -131,8 +136,12 @@ final class Projection extends RecordMaterializer<RowBuilder> {
             + wanted.javaClass.getSimpleName());
   }
 
-  private Node row(GroupType type, RowBuilder builder, Runnable end) throws IOException {
-    int[] fields = builder.resolve(type.getFields().stream().map(Type::getName).collect(toList()));
+  static int[] resolve(GroupType type, RowBuilder builder) throws IOException {
+    return builder.resolve(type.getFields().stream().map(Type::getName).collect(toList()));
+  }
+
+  private Node row(GroupType type, int[] fields, RowBuilder builder, Runnable end)
+      throws IOException {
     List<Runnable> resets = new ArrayList<>();
     List<Node> children = new ArrayList<>();
     for (int column = 0; column < fields.length; column++) {
@@ -160,9 +169,7 @@ final class Projection extends RecordMaterializer<RowBuilder> {
       if (type.isRepetition(Type.Repetition.OPTIONAL)) {
         resets.add(() -> converter.set(null));
       }
-      return type.isPrimitive()
-          ? new Node(type, Scalars.of(type.asPrimitiveType(), converter, calendar))
-          : value(type, converter.type, converter::set);
+      return value(type, converter.type, converter::set);
     }
     if (converter.type.kind != Kind.LIST) {
       throw mismatch(type, "list", converter.type);

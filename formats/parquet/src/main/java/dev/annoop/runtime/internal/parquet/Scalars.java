@@ -9,7 +9,6 @@ import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
@@ -18,6 +17,8 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.apache.parquet.column.Dictionary;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -35,7 +36,7 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
 /** Gives a column's values the meaning of its logical type. */
-final class Scalars extends PrimitiveConverter {
+final class Scalars {
   private static final long JULIAN_DAY_OF_1970 = 2_440_588;
 
   /** Any other, such as an interval or a geometry, is only bytes to Annoop. */
@@ -56,100 +57,131 @@ final class Scalars extends PrimitiveConverter {
   private final @Nullable LogicalTypeAnnotation logical;
   private final DataType wanted;
   private final WritersCalendar calendar;
-  private final Consumer<@Nullable Object> out;
 
-  Scalars(
-      PrimitiveType type,
-      DataType wanted,
-      WritersCalendar calendar,
-      Consumer<@Nullable Object> out) {
+  /**
+   * Stands for each value where the type fits no such field, since a column of nothing but nulls
+   * may have any type.
+   */
+  private final Converter.@Nullable Fault mismatch;
+
+  Scalars(PrimitiveType type, DataType wanted, WritersCalendar calendar) {
     this.type = type;
     this.logical = type.getLogicalTypeAnnotation();
     this.wanted = wanted;
     this.calendar = calendar;
-    // Value by value, since a column of nothing but nulls may have any type.
     boolean unfit =
         wanted.kind.isNested()
             || (wanted.kind != Kind.BYTES
                 && logical != null
                 && !UNDERSTOOD.contains(logical.getClass()));
-    this.out =
+    mismatch =
         unfit
-            ? value ->
-                out.accept(
-                    Converter.Fault.mismatch(
-                        "Parquet's " + (logical == null ? type.getPrimitiveTypeName() : logical),
-                        wanted))
-            : out;
+            ? Converter.Fault.mismatch(
+                "Parquet's " + (logical == null ? type.getPrimitiveTypeName() : logical), wanted)
+            : null;
   }
 
-  /** Numbers that mean only themselves go to the field's converter unboxed. */
-  static PrimitiveConverter of(PrimitiveType type, Converter field, WritersCalendar calendar) {
-    PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
-    if (type.getLogicalTypeAnnotation() != null
-        || field.type.kind.isNested()
-        || !EnumSet.of(INT32, INT64, DOUBLE).contains(physical)) {
-      return new Scalars(type, field.type, calendar, field::set);
+  /** Whether the column holds numbers that mean only themselves. */
+  boolean isPlainNumber() {
+    return (logical == null || (logical instanceof IntLogicalTypeAnnotation && !isUnsigned()))
+        && EnumSet.of(INT32, INT64, DOUBLE).contains(type.getPrimitiveTypeName());
+  }
+
+  /** A page's next value. */
+  Object next(ValuesReader page) {
+    switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN:
+        return checked(page.readBoolean());
+      case FLOAT:
+        return checked(page.readFloat());
+      case DOUBLE:
+        return checked(page.readDouble());
+      case INT32:
+        return checked(ofInt(page.readInteger()));
+      case INT64:
+        return checked(ofLong(page.readLong()));
+      default:
+        return checked(ofBinary(page.readBytes()));
     }
+  }
+
+  Object entry(Dictionary dictionary, int id) {
+    switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN:
+        return checked(dictionary.decodeToBoolean(id));
+      case FLOAT:
+        return checked(dictionary.decodeToFloat(id));
+      case DOUBLE:
+        return checked(dictionary.decodeToDouble(id));
+      case INT32:
+        return checked(ofInt(dictionary.decodeToInt(id)));
+      case INT64:
+        return checked(ofLong(dictionary.decodeToLong(id)));
+      default:
+        return checked(ofBinary(dictionary.decodeToBinary(id)));
+    }
+  }
+
+  private Object checked(Object value) {
+    return mismatch == null ? value : mismatch;
+  }
+
+  /** For a column inside a list, a map or a row, whose values the library hands over. */
+  PrimitiveConverter into(Consumer<@Nullable Object> out) {
     return new PrimitiveConverter() {
       @Override
-      public void addInt(int value) {
-        field.setLong(value);
+      public void addBoolean(boolean value) {
+        out.accept(checked(value));
       }
 
       @Override
-      public void addLong(long value) {
-        field.setLong(value);
+      public void addFloat(float value) {
+        out.accept(checked(value));
       }
 
       @Override
       public void addDouble(double value) {
-        field.setDouble(value);
+        out.accept(checked(value));
+      }
+
+      @Override
+      public void addInt(int value) {
+        out.accept(checked(ofInt(value)));
+      }
+
+      @Override
+      public void addLong(long value) {
+        out.accept(checked(ofLong(value)));
+      }
+
+      @Override
+      public void addBinary(Binary value) {
+        out.accept(checked(ofBinary(value)));
       }
     };
   }
 
-  @Override
-  public void addBoolean(boolean value) {
-    out.accept(value);
+  private Object ofInt(int value) {
+    return logical instanceof DateLogicalTypeAnnotation
+        ? calendar.date(value)
+        : ofLong(isUnsigned() ? Integer.toUnsignedLong(value) : value);
   }
 
-  @Override
-  public void addFloat(float value) {
-    out.accept(value);
-  }
-
-  @Override
-  public void addDouble(double value) {
-    out.accept(value);
-  }
-
-  @Override
-  public void addInt(int value) {
-    if (logical instanceof DateLogicalTypeAnnotation) {
-      out.accept(calendar.date(value));
-    } else {
-      addLong(isUnsigned() ? Integer.toUnsignedLong(value) : value);
-    }
-  }
-
-  @Override
-  public void addLong(long value) {
+  private Object ofLong(long value) {
     if (logical instanceof DecimalLogicalTypeAnnotation) {
-      out.accept(BigDecimal.valueOf(value, ((DecimalLogicalTypeAnnotation) logical).getScale()));
-    } else if (logical instanceof TimestampLogicalTypeAnnotation) {
-      TimestampLogicalTypeAnnotation time = (TimestampLogicalTypeAnnotation) logical;
-      out.accept(calendar.time(value, perSecond(time.getUnit()), time.isAdjustedToUTC()));
-    } else if (logical instanceof TimeLogicalTypeAnnotation) {
-      out.accept(
-          WritersCalendar.timeOfDay(
-              value, perSecond(((TimeLogicalTypeAnnotation) logical).getUnit())));
-    } else {
-      out.accept(
-          value < 0 && isUnsigned()
-              ? new BigDecimal(Long.toUnsignedString(value))
-              : (Object) value);
+      return BigDecimal.valueOf(value, ((DecimalLogicalTypeAnnotation) logical).getScale());
     }
+    if (logical instanceof TimestampLogicalTypeAnnotation) {
+      TimestampLogicalTypeAnnotation time = (TimestampLogicalTypeAnnotation) logical;
+      return calendar.time(value, perSecond(time.getUnit()), time.isAdjustedToUTC());
+    }
+    if (logical instanceof TimeLogicalTypeAnnotation) {
+      return WritersCalendar.timeOfDay(
+          value, perSecond(((TimeLogicalTypeAnnotation) logical).getUnit()));
+    }
+    return value < 0 && isUnsigned()
+        ? new BigDecimal(Long.toUnsignedString(value))
+        : (Object) value;
   }
 
   private static long perSecond(LogicalTypeAnnotation.TimeUnit unit) {
@@ -163,22 +195,24 @@ final class Scalars extends PrimitiveConverter {
         && !((IntLogicalTypeAnnotation) logical).isSigned();
   }
 
-  @Override
-  public void addBinary(Binary value) {
+  private Object ofBinary(Binary value) {
+    if (logical instanceof StringLogicalTypeAnnotation && wanted.kind == Kind.STRING) {
+      String text = value.toStringUsingUTF8();
+      return text.indexOf('\uFFFD') < 0 ? text : value.getBytes();
+    }
     byte[] bytes = value.getBytes();
     if (logical instanceof DecimalLogicalTypeAnnotation) {
-      out.accept(
-          new BigDecimal(
-              new BigInteger(bytes), ((DecimalLogicalTypeAnnotation) logical).getScale()));
-    } else if (logical instanceof Float16LogicalTypeAnnotation && wanted.kind != Kind.BYTES) {
-      out.accept(fromHalf(value.get2BytesLittleEndian()));
-    } else if (logical instanceof UUIDLogicalTypeAnnotation) {
-      out.accept(Converter.uuid(bytes));
-    } else if (type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96) {
-      out.accept(calendar.int96(int96(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN))));
-    } else {
-      out.accept(Converter.bytesOrText(bytes, wanted));
+      return Converter.decimal(bytes, ((DecimalLogicalTypeAnnotation) logical).getScale());
     }
+    if (logical instanceof Float16LogicalTypeAnnotation && wanted.kind != Kind.BYTES) {
+      return fromHalf(value.get2BytesLittleEndian());
+    }
+    if (logical instanceof UUIDLogicalTypeAnnotation) {
+      return Converter.uuid(bytes);
+    }
+    return type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96
+        ? calendar.int96(int96(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN)))
+        : Converter.bytesOrText(bytes, wanted);
   }
 
   /** IEEE 754's half precision: a sign, five bits of exponent and ten of fraction. */

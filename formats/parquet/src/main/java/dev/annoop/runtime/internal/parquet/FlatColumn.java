@@ -1,0 +1,257 @@
+package dev.annoop.runtime.internal.parquet;
+
+import static java.util.Objects.requireNonNull;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
+
+import dev.annoop.runtime.internal.format.Converter;
+import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.rows.FieldReader;
+import java.io.IOException;
+import org.apache.parquet.CorruptDeltaByteArrays;
+import org.apache.parquet.bytes.ByteBufferInputStream;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Dictionary;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.ValuesType;
+import org.apache.parquet.column.page.DataPage;
+import org.apache.parquet.column.page.DataPageV1;
+import org.apache.parquet.column.page.DataPageV2;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.column.page.PageReader;
+import org.apache.parquet.column.values.RequiresPreviousReader;
+import org.apache.parquet.column.values.ValuesReader;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A scalar column at the top of a file, decoded a batch at a time. Each entry of its dictionary is
+ * converted once, and the rows share the result.
+ */
+final class FlatColumn extends FieldReader {
+  static final int BATCH = 512;
+
+  /** The place in the batch of the row that is being built. */
+  static final class Cursor {
+    int row;
+  }
+
+  private final ColumnDescriptor column;
+  private final PrimitiveTypeName physical;
+  private final Converter field;
+  private final Scalars scalars;
+  private final Cursor cursor;
+  private final String createdBy;
+
+  /** Whether the stored numbers are the values of a primitive field. */
+  private final boolean primitive;
+
+  // The row group.
+  private @Nullable PageReader pages;
+  private @Nullable Dictionary dictionary;
+  private @Nullable Object[] entries = {};
+
+  // The page. It has either ids or values.
+  private int left;
+  private @Nullable PackedInts levels;
+  private @Nullable ValuesReader oldLevels;
+  private @Nullable PackedInts ids;
+  private @Nullable ValuesReader values;
+
+  // The batch. A double is among the numbers as its bits.
+  private final int[] present = new int[BATCH];
+  private final int[] idBatch = new int[BATCH];
+  private final long[] numbers;
+  private @Nullable Object[] objects = {};
+  private boolean unboxed;
+
+  FlatColumn(
+      ColumnDescriptor column,
+      Converter field,
+      WritersCalendar calendar,
+      Cursor cursor,
+      String createdBy) {
+    this.column = column;
+    this.physical = column.getPrimitiveType().getPrimitiveTypeName();
+    this.field = field;
+    this.scalars = new Scalars(column.getPrimitiveType(), field.type, calendar);
+    this.cursor = cursor;
+    this.createdBy = createdBy;
+    Class<?> wanted = field.type.javaClass;
+    primitive =
+        scalars.isPlainNumber()
+            && (physical == DOUBLE
+                ? wanted == double.class
+                : wanted == long.class || (wanted == int.class && physical == INT32));
+    numbers = new long[primitive ? BATCH : 0];
+  }
+
+  void startGroup(PageReadStore group) throws IOException {
+    pages = group.getPageReader(column);
+    DictionaryPage page = pages.readDictionaryPage();
+    dictionary = page == null ? null : page.getEncoding().initDictionary(column, page);
+    entries = new Object[dictionary == null ? 0 : dictionary.getMaxId() + 1];
+    left = 0;
+    values = null;
+  }
+
+  /** How many rows the next batch can have. It ends with the page, which bounds its memory. */
+  int available() throws IOException {
+    while (left == 0) {
+      DataPage page =
+          requireNonNull(requireNonNull(pages).readPage(), "A column has too few pages");
+      left = page.getValueCount();
+      if (page instanceof DataPageV1) {
+        start((DataPageV1) page);
+      } else {
+        start((DataPageV2) page);
+      }
+    }
+    return Math.min(left, BATCH);
+  }
+
+  private boolean isOptional() {
+    return column.getMaxDefinitionLevel() > 0;
+  }
+
+  private void start(DataPageV1 page) throws IOException {
+    ByteBufferInputStream in = page.getBytes().toInputStream();
+    levels =
+        isOptional() && page.getDlEncoding() == Encoding.RLE
+            ? new PackedInts(in.slice(BytesUtils.readIntLittleEndian(in)), 1)
+            : null;
+    oldLevels =
+        isOptional() && levels == null
+            ? page.getDlEncoding().getValuesReader(column, ValuesType.DEFINITION_LEVEL)
+            : null;
+    if (oldLevels != null) {
+      oldLevels.initFromPage(left, in);
+    }
+    startValues(page.getValueEncoding(), in);
+  }
+
+  private void start(DataPageV2 page) throws IOException {
+    ByteBufferInputStream in = page.getDefinitionLevels().toInputStream();
+    levels = isOptional() ? new PackedInts(in.slice(in.available()), 1) : null;
+    oldLevels = null;
+    startValues(page.getDataEncoding(), page.getData().toInputStream());
+  }
+
+  private void startValues(Encoding encoding, ByteBufferInputStream in) throws IOException {
+    ValuesReader previous = values;
+    values = encoding.usesDictionary() ? null : encoding.getValuesReader(column, ValuesType.VALUES);
+    ids = null;
+    if (values == null) {
+      // A page of nothing but nulls may have no bytes here.
+      int width = Math.max(0, in.read());
+      ids = new PackedInts(in.slice(in.available()), width);
+      return;
+    }
+    values.initFromPage(left, in);
+    if (values instanceof RequiresPreviousReader
+        && CorruptDeltaByteArrays.requiresSequentialReads(createdBy, encoding)) {
+      ((RequiresPreviousReader) values).setPreviousReader(previous);
+    }
+  }
+
+  void load(int count) {
+    left -= count;
+    int stored = readLevels(count);
+    if (ids != null) {
+      ids.read(idBatch, stored);
+    }
+    unboxed = primitive && stored == count;
+    if (unboxed) {
+      loadNumbers(count);
+      return;
+    }
+    // A new array is young, which makes each store to it cheap for the garbage collector.
+    @Nullable Object[] batch = new Object[count];
+    if (values == null) {
+      loadEntries(batch, stored);
+    } else {
+      for (int i = 0; i < stored; i++) {
+        batch[i] = field.fitOrFault(scalars.next(values));
+      }
+    }
+    Object absent = stored == count ? null : field.fitOrFault(null);
+    for (int row = count - 1, value = stored - 1; value < row; row--) {
+      batch[row] = present[row] == 0 ? absent : batch[value--];
+    }
+    objects = batch;
+  }
+
+  /** Returns how many of the rows have a value. */
+  private int readLevels(int count) {
+    if (!isOptional()) {
+      return count;
+    }
+    if (levels != null) {
+      levels.read(present, count);
+    }
+    for (int i = 0; oldLevels != null && i < count; i++) {
+      present[i] = oldLevels.readInteger();
+    }
+    int stored = 0;
+    for (int i = 0; i < count; i++) {
+      stored += present[i] & 1;
+    }
+    return stored;
+  }
+
+  private void loadEntries(@Nullable Object[] batch, int count) {
+    for (int i = 0; i < count; i++) {
+      int id = idBatch[i];
+      if (entries[id] == null) {
+        entries[id] = field.fitOrFault(scalars.entry(requireNonNull(dictionary), id));
+      }
+      batch[i] = entries[id];
+    }
+  }
+
+  private void loadNumbers(int count) {
+    ValuesReader plain = values;
+    if (plain != null) {
+      for (int i = 0; i < count; i++) {
+        numbers[i] =
+            physical == INT64
+                ? plain.readLong()
+                : physical == INT32
+                    ? plain.readInteger()
+                    : Double.doubleToRawLongBits(plain.readDouble());
+      }
+      return;
+    }
+    Dictionary known = requireNonNull(dictionary);
+    for (int i = 0; i < count; i++) {
+      numbers[i] =
+          physical == INT64
+              ? known.decodeToLong(idBatch[i])
+              : physical == INT32
+                  ? known.decodeToInt(idBatch[i])
+                  : Double.doubleToRawLongBits(known.decodeToDouble(idBatch[i]));
+    }
+  }
+
+  @Override
+  public @Nullable Object read() throws IOException {
+    Object value = objects[cursor.row];
+    // The user may change an array, so rows do not share one.
+    return value instanceof Converter.Fault
+        ? field.fit(value)
+        : value instanceof byte[] ? ((byte[]) value).clone() : value;
+  }
+
+  @Override
+  public long readLong() throws IOException {
+    return unboxed ? numbers[cursor.row] : super.readLong();
+  }
+
+  @Override
+  public double readDouble() throws IOException {
+    return unboxed ? Double.longBitsToDouble(numbers[cursor.row]) : super.readDouble();
+  }
+}

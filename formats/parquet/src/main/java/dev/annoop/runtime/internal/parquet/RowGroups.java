@@ -1,0 +1,147 @@
+package dev.annoop.runtime.internal.parquet;
+
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.RowReader;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.rows.FieldReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.io.ColumnIOFactory;
+import org.apache.parquet.io.RecordReader;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of a file's row groups: scalar columns in batches, and nested ones row by row. */
+final class RowGroups implements RowReader {
+  private final ParquetFileReader reader;
+  private final RowBuilder rows;
+  private final StoredFile stored;
+  private final FieldReader[] readers;
+  private final List<FlatColumn> flat = new ArrayList<>();
+  private final FlatColumn.Cursor cursor = new FlatColumn.Cursor();
+
+  /** Null if the row needs no nested column. */
+  private final @Nullable Projection nested;
+
+  private @Nullable RecordReader<RowBuilder> assembly;
+  private long leftInGroup;
+  private int batch;
+  private long number;
+
+  RowGroups(ParquetFileReader reader, RowBuilder rows, StoredFile stored) throws IOException {
+    FileMetaData file = reader.getFileMetaData();
+    MessageType schema = file.getSchema();
+    WritersCalendar calendar = new WritersCalendar(file.getKeyValueMetaData()::get);
+    this.reader = reader;
+    this.rows = rows;
+    this.stored = stored;
+    this.readers = rows.readers();
+    int[] fields = Projection.resolve(schema, rows);
+    List<Type> wanted = new ArrayList<>();
+    for (int i = 0; i < fields.length; i++) {
+      Type type = schema.getType(i);
+      if (fields[i] >= 0 && type.isPrimitive() && !type.isRepetition(Type.Repetition.REPEATED)) {
+        FlatColumn column =
+            new FlatColumn(
+                schema.getColumnDescription(new String[] {type.getName()}),
+                rows.converters[fields[i]],
+                calendar,
+                cursor,
+                file.getCreatedBy());
+        readers[fields[i]] = column;
+        flat.add(column);
+        wanted.add(type);
+        fields[i] = -1;
+      }
+    }
+    nested =
+        flat.isEmpty() || Arrays.stream(fields).anyMatch(field -> field >= 0)
+            ? new Projection(schema, fields, rows, calendar)
+            : null;
+    if (nested != null) {
+      wanted.addAll(nested.schema.getFields());
+    }
+    request(new MessageType(schema.getName(), wanted));
+  }
+
+  private void request(MessageType columns) throws IOException {
+    reader.setRequestedSchema(columns);
+    for (BlockMetaData group : reader.getRowGroups()) {
+      stored.checkFitsHeap(
+          "row group",
+          group.getColumns().stream()
+              .filter(chunk -> columns.containsPath(chunk.getPath().toArray()))
+              .mapToLong(ColumnChunkMetaData::getTotalSize)
+              .sum());
+    }
+  }
+
+  @Override
+  public @Nullable Object next() throws IOException {
+    try {
+      if (++cursor.row >= batch && !loadBatch()) {
+        return null;
+      }
+      number++;
+      if (assembly != null) {
+        assembly.read();
+      }
+      return rows.build(readers);
+    } catch (RuntimeException e) {
+      throw ParquetRows.explain("the Parquet file is damaged", e);
+    }
+  }
+
+  private boolean loadBatch() throws IOException {
+    cursor.row = batch = 0;
+    while (leftInGroup == 0) {
+      PageReadStore pages = reader.readNextRowGroup();
+      if (pages == null) {
+        return false;
+      }
+      startGroup(pages);
+    }
+    batch = (int) Math.min(leftInGroup, FlatColumn.BATCH);
+    for (FlatColumn column : flat) {
+      batch = Math.min(batch, column.available());
+    }
+    for (FlatColumn column : flat) {
+      column.load(batch);
+    }
+    leftInGroup -= batch;
+    return true;
+  }
+
+  private void startGroup(PageReadStore pages) throws IOException {
+    leftInGroup = pages.getRowCount();
+    for (FlatColumn column : flat) {
+      column.startGroup(pages);
+    }
+    if (nested != null) {
+      FileMetaData file = reader.getFileMetaData();
+      assembly =
+          new ColumnIOFactory(file.getCreatedBy())
+              .getColumnIO(nested.schema, file.getSchema())
+              .getRecordReader(pages, nested);
+    }
+  }
+
+  @Override
+  public String position() {
+    return stored.position(number);
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.close();
+  }
+}

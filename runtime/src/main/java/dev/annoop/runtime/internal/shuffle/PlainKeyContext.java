@@ -1,0 +1,133 @@
+package dev.annoop.runtime.internal.shuffle;
+
+import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.NoSuchElementException;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.ReduceContext;
+import org.apache.hadoop.mapreduce.StatusReporter;
+import org.apache.hadoop.mapreduce.TaskCounter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A reducer's context for plain keys that share a group only if their bytes are equal. Hadoop's own
+ * would copy and decode the key again for each value.
+ */
+final class PlainKeyContext extends ShuffledContext {
+  private final LoserTree records;
+  private final EncodedSerialization.Values keys;
+  private final EncodedSerialization.Values values;
+  private final Counter groupCount;
+  private final Counter recordCount;
+  private final Bytes group = new Bytes();
+  private final Iterator<Object> iterator = new GroupValues();
+  private boolean hasMore;
+  private boolean groupGoesOn;
+
+  /** Whether the current value has been read, and not yet given out. */
+  private boolean holdsFirst;
+
+  private @Nullable Object key;
+  private @Nullable Object value;
+
+  PlainKeyContext(
+      ReduceContext<Object, Object, Object, Object> task,
+      LoserTree records,
+      StatusReporter reporter,
+      ShuffleSpec shuffle)
+      throws IOException, InterruptedException {
+    super(task, LoserTree.empty(), reporter);
+    this.records = records;
+    keys = EncodedSerialization.keys(shuffle, task.getConfiguration());
+    values = EncodedSerialization.values(shuffle, task.getConfiguration());
+    groupCount = task.getCounter(TaskCounter.REDUCE_INPUT_GROUPS);
+    recordCount = task.getCounter(TaskCounter.REDUCE_INPUT_RECORDS);
+    hasMore = records.next();
+  }
+
+  @Override
+  public boolean nextKey() throws IOException {
+    while (groupGoesOn) {
+      advance();
+    }
+    if (hasMore) {
+      Internals.count(groupCount);
+    }
+    return nextKeyValue();
+  }
+
+  @Override
+  public boolean nextKeyValue() throws IOException {
+    if (!hasMore) {
+      key = value = null;
+      return false;
+    }
+    RunReader run = records.current();
+    int end = run.key + run.keyLength;
+    holdsFirst = !groupGoesOn;
+    if (holdsFirst) {
+      key = keys.read(run.buffer, run.key, end, null);
+      group.length = 0;
+      group.write(run.buffer, run.key, Encoded.Key.lengthBefore(run.buffer, end));
+    }
+    value = values.read(run.buffer, end, end + run.valueLength, value);
+    advance();
+    return true;
+  }
+
+  private void advance() throws IOException {
+    Internals.count(recordCount);
+    hasMore = records.next();
+    RunReader run = records.current();
+    // No encoding is the start of another.
+    groupGoesOn =
+        hasMore
+            && run.keyLength > group.length
+            && WritableComparator.compareBytes(
+                    group.array, 0, group.length, run.buffer, run.key, group.length)
+                == 0;
+  }
+
+  @Override
+  public @Nullable Object getCurrentKey() {
+    return key;
+  }
+
+  @Override
+  public @Nullable Object getCurrentValue() {
+    return value;
+  }
+
+  @Override
+  public Iterable<Object> getValues() {
+    return () -> iterator;
+  }
+
+  private final class GroupValues implements Iterator<Object> {
+    @Override
+    public boolean hasNext() {
+      return holdsFirst || groupGoesOn;
+    }
+
+    @Override
+    public @Nullable Object next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      try {
+        if (!holdsFirst) {
+          nextKeyValue();
+        }
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+      holdsFirst = false;
+      return value;
+    }
+  }
+}
