@@ -318,4 +318,19 @@ class CollectorPropertyTest extends JobTest {
     assertThat(stock.counter("Collector", "org")).isEqualTo(1);
     assertThat(parts("stock")).isEqualTo(parts("ours"));
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Text", "BytesWritable", "LongWritable", "IntWritable", "String"})
+  void sortedValuesInEitherDirection(String key) throws IOException {
+    Class<?> type =
+        KEYS.stream().filter(each -> each.getSimpleName().equals(key)).findFirst().orElseThrow();
+    JobSpec spec =
+        JobSpec.named("test")
+            .mapper(Generate.class, type, LongWritable.class)
+            .reducer(Reducer.class, type, LongWritable.class)
+            .sortValues();
+    write("in/a", "1 7000 300");
+    write("in/b", "2 7000 300");
+    compare(key.length() % 2 == 0 ? spec.descending() : spec, "-Dkey=" + key, "--reducers=2");
+  }
 }

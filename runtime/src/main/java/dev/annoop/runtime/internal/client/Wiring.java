@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.client;
 
+import dev.annoop.runtime.internal.hadoop.IsolatingLoader;
+import dev.annoop.runtime.internal.hadoop.JavaSerializer;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskPlan;
@@ -85,6 +87,10 @@ final class Wiring {
   private WiredJob finish() throws IOException {
     if (!tasks.placement.sharesJvm) {
       JobRuntime.send(tasks, job);
+    } else if (tasks.placement.isolatesTasks() || tasks.destination == null) {
+      tasks.placement.hasStaticState =
+          IsolatingLoader.isNeededFor(
+              JavaSerializer.classesIn(tasks), plan.base.getConfiguration());
     }
     JobRuntime runtime = JobRuntime.open(tasks, plan.shipment.loaded);
     conf.set(JobRuntime.ID_KEY, runtime.id);

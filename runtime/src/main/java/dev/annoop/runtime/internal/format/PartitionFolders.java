@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,7 +40,10 @@ public final class PartitionFolders {
   /** The bytes that file systems allow in a name. */
   private static final int LONGEST_NAME = 255;
 
+  private static final int MOST_PLACES_KEPT = 10_000;
+
   private final DataType row;
+  private final Map<List<@Nullable Object>, Place> places = new HashMap<>();
   private final List<DataType.Field> fields;
 
   // Neighbouring rows are often of one partition.
@@ -154,18 +158,28 @@ public final class PartitionFolders {
       same &= Objects.equals(field, lastValues[i]);
       lastValues[i] = field;
     }
-    last =
-        known != null && same
-            ? known
-            : new Place(
-                IntStream.range(0, lastValues.length)
-                    .mapToObj(i -> name(fields.get(i), lastValues[i]))
-                    .collect(joining("/")),
-                IntStream.range(0, lastValues.length)
-                    .filter(i -> "".equals(lastValues[i]))
-                    .mapToObj(i -> mark(fields.get(i)))
-                    .collect(joining()));
-    return last;
+    if (known == null || !same) {
+      known = places.get(Arrays.asList(lastValues));
+    }
+    if (known == null) {
+      known = place(lastValues);
+      if (places.size() < MOST_PLACES_KEPT) {
+        places.put(Arrays.asList(lastValues.clone()), known);
+      }
+    }
+    last = known;
+    return known;
+  }
+
+  private Place place(@Nullable Object[] values) {
+    return new Place(
+        IntStream.range(0, values.length)
+            .mapToObj(i -> name(fields.get(i), values[i]))
+            .collect(joining("/")),
+        IntStream.range(0, values.length)
+            .filter(i -> "".equals(values[i]))
+            .mapToObj(i -> mark(fields.get(i)))
+            .collect(joining()));
   }
 
   private String name(DataType.Field field, @Nullable Object value) {

@@ -1,9 +1,6 @@
 package dev.annoop.runtime.internal.format;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.LostWrite;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -54,38 +51,20 @@ final class RowBuffer extends Bytes {
         }
         checked = type;
       }
-      appendString(value.toString());
+      writeUtf8(value.toString());
     }
   }
 
   /** Appends the text of a row's scalar, without making a {@code String} of the common kinds. */
   void appendField(DataType type, Object value) {
     if (type.kind == Kind.STRING) {
-      appendString((String) value);
+      writeUtf8((String) value);
     } else if (type.kind.isIntegral()) {
       appendNumber(((Number) value).longValue());
     } else if (!(type.kind == Kind.DECIMAL
             && appendDecimal(Numbers.scaledForOutput(type, (BigDecimal) value)))
         && !(type.kind == Kind.DATE && type.pattern == null && appendDate((LocalDate) value))) {
-      appendString(type.text(value));
-    }
-  }
-
-  private void appendString(String text) {
-    int size = text.length();
-    reserve(size);
-    byte[] target = array;
-    int at = length;
-    int high = 0;
-    for (int i = 0; i < size; i++) {
-      char c = text.charAt(i);
-      high |= c;
-      target[at + i] = (byte) c;
-    }
-    if (high < 0x80) {
-      length += size;
-    } else {
-      append(Escapes.encodable(text).getBytes(UTF_8));
+      writeUtf8(type.text(value));
     }
   }
 

@@ -18,6 +18,9 @@ public final class StoredFile {
   public final long start;
   public final long end;
 
+  /** For a sample, how many rows each one that is read stands for. */
+  public int thinning = 1;
+
   private final Heap heap;
 
   private StoredFile(FSDataInputStream in, long length, long start, long end, Heap heap) {
@@ -36,6 +39,7 @@ public final class StoredFile {
   public static FileFormat.Opener opener(PieceBytes bytes, Heap heap, Reading reading) {
     return piece -> {
       StoredFile file = open(piece, bytes, heap);
+      file.thinning = piece.thinning;
       return file.length == 0 ? null : reading.read(file);
     };
   }

@@ -1,5 +1,8 @@
 package dev.annoop.runtime.internal.hadoop;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.runtime.internal.model.Escapes;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -33,6 +36,26 @@ public class Bytes extends OutputStream {
     length += Integer.BYTES;
   }
 
+  /** Refuses half of a surrogate pair, which UTF-8 cannot hold. */
+  public final void writeUtf8(String text) {
+    int size = text.length();
+    reserve(size);
+    byte[] target = array;
+    int at = length;
+    int high = 0;
+    for (int i = 0; i < size; i++) {
+      char c = text.charAt(i);
+      high |= c;
+      target[at + i] = (byte) c;
+    }
+    if (high < 0x80) {
+      length += size;
+    } else {
+      byte[] encoded = Escapes.encodable(text).getBytes(UTF_8);
+      write(encoded, 0, encoded.length);
+    }
+  }
+
   /** Writes so many of a number's bytes, from the highest. */
   public final void writeHighBytes(long value, int count) {
     reserve(Long.BYTES);
@@ -51,6 +74,10 @@ public class Bytes extends OutputStream {
     while (count-- > 0) {
       write(value >>> (8 * count));
     }
+  }
+
+  public final void setInt(int at, int value) {
+    words.putInt(at, value);
   }
 
   public final int intAt(int at) {

@@ -1,18 +1,17 @@
 package dev.annoop.runtime.internal.hadoop;
 
 import dev.annoop.runtime.internal.model.Classes;
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
 import java.security.CodeSource;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.WritableFactories;
 import org.apache.hadoop.util.ReflectionUtils;
@@ -47,14 +46,24 @@ public final class IsolatingLoader extends ClassLoader implements Closeable {
       return loaded;
     }
     Class<?> original = getParent().loadClass(name);
-    if (!PER_LOADER.contains(name) && (SHARED.matcher(name).matches() || isJdks(original))) {
+    if (!PER_LOADER.contains(name) && isShared(original)) {
       return original;
     }
-    try (InputStream in = getResourceAsStream(name.replace('.', '/') + ".class")) {
-      return in == null ? original : copy(original, in);
+    try {
+      byte[] file = ClassFile.bytesOf(original);
+      return file == null ? original : copy(original, file);
     } catch (IOException e) {
       throw new ClassNotFoundException(name, e);
     }
+  }
+
+  /** Whether copies could make any difference to a job that starts from these classes. */
+  public static boolean isNeededFor(Collection<Class<?>> classes, Configuration conf) {
+    return new StaticState().isReachable(classes, conf);
+  }
+
+  static boolean isShared(Class<?> type) {
+    return SHARED.matcher(type.getName()).matches() || isJdks(type);
   }
 
   private static boolean isJdks(Class<?> type) {
@@ -64,13 +73,9 @@ public final class IsolatingLoader extends ClassLoader implements Closeable {
         || (source != null && String.valueOf(source.getLocation()).startsWith("jrt:"));
   }
 
-  private Class<?> copy(Class<?> original, InputStream in) throws IOException {
-    ByteArrayOutputStream file = new ByteArrayOutputStream();
-    IOUtils.copyBytes(in, file, 8192);
+  private Class<?> copy(Class<?> original, byte[] file) throws IOException {
     byte[] bytes =
-        PER_LOADER.contains(original.getName())
-            ? file.toByteArray()
-            : LoadCalls.redirect(file.toByteArray());
+        PER_LOADER.contains(original.getName()) ? file : new ClassFile(file).redirectLoads();
     copy(original.getPackage());
     Class<?> type =
         defineClass(original.getName(), bytes, 0, bytes.length, original.getProtectionDomain());

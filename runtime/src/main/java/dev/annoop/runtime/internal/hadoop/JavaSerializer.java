@@ -7,6 +7,8 @@ import java.io.InvalidClassException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
@@ -18,6 +20,21 @@ public final class JavaSerializer {
           "java\\.lang\\.(String|StackTraceElement|Number|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Enum)|java\\.util\\.(ArrayList|Collections\\$(EmptyList|UnmodifiableList|UnmodifiableCollection))");
 
   private JavaSerializer() {}
+
+  /** The classes that a value names or is made of. */
+  public static Set<Class<?>> classesIn(Object value) throws IOException {
+    Set<Class<?>> classes = new HashSet<>();
+    try (ObjectOutputStream out =
+        new ObjectOutputStream(new Bytes()) {
+          @Override
+          protected void annotateClass(Class<?> type) {
+            classes.add(type);
+          }
+        }) {
+      out.writeObject(value);
+    }
+    return classes;
+  }
 
   public static byte[] pack(Object value) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();

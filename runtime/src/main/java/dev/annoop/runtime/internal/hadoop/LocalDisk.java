@@ -64,11 +64,14 @@ public final class LocalDisk extends LocalFileSystem {
       if (append) {
         return super.createOutputStreamWithMode(path, true, permission);
       }
-      new FileOutputStream(pathToFile(path)).close();
-      return super.createOutputStreamWithMode(
-          path,
-          false,
-          withinUmask(path, permission == null ? FsPermission.getFileDefault() : permission));
+      OutputStream out = new FileOutputStream(pathToFile(path));
+      try {
+        restrict(path, permission == null ? FsPermission.getFileDefault() : permission);
+      } catch (IOException | RuntimeException e) {
+        out.close();
+        throw e;
+      }
+      return out;
     }
 
     @Override
@@ -77,18 +80,23 @@ public final class LocalDisk extends LocalFileSystem {
       if (!folder.mkdir()) {
         return false;
       }
-      FsPermission wanted =
-          withinUmask(path, permission == null ? FsPermission.getDirDefault() : permission);
-      setPermission(path, wanted.applyUMask(FsPermission.getUMask(getConf())));
+      restrict(path, permission == null ? FsPermission.getDirDefault() : permission);
       return true;
     }
 
     /** The mode that the system has just given a new file shows the process's umask. */
-    private FsPermission withinUmask(Path created, FsPermission wanted) throws IOException {
+    private void restrict(Path created, FsPermission asked) throws IOException {
       java.nio.file.Path file = pathToFile(created).toPath();
-      return !hasModes(file) || HadoopKeys.isSetByUser(getConf(), FsPermission.UMASK_LABEL)
-          ? wanted
-          : new FsPermission((short) (wanted.toShort() & (mode(file) | 01000)));
+      FsPermission wanted = asked.applyUMask(FsPermission.getUMask(getConf()));
+      if (!hasModes(file) || HadoopKeys.isSetByUser(getConf(), FsPermission.UMASK_LABEL)) {
+        setPermission(created, wanted);
+        return;
+      }
+      int given = mode(file) & 0777;
+      int within = wanted.toShort() & (given | 01000);
+      if (within != given) {
+        setPermission(created, new FsPermission((short) within));
+      }
     }
 
     private static boolean hasModes(java.nio.file.Path file) {

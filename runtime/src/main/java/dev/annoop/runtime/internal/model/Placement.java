@@ -19,6 +19,9 @@ public final class Placement implements Serializable {
   /** Whether tasks run in the client's JVM. */
   public boolean sharesJvm;
 
+  /** False only if the job's classes are known to keep nothing in static fields. */
+  public boolean hasStaticState = true;
+
   /** Where a task in another JVM leaves its exception, if a client is waiting for it. */
   public @Nullable String failureFolder;
 
@@ -43,7 +46,7 @@ public final class Placement implements Serializable {
 
   /** Whether tasks run at once in one JVM, and so need class loaders of their own. */
   public boolean isolatesTasks() {
-    return mapsAtOnce > 1 || reducesAtOnce > 1;
+    return hasStaticState && (mapsAtOnce > 1 || reducesAtOnce > 1);
   }
 
   public Heap heap(TaskType type) {

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.shuffle;
 
+import dev.annoop.runtime.internal.hadoop.KeyTable;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.model.Classes;
 import java.io.IOException;

@@ -1,12 +1,10 @@
 package dev.annoop.runtime.internal.shuffle;
 
 import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.hadoop.SerDe;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.DataInputBuffer;
@@ -29,8 +27,11 @@ public final class ExternalSort implements Closeable {
   private final Progressable liveness;
   private final Merger merger;
   private final List<SortedRun> runs = new ArrayList<>();
-  private final SerDe keys;
-  private final Text key = new Text();
+  private final Bytes key = new Bytes();
+
+  /** The key as a Text would write itself. */
+  private final Bytes serialised = new Bytes();
+
   private SortBuffer buffer;
   private int largestRecord;
 
@@ -38,13 +39,16 @@ public final class ExternalSort implements Closeable {
     this.job = job;
     this.liveness = liveness;
     merger = new Merger(job, null, order, KeyBytes.OF_TEXT, liveness, new GenericCounter());
-    keys = new SerDe(new Configuration(false), Text.class);
+
     buffer = new SortBuffer(budget, () -> 0);
   }
 
   public void add(String text, Bytes value) throws IOException {
-    key.set(text);
-    Bytes serialised = keys.write(key);
+    key.length = 0;
+    key.writeUtf8(text);
+    serialised.length = 0;
+    serialised.writeLength(key.length);
+    serialised.write(key.array, 0, key.length);
     if (!buffer.hasRoom(serialised.length + value.length)) {
       spill();
     }

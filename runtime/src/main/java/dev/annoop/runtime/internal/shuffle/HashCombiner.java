@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.shuffle;
 
 import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.internal.hadoop.KeyTable;
 import dev.annoop.runtime.internal.model.Sizes;
 import java.io.IOException;
 import java.util.Arrays;

@@ -20,8 +20,10 @@ public final class Piece {
   /** The {@link #granularity} of a piece that can only be read from start to end. */
   public static final int UNSPLITTABLE = Integer.MAX_VALUE;
 
-  /** The {@link #granularity} of a splittable file whose chunks can only be read whole. */
-  public static final int WHOLE_CHUNKS = UNSPLITTABLE - 1;
+  /**
+   * The {@link #granularity} of a splittable file whose reader can pass over rows, for a sample.
+   */
+  public static final int BY_ROWS = UNSPLITTABLE - 1;
 
   /** What opening a file costs, as bytes that could have been mapped in that time. */
   public static final long OPEN_COST = 16 * Sizes.KB;
@@ -49,6 +51,12 @@ public final class Piece {
 
   /** Whether it is a range that the sampler reads, which need not meet its neighbours exactly. */
   public boolean sampled;
+
+  /**
+   * For a sample of a piece that is read {@link #BY_ROWS}, how many rows each one that is read
+   * stands for.
+   */
+  public int thinning = 1;
 
   /** Whether the file was open for writing, and so is read up to its last whole record. */
   boolean growing;
@@ -175,7 +183,7 @@ public final class Piece {
 
   /** Whether a sample can read ranges inside this piece. */
   public boolean hasWindows() {
-    return granularity < WHOLE_CHUNKS;
+    return granularity < BY_ROWS;
   }
 
   public boolean isArchive() {

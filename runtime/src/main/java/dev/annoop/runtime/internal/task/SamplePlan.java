@@ -18,6 +18,9 @@ final class SamplePlan {
   /** A file that must be read whole costs more than a window, so fewer are picked. */
   private static final int WHOLE_FILE_STRATA = 8;
 
+  /** A small file still gives some rows from all along it. */
+  private static final int MOST_THINNING = 100;
+
   final List<Piece> ranges = new ArrayList<>();
   final List<Double> weights = new ArrayList<>();
   long bytes;
@@ -50,7 +53,10 @@ final class SamplePlan {
               ? thrift * wholeChance(piece, stratum, window)
               : Math.min(1, Math.max((double) piece.length, window) / stratum);
       double weight = pick(chance) / chance;
-      if (weight > 0) {
+      if (weight > 0 && mayJump && piece.granularity == Piece.BY_ROWS) {
+        addThinned(
+            piece, weight, (int) Math.max(1, Math.min(MOST_THINNING, chance * stratum / window)));
+      } else if (weight > 0) {
         addWindows(
             piece,
             weight,
@@ -75,6 +81,15 @@ final class SamplePlan {
       nextPick = Math.floor(nextPick) + 1 + random.nextDouble();
     }
     return picks;
+  }
+
+  private void addThinned(Piece piece, double weight, int thinning) {
+    Piece range = piece.range(piece.start, piece.length, false);
+    range.thinning = thinning;
+    hasGaps |= thinning > 1;
+    ranges.add(range);
+    weights.add(weight * thinning);
+    bytes += piece.length / thinning;
   }
 
   private void addWindows(Piece piece, double weight, double stratum, long window) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.internal.hadoop.KeyTable;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -24,6 +24,7 @@ import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.column.values.RequiresPreviousReader;
 import org.apache.parquet.column.values.ValuesReader;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,7 @@ final class FlatColumn extends FieldReader {
   private final Scalars scalars;
   private final Cursor cursor;
   private final String createdBy;
+  private final @Nullable Object ofNull;
 
   /** Whether the stored numbers are the values of a primitive field. */
   private final boolean primitive;
@@ -52,6 +54,8 @@ final class FlatColumn extends FieldReader {
   // The row group.
   private @Nullable PageReader pages;
   private @Nullable Dictionary dictionary;
+
+  /** The dictionary as the field takes it, and then what a null gives. */
   private @Nullable Object[] entries = {};
 
   // The page. It has either ids or values.
@@ -61,9 +65,9 @@ final class FlatColumn extends FieldReader {
   private @Nullable PackedInts ids;
   private @Nullable ValuesReader values;
 
-  // The batch. A double is among the numbers as its bits.
+  // The batch. Each row has a number, or a place among the objects. A double is kept as its bits.
   private final int[] present = new int[BATCH];
-  private final int[] idBatch = new int[BATCH];
+  private final int[] places = new int[BATCH];
   private final long[] numbers;
   private @Nullable Object[] objects = {};
   private boolean unboxed;
@@ -80,6 +84,7 @@ final class FlatColumn extends FieldReader {
     this.scalars = new Scalars(column.getPrimitiveType(), field.type, calendar);
     this.cursor = cursor;
     this.createdBy = createdBy;
+    this.ofNull = field.fitOrFault(null);
     Class<?> wanted = field.type.javaClass;
     primitive =
         scalars.isPlainNumber()
@@ -93,7 +98,7 @@ final class FlatColumn extends FieldReader {
     pages = group.getPageReader(column);
     DictionaryPage page = pages.readDictionaryPage();
     dictionary = page == null ? null : page.getEncoding().initDictionary(column, page);
-    entries = new Object[dictionary == null ? 0 : dictionary.getMaxId() + 1];
+    entries = new Object[0];
     left = 0;
     values = null;
   }
@@ -157,34 +162,52 @@ final class FlatColumn extends FieldReader {
     }
   }
 
-  void load(int count) {
+  void skip(int count) {
+    int stored = advance(count);
+    if (values != null && stored > 0) {
+      values.skip(stored);
+    }
+  }
+
+  /** Reads the levels and ids of so many rows, and returns how many have a value. */
+  private int advance(int count) {
     left -= count;
     int stored = readLevels(count);
     if (ids != null) {
-      ids.read(idBatch, stored);
+      ids.read(places, stored);
     }
+    return stored;
+  }
+
+  void load(int count) {
+    int stored = advance(count);
     unboxed = primitive && stored == count;
     if (unboxed) {
       loadNumbers(count);
       return;
     }
-    // A new array is young, which makes each store to it cheap for the garbage collector.
-    @Nullable Object[] batch = new Object[count];
-    if (values == null) {
-      loadEntries(batch, stored);
-    } else {
-      for (int i = 0; i < stored; i++) {
-        batch[i] = field.fitOrFault(scalars.next(values));
+    objects = values == null ? entries() : convert(values, stored);
+    for (int i = 0; values == null && i < stored; i++) {
+      if (places[i] >= objects.length - 1) {
+        throw new ParquetDecodingException("A page names an entry that its dictionary lacks.");
       }
     }
-    Object absent = stored == count ? null : field.fitOrFault(null);
     for (int row = count - 1, value = stored - 1; value < row; row--) {
-      batch[row] = present[row] == 0 ? absent : batch[value--];
+      places[row] = present[row] == 0 ? objects.length - 1 : places[value--];
     }
-    objects = batch;
   }
 
-  /** Returns how many of the rows have a value. */
+  private @Nullable Object[] convert(ValuesReader page, int count) {
+    // A new array is young, which makes each store to it cheap for the garbage collector.
+    @Nullable Object[] batch = new Object[count + 1];
+    for (int i = 0; i < count; i++) {
+      batch[i] = field.fitOrFault(scalars.next(page));
+      places[i] = i;
+    }
+    batch[count] = ofNull;
+    return batch;
+  }
+
   private int readLevels(int count) {
     if (!isOptional()) {
       return count;
@@ -202,14 +225,16 @@ final class FlatColumn extends FieldReader {
     return stored;
   }
 
-  private void loadEntries(@Nullable Object[] batch, int count) {
-    for (int i = 0; i < count; i++) {
-      int id = idBatch[i];
-      if (entries[id] == null) {
-        entries[id] = field.fitOrFault(scalars.entry(requireNonNull(dictionary), id));
+  private @Nullable Object[] entries() {
+    if (entries.length == 0) {
+      @Nullable Object[] all = new Object[dictionary == null ? 1 : dictionary.getMaxId() + 2];
+      for (int id = 0; dictionary != null && id < all.length - 1; id++) {
+        all[id] = field.fitOrFault(scalars.entry(dictionary, id));
       }
-      batch[i] = entries[id];
+      all[all.length - 1] = ofNull;
+      entries = all;
     }
+    return entries;
   }
 
   private void loadNumbers(int count) {
@@ -229,16 +254,16 @@ final class FlatColumn extends FieldReader {
     for (int i = 0; i < count; i++) {
       numbers[i] =
           physical == INT64
-              ? known.decodeToLong(idBatch[i])
+              ? known.decodeToLong(places[i])
               : physical == INT32
-                  ? known.decodeToInt(idBatch[i])
-                  : Double.doubleToRawLongBits(known.decodeToDouble(idBatch[i]));
+                  ? known.decodeToInt(places[i])
+                  : Double.doubleToRawLongBits(known.decodeToDouble(places[i]));
     }
   }
 
   @Override
   public @Nullable Object read() throws IOException {
-    Object value = objects[cursor.row];
+    Object value = objects[places[cursor.row]];
     // The user may change an array, so rows do not share one.
     return value instanceof Converter.Fault
         ? field.fit(value)

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
@@ -13,13 +12,10 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -38,7 +34,7 @@ final class ParquetEncoding {
   }
 
   private interface LeafEncoding {
-    void write(Leaf leaf, Object value);
+    void write(Leaf leaf, Object value) throws IOException;
   }
 
   /** A column of the schema, at any depth. */
@@ -55,54 +51,47 @@ final class ParquetEncoding {
     private final LeafEncoding encoding;
     private final boolean narrow;
 
-    /** The definition level of a value. That of a null is one lower. */
-    private int defined;
-
     @SuppressWarnings("NullAway.Init") // Each row group sets it.
-    private ColumnWriter out;
+    private ColumnPages out;
 
     Leaf(Type type, LeafEncoding encoding) {
       super(type);
       this.encoding = encoding;
-      this.narrow = type.asPrimitiveType().getPrimitiveTypeName() == INT32;
+      this.narrow =
+          EnumSet.of(INT32, PrimitiveTypeName.FLOAT)
+              .contains(type.asPrimitiveType().getPrimitiveTypeName());
       leaves.add(this);
     }
 
     @Override
-    public void write(@Nullable Object value) {
+    public void write(@Nullable Object value) throws IOException {
       if (value == null) {
-        out.writeNull(repetition, defined - 1);
+        out.addNull(repetition);
+      } else if (value instanceof String) {
+        out.addText(repetition, (String) value);
       } else {
         encoding.write(this, value);
       }
     }
 
     @Override
-    public void writeLong(long value) {
-      if (narrow) {
-        out.write((int) value, repetition, defined);
-      } else {
-        out.write(value, repetition, defined);
-      }
+    public void writeLong(long value) throws IOException {
+      out.addFixed(repetition, Long.reverseBytes(value), narrow ? Integer.BYTES : Long.BYTES);
     }
 
     @Override
-    public void writeDouble(double value) {
-      out.write(value, repetition, defined);
+    public void writeDouble(double value) throws IOException {
+      writeLong(Double.doubleToLongBits(value));
     }
 
     @Override
-    public void writeFloat(float value) {
-      out.write(value, repetition, defined);
+    public void writeFloat(float value) throws IOException {
+      writeLong(Float.floatToIntBits(value));
     }
 
     @Override
-    public void writeBoolean(boolean value) {
-      out.write(value, repetition, defined);
-    }
-
-    void writeBinary(Binary value) {
-      out.write(value, repetition, defined);
+    public void writeBoolean(boolean value) throws IOException {
+      out.addBoolean(repetition, value);
     }
   }
 
@@ -127,11 +116,10 @@ final class ParquetEncoding {
         new MessageType(row.javaClass.isArray() ? "Row" : row.javaClass.getSimpleName(), types);
   }
 
-  void startGroup(ColumnWriteStore group) {
-    List<ColumnDescriptor> descriptors = schema.getColumns();
+  /** Takes a row group's pages for each of the schema's columns. */
+  void startGroup(List<ColumnPages> group) {
     for (int i = 0; i < leaves.size(); i++) {
-      leaves.get(i).out = group.getColumnWriter(descriptors.get(i));
-      leaves.get(i).defined = descriptors.get(i).getMaxDefinitionLevel();
+      leaves.get(i).out = group.get(i);
     }
   }
 
@@ -170,7 +158,7 @@ final class ParquetEncoding {
       Column key =
           new Leaf(
               Types.required(BINARY).as(LogicalTypeAnnotation.stringType()).named("key"),
-              (leaf, text) -> leaf.writeBinary(utf8((String) text)));
+              (leaf, text) -> leaf.write(text));
       Column element = column("value", type.element(), absent + 2, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "key_value", key.type, element.type));
       content =
@@ -200,7 +188,7 @@ final class ParquetEncoding {
           return;
         }
         for (Leaf leaf : below) {
-          leaf.out.writeNull(repetition, value == null ? absent : absent + 1);
+          leaf.out.addLevels(repetition, value == null ? absent : absent + 1);
         }
       }
     };
@@ -219,10 +207,6 @@ final class ParquetEncoding {
       repetition = depth;
     }
     repetition = outer;
-  }
-
-  private static Binary utf8(String text) {
-    return Binary.fromConstantByteArray(text.getBytes(UTF_8));
   }
 
   private Column scalar(String name, DataType type) {
@@ -263,21 +247,24 @@ final class ParquetEncoding {
             stored.apply(PrimitiveTypeName.DOUBLE, null),
             (leaf, value) -> leaf.writeDouble((Double) value));
       case BYTES:
-        // The user may change an array afterwards, and Parquet keeps some values.
         return new Leaf(
             stored.apply(BINARY, null),
-            (leaf, value) -> leaf.writeBinary(Binary.fromReusedByteArray((byte[]) value)));
+            (leaf, value) -> leaf.out.addBytes(repetition, (byte[]) value));
       case DECIMAL:
         int width = decimalBytes(type);
         return new Leaf(
             stored.apply(
                 FIXED_LEN_BYTE_ARRAY,
                 LogicalTypeAnnotation.decimalType(type.column.scale(), type.precision())),
-            (leaf, value) ->
-                leaf.writeBinary(
-                    width <= Long.BYTES
-                        ? padded(type.unscaledLong(value), width)
-                        : padded(type.unscaled(value).toByteArray(), width)));
+            width <= Long.BYTES
+                ? (leaf, value) ->
+                    leaf.out.addFixed(
+                        repetition,
+                        type.unscaledLong(value) << (Long.SIZE - Byte.SIZE * width),
+                        width)
+                : (leaf, value) ->
+                    leaf.out.addBytes(
+                        repetition, padded(type.unscaled(value).toByteArray(), width)));
       case DATE:
         return new Leaf(
             stored.apply(INT32, LogicalTypeAnnotation.dateType()),
@@ -293,7 +280,7 @@ final class ParquetEncoding {
       default:
         return new Leaf(
             stored.apply(BINARY, LogicalTypeAnnotation.stringType()),
-            (leaf, value) -> leaf.writeBinary(utf8(type.text(value))));
+            (leaf, value) -> leaf.write(type.text(value)));
     }
   }
 
@@ -304,18 +291,10 @@ final class ParquetEncoding {
     return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
   }
 
-  private static Binary padded(long digits, int width) {
-    byte[] padded = new byte[width];
-    for (int i = 0; i < width; i++) {
-      padded[i] = (byte) (digits >> (Byte.SIZE * (width - 1 - i)));
-    }
-    return Binary.fromConstantByteArray(padded);
-  }
-
-  private static Binary padded(byte[] digits, int width) {
+  private static byte[] padded(byte[] digits, int width) {
     byte[] padded = new byte[width];
     Arrays.fill(padded, (byte) (digits[0] < 0 ? -1 : 0));
     System.arraycopy(digits, 0, padded, width - digits.length, digits.length);
-    return Binary.fromConstantByteArray(padded);
+    return padded;
   }
 }

@@ -33,7 +33,7 @@ public final class ParquetRows implements FileFormat {
   /** A chunk has the row groups whose middle it holds. */
   @Override
   public int granularity() {
-    return Piece.WHOLE_CHUNKS;
+    return Piece.BY_ROWS;
   }
 
   @Override

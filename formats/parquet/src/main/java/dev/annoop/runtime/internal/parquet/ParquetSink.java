@@ -1,13 +1,15 @@
 package dev.annoop.runtime.internal.parquet;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.RowWriter;
 import dev.annoop.runtime.internal.model.Heap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.List;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
@@ -21,13 +23,15 @@ import org.jspecify.annotations.Nullable;
 
 /** One Parquet file, written to a stream. */
 final class ParquetSink implements RowWriter {
-  /** How many times its stored size a dictionary of short strings takes as objects. */
+  /** How many times its stored size a dictionary of small values takes, with its hash table. */
   private static final int DICTIONARY_OVERHEAD = 16;
 
   private static final int MOST_ROWS_UNCHECKED = 1000;
+  private static final ParquetProperties SETTINGS = ParquetProperties.builder().build();
 
   private final ParquetEncoding encoding;
-  private final ParquetProperties settings;
+  private final int pageSize;
+  private final int dictionarySize;
   private final BytesInputCompressor compressor;
   private final ParquetFileWriter file;
   private final long groupSize;
@@ -40,13 +44,8 @@ final class ParquetSink implements RowWriter {
     // A row group is held in memory until it is full, and so are each column's page and dictionary.
     groupSize = Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8);
     long forColumn = heap.bytes / 16 / encoding.schema.getColumns().size();
-    settings =
-        ParquetProperties.builder()
-            .withPageSize(atMostAPage(forColumn))
-            .withDictionaryPageSize(atMostAPage(forColumn / DICTIONARY_OVERHEAD))
-            .withMinRowCountForPageSizeCheck(10)
-            .withSizeStatisticsEnabled(false)
-            .build();
+    pageSize = atMostAPage(forColumn / 2);
+    dictionarySize = atMostAPage(forColumn / DICTIONARY_OVERHEAD);
     file =
         new ParquetFileWriter(
             new Target(new FSDataOutputStream(out, null)),
@@ -55,7 +54,7 @@ final class ParquetSink implements RowWriter {
             groupSize,
             0,
             null,
-            settings);
+            SETTINGS);
     file.start();
   }
 
@@ -96,10 +95,15 @@ final class ParquetSink implements RowWriter {
         new ColumnChunkPageWriteStore(
             compressor,
             encoding.schema,
-            settings.getAllocator(),
-            settings.getColumnIndexTruncateLength(),
+            SETTINGS.getAllocator(),
+            SETTINGS.getColumnIndexTruncateLength(),
             true);
-    private final ColumnWriteStore columns = settings.newColumnWriteStore(encoding.schema, pages);
+    private final List<ColumnPages> columns =
+        encoding.schema.getColumns().stream()
+            .map(
+                column ->
+                    new ColumnPages(column, pages.getPageWriter(column), pageSize, dictionarySize))
+            .collect(toList());
     private long rows;
     private long nextCheck = 1;
 
@@ -109,11 +113,11 @@ final class ParquetSink implements RowWriter {
 
     /** Returns whether the group is full. It looks again halfway to where that is expected. */
     boolean endRow() {
-      columns.endRecord();
+
       if (++rows < nextCheck) {
         return false;
       }
-      long size = Math.max(1, columns.getBufferedSize());
+      long size = Math.max(1, columns.stream().mapToLong(ColumnPages::size).sum());
       nextCheck =
           rows
               + Math.min(Math.min(rows, MOST_ROWS_UNCHECKED), rows * (groupSize - size) / size / 2);
@@ -122,7 +126,9 @@ final class ParquetSink implements RowWriter {
 
     void writeOut() throws IOException {
       file.startBlock(rows);
-      columns.flush();
+      for (ColumnPages column : columns) {
+        column.finish();
+      }
       pages.flushToFileWriter(file);
       file.endBlock();
     }

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a file's row groups: scalar columns in batches, and nested ones row by row. */
 final class RowGroups implements RowReader {
+  /** A prime, so that it keeps no step with data that repeats. */
+  private static final int SAMPLED_TOGETHER = 7;
+
   private final ParquetFileReader reader;
   private final RowBuilder rows;
   private final StoredFile stored;
@@ -102,6 +105,29 @@ final class RowGroups implements RowReader {
   }
 
   private boolean loadBatch() throws IOException {
+    for (long left = (stored.thinning - 1L) * batch; left > 0; left -= batch) {
+      if (!startBatch(left)) {
+        return false;
+      }
+      for (FlatColumn column : flat) {
+        column.skip(batch);
+      }
+      for (int i = 0; assembly != null && i < batch; i++) {
+        assembly.read();
+      }
+      number += batch;
+    }
+    if (!startBatch(stored.thinning > 1 ? SAMPLED_TOGETHER : FlatColumn.BATCH)) {
+      return false;
+    }
+    for (FlatColumn column : flat) {
+      column.load(batch);
+    }
+    return true;
+  }
+
+  /** Chooses how many rows come next. Returns false at the end. */
+  private boolean startBatch(long most) throws IOException {
     cursor.row = batch = 0;
     while (leftInGroup == 0) {
       PageReadStore pages = reader.readNextRowGroup();
@@ -110,12 +136,9 @@ final class RowGroups implements RowReader {
       }
       startGroup(pages);
     }
-    batch = (int) Math.min(leftInGroup, FlatColumn.BATCH);
+    batch = (int) Math.min(leftInGroup, Math.min(most, FlatColumn.BATCH));
     for (FlatColumn column : flat) {
       batch = Math.min(batch, column.available());
-    }
-    for (FlatColumn column : flat) {
-      column.load(batch);
     }
     leftInGroup -= batch;
     return true;

@@ -39,7 +39,7 @@ class ParquetRowsTest {
         });
   }
 
-  private static <R> List<R> read(Path file, Class<R> row, String... options) throws IOException {
+  static <R> List<R> read(Path file, Class<R> row, String... options) throws IOException {
     return copy(row, RowFormat.PARQUET, RowFormat.JSON)
         .file("file", Files.readAllBytes(file))
         .options(options)

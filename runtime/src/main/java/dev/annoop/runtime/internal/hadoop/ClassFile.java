@@ -5,16 +5,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
-/** Redirects a class file's {@code System.load} calls to {@link NativeLibraries}. */
-final class LoadCalls {
+/** The constants of a class file, which name all the classes and methods that it uses. */
+final class ClassFile {
   // The class file format's tags for constants.
   private static final int TEXT = 1;
   private static final int LONG = 5;
   private static final int DOUBLE = 6;
   private static final int CLASS = 7;
   private static final int METHOD = 10;
+  private static final int INTERFACE_METHOD = 11;
 
   /** By tag, the bytes that follow it. Text has as many more as its first two say. */
   private static final int[] SIZES = {
@@ -30,7 +36,7 @@ final class LoadCalls {
 
   private final int end;
 
-  private LoadCalls(byte[] bytes) {
+  ClassFile(byte[] bytes) {
     file = ByteBuffer.wrap(bytes);
     places = new int[file.getChar(COUNT_AT)];
     int at = COUNT_AT + 2;
@@ -45,12 +51,40 @@ final class LoadCalls {
     end = at;
   }
 
-  /** May change the array. */
-  static byte[] redirect(byte[] classFile) throws IOException {
-    return new LoadCalls(classFile).redirected();
+  /** Null for a class that has no file. */
+  static byte @Nullable [] bytesOf(Class<?> type) throws IOException {
+    try (InputStream in =
+        type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
+      if (in == null) {
+        return null;
+      }
+      ByteArrayOutputStream file = new ByteArrayOutputStream();
+      IOUtils.copyBytes(in, file, 8192);
+      return file.toByteArray();
+    }
   }
 
-  private byte[] redirected() throws IOException {
+  /** The names of the classes that it uses, those of arrays' elements included. */
+  Stream<String> classes() {
+    return constants(CLASS)
+        .mapToObj(
+            i ->
+                text(part(i, 0)).replaceFirst("^\\[+(L|.$)", "").replace(";", "").replace('/', '.'))
+        .filter(name -> !name.isEmpty());
+  }
+
+  /** The names of the methods that it calls. */
+  Stream<String> calls() {
+    return IntStream.concat(constants(METHOD), constants(INTERFACE_METHOD))
+        .mapToObj(i -> text(part(part(i, 1), 0)));
+  }
+
+  private IntStream constants(int tag) {
+    return IntStream.range(1, places.length).filter(i -> file.get(places[i]) == tag);
+  }
+
+  /** Sends its {@code System.load} calls to {@link NativeLibraries}. May change the array. */
+  byte[] redirectLoads() throws IOException {
     int count = places.length;
     boolean found = false;
     for (int i = 1; i < count; i++) {

@@ -1,15 +1,14 @@
-package dev.annoop.runtime.internal.shuffle;
+package dev.annoop.runtime.internal.hadoop;
 
-import dev.annoop.runtime.internal.hadoop.Bytes;
 import java.util.Arrays;
 
 /** Numbers the distinct keys of each partition, by their bytes. */
-final class KeyTable {
+public final class KeyTable {
   /** Before each key: its number, its partition and its length. */
   private static final int HEADER = 3 * Integer.BYTES;
 
-  final Bytes keys = new Bytes();
-  int count;
+  public final Bytes keys = new Bytes();
+  public int count;
 
   /** Each has a hash above the offset of a key, which is never 0. */
   private long[] slots = new long[64];
@@ -19,7 +18,7 @@ final class KeyTable {
   @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
   private int touched;
 
-  static int hash(int partition, Bytes bytes, int from, int length) {
+  public static int hash(int partition, Bytes bytes, int from, int length) {
     long mixed = ((long) partition << 32) + length;
     for (int i = from; i < from + length; i += Long.BYTES) {
       mixed ^= bytes.wordAt(i, from + length);
@@ -29,7 +28,7 @@ final class KeyTable {
   }
 
   /** Prefetches these keys' slots, so that their cache misses overlap. */
-  void prefetch(int[] hashes, int count) {
+  public void prefetch(int[] hashes, int count) {
     int mask = slots.length - 1;
     int sum = 0;
     for (int i = 0; i < count; i++) {
@@ -38,7 +37,7 @@ final class KeyTable {
     touched = sum;
   }
 
-  int numberOf(int hash, int partition, Bytes key, int from, int length) {
+  public int numberOf(int hash, int partition, Bytes key, int from, int length) {
     int mask = slots.length - 1;
     int place = hash & mask;
     for (long slot; (slot = slots[place]) != 0; place = (place + 1) & mask) {
@@ -86,19 +85,19 @@ final class KeyTable {
     }
   }
 
-  int start(int number) {
+  public int start(int number) {
     return starts[number];
   }
 
-  int length(int number) {
+  public int length(int number) {
     return keys.intAt(starts[number] - Integer.BYTES);
   }
 
-  int partition(int number) {
+  public int partition(int number) {
     return keys.intAt(starts[number] - 2 * Integer.BYTES);
   }
 
-  long size() {
+  public long size() {
     return keys.array.length
         + (long) Long.BYTES * slots.length
         + (long) Integer.BYTES * starts.length;

@@ -1,0 +1,229 @@
+package dev.annoop.runtime.internal.parquet;
+
+import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.internal.hadoop.KeyTable;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.ParquetProperties;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.page.PageWriter;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers one column's values into pages, for the library to compress and index. Values are only
+ * appended as they come. The dictionary and the statistics take a page at a time, while it is in
+ * the CPU's cache. The library's own column writer makes objects for each value.
+ */
+final class ColumnPages {
+  private final ColumnDescriptor column;
+  private final PageWriter pages;
+  private final int pageSize;
+  private final int dictionarySize;
+  private final int defined;
+  private final boolean repeats;
+
+  // The dictionary.
+  private final KeyTable entries = new KeyTable();
+  private boolean usesDictionary;
+  private int entryBytes;
+
+  /** How many entries the written pages need. */
+  private int entriesUsed;
+
+  // The page. A boolean takes a byte here, and definitions are kept only from the first null on.
+  private final Bytes plain = new Bytes();
+  private int[] definitions = {};
+  private int[] repetitions = {};
+  private int count;
+  private int nulls;
+  private int rows;
+
+  ColumnPages(ColumnDescriptor column, PageWriter pages, int pageSize, int dictionarySize) {
+    this.column = column;
+    this.pages = pages;
+    this.pageSize = pageSize;
+    this.dictionarySize = dictionarySize;
+    this.defined = column.getMaxDefinitionLevel();
+    this.repeats = column.getMaxRepetitionLevel() > 0;
+    // The first version of the format has no dictionary for these.
+    this.usesDictionary =
+        physical() != PrimitiveTypeName.BOOLEAN
+            && physical() != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+  }
+
+  private PrimitiveTypeName physical() {
+    return column.getPrimitiveType().getPrimitiveTypeName();
+  }
+
+  /** Adds a null at this column's own level. */
+  void addNull(int repetition) throws IOException {
+    addLevels(repetition, defined - 1);
+  }
+
+  void addLevels(int repetition, int definition) throws IOException {
+    if (repetition == 0) {
+      if (rows == ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT || pageBytes() >= pageSize) {
+        writePage();
+      }
+      rows++;
+    }
+    if (repeats || nulls > 0 || definition != defined) {
+      keepLevels(repetition, definition);
+    }
+    count++;
+  }
+
+  private void keepLevels(int repetition, int definition) {
+    if (count >= definitions.length) {
+      definitions = Arrays.copyOf(definitions, 2 * count + 16);
+      repetitions = Arrays.copyOf(repetitions, repeats ? definitions.length : 0);
+    }
+    if (repeats) {
+      repetitions[count] = repetition;
+    }
+    if (definition != defined && nulls++ == 0) {
+      Arrays.fill(definitions, 0, count, defined);
+    }
+    definitions[count] = definition;
+  }
+
+  /** Adds so many of a number's bytes, from the highest. */
+  void addFixed(int repetition, long bytes, int length) throws IOException {
+    addLevels(repetition, defined);
+    plain.writeHighBytes(bytes, length);
+  }
+
+  void addBytes(int repetition, byte[] bytes) throws IOException {
+    addLevels(repetition, defined);
+    if (physical() == PrimitiveTypeName.BINARY) {
+      plain.writeInt(Integer.reverseBytes(bytes.length));
+    }
+    plain.write(bytes, 0, bytes.length);
+  }
+
+  void addText(int repetition, String text) throws IOException {
+    addLevels(repetition, defined);
+    int start = plain.length;
+    plain.writeInt(0);
+    plain.writeUtf8(text);
+    setLength(plain, start);
+  }
+
+  /** Fills in the length of all that follows it. */
+  private static void setLength(Bytes bytes, int at) {
+    bytes.setInt(at, Integer.reverseBytes(bytes.length - at - Integer.BYTES));
+  }
+
+  void addBoolean(int repetition, boolean value) throws IOException {
+    addLevels(repetition, defined);
+    plain.write(value ? 1 : 0);
+  }
+
+  private long pageBytes() {
+    return plain.length + (long) Integer.BYTES * count;
+  }
+
+  /** About what the column holds in memory, in written pages and in the open one. */
+  long size() {
+    return pages.getMemSize() + pageBytes();
+  }
+
+  @SuppressWarnings("deprecation") // Older readers know no other name for a dictionary's encoding.
+  private void writePage() throws IOException {
+    Bytes page = new Bytes();
+    writeLevels(repetitions, column.getMaxRepetitionLevel(), page);
+    writeLevels(nulls > 0 ? definitions : null, defined, page);
+    boolean asIds = usesDictionary && count > nulls && writeIds(count - nulls, page);
+    Statistics<?> statistics = PageStatistics.of(column.getPrimitiveType(), plain);
+    statistics.incrementNumNulls(nulls);
+    if (physical() == PrimitiveTypeName.BOOLEAN) {
+      PackedInts.pack(
+          IntStream.range(0, plain.length).map(i -> plain.array[i]).toArray(),
+          0,
+          plain.length,
+          1,
+          page);
+    }
+    int plainLength = asIds || physical() == PrimitiveTypeName.BOOLEAN ? 0 : plain.length;
+    pages.writePage(
+        BytesInput.concat(
+            BytesInput.from(page.array, 0, page.length),
+            BytesInput.from(plain.array, 0, plainLength)),
+        count,
+        rows,
+        statistics,
+        Encoding.RLE,
+        Encoding.RLE,
+        asIds ? Encoding.PLAIN_DICTIONARY : Encoding.PLAIN);
+    plain.length = count = nulls = rows = 0;
+  }
+
+  /** Takes null where every level is the highest. */
+  private void writeLevels(int @Nullable [] levels, int highest, Bytes page) {
+    if (highest > 0) {
+      int start = page.length;
+      page.writeInt(0);
+      int width = BytesUtils.getWidthFromMaxInt(highest);
+      if (levels == null) {
+        PackedInts.writeRun(highest, count, width, page);
+      } else {
+        PackedInts.write(levels, count, width, page);
+      }
+      setLength(page, start);
+    }
+  }
+
+  /**
+   * Returns false, and ends the dictionary's use, if it grows too large or the first page shows no
+   * gain.
+   */
+  private boolean writeIds(int values, Bytes page) {
+    int fixed = physical() == PrimitiveTypeName.BINARY ? 0 : plain.length / values;
+    int[] ids = new int[values];
+    for (int i = 0, at = 0, length; i < values && usesDictionary; i++, at += length) {
+      length = fixed > 0 ? fixed : Integer.BYTES + Integer.reverseBytes(plain.intAt(at));
+      int known = entries.count;
+      // A value that is too large for the dictionary is not copied into it.
+      ids[i] =
+          length > dictionarySize
+              ? known
+              : entries.numberOf(KeyTable.hash(0, plain, at, length), 0, plain, at, length);
+      if (ids[i] == known) {
+        entryBytes += length;
+        usesDictionary = entryBytes <= dictionarySize;
+      }
+    }
+    int width = BytesUtils.getWidthFromMaxInt(Math.max(1, entries.count - 1));
+    usesDictionary &=
+        entriesUsed > 0 || entryBytes + (long) values * width / Byte.SIZE < plain.length;
+    if (usesDictionary) {
+      page.write(width);
+      PackedInts.write(ids, values, width, page);
+      entriesUsed = entries.count;
+    }
+    return usesDictionary;
+  }
+
+  /** Writes the last page, and the dictionary. */
+  @SuppressWarnings("deprecation") // It has the same encoding as its pages.
+  void finish() throws IOException {
+    writePage();
+    for (int id = 0; id < entriesUsed; id++) {
+      plain.write(entries.keys.array, entries.start(id), entries.length(id));
+    }
+    if (entriesUsed > 0) {
+      pages.writeDictionaryPage(
+          new DictionaryPage(
+              BytesInput.from(plain.array, 0, plain.length),
+              entriesUsed,
+              Encoding.PLAIN_DICTIONARY));
+    }
+  }
+}

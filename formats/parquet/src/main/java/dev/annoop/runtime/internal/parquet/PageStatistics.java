@@ -1,0 +1,119 @@
+package dev.annoop.runtime.internal.parquet;
+
+import dev.annoop.runtime.internal.hadoop.Bytes;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.apache.hadoop.io.WritableComparator;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveType;
+
+/** Finds the least and the greatest value of a page, by which readers skip it. */
+final class PageStatistics {
+  private PageStatistics() {}
+
+  /** Takes the values in their plain encoding but for a byte to each boolean. */
+  static Statistics<?> of(PrimitiveType type, Bytes plain) {
+    Statistics<?> statistics = Statistics.createStats(type);
+    ByteBuffer in = ByteBuffer.wrap(plain.array, 0, plain.length).order(ByteOrder.LITTLE_ENDIAN);
+    switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN:
+        while (in.hasRemaining()) {
+          statistics.updateStats(in.get() == 1);
+        }
+        break;
+      case FLOAT:
+        while (in.hasRemaining()) {
+          statistics.updateStats(in.getFloat());
+        }
+        break;
+      case DOUBLE:
+        while (in.hasRemaining()) {
+          statistics.updateStats(in.getDouble());
+        }
+        break;
+      case INT32:
+      case INT64:
+        ofWholeNumbers(
+            in, type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT32, statistics);
+        break;
+      default:
+        ofBytes(plain, type.getTypeLength(), statistics);
+    }
+    return statistics;
+  }
+
+  private static void ofWholeNumbers(ByteBuffer in, boolean narrow, Statistics<?> statistics) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    while (in.hasRemaining()) {
+      long value = narrow ? in.getInt() : in.getLong();
+      least = Math.min(least, value);
+      greatest = Math.max(greatest, value);
+    }
+    if (least <= greatest && narrow) {
+      statistics.updateStats((int) least);
+      statistics.updateStats((int) greatest);
+    } else if (least <= greatest) {
+      statistics.updateStats(least);
+      statistics.updateStats(greatest);
+    }
+  }
+
+  /** Values of a fixed length are decimals, which have a sign. Others compare as unsigned. */
+  private static void ofBytes(Bytes plain, int fixedLength, Statistics<?> statistics) {
+    Extreme least = new Extreme(plain, -1);
+    Extreme greatest = new Extreme(plain, 1);
+    for (int at = 0, length; at < plain.length; at += length) {
+      length = fixedLength > 0 ? fixedLength : Integer.reverseBytes(plain.intAt(at));
+      at += fixedLength > 0 ? 0 : Integer.BYTES;
+      long prefix =
+          (length == 0 ? 0 : plain.wordAt(at, at + length))
+              ^ (fixedLength > 0 ? 0 : Long.MIN_VALUE);
+      least.offer(prefix, at, length);
+      greatest.offer(prefix, at, length);
+    }
+    least.addTo(statistics);
+    greatest.addTo(statistics);
+  }
+
+  /**
+   * The value that has gone furthest in one direction. Its first eight bytes settle most
+   * comparisons.
+   */
+  private static final class Extreme {
+    private final Bytes plain;
+    private final int direction;
+    private long prefix;
+    private int start;
+    private int length = -1;
+
+    Extreme(Bytes plain, int direction) {
+      this.plain = plain;
+      this.direction = direction;
+    }
+
+    void offer(long itsPrefix, int itsStart, int itsLength) {
+      int order =
+          length < 0
+              ? direction
+              : itsPrefix != prefix
+                  ? Long.compare(itsPrefix, prefix)
+                  : WritableComparator.compareBytes(
+                      plain.array, itsStart, itsLength, plain.array, start, length);
+      if (Integer.signum(order) == direction) {
+        prefix = itsPrefix;
+        start = itsStart;
+        length = itsLength;
+      }
+    }
+
+    void addTo(Statistics<?> statistics) {
+      if (length >= 0) {
+        statistics.updateStats(
+            Binary.fromConstantByteArray(Arrays.copyOfRange(plain.array, start, start + length)));
+      }
+    }
+  }
+}
