@@ -22,7 +22,14 @@ final class Contest {
   /** The peers that run. DuckDB always does, since its rows are the check. */
   private static final boolean WITH_SPARK = !"false".equals(System.getenv("SPARK"));
 
-  private static final String JVM_OPTIONS = System.getenv().getOrDefault("HADOOP_OPTS", "");
+  /**
+   * Puts back the JVM's own thresholds, which Spark and {@code hadoop jar} have and the launcher
+   * raises.
+   */
+  private static final String JVM_OPTIONS =
+      "-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600"
+          + " -XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000 "
+          + System.getenv().getOrDefault("HADOOP_OPTS", "");
 
   private final String job;
   private final List<Object> arguments = new ArrayList<>();
@@ -171,7 +178,7 @@ final class Contest {
       statements.add("-- timed from here");
       statements.addAll(sparkViews);
       statements.add(
-          "CREATE TABLE %s USING %s OPTIONS (header true) %s LOCATION '%s' AS %s"
+          "CREATE TABLE %s USING %s OPTIONS (header true, ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false) %s LOCATION '%s' AS %s"
               .formatted(
                   output.replace("-", ""),
                   format,

@@ -144,12 +144,19 @@ final class Arguments {
   }
 
   /** What is typed wins over the presets; Hadoop's options add to them. */
-  Request parse(String[] args, Map<String, Object> presets) throws Refusal {
+  static Request parse(JobDefinition job, String[] args) throws Refusal {
     for (String arg : args) {
       if (arg.indexOf('\uFFFD') >= 0 && !"UTF-8".equals(System.getProperty("sun.jnu.encoding"))) {
         throw new Refusal(UserPaths.localeProblem(arg));
       }
     }
+    // Loading the parser is a tenth of a tiny job's time.
+    return Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"))
+        ? new Request(job.presets, Arrays.asList(args))
+        : new Arguments(job, false).request(args, job.presets);
+  }
+
+  private Request request(String[] args, Map<String, Object> presets) throws Refusal {
     ParseResult parsed = parse(args);
     Map<String, Object> values = new HashMap<>(presets);
     for (CommandLine.Model.OptionSpec option : parsed.matchedOptionsSet()) {

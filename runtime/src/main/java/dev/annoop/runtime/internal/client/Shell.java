@@ -65,7 +65,7 @@ public final class Shell {
 
   private Request parse(String[] args) {
     try {
-      return new Arguments(definition, false).parse(args, definition.presets);
+      return Arguments.parse(definition, args);
     } catch (Refusal e) {
       throw JobException.refusal(definition.name + ": " + e.getMessage(), e);
     }

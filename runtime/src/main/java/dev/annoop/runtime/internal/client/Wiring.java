@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskPlan;
 import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.model.Placement;
+import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.output.OutputWiring;
 import dev.annoop.runtime.internal.shuffle.ShuffleWiring;
 import dev.annoop.runtime.internal.source.CombinedSplit;
@@ -85,12 +86,15 @@ final class Wiring {
   }
 
   private WiredJob finish() throws IOException {
-    if (!tasks.placement.sharesJvm) {
-      JobRuntime.send(tasks, job);
-    } else if (tasks.placement.isolatesTasks() || tasks.destination == null) {
-      tasks.placement.hasStaticState =
+    if (tasks.placement.isolatesTasks()
+        || tasks.destination == null
+        || tasks.inputBytes > Sizes.MB) {
+      tasks.placement.mayShareState =
           IsolatingLoader.isNeededFor(
               JavaSerializer.classesIn(tasks), plan.base.getConfiguration());
+    }
+    if (!tasks.placement.sharesJvm) {
+      JobRuntime.send(tasks, job);
     }
     JobRuntime runtime = JobRuntime.open(tasks, plan.shipment.loaded);
     conf.set(JobRuntime.ID_KEY, runtime.id);

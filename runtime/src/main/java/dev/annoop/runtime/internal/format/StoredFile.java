@@ -13,18 +13,22 @@ import org.apache.hadoop.fs.FSInputStream;
 
 /** A file for a format that seeks, and the range of it whose blocks are to be read. */
 public final class StoredFile {
+  public final String path;
   public final FSDataInputStream in;
   public final long length;
   public final long start;
   public final long end;
 
   /** For a sample, how many rows each one that is read stands for. */
-  public int thinning = 1;
+  public final int thinning;
 
   private final Heap heap;
 
-  private StoredFile(FSDataInputStream in, long length, long start, long end, Heap heap) {
+  private StoredFile(
+      Piece piece, FSDataInputStream in, long length, long start, long end, Heap heap) {
     this.heap = heap;
+    this.path = piece.path;
+    this.thinning = piece.thinning;
     this.in = in;
     this.length = length;
     this.start = start;
@@ -39,7 +43,7 @@ public final class StoredFile {
   public static FileFormat.Opener opener(PieceBytes bytes, Heap heap, Reading reading) {
     return piece -> {
       StoredFile file = open(piece, bytes, heap);
-      file.thinning = piece.thinning;
+
       return file.length == 0 ? null : reading.read(file);
     };
   }
@@ -49,7 +53,12 @@ public final class StoredFile {
     boolean streamed = piece.member || bytes.isCompressed(piece);
     if (!streamed && !(piece.isWholeFile() && piece.length <= Sizes.MB)) {
       return new StoredFile(
-          bytes.openFile(piece), piece.fileLength, piece.start, piece.start + piece.length, heap);
+          piece,
+          bytes.openFile(piece),
+          piece.fileLength,
+          piece.start,
+          piece.start + piece.length,
+          heap);
     }
     int most = largestBlock(heap);
     byte[] all = Streams.readAll(bytes.open(piece), piece.length, most);
@@ -60,7 +69,7 @@ public final class StoredFile {
           heap.explain(Sizes.format(most)));
     }
     return new StoredFile(
-        new FSDataInputStream(new InMemory(all)), all.length, 0, all.length, heap);
+        piece, new FSDataInputStream(new InMemory(all)), all.length, 0, all.length, heap);
   }
 
   private static int largestBlock(Heap heap) {

@@ -59,7 +59,7 @@ public final class IsolatingLoader extends ClassLoader implements Closeable {
 
   /** Whether copies could make any difference to a job that starts from these classes. */
   public static boolean isNeededFor(Collection<Class<?>> classes, Configuration conf) {
-    return new StaticState().isReachable(classes, conf);
+    return new SharedState().isReachable(classes, conf);
   }
 
   static boolean isShared(Class<?> type) {

@@ -19,8 +19,8 @@ public final class Placement implements Serializable {
   /** Whether tasks run in the client's JVM. */
   public boolean sharesJvm;
 
-  /** False only if the job's classes are known to keep nothing in static fields. */
-  public boolean hasStaticState = true;
+  /** False only if the job's classes are known to have no static state and no threads. */
+  public boolean mayShareState = true;
 
   /** Where a task in another JVM leaves its exception, if a client is waiting for it. */
   public @Nullable String failureFolder;
@@ -46,7 +46,7 @@ public final class Placement implements Serializable {
 
   /** Whether tasks run at once in one JVM, and so need class loaders of their own. */
   public boolean isolatesTasks() {
-    return hasStaticState && (mapsAtOnce > 1 || reducesAtOnce > 1);
+    return mayShareState && (mapsAtOnce > 1 || reducesAtOnce > 1);
   }
 
   public Heap heap(TaskType type) {

@@ -192,14 +192,22 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
         return;
       }
       runtime.liveness.progress();
+      if (!runtime.plan.placement.mayShareState) {
+        shuffle(key, value);
+        return;
+      }
       // A mapper may write from several threads, as it may in Hadoop. This lock covers the encoder,
       // the partitioner and the collector.
       synchronized (MapperRunner.this) {
-        if (encoder == null) {
-          task.write(key, value);
-        } else {
-          task.write(encoder.key(key, value), encoder.value(value));
-        }
+        shuffle(key, value);
+      }
+    }
+
+    private void shuffle(Object key, Object value) throws IOException, InterruptedException {
+      if (encoder == null) {
+        task.write(key, value);
+      } else {
+        task.write(encoder.key(key, value), encoder.value(value));
       }
     }
 

@@ -95,7 +95,7 @@ final class SamplerMapper extends Mapper<Object, Object, Object, Object> {
     Path aside = new Path(FileOutputFormat.getOutputPath(task), "aside-" + UUID.randomUUID());
     conf.set(FileOutputFormat.OUTDIR, aside.toString());
     IsolatingLoader isolated =
-        runtime.plan.placement.sharesJvm && runtime.plan.placement.hasStaticState
+        runtime.plan.placement.sharesJvm && runtime.plan.placement.mayShareState
             ? new IsolatingLoader(conf.getClassLoader())
             : null;
     if (isolated != null) {

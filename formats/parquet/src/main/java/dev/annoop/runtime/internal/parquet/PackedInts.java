@@ -16,21 +16,29 @@ final class PackedInts {
   /** As many as the library packs under one header. */
   private static final int MOST_PACKED = 63 * Byte.SIZE;
 
+  /** With room after its end to read a whole long at any place. */
   private final ByteBuffer in;
+
+  private final long size;
   private final int width;
 
   // The current run or group.
   private int left;
   private boolean packed;
   private int repeated;
-  private long bits;
-  private int bitCount;
 
-  PackedInts(ByteBuffer in, int width) {
+  /** How many bits have been read. */
+  private long position;
+
+  PackedInts(ByteBuffer stored, int width) {
     if (width < 0 || width > Integer.SIZE) {
       throw new ParquetDecodingException("A page has numbers of " + width + " bits.");
     }
-    this.in = in.slice().order(ByteOrder.LITTLE_ENDIAN);
+    this.size = (long) Byte.SIZE * stored.remaining();
+    this.in =
+        ByteBuffer.allocate(stored.remaining() + Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .put(stored);
     this.width = width;
   }
 
@@ -120,33 +128,23 @@ final class PackedInts {
   }
 
   private int takeByte() {
-    return (int) take(Byte.SIZE);
+    return in.get((int) (advance(Byte.SIZE) / Byte.SIZE)) & 0xFF;
   }
 
   private void unpack(int[] target, int from, int to) {
-    for (int i = from; i < to; i++) {
-      target[i] = (int) take(width);
+    long mask = (1L << width) - 1;
+    long bit = advance((long) width * (to - from));
+    for (int i = from; i < to; i++, bit += width) {
+      target[i] = (int) ((in.getLong((int) (bit >>> 3)) >>> (bit & 7)) & mask);
     }
   }
 
-  /** A group of eight numbers ends at a byte's end, so headers can come from the same bits. */
-  private long take(int count) {
-    if (bitCount < count) {
-      fill(count);
+  /** Returns where these bits start. */
+  private long advance(long bits) {
+    position += bits;
+    if (position > size) {
+      throw new ParquetDecodingException("A page ends before its values do.");
     }
-    long value = bits & ((1L << count) - 1);
-    bits >>>= count;
-    bitCount -= count;
-    return value;
-  }
-
-  private void fill(int wanted) {
-    if (in.remaining() >= Integer.BYTES) {
-      bits |= Integer.toUnsignedLong(in.getInt()) << bitCount;
-      bitCount += Integer.SIZE;
-    }
-    for (; bitCount < wanted; bitCount += Byte.SIZE) {
-      bits |= (in.get() & 0xFFL) << bitCount;
-    }
+    return position - bits;
   }
 }

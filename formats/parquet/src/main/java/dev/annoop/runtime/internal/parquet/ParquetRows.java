@@ -16,11 +16,15 @@ import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
@@ -30,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetRows implements FileFormat {
   private final PlainParquetConfiguration settings = new PlainParquetConfiguration();
 
-  /** A chunk has the row groups whose middle it holds. */
+  /** A chunk has the row groups whose middle it about holds. */
   @Override
   public int granularity() {
     return Piece.BY_ROWS;
@@ -43,21 +47,59 @@ public final class ParquetRows implements FileFormat {
 
   @Override
   public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) {
-    return StoredFile.opener(bytes, heap, file -> read(file, rows));
+    Footers footers = new Footers();
+    return StoredFile.opener(bytes, heap, file -> read(file, rows, footers));
   }
 
-  private RowReader read(StoredFile file, RowBuilder row) throws IOException {
+  /** Keeps the last file's footer, since a task's next chunk is often of the same file. */
+  private static final class Footers {
+    private String path = "";
+    private @Nullable ParquetMetadata footer;
+
+    /** With only the chunk's row groups. */
+    ParquetMetadata of(StoredFile file, ParquetReadOptions options) throws IOException {
+      if (footer == null || file.start == 0 || !file.path.equals(path)) {
+        Stored stored = new Stored(file);
+        footer = ParquetFileReader.readFooter(stored, options, stored.newStream());
+        path = file.path;
+      }
+      return new ParquetMetadata(footer.getFileMetaData(), groupsOf(file, footer.getBlocks()));
+    }
+
+    /** Goes by each group's share of the rows, since an encrypted column hides where it lies. */
+    private static List<BlockMetaData> groupsOf(StoredFile chunk, List<BlockMetaData> all) {
+      double bytesPerRow =
+          (chunk.length - 1.0)
+              / Math.max(1, all.stream().mapToLong(BlockMetaData::getRowCount).sum());
+      List<BlockMetaData> groups = new ArrayList<>();
+      long before = 0;
+      for (BlockMetaData group : all) {
+        long middle =
+            Math.max(
+                0,
+                Math.min(
+                    chunk.length - 1, (long) ((before + group.getRowCount() / 2.0) * bytesPerRow)));
+        if (middle >= chunk.start && middle < chunk.end) {
+          groups.add(group);
+        }
+        before += group.getRowCount();
+      }
+      return groups;
+    }
+  }
+
+  private RowReader read(StoredFile file, RowBuilder row, Footers footers) throws IOException {
     ParquetFileReader reader;
     try {
+      ParquetReadOptions options =
+          ParquetReadOptions.builder(settings)
+              .withCodecFactory(new PageCodecs(file))
+              .usePageChecksumVerification()
+              .withUseHadoopVectoredIo(false)
+              .build();
+      Stored stored = new Stored(file);
       reader =
-          new ParquetFileReader(
-              new Stored(file),
-              ParquetReadOptions.builder(settings)
-                  .withRange(file.start, file.end)
-                  .withCodecFactory(new PageCodecs(file))
-                  .usePageChecksumVerification()
-                  .withUseHadoopVectoredIo(false)
-                  .build());
+          new ParquetFileReader(stored, footers.of(file, options), options, stored.newStream());
     } catch (RuntimeException e) {
       throw explain("it is not a Parquet file, or is cut short", e);
     }

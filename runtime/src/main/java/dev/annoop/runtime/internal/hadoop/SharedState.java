@@ -16,11 +16,11 @@ import java.util.stream.StreamSupport;
 import org.apache.hadoop.conf.Configuration;
 
 /**
- * Finds out whether a job's own classes could keep anything in static fields. If they cannot, its
- * tasks can share them, and the JVM compiles each method once. Whatever is not plainly harmless
- * counts.
+ * Finds out whether a job's own classes could share anything between threads, through static fields
+ * or threads of their own. If they cannot, its tasks can share them, the JVM compiles each method
+ * once, and map output needs no lock. Whatever is not plainly harmless counts.
  */
-final class StaticState {
+final class SharedState {
   /** A job with more has libraries, and those nearly always have state. */
   private static final int MOST_CLASSES = 200;
 
@@ -28,17 +28,17 @@ final class StaticState {
       Pattern.compile(
           "java\\.lang\\.(String|Boolean|Character|Byte|Short|Integer|Long|Float|Double)|java\\.math\\.\\w+|java\\.time\\.(\\w+|format\\.DateTimeFormatter)|java\\.util\\.regex\\.Pattern|org\\.slf4j\\.Logger");
 
-  /** Shared classes that reach none of the user's by name, but through {@link #BY_NAME}. */
+  /** Shared classes that reach none of the user's by name, but through {@link #SUSPECT} methods. */
   private static final Pattern HARMLESS =
       Pattern.compile(
-          "java\\.(lang(\\.invoke|\\.runtime)?|util(\\.function|\\.regex|\\.stream)?|math|text|time(\\.\\w+)?|io|nio(\\.charset|\\.file)?)\\.(?!\\w*Loader|ObjectInput|ResourceBundle)[\\w$]+"
+          "java\\.(lang(\\.invoke|\\.runtime)?|util(\\.function|\\.regex|\\.stream)?|math|text|time(\\.\\w+)?|io|nio(\\.charset|\\.file)?)\\.(?!\\w*Loader|ObjectInput|ResourceBundle|Thread|Timer)[\\w$]+"
               + "|dev\\.annoop\\..*|org\\.slf4j\\.\\w+"
               + "|org\\.apache\\.hadoop\\.(conf\\.Configuration|fs\\.Path|io\\.(?!Object|\\w*Map|SequenceFile)[\\w$]+|mapred(uce)?\\.[\\w$]+|mapreduce\\.lib\\.(reduce\\.\\w+|partition\\.HashPartitioner|input\\.(FileSplit|\\w*TextInputFormat)|output\\.TextOutputFormat))");
 
-  /** Methods that find code by a name, which no class file shows. */
-  private static final Pattern BY_NAME =
+  /** Methods that use other threads, or that find code by a name, which no class file shows. */
+  private static final Pattern SUSPECT =
       Pattern.compile(
-          "forName|load(Library)?|get(Context)?ClassLoader|getClass(es|ByName\\w*)|getInstances|find(Class|Static\\w*|Virtual)");
+          "forName|load(Library)?|get(Context)?ClassLoader|getClass(es|ByName\\w*)|getInstances|parallel\\w*|find(Class|Static\\w*|Virtual)");
 
   private final Set<Class<?>> seen = new HashSet<>();
 
@@ -72,7 +72,7 @@ final class StaticState {
     try {
       byte[] bytes =
           seen.size() > MOST_CLASSES
-                  || Arrays.stream(type.getDeclaredFields()).anyMatch(StaticState::holdsState)
+                  || Arrays.stream(type.getDeclaredFields()).anyMatch(SharedState::holdsState)
               ? null
               : ClassFile.bytesOf(type);
       if (bytes == null) {
@@ -84,7 +84,7 @@ final class StaticState {
           return true;
         }
       }
-      return file.calls().anyMatch(name -> BY_NAME.matcher(name).matches());
+      return file.calls().anyMatch(name -> SUSPECT.matcher(name).matches());
     } catch (IOException | ClassNotFoundException e) {
       return true;
     }

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tasks share a job's classes only if those can keep nothing in static fields. */
-class StaticStateTest {
+class SharedStateTest {
   @TempDir Path dir;
 
   /** Each source is compiled by itself, since a nested class would lead to this whole test. */
@@ -67,6 +67,8 @@ class StaticStateTest {
   @ValueSource(
       strings = {
         "static int count;",
+        "void start(Runnable work) { new Thread(work).start(); }",
+        "long count(java.util.List<?> all) { return all.parallelStream().count(); }",
         "static final org.apache.hadoop.io.Text WORD = new org.apache.hadoop.io.Text();",
         "static final int[] COUNTS = {0};",
         "enum Single { ONE; int count; }",
