@@ -37,8 +37,8 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <!-- How many JVMs run tests at once. -->
     <forks>2</forks>
-    <!-- Tests are too short to repay the optimising compiler, and it would take a fork's core. -->
-    <argLine>-XX:TieredStopAtLevel=1</argLine>
+    <!-- The optimising compiler and a concurrent collector would each take another fork's core. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
     <hadoop.version>3.5.0</hadoop.version>
     <!-- For hadoop-streaming and hadoop-mapreduce-examples, which tests run on hadoop.version. -->
     <hadoop.tools.version>3.4.2</hadoop.tools.version>

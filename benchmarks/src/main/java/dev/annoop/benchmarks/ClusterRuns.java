@@ -1,4 +1,6 @@
 package dev.annoop.benchmarks;
+import dev.annoop.runtime.internal.hadoop.Futures;
+import java.util.ArrayList;
 
 import dev.annoop.harness.Command;
 import dev.annoop.harness.MiniCluster;
@@ -16,16 +18,10 @@ final class ClusterRuns implements AutoCloseable {
   ClusterRuns() throws IOException {}
 
   void load(Path folder, String target) throws IOException {
-    Inputs.files(folder).parallelStream()
-        .forEach(
-            file -> {
-              try {
-                cluster.write(target + "/" + folder.relativize(file), Files.readAllBytes(file));
-              } catch (IOException e) {
-                throw new UncheckedIOException(e);
-              }
-            });
-  }
+    List<Futures.Work> writes = new ArrayList<>();
+for (Path file : Inputs.files(folder)) { writes.add(() -> cluster.write(target + "/" + folder.relativize(file), Files.readAllBytes(file))); }
+// Each write mostly waits.
+Futures.runAll(writes, 32); }
 
   /** The outputs must agree once {@code comparable} has been applied to their parts. */
   void race(

@@ -22,15 +22,6 @@ final class Contest {
   /** The peers that run. DuckDB always does, since its rows are the check. */
   private static final boolean WITH_SPARK = !"false".equals(System.getenv("SPARK"));
 
-  /**
-   * Puts back the JVM's own thresholds, which Spark and {@code hadoop jar} have and the launcher
-   * raises.
-   */
-  private static final String JVM_OPTIONS =
-      "-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600"
-          + " -XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000 "
-          + System.getenv().getOrDefault("HADOOP_OPTS", "");
-
   private final String job;
   private final List<Object> arguments = new ArrayList<>();
   private final List<String> sparkViews = new ArrayList<>();
@@ -118,7 +109,7 @@ final class Contest {
       twice(
           LocalRuns.start(
               LocalRuns.FORMATS_JAR,
-              Map.of("HADOOP_OPTS", JVM_OPTIONS),
+              Map.of(),
               "annoop",
               Twice.class.getName(),
               job,

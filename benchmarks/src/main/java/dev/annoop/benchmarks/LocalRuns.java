@@ -1,4 +1,5 @@
 package dev.annoop.benchmarks;
+import java.util.HashMap;
 
 import dev.annoop.benchmarks.jobs.StockDriver;
 import dev.annoop.harness.Command;
@@ -24,6 +25,10 @@ final class LocalRuns {
   static final String ANNOOP = Jobs.class.getName();
   static final String STOCK = StockDriver.class.getName();
 
+  /** The JVM's own thresholds, which Spark and {@code hadoop jar} have and the launcher raises. */
+  private static final String USUAL_JIT = "-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600"
+  + " -XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000 ";
+
   private LocalRuns() {}
 
   static Path output(String name) {
@@ -39,9 +44,9 @@ final class LocalRuns {
       Path jar, Map<String, String> environment, String output, Object... arguments)
       throws IOException {
     FileUtil.fullyDelete(output(output).toFile());
-    return new Command(
-        TARGET,
-        environment,
+    Map<String, String> all = new HashMap<>(environment);
+  all.put("HADOOP_OPTS", USUAL_JIT + System.getenv().getOrDefault("HADOOP_OPTS", "") + " " + environment.getOrDefault("HADOOP_OPTS", ""));
+  return new Command(TARGET, all,
         TARGET.resolve("../../example-jobs/run"),
         "--jar",
         jar,

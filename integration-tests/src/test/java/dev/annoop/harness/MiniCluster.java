@@ -35,7 +35,9 @@ public final class MiniCluster implements AutoCloseable {
   private static final Pattern NOT_HADOOP =
       Pattern.compile(
           ".*(annoop-|picocli|parquet-|aircompressor|jts-core|duckdb|zstd-jni|lz4-java|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
-  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+  
+  /** A test's JVM does little but start. Runs on the local runner do verify the classes. */
+  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
   /** The name of a key for encryption zones. */
   public static final String KEY = "key";
@@ -46,7 +48,8 @@ public final class MiniCluster implements AutoCloseable {
   private static MiniCluster shared;
 
   private final Path home;
-  private final MiniDFSCluster dfs;
+  private final List<String> clientOptions;
+ private final MiniDFSCluster dfs;
   private final MiniMRYarnCluster yarn;
 
   /** The cluster of all tests in this JVM. */
@@ -78,6 +81,7 @@ public final class MiniCluster implements AutoCloseable {
       String jvmOptions)
       throws IOException {
     this.home = home;
+ clientOptions = jvmOptions.isEmpty() ? List.of() : List.of(jvmOptions.split(" "));
     System.setProperty("test.build.data", home.toString());
     EditLogFileOutputStream.setShouldSkipFsyncForTesting(true);
     Path lib = Files.createDirectory(home.resolve("lib"));
@@ -185,12 +189,12 @@ public final class MiniCluster implements AutoCloseable {
 
   /** Starts {@code hadoop jar} with these arguments. */
   public Command hadoopJar(Path folder, Object... arguments) throws IOException {
-    return hadoopJar(home, List.of(), Map.of(), folder, arguments);
+    return hadoopJar(home, clientOptions, Map.of(), folder, arguments);
   }
 
   /** The same as another user of HDFS. */
   public Command hadoopJarAs(String user, Path folder, Object... arguments) throws IOException {
-    return hadoopJar(home, List.of(), Map.of("HADOOP_USER_NAME", user), folder, arguments);
+    return hadoopJar(home, clientOptions, Map.of("HADOOP_USER_NAME", user), folder, arguments);
   }
 
   static Command hadoopJar(

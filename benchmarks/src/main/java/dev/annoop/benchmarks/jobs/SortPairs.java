@@ -1,4 +1,5 @@
 package dev.annoop.benchmarks.jobs;
+import dev.annoop.CombineSmallFiles;
 
 import dev.annoop.MapReduceJob;
 import dev.annoop.TotalOrder;
@@ -6,6 +7,6 @@ import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 
 /** Sorts lines by the text before their tab. */
-@TotalOrder
+@CombineSmallFiles @TotalOrder
 @MapReduceJob(mapper = Mapper.class, inputFormat = KeyValueTextInputFormat.class)
 public interface SortPairs {}
