@@ -1,13 +1,12 @@
 package dev.annoop.benchmarks;
-import dev.annoop.runtime.internal.hadoop.Futures;
-import java.util.ArrayList;
 
 import dev.annoop.harness.Command;
 import dev.annoop.harness.MiniCluster;
+import dev.annoop.runtime.internal.hadoop.Futures;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
@@ -19,9 +18,13 @@ final class ClusterRuns implements AutoCloseable {
 
   void load(Path folder, String target) throws IOException {
     List<Futures.Work> writes = new ArrayList<>();
-for (Path file : Inputs.files(folder)) { writes.add(() -> cluster.write(target + "/" + folder.relativize(file), Files.readAllBytes(file))); }
-// Each write mostly waits.
-Futures.runAll(writes, 32); }
+    for (Path file : Inputs.files(folder)) {
+      writes.add(
+          () -> cluster.write(target + "/" + folder.relativize(file), Files.readAllBytes(file)));
+    }
+    // Each write mostly waits.
+    Futures.runAll(writes, 32);
+  }
 
   /** The outputs must agree once {@code comparable} has been applied to their parts. */
   void race(

@@ -20,9 +20,8 @@ import org.apache.hadoop.fs.FileUtil;
  */
 final class Contest {
   /** The peers that run. DuckDB always does, since its rows are the check. */
-  private static final boolean WITH_SPARK = !"false".equals(System.getenv("SPARK"));
-
   private final String job;
+
   private final List<Object> arguments = new ArrayList<>();
   private final List<String> sparkViews = new ArrayList<>();
   private final List<String> duckViews = new ArrayList<>();
@@ -108,16 +107,11 @@ final class Contest {
       FileUtil.fullyDelete(LocalRuns.output("annoop-first").toFile());
       twice(
           LocalRuns.start(
-              LocalRuns.FORMATS_JAR,
-              Map.of(),
-              "annoop",
-              Twice.class.getName(),
-              job,
-              arguments),
+              LocalRuns.FORMATS_JAR, Map.of(), "annoop", Twice.class.getName(), job, arguments),
           seconds[0],
           seconds[1],
           run);
-      if (WITH_SPARK) {
+      if (Peers.WITH_SPARK) {
         twice(startSpark(), seconds[2], seconds[3], run);
       }
       FileUtil.fullyDelete(LocalRuns.output("duckdb").toFile());
@@ -136,7 +130,7 @@ final class Contest {
                           partitionBy.isEmpty() ? "" : ", PARTITION_BY " + partitionBy)));
     }
     List<String> expected = fingerprint("duckdb");
-    for (String output : WITH_SPARK ? List.of("annoop", "spark") : List.of("annoop")) {
+    for (String output : Peers.WITH_SPARK ? List.of("annoop", "spark") : List.of("annoop")) {
       Race.checkAgree(expected, fingerprint(output));
     }
     double[] medians = Arrays.stream(seconds).mapToDouble(Race::median).toArray();

@@ -1,5 +1,4 @@
 package dev.annoop.benchmarks;
-import java.util.HashMap;
 
 import dev.annoop.benchmarks.jobs.StockDriver;
 import dev.annoop.harness.Command;
@@ -8,6 +7,7 @@ import dev.annoop.runtime.Jobs;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileUtil;
@@ -26,8 +26,9 @@ final class LocalRuns {
   static final String STOCK = StockDriver.class.getName();
 
   /** The JVM's own thresholds, which Spark and {@code hadoop jar} have and the launcher raises. */
-  private static final String USUAL_JIT = "-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600"
-  + " -XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000 ";
+  private static final String USUAL_JIT =
+      "-XX:Tier4InvocationThreshold=5000 -XX:Tier4MinInvocationThreshold=600"
+          + " -XX:Tier4CompileThreshold=15000 -XX:Tier4BackEdgeThreshold=40000 ";
 
   private LocalRuns() {}
 
@@ -45,8 +46,15 @@ final class LocalRuns {
       throws IOException {
     FileUtil.fullyDelete(output(output).toFile());
     Map<String, String> all = new HashMap<>(environment);
-  all.put("HADOOP_OPTS", USUAL_JIT + System.getenv().getOrDefault("HADOOP_OPTS", "") + " " + environment.getOrDefault("HADOOP_OPTS", ""));
-  return new Command(TARGET, all,
+    all.put(
+        "HADOOP_OPTS",
+        USUAL_JIT
+            + System.getenv().getOrDefault("HADOOP_OPTS", "")
+            + " "
+            + environment.getOrDefault("HADOOP_OPTS", ""));
+    return new Command(
+        TARGET,
+        all,
         TARGET.resolve("../../example-jobs/run"),
         "--jar",
         jar,

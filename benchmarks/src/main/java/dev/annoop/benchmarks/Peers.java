@@ -14,7 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A job as Spark and DuckDB run it, each in a process of its own, into the output of its name. */
 record Peers(String sparkView, String sparkQuery, String duckQuery) {
-  static final List<String> NAMES = List.of("stock", "spark", "duckdb");
+  static final boolean WITH_SPARK = !"false".equals(System.getenv("SPARK"));
+  static final List<String> NAMES =
+      WITH_SPARK ? List.of("stock", "spark", "duckdb") : List.of("stock");
 
   private static @Nullable Spark compiled;
 
@@ -26,9 +28,14 @@ record Peers(String sparkView, String sparkQuery, String duckQuery) {
     return compiled;
   }
 
-  /** Runs all four in turn, and prints their times. */
+  /** Runs them all in turn, and prints their times. */
   void race(String what, Race.Entrant stock, Race.Entrant annoop)
       throws IOException, InterruptedException {
+    if (!WITH_SPARK) {
+      double[] seconds = Race.medians(stock, annoop);
+      Race.print(what, seconds[0], seconds[1]);
+      return;
+    }
     Spark spark = spark();
     double[] seconds = Race.medians(stock, annoop, () -> start(spark), this::startDuckDb);
     Race.print(what, seconds[0], seconds[1]);

@@ -35,9 +35,11 @@ public final class MiniCluster implements AutoCloseable {
   private static final Pattern NOT_HADOOP =
       Pattern.compile(
           ".*(annoop-|picocli|parquet-|aircompressor|jts-core|duckdb|zstd-jni|lz4-java|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
-  
+
   /** A test's JVM does little but start. Runs on the local runner do verify the classes. */
-  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
+  static final String QUICK_JVM =
+      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions"
+          + " -XX:-BytecodeVerificationRemote";
 
   /** The name of a key for encryption zones. */
   public static final String KEY = "key";
@@ -49,7 +51,7 @@ public final class MiniCluster implements AutoCloseable {
 
   private final Path home;
   private final List<String> clientOptions;
- private final MiniDFSCluster dfs;
+  private final MiniDFSCluster dfs;
   private final MiniMRYarnCluster yarn;
 
   /** The cluster of all tests in this JVM. */
@@ -81,7 +83,7 @@ public final class MiniCluster implements AutoCloseable {
       String jvmOptions)
       throws IOException {
     this.home = home;
- clientOptions = jvmOptions.isEmpty() ? List.of() : List.of(jvmOptions.split(" "));
+    clientOptions = jvmOptions.isEmpty() ? List.of() : List.of(jvmOptions.split(" "));
     System.setProperty("test.build.data", home.toString());
     EditLogFileOutputStream.setShouldSkipFsyncForTesting(true);
     Path lib = Files.createDirectory(home.resolve("lib"));

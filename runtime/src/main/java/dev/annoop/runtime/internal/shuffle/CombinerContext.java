@@ -67,7 +67,10 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
     valueReader = new SerDe(getConfiguration(), getMapOutputValueClass());
   }
 
-  /** The values of key {@code k} are those from {@code firsts[k]} to {@code firsts[k + 1]}. */
+  /**
+   * Key {@code k}'s values start at the {@code values} from {@code firsts[k]} to {@code firsts[k +
+   * 1]}.
+   */
   void run(int partition, int[] keys, KeyTable table, ValueLog log, int[] values, int[] firsts)
       throws IOException, InterruptedException {
     this.partition = partition;
@@ -108,8 +111,8 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
     if (nextValue % FETCHED == 0) {
       log.prefetch(values, nextValue, Math.min(values.length, nextValue + FETCHED));
     }
-    int index = values[nextValue++];
-    value = valueReader.read(log.values.array, log.starts[index], log.length(index), value);
+    int start = values[nextValue++];
+    value = valueReader.read(log.values.array, start, log.lengthAt(start), value);
   }
 
   @Override

@@ -5,6 +5,7 @@ import dev.annoop.runtime.internal.hadoop.KeyTable;
 import dev.annoop.runtime.internal.model.Sizes;
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import org.apache.hadoop.mapred.MapOutputCollector;
 
 /** Groups records by hash and combines them in batches, so that fewer need sorting. */
@@ -80,7 +81,7 @@ final class HashCombiner {
       int keyLength = waiting.keyLength(record);
       log.add(
           table.numberOf(hashes[i], waiting.partition(record), waiting.records, record, keyLength),
-          waiting.records.array,
+          waiting.records,
           record + keyLength,
           waiting.valueLength(record));
     }
@@ -94,7 +95,7 @@ final class HashCombiner {
     int hash = KeyTable.hash(partition, bytes, 0, bytes.length);
     log.add(
         table.numberOf(hash, partition, bytes, 0, bytes.length),
-        emitted.value.array,
+        emitted.value,
         0,
         emitted.value.length);
   }
@@ -120,16 +121,16 @@ final class HashCombiner {
     for (int i = combined; i < batch.count; i++) {
       fresh[batch.keys[i]] = true;
     }
-    int[] values = grouped(batch.keys, batch.count, firsts);
+    int[] values = grouped(batch.keys, batch.count, firsts, i -> batch.starts[i]);
     int[] partitionOf = new int[keys];
     for (int key = 0; key < keys; key++) {
       partitionOf[key] = fresh[key] ? table.partition(key) : partitions;
     }
     int[] partitionFirsts = new int[partitions + 3];
-    int[] byPartition = grouped(partitionOf, keys, partitionFirsts);
+    int[] byPartition = grouped(partitionOf, keys, partitionFirsts, key -> key);
     for (int i = 0; i < combined; i++) {
       if (!fresh[batch.keys[i]]) {
-        log.add(batch.keys[i], batch.values.array, batch.starts[i], batch.length(i));
+        log.add(batch.keys[i], batch.values, batch.starts[i], batch.lengthAt(batch.starts[i]));
       }
     }
     for (int partition = 0; partition < partitions; partition++) {
@@ -149,21 +150,21 @@ final class HashCombiner {
   }
 
   /**
-   * The indexes of the labels, label by label. {@code firsts}, two longer than there are labels,
-   * gets where each starts.
+   * The item at each label's index, label by label. {@code firsts}, two longer than there are
+   * labels, gets where each starts.
    */
-  private static int[] grouped(int[] labels, int count, int[] firsts) {
+  private static int[] grouped(int[] labels, int count, int[] firsts, IntUnaryOperator item) {
     for (int i = 0; i < count; i++) {
       firsts[labels[i] + 2]++;
     }
     for (int i = 1; i < firsts.length; i++) {
       firsts[i] += firsts[i - 1];
     }
-    int[] indexes = new int[count];
+    int[] items = new int[count];
     for (int i = 0; i < count; i++) {
-      indexes[firsts[labels[i] + 1]++] = i;
+      items[firsts[labels[i] + 1]++] = item.applyAsInt(i);
     }
-    return indexes;
+    return items;
   }
 
   void drain(Drain drain) throws IOException, InterruptedException {
@@ -177,7 +178,7 @@ final class HashCombiner {
           table.length(key),
           log.values.array,
           log.starts[i],
-          log.length(i));
+          log.lengthAt(log.starts[i]));
     }
     table = new KeyTable();
     log = new ValueLog();

@@ -39,7 +39,9 @@ final class MemoryRun implements SortedRun {
   }
 
   private final class Reader extends RunReader {
-    private final int[] keyLengths = new int[FETCHED];
+    @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
+    private int touched;
+
     private int next = from;
 
     @Override
@@ -47,15 +49,23 @@ final class MemoryRun implements SortedRun {
       if (next == to) {
         return false;
       }
-      int place = (next - from) % FETCHED;
-      // A short loop of its own lets the CPU fetch many of the scattered records at once.
-      for (int i = 0; place == 0 && i < Math.min(FETCHED, to - next); i++) {
-        keyLengths[i] = records.keyLength(sorted[next + i]);
+      if ((next - from) % FETCHED == 0) {
+        prefetch(Math.min(to, next + FETCHED));
       }
       key = sorted[next++];
-      keyLength = keyLengths[place];
+      keyLength = records.keyLength(key);
       valueLength = records.valueLength(key);
       return true;
+    }
+
+    /** A short loop of its own lets the CPU fetch many of the scattered records at once. */
+    private void prefetch(int end) {
+      int sum = 0;
+      for (int i = next; i < end; i++) {
+        int last = records.next(sorted[i]) - SortBuffer.HEADER - 1;
+        sum += buffer[last] + buffer[(sorted[i] + last) >>> 1];
+      }
+      touched = sum;
     }
   }
 }

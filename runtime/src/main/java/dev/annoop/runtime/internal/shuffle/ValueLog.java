@@ -3,37 +3,52 @@ package dev.annoop.runtime.internal.shuffle;
 import dev.annoop.runtime.internal.hadoop.Bytes;
 import java.util.Arrays;
 
-/** Values in the order in which they came, each with the number of its key. */
+/**
+ * Values in the order in which they came, each with the number of its key. A short value that
+ * repeats, such as the 1 of a count, is held once and so stays in the CPU's cache.
+ */
 final class ValueLog {
+  /** Each follows its length. */
   final Bytes values = new Bytes();
+
   int[] keys = new int[32];
+  int[] starts = new int[32];
   int count;
 
-  /** Where each starts, and where the last ends. */
-  int[] starts = new int[33];
+  // The last value.
+  private int lastStart;
+  private int lastLength = -1;
+  private long lastWord;
 
   @SuppressWarnings("UnusedVariable") // Keeps the compiler from dropping the reads.
   private int touched;
 
-  void add(int key, byte[] value, int from, int length) {
+  void add(int key, Bytes value, int from, int length) {
     if (count == keys.length) {
       keys = Arrays.copyOf(keys, 2 * count);
-      starts = Arrays.copyOf(starts, 2 * count + 1);
+      starts = Arrays.copyOf(starts, 2 * count);
     }
-    values.write(value, from, length);
-    keys[count++] = key;
-    starts[count] = values.length;
+    long word = length == 0 ? 0 : value.wordAt(from, from + length);
+    if (length != lastLength || word != lastWord || length > Long.BYTES) {
+      values.writeInt(length);
+      lastStart = values.length;
+      lastLength = length;
+      lastWord = word;
+      values.write(value.array, from, length);
+    }
+    keys[count] = key;
+    starts[count++] = lastStart;
   }
 
-  int length(int value) {
-    return starts[value + 1] - starts[value];
+  int lengthAt(int start) {
+    return values.intAt(start - Integer.BYTES);
   }
 
-  /** Prefetches these values, so that their cache misses overlap. */
-  void prefetch(int[] indexes, int from, int to) {
+  /** Prefetches the values that start here, so that their cache misses overlap. */
+  void prefetch(int[] starts, int from, int to) {
     int sum = 0;
     for (int i = from; i < to; i++) {
-      sum += values.array[Math.max(0, starts[indexes[i] + 1] - 1)];
+      sum += values.array[starts[i] - 1];
     }
     touched = sum;
   }
@@ -41,6 +56,7 @@ final class ValueLog {
   void clear() {
     values.length = 0;
     count = 0;
+    lastLength = -1;
   }
 
   /** With the index that grouping them needs. */

@@ -264,10 +264,7 @@ final class FlatColumn extends FieldReader {
   @Override
   public @Nullable Object read() throws IOException {
     Object value = objects[places[cursor.row]];
-    // The user may change an array, so rows do not share one.
-    return value instanceof Converter.Fault
-        ? field.fit(value)
-        : value instanceof byte[] ? ((byte[]) value).clone() : value;
+    return value instanceof Converter.Fault ? field.fit(value) : Scalars.unshared(value);
   }
 
   @Override

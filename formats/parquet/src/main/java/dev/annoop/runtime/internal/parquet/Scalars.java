@@ -122,6 +122,11 @@ final class Scalars {
     }
   }
 
+  /** The user may change an array, so rows do not share a dictionary's. */
+  static @Nullable Object unshared(@Nullable Object entry) {
+    return entry instanceof byte[] ? ((byte[]) entry).clone() : entry;
+  }
+
   private Object checked(Object value) {
     return mismatch == null ? value : mismatch;
   }
@@ -129,6 +134,24 @@ final class Scalars {
   /** For a column inside a list, a map or a row, whose values the library hands over. */
   PrimitiveConverter into(Consumer<@Nullable Object> out) {
     return new PrimitiveConverter() {
+      private Object[] entries = {};
+
+      @Override
+      public boolean hasDictionarySupport() {
+        return true;
+      }
+
+      @Override
+      public void setDictionary(Dictionary dictionary) {
+        entries = new Object[dictionary.getMaxId() + 1];
+        Arrays.setAll(entries, id -> entry(dictionary, id));
+      }
+
+      @Override
+      public void addValueFromDictionary(int id) {
+        out.accept(unshared(entries[id]));
+      }
+
       @Override
       public void addBoolean(boolean value) {
         out.accept(checked(value));
