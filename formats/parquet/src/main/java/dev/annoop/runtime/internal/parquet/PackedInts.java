@@ -54,7 +54,7 @@ final class PackedInts {
                 && endOfRun(values, end, Math.min(count, end + LEAST_RUN)) < end + LEAST_RUN; ) {
           end += Byte.SIZE;
         }
-        writeHeader((end - at) / Byte.SIZE << 1 | 1, out);
+        writeHeader((((end - at) / Byte.SIZE) << 1) | 1, out);
         pack(values, at, Math.min(end, count), width, out);
       }
     }
