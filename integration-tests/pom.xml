@@ -16,13 +16,14 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <versions>false</versions>
+    <ci.tag>ci</ci.tag>
     <faults.tag>faults</faults.tag>
     <stores.tag>stores</stores.tag>
     <spark.tag>spark</spark.tag>
     <peers.tag>peers</peers.tag>
     <gradle.tag>gradle</gradle.tag>
     <clusters.tag>clusters</clusters.tag>
-    <excludedGroups>${faults.tag},${stores.tag},${spark.tag},${peers.tag},${gradle.tag},${clusters.tag}</excludedGroups>
+    <excludedGroups>${ci.tag},${faults.tag},${stores.tag},${spark.tag},${peers.tag},${gradle.tag},${clusters.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -185,11 +186,12 @@
   </build>
 
   <profiles>
-    <!-- Adds the runs on older Hadoop versions, on the shaded client and on a newer JDK. -->
+    <!-- Adds the slower tests of a deployed jar, and the runs on older Hadoop, the shaded client and a newer JDK. -->
     <profile>
-      <id>versions</id>
+      <id>ci</id>
       <properties>
         <versions>true</versions>
+        <ci.tag>none</ci.tag>
       </properties>
     </profile>
     <!-- Adds the slow tests that inject faults on the mini-cluster. -->

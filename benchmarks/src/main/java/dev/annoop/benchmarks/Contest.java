@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.FileUtil;
  * process: the second run is the warm one, and the rest of the process's time is the whole one.
  */
 final class Contest {
-  /** The peers that run. DuckDB always does, since its rows are the check. */
+
   private final String job;
 
   private final List<Object> arguments = new ArrayList<>();

@@ -36,10 +36,8 @@ public final class MiniCluster implements AutoCloseable {
       Pattern.compile(
           ".*(annoop-|picocli|parquet-|aircompressor|jts-core|duckdb|zstd-jni|lz4-java|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
 
-  /** A test's JVM does little but start. Runs on the local runner do verify the classes. */
-  static final String QUICK_JVM =
-      "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:+UnlockDiagnosticVMOptions"
-          + " -XX:-BytecodeVerificationRemote";
+  /** A test's JVM does little but start. */
+  static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
   /** The name of a key for encryption zones. */
   public static final String KEY = "key";

@@ -17,10 +17,12 @@ import java.util.zip.GZIPOutputStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Input that would fill a small heap is refused with the limit and the remedy. */
+@Tag("ci")
 class HeapIT {
   private static final String OBEDIENT = "dev.annoop.testjobs.ObedientDriver";
 

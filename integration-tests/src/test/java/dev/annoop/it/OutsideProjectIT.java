@@ -25,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Builds projects outside the checkout, against a repository in which this build is installed. */
+@Tag("ci")
 class OutsideProjectIT {
   private static final String TUTORIAL = "docs/getting-started.md";
   private static final Path STARTER = Project.ROOT.resolve("docs/starter");

@@ -15,10 +15,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the command in the docs, with the real streaming jar and the runtime jar alone. */
+@Tag("ci")
 class StreamingIT {
   private static final String TEXT = "\uFEFFone\r\ntwo\tcafé\n\nlast";
 

@@ -63,6 +63,12 @@ public class Bytes extends OutputStream {
     length += count;
   }
 
+  /** As a {@code Text} writes its UTF-8. */
+  public final void writeText(byte[] utf8, int count) {
+    writeLength(count);
+    write(utf8, 0, count);
+  }
+
   /** As {@code WritableUtils.writeVInt} writes a number that is not negative. */
   public final void writeLength(int value) {
     if (value < 128) {

@@ -83,8 +83,7 @@ public final class SerDe {
 
     if (texts) {
       Text text = (Text) value;
-      out.writeLength(text.getLength());
-      out.write(text.getBytes(), 0, text.getLength());
+      out.writeText(text.getBytes(), text.getLength());
     } else if (longs) {
       long number = ((LongWritable) value).get();
       out.writeHighBytes(number, Long.BYTES);

@@ -4,9 +4,7 @@ import dev.annoop.runtime.internal.hadoop.KeyTable;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.model.Classes;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.Arrays;
-import java.util.NoSuchElementException;
 import org.apache.hadoop.mapred.MapOutputCollector;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.ReduceContext;
@@ -103,7 +101,7 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
     nextValue = firsts[number];
     endOfValues = firsts[number + 1];
     readValue();
-    iterator.holdsFirst = true;
+    iterator.holdsValue = true;
     return true;
   }
 
@@ -121,7 +119,7 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
       return nextKey();
     }
     readValue();
-    iterator.holdsFirst = false;
+    iterator.holdsValue = false;
     return true;
   }
 
@@ -147,30 +145,21 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
     output.add(partition, key, value);
   }
 
-  private final class Values implements ReduceContext.ValueIterator<Object> {
-    /** Whether the current value has been read, and not yet given out. */
-    boolean holdsFirst;
-
+  private final class Values extends GroupValues implements ReduceContext.ValueIterator<Object> {
     private int marked = -1;
 
     @Override
-    public boolean hasNext() {
-      return holdsFirst || nextValue < endOfValues;
+    boolean hasUnread() {
+      return nextValue < endOfValues;
     }
 
     @Override
-    public @Nullable Object next() {
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      try {
-        if (!holdsFirst) {
-          readValue();
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-      holdsFirst = false;
+    void read() throws IOException {
+      readValue();
+    }
+
+    @Override
+    @Nullable Object current() {
       return value;
     }
 
@@ -185,7 +174,7 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
         throw new IOException("Reset called without a previous mark");
       }
       nextValue = marked;
-      holdsFirst = false;
+      holdsValue = false;
     }
 
     @Override

@@ -47,8 +47,7 @@ public final class ExternalSort implements Closeable {
     key.length = 0;
     key.writeUtf8(text);
     serialised.length = 0;
-    serialised.writeLength(key.length);
-    serialised.write(key.array, 0, key.length);
+    serialised.writeText(key.array, key.length);
     if (!buffer.hasRoom(serialised.length + value.length)) {
       spill();
     }

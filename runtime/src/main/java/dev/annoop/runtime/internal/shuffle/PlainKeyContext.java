@@ -4,9 +4,6 @@ import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Iterator;
-import java.util.NoSuchElementException;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.ReduceContext;
@@ -25,12 +22,9 @@ final class PlainKeyContext extends ShuffledContext {
   private final Counter groupCount;
   private final Counter recordCount;
   private final Bytes group = new Bytes();
-  private final Iterator<Object> iterator = new GroupValues();
+  private final GroupValues iterator = new Values();
   private boolean hasMore;
   private boolean groupGoesOn;
-
-  /** Whether the current value has been read, and not yet given out. */
-  private boolean holdsFirst;
 
   private @Nullable Object key;
   private @Nullable Object value;
@@ -69,8 +63,8 @@ final class PlainKeyContext extends ShuffledContext {
     }
     RunReader run = records.current();
     int end = run.key + run.keyLength;
-    holdsFirst = !groupGoesOn;
-    if (holdsFirst) {
+    iterator.holdsValue = !groupGoesOn;
+    if (!groupGoesOn) {
       key = keys.read(run.buffer, run.key, end, null);
       group.length = 0;
       group.write(run.buffer, run.key, Encoded.Key.lengthBefore(run.buffer, end));
@@ -108,25 +102,19 @@ final class PlainKeyContext extends ShuffledContext {
     return () -> iterator;
   }
 
-  private final class GroupValues implements Iterator<Object> {
+  private final class Values extends GroupValues {
     @Override
-    public boolean hasNext() {
-      return holdsFirst || groupGoesOn;
+    boolean hasUnread() {
+      return groupGoesOn;
     }
 
     @Override
-    public @Nullable Object next() {
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      try {
-        if (!holdsFirst) {
-          nextKeyValue();
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-      holdsFirst = false;
+    void read() throws IOException {
+      nextKeyValue();
+    }
+
+    @Override
+    @Nullable Object current() {
       return value;
     }
   }

@@ -7,7 +7,9 @@ import dev.annoop.runtime.internal.model.Classes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
@@ -49,8 +51,10 @@ final class Spills {
   private final Task.@Nullable CombinerRunner<Object, Object> combiner;
   private final RecordBytes combined;
   private final Counter spilled;
-  private final List<Path> paths = new ArrayList<>();
-  private final List<SpillRecord> indexes = new ArrayList<>();
+
+  /** The spills that went to disk, in order, each with its index. */
+  private final Map<Path, SpillRecord> onDisk = new LinkedHashMap<>();
+
   private final List<LocalOutput.Spill> spills = new ArrayList<>();
   private final @Nullable LocalOutput local;
   private long bytes;
@@ -107,7 +111,7 @@ final class Spills {
             job,
             disk,
             files.getSpillFileForWrite(
-                paths.size(), buffer.records.length + (long) partitions * PARTITION_BYTES),
+                onDisk.size(), buffer.records.length + (long) partitions * PARTITION_BYTES),
             codec,
             partitions)) {
       for (int partition = 0; partition < partitions; partition++) {
@@ -122,10 +126,9 @@ final class Spills {
         run.endPartition();
         reporter.progress();
       }
-      paths.add(run.path);
-      indexes.add(run.index);
       Path path = run.path;
       SpillRecord index = run.index;
+      onDisk.put(path, index);
       spills.add(partition -> new FileRun(path, index.getIndex(partition)));
       largestRecord = Math.max(largestRecord, run.largestRecord);
       spilled.increment(run.records);
@@ -175,7 +178,7 @@ final class Spills {
 
   private void handOver(LocalOutput reducers) throws IOException {
     reducers.spills.put(task.getTaskID().getTaskID(), spills);
-    for (Path path : paths) {
+    for (Path path : onDisk.keySet()) {
       reporter
           .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
           .increment(disk.getFileStatus(path).getLen());
@@ -187,21 +190,22 @@ final class Spills {
   private void writeOutput() throws IOException, InterruptedException {
     Path output;
     SpillRecord index;
-    if (paths.size() == 1) {
-      output = files.getOutputFileForWriteInVolume(paths.get(0));
-      index = indexes.get(0);
+    Path indexFile;
+    if (onDisk.size() == 1) {
+      Path only = onDisk.keySet().iterator().next();
+      output = files.getOutputFileForWriteInVolume(only);
+      indexFile = files.getOutputIndexFileForWriteInVolume(only);
+      index = requireNonNull(onDisk.get(only));
       java.nio.file.Path target = ((RawLocalFileSystem) disk).pathToFile(output).toPath();
       Files.createDirectories(target.getParent());
-      Files.move(((RawLocalFileSystem) disk).pathToFile(paths.get(0)).toPath(), target);
+      Files.move(((RawLocalFileSystem) disk).pathToFile(only).toPath(), target);
     } else {
       output = files.getOutputFileForWrite(bytes + (long) partitions * PARTITION_BYTES);
       index = merge(output);
+      indexFile =
+          files.getOutputIndexFileForWrite(
+              (long) partitions * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
     }
-    Path indexFile =
-        paths.size() == 1
-            ? files.getOutputIndexFileForWriteInVolume(paths.get(0))
-            : files.getOutputIndexFileForWrite(
-                (long) partitions * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
     index.writeToFile(indexFile, job);
     reporter
         .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
@@ -222,7 +226,7 @@ final class Spills {
         combiner != null
             && keysRepeat
             && JobRuntime.planOf(job).spec.shuffle.sortValues == null
-            && paths.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
+            && onDisk.size() >= job.getInt(MRJobConfig.MAP_COMBINE_MIN_SPILLS, 3);
     try (Merger merger = new Merger(job, codec, reporter, spilled);
         RunWriter run = new RunWriter(job, disk, output, codec, partitions)) {
       for (int partition = 0; partition < partitions; partition++) {
@@ -242,7 +246,7 @@ final class Spills {
       }
       largestRecord = Math.max(largestRecord, run.largestRecord);
       spilled.increment(run.records);
-      for (Path path : paths) {
+      for (Path path : onDisk.keySet()) {
         disk.delete(path, false);
       }
       return run.index;

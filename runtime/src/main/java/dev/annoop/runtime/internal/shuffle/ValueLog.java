@@ -16,7 +16,7 @@ final class ValueLog {
   int count;
 
   // The last value.
-  private int lastStart;
+
   private int lastLength = -1;
   private long lastWord;
 
@@ -31,13 +31,15 @@ final class ValueLog {
     long word = length == 0 ? 0 : value.wordAt(from, from + length);
     if (length != lastLength || word != lastWord || length > Long.BYTES) {
       values.writeInt(length);
-      lastStart = values.length;
+
       lastLength = length;
       lastWord = word;
+      starts[count] = values.length;
       values.write(value.array, from, length);
+    } else {
+      starts[count] = starts[count - 1];
     }
-    keys[count] = key;
-    starts[count++] = lastStart;
+    keys[count++] = key;
   }
 
   int lengthAt(int start) {

@@ -158,7 +158,7 @@ final class ParquetEncoding {
       Column key =
           new Leaf(
               Types.required(BINARY).as(LogicalTypeAnnotation.stringType()).named("key"),
-              (leaf, text) -> leaf.write(text));
+              Leaf::write);
       Column element = column("value", type.element(), absent + 2, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "key_value", key.type, element.type));
       content =
