@@ -119,7 +119,7 @@ abstract class JobTest {
           .allMatch(name -> name.matches("\\.manifest.*|.*(lz4|snappy).*\\.so.*"));
       try (Stream<Path> all = Files.walk(dir)) {
         // A run may keep a finished result, if it says where.
-        assertThat(all.filter(path -> path.toString().matches(".*/(_annoop[^/]*|out/_temporary)")))
+        assertThat(all.filter(path -> path.toString().matches(".*/(_annoop-[^/]*|out/_temporary)")))
             .allMatch(path -> mayLeaveWork || err.toString(UTF_8).contains(path.toString()));
       }
       return new Run(exit, out.toString(UTF_8), err.toString(UTF_8));

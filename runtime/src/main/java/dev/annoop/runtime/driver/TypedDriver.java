@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.client.Flag;
 import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.SkipLimit;
+import dev.annoop.runtime.internal.output.NewFiles;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -42,6 +44,11 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
   /** Sets {@code --exclude}. */
   public final D withExclude(String... globs) {
     return with(Flag.EXCLUDE.key(), Arrays.asList(globs.clone()));
+  }
+
+  /** Sets {@code --where}. A job's own field of this name takes the method over. */
+  public D withWhere(String... conditions) {
+    return with(Flag.WHERE.key(), Arrays.asList(conditions.clone()));
   }
 
   /** Sets {@code --charset} to a charset's name, or {@code "raw"}. */
@@ -87,6 +94,31 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
   /** Sets {@code --overwrite=partitions}, for a job with {@link dev.annoop.PartitionBy}. */
   public final D withOverwritePartitions() {
     return with(Flag.OVERWRITE.key(), Overwrite.PARTITIONS);
+  }
+
+  /** Sets {@code --append}. A job's own field of this name takes the method over. */
+  public D withAppend(boolean on) {
+    return with(Flag.APPEND.key(), on);
+  }
+
+  /** Sets {@code --only-new}. A job's own field of this name takes the method over. */
+  public D withOnlyNew(boolean on) {
+    return with(Flag.ONLY_NEW.key(), on);
+  }
+
+  /** Sets {@code --min-age}. */
+  public final D withMinAge(Duration age) {
+    return with(Flag.MIN_AGE.key(), age);
+  }
+
+  /** Sets {@code --on-changed skip}. */
+  public final D withOnChangedSkip() {
+    return with(Flag.ON_CHANGED.key(), NewFiles.OnChanged.SKIP);
+  }
+
+  /** Sets {@code --on-changed again}. */
+  public final D withOnChangedAgain() {
+    return with(Flag.ON_CHANGED.key(), NewFiles.OnChanged.AGAIN);
   }
 
   /** Sets {@code --allow-empty}. A job's own field of this name takes the method over. */

@@ -50,7 +50,7 @@ final class Execution {
       result =
           request.isOn(Flag.DRY_RUN)
               ? RunResult.dryRun(plan, sample(plan))
-              : publish(plan, request.step);
+              : plan.hasNothingNew ? RunResult.nothingNew(plan) : publish(plan, request.step);
       if (request.step != null && request.step.intermediate) {
         result.pathsRead = plan.pathsRead().collect(toList());
       }
@@ -118,6 +118,12 @@ final class Execution {
           plan.output.open(
               Stream.concat(plan.pathsRead(), readEarlier).iterator(),
               plan.detached ? plan.engine.zone.path() : null);
+      if (plan.engine.isLocal()) {
+        plan.output.holdWork();
+      }
+      if (plan.newFiles != null && (step == null || !step.intermediate)) {
+        plan.output.note(plan.newFiles);
+      }
       if (step != null && step.carried != null) {
         plan.output.carry(step.carried);
       }

@@ -3,10 +3,13 @@ package dev.annoop.runtime.internal.client;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.JobRules;
 import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.SkipLimit;
+import dev.annoop.runtime.internal.output.NewFiles;
 import dev.annoop.runtime.internal.source.InputSpec;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -54,6 +57,14 @@ public final class Flag<T> {
               input ->
                   input.files.exclude.isEmpty() ? "none" : String.join(" ", input.files.exclude))
           .forSteps();
+  public static final Flag<List<String>> WHERE =
+      new Flag<List<String>>("--where", "CONDITION", List.class, null)
+          .help(job -> "Read only the rows that match, such as 'day >= 2027-01-01'. Repeatable.")
+          .onlyIf(
+              job ->
+                  job.workflow != null || job.inputs.stream().anyMatch(input -> input.rows != null))
+          .forSteps();
+
   public static final Flag<String> CHARSET =
       text("--charset", "NAME")
           .help(job -> "Charset of input text and side files, or raw.")
@@ -102,6 +113,20 @@ public final class Flag<T> {
                               ? ""
                               : " Say which: only the partitions that it writes, or all."));
 
+  public static final Flag<Boolean> APPEND =
+      toggle("--append").help(job -> "Add this run's files to OUTPUT.");
+  public static final Flag<Boolean> ONLY_NEW =
+      toggle("--only-new")
+          .help(job -> "Append, and read only the files that no such run onto OUTPUT has read.");
+  public static final Flag<Duration> MIN_AGE =
+      new Flag<Duration>("--min-age", "TIME", Duration.class, Values::age)
+          .help(job -> "With --only-new, leave younger files for later, such as 5m.")
+          .otherwise(job -> "0");
+  public static final Flag<NewFiles.OnChanged> ON_CHANGED =
+      new Flag<NewFiles.OnChanged>(
+              "--on-changed", "stop|skip|again", NewFiles.OnChanged.class, Values::onChanged)
+          .help(job -> "With --only-new, what to do with a file that was read and has changed.")
+          .otherwise(job -> "stop");
   public static final Flag<Boolean> ALLOW_EMPTY =
       toggle("--allow-empty")
           .help(job -> "Let --overwrite replace an output though an input has no files.")

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.client;
 import dev.annoop.internal.SizeSyntax;
 import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.RecordType;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.SkipLimit;
@@ -12,6 +13,7 @@ import dev.annoop.runtime.internal.source.InputSpec;
 import dev.annoop.runtime.internal.source.Source;
 import dev.annoop.runtime.internal.source.TextEncoding;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.LongWritable;
@@ -71,7 +73,39 @@ final class InputResolver {
         throw new Refusal(String.valueOf(badSizeOrGlob.getMessage()), badSizeOrGlob);
       }
     }
+    for (String condition : request.get(Flag.WHERE).orElse(Collections.emptyList())) {
+      addCondition(condition, inputs);
+    }
     return inputs;
+  }
+
+  /** A workflow's step takes the conditions that its rows have the fields for. */
+  private void addCondition(String condition, List<InputSpec> inputs) throws Refusal {
+    boolean taken = false;
+    for (InputSpec input : inputs) {
+      String prefix = input.name + ".";
+      String own =
+          condition.trim().startsWith(prefix)
+              ? condition.trim().substring(prefix.length())
+              : definition.namesInputs() && request.step == null ? null : condition;
+      taken |=
+          own != null
+              && input.source() instanceof RowSource
+              && ((RowSource) input.source()).addCondition(own);
+    }
+    if (request.step != null && taken) {
+      request.step.conditionsTaken.add(condition);
+    }
+    if (request.step == null
+        ? !taken
+        : !request.step.intermediate && !request.step.conditionsTaken.contains(condition)) {
+      throw Refusal.of(
+          "--where %s names no field of the input's rows.%s",
+          Escapes.show(condition),
+          definition.namesInputs()
+              ? " Put the input's name before the field, as in " + inputs.get(0).name + ".day."
+              : "");
+    }
   }
 
   private InputSpec ofFiles(InputSpec declared) throws Refusal {

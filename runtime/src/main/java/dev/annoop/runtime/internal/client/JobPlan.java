@@ -8,11 +8,13 @@ import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.OptionSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.output.NewFiles;
 import dev.annoop.runtime.internal.output.OutputFolder;
 import dev.annoop.runtime.internal.source.Codecs;
 import dev.annoop.runtime.internal.source.CombinedSplit;
@@ -45,6 +47,13 @@ final class JobPlan implements Closeable {
   public final OutputFolder output;
 
   public final boolean detached;
+
+  /** Null without {@code --only-new}. */
+  final @Nullable NewFiles newFiles;
+
+  /** Whether {@code --only-new} leaves the run nothing to do. */
+  final boolean hasNothingNew;
+
   final Class<?> driver;
   final Shipment shipment;
 
@@ -127,13 +136,22 @@ final class JobPlan implements Closeable {
       paths.add(found);
     }
     JobChecks.outputs(spec, base, codecs);
+    Overwrite overwrite = request.overwrite(!spec.mainOutput().partitionBy.isEmpty());
+    if (overwrite == Overwrite.APPEND && spec.shuffle.totalOrder) {
+      throw new Refusal(
+          "A job with @TotalOrder cannot append: the folder would no longer be in order.");
+    }
     output =
         new OutputFolder(
             request.paths.get(request.paths.size() - 1),
-            request.overwrite(!spec.mainOutput().partitionBy.isEmpty()),
+            overwrite,
             PartitionFolders.of(spec.mainOutput()),
             conf);
     engine.zone.locate(output.path());
+    newFiles = request.newFiles(output);
+    for (InputSpec in : spec.inputs) {
+      in.files.chooser = takesOnlyNew(in, request) ? newFiles : null;
+    }
     List<InputPlan> inputs = new ArrayList<>();
     for (InputPaths each : paths) {
       InputPlan planned = each.plan(engine, output.path());
@@ -149,6 +167,13 @@ final class JobPlan implements Closeable {
       }
     }
     input = new InputPlans(inputs);
+    hasNothingNew =
+        newFiles != null
+            && newFiles.foundNothing()
+            && spec.inputs.stream().anyMatch(in -> in.files.chooser != null);
+    if (overwrite == Overwrite.APPEND && !hasNothingNew) {
+      output.checkAppendable(spec.mainOutput());
+    }
 
     reducers = reducers(spec.shuffle, input, engine);
     JobChecks.shuffle(spec.shuffle, reducers, resolver.isReducerCountOpen(), conf);
@@ -165,6 +190,13 @@ final class JobPlan implements Closeable {
       output.checkApart(file);
     }
     JobXml.prepare(conf, spec, paths.stream().anyMatch(InputPaths::hasNamedFormat));
+  }
+
+  /** A join's held side is read whole, or the new rows of the other would miss their matches. */
+  private boolean takesOnlyNew(InputSpec in, Request request) {
+    return request.step != null
+        ? request.step.arguments.contains(in.index)
+        : spec.shuffle.held == null || in.index > 0;
   }
 
   private static int reducers(ShuffleSpec shuffle, InputPlans input, Engine engine) throws Refusal {
@@ -211,6 +243,7 @@ final class JobPlan implements Closeable {
 
   @Override
   public void close() throws IOException {
+    output.close();
     engine.close();
   }
 }

@@ -1,9 +1,13 @@
 package dev.annoop.runtime.internal.client;
 
 import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.OptionSpec;
-import dev.annoop.runtime.internal.model.Overwrite;
 import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.output.NewFiles;
+import dev.annoop.runtime.internal.output.OutputFolder;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -48,6 +52,21 @@ final class Request {
 
   public Overwrite overwrite(boolean partitioned) throws Refusal {
     Object asked = get(Flag.OVERWRITE).orElse(false);
+    if (isOn(Flag.APPEND) && !asked.equals(false)) {
+      throw new Refusal("--append keeps what --overwrite would replace. Give one of them.");
+    }
+    if (isOn(Flag.ONLY_NEW) && asked == Overwrite.PARTITIONS) {
+      throw new Refusal(
+          "With --only-new, --overwrite=partitions would let one late file delete its day's rows."
+              + " Leave it out, or rebuild with --overwrite=all.");
+    }
+    if (!isOn(Flag.ONLY_NEW)
+        && (get(Flag.MIN_AGE).isPresent() || get(Flag.ON_CHANGED).isPresent())) {
+      throw new Refusal("--min-age and --on-changed need --only-new.");
+    }
+    if (asked.equals(false) && (isOn(Flag.APPEND) || isOn(Flag.ONLY_NEW))) {
+      return Overwrite.APPEND;
+    }
     if (asked.equals(true) && partitioned) {
       throw bareOverwrite();
     }
@@ -57,6 +76,18 @@ final class Request {
     return asked instanceof Overwrite
         ? (Overwrite) asked
         : asked.equals(true) ? Overwrite.ALL : Overwrite.NOTHING;
+  }
+
+  /** Null without {@code --only-new}. */
+  @Nullable NewFiles newFiles(OutputFolder output) throws IOException {
+    return step != null
+        ? step.newFiles
+        : !isOn(Flag.ONLY_NEW)
+            ? null
+            : output.newFiles(
+                get(Flag.MIN_AGE).orElse(Duration.ZERO),
+                get(Flag.ON_CHANGED).orElse(NewFiles.OnChanged.STOP),
+                isOn(Flag.DRY_RUN));
   }
 
   public static Refusal bareOverwrite() {

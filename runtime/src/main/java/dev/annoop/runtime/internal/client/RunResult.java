@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.CounterNames;
 import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.output.NewFiles;
 import dev.annoop.runtime.internal.output.OutputFolder;
 import dev.annoop.runtime.internal.source.InputPlan;
 import dev.annoop.runtime.internal.source.InputSpec;
@@ -31,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunResult implements JobResult {
   enum Ending {
     PLANNED,
+    NOTHING_NEW,
     DETACHED,
     FINISHED
   }
@@ -81,7 +83,14 @@ public final class RunResult implements JobResult {
   /** Why there are no counters, if there are none. */
   @Nullable String noCounters;
 
+  /** Empty if they are known only by their sum. */
   long[] fileSizes = {};
+
+  int fileCount;
+  long fileBytes;
+
+  /** Null without {@code --only-new}. */
+  @Nullable NewFiles newFiles;
 
   /** The relative paths of the earlier files that the run has replaced. */
   List<String> replaced = Collections.emptyList();
@@ -104,20 +113,23 @@ public final class RunResult implements JobResult {
     this.output = plan.output.path();
     this.inputs = plan.input.each.stream().map(Input::new).collect(toList());
     this.reducers = plan.reducers;
+    this.newFiles = plan.newFiles;
   }
 
   /** A workflow has its first step's input, its last step's output, and the counters of all. */
-  RunResult(String workflow, List<RunResult> steps, Duration elapsed) {
+  RunResult(String workflow, List<RunResult> steps, Path output, Duration elapsed) {
     RunResult last = steps.get(steps.size() - 1);
     this.job = last.job;
     this.name = workflow;
-    this.ending = Ending.FINISHED;
-    this.output = last.output;
+    this.ending = last.ending;
+    this.output = output;
     this.inputs = steps.get(0).inputs;
     this.reducers = last.reducers;
     this.steps = steps;
     this.jobId = last.jobId;
     this.fileSizes = last.fileSizes;
+    this.fileCount = last.fileCount;
+    this.fileBytes = last.fileBytes;
     this.elapsed = elapsed;
   }
 
@@ -137,6 +149,12 @@ public final class RunResult implements JobResult {
     return result;
   }
 
+  static RunResult nothingNew(JobPlan plan) {
+    RunResult result = new RunResult(plan, Ending.NOTHING_NEW);
+    result.counters = new Counters();
+    return result;
+  }
+
   static RunResult detached(JobPlan plan, Job job) {
     RunResult result = new RunResult(plan, Ending.DETACHED);
     result.noCounters = "the job was detached";
@@ -152,14 +170,26 @@ public final class RunResult implements JobResult {
     result.hotKey = points == null ? null : points.hotKey();
     result.fetchCounters(job);
     try {
-      OutputFolder.Changes changes = plan.output.changes();
-      result.fileSizes = changes.fileSizes;
-      result.replaced = changes.replaced;
+      result.measure(plan.output);
       result.leftovers = plan.output.leftovers();
     } catch (IOException e) {
       // Something else is already changing the output.
     }
     return result;
+  }
+
+  private void measure(OutputFolder folder) throws IOException {
+    fileCount =
+        counters == null ? 0 : (int) counter(CounterNames.GROUP, CounterNames.APPENDED_FILES);
+    if (fileCount > 0) {
+      fileBytes = counter(CounterNames.GROUP, CounterNames.APPENDED_BYTES);
+      return;
+    }
+    OutputFolder.Changes changes = folder.changes();
+    fileSizes = changes.fileSizes;
+    fileCount = fileSizes.length;
+    fileBytes = Arrays.stream(fileSizes).sum();
+    replaced = changes.replaced;
   }
 
   private void fetchCounters(Job submitted) {
@@ -262,12 +292,12 @@ public final class RunResult implements JobResult {
 
   @Override
   public int outputFiles() {
-    return fileSizes.length;
+    return fileCount;
   }
 
   @Override
   public long outputBytes() {
-    return Arrays.stream(fileSizes).sum();
+    return fileBytes;
   }
 
   @Override

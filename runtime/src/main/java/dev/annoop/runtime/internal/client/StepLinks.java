@@ -1,10 +1,13 @@
 package dev.annoop.runtime.internal.client;
 
 import dev.annoop.runtime.internal.model.RecordType;
+import dev.annoop.runtime.internal.output.NewFiles;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +30,15 @@ final class StepLinks {
 
   /** For the last step, the full paths of what the others have read. */
   public Collection<String> readEarlier = Collections.emptyList();
+
+  /** The conditions of {@code --where} that this step or an earlier one has applied. */
+  public Set<String> conditionsTaken = new HashSet<>();
+
+  /** The workflow's, under {@code --only-new}. */
+  public @Nullable NewFiles newFiles;
+
+  /** The places of the inputs that are the workflow's own INPUT arguments. */
+  public final Set<Integer> arguments = new HashSet<>();
 
   /** Whether the workflow is to replace all of an output that has files. */
   public boolean replacesFiles;

@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.CounterNames;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.output.NewFiles;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,6 +40,9 @@ final class Summary {
         String.format(
             Locale.ROOT, "%s finished in %.1f s", result.name, result.elapsed().toMillis() / 1e3);
     if (!result.steps.isEmpty()) {
+      if (result.ending == RunResult.Ending.NOTHING_NEW) {
+        return "";
+      }
       return finished
           + ", after "
           + Sizes.count(result.steps.size(), "step")
@@ -47,6 +51,10 @@ final class Summary {
     switch (result.ending) {
       case DETACHED:
         return result.jobId().get() + System.lineSeparator();
+      case NOTHING_NEW:
+        Summary nothing = new Summary(result.name + " has found nothing new");
+        nothing.passedOver(result.newFiles);
+        return nothing.text.toString();
       case PLANNED:
         return plan(result);
       default:
@@ -57,6 +65,7 @@ final class Summary {
   private static String plan(RunResult result) {
     Summary summary = new Summary(result.name + " (dry run)");
     result.inputs.forEach(summary::input);
+    summary.passedOver(result.newFiles);
     summary.add("Splits", result.firstSplits, result.splits());
     summary.add("Reducers", result.reducers == 0 ? "none" : Integer.toString(result.reducers));
     if (result.sampledKeys >= 0) {
@@ -75,6 +84,7 @@ final class Summary {
     boolean published = result.job.mainOutput().step == null;
     String output = published ? UserPaths.display(result.output()) : "OUTPUT";
     result.inputs.forEach(summary::input);
+    summary.passedOver(result.newFiles);
     if (!noCounters.isPresent()) {
       summary.add(
           "Records",
@@ -107,7 +117,7 @@ final class Summary {
                 + (count == 0 ? " for " + side.name : " in " + output + "/" + side.folder()));
       }
     }
-    summary.parts(result.fileSizes);
+    summary.parts(result);
     summary.replaced(result.replaced, !result.job.mainOutput().partitionBy.isEmpty());
     summary.add("Hot key", result.hotKey);
     if (noCounters.isPresent()) {
@@ -120,6 +130,18 @@ final class Summary {
     summary.add("Left hidden", result.leftovers);
     summary.add("Output", published ? output : null);
     return summary.text.toString();
+  }
+
+  private void passedOver(@Nullable NewFiles files) {
+    if (files != null) {
+      add("Read before", files.readBefore == 0 ? null : Sizes.count(files.readBefore, "file"));
+      add(
+          "Waiting",
+          files.waiting == 0
+              ? null
+              : Sizes.count(files.waiting, "file") + ", still open or too young");
+      add("Changed", files.skipped == 0 ? null : Sizes.count(files.skipped, "file") + ", left out");
+    }
   }
 
   private void input(RunResult.Input input) {
@@ -146,7 +168,8 @@ final class Summary {
     }
   }
 
-  private void parts(long[] sizes) {
+  private void parts(RunResult result) {
+    long[] sizes = result.fileSizes;
     LongSummaryStatistics parts = Arrays.stream(sizes).summaryStatistics();
     String balance =
         sizes.length > 1 && parts.getSum() > 0
@@ -155,7 +178,9 @@ final class Summary {
                 "; the largest is %.2f times the mean",
                 parts.getMax() / parts.getAverage())
             : "";
-    add("Parts", Sizes.count(sizes.length, "file") + ", " + Sizes.format(parts.getSum()) + balance);
+    add(
+        "Parts",
+        Sizes.count(result.fileCount, "file") + ", " + Sizes.format(result.fileBytes) + balance);
   }
 
   private void replaced(List<String> files, boolean partitioned) {

@@ -1,15 +1,18 @@
 package dev.annoop.runtime.internal.client;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.OptionSpec;
-import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.output.NewFiles;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -52,6 +55,19 @@ final class Values {
                 .orElseThrow(
                     () ->
                         new TypeConversionException("'" + text + "' is not one of " + label(type)));
+  }
+
+  static Duration age(String text) {
+    if (!text.matches("0|\\d{1,9}[smhd]")) {
+      throw new TypeConversionException("'" + text + "' is no time such as 30s, 5m, 2h or 1d");
+    }
+    return text.equals("0")
+        ? Duration.ZERO
+        : Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
+  }
+
+  static NewFiles.OnChanged onChanged(String text) throws Exception {
+    return (NewFiles.OnChanged) requireNonNull(converter(NewFiles.OnChanged.class)).convert(text);
   }
 
   static Object overwrite(String text) {

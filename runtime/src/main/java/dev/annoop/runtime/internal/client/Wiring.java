@@ -76,7 +76,7 @@ final class Wiring {
   WiredJob mainJob(Destination destination, @Nullable String splitPoints) throws IOException {
     shuffle.connect();
     TaskWiring.mainJob(job, plan.spec.shuffle, splitPoints != null);
-    output.writeTo(plan.output.path());
+    output.writeTo(plan.output.path(), destination);
     if (plan.detached) {
       tasks.placement.failureFolder = null;
     }

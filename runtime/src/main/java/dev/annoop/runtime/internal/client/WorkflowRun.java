@@ -43,12 +43,19 @@ final class WorkflowRun {
     try {
       Object workflow = create();
       steps = new WorkflowSteps(definition.name, request, site, observers, interruption);
-      requireNonNull(definition.workflow).steps.run(workflow, steps);
-      if (!steps.isFinished()) {
-        throw new Refusal("It ended without a call to finish, so it wrote no output.");
+      try {
+        requireNonNull(definition.workflow).steps.run(workflow, steps);
+        if (!steps.isFinished()) {
+          throw new Refusal("It ended without a call to finish, so it wrote no output.");
+        }
+      } catch (WorkflowSteps.NothingNew e) {
+        // The last result says so.
       }
       return new RunResult(
-          definition.name, steps.results, Duration.ofNanos(System.nanoTime() - started));
+          definition.name,
+          steps.results,
+          steps.outputPath(),
+          Duration.ofNanos(System.nanoTime() - started));
     } catch (Throwable e) {
       throw explain(e, steps);
     } finally {

@@ -9,9 +9,10 @@ import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.Records;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.output.NewFiles;
 import dev.annoop.runtime.internal.output.OutputFolder;
 import dev.annoop.runtime.internal.source.Listing;
 import java.io.Closeable;
@@ -27,9 +28,19 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a workflow's steps as jobs, and links each to those before it. */
 final class WorkflowSteps implements Flow, Closeable {
+
+  /**
+   * Ends the workflow's own method, whatever it catches, when {@code --only-new} leaves nothing to
+   * do.
+   */
+  static final class NothingNew extends Error {
+    private static final long serialVersionUID = 1L;
+  }
 
   /** Of the steps that have succeeded. */
   final List<RunResult> results = new ArrayList<>();
@@ -46,6 +57,9 @@ final class WorkflowSteps implements Flow, Closeable {
   private final boolean replacesFiles;
   private final StepFolders folders;
   private final Set<String> pathsRead = new HashSet<>();
+  private final Set<String> conditionsTaken = new HashSet<>();
+  private final @Nullable NewFiles newFiles;
+  private boolean readsArguments;
   private int started;
   private boolean finished;
 
@@ -76,6 +90,7 @@ final class WorkflowSteps implements Flow, Closeable {
     }
     replacesFiles = output.wouldReplaceFiles();
     checkInput(arguments);
+    newFiles = request.newFiles(output);
     interruption.watch();
     folders = new StepFolders(conf, output.path());
   }
@@ -89,7 +104,7 @@ final class WorkflowSteps implements Flow, Closeable {
     if (arguments.isEmpty()) {
       throw refusal(name, JobPlan.missingPaths());
     }
-    return new Listed<>(arguments);
+    return new Listed<>(arguments, true);
   }
 
   @Override
@@ -101,7 +116,7 @@ final class WorkflowSteps implements Flow, Closeable {
     } catch (IOException | Glob.Malformed e) {
       throw refusal(name, e);
     }
-    return new Listed<>(paths);
+    return new Listed<>(paths, false);
   }
 
   private static JobException refusal(String who, Exception cause) {
@@ -171,6 +186,11 @@ final class WorkflowSteps implements Flow, Closeable {
                   definition,
                   requestFor(definition, links, number, inputs),
                   driver.getConf() == null ? site : driver.getConf());
+      if (result.ending == RunResult.Ending.NOTHING_NEW) {
+        results.add(result);
+        observer.stepSucceeded(result.summary());
+        throw new NothingNew();
+      }
       if (intermediate) {
         folders.setSideOutputsAside(result.output(), StepLinks.label(number));
         pathsRead.addAll(result.pathsRead);
@@ -206,6 +226,12 @@ final class WorkflowSteps implements Flow, Closeable {
       }
     }
     links.replacesFiles = replacesFiles;
+    links.newFiles = newFiles;
+    readsArguments |= !links.arguments.isEmpty();
+    if (newFiles != null && !links.intermediate && !readsArguments) {
+      throw new Refusal("--only-new chooses among the INPUT arguments, and no step reads those.");
+    }
+    links.conditionsTaken = conditionsTaken;
     links.reducers = request.get(Flag.REDUCERS).orElse(null);
     if (links.intermediate) {
       paths.add(folders.forStep(number).toString());
@@ -219,8 +245,9 @@ final class WorkflowSteps implements Flow, Closeable {
 
   private Map<String, Object> options(JobDefinition definition, boolean intermediate)
       throws Refusal {
-    for (Flag<?> flag : Arrays.asList(Flag.OVERWRITE, Flag.DETACH, Flag.DRY_RUN)) {
-      if (definition.presets.containsKey(flag.name)) {
+    for (Flag<?> flag :
+        Arrays.asList(Flag.OVERWRITE, Flag.APPEND, Flag.ONLY_NEW, Flag.DETACH, Flag.DRY_RUN)) {
+      if (definition.presets.containsKey(flag.key())) {
         throw new Refusal("A step cannot have " + flag.name + " for itself.");
       }
     }
@@ -236,11 +263,18 @@ final class WorkflowSteps implements Flow, Closeable {
 
   private List<String> pathsOf(Input<?, ?> input, int index, StepLinks links) throws Refusal {
     if (input instanceof Listed) {
+      if (((Listed<?, ?>) input).isArguments) {
+        links.arguments.add(index);
+      }
       return ((Listed<?, ?>) input).paths;
     }
     StepOutput<?, ?> records = (StepOutput<?, ?>) input;
     links.fed.put(index, requireNonNull(records.step.job.mainOutput().step));
     return Collections.singletonList(records.folderFor(folders).toString());
+  }
+
+  Path outputPath() {
+    return output.path();
   }
 
   boolean isFinished() {
@@ -255,7 +289,10 @@ final class WorkflowSteps implements Flow, Closeable {
   private static final class Listed<K, V> implements Input<K, V> {
     final List<String> paths;
 
-    Listed(List<String> paths) {
+    final boolean isArguments;
+
+    Listed(List<String> paths, boolean isArguments) {
+      this.isArguments = isArguments;
       this.paths = paths;
     }
   }

@@ -9,7 +9,10 @@ import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +54,41 @@ public interface FileFormat {
   int granularity();
 
   Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) throws IOException;
+
+  /**
+   * How the columns of a table's file clash with those that would be written for a row, if they do.
+   */
+  Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
+      throws IOException;
+
+  /**
+   * Takes each column's type by its name. Either side may have columns that the other lacks, but
+   * not only such.
+   */
+  static Optional<String> clash(Map<String, String> stored, Map<String, String> written) {
+    Map<String, String> byKey = new HashMap<>();
+    stored.forEach((name, type) -> byKey.put(name.toLowerCase(Locale.ROOT), type));
+    boolean shared = stored.isEmpty();
+    for (Map.Entry<String, String> column : written.entrySet()) {
+      String type = byKey.get(column.getKey().toLowerCase(Locale.ROOT));
+      if (type != null && !type.equals(column.getValue())) {
+        return Optional.of(
+            "the column "
+                + column.getKey()
+                + " is "
+                + type
+                + ", and this job writes "
+                + column.getValue());
+      }
+      shared |= type != null;
+    }
+    return shared
+        ? Optional.empty()
+        : Optional.of(
+            "the columns are "
+                + String.join(", ", stored.keySet())
+                + ", and this job writes none of them");
+  }
 
   /** Refuses a codec that a format which compresses its own blocks does not have. */
   default void checkCodec(String name) throws Refusal {}

@@ -2,10 +2,14 @@ package dev.annoop.runtime.internal.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -91,5 +95,53 @@ final class JsonWriter implements RowWriter {
   @Override
   public void close() throws IOException {
     json.close();
+  }
+
+  /** By key, the kind of JSON value that a row's fields are written as. */
+  static Map<String, String> typesOf(DataType row) {
+    Map<String, String> types = new LinkedHashMap<>();
+    for (DataType.Field field : row.fields) {
+      Kind kind = field.type.kind;
+      types.put(
+          field.name,
+          kind == Kind.LIST
+              ? "an array"
+              : kind.isNested()
+                  ? "an object"
+                  : kind == Kind.BOOLEAN
+                      ? "true or false"
+                      : kind.isIntegral()
+                              || kind == Kind.DECIMAL
+                              || kind == Kind.FLOAT
+                              || kind == Kind.DOUBLE
+                          ? "a number"
+                          : "text");
+    }
+    return types;
+  }
+
+  /** The same for the values of one line, but for those that could be of any kind. */
+  static Map<String, String> typesIn(String line) throws IOException {
+    Map<String, String> types = new LinkedHashMap<>();
+    try (JsonParser json = new JsonFactory().createParser(line)) {
+      json.nextToken();
+      for (String key; (key = json.nextFieldName()) != null; json.skipChildren()) {
+        JsonToken token = json.nextToken();
+        if (token != JsonToken.VALUE_NULL && !json.getText().matches("NaN|-?Infinity")) {
+          types.put(
+              key,
+              token == JsonToken.START_ARRAY
+                  ? "an array"
+                  : token == JsonToken.START_OBJECT
+                      ? "an object"
+                      : token.isBoolean()
+                          ? "true or false"
+                          : token.isNumeric() ? "a number" : "text");
+        }
+      }
+    } catch (JsonProcessingException e) {
+      // The keys so far still count.
+    }
+    return types;
   }
 }

@@ -49,7 +49,7 @@ public final class OrderedEncoder extends Bytes {
   /** Before a row, bytes, and each element of a list or map. */
   private static final int PRESENT = 2;
 
-  private static final Comparator<String> AS_UTF8 =
+  static final Comparator<String> AS_UTF8 =
       (a, b) -> {
         int i = 0;
         while (i < a.length() && i < b.length() && a.codePointAt(i) == b.codePointAt(i)) {

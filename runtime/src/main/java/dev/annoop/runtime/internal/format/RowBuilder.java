@@ -24,6 +24,9 @@ public final class RowBuilder {
   /** By the field's index. */
   public final Converter[] converters;
 
+  /** Null for a row inside another. */
+  @Nullable RowFilter filter;
+
   private Set<Integer> inFolders = Collections.emptySet();
 
   public RowBuilder(DataType row) {
@@ -90,5 +93,25 @@ public final class RowBuilder {
     } catch (IOException e) {
       return new Converter.Fault(e);
     }
+  }
+
+  /** Whether {@code --where} could rule out some of the file's rows by the range of this field. */
+  public boolean isFilteredBy(int field) {
+    return filter != null && filter.concerns(field);
+  }
+
+  /**
+   * Takes the least and the greatest of a column's raw values. False if no row between them is
+   * wanted.
+   */
+  public boolean mayMatch(int field, Object least, Object greatest) {
+    Object from = converters[field].fitOrFault(least);
+    Object to = converters[field].fitOrFault(greatest);
+    return filter == null
+        || from == null
+        || to == null
+        || from instanceof Converter.Fault
+        || to instanceof Converter.Fault
+        || filter.mayMatch(field, from, to);
   }
 }

@@ -17,7 +17,9 @@ import dev.annoop.runtime.internal.source.Source;
 import dev.annoop.runtime.internal.source.SplitReader;
 import dev.annoop.runtime.internal.source.TextEncoding;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -36,6 +38,11 @@ public final class RowSource extends Source {
 
   private final int granularity;
 
+  /** The conditions of {@code --where}, as they are typed. */
+  private final List<String> where = new ArrayList<>();
+
+  private transient @Nullable RowFilter onClient;
+
   public RowSource(RowSpec spec, String charset, Configuration conf) throws Refusal {
     this.spec = spec;
     this.charset = charset;
@@ -43,6 +50,25 @@ public final class RowSource extends Source {
     int formats = FileFormat.of(spec.format, conf).granularity();
     this.granularity =
         spec.isBinary() || TextEncoding.of(charset).isUtf8() ? formats : Piece.UNSPLITTABLE;
+  }
+
+  /** Adds a condition of {@code --where}. Returns false if the row has no such field. */
+  public boolean addCondition(String condition) throws Refusal {
+    DataType row = DataType.ofRow(spec.type);
+    if (!Condition.appliesTo(condition, row)) {
+      return false;
+    }
+    where.add(condition);
+    onClient = new RowFilter(where, row);
+    return true;
+  }
+
+  @Override
+  protected boolean mayHold(String partitionPath) throws IOException {
+    return onClient == null
+        || onClient.mayHold(
+            PartitionFolders.valuesIn(partitionPath, DataType.ofRow(spec.type)),
+            !partitionPath.endsWith("/"));
   }
 
   /** Gives the rows of whole local files, outside any job. */
@@ -77,16 +103,22 @@ public final class RowSource extends Source {
   protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) throws IOException {
     // The sampler has its own copy of the user's classes.
     RowBuilder rows = new RowBuilder(DataType.ofRow(Classes.named(spec.type.getName(), conf)));
-    return new Reader(rows, FileFormat.of(spec.format, conf).opener(this, rows, bytes, heap));
+    RowFilter filter = new RowFilter(where, rows.row);
+    rows.filter = filter;
+    return new Reader(
+        rows, filter, FileFormat.of(spec.format, conf).opener(this, rows, bytes, heap));
   }
 
   private static final class Reader implements PieceReader {
     private final RowBuilder rows;
+    private final RowFilter filter;
     private final FileFormat.Opener opener;
+    private @Nullable TaskAttemptContext context;
     private @Nullable RowReader file;
     private @Nullable Object value;
 
-    Reader(RowBuilder rows, FileFormat.Opener opener) {
+    Reader(RowBuilder rows, RowFilter filter, FileFormat.Opener opener) {
+      this.filter = filter;
       this.rows = rows;
       this.opener = opener;
     }
@@ -94,13 +126,22 @@ public final class RowSource extends Source {
     @Override
     public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
         throws IOException {
-      rows.startFile(PartitionFolders.valuesIn(piece.partitionPath(), rows.row));
-      file = opener.open(piece);
+      Map<Integer, @Nullable Object> folderValues =
+          PartitionFolders.valuesIn(piece.partitionPath(), rows.row);
+      rows.startFile(folderValues);
+      context = task;
+      file = filter.startFile(folderValues) ? opener.open(piece) : null;
     }
 
     @Override
     public boolean next() throws IOException {
       Object row = file == null ? null : file.next();
+      for (int passed = 1; row != null && !filter.matches(row); passed++) {
+        if (passed % 1024 == 0 && context != null) {
+          context.progress();
+        }
+        row = requireNonNull(file).next();
+      }
       value = row == null ? value : row;
       return row != null;
     }

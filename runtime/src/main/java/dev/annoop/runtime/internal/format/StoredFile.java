@@ -49,7 +49,7 @@ public final class StoredFile {
   }
 
   /** A small file is fetched in one go. So is one that can only be streamed, within a limit. */
-  private static StoredFile open(Piece piece, PieceBytes bytes, Heap heap) throws IOException {
+  public static StoredFile open(Piece piece, PieceBytes bytes, Heap heap) throws IOException {
     boolean streamed = piece.member || bytes.isCompressed(piece);
     if (!streamed && !(piece.isWholeFile() && piece.length <= Sizes.MB)) {
       return new StoredFile(

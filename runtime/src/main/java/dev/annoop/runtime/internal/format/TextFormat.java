@@ -1,15 +1,21 @@
 package dev.annoop.runtime.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.LineScanner;
+import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** CSV, TSV and JSON. */
@@ -37,6 +43,31 @@ final class TextFormat implements FileFormat {
     return name == RowFormat.JSON
         ? new JsonReader(rows, file, heap)::open
         : new CsvReader(source.spec, rows, file)::open;
+  }
+
+  @Override
+  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
+      throws IOException {
+    LineScanner lines = new LineScanner(new byte[0], Integer.MAX_VALUE, Heap.ofThisProcess());
+    lines.reset(bytes.open(file), 0);
+    String first =
+        lines.next()
+            ? new String(lines.buffer, lines.start, lines.length, UTF_8).replace("\uFEFF", "")
+            : "";
+    if (name == RowFormat.JSON) {
+      return FileFormat.clash(JsonWriter.typesIn(first), JsonWriter.typesOf(row));
+    }
+    // Spark and Hive take such files' columns by position.
+    String header =
+        row.fields.stream().map(field -> field.name).collect(joining(spec.cellDelimiter()));
+    boolean same = first.replace("\"", "").equalsIgnoreCase(header.replace("\"", ""));
+    return first.isEmpty() || same == spec.header
+        ? Optional.empty()
+        : Optional.of(
+            "the first line is "
+                + Escapes.show(first)
+                + ", and this job writes "
+                + (spec.header ? "the header " + Escapes.show(header) : "no header"));
   }
 
   @Override

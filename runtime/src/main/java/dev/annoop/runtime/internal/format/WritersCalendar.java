@@ -48,6 +48,11 @@ public final class WritersCalendar {
     hivesOldOffsets = "true".equals(metadata.apply("writer.zone.conversion.legacy"));
   }
 
+  /** Whether stored dates and times are what they seem. */
+  public boolean isProleptic() {
+    return !dates;
+  }
+
   public LocalDate date(int days) {
     return dates && days < FIRST_GREGORIAN_DAY
         ? asWritten(TimeUnit.DAYS.toMillis(days), "UTC").toLocalDate()

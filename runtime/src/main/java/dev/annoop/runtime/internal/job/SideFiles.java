@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.OptionSpec;
-import dev.annoop.runtime.internal.model.SideKind;
+import dev.annoop.runtime.internal.model.OptionSpec.SideKind;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -20,6 +20,11 @@ public final class CounterNames {
 
   public static final String MAPPER_MILLIS = "Mapper time (ms)";
 
+  /** What a run that appends has written for readers, which saves listing the table. */
+  public static final String APPENDED_FILES = "Appended files";
+
+  public static final String APPENDED_BYTES = "Appended bytes";
+
   /** Above zero if a task has left out some of the user's counters. */
   public static final String COUNTERS_DROPPED = "Tasks with too many counters";
 

@@ -5,6 +5,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a run keeps its work, and what it may do to the output folder around that. */
 public final class Destination implements Serializable {
+  /** What a run may replace in its output folder. */
+  public enum Overwrite {
+    /** The folder must be new. */
+    NOTHING,
+    ALL,
+    /** Those that it writes. */
+    PARTITIONS,
+    /** Nothing, but it adds its files to those that are there. */
+    APPEND;
+
+    /** Whether such runs may overlap. */
+    public boolean sharesFolder() {
+      return this == PARTITIONS || this == APPEND;
+    }
+  }
+
   /** What the name of every run's work folder starts with. */
   public static final String WORK_PREFIX = "_annoop-";
 

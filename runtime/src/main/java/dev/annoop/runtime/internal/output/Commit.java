@@ -8,23 +8,17 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.apache.hadoop.fs.Path;
 
 /**
  * What a run changes in its output folder, as a value: the files that it adds and removes, and what
- * must still be true when it does. {@link Publisher} applies any commit, and undoes any.
+ * must still be true when it does. {@link Publisher} applies any commit, and recovers any.
  */
 final class Commit {
-  /** Publishing also fails if an added path has appeared since the run began. */
-  enum Condition {
-    /** No other run has published to the folder since this one began. */
-    FIRST_TO_PUBLISH,
-    /** Nothing else has put part files at the top of the folder. */
-    NO_NEW_PARTS
-  }
-
   private static final String ADDED = "+";
   private static final String REMOVED = "-";
+  private static final String FINAL = "final";
 
   /** The relative path of each file and folder of the result. */
   final NavigableSet<String> added;
@@ -32,12 +26,27 @@ final class Commit {
   /** The fewest relative paths that cover what goes. */
   final NavigableSet<String> removed;
 
-  final Set<Condition> conditions;
+  /**
+   * Whether it is finished, and not undone, once it is saved. Readers then never see a file that is
+   * taken back.
+   */
+  boolean isFinal;
 
-  Commit(Collection<String> added, Collection<String> removed, Set<Condition> conditions) {
+  /**
+   * Whether no other run may have published since this one began. Otherwise, none may have replaced
+   * the whole folder.
+   */
+  boolean isExclusive;
+
+  /**
+   * The relative paths at which no file may have appeared since the run began, beside those that it
+   * adds.
+   */
+  Predicate<String> claimed = name -> false;
+
+  Commit(Collection<String> added, Collection<String> removed) {
     this.added = new TreeSet<>(added);
     this.removed = new TreeSet<>(removed);
-    this.conditions = conditions;
   }
 
   /** The conditions are not saved, since they are checked before. */
@@ -45,18 +54,18 @@ final class Commit {
     Map<String, String> entries = new HashMap<>();
     added.forEach(name -> entries.put(ADDED + name, ""));
     removed.forEach(name -> entries.put(REMOVED + name, ""));
+    if (isFinal) {
+      entries.put(FINAL, "");
+    }
     store.save(file, entries);
   }
 
   static Commit load(FileOps store, Path file) throws IOException {
-    Commit commit =
-        new Commit(Collections.emptySet(), Collections.emptySet(), Collections.emptySet());
-    store
-        .load(file)
-        .keySet()
-        .forEach(
-            entry ->
-                (entry.startsWith(ADDED) ? commit.added : commit.removed).add(entry.substring(1)));
+    Commit commit = new Commit(Collections.emptySet(), Collections.emptySet());
+    Set<String> entries = store.load(file).keySet();
+    commit.isFinal = entries.remove(FINAL);
+    entries.forEach(
+        entry -> (entry.startsWith(ADDED) ? commit.added : commit.removed).add(entry.substring(1)));
     return commit;
   }
 }

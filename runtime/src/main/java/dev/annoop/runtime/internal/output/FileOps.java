@@ -221,6 +221,16 @@ public final class FileOps {
     }
   }
 
+  /** With no checksum file beside it. */
+  OutputStream create(Path file) throws IOException {
+    guard.run();
+    return plain().create(file);
+  }
+
+  InputStream open(Path file) throws IOException {
+    return plain().open(file);
+  }
+
   void write(Path file, String text) throws IOException {
     try (OutputStream out = plain().create(file)) {
       out.write(text.getBytes(UTF_8));

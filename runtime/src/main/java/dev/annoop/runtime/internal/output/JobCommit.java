@@ -3,8 +3,10 @@ package dev.annoop.runtime.internal.output;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.InputSpec;
 import dev.annoop.runtime.internal.source.SkipLists;
@@ -41,7 +43,7 @@ final class JobCommit {
     this.spec = spec;
     this.destination = WorkFolder.destination(job.getConfiguration());
     this.manifests = new TaskManifests(work);
-    this.cleanup = new Cleanup(work, job, destination.createdFolders);
+    this.cleanup = new Cleanup(work, job, destination.createdFolders, destination.overwrite);
   }
 
   void publish() throws IOException {
@@ -58,19 +60,30 @@ final class JobCommit {
         skipped.moveTo(work.result);
       }
       work.store.merge(work.carried, work.result, name -> false);
-      PublishLock.withLock(
-          work,
-          false,
+      Futures.Work publishing =
           () -> {
             Cleanup.recoverDeadRuns(work, job.getConfiguration());
             new Publisher(work)
                 .publish(Target.of(destination.overwrite, PartitionFolders.of(spec.mainOutput())));
-          });
+          };
+      if (destination.overwrite.sharesFolder()) {
+        PublishLock.inTurn(work, publishing);
+      } else {
+        PublishLock.withLock(work, false, publishing);
+      }
     } catch (IOException | RuntimeException e) {
-      throw failure(e);
+      FatalException failure = failure(e);
+      // A retry of a failed run must not add the same rows again.
+      if (cleanup.published && destination.overwrite == Overwrite.APPEND) {
+        return;
+      }
+      throw failure;
     }
     try {
       cleanup.afterPublishing();
+      if (destination.overwrite.sharesFolder()) {
+        Cleanup.removeDeadWork(work, job.getConfiguration());
+      }
     } catch (IOException e) {
       // The result stands, and the client's summary names what is left.
       LoggerFactory.getLogger(getClass()).warn("Cannot clean up {}", work.path, e);

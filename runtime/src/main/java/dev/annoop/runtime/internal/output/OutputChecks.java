@@ -5,17 +5,22 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.MalformedRecord;
-import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -55,7 +60,12 @@ final class OutputChecks {
     boolean folder = store.fs.getFileStatus(path).isDirectory() && !path.isRoot();
     List<WorkFolder> runs = folder ? WorkFolder.all(store, path) : Collections.emptyList();
 
-    if (overwrite != Overwrite.NOTHING) {
+    if (overwrite == Overwrite.APPEND) {
+      if (!folder) {
+        throw Refusal.of(
+            "Cannot append to %s, which is no table's folder.", UserPaths.display(path));
+      }
+    } else if (overwrite != Overwrite.NOTHING) {
       if (!folder
           || !((overwrite == Overwrite.PARTITIONS && holdsPartitions())
               || store.exists(new Path(path, WorkFolder.SUCCESS))
@@ -102,6 +112,49 @@ final class OutputChecks {
     return Refusal.of(
         "The output folder holds %s, which the job reads. Choose another.",
         UserPaths.display(needed));
+  }
+
+  /**
+   * Refuses to append to a table of another layout, format or columns. It goes by one path down to
+   * one file, and returns what it has listed on the way.
+   */
+  Map<String, FileStatus> checkAppendable(OutputSpec output) throws IOException {
+    Map<String, FileStatus> seen = new TreeMap<>();
+    FileStatus file = sample(path, "", seen);
+    if (partitions != null) {
+      checkLayout(seen);
+    } else if (holdsPartitions()) {
+      throw Refusal.of(
+          "Cannot append to %s: it has partitions, and this job has no @PartitionBy.",
+          UserPaths.display(path));
+    }
+    Optional<String> clash = file == null ? Optional.empty() : TableFile.clash(file, output, conf);
+    if (clash.isPresent()) {
+      throw Refusal.of(
+          "Cannot append to %s: in %s, %s.",
+          UserPaths.display(path), requireNonNull(file).getPath().getName(), clash.get());
+    }
+    return seen;
+  }
+
+  /** The latest file that is not empty, in the last folder that has one. */
+  private @Nullable FileStatus sample(Path folder, String prefix, Map<String, FileStatus> seen)
+      throws IOException {
+    List<FileStatus> entries = new ArrayList<>(store.list(folder));
+    entries.forEach(entry -> seen.put(prefix + entry.getPath().getName(), entry));
+    entries.removeIf(entry -> FileNames.isHidden(entry.getPath().getName()));
+    FileStatus found =
+        entries.stream()
+            .filter(entry -> !entry.isDirectory() && entry.getLen() > 0)
+            .max(Comparator.comparingLong(FileStatus::getModificationTime))
+            .orElse(null);
+    entries.sort(Comparator.reverseOrder());
+    for (FileStatus entry : entries) {
+      if (found == null && entry.isDirectory()) {
+        found = sample(entry.getPath(), prefix + entry.getPath().getName() + "/", seen);
+      }
+    }
+    return found;
   }
 
   /** Rows that are laid out in another way would stay beside their replacements. */

@@ -4,15 +4,18 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.Listing;
+import java.io.Closeable;
 import java.io.IOException;
-import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -24,6 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -35,7 +39,7 @@ import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.jspecify.annotations.Nullable;
 
 /** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
-public final class OutputFolder {
+public final class OutputFolder implements Closeable {
 
   private final Configuration conf;
   private final Path path;
@@ -48,6 +52,7 @@ public final class OutputFolder {
   private final WorkFolder work;
   private Map<String, FileStatus> found = Collections.emptyMap();
   private int createdFolders;
+  private @Nullable DiskLock running;
 
   /** Refuses a path that this run may not write to. */
   public OutputFolder(
@@ -60,10 +65,7 @@ public final class OutputFolder {
     this.store = new FileOps(path, conf);
     this.overwrite = overwrite;
 
-    this.work =
-        new WorkFolder(
-            store,
-            new Path(path, WorkFolder.PREFIX + Long.toHexString(new SecureRandom().nextLong())));
+    this.work = new WorkFolder(store, new Path(path, WorkFolder.PREFIX + WorkFolder.newId()));
     this.checks = new OutputChecks(work, identity, overwrite, partitions, conf);
 
     Configuration trial = Classes.copy(conf);
@@ -90,6 +92,57 @@ public final class OutputFolder {
       }
     }
     return false;
+  }
+
+  /** Finishes or undoes a dead run's publishing, and waits for a live one's. */
+  private void recover() throws IOException {
+    if (isHalfPublished()) {
+      Futures.Work recovery = () -> Cleanup.recoverDeadRuns(work, conf);
+      try {
+        if (overwrite.sharesFolder()) {
+          PublishLock.inTurn(work, recovery);
+        } else {
+          PublishLock.withLock(work, true, recovery);
+        }
+      } finally {
+        store.deleteIfEmpty(work.path);
+      }
+    }
+  }
+
+  /**
+   * Unless this is a dry run, the output is put right first, since its log may be half published.
+   */
+  public NewFiles newFiles(Duration minAge, NewFiles.OnChanged onChanged, boolean dryRun)
+      throws IOException {
+    if (!dryRun) {
+      recover();
+    }
+    return new NewFiles(
+        new TableLog(store, path), overwrite == Overwrite.ALL, minAge, onChanged, conf);
+  }
+
+  /** Refuses a table that this output cannot be added to. */
+  public void checkAppendable(OutputSpec output) throws IOException {
+    found = checks.checkAppendable(output);
+  }
+
+  /** Has the job add these files to the table's log. */
+  public void note(NewFiles files) throws IOException {
+    new TableLog(store, path).note(work, files.taken.values(), files.logRead);
+  }
+
+  /**
+   * Shows other runs that this one lives, for as long as this is open. Only for a job that ends
+   * with its client.
+   */
+  public void holdWork() throws IOException {
+    running = DiskLock.take(work.running);
+  }
+
+  @Override
+  public void close() {
+    IOUtils.closeStream(running);
   }
 
   /** Whether the run is to replace all of an output that has files for readers. */
@@ -121,9 +174,7 @@ public final class OutputFolder {
    * @param scratch a folder for the job to remove when it ends
    */
   public Destination open(Iterator<String> needed, @Nullable Path scratch) throws IOException {
-    if (isHalfPublished()) {
-      PublishLock.withLock(work, true, () -> Cleanup.recoverDeadRuns(work, conf));
-    }
+    recover();
     // Again, since listing the input may have taken long.
     checks.checkReplaceable();
 
@@ -131,7 +182,7 @@ public final class OutputFolder {
       createdFolders++;
     }
     found =
-        overwrite == Overwrite.NOTHING
+        overwrite == Overwrite.NOTHING || overwrite == Overwrite.APPEND
             ? found
             : store.tree(path, name -> OutputSnapshot.isForeign(name) || name.equals(work.name()));
     Listing.checkUnmanaged(path, found.keySet(), conf);
@@ -140,7 +191,9 @@ public final class OutputFolder {
     }
     try {
       store.makeFolder(work.path);
-      store.save(work.started, OutputSnapshot.stamps(found));
+      store.save(
+          work.started,
+          OutputSnapshot.stamps(overwrite == Overwrite.APPEND ? Collections.emptyMap() : found));
     } catch (IOException e) {
       throw new Refusal(
           "Cannot write to " + this + ": " + String.valueOf(e.getMessage()).split("\n", 2)[0], e);
@@ -168,9 +221,16 @@ public final class OutputFolder {
             + work.whereabouts();
       }
       boolean published =
-          !work.isFinished() && !store.exists(work.overtaken) && hasNewSuccessMark();
+          overwrite != Overwrite.APPEND
+              && !work.isFinished()
+              && !store.exists(work.overtaken)
+              && hasNewSuccessMark();
       abortForLostMaster(job);
-      String kept = new Cleanup(work, job, createdFolders).afterFailure();
+      Cleanup cleanup = new Cleanup(work, job, createdFolders, overwrite);
+      String kept = cleanup.afterFailure();
+      if (overwrite == Overwrite.APPEND && cleanup.published) {
+        return "All of its files have been added to " + this + " nonetheless.";
+      }
       return published ? "A new, complete output is in " + this + "." : kept;
     } catch (IOException e) {
       return "Cannot clean up " + UserPaths.display(work.path) + ": " + e.getMessage();
@@ -217,8 +277,10 @@ public final class OutputFolder {
   }
 
   public Changes changes() throws IOException {
-    Map<String, FileStatus> before = visibleFiles(found);
+    Map<String, FileStatus> before =
+        visibleFiles(overwrite == Overwrite.APPEND ? Collections.emptyMap() : found);
     Map<String, FileStatus> now = visibleFiles(store.tree(path, FileNames::isHidden));
+    now.keySet().removeIf(name -> overwrite == Overwrite.APPEND && !name.contains(work.id()));
     if (overwrite == Overwrite.PARTITIONS) {
       Set<Map.Entry<String, String>> kept = OutputSnapshot.stamps(before).entrySet();
       kept.retainAll(OutputSnapshot.stamps(now).entrySet());

@@ -39,11 +39,13 @@ final class OutputSnapshot {
   }
 
   /**
-   * Whether a name at the top of the output is no part of it. The root of an encryption zone holds
-   * that zone's trash, and runs keep their scratch folders in the zone.
+   * Whether a name at the top of the output is no part of it, as the table's log is not. The root
+   * of an encryption zone holds that zone's trash, and runs keep their scratch folders in the zone.
    */
   static boolean isForeign(String name) {
-    return name.equals(FileSystem.TRASH_PREFIX) || name.startsWith(Destination.SCRATCH_PREFIX);
+    return name.equals(FileSystem.TRASH_PREFIX)
+        || name.equals(TableLog.FOLDER)
+        || name.startsWith(Destination.SCRATCH_PREFIX);
   }
 
   /** What a run must remember of the folder as it found it. */
@@ -55,6 +57,10 @@ final class OutputSnapshot {
 
   static String stamp(FileStatus entry) {
     return entry.isDirectory() ? "folder" : entry.getLen() + " " + entry.getModificationTime();
+  }
+
+  boolean has(String name) {
+    return now.containsKey(name);
   }
 
   /** What is new or changed, leaving out the work of other runs. */

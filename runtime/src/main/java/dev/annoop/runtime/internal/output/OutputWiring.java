@@ -2,6 +2,8 @@ package dev.annoop.runtime.internal.output;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.job.TaskPlan;
+import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.output.DelimitedOutputFormat;
@@ -52,7 +54,15 @@ public final class OutputWiring {
             key -> tasks.replace(conf, key, org.apache.hadoop.mapred.lib.NullOutputFormat.class));
   }
 
-  public void writeTo(Path folder) throws IOException {
+  public void writeTo(Path folder, Destination destination) throws IOException {
+    // Any file that this does not reach is renamed when it is published, which on S3 is a copy.
+    if (destination.overwrite == Overwrite.APPEND) {
+      HadoopKeys.suggest(
+          conf,
+          HadoopKeys.BASE_NAME,
+          "part-"
+              + new Path(destination.workFolder).getName().substring(WorkFolder.PREFIX.length()));
+    }
     format();
     namedOutputs();
     committer(folder);

@@ -5,20 +5,17 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.FatalException;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +33,23 @@ final class PublishLock implements Closeable {
   private static final long PAUSE_MILLIS = 50;
   private static final int TRIES = 40;
 
-  /** Closing any channel of a file frees this process's lock on it, so these are never opened. */
-  private static final Set<String> LOCKED_HERE = ConcurrentHashMap.newKeySet();
+  /** How long a run that may overlap with others waits for its turn. */
+  private static final long PATIENCE_MILLIS = 20 * 60_000;
+
+  /** Another run holds the lock, or comes first. */
+  private static final class Busy extends FatalException {
+    private static final long serialVersionUID = 1L;
+
+    Busy(Path output) {
+      super("Another run is publishing to " + UserPaths.display(output) + ".");
+    }
+  }
 
   private final WorkFolder work;
   private final FileOps store;
   private final ScheduledExecutorService renewal =
       Executors.newSingleThreadScheduledExecutor(Futures::daemon);
-  private @Nullable RandomAccessFile lockedFile;
+  private @Nullable DiskLock onDisk;
   private volatile long renewed;
   private boolean closed;
 
@@ -66,34 +72,31 @@ final class PublishLock implements Closeable {
     }
   }
 
+  /** Does the work under the lock, once the runs that are publishing have ended or died. */
+  static void inTurn(WorkFolder work, Futures.Work change) throws IOException {
+    long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
+    for (long most = 2 * PAUSE_MILLIS; ; most = Math.min(RENEWAL_MILLIS, 2 * most)) {
+      try {
+        withLock(work, false, change);
+        return;
+      } catch (Busy e) {
+        if (System.currentTimeMillis() > deadline) {
+          throw e;
+        }
+      }
+      pause(ThreadLocalRandom.current().nextLong(most));
+    }
+  }
+
   private void mark() throws IOException {
     renewed = System.currentTimeMillis();
     store.write(work.publishing, "");
-    if (!lockOnDisk()) {
+    onDisk = DiskLock.take(work.publishing);
+    if (onDisk == null) {
       store.guard = this::checkLease;
       Future<?> unused =
           renewal.scheduleWithFixedDelay(
               this::renew, RENEWAL_MILLIS, RENEWAL_MILLIS, TimeUnit.MILLISECONDS);
-    }
-  }
-
-  /** A mark that is not empty has been locked. */
-  private boolean lockOnDisk() throws IOException {
-    if (!UserPaths.isLocal(work.publishing.toString())) {
-      return false;
-    }
-    LOCKED_HERE.add(work.name());
-    // An interrupt would close a channel that is written to, and so free the lock.
-    lockedFile = new RandomAccessFile(UserPaths.toFile(work.publishing.toString()), "rw");
-    try {
-      if (lockedFile.getChannel().tryLock() == null) {
-        return false;
-      }
-      lockedFile.writeBytes("locked");
-      return true;
-    } catch (IOException e) {
-      // Some network disks have no locks.
-      return false;
     }
   }
 
@@ -140,32 +143,21 @@ final class PublishLock implements Closeable {
       }
       // If each sees the other, the first by name waits and the other gives way.
       if (!live.isEmpty() && (live.first().compareTo(work.name()) < 0 || ++tries == TRIES)) {
-        throw new FatalException(
-            "Another run is publishing to " + UserPaths.display(work.output) + ".");
+        throw new Busy(work.output);
       }
       pause(live.isEmpty() ? RENEWAL_MILLIS / 4 : PAUSE_MILLIS);
     }
   }
 
   private boolean mayBeHeld(WorkFolder other, FileStatus mark) throws IOException {
-    if (mark.getLen() == 0 || !UserPaths.isLocal(other.publishing.toString())) {
+    if (!DiskLock.tells(other.publishing, mark)) {
       // Both times are by the file system's clock.
       FileStatus own = store.status(work.publishing);
       long now =
           own == null ? 0 : own.getModificationTime() + (System.currentTimeMillis() - renewed);
       return now - mark.getModificationTime() < LEASE_MILLIS;
     }
-    synchronized (LOCKED_HERE) {
-      if (LOCKED_HERE.contains(other.name())) {
-        return true;
-      }
-      try (FileChannel theirs =
-          FileChannel.open(UserPaths.toFile(other.publishing.toString()).toPath())) {
-        return theirs.tryLock(0, Long.MAX_VALUE, true) == null;
-      } catch (NoSuchFileException e) {
-        return false;
-      }
-    }
+    return DiskLock.isHeld(other.publishing);
   }
 
   private static void pause(long millis) throws IOException {
@@ -184,7 +176,6 @@ final class PublishLock implements Closeable {
     renewal.shutdown();
     store.guard = () -> {};
     IOUtils.closeStream(() -> store.delete(work.publishing));
-    IOUtils.closeStream(lockedFile);
-    LOCKED_HERE.remove(work.name());
+    IOUtils.closeStream(onDisk);
   }
 }

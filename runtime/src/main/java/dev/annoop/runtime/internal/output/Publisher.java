@@ -1,11 +1,15 @@
 package dev.annoop.runtime.internal.output;
 
-import dev.annoop.runtime.internal.hadoop.FileNames;
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.FatalException;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,8 +18,9 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Applies a {@link Commit} to the output folder, or undoes it. The earlier {@code _SUCCESS} leaves
- * first and the new one comes last, and every step before the last can be undone.
+ * Applies a {@link Commit} to the output folder, and recovers one that was cut short. In one that
+ * replaces files, the earlier {@code _SUCCESS} leaves first and the new one comes last, and every
+ * step before the last can be undone. A final one only goes forward.
  */
 final class Publisher {
 
@@ -27,48 +32,100 @@ final class Publisher {
     this.store = work.store;
   }
 
-  /** After a failure, {@link #rollBack} puts both outputs back where they were. */
+  /** After a failure, {@link #recover} puts the output right. */
   void publish(Target target) throws IOException {
-    if (target.keepsSideOutputs()) {
-      makeRoomBesideEarlierSideOutputs();
-    }
+    giveOwnNames(target);
+    List<String> oldLog =
+        store.exists(work.taken)
+            ? new TableLog(store, work.output).addTo(work, target.replacesAll())
+            : Collections.emptyList();
     Map<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
     target.inspect(result);
     OutputSnapshot output =
         new OutputSnapshot(work, name -> result.containsKey(name) || target.reaches(name));
     Commit commit = target.planCommit(result, output);
+    commit.removed.addAll(oldLog);
     check(commit, output.newOrChanged(), result);
     // It is written under another name, so that a crash cannot leave half of it.
     Path temporary = new Path(work.manifests, "commit");
     commit.save(store, temporary);
     store.move(temporary, work.commit);
+    if (commit.isFinal) {
+      finish(commit, WorkFolder.SUCCESS_FILES);
+      return;
+    }
     moveAside(new TreeSet<>(commit.removed));
+    moveIn();
+    end(commit);
+  }
+
+  /**
+   * Takes the names that the output may have already. The result's own copy of each is then
+   * dropped.
+   */
+  private void finish(Commit commit, Collection<String> perhapsThere) throws IOException {
+    for (String name : perhapsThere) {
+      FileStatus there = store.status(UserPaths.child(work.output, name));
+      if (there != null && !there.isDirectory()) {
+        store.delete(UserPaths.child(work.result, name));
+      }
+    }
+    moveIn();
+
+    // Only files of the log are removed, and the new one holds all that they do.
+    for (String name : commit.removed) {
+      store.delete(UserPaths.child(work.output, name));
+    }
+    end(commit);
+  }
+
+  private void moveIn() throws IOException {
     store.delete(new Path(work.result, WorkFolder.TEMPORARY));
     mergeIntoOutput(work.result);
+  }
+
+  private void end(Commit commit) throws IOException {
     for (WorkFolder other : work.others()) {
-      markOvertaken(other);
+      markOvertaken(other, commit.isExclusive);
     }
     store.delete(work.finished);
   }
 
-  /** Earlier runs' side outputs and skip lists stay, so this run's get its id in their names. */
-  private void makeRoomBesideEarlierSideOutputs() throws IOException {
-    String id = work.name().substring(WorkFolder.PREFIX.length());
-    for (FileStatus top : store.list(work.result)) {
-      String name = top.getPath().getName();
-      if (top.isDirectory()
-          && FileNames.isHidden(name)
-          && !WorkFolder.isWork(name)
-          && store.exists(UserPaths.child(work.output, name))) {
-        for (FileStatus entry : store.tree(top.getPath(), any -> false).values()) {
-          Path file = entry.getPath();
-          if (!entry.isDirectory()) {
-            store.move(
-                file,
-                UserPaths.child(
-                    file.getParent(), file.getName().replaceFirst("^\\.?[^.]*", "$0." + id)));
-          }
-        }
+  /**
+   * Finishes a final commit that was cut short, and undoes any other. May itself be cut short and
+   * run again.
+   */
+  void recover() throws IOException {
+    Commit commit = store.exists(work.commit) ? Commit.load(store, work.commit) : null;
+    if (commit != null && commit.isFinal) {
+      // An object store may have copied a file, and not yet deleted it.
+      finish(commit, store.tree(work.result, WorkFolder.TEMPORARY::equals).keySet());
+    } else {
+      rollBack();
+    }
+  }
+
+  private void giveOwnNames(Target target) throws IOException {
+    Map<String, Boolean> inOutput = new HashMap<>();
+    for (Map.Entry<String, FileStatus> entry :
+        store.tree(work.result, WorkFolder.TEMPORARY::equals).entrySet()) {
+      String name = entry.getKey();
+      Path file = entry.getValue().getPath();
+      if (entry.getValue().isDirectory()
+          || name.contains(work.id())
+          || !target.needsOwnName(name)) {
+        continue;
+      }
+      String top = name.split("/", 2)[0];
+      if (!inOutput.containsKey(top)) {
+        inOutput.put(
+            top, !Target.isSideOutput(name) || store.exists(UserPaths.child(work.output, top)));
+      }
+      if (requireNonNull(inOutput.get(top))) {
+        store.move(
+            file,
+            UserPaths.child(
+                file.getParent(), file.getName().replaceFirst("^\\.?[^.]*", "$0." + work.id())));
       }
     }
   }
@@ -77,17 +134,17 @@ final class Publisher {
   private void check(
       Commit commit, Map<String, FileStatus> newOrChanged, Map<String, FileStatus> result)
       throws IOException {
-    boolean hasParts =
-        commit.conditions.contains(Commit.Condition.NO_NEW_PARTS)
-            && commit.added.stream().anyMatch(FileNames::isPart);
     boolean overtaken = store.exists(work.overtaken);
-    boolean conflict = overtaken && commit.conditions.contains(Commit.Condition.FIRST_TO_PUBLISH);
+    boolean conflict = commit.isExclusive ? overtaken : store.exists(work.replaced);
     for (Map.Entry<String, FileStatus> change : newOrChanged.entrySet()) {
-      FileStatus sameName = result.get(change.getKey());
+      String name = change.getKey();
+      FileStatus sameName = result.get(name);
+      boolean folder = change.getValue().isDirectory();
       conflict |=
-          sameName == null
-              ? hasParts && FileNames.isPart(change.getKey())
-              : !sameName.isDirectory() || !change.getValue().isDirectory();
+          (commit.isExclusive || !WorkFolder.SUCCESS_FILES.contains(name))
+              && (sameName == null
+                  ? (commit.isExclusive || !folder) && commit.claimed.test(name)
+                  : !sameName.isDirectory() || !folder);
     }
     if (conflict) {
       throw new FatalException(
@@ -115,10 +172,13 @@ final class Publisher {
     }
   }
 
-  private void markOvertaken(WorkFolder other) {
+  private void markOvertaken(WorkFolder other, boolean replaced) {
     try {
       if (store.exists(other.started)) {
         store.write(other.overtaken, "");
+        if (replaced) {
+          store.write(other.replaced, "");
+        }
       }
     } catch (IOException e) {
       // Another user's folder. That run will still meet this result's files.
@@ -148,7 +208,8 @@ final class Publisher {
 
   private void moveOut(Commit commit) throws IOException {
     Map<String, FileStatus> moved = store.tree(work.output, WorkFolder::isWork);
-    Set<String> before = store.load(work.started).keySet();
+    Set<String> before = new HashSet<>(store.load(work.started).keySet());
+    before.addAll(commit.removed);
     List<String> names = new ArrayList<>(commit.added.descendingSet());
     if (names.remove(WorkFolder.SUCCESS)) {
       names.add(0, WorkFolder.SUCCESS);

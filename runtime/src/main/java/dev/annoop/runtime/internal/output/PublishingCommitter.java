@@ -1,8 +1,11 @@
 package dev.annoop.runtime.internal.output;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.model.CounterNames;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.InputSpec;
 import java.io.IOException;
@@ -136,8 +139,22 @@ final class PublishingCommitter extends FileOutputCommitter {
       TaskRuntime.of(task.getConfiguration()).skips.commit();
     }
     manifests.save(task.getTaskAttemptID().getTaskID(), files);
+    if (WorkFolder.destination(task.getConfiguration()).overwrite == Overwrite.APPEND) {
+      countAppended(files, task);
+    }
     task.getCounter(FileOutputFormatCounter.BYTES_WRITTEN)
         .increment(files.values().stream().mapToLong(Long::parseLong).sum());
+  }
+
+  private static void countAppended(Map<String, String> files, TaskAttemptContext task) {
+    files.forEach(
+        (name, length) -> {
+          if (FileNames.isVisible(name)) {
+            task.getCounter(CounterNames.GROUP, CounterNames.APPENDED_FILES).increment(1);
+            task.getCounter(CounterNames.GROUP, CounterNames.APPENDED_BYTES)
+                .increment(Long.parseLong(length));
+          }
+        });
   }
 
   @Override

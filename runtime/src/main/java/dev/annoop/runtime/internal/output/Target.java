@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.FileNames;
-import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import java.io.IOException;
-import java.util.EnumSet;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +20,23 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Target {
   static Target of(Overwrite overwrite, @Nullable PartitionFolders layout) {
-    return overwrite == Overwrite.PARTITIONS
-        ? new Partitions(requireNonNull(layout))
-        : new Folder(overwrite == Overwrite.ALL);
+    return overwrite == Overwrite.APPEND
+        ? new Append()
+        : overwrite == Overwrite.PARTITIONS
+            ? new Partitions(requireNonNull(layout))
+            : new Folder(overwrite == Overwrite.ALL);
   }
 
-  /** Whether earlier runs' side outputs stay, so that this run's need names of their own. */
-  boolean keepsSideOutputs() {
+  /**
+   * Whether a file of the result could meet an earlier one that stays, and so needs the run's id in
+   * its name.
+   */
+  boolean needsOwnName(String file) {
+    return false;
+  }
+
+  /** Whether it starts the table afresh. */
+  boolean replacesAll() {
     return false;
   }
 
@@ -38,12 +48,41 @@ abstract class Target {
 
   abstract Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output);
 
+  static boolean isSideOutput(String file) {
+    return file.contains("/") && FileNames.isHidden(file.substring(0, file.indexOf('/')));
+  }
+
+  /** Adds the result's files, and removes none. */
+  private static final class Append extends Target {
+    @Override
+    boolean needsOwnName(String file) {
+      return isSideOutput(file) || FileNames.isOfTask(file.substring(file.lastIndexOf('/') + 1));
+    }
+
+    @Override
+    boolean reaches(String folder) {
+      return false;
+    }
+
+    @Override
+    Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
+      Commit commit = new Commit(result.keySet(), Collections.emptySet());
+      commit.isFinal = true;
+      return commit;
+    }
+  }
+
   /** Creates the folder, or replaces all that it holds. */
   private static final class Folder extends Target {
     private final boolean replaces;
 
     Folder(boolean replaces) {
       this.replaces = replaces;
+    }
+
+    @Override
+    boolean replacesAll() {
+      return replaces;
     }
 
     @Override
@@ -55,10 +94,13 @@ abstract class Target {
     Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
       // A format that writes no files, such as one for a database, replaces none.
       boolean wroteFiles = output.hasResultFolder || !output.newOrChanged().isEmpty();
-      return new Commit(
-          result.keySet(),
-          output.earlierOutput((name, entry) -> replaces && wroteFiles),
-          EnumSet.allOf(Commit.Condition.class));
+      Commit commit =
+          new Commit(
+              result.keySet(), output.earlierOutput((name, entry) -> replaces && wroteFiles));
+      boolean hasParts = result.keySet().stream().anyMatch(FileNames::isPart);
+      commit.isExclusive = true;
+      commit.claimed = name -> hasParts && FileNames.isPart(name);
+      return commit;
     }
   }
 
@@ -76,8 +118,8 @@ abstract class Target {
     }
 
     @Override
-    boolean keepsSideOutputs() {
-      return true;
+    boolean needsOwnName(String file) {
+      return isSideOutput(file);
     }
 
     @Override
@@ -92,20 +134,19 @@ abstract class Target {
 
     @Override
     boolean reaches(String folder) {
-      return WorkFolder.isWork(folder) || matches(folder, false);
+      return matches(folder, false);
     }
 
     @Override
     Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
-      return new Commit(
-          result.keySet(),
-          output.earlierOutput(
-              (name, entry) ->
-                  WorkFolder.isWork(name)
-                      || name.equals(WorkFolder.SUCCESS)
-                      || name.equals("._SUCCESS.crc")
-                      || matches(name, !entry.isDirectory())),
-          EnumSet.allOf(Commit.Condition.class));
+      Commit commit =
+          new Commit(
+              result.keySet(),
+              output.earlierOutput((name, entry) -> matches(name, !entry.isDirectory())));
+      // Even the mark of a run that has published meanwhile.
+      WorkFolder.SUCCESS_FILES.stream().filter(output::has).forEach(commit.removed::add);
+      commit.claimed = name -> FileNames.isVisible(name) && matches(name, true);
+      return commit;
     }
 
     private boolean matches(String name, boolean isFile) {

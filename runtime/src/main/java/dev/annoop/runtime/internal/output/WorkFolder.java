@@ -8,9 +8,12 @@ import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.shuffle.LargeRecords;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
+import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -23,6 +26,8 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 final class WorkFolder {
   static final String PREFIX = Destination.WORK_PREFIX;
   static final String SUCCESS = FileOutputCommitter.SUCCEEDED_FILE_NAME;
+  static final List<String> SUCCESS_FILES =
+      Collections.unmodifiableList(Arrays.asList("._SUCCESS.crc", SUCCESS));
   static final String TEMPORARY = FileOutputCommitter.PENDING_DIR_NAME;
 
   final FileOps store;
@@ -59,6 +64,20 @@ final class WorkFolder {
   /** Left by another run that has published. */
   final Path overtaken;
 
+  /** Left as well by one that has replaced the whole folder. */
+  final Path replaced;
+
+  /**
+   * Under {@code --only-new}, the input files that the run takes, and how far it has read the
+   * table's log.
+   */
+  final Path taken;
+
+  final Path logRead;
+
+  /** Locked for as long as a run on the local disk and the local runner lives. */
+  final Path running;
+
   WorkFolder(FileOps store, Path path) {
     this.store = store;
     this.path = path;
@@ -73,6 +92,10 @@ final class WorkFolder {
     this.publishing = new Path(path, "publishing");
     this.commit = new Path(path, "commit");
     this.overtaken = new Path(path, "overtaken");
+    this.replaced = new Path(path, "replaced");
+    this.taken = new Path(path, "taken");
+    this.logRead = new Path(path, "log-read");
+    this.running = new Path(path, "running");
   }
 
   static WorkFolder of(Configuration conf) throws IOException {
@@ -108,6 +131,16 @@ final class WorkFolder {
 
   String name() {
     return path.getName();
+  }
+
+  /** What tells the run from all others. A later run's sorts later. */
+  String id() {
+    return name().substring(PREFIX.length());
+  }
+
+  static String newId() {
+    return String.format(
+        Locale.ROOT, "%011x%08x", System.currentTimeMillis(), new SecureRandom().nextInt());
   }
 
   boolean isFinished() throws IOException {
@@ -155,7 +188,11 @@ final class WorkFolder {
             LargeRecords.folderIn(path),
             publishing,
             commit,
-            overtaken)) {
+            overtaken,
+            replaced,
+            taken,
+            logRead,
+            running)) {
       store.delete(own);
     }
     store.deleteIfEmpty(earlier);

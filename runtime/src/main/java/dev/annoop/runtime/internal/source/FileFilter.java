@@ -2,9 +2,11 @@ package dev.annoop.runtime.internal.source;
 
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.model.Copyable;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -15,12 +17,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses which listed files a job reads. Tasks do not list, so most of it is transient. */
 public final class FileFilter extends Copyable<FileFilter> implements Serializable {
+  /** Chooses among the files that the filters have left. */
+  public interface Chooser {
+    /**
+     * Takes the input's arguments, its files, and the identities of those that were filtered out.
+     */
+    List<ListedFile> choose(List<String> arguments, List<ListedFile> files, Set<String> filtered)
+        throws IOException;
+  }
+
   private static final long serialVersionUID = 1L;
 
   public transient List<String> include = Collections.emptyList();
   public transient List<String> exclude = Collections.emptyList();
   public transient @Nullable Pattern regex;
   public transient @Nullable Class<?> filterClass;
+
+  public transient @Nullable Chooser chooser;
 
   /** Null leaves it to Hadoop's key. */
   public @Nullable Boolean recursive;
@@ -32,6 +45,9 @@ public final class FileFilter extends Copyable<FileFilter> implements Serializab
   private transient Predicate<String> included = path -> true;
   private transient Predicate<String> excluded = path -> false;
   private transient @Nullable PathFilter filter;
+
+  /** Knows which folders and files cannot hold a wanted record. */
+  transient @Nullable Source source;
 
   void compile(boolean skipping) {
     skipsBadFiles = skipping;

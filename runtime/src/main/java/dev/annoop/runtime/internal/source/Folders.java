@@ -220,6 +220,7 @@ final class Folders implements Closeable {
         new ListedFile(
             path, status.isDirectory(), growing ? flushed : status.getLen(), status.getBlockSize());
     file.growing = growing;
+    file.time = status.getModificationTime();
     file.identity = identity.equals(path) ? path : identity;
     BlockLocation[] blocks =
         wantHosts && status.isFile() ? ((LocatedFileStatus) status).getBlockLocations() : null;

@@ -67,6 +67,9 @@ public final class InputPlan {
       throw new Refusal(
           format + " makes its own splits, so its input cannot be combined or filtered.");
     }
+    if (ownSplits && input.files.chooser != null) {
+      throw new Refusal(format + " lists its input itself, so it cannot read only the new files.");
+    }
     // Also for a format that lists again, to refuse input that is missing or not apart from the
     // output.
     listing =

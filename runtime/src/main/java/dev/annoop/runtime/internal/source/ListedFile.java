@@ -3,7 +3,7 @@ package dev.annoop.runtime.internal.source;
 import org.jspecify.annotations.Nullable;
 
 /** A file or folder as it was when listed. Far smaller than a {@code FileStatus}. */
-final class ListedFile {
+public final class ListedFile {
   private static final Host[] NOWHERE = {};
   private static final Host[][] NO_BLOCKS = {};
 
@@ -12,6 +12,9 @@ final class ListedFile {
 
   public final long length;
   public final long blockSize;
+
+  /** When it was last changed, in milliseconds since 1970. */
+  public long time;
 
   /** Whether a writer has the file open, so that its end may be half a record. */
   public boolean growing;
@@ -25,7 +28,7 @@ final class ListedFile {
   final boolean folder;
 
   /** The path with links resolved. */
-  String identity;
+  public String identity;
 
   boolean link;
 
@@ -50,6 +53,10 @@ final class ListedFile {
    * the argument, and the unbroken run of {@code name=value} folders that ends at it.
    */
   public int partitionStart() {
+    return partitionStart(path, relativeStart);
+  }
+
+  static int partitionStart(String path, int relativeStart) {
     int start = Math.min(relativeStart, path.lastIndexOf('/') + 1);
     while (start > 1) {
       int outer = path.lastIndexOf('/', start - 2) + 1;

@@ -77,11 +77,17 @@ public final class Listing {
     }
     listing.hidden.removeIf(listing.taken::contains);
     listing.filtered.removeIf(listing.taken::contains);
-    if (listing.files.isEmpty() && !listing.filtered.isEmpty()) {
+    // Between deliveries, a landing folder may hold nothing but files that are still being written.
+    if (listing.files.isEmpty() && !listing.filtered.isEmpty() && filter.chooser == null) {
       throw Refusal.of(
           "The job's filters leave out all of the input, such as %s. Check --include, --exclude and"
               + " @InputFiles; each glob is a value of its own.",
           UserPaths.display(Collections.min(listing.filtered)));
+    }
+    if (filter.chooser != null) {
+      List<ListedFile> chosen = filter.chooser.choose(arguments, listing.files, listing.filtered);
+      listing.files.clear();
+      listing.files.addAll(chosen);
     }
     return listing;
   }
@@ -210,6 +216,9 @@ public final class Listing {
     while (!level.isEmpty()) {
       List<ListedFile> toEnter = new ArrayList<>();
       for (ListedFile file : level) {
+        if (isRuledOut(file, base)) {
+          continue;
+        }
         if (file.link && !followLinks) {
           links.add(file);
         } else if (!file.folder) {
@@ -227,6 +236,15 @@ public final class Listing {
       }
     }
     files.subList(first, files.size()).sort(Comparator.comparing(file -> file.path));
+  }
+
+  private boolean isRuledOut(ListedFile file, String base) throws IOException {
+    if (filter.source == null || file.path.indexOf('=') < 0) {
+      return false;
+    }
+    String path = file.folder ? file.childPath("") : file.path;
+    return !filter.source.mayHold(
+        path.substring(ListedFile.partitionStart(path, startAfter(base))));
   }
 
   private List<ListedFile> wantedChildren(List<ListedFile> parents, String base, Folders folders)

@@ -91,6 +91,7 @@ final class LocalFolders {
           path, "Input " + file + " is a pipe, socket or device. Save it to a file first.");
     }
     ListedFile found = new ListedFile(path, target.isDirectory(), target.size(), blockSize);
+    found.time = target.lastModifiedTime().toMillis();
     if (link) {
       found.link = true;
       found.identity = "file:" + file.toRealPath();

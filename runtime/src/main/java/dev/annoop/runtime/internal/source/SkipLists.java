@@ -3,15 +3,20 @@ package dev.annoop.runtime.internal.source;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.model.FatalException;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.SortedMap;
@@ -129,6 +134,22 @@ public final class SkipLists {
       }
     }
     return lines.toString();
+  }
+
+  /** The full paths of the whole files that a list names. */
+  public static List<String> badFiles(InputStream list) throws IOException {
+    List<String> files = new ArrayList<>();
+    try (JsonParser json = new JsonFactory().createParser(list)) {
+      String file = "";
+      while (json.nextValue() != null) {
+        if ("file".equals(json.currentName())) {
+          file = json.getText();
+        } else if ("place".equals(json.currentName()) && json.getText().equals("file")) {
+          files.add(file);
+        }
+      }
+    }
+    return files;
   }
 
   /** Moves the lists that are not empty into the result. */

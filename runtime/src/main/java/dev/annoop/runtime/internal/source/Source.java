@@ -50,6 +50,13 @@ public abstract class Source extends Copyable<Source> implements Serializable {
   protected abstract PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf)
       throws IOException;
 
+  /**
+   * False if a file, or a folder whose path ends in a slash, can hold no record that the job wants.
+   */
+  protected boolean mayHold(String partitionPath) throws IOException {
+    return true;
+  }
+
   /** The size below which the format's splits lose or double records. */
   long leastSplitSize(Configuration conf) throws IOException {
     return 1;

@@ -5,10 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.LocalDisk;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -108,5 +109,69 @@ class PublishingPropertyTest {
         assertThat(read(own.resolve("result"))).isEqualTo(result);
       }
     }
+  }
+
+  @Test
+  void anAppendThatIsStoppedAtAnyStepIsAllThereOrNotAtAllOnceRecovered() throws IOException {
+    Configuration conf = new Configuration();
+    conf.set("fs.file.impl", LocalDisk.class.getName());
+    conf.setBoolean("fs.file.impl.disable.cache", true);
+    for (int seed = 0; seed < 10; seed++) {
+      Random random = new Random(seed * 7919L);
+      Map<String, String> earlier = files(random, "old");
+      Map<String, String> result = new TreeMap<>();
+      files(random, "new")
+          .forEach((name, content) -> result.put(name.replace("part-", "part-run-"), content));
+      Map<String, String> both = new TreeMap<>(result);
+      both.putAll(earlier);
+      boolean published = false;
+      for (int changes = 0; !published; changes++) {
+        Path output = Files.createTempDirectory(dir, "out");
+        write(output, earlier);
+        write(output.resolve("_annoop-run/result"), result);
+        FileOps files = new FileOps(UserPaths.fromFile(output.toFile()), conf);
+        WorkFolder work =
+            new WorkFolder(files, UserPaths.fromFile(output.resolve("_annoop-run").toFile()));
+        files.save(work.started, Map.of());
+        files.write(work.finished, "");
+        TableLog log = new TableLog(files, work.output);
+        log.write(
+            new org.apache.hadoop.fs.Path(work.output, "_annoop/read-0000000001-a.jsonl"),
+            List.of(),
+            List.of(entry("old")));
+        log.note(work, List.of(entry("new")), 1);
+        Publisher publisher = new Publisher(work);
+
+        published =
+            within(changes, files, () -> publisher.publish(Target.of(Overwrite.APPEND, null)));
+
+        boolean decided = files.exists(work.commit);
+        assertThat(data(output)).containsAllEntriesOf(earlier);
+        if (!published && decided) {
+          boolean unused = within(random.nextInt(8), files, publisher::recover);
+          assertThat(within(1000, files, publisher::recover)).isTrue();
+        }
+        List<String> logged = new ArrayList<>();
+        for (org.apache.hadoop.fs.FileStatus file : log.files()) {
+          log.read(file.getPath(), entry -> logged.add(entry.path));
+        }
+        assertThat(data(output))
+            .as("seed %d, %d changes", seed, changes)
+            .isEqualTo(decided ? both : earlier);
+        assertThat(logged).isEqualTo(decided ? List.of("old", "new") : List.of("old"));
+      }
+    }
+  }
+
+  private static Map<String, String> data(Path output) throws IOException {
+    Map<String, String> files = read(output);
+    files.keySet().removeIf(name -> name.startsWith("_annoop/"));
+    return files;
+  }
+
+  private static TableLog.Entry entry(String path) {
+    TableLog.Entry entry = new TableLog.Entry();
+    entry.path = path;
+    return entry;
   }
 }

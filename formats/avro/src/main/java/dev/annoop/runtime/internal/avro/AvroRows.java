@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.DataType;
@@ -15,12 +16,16 @@ import dev.annoop.runtime.internal.format.WritersCalendar;
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
@@ -51,18 +56,62 @@ public final class AvroRows implements FileFormat {
     return StoredFile.opener(bytes, heap, file -> read(file, rows));
   }
 
-  private RowReader read(StoredFile file, RowBuilder row) throws IOException {
-    AvroBlocks blocks = new AvroBlocks(file);
-    Schema schema;
+  private static Schema schemaOf(AvroBlocks blocks) throws IOException {
     try {
-      schema =
-          new Schema.Parser()
-              .setValidate(false)
-              .setValidateDefaults(false)
-              .parse(String.valueOf(blocks.metadata(DataFileConstants.SCHEMA)));
+      return new Schema.Parser()
+          .setValidate(false)
+          .setValidateDefaults(false)
+          .parse(String.valueOf(blocks.metadata(DataFileConstants.SCHEMA)));
     } catch (AvroRuntimeException e) {
       throw new IOException("the Avro file's schema is damaged", e);
     }
+  }
+
+  @Override
+  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
+      throws IOException {
+    return FileFormat.clash(
+        types(schemaOf(new AvroBlocks(StoredFile.open(file, bytes, Heap.ofThisProcess())))),
+        types(new AvroEncoding(row).schema()));
+  }
+
+  private static Map<String, String> types(Schema record) {
+    Map<String, String> types = new LinkedHashMap<>();
+    if (record.getType() == Schema.Type.RECORD) {
+      record.getFields().forEach(field -> types.put(field.name(), meaning(field.schema())));
+    }
+    return types;
+  }
+
+  /**
+   * A name for a type that is the same for all of its spellings. It does not look into a record.
+   */
+  private static String meaning(Schema type) {
+    String logical = type.getProp("logicalType");
+    if (type.isUnion()) {
+      return type.getTypes().stream()
+          .filter(branch -> branch.getType() != Schema.Type.NULL)
+          .map(AvroRows::meaning)
+          .collect(joining(" or "));
+    }
+    if (type.getType() == Schema.Type.ARRAY || type.getType() == Schema.Type.MAP) {
+      return type.getType().getName()
+          + " of "
+          + meaning(
+              type.getType() == Schema.Type.MAP ? type.getValueType() : type.getElementType());
+    }
+    return "decimal".equals(logical)
+        ? "decimal(" + type.getObjectProp("precision") + "," + type.getObjectProp("scale") + ")"
+        : type.getType() == Schema.Type.ENUM || type.getType() == Schema.Type.STRING
+            ? "string"
+            : logical == null
+                ? type.getType().getName()
+                : logical.replaceFirst("-(millis|micros|nanos)", "");
+  }
+
+  private RowReader read(StoredFile file, RowBuilder row) throws IOException {
+    AvroBlocks blocks = new AvroBlocks(file);
+    Schema schema = schemaOf(blocks);
     AvroValues values = new AvroValues(schema, row, new WritersCalendar(blocks::metadata));
 
     return new RowReader() {

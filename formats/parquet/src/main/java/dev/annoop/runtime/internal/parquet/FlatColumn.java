@@ -43,7 +43,7 @@ final class FlatColumn extends FieldReader {
   private final ColumnDescriptor column;
   private final PrimitiveTypeName physical;
   private final Converter field;
-  private final Scalars scalars;
+  final Scalars scalars;
   private final Cursor cursor;
   private final String createdBy;
   private final @Nullable Object ofNull;
@@ -60,6 +60,7 @@ final class FlatColumn extends FieldReader {
 
   // The page. It has either ids or values.
   private int left;
+  private long firstRow;
   private @Nullable PackedInts levels;
   private @Nullable ValuesReader oldLevels;
   private @Nullable PackedInts ids;
@@ -109,6 +110,7 @@ final class FlatColumn extends FieldReader {
       DataPage page =
           requireNonNull(requireNonNull(pages).readPage(), "A column has too few pages");
       left = page.getValueCount();
+      firstRow = page.getFirstRowIndex().orElse(0L);
       if (page instanceof DataPageV1) {
         start((DataPageV1) page);
       } else {
@@ -159,6 +161,18 @@ final class FlatColumn extends FieldReader {
     if (values instanceof RequiresPreviousReader
         && CorruptDeltaByteArrays.requiresSequentialReads(createdBy, encoding)) {
       ((RequiresPreviousReader) values).setPreviousReader(previous);
+    }
+  }
+
+  /**
+   * Goes to a row of the group, where only some pages are read and the first may start before it.
+   */
+  void startAt(long row) throws IOException {
+    available();
+    for (long before = row - firstRow; before > 0; ) {
+      int count = (int) Math.min(before, available());
+      skip(count);
+      before -= count;
     }
   }
 

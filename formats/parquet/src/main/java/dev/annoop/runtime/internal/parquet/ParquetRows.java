@@ -17,8 +17,12 @@ import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -28,6 +32,7 @@ import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
 import org.apache.parquet.io.SeekableInputStream;
+import org.apache.parquet.schema.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /** Rows in Parquet files. */
@@ -108,6 +113,45 @@ public final class ParquetRows implements FileFormat {
     } catch (RuntimeException e) {
       throw explain("the Parquet file is damaged", e);
     }
+  }
+
+  @Override
+  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
+      throws IOException {
+    StoredFile stored = StoredFile.open(file, bytes, Heap.ofThisProcess());
+    try {
+      return FileFormat.clash(
+          types(
+              new Footers()
+                  .of(
+                      stored,
+                      ParquetReadOptions.builder(settings)
+                          .withCodecFactory(new PageCodecs(stored))
+                          .build())
+                  .getFileMetaData()
+                  .getSchema()),
+          types(new ParquetEncoding(row).schema));
+    } catch (RuntimeException e) {
+      throw explain(file + " is damaged", e);
+    }
+  }
+
+  /** Each column's meaning, without what writers are free to choose. */
+  private static Map<String, String> types(MessageType schema) {
+    Map<String, String> types = new LinkedHashMap<>();
+    for (ColumnDescriptor column : schema.getColumns()) {
+      String[] path = column.getPath();
+      String name =
+          String.join(".", path)
+              .replaceAll(
+                  "\\.(list|bag|key_value|map)(\\.(element|item|array_element))?|\\.array", "");
+      types.put(path[0], path.length == 1 && column.getMaxRepetitionLevel() == 0 ? "" : "nested");
+      types.put(
+          name,
+          (column.getMaxRepetitionLevel() > 0 ? "repeated " : "")
+              + Scalars.meaning(column.getPrimitiveType()));
+    }
+    return types;
   }
 
   @Override

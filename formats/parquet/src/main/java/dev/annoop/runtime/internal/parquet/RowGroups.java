@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.parquet;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.runtime.internal.format.RowBuilder;
 import dev.annoop.runtime.internal.format.RowReader;
 import dev.annoop.runtime.internal.format.StoredFile;
@@ -10,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.parquet.column.page.PageReadStore;
+import org.apache.parquet.filter2.columnindex.RowRanges;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -35,10 +38,13 @@ final class RowGroups implements RowReader {
   /** Null if the row needs no nested column. */
   private final @Nullable Projection nested;
 
+  private final WantedRows wantedRows;
   private @Nullable RecordReader<RowBuilder> assembly;
+  private int nextGroup;
   private long leftInGroup;
   private int batch;
   private long number;
+  private long groupsEnd;
 
   RowGroups(ParquetFileReader reader, RowBuilder rows, StoredFile stored) throws IOException {
     FileMetaData file = reader.getFileMetaData();
@@ -48,6 +54,7 @@ final class RowGroups implements RowReader {
     this.rows = rows;
     this.stored = stored;
     this.readers = rows.readers();
+    this.wantedRows = new WantedRows(reader, rows);
     int[] fields = Projection.resolve(schema, rows);
     List<Type> wanted = new ArrayList<>();
     for (int i = 0; i < fields.length; i++) {
@@ -62,6 +69,7 @@ final class RowGroups implements RowReader {
                 file.getCreatedBy());
         readers[fields[i]] = column;
         flat.add(column);
+        wantedRows.consider(fields[i], column.scalars);
         wanted.add(type);
         fields[i] = -1;
       }
@@ -130,11 +138,10 @@ final class RowGroups implements RowReader {
   private boolean startBatch(long most) throws IOException {
     cursor.row = batch = 0;
     while (leftInGroup == 0) {
-      PageReadStore pages = reader.readNextRowGroup();
-      if (pages == null) {
+      if (nextGroup == reader.getRowGroups().size()) {
         return false;
       }
-      startGroup(pages);
+      startGroup(nextGroup++);
     }
     batch = (int) Math.min(leftInGroup, Math.min(most, FlatColumn.BATCH));
     for (FlatColumn column : flat) {
@@ -144,10 +151,23 @@ final class RowGroups implements RowReader {
     return true;
   }
 
-  private void startGroup(PageReadStore pages) throws IOException {
+  private void startGroup(int index) throws IOException {
+    BlockMetaData group = reader.getRowGroups().get(index);
+    RowRanges wanted = group.getRowCount() == 0 ? RowRanges.EMPTY : wantedRows.in(group);
+    number = groupsEnd;
+    groupsEnd += group.getRowCount();
+    if (wanted != null && wanted.rowCount() == 0) {
+      return;
+    }
+    boolean whole = wanted == null || wanted.rowCount() == group.getRowCount();
+    PageReadStore pages =
+        whole ? reader.readRowGroup(index) : reader.readFilteredRowGroup(index, wanted);
+    long first = whole ? 0 : requireNonNull(wanted).iterator().nextLong();
     leftInGroup = pages.getRowCount();
+    number += first;
     for (FlatColumn column : flat) {
       column.startGroup(pages);
+      column.startAt(first);
     }
     if (nested != null) {
       FileMetaData file = reader.getFileMetaData();

@@ -12,6 +12,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
+import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
@@ -53,7 +54,7 @@ final class Scalars {
           TimeLogicalTypeAnnotation.class,
           TimestampLogicalTypeAnnotation.class);
 
-  private final PrimitiveType type;
+  final PrimitiveType type;
   private final @Nullable LogicalTypeAnnotation logical;
   private final DataType wanted;
   private final WritersCalendar calendar;
@@ -81,10 +82,63 @@ final class Scalars {
             : null;
   }
 
+  /** A name for a type that is the same for all of its spellings. */
+  static String meaning(PrimitiveType type) {
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    return logical instanceof TimestampLogicalTypeAnnotation
+            || type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96
+        ? "TIMESTAMP"
+        : logical instanceof EnumLogicalTypeAnnotation
+            ? "STRING"
+            : logical == null || logical instanceof IntLogicalTypeAnnotation
+                ? type.getPrimitiveTypeName().name()
+                : logical.toString();
+  }
+
   /** Whether the column holds numbers that mean only themselves. */
   boolean isPlainNumber() {
     return (logical == null || (logical instanceof IntLogicalTypeAnnotation && !isUnsigned()))
         && EnumSet.of(INT32, INT64, DOUBLE).contains(type.getPrimitiveTypeName());
+  }
+
+  /**
+   * Whether the field's values sort as the stored ones do, so that their statistics hold for it.
+   */
+  boolean keepsOrder() {
+    PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
+    if (logical instanceof StringLogicalTypeAnnotation) {
+      return wanted.kind == Kind.STRING;
+    }
+    if (logical instanceof DateLogicalTypeAnnotation
+        || logical instanceof TimestampLogicalTypeAnnotation
+        || logical instanceof TimeLogicalTypeAnnotation) {
+      return calendar.isProleptic() && Temporal.class.isAssignableFrom(wanted.javaClass);
+    }
+    return (isPlainNumber()
+            || logical instanceof DecimalLogicalTypeAnnotation
+            || (logical == null && physical == PrimitiveType.PrimitiveTypeName.FLOAT))
+        && (wanted.kind.isIntegral()
+            || EnumSet.of(Kind.DECIMAL, Kind.DOUBLE, Kind.FLOAT).contains(wanted.kind));
+  }
+
+  /**
+   * The least or the greatest value of a page or a row group, for a column that {@link
+   * #keepsOrder}.
+   */
+  Object ofStatistic(ByteBuffer stored) {
+    ByteBuffer in = stored.slice().order(ByteOrder.LITTLE_ENDIAN);
+    switch (type.getPrimitiveTypeName()) {
+      case FLOAT:
+        return in.getFloat();
+      case DOUBLE:
+        return in.getDouble();
+      case INT32:
+        return ofInt(in.getInt());
+      case INT64:
+        return ofLong(in.getLong());
+      default:
+        return ofBinary(Binary.fromConstantByteBuffer(in));
+    }
   }
 
   /** A page's next value. */

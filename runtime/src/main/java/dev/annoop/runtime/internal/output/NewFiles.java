@@ -1,0 +1,223 @@
+package dev.annoop.runtime.internal.output;
+
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.FileFilter;
+import dev.annoop.runtime.internal.source.ListedFile;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Under {@code --only-new}, chooses the input files that the output's log does not have. */
+public final class NewFiles implements FileFilter.Chooser {
+  /** What to do with a file that was read, and has since changed or been renamed. */
+  public enum OnChanged {
+    STOP,
+    SKIP,
+    AGAIN
+  }
+
+  private enum State {
+    NEW,
+    READ,
+    CHANGED,
+    RETRY
+  }
+
+  /** Another run may merge the log's files while they are read. */
+  private static final int TRIES = 10;
+
+  /**
+   * How many listed files earlier runs have read, how many must wait, and how many have changed and
+   * are skipped.
+   */
+  public int readBefore;
+
+  public int waiting;
+  public int skipped;
+
+  final Map<String, TableLog.Entry> taken = new LinkedHashMap<>();
+
+  /** The number of the log's last file when it was first read. */
+  long logRead = -1;
+
+  private final TableLog log;
+  private final Configuration conf;
+  private final boolean rebuilds;
+  private final long youngest;
+  private final OnChanged onChanged;
+
+  /**
+   * What each list of arguments held when it was first listed, so that a workflow's steps agree.
+   */
+  private final Map<List<String>, Set<String>> firstListed = new HashMap<>();
+
+  NewFiles(
+      TableLog log, boolean rebuilds, Duration minAge, OnChanged onChanged, Configuration conf) {
+    this.log = log;
+    this.rebuilds = rebuilds;
+    // A file's clock may be ahead of this one.
+    this.youngest =
+        minAge.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - minAge.toMillis();
+    this.onChanged = onChanged;
+    this.conf = conf;
+  }
+
+  /** Whether the run has nothing to do. */
+  public boolean foundNothing() {
+    return taken.isEmpty() && !rebuilds;
+  }
+
+  @Override
+  public List<ListedFile> choose(
+      List<String> arguments, List<ListedFile> files, Set<String> filtered) throws IOException {
+    Set<String> first = firstListed.get(arguments);
+    if (first == null) {
+      Set<String> all = new HashSet<>(filtered);
+      files.forEach(file -> all.add(file.identity));
+      firstListed.put(arguments, all);
+    }
+    History history = history(files);
+    List<ListedFile> chosen = new ArrayList<>();
+    for (int i = 0; i < files.size(); i++) {
+      ListedFile file = files.get(i);
+      TableLog.Entry earlier = taken.get(file.identity);
+      if (earlier != null && !earlier.hasStamp(file.length, file.time)) {
+        throw Refusal.of(
+            "Input %s has changed while this run read it.", UserPaths.display(file.path));
+      }
+      if (earlier != null
+          || ((first == null || first.contains(file.identity))
+              && takes(file, history.states[i], history))) {
+        chosen.add(file);
+      }
+    }
+    return chosen;
+  }
+
+  private boolean takes(ListedFile file, State state, History history) throws IOException {
+    if (state == State.READ) {
+      readBefore++;
+      return false;
+    }
+    if (file.growing || file.time > youngest) {
+      waiting++;
+      return false;
+    }
+    String oldName = history.oldName(file);
+    if (oldName != null || state == State.CHANGED) {
+      if (onChanged == OnChanged.STOP) {
+        throw Refusal.of(
+            "Input %s %s. Pass --on-changed skip to leave it out, or --on-changed again to add all"
+                + " of its records once more.",
+            UserPaths.display(file.path),
+            oldName == null
+                ? "has changed since an earlier run read it"
+                : "has the length and the time of "
+                    + UserPaths.display(oldName)
+                    + ", which an earlier run read");
+      }
+      if (onChanged == OnChanged.SKIP) {
+        skipped++;
+        return false;
+      }
+    }
+    TableLog.Entry entry = new TableLog.Entry();
+    entry.path = file.identity;
+    entry.length = file.length;
+    entry.time = file.time;
+    entry.again = state != State.NEW;
+    taken.put(entry.path, entry);
+    return true;
+  }
+
+  private History history(List<ListedFile> files) throws IOException {
+    for (int tries = 1; ; tries++) {
+      History history = new History(files);
+      List<FileStatus> parts = log.files();
+      try {
+        for (FileStatus part : rebuilds ? Collections.<FileStatus>emptyList() : parts) {
+          log.read(part.getPath(), history);
+        }
+        logRead = logRead < 0 ? TableLog.lastNumber(parts) : logRead;
+        return history;
+      } catch (FileNotFoundException e) {
+        if (tries == TRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** What the log says of the listed files. It keeps no other entry, however long the log is. */
+  private final class History implements TableLog.Visitor {
+    final State[] states;
+    private final List<ListedFile> files;
+    private final Map<String, Integer> places = new HashMap<>();
+    private final long[] stamps;
+
+    /**
+     * The entries whose file is not listed as it was, but whose length and time some listed file
+     * has.
+     */
+    private final Map<Long, TableLog.Entry> moved = new HashMap<>();
+
+    History(List<ListedFile> files) {
+      this.files = files;
+      states = new State[files.size()];
+      Arrays.fill(states, State.NEW);
+      files.forEach(file -> places.put(file.identity, places.size()));
+      stamps = files.stream().mapToLong(file -> stamp(file.length, file.time)).sorted().toArray();
+    }
+
+    @Override
+    public void visit(TableLog.Entry entry) {
+      Integer place = places.get(entry.path);
+      boolean same =
+          place != null && entry.hasStamp(files.get(place).length, files.get(place).time);
+      boolean gaveRows = !entry.bad && entry.length > 0;
+      if (place != null) {
+        states[place] =
+            same
+                ? State.READ
+                : gaveRows || (entry.again && states[place] == State.CHANGED)
+                    ? State.CHANGED
+                    : State.RETRY;
+      }
+      if (!same && gaveRows && Arrays.binarySearch(stamps, stamp(entry.length, entry.time)) >= 0) {
+        moved.put(stamp(entry.length, entry.time), entry);
+      }
+    }
+
+    /** The name under which an earlier run has read the file, or null. */
+    @Nullable String oldName(ListedFile file) throws IOException {
+      TableLog.Entry entry = moved.get(stamp(file.length, file.time));
+      if (entry == null || !entry.hasStamp(file.length, file.time)) {
+        return null;
+      }
+      // It may only lie outside this run's input.
+      Path old = new Path(entry.path);
+      FileStatus status = new FileOps(old, conf).status(old);
+      return status != null && entry.hasStamp(status.getLen(), status.getModificationTime())
+          ? null
+          : entry.path;
+    }
+  }
+
+  private static long stamp(long length, long time) {
+    return length * 0x9E3779B97F4A7C15L + time;
+  }
+}

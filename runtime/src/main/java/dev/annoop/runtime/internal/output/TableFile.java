@@ -1,0 +1,84 @@
+package dev.annoop.runtime.internal.output;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.internal.source.Streams;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+
+/** Tells from one of a table's files whether a job's output could stand beside it. */
+final class TableFile {
+  private static final String TEXT = "text";
+  private static final String SEQUENCE = "SequenceFile";
+  private static final Pattern TEXT_SUFFIX = Pattern.compile("(?i).*\\.(csv|tsv|json)l?(\\.\\w+)?");
+
+  private TableFile() {}
+
+  /** What differs, to follow the file's name. */
+  static Optional<String> clash(FileStatus file, OutputSpec output, Configuration conf)
+      throws IOException {
+    String ours =
+        output.rows != null
+            ? output.rows.format.name()
+            : output.format == TextOutputFormat.class
+                ? TEXT
+                : output.format == SequenceFileOutputFormat.class ? SEQUENCE : null;
+    if (ours == null) {
+      return Optional.empty();
+    }
+    Piece piece = Piece.chunk(file.getPath().toString(), 0, file.getLen(), file.getLen());
+    try (PieceBytes bytes =
+        new PieceBytes(conf, Collections.singletonList(piece), new byte[0], true)) {
+      String theirs = format(piece, bytes);
+      // Hive gives its text files no suffix.
+      if (!theirs.equals(ours)
+          && !(theirs.equals(TEXT) && output.rows != null && !output.rows.isBinary())) {
+        return Optional.of("the format is " + theirs + ", and this job writes " + ours);
+      }
+      if (output.rows == null) {
+        return Optional.empty();
+      }
+      PartitionFolders folders = PartitionFolders.of(output);
+      return FileFormat.of(output.rows.format, conf)
+          .clash(
+              piece,
+              bytes,
+              output.rows,
+              folders == null ? DataType.ofRow(output.rows.type) : folders.stored());
+    } catch (FileNotFoundException e) {
+      // Another run has just replaced it.
+      return Optional.empty();
+    }
+  }
+
+  private static String format(Piece piece, PieceBytes bytes) throws IOException {
+    byte[] head = new byte[4];
+    String start = new String(head, 0, Streams.fill(bytes.openAt(piece, 0), head, 0), ISO_8859_1);
+    bytes.closePiece();
+    Matcher suffix = TEXT_SUFFIX.matcher(piece.path);
+    return suffix.matches()
+        ? suffix.group(1).toUpperCase(Locale.ROOT)
+        : start.equals("PAR1")
+            ? "PARQUET"
+            : start.equals("Obj\1")
+                ? "AVRO"
+                : start.matches("SEQ[\1-\6]")
+                    ? SEQUENCE
+                    : start.matches("(?s)ORC[^ -~]") ? "ORC" : TEXT;
+  }
+}

@@ -1,0 +1,249 @@
+package dev.annoop.runtime.internal.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.SkipLists;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The input files that a table's rows have come from, in {@code _annoop/}. Each run adds one file
+ * of JSON lines with its data. That file takes in the latest ones that are not much larger, so
+ * there are always few, and an entry is copied only a few times in its life.
+ */
+final class TableLog {
+  static final String FOLDER = "_annoop";
+  static final int VERSION = 1;
+  private static final Pattern NAME = Pattern.compile("read-(\\d{10})-\\w+\\.jsonl");
+  private static final JsonFactory JSON = new JsonFactory();
+
+  /** One input file as it was when a run took it. A later entry for its path replaces it. */
+  static final class Entry {
+    String path = "";
+    long length;
+    long time;
+
+    /** Whether it was skipped as bad. */
+    boolean bad;
+
+    /** Whether the path had an earlier entry. */
+    boolean again;
+
+    boolean hasStamp(long itsLength, long itsTime) {
+      return length == itsLength && time == itsTime;
+    }
+
+    void writeTo(Writer out) throws IOException {
+      out.write(
+          "{\"path\":"
+              + Escapes.json(path)
+              + ",\"length\":"
+              + length
+              + ",\"time\":"
+              + time
+              + (bad ? ",\"bad\":true" : "")
+              + (again ? ",\"again\":true" : "")
+              + "}\n");
+    }
+  }
+
+  interface Visitor {
+    void visit(Entry entry) throws IOException;
+  }
+
+  private final FileOps store;
+  private final Path folder;
+
+  TableLog(FileOps store, Path output) {
+    this.store = store;
+    this.folder = new Path(output, FOLDER);
+  }
+
+  /**
+   * From the oldest to the latest. Refuses a name that a later version may have given a meaning.
+   */
+  List<FileStatus> files() throws IOException {
+    List<FileStatus> files = new ArrayList<>(store.list(folder));
+    files.removeIf(file -> FileNames.isHidden(file.getPath().getName()));
+    for (FileStatus file : files) {
+      if (!NAME.matcher(file.getPath().getName()).matches()) {
+        throw newer(file.getPath(), "a kind of file that this one does not know");
+      }
+    }
+    files.sort(Comparator.comparingLong(TableLog::number));
+    return files;
+  }
+
+  static long number(FileStatus file) {
+    return Long.parseLong(file.getPath().getName().split("-", -1)[1]);
+  }
+
+  /** 0 for a table with no log. */
+  static long lastNumber(List<FileStatus> files) {
+    return files.isEmpty() ? 0 : number(files.get(files.size() - 1));
+  }
+
+  private static Refusal newer(Path file, String what) {
+    return Refusal.of(
+        "%s is from a newer Annoop: it is %s. Upgrade this job.", UserPaths.display(file), what);
+  }
+
+  void read(Path file, Visitor visitor) throws IOException {
+    try (InputStream in = store.open(file);
+        JsonParser json = JSON.createParser(in)) {
+      if (json.nextToken() != JsonToken.START_OBJECT || !"version".equals(json.nextFieldName())) {
+        throw damaged(file);
+      }
+      int version = json.nextIntValue(0);
+      if (version != VERSION) {
+        throw version > VERSION
+            ? newer(file, "of version " + version + ", and this one reads version " + VERSION)
+            : damaged(file);
+      }
+      json.nextToken();
+      while (json.nextToken() != null) {
+        visitor.visit(entry(json, file));
+      }
+    } catch (JsonProcessingException e) {
+      throw damaged(file);
+    }
+  }
+
+  private static Entry entry(JsonParser json, Path file) throws IOException {
+    Entry entry = new Entry();
+    for (String key; (key = json.nextFieldName()) != null; ) {
+      json.nextToken();
+      switch (key) {
+        case "path":
+          entry.path = json.getText();
+          break;
+        case "length":
+          entry.length = json.getLongValue();
+          break;
+        case "time":
+          entry.time = json.getLongValue();
+          break;
+        case "bad":
+          entry.bad = json.getBooleanValue();
+          break;
+        case "again":
+          entry.again = json.getBooleanValue();
+          break;
+        default:
+          throw damaged(file);
+      }
+    }
+    if (entry.path.isEmpty()) {
+      throw damaged(file);
+    }
+    return entry;
+  }
+
+  private static Refusal damaged(Path file) {
+    return Refusal.of(
+        "The table's log %s is damaged. Restore it, or rebuild the table with --overwrite=all"
+            + " --only-new.",
+        UserPaths.display(file));
+  }
+
+  /** Writes a file that has these earlier ones' entries, and then more. */
+  void write(Path file, List<FileStatus> earlier, Collection<Entry> more) throws IOException {
+    try (Writer out = new BufferedWriter(new OutputStreamWriter(store.create(file), UTF_8))) {
+      out.write("{\"version\":" + VERSION + "}\n");
+      for (FileStatus each : earlier) {
+        read(each.getPath(), entry -> entry.writeTo(out));
+      }
+      for (Entry entry : more) {
+        entry.writeTo(out);
+      }
+    }
+  }
+
+  /**
+   * Saves what a run has taken in its work folder, with the number of the last file that it has
+   * read here.
+   */
+  void note(WorkFolder work, Collection<Entry> taken, long lastRead) throws IOException {
+    write(work.taken, Collections.emptyList(), taken);
+    store.save(work.logRead, Collections.singletonMap(Long.toString(lastRead), ""));
+  }
+
+  /**
+   * Puts a run's file of the log into its result, and returns the relative paths of those that it
+   * replaces. The caller holds the lock.
+   */
+  List<String> addTo(WorkFolder work, boolean rebuilds) throws IOException {
+    long lastRead = Long.parseLong(store.load(work.logRead).firstKey());
+    Map<String, Entry> taken = new LinkedHashMap<>();
+    read(work.taken, entry -> taken.put(entry.path, entry));
+    List<FileStatus> files = files();
+    for (FileStatus file : files) {
+      if (!rebuilds && number(file) > lastRead) {
+        read(file.getPath(), theirs -> checkNotTaken(taken.get(theirs.path), theirs));
+      }
+    }
+    markBad(new Path(work.result, SkipLists.FOLDER), taken);
+    int kept = rebuilds ? 0 : files.size();
+    for (long size = store.fs.getFileStatus(work.taken).getLen();
+        kept > 0 && files.get(kept - 1).getLen() <= 2 * size; ) {
+      size += files.get(--kept).getLen();
+    }
+    List<FileStatus> replaced = files.subList(kept, files.size());
+    String name =
+        String.format(
+            Locale.ROOT, "%s/read-%010d-%s.jsonl", FOLDER, lastNumber(files) + 1, work.id());
+    write(
+        new Path(work.result, name), rebuilds ? Collections.emptyList() : replaced, taken.values());
+    return replaced.stream().map(file -> FOLDER + "/" + file.getPath().getName()).collect(toList());
+  }
+
+  private static void checkNotTaken(@Nullable Entry ours, Entry theirs) throws FatalException {
+    if (ours != null && (!ours.again || ours.hasStamp(theirs.length, theirs.time))) {
+      throw FatalException.of(
+          "Another run has added %s to the table meanwhile, so this one adds nothing. The next"
+              + " takes what is still new.",
+          UserPaths.display(theirs.path));
+    }
+  }
+
+  private void markBad(Path skipLists, Map<String, Entry> taken) throws IOException {
+    for (FileStatus list : store.list(skipLists)) {
+      if (FileNames.isChecksum(list.getPath().getName())) {
+        continue;
+      }
+      try (InputStream in = store.open(list.getPath())) {
+        for (String file : SkipLists.badFiles(in)) {
+          Entry entry = taken.get(UserPaths.identity(new Path(file), store.fs.getConf()));
+          if (entry != null) {
+            entry.bad = true;
+          }
+        }
+      }
+    }
+  }
+}
