@@ -106,8 +106,8 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Flag.ONLY_NEW.key(), on);
   }
 
-  /** Sets {@code --min-age}. */
-  public final D withMinAge(Duration age) {
+  /** Sets {@code --min-age}. A job's own field of this name takes the method over. */
+  public D withMinAge(Duration age) {
     return with(Flag.MIN_AGE.key(), age);
   }
 
