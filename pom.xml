@@ -24,6 +24,7 @@
     <module>formats/avro</module>
     <module>formats/parquet</module>
     <module>formats/examples</module>
+    <module>tools</module>
     <module>testing</module>
     <module>job-parent</module>
     <module>example-jobs</module>

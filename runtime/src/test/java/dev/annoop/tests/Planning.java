@@ -2,7 +2,7 @@ package dev.annoop.tests;
 
 import dev.annoop.runtime.internal.client.Engine;
 import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.source.Capacity;
+import dev.annoop.runtime.internal.source.InputPlan.Capacity;
 import dev.annoop.runtime.internal.source.Codecs;
 import dev.annoop.runtime.internal.source.InputPlan;
 import dev.annoop.runtime.internal.source.InputSpec;

@@ -3,7 +3,7 @@ package dev.annoop.runtime.internal.client;
 import dev.annoop.runtime.internal.hadoop.Workspace;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.model.Placement;
-import dev.annoop.runtime.internal.source.Capacity;
+import dev.annoop.runtime.internal.source.InputPlan.Capacity;
 import dev.annoop.runtime.internal.source.Codecs;
 import java.io.Closeable;
 import java.io.File;

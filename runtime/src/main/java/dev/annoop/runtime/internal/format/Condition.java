@@ -59,7 +59,14 @@ final class Condition {
         Escapes.show(text));
   }
 
-  /** Whether the row has the field that the condition names. */
+  /** A row of just the field that a condition names, of the type that its values suggest. */
+static DataType rowFor(String text) throws Refusal {
+ Matcher parts = parse(text);
+ String first = parts.group(4).split(",", -1)[0].trim();
+ return DataType.ofFields(RowCodec.field(parts.group(1), first.matches("-?\\d+(\\.\\d+)?") ? BigDecimal.class : first.matches("\\d{4}-\\d\\d-\\d\\d") ? LocalDate.class : String.class));
+}
+
+/** Whether the row has the field that the condition names. */
   static boolean appliesTo(String text, DataType row) throws Refusal {
     return fieldOf(parse(text).group(1), row) >= 0;
   }

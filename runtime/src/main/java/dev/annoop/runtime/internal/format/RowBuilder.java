@@ -24,7 +24,7 @@ public final class RowBuilder {
   /** By the field's index. */
   public final Converter[] converters;
 
-  /** Null for a row inside another. */
+  /** Null where the format must give every row. */
   @Nullable RowFilter filter;
 
   private Set<Integer> inFolders = Collections.emptySet();

@@ -104,7 +104,6 @@ public final class RowSource extends Source {
     // The sampler has its own copy of the user's classes.
     RowBuilder rows = new RowBuilder(DataType.ofRow(Classes.named(spec.type.getName(), conf)));
     RowFilter filter = new RowFilter(where, rows.row);
-    rows.filter = filter;
     return new Reader(
         rows, filter, FileFormat.of(spec.format, conf).opener(this, rows, bytes, heap));
   }
@@ -113,7 +112,7 @@ public final class RowSource extends Source {
     private final RowBuilder rows;
     private final RowFilter filter;
     private final FileFormat.Opener opener;
-    private @Nullable TaskAttemptContext context;
+    
     private @Nullable RowReader file;
     private @Nullable Object value;
 
@@ -129,25 +128,22 @@ public final class RowSource extends Source {
       Map<Integer, @Nullable Object> folderValues =
           PartitionFolders.valuesIn(piece.partitionPath(), rows.row);
       rows.startFile(folderValues);
-      context = task;
+      rows.filter = piece.countsRecords() ? null : filter;
       file = filter.startFile(folderValues) ? opener.open(piece) : null;
     }
 
     @Override
     public boolean next() throws IOException {
       Object row = file == null ? null : file.next();
-      for (int passed = 1; row != null && !filter.matches(row); passed++) {
-        if (passed % 1024 == 0 && context != null) {
-          context.progress();
-        }
-        row = requireNonNull(file).next();
-      }
+      
       value = row == null ? value : row;
       return row != null;
     }
 
     @Override
-    public Object key() {
+    public boolean isWanted() { return filter.matches(requireNonNull(value)); }
+
+@Override public Object key() {
       return NullWritable.get();
     }
 

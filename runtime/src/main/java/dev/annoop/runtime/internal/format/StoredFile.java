@@ -22,7 +22,7 @@ public final class StoredFile {
   /** For a sample, how many rows each one that is read stands for. */
   public final int thinning;
 
-  private final Heap heap;
+  public final Heap heap;
 
   private StoredFile(
       Piece piece, FSDataInputStream in, long length, long start, long end, Heap heap) {

@@ -28,7 +28,7 @@ final class Cleanup {
   boolean published;
 
   Cleanup(WorkFolder work, JobContext job, int createdFolders, Overwrite overwrite) {
-    this.appends = overwrite == Overwrite.APPEND;
+    this.appends = overwrite.keepsRows();
     this.createdFolders = createdFolders;
     this.work = work;
     this.store = work.store;

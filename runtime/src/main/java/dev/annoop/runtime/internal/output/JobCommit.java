@@ -74,7 +74,7 @@ final class JobCommit {
     } catch (IOException | RuntimeException e) {
       FatalException failure = failure(e);
       // A retry of a failed run must not add the same rows again.
-      if (cleanup.published && destination.overwrite == Overwrite.APPEND) {
+      if (cleanup.published && destination.overwrite.keepsRows()) {
         return;
       }
       throw failure;

@@ -84,20 +84,18 @@ public final class NewFiles implements FileFilter.Chooser {
   @Override
   public List<ListedFile> choose(
       List<String> arguments, List<ListedFile> files, Set<String> filtered) throws IOException {
-    Set<String> first = firstListed.get(arguments);
+    // A merged file stands for those that went into it, which may have been read by themselves.
+List<ListedFile> units = files.stream().flatMap(file -> file.origins.isEmpty() ? Stream.of(file) : file.origins.stream()).collect(toList()); Set<String> first = firstListed.get(arguments);
     if (first == null) {
       Set<String> all = new HashSet<>(filtered);
-      files.forEach(file -> all.add(file.identity));
+      units.forEach(file -> all.add(file.identity));
       firstListed.put(arguments, all);
     }
-    History history = history(files);
-    List<ListedFile> chosen = new ArrayList<>();
-    for (int i = 0; i < files.size(); i++) {
-      ListedFile file = files.get(i);
+    History history = history(units); Set<ListedFile> chosen = new HashSet<>(); for (int i = 0; i < units.size(); i++) { ListedFile file = units.get(i);
       TableLog.Entry earlier = taken.get(file.identity);
       if (earlier != null && !earlier.hasStamp(file.length, file.time)) {
         throw Refusal.of(
-            "Input %s has changed while this run read it.", UserPaths.display(file.path));
+            "Input %s has changed while this run read it, or two files of the table have had that name.", UserPaths.display(file.path));
       }
       if (earlier != null
           || ((first == null || first.contains(file.identity))
@@ -105,8 +103,7 @@ public final class NewFiles implements FileFilter.Chooser {
         chosen.add(file);
       }
     }
-    return chosen;
-  }
+    files.forEach(file -> file.keepOnly(chosen::contains)); return files.stream().filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains)).collect(toList()); }
 
   private boolean takes(ListedFile file, State state, History history) throws IOException {
     if (state == State.READ) {
@@ -167,7 +164,10 @@ public final class NewFiles implements FileFilter.Chooser {
     final State[] states;
     private final List<ListedFile> files;
     private final Map<String, Integer> places = new HashMap<>();
-    private final long[] stamps;
+    
+
+
+private final long[] stamps;
 
     /**
      * The entries whose file is not listed as it was, but whose length and time some listed file
@@ -178,25 +178,17 @@ public final class NewFiles implements FileFilter.Chooser {
     History(List<ListedFile> files) {
       this.files = files;
       states = new State[files.size()];
-      Arrays.fill(states, State.NEW);
-      files.forEach(file -> places.put(file.identity, places.size()));
+      Arrays.fill(states, State.NEW); 
+      for (int i = 0; i < files.size(); i++) { places.put(files.get(i).identity, i); }
       stamps = files.stream().mapToLong(file -> stamp(file.length, file.time)).sorted().toArray();
     }
 
     @Override
     public void visit(TableLog.Entry entry) {
-      Integer place = places.get(entry.path);
-      boolean same =
-          place != null && entry.hasStamp(files.get(place).length, files.get(place).time);
       boolean gaveRows = !entry.bad && entry.length > 0;
-      if (place != null) {
-        states[place] =
-            same
-                ? State.READ
-                : gaveRows || (entry.again && states[place] == State.CHANGED)
-                    ? State.CHANGED
-                    : State.RETRY;
-      }
+Integer place = places.get(entry.path);
+boolean same = place != null && entry.hasStamp(files.get(place).length, files.get(place).time);
+if (place != null) { states[place] = same ? State.READ : gaveRows || states[place] == State.CHANGED ? State.CHANGED : State.RETRY; }
       if (!same && gaveRows && Arrays.binarySearch(stamps, stamp(entry.length, entry.time)) >= 0) {
         moved.put(stamp(entry.length, entry.time), entry);
       }

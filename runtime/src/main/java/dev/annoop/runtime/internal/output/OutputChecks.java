@@ -60,10 +60,10 @@ final class OutputChecks {
     boolean folder = store.fs.getFileStatus(path).isDirectory() && !path.isRoot();
     List<WorkFolder> runs = folder ? WorkFolder.all(store, path) : Collections.emptyList();
 
-    if (overwrite == Overwrite.APPEND) {
+    if (overwrite.keepsRows()) {
       if (!folder) {
         throw Refusal.of(
-            "Cannot append to %s, which is no table's folder.", UserPaths.display(path));
+            "%s is no table's folder.", UserPaths.display(path));
       }
     } else if (overwrite != Overwrite.NOTHING) {
       if (!folder

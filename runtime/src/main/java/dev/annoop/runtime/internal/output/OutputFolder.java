@@ -95,7 +95,7 @@ public final class OutputFolder implements Closeable {
   }
 
   /** Finishes or undoes a dead run's publishing, and waits for a live one's. */
-  private void recover() throws IOException {
+  public void recover() throws IOException {
     if (isHalfPublished()) {
       Futures.Work recovery = () -> Cleanup.recoverDeadRuns(work, conf);
       try {
@@ -182,7 +182,7 @@ public final class OutputFolder implements Closeable {
       createdFolders++;
     }
     found =
-        overwrite == Overwrite.NOTHING || overwrite == Overwrite.APPEND
+        overwrite == Overwrite.NOTHING || overwrite.keepsRows()
             ? found
             : store.tree(path, name -> OutputSnapshot.isForeign(name) || name.equals(work.name()));
     Listing.checkUnmanaged(path, found.keySet(), conf);
@@ -193,7 +193,7 @@ public final class OutputFolder implements Closeable {
       store.makeFolder(work.path);
       store.save(
           work.started,
-          OutputSnapshot.stamps(overwrite == Overwrite.APPEND ? Collections.emptyMap() : found));
+          OutputSnapshot.stamps(overwrite.keepsRows() ? Collections.emptyMap() : found));
     } catch (IOException e) {
       throw new Refusal(
           "Cannot write to " + this + ": " + String.valueOf(e.getMessage()).split("\n", 2)[0], e);
@@ -221,14 +221,14 @@ public final class OutputFolder implements Closeable {
             + work.whereabouts();
       }
       boolean published =
-          overwrite != Overwrite.APPEND
+          !overwrite.keepsRows()
               && !work.isFinished()
               && !store.exists(work.overtaken)
               && hasNewSuccessMark();
       abortForLostMaster(job);
       Cleanup cleanup = new Cleanup(work, job, createdFolders, overwrite);
       String kept = cleanup.afterFailure();
-      if (overwrite == Overwrite.APPEND && cleanup.published) {
+      if (overwrite.keepsRows() && cleanup.published) {
         return "All of its files have been added to " + this + " nonetheless.";
       }
       return published ? "A new, complete output is in " + this + "." : kept;
@@ -278,9 +278,9 @@ public final class OutputFolder implements Closeable {
 
   public Changes changes() throws IOException {
     Map<String, FileStatus> before =
-        visibleFiles(overwrite == Overwrite.APPEND ? Collections.emptyMap() : found);
+        visibleFiles(overwrite.keepsRows() ? Collections.emptyMap() : found);
     Map<String, FileStatus> now = visibleFiles(store.tree(path, FileNames::isHidden));
-    now.keySet().removeIf(name -> overwrite == Overwrite.APPEND && !name.contains(work.id()));
+    now.keySet().removeIf(name -> overwrite.keepsRows() && !name.contains(work.id()));
     if (overwrite == Overwrite.PARTITIONS) {
       Set<Map.Entry<String, String>> kept = OutputSnapshot.stamps(before).entrySet();
       kept.retainAll(OutputSnapshot.stamps(now).entrySet());

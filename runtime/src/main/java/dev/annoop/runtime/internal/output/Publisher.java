@@ -34,7 +34,7 @@ final class Publisher {
 
   /** After a failure, {@link #recover} puts the output right. */
   void publish(Target target) throws IOException {
-    giveOwnNames(target);
+    target.prepare(work); giveOwnNames(target);
     List<String> oldLog =
         store.exists(work.taken)
             ? new TableLog(store, work.output).addTo(work, target.replacesAll())
@@ -70,14 +70,30 @@ final class Publisher {
         store.delete(UserPaths.child(work.result, name));
       }
     }
-    moveIn();
+    // The log goes first, so that whoever sees a merged file can learn what it holds.
+store.moveAll(filesIn(work.result, TableLog.FOLDER + "/"), work.result, work.output);
+Map<String, List<String>> removed = commit.removed.stream().collect(groupingBy(name -> name.substring(0, name.lastIndexOf('/') + 1), TreeMap::new, toList()));
+for (Map.Entry<String, List<String>> folder : removed.entrySet()) { swap(folder.getKey(), folder.getValue()); }
+moveIn();
+end(commit);
+}
 
-    // Only files of the log are removed, and the new one holds all that they do.
-    for (String name : commit.removed) {
-      store.delete(UserPaths.child(work.output, name));
-    }
-    end(commit);
-  }
+/** Moves one folder's new files in and then its old ones out, so that readers see both only briefly. */
+private void swap(String folder, List<String> removed) throws IOException {
+ Set<String> present = filesIn(work.output, folder);
+ List<String> leaving = removed.stream().filter(present::contains).collect(toList());
+ if (folder.equals(TableLog.FOLDER + "/")) {
+  for (String name : leaving) { store.delete(UserPaths.child(work.output, name)); }
+  return;
+ }
+ for (String copied : filesIn(work.earlier, folder)) { if (present.contains(copied)) { store.delete(UserPaths.child(work.earlier, copied)); } }
+ store.moveAll(filesIn(work.result, folder), work.result, work.output);
+ store.moveAll(leaving, work.output, work.earlier);
+}
+
+private Set<String> filesIn(Path root, String folder) throws IOException {
+ return store.list(folder.isEmpty() ? root : UserPaths.child(root, folder)).stream().filter(entry -> !entry.isDirectory()).map(entry -> folder + entry.getPath().getName()).collect(toSet());
+}
 
   private void moveIn() throws IOException {
     store.delete(new Path(work.result, WorkFolder.TEMPORARY));

@@ -139,7 +139,7 @@ final class PublishingCommitter extends FileOutputCommitter {
       TaskRuntime.of(task.getConfiguration()).skips.commit();
     }
     manifests.save(task.getTaskAttemptID().getTaskID(), files);
-    if (WorkFolder.destination(task.getConfiguration()).overwrite == Overwrite.APPEND) {
+    if (WorkFolder.destination(task.getConfiguration()). overwrite.keepsRows()) {
       countAppended(files, task);
     }
     task.getCounter(FileOutputFormatCounter.BYTES_WRITTEN)

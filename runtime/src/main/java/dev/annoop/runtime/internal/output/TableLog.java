@@ -37,8 +37,7 @@ import org.jspecify.annotations.Nullable;
  * there are always few, and an entry is copied only a few times in its life.
  */
 final class TableLog {
-  static final String FOLDER = "_annoop";
-  static final int VERSION = 1;
+  static final String FOLDER = MergeLog.FOLDER;
   private static final Pattern NAME = Pattern.compile("read-(\\d{10})-\\w+\\.jsonl");
   private static final JsonFactory JSON = new JsonFactory();
 
@@ -87,15 +86,16 @@ final class TableLog {
   /**
    * From the oldest to the latest. Refuses a name that a later version may have given a meaning.
    */
-  List<FileStatus> files() throws IOException {
+  List<FileStatus> files() throws IOException { return files(NAME); }
+
+List<FileStatus> files(Pattern kind) throws IOException {
     List<FileStatus> files = new ArrayList<>(store.list(folder));
     files.removeIf(file -> FileNames.isHidden(file.getPath().getName()));
     for (FileStatus file : files) {
-      if (!NAME.matcher(file.getPath().getName()).matches()) {
-        throw newer(file.getPath(), "a kind of file that this one does not know");
+      if (!NAME.matcher(file.getPath().getName()).matches() && !MergeLog.NAME.matcher(file.getPath().getName()).matches()) { throw MergeLog.newer(file.getPath(), "a kind of file that this one does not know");
       }
     }
-    files.sort(Comparator.comparingLong(TableLog::number));
+    files.removeIf(file -> !kind.matcher(file.getPath().getName()).matches()); files.sort(Comparator.comparingLong(TableLog::number));
     return files;
   }
 
@@ -108,29 +108,17 @@ final class TableLog {
     return files.isEmpty() ? 0 : number(files.get(files.size() - 1));
   }
 
-  private static Refusal newer(Path file, String what) {
-    return Refusal.of(
-        "%s is from a newer Annoop: it is %s. Upgrade this job.", UserPaths.display(file), what);
-  }
+  
 
   void read(Path file, Visitor visitor) throws IOException {
     try (InputStream in = store.open(file);
         JsonParser json = JSON.createParser(in)) {
-      if (json.nextToken() != JsonToken.START_OBJECT || !"version".equals(json.nextFieldName())) {
-        throw damaged(file);
-      }
-      int version = json.nextIntValue(0);
-      if (version != VERSION) {
-        throw version > VERSION
-            ? newer(file, "of version " + version + ", and this one reads version " + VERSION)
-            : damaged(file);
-      }
-      json.nextToken();
+      MergeLog.checkVersion(json, file);
       while (json.nextToken() != null) {
         visitor.visit(entry(json, file));
       }
     } catch (JsonProcessingException e) {
-      throw damaged(file);
+      throw MergeLog.damaged(file);
     }
   }
 
@@ -155,26 +143,20 @@ final class TableLog {
           entry.again = json.getBooleanValue();
           break;
         default:
-          throw damaged(file);
+          throw MergeLog.damaged(file);
       }
     }
     if (entry.path.isEmpty()) {
-      throw damaged(file);
+      throw MergeLog.damaged(file);
     }
     return entry;
   }
 
-  private static Refusal damaged(Path file) {
-    return Refusal.of(
-        "The table's log %s is damaged. Restore it, or rebuild the table with --overwrite=all"
-            + " --only-new.",
-        UserPaths.display(file));
-  }
+  
 
   /** Writes a file that has these earlier ones' entries, and then more. */
   void write(Path file, List<FileStatus> earlier, Collection<Entry> more) throws IOException {
-    try (Writer out = new BufferedWriter(new OutputStreamWriter(store.create(file), UTF_8))) {
-      out.write("{\"version\":" + VERSION + "}\n");
+    try (Writer out = MergeLog.start(store.create(file))) {
       for (FileStatus each : earlier) {
         read(each.getPath(), entry -> entry.writeTo(out));
       }

@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Target {
   static Target of(Overwrite overwrite, @Nullable PartitionFolders layout) {
-    return overwrite == Overwrite.APPEND
-        ? new Append()
+    return overwrite == Overwrite.MERGED ? new Compaction() : overwrite == Overwrite.APPEND ? new Append()
         : overwrite == Overwrite.PARTITIONS
             ? new Partitions(requireNonNull(layout))
             : new Folder(overwrite == Overwrite.ALL);
@@ -35,7 +34,10 @@ abstract class Target {
     return false;
   }
 
-  /** Whether it starts the table afresh. */
+  /** May change the result, under the lock. */
+void prepare(WorkFolder work) throws IOException {}
+
+/** Whether it starts the table afresh. */
   boolean replacesAll() {
     return false;
   }
@@ -46,7 +48,7 @@ abstract class Target {
   /** Whether anything in this folder of the output may be removed. */
   abstract boolean reaches(String folder);
 
-  abstract Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output);
+  abstract Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) throws IOException;
 
   static boolean isSideOutput(String file) {
     return file.contains("/") && FileNames.isHidden(file.substring(0, file.indexOf('/')));

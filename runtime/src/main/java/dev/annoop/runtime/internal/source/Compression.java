@@ -1,4 +1,11 @@
 package dev.annoop.runtime.internal.source;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
+import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorOutputStream;
+import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorOutputStream;
+import org.tukaani.xz.XZOutputStream;
+import org.tukaani.xz.LZMA2Options;
+import java.util.zip.GZIPOutputStream;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
@@ -71,7 +78,7 @@ public enum Compression {
         throw new FatalException(
             "it is in LZ4's legacy form, from lz4 -l, which Annoop does not read");
       }
-      return magic == 0x04224D18
+      return magic == LZ4_FRAME
           ? late(new FramedLZ4CompressorInputStream(in, true))
           : blocks(in, Lz4Codec.class, conf);
     }
@@ -79,13 +86,16 @@ public enum Compression {
   SNAPPY(".sz", ".snappy") {
     @Override
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
-      return firstWord(in) == 0xFF060000
+      return firstWord(in) == SNAPPY_FRAME
           ? late(new FramedSnappyCompressorInputStream(in, 64 * 1024, FramedSnappyDialect.STANDARD))
           : blocks(in, SnappyCodec.class, conf);
     }
   };
 
-  @SuppressWarnings("ImmutableEnumChecker")
+  static final int LZ4_FRAME = 0x04224D18;
+static final int SNAPPY_FRAME = 0xFF060000;
+
+@SuppressWarnings("ImmutableEnumChecker")
   final List<String> suffixes;
 
   Compression(String... suffixes) {
@@ -104,7 +114,16 @@ public enum Compression {
     throw new UnsupportedOperationException(name());
   }
 
-  /** The JVM's verifier would otherwise load the decoder's class, to see that it is a stream. */
+  /** Null where Hadoop's codec writes that form. */
+@Nullable OutputStream compressLike(int firstWord, OutputStream out) throws IOException {
+ // As an Object, for the reason that late() gives.
+ Object encoder = this == GZIP ? new GZIPOutputStream(out, 64 * 1024) : this == ZSTD ? compress(out) : this == BZIP2 ? (Object) new BZip2CompressorOutputStream(out) : this == XZ ? (Object) new XZOutputStream(out, new LZMA2Options(1))
+  : this == LZ4 && firstWord == LZ4_FRAME ? (Object) new FramedLZ4CompressorOutputStream(out, new FramedLZ4CompressorOutputStream.Parameters(FramedLZ4CompressorOutputStream.BlockSize.K64, BlockLZ4CompressorOutputStream.createParameterBuilder().tunedForSpeed().build()))
+  : this == SNAPPY && firstWord == SNAPPY_FRAME ? (Object) new FramedSnappyCompressorOutputStream(out) : null;
+ return (OutputStream) encoder;
+}
+
+/** The JVM's verifier would otherwise load the decoder's class, to see that it is a stream. */
   static InputStream late(Object decoder) {
     return (InputStream) decoder;
   }

@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses which listed files a job reads. Tasks do not list, so most of it is transient. */
 public final class FileFilter extends Copyable<FileFilter> implements Serializable {
-  /** Chooses among the files that the filters have left. */
+  /** Knows which folders and files cannot hold a wanted record. */
+public interface Pruner {
+/** Takes the end of a path, from the first folder that can name a partition. A folder's ends in a slash. */
+boolean mayHold(String partitionPath) throws IOException; }
+
+/** Chooses among the files that the filters have left. */
   public interface Chooser {
     /**
      * Takes the input's arguments, its files, and the identities of those that were filtered out.
@@ -34,6 +39,7 @@ public final class FileFilter extends Copyable<FileFilter> implements Serializab
   public transient @Nullable Class<?> filterClass;
 
   public transient @Nullable Chooser chooser;
+public transient @Nullable Pruner pruner;
 
   /** Null leaves it to Hadoop's key. */
   public @Nullable Boolean recursive;
@@ -46,8 +52,7 @@ public final class FileFilter extends Copyable<FileFilter> implements Serializab
   private transient Predicate<String> excluded = path -> false;
   private transient @Nullable PathFilter filter;
 
-  /** Knows which folders and files cannot hold a wanted record. */
-  transient @Nullable Source source;
+  
 
   void compile(boolean skipping) {
     skipsBadFiles = skipping;

@@ -58,7 +58,7 @@ public final class InputSpec extends Copyable<InputSpec> implements Serializable
   public InputSpec readFrom(Source chosen) {
     source = chosen;
     files.compile(badFiles.isOn());
-    files.source = chosen;
+    files.pruner = chosen::mayHold;
     long unused = maxSplitBytes();
     return this;
   }

@@ -25,12 +25,24 @@ public final class ListedFile {
    */
   public int relativeStart;
 
-  final boolean folder;
+  /** The files that compaction has merged into this one, in the order of their rows. Empty for any other. */
+public List<ListedFile> origins = Collections.emptyList();
+
+/** As in {@link MergeLog.Merge}. */
+long header = -1;
+
+/** Of an origin, its {@link MergeLog.Origin#size}. */
+long share;
+
+/** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
+long[] gaps = {};
+
+final boolean folder;
 
   /** The path with links resolved. */
   public String identity;
 
-  boolean link;
+  public boolean link;
 
   /** Whether it is a link to nothing, which a task will find gone. */
   boolean broken;
@@ -68,7 +80,19 @@ public final class ListedFile {
     return start;
   }
 
-  String name() {
+  /** Leaves out the rows of the origins that are not wanted. */
+public void keepOnly(Predicate<ListedFile> wanted) {
+ LongStream.Builder bounds = LongStream.builder();
+ long at = Math.max(0, header);
+ boolean inGap = false;
+ for (ListedFile origin : origins) {
+  if (inGap == wanted.test(origin)) { bounds.add(at); inGap = !inGap; }
+  at += origin.share;
+ }
+ gaps = (inGap ? bounds.add(at) : bounds).build().toArray();
+}
+
+public String name() {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 

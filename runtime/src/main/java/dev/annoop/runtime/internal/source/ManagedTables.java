@@ -75,7 +75,7 @@ final class ManagedTables {
   }
 
   /** Null above the root, which for a Hadoop archive is the archive. */
-  private static @Nullable String parent(String path) {
+  static @Nullable String parent(String path) {
     int slash = path.lastIndexOf('/');
     return slash <= 0
             || path.charAt(slash - 1) == '/'

@@ -1,4 +1,5 @@
 package dev.annoop.runtime.internal.source;
+import dev.annoop.runtime.internal.source.InputPlan.Capacity;
 
 import dev.annoop.runtime.internal.model.Sizes;
 import java.io.IOException;

@@ -41,6 +41,10 @@ public final class SplitReader extends RecordReader<Object, Object> {
   private boolean reading;
   private long ignoredLines;
 
+/** How many of the piece's records have gone by, or -1 unless some are left out by their number. */
+private long recordNumber = -1;
+
+
   public SplitReader(
       InputSpec input, Heap heap, Configuration conf, List<Piece> pieces, Skips skips)
       throws IOException {
@@ -87,7 +91,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
           return false;
         }
       }
-      return true;
+      recordNumber = piece().countsRecords() ? 0 : -1; return true;
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
@@ -144,13 +148,11 @@ public final class SplitReader extends RecordReader<Object, Object> {
   }
 
   private boolean nextValidRecord() throws IOException, InterruptedException {
-    while (true) {
-      try {
-        boolean more = records.next();
+    while (true) { boolean readBefore = recordNumber >= 0 && piece().boundsUpTo(recordNumber++) % 2 == 1; try { boolean more = records.next(); if (more && (readBefore || !records.isWanted())) { opener.keepAlive(); continue; }
         skips.counts.records += more ? 1 : 0;
         ignoredLines += more ? 0 : records.ignoredLines();
         return more;
-      } catch (MalformedRecord e) {
+      } catch (MalformedRecord e) { if (readBefore) { continue; }
         skips.counts.records++;
         if (!input.badRecords.isOn()) {
           throw records.withPosition(e);

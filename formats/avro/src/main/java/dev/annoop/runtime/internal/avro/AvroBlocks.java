@@ -29,13 +29,12 @@ import org.xerial.snappy.Snappy;
  */
 final class AvroBlocks {
   private final StoredFile file;
-  private final Map<String, String> metadata = new HashMap<>();
-  private final byte[] mark = new byte[DataFileConstants.SYNC_SIZE];
+  final Map<String, String> metadata = new TreeMap<>(); final byte[] mark = new byte[DataFileConstants.SYNC_SIZE];
   private final String codec;
   private DataInputStream in;
 
   /** The offset at which {@link #in} is. */
-  private long position;
+  long position;
 
   // The current block.
   long records;
@@ -121,17 +120,16 @@ final class AvroBlocks {
   }
 
   /** A block belongs to the range in which the mark before it starts. */
-  boolean next() throws IOException {
-    if (position >= file.length || position - mark.length >= file.end) {
-      return false;
-    }
+  boolean next() throws IOException { byte[] stored = nextStored(); if (stored != null) { bytes = stored.length == 0 ? stored : decompress(stored); } return stored != null; }
+
+/** The next block as the file has it, or null at the end. */
+byte @Nullable [] nextStored() throws IOException { if (position >= file.length || position - mark.length >= file.end) { return null; }
     records = number();
     byte[] stored = fixed(number());
     if (records < 0 || !Arrays.equals(fixed(mark.length), mark)) {
       throw damaged();
     }
-    bytes = stored.length == 0 ? stored : decompress(stored);
-    return true;
+    return stored;
   }
 
   private byte[] decompress(byte[] stored) throws IOException {

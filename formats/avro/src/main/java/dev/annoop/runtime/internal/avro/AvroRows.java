@@ -56,7 +56,9 @@ public final class AvroRows implements FileFormat {
     return StoredFile.opener(bytes, heap, file -> read(file, rows));
   }
 
-  private static Schema schemaOf(AvroBlocks blocks) throws IOException {
+  @Override public Mergeable mergeable(StoredFile file) throws IOException { return new AvroMerge(file); }
+
+private static Schema schemaOf(AvroBlocks blocks) throws IOException {
     try {
       return new Schema.Parser()
           .setValidate(false)

@@ -93,9 +93,11 @@ public final class ParquetRows implements FileFormat {
     }
   }
 
-  private RowReader read(StoredFile file, RowBuilder row, Footers footers) throws IOException {
-    ParquetFileReader reader;
-    try {
+  @Override public @Nullable Mergeable mergeable(StoredFile file) throws IOException {
+ try { ParquetMerge merge = new ParquetMerge(open(file, new Footers()), file.heap); return merge.canBeRewritten() ? merge : null; } catch (RuntimeException e) { throw explain("the Parquet file is damaged", e); }
+}
+
+private ParquetFileReader open(StoredFile file, Footers footers) throws IOException { try {
       ParquetReadOptions options =
           ParquetReadOptions.builder(settings)
               .withCodecFactory(new PageCodecs(file))
@@ -103,13 +105,13 @@ public final class ParquetRows implements FileFormat {
               .withUseHadoopVectoredIo(false)
               .build();
       Stored stored = new Stored(file);
-      reader =
-          new ParquetFileReader(stored, footers.of(file, options), options, stored.newStream());
+      return new ParquetFileReader(stored, footers.of(file, options), options, stored.newStream());
     } catch (RuntimeException e) {
       throw explain("it is not a Parquet file, or is cut short", e);
     }
-    try {
-      return new RowGroups(reader, row, file);
+    }
+
+private RowReader read(StoredFile file, RowBuilder row, Footers footers) throws IOException { try { return new RowGroups(open(file, footers), row, file);
     } catch (RuntimeException e) {
       throw explain("the Parquet file is damaged", e);
     }
@@ -118,22 +120,7 @@ public final class ParquetRows implements FileFormat {
   @Override
   public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
       throws IOException {
-    StoredFile stored = StoredFile.open(file, bytes, Heap.ofThisProcess());
-    try {
-      return FileFormat.clash(
-          types(
-              new Footers()
-                  .of(
-                      stored,
-                      ParquetReadOptions.builder(settings)
-                          .withCodecFactory(new PageCodecs(stored))
-                          .build())
-                  .getFileMetaData()
-                  .getSchema()),
-          types(new ParquetEncoding(row).schema));
-    } catch (RuntimeException e) {
-      throw explain(file + " is damaged", e);
-    }
+    return FileFormat.clash(types(open(StoredFile.open(file, bytes, Heap.ofThisProcess()), new Footers()).getFileMetaData().getSchema()), types(new ParquetEncoding(row).schema));
   }
 
   /** Each column's meaning, without what writers are free to choose. */
