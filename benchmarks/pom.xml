@@ -83,6 +83,12 @@
       <artifactId>annoop-parquet</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-tools</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <!-- On Hadoop's class path for the stock driver. -->
     <dependency>
       <groupId>org.apache.parquet</groupId>

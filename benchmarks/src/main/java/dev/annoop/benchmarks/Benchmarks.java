@@ -27,7 +27,10 @@ public final class Benchmarks {
     suites.put("queries", Tpch::queries);
     suites.put("conversions", Tpch::conversions);
     suites.put("shapes", Tpch::shapes);
-    suites.put("new-files", Keeping::newFiles); suites.put("many-runs", Keeping::manyRuns); suites.put("compact", Keeping::compact); suites.put("words", Shuffling::words);
+    suites.put("new-files", Keeping::newFiles);
+    suites.put("many-runs", Keeping::manyRuns);
+    suites.put("compact", Keeping::compact);
+    suites.put("words", Shuffling::words);
     suites.put("sessions", Shuffling::sessions);
     suites.put("join", Shuffling::join);
     suites.put("steps", Stepping::time);

@@ -148,7 +148,7 @@ final class Contest {
   }
 
   /** The process's last line of output is the seconds of its second run. */
-  private static void twice(Command process, double[] whole, double[] warm, int run)
+  static void twice(Command process, double[] whole, double[] warm, int run)
       throws IOException, InterruptedException {
     long started = System.nanoTime();
     List<String> lines = process.await().succeeded().out().lines().toList();
@@ -156,7 +156,7 @@ final class Contest {
     whole[run] = (System.nanoTime() - started) / 1e9 - warm[run];
   }
 
-  private Command startSpark() throws IOException, InterruptedException {
+  Command startSpark() throws IOException, InterruptedException {
     List<String> statements = new ArrayList<>();
     for (String output : List.of("spark-first", "spark")) {
       FileUtil.fullyDelete(LocalRuns.output(output).toFile());

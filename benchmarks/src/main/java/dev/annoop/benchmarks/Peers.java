@@ -70,14 +70,18 @@ record Peers(String sparkView, String sparkQuery, String duckQuery) {
   }
 
   static Command startDuckDb(Object... statements) throws IOException {
+    return startJava(DuckDb.class, statements);
+  }
+
+  static Command startJava(Class<?> main, Object... arguments) throws IOException {
     return new Command(
         LocalRuns.TARGET,
         Map.of(),
         System.getProperty("java.home") + "/bin/java",
         "-cp",
         System.getProperty("java.class.path"),
-        DuckDb.class.getName(),
-        List.of(statements));
+        main.getName(),
+        List.of(arguments));
   }
 
   private Command startDuckDb() throws IOException {

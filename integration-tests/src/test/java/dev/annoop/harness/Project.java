@@ -147,11 +147,11 @@ public final class Project {
     return parts;
   }
 
-  /** Skips a test on any but the usual Hadoop, client and JDK, unless the build has -Pversions. */
+  /** Skips a test on any but the usual Hadoop, client and JDK, unless the build has -Pci. */
   public static void assumeInMatrix(String hadoop, String client, int jdk) {
     assumeTrue(
         Boolean.getBoolean("versions")
             || (hadoop.equals("3.5.0") && client.equals("plain") && jdk == 17),
-        "Needs -Pversions");
+        "Needs -Pci");
   }
 }

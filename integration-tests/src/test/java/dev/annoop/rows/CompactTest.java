@@ -1,128 +1,275 @@
 package dev.annoop.rows;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.Row;
+import dev.annoop.RowFormat;
+import dev.annoop.harness.DuckDb;
+import dev.annoop.harness.Project;
+import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.tools.Tools;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.SequenceFile;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Compaction keeps every value, and a job that follows the table still gets each row once. */
 class CompactTest {
- @TempDir Path dir;
+  @TempDir Path dir;
 
- private int compact(String... options) throws Exception { return Tools.run(new Configuration(), Stream.of(Stream.of("compact"), Stream.of(options), Stream.of(dir + "/table")).flatMap(part -> part).toArray(String[]::new)); }
-
- private List<Path> files() throws IOException {
-  try (Stream<Path> all = Files.walk(dir.resolve("table"))) { return all.filter(Files::isRegularFile).filter(file -> FileNames.isVisible(dir.relativize(file).toString())).sorted().toList(); }
- }
-
- private void put(String name, String text) throws IOException { Project.write(dir.resolve("table").resolve(name), text); }
-
- private List<String> texts() throws IOException { List<String> texts = new ArrayList<>(); for (Path file : files()) { texts.add(Files.readString(file)); } return texts; }
-
- @Test void duckDbsFilesKeepTheirTypesValuesAndOrderInOneRowGroup() throws Exception {
-  Files.createDirectories(dir.resolve("table"));
-  String all = "read_parquet('" + dir + "/table/*.parquet')";
-  try (DuckDb duck = new DuckDb()) {
-   for (int file = 10; file < 30; file++) {
-    duck.run("""
-        COPY (SELECT range AS id, (range * 1e17)::UBIGINT AS big, uuid() AS key, range / 7 AS part,
-          (range - 99.5)::DECIMAL(30, 3) AS price, range %% 3 = 0 AS flag, nullif(range %% 4, 0)::TEXT AS word,
-          [{'n': range}, NULL] AS list, MAP {'k': range::FLOAT} AS map, DATE '1500-01-01' + range::INT AS day,
-          to_days(range::INT) AS span FROM range(%d, %d)) TO '%s/table/%d.parquet' (COMPRESSION zstd)
-        """.formatted(5 * file, 5 * file + 5, dir, file));
-   }
-   List<String> before = duck.run("FROM " + all);
-   List<String> types = duck.run("DESCRIBE FROM " + all);
-   assertThat(compact()).isZero();
-   assertThat(files()).hasSize(1);
-   assertThat(duck.run("FROM " + all)).isEqualTo(before);
-   assertThat(duck.run("DESCRIBE FROM " + all)).isEqualTo(types);
-   assertThat(duck.run("SELECT count(*) FROM " + all + " WHERE big > 1e19 AND price > 0")).containsExactly("49");
-   assertThat(duck.run("SELECT DISTINCT row_group_id, compression FROM parquet_metadata('" + files().get(0) + "')")).containsExactly("0\tZSTD");
+  private int compact(String... options) throws Exception {
+    return Tools.run(
+        new Configuration(),
+        Stream.of(Stream.of("compact"), Stream.of(options), Stream.of(dir + "/table"))
+            .flatMap(part -> part)
+            .toArray(String[]::new));
   }
-  List<Path> once = files();
-  assertThat(compact()).isZero();
-  assertThat(files()).isEqualTo(once);
- }
 
- @Row record Hit(long id, String note) {}
-
- @ParameterizedTest
- @CsvSource({"PARQUET,snappy", "AVRO,zstd", "CSV,none", "CSV,gzip", "TSV,bzip2", "JSON,zstd", "JSON,lz4"})
- void aFollowerGetsOnlyTheRowsOfAMergedFileThatItLacks(RowFormat format, String codec) throws Exception {
-  List<Hit> all = LongStream.range(0, 12).mapToObj(id -> new Hit(id, "two\nlines " + id)).toList();
-  Runnable follow = () -> RowJobs.driver(RowJobs.copy(Hit.class, format, RowFormat.JSON)).execute("--only-new", "--where", "id != 5", dir + "/table", dir + "/copy");
-  // The names put the files that have been read between those that have not.
-  List<String> names = List.of("b", "d", "a", "c", "e", "a2");
-  for (int file = 0; file < names.size(); file++) {
-   Path written = RowJobs.write(dir.resolve("made"), format, all.subList(2 * file, 2 * file + 2), "--compress=" + codec);
-   Files.move(written, Files.createDirectories(dir.resolve("table/day=1")).resolve(written.getFileName().toString().replace("part-m-00000", names.get(file))));
-   if (file == 1) { follow.run(); } else if (file >= 4) { assertThat(compact("--header=true")).isZero(); }
+  private List<Path> files() throws IOException {
+    try (Stream<Path> all = Files.walk(dir.resolve("table"))) {
+      return all.filter(Files::isRegularFile)
+          .filter(file -> FileNames.isVisible(dir.relativize(file).toString()))
+          .sorted()
+          .toList();
+    }
   }
-  follow.run();
-  follow.run();
 
-  assertThat(files()).hasSize(1);
-  assertThat(RowJobs.read(dir.resolve("table"), format, Hit.class)).containsExactlyInAnyOrderElementsOf(all);
-  assertThat(RowJobs.read(dir.resolve("copy"), RowFormat.JSON, Hit.class)).containsExactlyInAnyOrderElementsOf(all.stream().filter(hit -> hit.id() != 5).toList());
- }
-
- @ParameterizedTest @EnumSource
- void sequenceFilesKeepTheirRecordsAndCanBeFollowed(SequenceFile.CompressionType type) throws Exception {
-  Configuration conf = new Configuration();
-  Runnable follow = () -> RowJobs.driver(JobSpec.named("read").mapper(Mapper.class, LongWritable.class, Text.class).inputFormat(SequenceFileInputFormat.class)).execute("--only-new", dir + "/table", dir + "/copy");
-  for (int file = 0; file < 3; file++) {
-   try (SequenceFile.Writer out = SequenceFile.createWriter(conf, SequenceFile.Writer.file(new org.apache.hadoop.fs.Path(dir + "/table/part-r-0000" + file)), SequenceFile.Writer.keyClass(LongWritable.class), SequenceFile.Writer.valueClass(Text.class), SequenceFile.Writer.compression(type))) {
-    for (int i = 0; i < 5000; i++) { out.append(new LongWritable(5000L * file + i), new Text("a value of some length")); }
-   }
-   if (file == 0) { follow.run(); }
+  private void put(String name, String text) throws IOException {
+    Project.write(dir.resolve("table").resolve(name), text);
   }
-  assertThat(compact()).isZero();
-  follow.run();
 
-  assertThat(files()).hasSize(1);
-  assertThat(String.join("", Project.parts(dir.resolve("copy"))).equals(IntStream.range(0, 15_000).mapToObj(i -> i + "\ta value of some length\n").collect(joining()))).isTrue();
- }
+  private List<String> texts() throws IOException {
+    List<String> texts = new ArrayList<>();
+    for (Path file : files()) {
+      texts.add(Files.readString(file));
+    }
+    return texts;
+  }
 
- @Test void textIsMergedWithItsOwnKindAndWhatIsNoLinesIsLeft() throws Exception {
-  put("a.csv", "x,y\r\n1,2");
-  put("b.csv", "y,x\r\n3,4\r\n");
-  put("c.csv", "x,y\r\n5,6\r\n");
-  put("d.json", "[\n{}]");
-  put("e.json", "[\n{}]");
-  put("f.png", "one");
-  put("g.png", "two");
-  put("h", "a\0");
-  put("i", "b\0");
+  @Test
+  void duckDbsFilesKeepTheirTypesValuesAndOrderInOneRowGroup() throws Exception {
+    Files.createDirectories(dir.resolve("table"));
+    String all = "read_parquet('" + dir + "/table/*.parquet')";
+    try (DuckDb duck = new DuckDb()) {
+      for (int file = 10; file < 30; file++) {
+        duck.run(
+            """
+            COPY (SELECT range AS id, (range * 1e17)::UBIGINT AS big, uuid() AS key, range / 7 AS part,
+              (range - 99.5)::DECIMAL(30, 3) AS price, range %% 3 = 0 AS flag, nullif(range %% 4, 0)::TEXT AS word,
+              [{'n': range}, NULL] AS list, MAP {'k': range::FLOAT} AS map, DATE '1500-01-01' + range::INT AS day,
+              to_days(range::INT) AS span FROM range(%d, %d)) TO '%s/table/%d.parquet' (COMPRESSION zstd)
+            """
+                .formatted(5 * file, 5 * file + 5, dir, file));
+      }
+      List<String> before = duck.run("FROM " + all);
+      List<String> types = duck.run("DESCRIBE FROM " + all);
+      assertThat(compact()).isZero();
+      assertThat(files()).hasSize(1);
+      assertThat(duck.run("FROM " + all)).isEqualTo(before);
+      assertThat(duck.run("DESCRIBE FROM " + all)).isEqualTo(types);
+      assertThat(duck.run("SELECT count(*) FROM " + all + " WHERE big > 1e19 AND price > 0"))
+          .containsExactly("49");
+      assertThat(
+              duck.run(
+                  "SELECT DISTINCT row_group_id, compression FROM parquet_metadata('"
+                      + files().get(0)
+                      + "')"))
+          .containsExactly("0\tZSTD");
+    }
+    List<Path> once = files();
+    assertThat(compact()).isZero();
+    assertThat(files()).isEqualTo(once);
+  }
 
-  assertThat(compact()).isEqualTo(2);
-  assertThat(compact("--header=true", "--dry-run")).isZero();
-  assertThat(files()).hasSize(9);
-  assertThat(compact("--header=true")).isZero();
-  assertThat(texts()).containsExactlyInAnyOrder("x,y\r\n1,2\n5,6\r\n", "y,x\r\n3,4\r\n", "[\n{}]", "[\n{}]", "one", "two", "a\0", "b\0");
- }
+  @Row
+  record Hit(long id, String note) {}
 
- @Test void sizesPartitionsAndEmptyValuesAreKeptApart() throws Exception {
-  for (String name : List.of("day=9/a.txt", "day=9/b.txt", "day=10/a.txt", "day=10/b.txt", "day=10/c.site=.txt", "day=10/d.site=.txt")) { put(name, name.substring(4) + "\n"); }
-  put("day=10/large.txt", "x".repeat(75));
+  @ParameterizedTest
+  @CsvSource({
+    "PARQUET,snappy",
+    "AVRO,zstd",
+    "CSV,none",
+    "CSV,gzip",
+    "TSV,bzip2",
+    "JSON,zstd",
+    "JSON,lz4"
+  })
+  void aFollowerGetsOnlyTheRowsOfAMergedFileThatItLacks(RowFormat format, String codec)
+      throws Exception {
+    List<Hit> all =
+        LongStream.range(0, 12).mapToObj(id -> new Hit(id, "two\nlines " + id)).toList();
+    Runnable follow =
+        () ->
+            RowJobs.driver(RowJobs.copy(Hit.class, format, RowFormat.JSON))
+                .execute("--only-new", "--where", "id != 5", dir + "/table", dir + "/copy");
+    // The names put the files that have been read between those that have not.
+    List<String> names = List.of("b", "d", "a", "c", "e", "a2");
+    for (int file = 0; file < names.size(); file++) {
+      Path written =
+          RowJobs.write(
+              dir.resolve("made"),
+              format,
+              all.subList(2 * file, 2 * file + 2),
+              "--compress=" + codec);
+      Files.move(
+          written,
+          Files.createDirectories(dir.resolve("table/day=1"))
+              .resolve(written.getFileName().toString().replace("part-m-00000", names.get(file))));
+      if (file == 1) {
+        follow.run();
+      } else if (file >= 4) {
+        assertThat(compact("--header=true")).isZero();
+      }
+    }
+    follow.run();
+    follow.run();
 
-  assertThat(compact("--where", "site = a")).isEqualTo(2);
-  assertThat(compact("--target-size", "100", "--where", "day >= 10")).isZero();
-  assertThat(texts()).containsExactlyInAnyOrder("9/a.txt\n", "9/b.txt\n", "10/a.txt\n10/b.txt\n", "10/c.site=.txt\n10/d.site=.txt\n", "x".repeat(75));
-  assertThat(files()).anyMatch(file -> file.toString().matches(".*-merged-.*\\.site=\\.txt"));
- }
+    assertThat(files()).hasSize(1);
+    assertThat(RowJobs.read(dir.resolve("table"), format, Hit.class))
+        .containsExactlyInAnyOrderElementsOf(all);
+    assertThat(RowJobs.read(dir.resolve("copy"), RowFormat.JSON, Hit.class))
+        .containsExactlyInAnyOrderElementsOf(all.stream().filter(hit -> hit.id() != 5).toList());
+  }
 
- @ParameterizedTest @ValueSource(strings = {"_delta_log/0.json", "delta_0000001_0000001/bucket_00000", "part-00000-abc_00003.c000.txt", "000000_0"})
- void aTableWhoseFilesMeanMoreThanTheirRowsIsRefused(String mark) throws Exception {
-  put("a.txt", "a\n");
-  put("b.txt", "b\n");
-  put(mark, "c\n");
-  assertThat(compact()).isEqualTo(2);
-  assertThat(dir.resolve("table/a.txt")).exists();
- }
+  @ParameterizedTest
+  @EnumSource
+  void sequenceFilesKeepTheirRecordsAndCanBeFollowed(SequenceFile.CompressionType type)
+      throws Exception {
+    Configuration conf = new Configuration();
+    Runnable follow =
+        () ->
+            RowJobs.driver(
+                    JobSpec.named("read")
+                        .mapper(Mapper.class, LongWritable.class, Text.class)
+                        .inputFormat(SequenceFileInputFormat.class))
+                .execute("--only-new", dir + "/table", dir + "/copy");
+    for (int file = 0; file < 3; file++) {
+      try (SequenceFile.Writer out =
+          SequenceFile.createWriter(
+              conf,
+              SequenceFile.Writer.file(
+                  new org.apache.hadoop.fs.Path(dir + "/table/part-r-0000" + file)),
+              SequenceFile.Writer.keyClass(LongWritable.class),
+              SequenceFile.Writer.valueClass(Text.class),
+              SequenceFile.Writer.compression(type))) {
+        for (int i = 0; i < 5000; i++) {
+          out.append(new LongWritable(5000L * file + i), new Text("a value of some length"));
+        }
+      }
+      if (file == 0) {
+        follow.run();
+      }
+    }
+    assertThat(compact()).isZero();
+    follow.run();
 
- @Test void aDamagedFileFailsTheRunAndNothingIsSwapped() throws Exception {
-  byte[] whole = Files.readAllBytes(RowJobs.write(dir.resolve("table"), RowFormat.AVRO, List.of(new Hit(1, "a"))));
-  Files.write(dir.resolve("table/z.avro"), Arrays.copyOf(whole, whole.length - 5));
-  List<Path> before = files();
-  assertThat(compact()).isEqualTo(1);
-  assertThat(files()).isEqualTo(before);
- }
+    assertThat(files()).hasSize(1);
+    assertThat(
+            String.join("", Project.parts(dir.resolve("copy")))
+                .equals(
+                    IntStream.range(0, 15_000)
+                        .mapToObj(i -> i + "\ta value of some length\n")
+                        .collect(joining())))
+        .isTrue();
+  }
+
+  @Test
+  void textIsMergedWithItsOwnKindAndWhatIsNoLinesIsLeft() throws Exception {
+    put("a.csv", "x,y\r\n1,2");
+    put("b.csv", "y,x\r\n3,4\r\n");
+    put("c.csv", "x,y\r\n5,6\r\n");
+    put("d.json", "[\n{}]");
+    put("e.json", "[\n{}]");
+    put("f.png", "one");
+    put("g.png", "two");
+    put("h", "a\0");
+    put("i", "b\0");
+
+    assertThat(compact()).isEqualTo(2);
+    assertThat(compact("--header=true", "--dry-run")).isZero();
+    assertThat(files()).hasSize(9);
+    assertThat(compact("--header=true")).isZero();
+    assertThat(texts())
+        .containsExactlyInAnyOrder(
+            "x,y\r\n1,2\n5,6\r\n",
+            "y,x\r\n3,4\r\n",
+            "[\n{}]",
+            "[\n{}]",
+            "one",
+            "two",
+            "a\0",
+            "b\0");
+  }
+
+  @Test
+  void sizesPartitionsAndEmptyValuesAreKeptApart() throws Exception {
+    for (String name :
+        List.of(
+            "day=9/a.txt",
+            "day=9/b.txt",
+            "day=10/a.txt",
+            "day=10/b.txt",
+            "day=10/c.site=.txt",
+            "day=10/d.site=.txt")) {
+      put(name, name.substring(4) + "\n");
+    }
+    put("day=10/large.txt", "x".repeat(75));
+
+    assertThat(compact("--where", "site = a")).isEqualTo(2);
+    assertThat(compact("--target-size", "100", "--where", "day >= 10")).isZero();
+    assertThat(texts())
+        .containsExactlyInAnyOrder(
+            "9/a.txt\n",
+            "9/b.txt\n",
+            "10/a.txt\n10/b.txt\n",
+            "10/c.site=.txt\n10/d.site=.txt\n",
+            "x".repeat(75));
+    assertThat(files()).anyMatch(file -> file.toString().matches(".*-merged-.*\\.site=\\.txt"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "_delta_log/0.json",
+        "delta_0000001_0000001/bucket_00000",
+        "part-00000-abc_00003.c000.txt",
+        "000000_0"
+      })
+  void aTableWhoseFilesMeanMoreThanTheirRowsIsRefused(String mark) throws Exception {
+    put("a.txt", "a\n");
+    put("b.txt", "b\n");
+    put(mark, "c\n");
+    assertThat(compact()).isEqualTo(2);
+    assertThat(dir.resolve("table/a.txt")).exists();
+  }
+
+  @Test
+  void aDamagedFileFailsTheRunAndNothingIsSwapped() throws Exception {
+    byte[] whole =
+        Files.readAllBytes(
+            RowJobs.write(dir.resolve("table"), RowFormat.AVRO, List.of(new Hit(1, "a"))));
+    Files.write(dir.resolve("table/z.avro"), Arrays.copyOf(whole, whole.length - 5));
+    List<Path> before = files();
+    assertThat(compact()).isEqualTo(1);
+    assertThat(files()).isEqualTo(before);
+  }
 }

@@ -1,5 +1,6 @@
 package dev.annoop.rows;
 
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.Column;
@@ -7,7 +8,12 @@ import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.Spark;
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.tools.Tools;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -185,8 +192,46 @@ class PeersIT {
           .as(folder.toString())
           .containsExactlyInAnyOrderElementsOf(ITEMS);
     }
+    assertCompactionKeeps(
+        theirs.keySet().stream()
+            .filter(folder -> RowRules.isBinary(theirs.get(folder)))
+            .collect(toMap(folder -> folder, theirs::get)));
     assertThat(RowJobs.read(dir.resolve("nests"), RowFormat.PARQUET, Nest.class))
         .containsExactlyInAnyOrderElementsOf(NESTS);
+  }
+
+  /** Spark reads the same of its files once they are doubled and merged, old dates and all. */
+  private void assertCompactionKeeps(Map<Path, RowFormat> folders) throws Exception {
+    List<String> sql =
+        new ArrayList<>(
+            List.of("CREATE TEMP VIEW items AS " + VALUES.formatted("TIMESTAMP_NTZ", "TIMESTAMP")));
+    for (Path folder : folders.keySet()) {
+      for (Path part : parts(folder)) {
+        Files.copy(part, folder.resolve("copy-" + part.getFileName()));
+      }
+      assertThat(Tools.run(new Configuration(), "compact", folder.toString())).isZero();
+      assertThat(parts(folder)).hasSize(1);
+      sql.add(
+          DIFFERENCES.formatted(
+              folders.get(folder) + ".`" + folder + "`",
+              "(SELECT * FROM items UNION ALL SELECT * FROM items)"));
+    }
+    assertThat(
+            new Spark(dir)
+                .start(sql)
+                .await()
+                .succeeded()
+                .out()
+                .lines()
+                .filter(line -> line.matches("\\[\\d+]")))
+        .hasSize(folders.size())
+        .containsOnly("[0]");
+  }
+
+  private static List<Path> parts(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.filter(file -> !FileNames.isHidden(file.getFileName().toString())).toList();
+    }
   }
 
   @Test

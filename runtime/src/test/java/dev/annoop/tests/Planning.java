@@ -2,9 +2,9 @@ package dev.annoop.tests;
 
 import dev.annoop.runtime.internal.client.Engine;
 import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.source.InputPlan.Capacity;
 import dev.annoop.runtime.internal.source.Codecs;
 import dev.annoop.runtime.internal.source.InputPlan;
+import dev.annoop.runtime.internal.source.InputPlan.Capacity;
 import dev.annoop.runtime.internal.source.InputSpec;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.Skips;

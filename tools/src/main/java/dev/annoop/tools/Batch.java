@@ -1,30 +1,54 @@
 package dev.annoop.tools;
 
+import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.source.ListedFile;
+import dev.annoop.runtime.internal.source.Piece;
+import java.io.Serializable;
+import java.util.ArrayList;
+
 /** Small files of one folder and one suffix, which together are about a merged file's size. */
 final class Batch implements Serializable {
- private static final long serialVersionUID = 1L;
-
- /** One file, as it was listed. */
- static final class Small implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  final String name;
-  final long length;
-  final long time;
+  /** One file, as it was listed. */
+  static final class Small implements Serializable {
+    private static final long serialVersionUID = 1L;
 
-  Small(ListedFile file) { name = file.name(); length = file.length; time = file.time; }
- }
+    final String name;
+    final long length;
+    final long time;
 
- /** Relative to the table. Empty, or with a slash at its end. */
- final String folder;
+    Small(ListedFile file) {
+      name = file.name();
+      length = file.length;
+      time = file.time;
+    }
+  }
 
- final String suffix;
- final ArrayList<Small> files = new ArrayList<>();
- long bytes;
+  /** Relative to the table. Empty, or with a slash at its end. */
+  final String folder;
 
- Batch(String folder, String suffix) { this.folder = folder; this.suffix = suffix; }
+  final String suffix;
+  final ArrayList<Small> files = new ArrayList<>();
+  long bytes;
 
- long cost() { return bytes + files.size() * Piece.OPEN_COST; }
+  Batch(String folder, String suffix) {
+    this.folder = folder;
+    this.suffix = suffix;
+  }
 
- @Override public String toString() { return folder + "*" + suffix + ": " + Sizes.count(files.size(), "file") + ", " + Sizes.format(bytes); }
+  long cost() {
+    return bytes + files.size() * Piece.OPEN_COST;
+  }
+
+  @Override
+  public String toString() {
+    return folder
+        + "*"
+        + suffix
+        + ": "
+        + Sizes.count(files.size(), "file")
+        + ", "
+        + Sizes.format(bytes);
+  }
 }

@@ -1,59 +1,107 @@
 package dev.annoop.tools;
 
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.ListedFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Chooses which of a table's files to merge with which, by their names and sizes. */
 final class Batches {
- private static final String CODEC = "gz|gzip|bz2|bzip2|xz|zst|zstd|lz4|lz4raw|lz4hadoop|snappy|sz|deflate";
+  private static final String CODEC =
+      "gz|gzip|bz2|bzip2|xz|zst|zstd|lz4|lz4raw|lz4hadoop|snappy|sz|deflate";
 
- /** The marks for empty partition values, and then the format and the codec in either order. */
- private static final Pattern SUFFIX = Pattern.compile("(?i)(\\.[^.=]+=)*(\\.(" + CODEC + "))?(\\.[a-z][a-z0-9]{0,9})?(\\.(" + CODEC + "))?$");
+  /** The marks for empty partition values, and then the format and the codec in either order. */
+  private static final Pattern SUFFIX =
+      Pattern.compile(
+          "(?i)(\\.[^.=]+=)*(\\.(" + CODEC + "))?(\\.[a-z][a-z0-9]{0,9})?(\\.(" + CODEC + "))?$");
 
- private static final Pattern TEXT = Pattern.compile("(?i)(\\.[^.=]+=)*(\\.(txt|text|log|csv|tsv|json|jsonl|ndjson))?(\\.(" + CODEC + "))?");
- private static final Pattern BINARY = Pattern.compile("(?i).*\\.(parquet|parq|pq|avro|seq)");
- private static final Pattern SPARK_BUCKET = Pattern.compile("part-.*_\\d{5}(\\..*)?|bucket_\\d+.*");
- private static final Pattern HIVES = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?(\\..*)?");
+  private static final Pattern TEXT =
+      Pattern.compile(
+          "(?i)(\\.[^.=]+=)*(\\.(txt|text|log|csv|tsv|json|jsonl|ndjson))?(\\.(" + CODEC + "))?");
+  private static final Pattern BINARY = Pattern.compile("(?i).*\\.(parquet|parq|pq|avro|seq)");
+  private static final Pattern SPARK_BUCKET =
+      Pattern.compile("part-.*_\\d{5}(\\..*)?|bucket_\\d+.*");
+  private static final Pattern HIVES = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?(\\..*)?");
 
- private final long target;
- private final @Nullable Boolean header;
- private final boolean bareFiles;
+  private final long target;
+  private final @Nullable Boolean header;
+  private final boolean bareFiles;
 
- Batches(long target, @Nullable Boolean header, boolean bareFiles) { this.target = target; this.header = header; this.bareFiles = bareFiles; }
-
- /** Takes the files in the order of their paths, which their rows keep. */
- List<Batch> of(List<ListedFile> files) throws Refusal {
-  List<Batch> batches = new ArrayList<>();
-  Map<String, Batch> open = new HashMap<>();
-  for (ListedFile file : files) {
-   checkNotBucketed(file);
-   String suffix = suffix(file.name());
-   if (file.growing || file.link || file.length >= target - target / 4 || !(mayBeText(suffix) || BINARY.matcher(suffix).matches())) { continue; }
-   String folder = file.path.substring(Math.min(file.relativeStart, file.path.lastIndexOf('/') + 1), file.path.lastIndexOf('/') + 1);
-   Batch batch = open.get(folder + suffix);
-   // A batch ends only once it is too large to be merged again.
-   if (batch == null || (batch.bytes + file.length > target && batch.bytes >= target - target / 4)) {
-    batch = new Batch(folder, suffix);
-    open.put(folder + suffix, batch);
-    batches.add(batch);
-   }
-   batch.files.add(new Batch.Small(file));
-   batch.bytes += file.length;
+  Batches(long target, @Nullable Boolean header, boolean bareFiles) {
+    this.target = target;
+    this.header = header;
+    this.bareFiles = bareFiles;
   }
-  batches.removeIf(batch -> batch.files.size() < 2);
-  if (header == null && batches.stream().anyMatch(batch -> isDelimited(batch.suffix))) { throw new Refusal("The table has CSV or TSV files. Say whether they start with a header: --header=true or --header=false."); }
-  return batches;
- }
 
- private static String suffix(String name) {
-  Matcher suffix = SUFFIX.matcher(name);
-  return suffix.find() ? suffix.group() : "";
- }
+  /** Takes the files in the order of their paths, which their rows keep. */
+  List<Batch> of(List<ListedFile> files) throws Refusal {
+    List<Batch> batches = new ArrayList<>();
+    Map<String, Batch> open = new HashMap<>();
+    for (ListedFile file : files) {
+      checkNotBucketed(file);
+      String suffix = suffix(file.name());
+      if (file.growing
+          || file.link
+          || file.length >= target - target / 4
+          || !(mayBeText(suffix) || BINARY.matcher(suffix).matches())) {
+        continue;
+      }
+      String folder =
+          file.path.substring(
+              Math.min(file.relativeStart, file.path.lastIndexOf('/') + 1),
+              file.path.lastIndexOf('/') + 1);
+      Batch batch = open.get(folder + suffix);
+      // A batch ends only once it is too large to be merged again.
+      if (batch == null
+          || (batch.bytes + file.length > target && batch.bytes >= target - target / 4)) {
+        batch = new Batch(folder, suffix);
+        open.put(folder + suffix, batch);
+        batches.add(batch);
+      }
+      batch.files.add(new Batch.Small(file));
+      batch.bytes += file.length;
+    }
+    batches.removeIf(batch -> batch.files.size() < 2);
+    if (header == null && batches.stream().anyMatch(batch -> isDelimited(batch.suffix))) {
+      throw new Refusal(
+          "The table has CSV or TSV files. Say whether they start with a header: --header=true or"
+              + " --header=false.");
+    }
+    return batches;
+  }
 
- /** A SequenceFile too may have no suffix. */
- static boolean mayBeText(String suffix) { return TEXT.matcher(suffix).matches(); }
+  private static String suffix(String name) {
+    Matcher suffix = SUFFIX.matcher(name);
+    return suffix.find() ? suffix.group() : "";
+  }
 
- static boolean isDelimited(String suffix) { return suffix.matches("(?i).*\\.[ct]sv(\\..*)?"); }
+  /** A SequenceFile too may have no suffix. */
+  static boolean mayBeText(String suffix) {
+    return TEXT.matcher(suffix).matches();
+  }
 
- private void checkNotBucketed(ListedFile file) throws Refusal {
-  if (SPARK_BUCKET.matcher(file.name()).matches()) { throw Refusal.of("%s is a bucket of its table, and its name says which rows it holds. Such files cannot be merged.", UserPaths.display(file.path)); }
-  if (!bareFiles && HIVES.matcher(file.name()).matches()) { throw Refusal.of("%s has a name of Hive's, so it may be a bucket of its table. If the table is not bucketed, add --bare-files.", UserPaths.display(file.path)); }
- }
+  static boolean isDelimited(String suffix) {
+    return suffix.matches("(?i).*\\.[ct]sv(\\..*)?");
+  }
+
+  private void checkNotBucketed(ListedFile file) throws Refusal {
+    if (SPARK_BUCKET.matcher(file.name()).matches()) {
+      throw Refusal.of(
+          "%s is a bucket of its table, and its name says which rows it holds. Such files cannot be"
+              + " merged.",
+          UserPaths.display(file.path));
+    }
+    if (!bareFiles && HIVES.matcher(file.name()).matches()) {
+      throw Refusal.of(
+          "%s has a name of Hive's, so it may be a bucket of its table. If the table is not"
+              + " bucketed, add --bare-files.",
+          UserPaths.display(file.path));
+    }
+  }
 }

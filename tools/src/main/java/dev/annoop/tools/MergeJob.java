@@ -1,7 +1,30 @@
 package dev.annoop.tools;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.driver.TypedDriver;
+import dev.annoop.runtime.internal.client.Flag;
+import dev.annoop.runtime.internal.hadoop.JavaSerializer;
 import dev.annoop.runtime.internal.model.Destination.Overwrite;
-import org.apache.hadoop.mapreduce.InputSplit;
+import dev.annoop.runtime.internal.model.Sizes;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -9,76 +32,130 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
-/** The job that merges batches. Its output is the table, where each merged file takes the place of its origins. */
+/**
+ * The job that merges batches. Its output is the table, where each merged file takes the place of
+ * its origins.
+ */
 final class MergeJob extends TypedDriver<MergeJob> {
- static final String HEADER_KEY = "annoop.compact.header";
- private static final String PLAN_KEY = "annoop.compact.plan";
- private static final long TASK_COST = 256 * Sizes.MB;
+  static final String HEADER_KEY = "annoop.compact.header";
+  private static final String PLAN_KEY = "annoop.compact.plan";
+  private static final long TASK_COST = 256 * Sizes.MB;
 
- /** Hadoop hands an input format nothing but the configuration. */
- private static final Map<String, List<Batch>> PLANS = new ConcurrentHashMap<>();
+  /** Hadoop hands an input format nothing but the configuration. */
+  private static final Map<String, List<Batch>> PLANS = new ConcurrentHashMap<>();
 
- static JobResult run(List<Batch> batches, Path table, boolean header, Configuration conf) {
-  String id = UUID.randomUUID().toString();
-  MergeJob job = new MergeJob().withSetting(PLAN_KEY, id).withSetting(HEADER_KEY, Boolean.toString(header)).withSetting(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, "false");
-  job.setConf(conf);
-  PLANS.put(id, batches);
-  try { return job.with(Flag.OVERWRITE.key(), Overwrite.MERGED).execute(table.toString()); } finally { PLANS.remove(id); }
- }
-
- @Override public JobSpec define() {
-  return JobSpec.named("compact").mapper(MergeMapper.class, NullWritable.class, NullWritable.class).inputFormat(Format.class).reducers(0)
-   .configure(job -> LazyOutputFormat.setOutputFormatClass(job, TextOutputFormat.class));
- }
-
- /** The batches of one task. */
- static final class Split extends InputSplit implements Writable {
-  final List<Batch> batches = new ArrayList<>();
-
-  @Override public long getLength() { return batches.stream().mapToLong(batch -> batch.bytes).sum(); }
-
-  @Override public String[] getLocations() { return new String[0]; }
-
-  @Override public void write(DataOutput out) throws IOException { new BytesWritable(JavaSerializer.pack(batches.toArray(new Batch[0]))).write(out); }
-
-  @Override public void readFields(DataInput in) throws IOException {
-   BytesWritable bytes = new BytesWritable();
-   bytes.readFields(in);
-   Collections.addAll(batches, JavaSerializer.unpack(bytes.copyBytes(), Batch[].class, Batch.class.getClassLoader()));
+  static JobResult run(List<Batch> batches, Path table, boolean header, Configuration conf) {
+    String id = UUID.randomUUID().toString();
+    MergeJob job =
+        new MergeJob()
+            .withSetting(PLAN_KEY, id)
+            .withSetting(HEADER_KEY, Boolean.toString(header))
+            .withSetting(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, "false");
+    job.setConf(conf);
+    PLANS.put(id, batches);
+    try {
+      return job.with(Flag.OVERWRITE.key(), Overwrite.MERGED).execute(table.toString());
+    } finally {
+      PLANS.remove(id);
+    }
   }
 
-  @Override public String toString() { return batches.get(0).toString(); }
- }
-
- /** Gives the mapper no records, since it takes its split whole. */
- static final class Format extends InputFormat<Object, Object> {
-  @Override public List<InputSplit> getSplits(JobContext job) {
-   List<Batch> batches = requireNonNull(PLANS.get(job.getConfiguration().get(PLAN_KEY)));
-   long most = Math.min(TASK_COST, batches.stream().mapToLong(Batch::cost).sum() / Runtime.getRuntime().availableProcessors());
-   List<InputSplit> splits = new ArrayList<>();
-   long cost = Long.MAX_VALUE;
-   for (Batch batch : batches) {
-    if (cost >= most) { splits.add(new Split()); cost = 0; }
-    ((Split) splits.get(splits.size() - 1)).batches.add(batch);
-    cost += batch.cost();
-   }
-   return splits;
+  @Override
+  public JobSpec define() {
+    return JobSpec.named("compact")
+        .mapper(MergeMapper.class, NullWritable.class, NullWritable.class)
+        .inputFormat(Format.class)
+        .reducers(0)
+        .configure(job -> LazyOutputFormat.setOutputFormatClass(job, TextOutputFormat.class));
   }
 
-  @Override public RecordReader<Object, Object> createRecordReader(InputSplit split, TaskAttemptContext task) {
-   return new RecordReader<Object, Object>() {
-    @Override public void initialize(InputSplit unused, TaskAttemptContext context) {}
+  /** The batches of one task. */
+  static final class Split extends InputSplit implements Writable {
+    final List<Batch> batches = new ArrayList<>();
 
-    @Override public boolean nextKeyValue() { return false; }
+    @Override
+    public long getLength() {
+      return batches.stream().mapToLong(batch -> batch.bytes).sum();
+    }
 
-    @Override public Object getCurrentKey() { return NullWritable.get(); }
+    @Override
+    public String[] getLocations() {
+      return new String[0];
+    }
 
-    @Override public Object getCurrentValue() { return NullWritable.get(); }
+    @Override
+    public void write(DataOutput out) throws IOException {
+      new BytesWritable(JavaSerializer.pack(batches.toArray(new Batch[0]))).write(out);
+    }
 
-    @Override public float getProgress() { return 0; }
+    @Override
+    public void readFields(DataInput in) throws IOException {
+      BytesWritable bytes = new BytesWritable();
+      bytes.readFields(in);
+      Collections.addAll(
+          batches,
+          JavaSerializer.unpack(bytes.copyBytes(), Batch[].class, Batch.class.getClassLoader()));
+    }
 
-    @Override public void close() {}
-   };
+    @Override
+    public String toString() {
+      return batches.get(0).toString();
+    }
   }
- }
+
+  /** Gives the mapper no records, since it takes its split whole. */
+  static final class Format extends InputFormat<Object, Object> {
+    @Override
+    public List<InputSplit> getSplits(JobContext job) {
+      List<Batch> batches = requireNonNull(PLANS.get(job.getConfiguration().get(PLAN_KEY)));
+      long most =
+          Math.min(
+              TASK_COST,
+              batches.stream().mapToLong(Batch::cost).sum()
+                  / Runtime.getRuntime().availableProcessors());
+      List<InputSplit> splits = new ArrayList<>();
+      long cost = Long.MAX_VALUE;
+      for (Batch batch : batches) {
+        if (cost >= most) {
+          splits.add(new Split());
+          cost = 0;
+        }
+        ((Split) splits.get(splits.size() - 1)).batches.add(batch);
+        cost += batch.cost();
+      }
+      return splits;
+    }
+
+    @Override
+    public RecordReader<Object, Object> createRecordReader(
+        InputSplit split, TaskAttemptContext task) {
+      return new RecordReader<Object, Object>() {
+        @Override
+        public void initialize(InputSplit unused, TaskAttemptContext context) {}
+
+        @Override
+        public boolean nextKeyValue() {
+          return false;
+        }
+
+        @Override
+        public Object getCurrentKey() {
+          return NullWritable.get();
+        }
+
+        @Override
+        public Object getCurrentValue() {
+          return NullWritable.get();
+        }
+
+        @Override
+        public float getProgress() {
+          return 0;
+        }
+
+        @Override
+        public void close() {}
+      };
+    }
+  }
 }

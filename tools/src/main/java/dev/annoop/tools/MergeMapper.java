@@ -1,107 +1,204 @@
 package dev.annoop.tools;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.source.MergeLog;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Writer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+import org.jspecify.annotations.Nullable;
 
-/** Merges the files of each batch that are of one kind, and lists for the commit what went into which. */
+/**
+ * Merges the files of each batch that are of one kind, and lists for the commit what went into
+ * which.
+ */
 final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritable> {
- enum Count { MERGED, WRITTEN, BYTES, LEFT }
-
- /** Each may hold a row group in memory. */
- private static final int MOST_OPEN = 4;
-
- @Override public void run(Context task) throws IOException, InterruptedException { new Work(task).run(((MergeJob.Split) task.getInputSplit()).batches); }
-
- private static final class Work {
-  private final Mapper<?, ?, ?, ?>.Context task;
-  private final Configuration conf;
-  private final Path table;
-  private final Path work;
-  private final FileSystem fs;
-  private final Heap heap;
-  private final Kinds kinds;
-  private final List<MergeLog.Merge> merges = new ArrayList<>();
-  private int started;
-
-  Work(Mapper<?, ?, ?, ?>.Context task) throws IOException, InterruptedException {
-   this.task = task;
-   conf = task.getConfiguration();
-   table = FileOutputFormat.getOutputPath(task);
-   work = FileOutputFormat.getWorkOutputPath(task);
-   fs = work.getFileSystem(conf);
-   heap = TaskRuntime.of(conf).heap().sharedBy(2);
-   kinds = new Kinds(conf);
+  enum Count {
+    MERGED,
+    WRITTEN,
+    BYTES,
+    LEFT
   }
 
-  void run(List<Batch> batches) throws IOException {
-   for (Batch batch : batches) { merge(batch); }
-   try (Writer log = MergeLog.start(fs.create(new Path(new Path(work, MergeLog.FOLDER), FileOutputFormat.getUniqueFile(task, "merged", ""))))) {
-    for (MergeLog.Merge merge : merges) { MergeLog.write(merge, log); }
-   }
+  /** Each may hold a row group in memory. */
+  private static final int MOST_OPEN = 4;
+
+  @Override
+  public void run(Context task) throws IOException, InterruptedException {
+    new Work(task).run(((MergeJob.Split) task.getInputSplit()).batches);
   }
 
-  private void merge(Batch batch) throws IOException {
-   List<Piece> pieces = batch.files.stream().map(file -> Piece.chunk(UserPaths.child(table, batch.folder + file.name).toString(), 0, file.length, file.length)).collect(toList());
-   Map<String, Merged> open = new LinkedHashMap<>();
-   try (PieceBytes bytes = new PieceBytes(conf, pieces, new byte[0], false)) {
-    for (int i = 0; i < pieces.size(); i++) {
-     TaskRuntime.of(conf).job.checkRunning();
-     task.progress();
-     try { add(batch, batch.files.get(i), kinds.open(StoredFile.open(pieces.get(i), bytes, heap), batch.suffix), open); } catch (IOException e) { throw new IOException("Cannot merge " + pieces.get(i), e); }
-     bytes.closePiece();
+  private static final class Work {
+    private final Mapper<?, ?, ?, ?>.Context task;
+    private final Configuration conf;
+    private final Path table;
+    private final Path work;
+    private final FileSystem fs;
+    private final Heap heap;
+    private final Kinds kinds;
+    private final List<MergeLog.Merge> merges = new ArrayList<>();
+    private int started;
+
+    Work(Mapper<?, ?, ?, ?>.Context task) throws IOException, InterruptedException {
+      this.task = task;
+      conf = task.getConfiguration();
+      table = FileOutputFormat.getOutputPath(task);
+      work = FileOutputFormat.getWorkOutputPath(task);
+      fs = work.getFileSystem(conf);
+      heap = TaskRuntime.of(conf).heap().sharedBy(2);
+      kinds = new Kinds(conf);
     }
-   }
-   for (Merged file : open.values()) { file.finish(); }
-  }
 
-  private void add(Batch batch, Batch.Small small, FileFormat.@Nullable Mergeable file, Map<String, Merged> open) throws IOException {
-   if (file == null) { task.getCounter(Count.LEFT).increment(1); return; }
-   String kind = file.kind();
-   Merged merged = open.get(kind);
-   if (merged == null) {
-    if (open.size() == MOST_OPEN) { requireNonNull(open.remove(open.keySet().iterator().next())).finish(); }
-    merged = new Merged(batch, file);
-    open.put(kind, merged);
-   }
-   MergeLog.Origin origin = new MergeLog.Origin();
-   origin.path = batch.folder + small.name; origin.length = small.length; origin.time = small.time;
-   origin.size = merged.out.add(file);
-   merged.entry.origins.add(origin);
-  }
-
-  private final class Merged {
-   final MergeLog.Merge entry = new MergeLog.Merge();
-   final FileFormat.Merger out;
-   private final Path path;
-   private final String suffix;
-
-   Merged(Batch batch, FileFormat.Mergeable first) throws IOException {
-    suffix = batch.suffix;
-    entry.path = String.format(Locale.ROOT, "%s%s%s%05d-%05d%s", batch.folder, conf.get(HadoopKeys.BASE_NAME), MergeLog.MARK, task.getTaskAttemptID().getTaskID().getId(), started++, suffix);
-    entry.header = first.header();
-    path = UserPaths.child(work, entry.path);
-    OutputStream stream = fs.create(path, false, 64 * 1024);
-    TaskRuntime.of(conf).closeAtEnd(stream);
-    out = first.startMerge(new BufferedOutputStream(stream, 64 * 1024));
-   }
-
-   void finish() throws IOException {
-    out.close();
-    if (entry.origins.size() == 1) { fs.delete(path, false); task.getCounter(Count.LEFT).increment(1); return; }
-    long length = fs.getFileStatus(path).getLen();
-    checkSize(Piece.chunk(path.toString(), 0, length, length));
-    merges.add(entry);
-    task.getCounter(Count.MERGED).increment(entry.origins.size());
-    task.getCounter(Count.WRITTEN).increment(1);
-    task.getCounter(Count.BYTES).increment(length);
-   }
-
-   /** Reads the merged file back, before any other gives way to it. */
-   private void checkSize(Piece written) throws IOException {
-    try (PieceBytes bytes = new PieceBytes(conf, Collections.singletonList(written), new byte[0], false)) {
-     FileFormat.Mergeable file = kinds.open(StoredFile.open(written, bytes, heap), suffix);
-     if (file == null || file.size() != entry.origins.stream().mapToLong(origin -> origin.size).sum()) { throw new IOException(entry.path + " does not hold all the rows of the files that it was merged from."); }
+    void run(List<Batch> batches) throws IOException {
+      for (Batch batch : batches) {
+        merge(batch);
+      }
+      try (Writer log =
+          MergeLog.start(
+              fs.create(
+                  new Path(
+                      new Path(work, MergeLog.FOLDER),
+                      FileOutputFormat.getUniqueFile(task, "merged", ""))))) {
+        for (MergeLog.Merge merge : merges) {
+          MergeLog.write(merge, log);
+        }
+      }
     }
-   }
+
+    private void merge(Batch batch) throws IOException {
+      List<Piece> pieces =
+          batch.files.stream()
+              .map(
+                  file ->
+                      Piece.chunk(
+                          UserPaths.child(table, batch.folder + file.name).toString(),
+                          0,
+                          file.length,
+                          file.length))
+              .collect(toList());
+      Map<String, Merged> open = new LinkedHashMap<>();
+      try (PieceBytes bytes = new PieceBytes(conf, pieces, new byte[0], false)) {
+        for (int i = 0; i < pieces.size(); i++) {
+          TaskRuntime.of(conf).job.checkRunning();
+          task.progress();
+          try {
+            add(
+                batch,
+                batch.files.get(i),
+                kinds.open(StoredFile.open(pieces.get(i), bytes, heap), batch.suffix),
+                open);
+          } catch (IOException e) {
+            throw new IOException("Cannot merge " + pieces.get(i), e);
+          }
+          bytes.closePiece();
+        }
+      }
+      for (Merged file : open.values()) {
+        file.finish();
+      }
+    }
+
+    private void add(
+        Batch batch,
+        Batch.Small small,
+        FileFormat.@Nullable Mergeable file,
+        Map<String, Merged> open)
+        throws IOException {
+      if (file == null) {
+        task.getCounter(Count.LEFT).increment(1);
+        return;
+      }
+      String kind = file.kind();
+      Merged merged = open.get(kind);
+      if (merged == null) {
+        if (open.size() == MOST_OPEN) {
+          requireNonNull(open.remove(open.keySet().iterator().next())).finish();
+        }
+        merged = new Merged(batch, file);
+        open.put(kind, merged);
+      }
+      MergeLog.Origin origin = new MergeLog.Origin();
+      origin.path = batch.folder + small.name;
+      origin.length = small.length;
+      origin.time = small.time;
+      origin.size = merged.out.add(file);
+      merged.entry.origins.add(origin);
+    }
+
+    private final class Merged {
+      final MergeLog.Merge entry = new MergeLog.Merge();
+      final FileFormat.Merger out;
+      private final Path path;
+      private final String suffix;
+
+      Merged(Batch batch, FileFormat.Mergeable first) throws IOException {
+        suffix = batch.suffix;
+        entry.path =
+            String.format(
+                Locale.ROOT,
+                "%s%s%s%05d-%05d%s",
+                batch.folder,
+                conf.get(HadoopKeys.BASE_NAME),
+                MergeLog.MARK,
+                task.getTaskAttemptID().getTaskID().getId(),
+                started++,
+                suffix);
+        entry.header = first.header();
+        path = UserPaths.child(work, entry.path);
+        OutputStream stream = fs.create(path, false, 64 * 1024);
+        TaskRuntime.of(conf).closeAtEnd(stream);
+        out = first.startMerge(new BufferedOutputStream(stream, 64 * 1024));
+      }
+
+      void finish() throws IOException {
+        out.close();
+        if (entry.origins.size() == 1) {
+          fs.delete(path, false);
+          task.getCounter(Count.LEFT).increment(1);
+          return;
+        }
+        long length = fs.getFileStatus(path).getLen();
+        checkSize(Piece.chunk(path.toString(), 0, length, length));
+        merges.add(entry);
+        task.getCounter(Count.MERGED).increment(entry.origins.size());
+        task.getCounter(Count.WRITTEN).increment(1);
+        task.getCounter(Count.BYTES).increment(length);
+      }
+
+      /** Reads the merged file back, before any other gives way to it. */
+      private void checkSize(Piece written) throws IOException {
+        try (PieceBytes bytes =
+            new PieceBytes(conf, Collections.singletonList(written), new byte[0], false)) {
+          FileFormat.Mergeable file = kinds.open(StoredFile.open(written, bytes, heap), suffix);
+          if (file == null
+              || file.size() != entry.origins.stream().mapToLong(origin -> origin.size).sum()) {
+            throw new IOException(
+                entry.path + " does not hold all the rows of the files that it was merged from.");
+          }
+        }
+      }
+    }
   }
- }
 }

@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.rows.RowCodec;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -60,13 +62,18 @@ final class Condition {
   }
 
   /** A row of just the field that a condition names, of the type that its values suggest. */
-static DataType rowFor(String text) throws Refusal {
- Matcher parts = parse(text);
- String first = parts.group(4).split(",", -1)[0].trim();
- return DataType.ofFields(RowCodec.field(parts.group(1), first.matches("-?\\d+(\\.\\d+)?") ? BigDecimal.class : first.matches("\\d{4}-\\d\\d-\\d\\d") ? LocalDate.class : String.class));
-}
+  static DataType rowFor(String text) throws Refusal {
+    Matcher parts = parse(text);
+    String first = parts.group(4).split(",", -1)[0].trim();
+    return DataType.ofFields(
+        RowCodec.field(
+            parts.group(1),
+            first.matches("-?\\d+(\\.\\d+)?")
+                ? BigDecimal.class
+                : first.matches("\\d{4}-\\d\\d-\\d\\d") ? LocalDate.class : String.class));
+  }
 
-/** Whether the row has the field that the condition names. */
+  /** Whether the row has the field that the condition names. */
   static boolean appliesTo(String text, DataType row) throws Refusal {
     return fieldOf(parse(text).group(1), row) >= 0;
   }

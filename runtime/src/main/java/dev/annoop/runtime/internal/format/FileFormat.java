@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
@@ -23,27 +24,29 @@ import org.jspecify.annotations.Nullable;
  */
 public interface FileFormat {
   /** A file that compaction has opened. */
-interface Mergeable {
- /** Equal for the files that can become one. */
- String kind();
+  interface Mergeable {
+    /** Equal for the files that can become one. */
+    String kind();
 
- /** Starts a file of this kind. */
- Merger startMerge(OutputStream out) throws IOException;
+    /** Starts a file of this kind. */
+    Merger startMerge(OutputStream out) throws IOException;
 
- /** How many records it has, or for text how many bytes after its {@link #header}. */
- long size() throws IOException;
+    /** How many records it has, or for text how many bytes after its {@link #header}. */
+    long size() throws IOException;
 
- /** For text, how many bytes stand before the first record. */
- default long header() { return -1; }
-}
+    /** For text, how many bytes stand before the first record. */
+    default long header() {
+      return -1;
+    }
+  }
 
-/** One file that others of its kind are added to. Closing it closes its stream. */
-interface Merger extends Closeable {
- /** Returns the file's {@link Mergeable#size}. */
- long add(Mergeable file) throws IOException;
-}
+  /** One file that others of its kind are added to. Closing it closes its stream. */
+  interface Merger extends Closeable {
+    /** Returns the file's {@link Mergeable#size}. */
+    long add(Mergeable file) throws IOException;
+  }
 
-/** Opens the pieces of one task, one after another. */
+  /** Opens the pieces of one task, one after another. */
   interface Opener {
     /** Null for an empty file. */
     @Nullable RowReader open(Piece piece) throws IOException;
@@ -111,10 +114,15 @@ interface Merger extends Closeable {
                 + ", and this job writes none of them");
   }
 
-  /** Null for a file that must be left as it is. Text is not merged as rows, so its formats have none. */
-default @Nullable Mergeable mergeable(StoredFile file) throws IOException { return null; }
+  /**
+   * Null for a file that must be left as it is. Text is not merged as rows, so its formats have
+   * none.
+   */
+  default @Nullable Mergeable mergeable(StoredFile file) throws IOException {
+    return null;
+  }
 
-/** Refuses a codec that a format which compresses its own blocks does not have. */
+  /** Refuses a codec that a format which compresses its own blocks does not have. */
   default void checkCodec(String name) throws Refusal {}
 
   /** Takes the {@link #codecName} for the blocks, or null for the format's usual one. */

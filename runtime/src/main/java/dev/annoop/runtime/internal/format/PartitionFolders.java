@@ -9,11 +9,13 @@ import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.MalformedRecord;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.FileFilter;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -224,22 +226,36 @@ public final class PartitionFolders {
   }
 
   /**
- * Conditions on folders where no row gives the columns' types. Each compares numbers or dates if its
- * values are those, and otherwise text. A file in no such folder is refused.
- */
-public static FileFilter.Pruner pruner(List<String> conditions) throws Refusal {
- List<FileFilter.Pruner> each = new ArrayList<>();
- for (String condition : conditions) {
-  DataType row = Condition.rowFor(condition);
-  RowFilter filter = new RowFilter(Collections.singletonList(condition), row);
-  each.add(path -> { Map<Integer, @Nullable Object> values = valuesIn(path, row); boolean isFile = !path.endsWith("/");
-   if (isFile && values.isEmpty()) { throw Refusal.of("--where %s names no partition column of %s.", Escapes.show(condition), path); }
-   return filter.mayHold(values, isFile); });
- }
- return path -> { for (FileFilter.Pruner one : each) { if (!one.mayHold(path)) { return false; } } return true; };
-}
+   * Conditions on folders where no row gives the columns' types. Each compares numbers or dates if
+   * its values are those, and otherwise text. A file in no such folder is refused.
+   */
+  public static FileFilter.Pruner pruner(List<String> conditions) throws Refusal {
+    List<FileFilter.Pruner> each = new ArrayList<>();
+    for (String condition : conditions) {
+      DataType row = Condition.rowFor(condition);
+      RowFilter filter = new RowFilter(Collections.singletonList(condition), row);
+      each.add(
+          path -> {
+            Map<Integer, @Nullable Object> values = valuesIn(path, row);
+            boolean isFile = !path.endsWith("/");
+            if (isFile && values.isEmpty()) {
+              throw Refusal.of(
+                  "--where %s names no partition column of %s.", Escapes.show(condition), path);
+            }
+            return filter.mayHold(values, isFile);
+          });
+    }
+    return path -> {
+      for (FileFilter.Pruner one : each) {
+        if (!one.mayHold(path)) {
+          return false;
+        }
+      }
+      return true;
+    };
+  }
 
-/** By the field's index, the raw values that a file's folders give. The nearest folder wins. */
+  /** By the field's index, the raw values that a file's folders give. The nearest folder wins. */
   static Map<Integer, @Nullable Object> valuesIn(String path, DataType row) throws IOException {
     Map<Integer, @Nullable Object> values = new TreeMap<>();
     for (String folder : namedFolders(path)) {

@@ -112,7 +112,7 @@ public final class RowSource extends Source {
     private final RowBuilder rows;
     private final RowFilter filter;
     private final FileFormat.Opener opener;
-    
+
     private @Nullable RowReader file;
     private @Nullable Object value;
 
@@ -135,15 +135,18 @@ public final class RowSource extends Source {
     @Override
     public boolean next() throws IOException {
       Object row = file == null ? null : file.next();
-      
+
       value = row == null ? value : row;
       return row != null;
     }
 
     @Override
-    public boolean isWanted() { return filter.matches(requireNonNull(value)); }
+    public boolean isWanted() {
+      return filter.matches(requireNonNull(value));
+    }
 
-@Override public Object key() {
+    @Override
+    public Object key() {
       return NullWritable.get();
     }
 

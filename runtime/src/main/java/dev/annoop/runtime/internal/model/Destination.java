@@ -14,14 +14,18 @@ public final class Destination implements Serializable {
     PARTITIONS,
     /** Nothing, but it adds its files to those that are there. */
     APPEND,
-/** The small files that it has merged. */
-MERGED;
+    /** The small files that it has merged. */
+    MERGED;
 
-/** Whether such runs may overlap. */
-public boolean sharesFolder() { return this == PARTITIONS || keepsRows(); }
+    /** Whether such runs may overlap. */
+    public boolean sharesFolder() {
+      return this == PARTITIONS || keepsRows();
+    }
 
-/** Whether all the rows that were there stay, so that a commit can always be finished. */
-public boolean keepsRows() { return this == APPEND || this == MERGED; }
+    /** Whether all the rows that were there stay, so that a commit can always be finished. */
+    public boolean keepsRows() {
+      return this == APPEND || this == MERGED;
+    }
   }
 
   /** What the name of every run's work folder starts with. */

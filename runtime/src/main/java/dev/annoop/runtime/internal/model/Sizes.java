@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.model;
 
+import dev.annoop.internal.SizeSyntax;
 import java.util.Locale;
 
 /** Prints sizes and counts. */
@@ -29,6 +30,8 @@ public final class Sizes {
     return dividend == 0 ? 0 : (dividend - 1) / divisor + 1;
   }
 
-/** Takes a size such as 64m, and throws {@link IllegalArgumentException} for anything else. */
-public static long parse(String typed) { return SizeSyntax.parse(typed); }
+  /** Takes a size such as 64m, and throws {@link IllegalArgumentException} for anything else. */
+  public static long parse(String typed) {
+    return SizeSyntax.parse(typed);
+  }
 }

@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.InputSpec;
 import dev.annoop.runtime.internal.source.SkipLists;

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.output;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.FileFilter;
@@ -7,7 +9,6 @@ import dev.annoop.runtime.internal.source.ListedFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -16,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -85,17 +87,26 @@ public final class NewFiles implements FileFilter.Chooser {
   public List<ListedFile> choose(
       List<String> arguments, List<ListedFile> files, Set<String> filtered) throws IOException {
     // A merged file stands for those that went into it, which may have been read by themselves.
-List<ListedFile> units = files.stream().flatMap(file -> file.origins.isEmpty() ? Stream.of(file) : file.origins.stream()).collect(toList()); Set<String> first = firstListed.get(arguments);
+    List<ListedFile> units =
+        files.stream()
+            .flatMap(file -> file.origins.isEmpty() ? Stream.of(file) : file.origins.stream())
+            .collect(toList());
+    Set<String> first = firstListed.get(arguments);
     if (first == null) {
       Set<String> all = new HashSet<>(filtered);
       units.forEach(file -> all.add(file.identity));
       firstListed.put(arguments, all);
     }
-    History history = history(units); Set<ListedFile> chosen = new HashSet<>(); for (int i = 0; i < units.size(); i++) { ListedFile file = units.get(i);
+    History history = history(units);
+    Set<ListedFile> chosen = new HashSet<>();
+    for (int i = 0; i < units.size(); i++) {
+      ListedFile file = units.get(i);
       TableLog.Entry earlier = taken.get(file.identity);
       if (earlier != null && !earlier.hasStamp(file.length, file.time)) {
         throw Refusal.of(
-            "Input %s has changed while this run read it, or two files of the table have had that name.", UserPaths.display(file.path));
+            "Input %s has changed while this run read it, or two files of the table have had that"
+                + " name.",
+            UserPaths.display(file.path));
       }
       if (earlier != null
           || ((first == null || first.contains(file.identity))
@@ -103,7 +114,11 @@ List<ListedFile> units = files.stream().flatMap(file -> file.origins.isEmpty() ?
         chosen.add(file);
       }
     }
-    files.forEach(file -> file.keepOnly(chosen::contains)); return files.stream().filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains)).collect(toList()); }
+    files.forEach(file -> file.keepOnly(chosen::contains));
+    return files.stream()
+        .filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains))
+        .collect(toList());
+  }
 
   private boolean takes(ListedFile file, State state, History history) throws IOException {
     if (state == State.READ) {
@@ -164,10 +179,8 @@ List<ListedFile> units = files.stream().flatMap(file -> file.origins.isEmpty() ?
     final State[] states;
     private final List<ListedFile> files;
     private final Map<String, Integer> places = new HashMap<>();
-    
 
-
-private final long[] stamps;
+    private final long[] stamps;
 
     /**
      * The entries whose file is not listed as it was, but whose length and time some listed file
@@ -178,17 +191,25 @@ private final long[] stamps;
     History(List<ListedFile> files) {
       this.files = files;
       states = new State[files.size()];
-      Arrays.fill(states, State.NEW); 
-      for (int i = 0; i < files.size(); i++) { places.put(files.get(i).identity, i); }
+      Arrays.fill(states, State.NEW);
+      for (int i = 0; i < files.size(); i++) {
+        places.put(files.get(i).identity, i);
+      }
       stamps = files.stream().mapToLong(file -> stamp(file.length, file.time)).sorted().toArray();
     }
 
     @Override
     public void visit(TableLog.Entry entry) {
       boolean gaveRows = !entry.bad && entry.length > 0;
-Integer place = places.get(entry.path);
-boolean same = place != null && entry.hasStamp(files.get(place).length, files.get(place).time);
-if (place != null) { states[place] = same ? State.READ : gaveRows || states[place] == State.CHANGED ? State.CHANGED : State.RETRY; }
+      Integer place = places.get(entry.path);
+      boolean same =
+          place != null && entry.hasStamp(files.get(place).length, files.get(place).time);
+      if (place != null) {
+        states[place] =
+            same
+                ? State.READ
+                : gaveRows || states[place] == State.CHANGED ? State.CHANGED : State.RETRY;
+      }
       if (!same && gaveRows && Arrays.binarySearch(stamps, stamp(entry.length, entry.time)) >= 0) {
         moved.put(stamp(entry.length, entry.time), entry);
       }

@@ -62,8 +62,7 @@ final class OutputChecks {
 
     if (overwrite.keepsRows()) {
       if (!folder) {
-        throw Refusal.of(
-            "%s is no table's folder.", UserPaths.display(path));
+        throw Refusal.of("%s is no table's folder.", UserPaths.display(path));
       }
     } else if (overwrite != Overwrite.NOTHING) {
       if (!folder

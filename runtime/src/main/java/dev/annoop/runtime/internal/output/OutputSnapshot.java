@@ -59,9 +59,12 @@ final class OutputSnapshot {
     return entry.isDirectory() ? "folder" : entry.getLen() + " " + entry.getModificationTime();
   }
 
-  boolean has(String name, long length, long time) { FileStatus file = now.get(name); return file != null && file.getLen() == length && file.getModificationTime() == time; }
+  boolean has(String name, long length, long time) {
+    FileStatus file = now.get(name);
+    return file != null && file.getLen() == length && file.getModificationTime() == time;
+  }
 
-boolean has(String name) {
+  boolean has(String name) {
     return now.containsKey(name);
   }
 

@@ -3,7 +3,6 @@ package dev.annoop.runtime.internal.output;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.job.TaskPlan;
 import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.output.DelimitedOutputFormat;

@@ -1,6 +1,9 @@
 package dev.annoop.runtime.internal.output;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.FatalException;
@@ -13,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -34,7 +38,8 @@ final class Publisher {
 
   /** After a failure, {@link #recover} puts the output right. */
   void publish(Target target) throws IOException {
-    target.prepare(work); giveOwnNames(target);
+    target.prepare(work);
+    giveOwnNames(target);
     List<String> oldLog =
         store.exists(work.taken)
             ? new TableLog(store, work.output).addTo(work, target.replacesAll())
@@ -71,29 +76,47 @@ final class Publisher {
       }
     }
     // The log goes first, so that whoever sees a merged file can learn what it holds.
-store.moveAll(filesIn(work.result, TableLog.FOLDER + "/"), work.result, work.output);
-Map<String, List<String>> removed = commit.removed.stream().collect(groupingBy(name -> name.substring(0, name.lastIndexOf('/') + 1), TreeMap::new, toList()));
-for (Map.Entry<String, List<String>> folder : removed.entrySet()) { swap(folder.getKey(), folder.getValue()); }
-moveIn();
-end(commit);
-}
+    store.moveAll(filesIn(work.result, TableLog.FOLDER + "/"), work.result, work.output);
+    Map<String, List<String>> removed =
+        commit.removed.stream()
+            .collect(
+                groupingBy(
+                    name -> name.substring(0, name.lastIndexOf('/') + 1), TreeMap::new, toList()));
+    for (Map.Entry<String, List<String>> folder : removed.entrySet()) {
+      swap(folder.getKey(), folder.getValue());
+    }
+    moveIn();
+    end(commit);
+  }
 
-/** Moves one folder's new files in and then its old ones out, so that readers see both only briefly. */
-private void swap(String folder, List<String> removed) throws IOException {
- Set<String> present = filesIn(work.output, folder);
- List<String> leaving = removed.stream().filter(present::contains).collect(toList());
- if (folder.equals(TableLog.FOLDER + "/")) {
-  for (String name : leaving) { store.delete(UserPaths.child(work.output, name)); }
-  return;
- }
- for (String copied : filesIn(work.earlier, folder)) { if (present.contains(copied)) { store.delete(UserPaths.child(work.earlier, copied)); } }
- store.moveAll(filesIn(work.result, folder), work.result, work.output);
- store.moveAll(leaving, work.output, work.earlier);
-}
+  /**
+   * Moves one folder's new files in and then its old ones out, so that readers see both only
+   * briefly.
+   */
+  private void swap(String folder, List<String> removed) throws IOException {
+    Set<String> present = filesIn(work.output, folder);
+    List<String> leaving = removed.stream().filter(present::contains).collect(toList());
+    if (folder.equals(TableLog.FOLDER + "/")) {
+      for (String name : leaving) {
+        store.delete(UserPaths.child(work.output, name));
+      }
+      return;
+    }
+    for (String copied : filesIn(work.earlier, folder)) {
+      if (present.contains(copied)) {
+        store.delete(UserPaths.child(work.earlier, copied));
+      }
+    }
+    store.moveAll(filesIn(work.result, folder), work.result, work.output);
+    store.moveAll(leaving, work.output, work.earlier);
+  }
 
-private Set<String> filesIn(Path root, String folder) throws IOException {
- return store.list(folder.isEmpty() ? root : UserPaths.child(root, folder)).stream().filter(entry -> !entry.isDirectory()).map(entry -> folder + entry.getPath().getName()).collect(toSet());
-}
+  private Set<String> filesIn(Path root, String folder) throws IOException {
+    return store.list(folder.isEmpty() ? root : UserPaths.child(root, folder)).stream()
+        .filter(entry -> !entry.isDirectory())
+        .map(entry -> folder + entry.getPath().getName())
+        .collect(toSet());
+  }
 
   private void moveIn() throws IOException {
     store.delete(new Path(work.result, WorkFolder.TEMPORARY));

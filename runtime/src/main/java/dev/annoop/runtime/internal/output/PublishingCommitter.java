@@ -5,7 +5,6 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.CounterNames;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.InputSpec;
 import java.io.IOException;
@@ -139,7 +138,7 @@ final class PublishingCommitter extends FileOutputCommitter {
       TaskRuntime.of(task.getConfiguration()).skips.commit();
     }
     manifests.save(task.getTaskAttemptID().getTaskID(), files);
-    if (WorkFolder.destination(task.getConfiguration()). overwrite.keepsRows()) {
+    if (WorkFolder.destination(task.getConfiguration()).overwrite.keepsRows()) {
       countAppended(files, task);
     }
     task.getCounter(FileOutputFormatCounter.BYTES_WRITTEN)

@@ -1,22 +1,18 @@
 package dev.annoop.runtime.internal.output;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.FatalException;
-import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.MergeLog;
 import dev.annoop.runtime.internal.source.SkipLists;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -86,16 +82,21 @@ final class TableLog {
   /**
    * From the oldest to the latest. Refuses a name that a later version may have given a meaning.
    */
-  List<FileStatus> files() throws IOException { return files(NAME); }
+  List<FileStatus> files() throws IOException {
+    return files(NAME);
+  }
 
-List<FileStatus> files(Pattern kind) throws IOException {
+  List<FileStatus> files(Pattern kind) throws IOException {
     List<FileStatus> files = new ArrayList<>(store.list(folder));
     files.removeIf(file -> FileNames.isHidden(file.getPath().getName()));
     for (FileStatus file : files) {
-      if (!NAME.matcher(file.getPath().getName()).matches() && !MergeLog.NAME.matcher(file.getPath().getName()).matches()) { throw MergeLog.newer(file.getPath(), "a kind of file that this one does not know");
+      if (!NAME.matcher(file.getPath().getName()).matches()
+          && !MergeLog.NAME.matcher(file.getPath().getName()).matches()) {
+        throw MergeLog.newer(file.getPath(), "a kind of file that this one does not know");
       }
     }
-    files.removeIf(file -> !kind.matcher(file.getPath().getName()).matches()); files.sort(Comparator.comparingLong(TableLog::number));
+    files.removeIf(file -> !kind.matcher(file.getPath().getName()).matches());
+    files.sort(Comparator.comparingLong(TableLog::number));
     return files;
   }
 
@@ -107,8 +108,6 @@ List<FileStatus> files(Pattern kind) throws IOException {
   static long lastNumber(List<FileStatus> files) {
     return files.isEmpty() ? 0 : number(files.get(files.size() - 1));
   }
-
-  
 
   void read(Path file, Visitor visitor) throws IOException {
     try (InputStream in = store.open(file);
@@ -151,8 +150,6 @@ List<FileStatus> files(Pattern kind) throws IOException {
     }
     return entry;
   }
-
-  
 
   /** Writes a file that has these earlier ones' entries, and then more. */
   void write(Path file, List<FileStatus> earlier, Collection<Entry> more) throws IOException {

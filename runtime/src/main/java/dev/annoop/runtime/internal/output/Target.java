@@ -20,10 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Target {
   static Target of(Overwrite overwrite, @Nullable PartitionFolders layout) {
-    return overwrite == Overwrite.MERGED ? new Compaction() : overwrite == Overwrite.APPEND ? new Append()
-        : overwrite == Overwrite.PARTITIONS
-            ? new Partitions(requireNonNull(layout))
-            : new Folder(overwrite == Overwrite.ALL);
+    return overwrite == Overwrite.MERGED
+        ? new Compaction()
+        : overwrite == Overwrite.APPEND
+            ? new Append()
+            : overwrite == Overwrite.PARTITIONS
+                ? new Partitions(requireNonNull(layout))
+                : new Folder(overwrite == Overwrite.ALL);
   }
 
   /**
@@ -35,9 +38,9 @@ abstract class Target {
   }
 
   /** May change the result, under the lock. */
-void prepare(WorkFolder work) throws IOException {}
+  void prepare(WorkFolder work) throws IOException {}
 
-/** Whether it starts the table afresh. */
+  /** Whether it starts the table afresh. */
   boolean replacesAll() {
     return false;
   }
@@ -48,7 +51,8 @@ void prepare(WorkFolder work) throws IOException {}
   /** Whether anything in this folder of the output may be removed. */
   abstract boolean reaches(String folder);
 
-  abstract Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) throws IOException;
+  abstract Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output)
+      throws IOException;
 
   static boolean isSideOutput(String file) {
     return file.contains("/") && FileNames.isHidden(file.substring(0, file.indexOf('/')));

@@ -7,6 +7,7 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.jspecify.annotations.Nullable;
@@ -46,16 +47,23 @@ public final class Codec {
     return builtIn == null;
   }
 
-  /** Compresses in the form of a file that starts with these four bytes, since some suffixes stand for two forms. */
-public OutputStream compress(OutputStream out, int firstWord) throws IOException {
- OutputStream own = builtIn == null ? null : builtIn.compressLike(firstWord, out);
- return own != null ? own : requireNonNull(plugged).createOutputStream(out);
-}
+  /**
+   * Compresses in the form of a file that starts with these four bytes, since some suffixes stand
+   * for two forms.
+   */
+  public OutputStream compress(OutputStream out, int firstWord) throws IOException {
+    OutputStream own = builtIn == null ? null : builtIn.compressLike(firstWord, out);
+    return own != null ? own : requireNonNull(plugged).createOutputStream(out);
+  }
 
-/** What {@link #compress} makes of a file's first four bytes. */
-public static int formOf(int firstWord) { return firstWord == Compression.LZ4_FRAME || firstWord == Compression.SNAPPY_FRAME ? firstWord : 0; }
+  /** What {@link #compress} makes of a file's first four bytes. */
+  public static int formOf(int firstWord) {
+    return firstWord == Compression.LZ4_FRAME || firstWord == Compression.SNAPPY_FRAME
+        ? firstWord
+        : 0;
+  }
 
-/** Decompresses a whole file. Damage or truncation gives an {@code IOException}. */
+  /** Decompresses a whole file. Damage or truncation gives an {@code IOException}. */
   public InputStream open(InputStream in) throws IOException {
     try {
       return new Guarded(

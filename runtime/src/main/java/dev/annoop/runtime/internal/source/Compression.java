@@ -1,11 +1,4 @@
 package dev.annoop.runtime.internal.source;
-import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
-import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
-import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorOutputStream;
-import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorOutputStream;
-import org.tukaani.xz.XZOutputStream;
-import org.tukaani.xz.LZMA2Options;
-import java.util.zip.GZIPOutputStream;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
@@ -20,17 +13,25 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
+import org.apache.commons.compress.compressors.lz4.BlockLZ4CompressorOutputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
+import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorOutputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyDialect;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.Lz4Codec;
 import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
+import org.tukaani.xz.XZOutputStream;
 
 /**
  * The codecs that Annoop reads by itself, as their command-line tools do. Each is a class of its
@@ -93,9 +94,9 @@ public enum Compression {
   };
 
   static final int LZ4_FRAME = 0x04224D18;
-static final int SNAPPY_FRAME = 0xFF060000;
+  static final int SNAPPY_FRAME = 0xFF060000;
 
-@SuppressWarnings("ImmutableEnumChecker")
+  @SuppressWarnings("ImmutableEnumChecker")
   final List<String> suffixes;
 
   Compression(String... suffixes) {
@@ -115,15 +116,33 @@ static final int SNAPPY_FRAME = 0xFF060000;
   }
 
   /** Null where Hadoop's codec writes that form. */
-@Nullable OutputStream compressLike(int firstWord, OutputStream out) throws IOException {
- // As an Object, for the reason that late() gives.
- Object encoder = this == GZIP ? new GZIPOutputStream(out, 64 * 1024) : this == ZSTD ? compress(out) : this == BZIP2 ? (Object) new BZip2CompressorOutputStream(out) : this == XZ ? (Object) new XZOutputStream(out, new LZMA2Options(1))
-  : this == LZ4 && firstWord == LZ4_FRAME ? (Object) new FramedLZ4CompressorOutputStream(out, new FramedLZ4CompressorOutputStream.Parameters(FramedLZ4CompressorOutputStream.BlockSize.K64, BlockLZ4CompressorOutputStream.createParameterBuilder().tunedForSpeed().build()))
-  : this == SNAPPY && firstWord == SNAPPY_FRAME ? (Object) new FramedSnappyCompressorOutputStream(out) : null;
- return (OutputStream) encoder;
-}
+  @Nullable OutputStream compressLike(int firstWord, OutputStream out) throws IOException {
+    // As an Object, for the reason that late() gives.
+    Object encoder =
+        this == GZIP
+            ? new GZIPOutputStream(out, 64 * 1024)
+            : this == ZSTD
+                ? compress(out)
+                : this == BZIP2
+                    ? (Object) new BZip2CompressorOutputStream(out)
+                    : this == XZ
+                        ? (Object) new XZOutputStream(out, new LZMA2Options(1))
+                        : this == LZ4 && firstWord == LZ4_FRAME
+                            ? (Object)
+                                new FramedLZ4CompressorOutputStream(
+                                    out,
+                                    new FramedLZ4CompressorOutputStream.Parameters(
+                                        FramedLZ4CompressorOutputStream.BlockSize.K64,
+                                        BlockLZ4CompressorOutputStream.createParameterBuilder()
+                                            .tunedForSpeed()
+                                            .build()))
+                            : this == SNAPPY && firstWord == SNAPPY_FRAME
+                                ? (Object) new FramedSnappyCompressorOutputStream(out)
+                                : null;
+    return (OutputStream) encoder;
+  }
 
-/** The JVM's verifier would otherwise load the decoder's class, to see that it is a stream. */
+  /** The JVM's verifier would otherwise load the decoder's class, to see that it is a stream. */
   static InputStream late(Object decoder) {
     return (InputStream) decoder;
   }

@@ -18,11 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** Chooses which listed files a job reads. Tasks do not list, so most of it is transient. */
 public final class FileFilter extends Copyable<FileFilter> implements Serializable {
   /** Knows which folders and files cannot hold a wanted record. */
-public interface Pruner {
-/** Takes the end of a path, from the first folder that can name a partition. A folder's ends in a slash. */
-boolean mayHold(String partitionPath) throws IOException; }
+  public interface Pruner {
+    /**
+     * Takes the end of a path, from the first folder that can name a partition. A folder's ends in
+     * a slash.
+     */
+    boolean mayHold(String partitionPath) throws IOException;
+  }
 
-/** Chooses among the files that the filters have left. */
+  /** Chooses among the files that the filters have left. */
   public interface Chooser {
     /**
      * Takes the input's arguments, its files, and the identities of those that were filtered out.
@@ -39,7 +43,7 @@ boolean mayHold(String partitionPath) throws IOException; }
   public transient @Nullable Class<?> filterClass;
 
   public transient @Nullable Chooser chooser;
-public transient @Nullable Pruner pruner;
+  public transient @Nullable Pruner pruner;
 
   /** Null leaves it to Hadoop's key. */
   public @Nullable Boolean recursive;
@@ -51,8 +55,6 @@ public transient @Nullable Pruner pruner;
   private transient Predicate<String> included = path -> true;
   private transient Predicate<String> excluded = path -> false;
   private transient @Nullable PathFilter filter;
-
-  
 
   void compile(boolean skipping) {
     skipsBadFiles = skipping;

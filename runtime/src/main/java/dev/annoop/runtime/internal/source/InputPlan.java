@@ -1,7 +1,4 @@
 package dev.annoop.runtime.internal.source;
-import dev.annoop.runtime.internal.model.Heap;
-import java.io.IOException;
-import org.apache.hadoop.mapreduce.TaskType;
 
 import static java.util.stream.Collectors.toList;
 
@@ -30,25 +27,25 @@ import org.jspecify.annotations.Nullable;
 /** What one input holds, and the splits in which it will be read. Made once, on the client. */
 public final class InputPlan {
   /** What planning splits needs to know of whatever will run them. */
-public interface Capacity {
-  /** How many map tasks can run at once. */
-  int mapSlots() throws IOException;
+  public interface Capacity {
+    /** How many map tasks can run at once. */
+    int mapSlots() throws IOException;
 
-  /** The cost below which a split of its own costs more than it saves. */
-  long leastSplitCost();
+    /** The cost below which a split of its own costs more than it saves. */
+    long leastSplitCost();
 
-  /** Whether tasks can be placed near their data. */
-  boolean hasLocality();
+    /** Whether tasks can be placed near their data. */
+    boolean hasLocality();
 
-  /** How many map and reduce tasks the client's heap has room for. */
-  long mostTasks();
+    /** How many map and reduce tasks the client's heap has room for. */
+    long mostTasks();
 
-  Heap heap(TaskType type);
+    Heap heap(TaskType type);
 
-  Codecs codecs();
-}
+    Codecs codecs();
+  }
 
-/** As in Hadoop, a file's last chunk may be a tenth over the size. */
+  /** As in Hadoop, a file's last chunk may be a tenth over the size. */
   private static final double SLOP = 1.1;
 
   /** How much larger compressed text is taken to be once read. */
@@ -146,7 +143,8 @@ public interface Capacity {
       }
       int granularity = source.granularity(file, codec, job, capacity.heap(TaskType.MAP));
       // A bad file counts whole or not at all, which one task can promise and several cannot.
-      if (file.gaps.length > 0 || (input.badFiles.isOn() && (codec != null || file.length <= LARGEST_UNCUT))) {
+      if (file.gaps.length > 0
+          || (input.badFiles.isOn() && (codec != null || file.length <= LARGEST_UNCUT))) {
         granularity = Piece.UNSPLITTABLE;
       }
       long size = Math.max(least, file.blockSize > 0 ? Math.min(most, file.blockSize) : most);
@@ -172,7 +170,12 @@ public interface Capacity {
       ListedFile file, @Nullable Codec codec, Packaging packaging, Source source, Codecs codecs)
       throws Refusal {
     boolean named = source instanceof FormatSource;
-if (file.gaps.length > 0 && (file.header >= 0 ? named : !named && !source.givesPlainTypes())) { throw Refusal.of("Input %s was merged from files of which some have been read, and this job's kind of input cannot leave those out.", UserPaths.display(file.path)); }
+    if (file.gaps.length > 0 && (file.header >= 0 ? named : !named && !source.givesPlainTypes())) {
+      throw Refusal.of(
+          "Input %s was merged from files of which some have been read, and this job's kind of"
+              + " input cannot leave those out.",
+          UserPaths.display(file.path));
+    }
     CompressionCodec hadoops =
         codec != null && (named || codec.needsHadoop()) ? codec.inHadoop() : null;
     if (hadoops != null) {

@@ -1,5 +1,9 @@
 package dev.annoop.runtime.internal.source;
 
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file or folder as it was when listed. Far smaller than a {@code FileStatus}. */
@@ -25,19 +29,22 @@ public final class ListedFile {
    */
   public int relativeStart;
 
-  /** The files that compaction has merged into this one, in the order of their rows. Empty for any other. */
-public List<ListedFile> origins = Collections.emptyList();
+  /**
+   * The files that compaction has merged into this one, in the order of their rows. Empty for any
+   * other.
+   */
+  public List<ListedFile> origins = Collections.emptyList();
 
-/** As in {@link MergeLog.Merge}. */
-long header = -1;
+  /** As in {@link MergeLog.Merge}. */
+  long header = -1;
 
-/** Of an origin, its {@link MergeLog.Origin#size}. */
-long share;
+  /** Of an origin, its {@link MergeLog.Origin#size}. */
+  long share;
 
-/** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
-long[] gaps = {};
+  /** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
+  long[] gaps = {};
 
-final boolean folder;
+  final boolean folder;
 
   /** The path with links resolved. */
   public String identity;
@@ -81,18 +88,21 @@ final boolean folder;
   }
 
   /** Leaves out the rows of the origins that are not wanted. */
-public void keepOnly(Predicate<ListedFile> wanted) {
- LongStream.Builder bounds = LongStream.builder();
- long at = Math.max(0, header);
- boolean inGap = false;
- for (ListedFile origin : origins) {
-  if (inGap == wanted.test(origin)) { bounds.add(at); inGap = !inGap; }
-  at += origin.share;
- }
- gaps = (inGap ? bounds.add(at) : bounds).build().toArray();
-}
+  public void keepOnly(Predicate<ListedFile> wanted) {
+    LongStream.Builder bounds = LongStream.builder();
+    long at = Math.max(0, header);
+    boolean inGap = false;
+    for (ListedFile origin : origins) {
+      if (inGap == wanted.test(origin)) {
+        bounds.add(at);
+        inGap = !inGap;
+      }
+      at += origin.share;
+    }
+    gaps = (inGap ? bounds.add(at) : bounds).build().toArray();
+  }
 
-public String name() {
+  public String name() {
     return path.substring(path.lastIndexOf('/') + 1);
   }
 

@@ -73,7 +73,10 @@ public final class Listing {
         new Listing(
             conf, filter, mapFiles, output == null ? null : UserPaths.identity(output, conf));
     try (Folders folders = new Folders(conf, wantHosts)) {
-      listing.add(arguments, true, folders); new MergedFiles(folders, conf).explain(listing.files); } listing.hidden.removeIf(listing.taken::contains);
+      listing.add(arguments, true, folders);
+      new MergedFiles(folders, conf).explain(listing.files);
+    }
+    listing.hidden.removeIf(listing.taken::contains);
     listing.filtered.removeIf(listing.taken::contains);
     // Between deliveries, a landing folder may hold nothing but files that are still being written.
     if (listing.files.isEmpty() && !listing.filtered.isEmpty() && filter.chooser == null) {
@@ -93,16 +96,21 @@ public final class Listing {
   /** The {@link Piece#partitionPath} of each file below a path, by its full path. */
   public static Map<String, String> filesOf(Path path, boolean bareFiles, Configuration conf)
       throws IOException {
-    FileFilter all = new FileFilter(); all.bareFiles = bareFiles;
+    FileFilter all = new FileFilter();
+    all.bareFiles = bareFiles;
     Map<String, String> found = new LinkedHashMap<>();
-    ofTable(path, all, conf).forEach(file -> found.put(file.path, file.path.substring(file.partitionStart())));
+    ofTable(path, all, conf)
+        .forEach(file -> found.put(file.path, file.path.substring(file.partitionStart())));
     return found;
   }
 
   /** The files of a table that the filter takes. */
-public static List<ListedFile> ofTable(Path table, FileFilter filter, Configuration conf) throws IOException { return of(conf, Collections.singletonList(table.toString()), filter, false, false, null).files; }
+  public static List<ListedFile> ofTable(Path table, FileFilter filter, Configuration conf)
+      throws IOException {
+    return of(conf, Collections.singletonList(table.toString()), filter, false, false, null).files;
+  }
 
-/** Refuses an output that is in a managed table, or that holds one among these paths. */
+  /** Refuses an output that is in a managed table, or that holds one among these paths. */
   public static void checkUnmanaged(Path output, Collection<String> content, Configuration conf)
       throws IOException {
     ManagedTables.checkOutput(output, content, conf);

@@ -1,61 +1,99 @@
 package dev.annoop.runtime.internal.source;
 
-/** Gives listed files that compaction has made their origins, and drops those that such a file has replaced. */
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives listed files that compaction has made their origins, and drops those that such a file has
+ * replaced.
+ */
 final class MergedFiles {
- /** A compaction may replace the log while it is read. */
- private static final int TRIES = 10;
+  /** A compaction may replace the log while it is read. */
+  private static final int TRIES = 10;
 
- private final Map<String, ListedFile> unexplained = new HashMap<>();
- private final Map<String, ListedFile> replaced = new HashMap<>();
- private final Set<String> replacedMerges = new HashSet<>();
- private final Folders folders;
- private final Configuration conf;
+  private final Map<String, ListedFile> unexplained = new HashMap<>();
+  private final Map<String, ListedFile> replaced = new HashMap<>();
+  private final Set<String> replacedMerges = new HashSet<>();
+  private final Folders folders;
+  private final Configuration conf;
 
- MergedFiles(Folders folders, Configuration conf) { this.folders = folders; this.conf = conf; }
-
- /** During a swap, or after a crash in one, a merged file and its origins are both there. */
- void explain(List<ListedFile> files) throws IOException {
-  files.stream().filter(file -> file.name().contains(MergeLog.MARK)).forEach(file -> unexplained.put(file.identity, file));
-  Set<String> tried = new HashSet<>();
-  while (!unexplained.isEmpty()) {
-   String file = unexplained.keySet().iterator().next();
-   for (String table = ManagedTables.parent(file); table != null && unexplained.containsKey(file); table = ManagedTables.parent(table)) {
-    if (tried.add(table)) { readLog(table); }
-   }
-   unexplained.remove(file);
+  MergedFiles(Folders folders, Configuration conf) {
+    this.folders = folders;
+    this.conf = conf;
   }
-  files.removeIf(file -> replacedMerges.contains(file.identity) || isSame(file, replaced.get(file.identity)));
- }
 
- private static boolean isSame(ListedFile file, @Nullable ListedFile origin) { return origin != null && origin.length == file.length && origin.time == file.time; }
-
- private void readLog(String table) throws IOException {
-  Optional<ListedFile> log = folders.findFolders(Collections.singletonList(table + "/" + MergeLog.FOLDER)).get(0);
-  for (int tries = 1; log.isPresent(); tries++) {
-   try {
-    for (ListedFile file : folders.children(Collections.singletonList(log.get())).get(0)) {
-     if (MergeLog.NAME.matcher(file.name()).matches()) {
-      Path path = new Path(file.path);
-      MergeLog.read(path.getFileSystem(conf).open(path), path, merge -> take(table + "/", merge));
-     }
+  /** During a swap, or after a crash in one, a merged file and its origins are both there. */
+  void explain(List<ListedFile> files) throws IOException {
+    files.stream()
+        .filter(file -> file.name().contains(MergeLog.MARK))
+        .forEach(file -> unexplained.put(file.identity, file));
+    Set<String> tried = new HashSet<>();
+    while (!unexplained.isEmpty()) {
+      String file = unexplained.keySet().iterator().next();
+      for (String table = ManagedTables.parent(file);
+          table != null && unexplained.containsKey(file);
+          table = ManagedTables.parent(table)) {
+        if (tried.add(table)) {
+          readLog(table);
+        }
+      }
+      unexplained.remove(file);
     }
-    return;
-   } catch (FileNotFoundException e) { if (tries == TRIES) { throw e; } }
+    files.removeIf(
+        file ->
+            replacedMerges.contains(file.identity) || isSame(file, replaced.get(file.identity)));
   }
- }
 
- private void take(String table, MergeLog.Merge merge) {
-  ListedFile merged = unexplained.remove(table + merge.path);
-  if (merged == null) { return; }
-  merge.replaces.forEach(path -> replacedMerges.add(table + path));
-  merged.header = merge.header;
-  merged.origins = new ArrayList<>();
-  for (MergeLog.Origin origin : merge.origins) {
-   ListedFile earlier = new ListedFile(table + origin.path, false, origin.length, 0);
-   earlier.time = origin.time;
-   earlier.share = origin.size;
-   merged.origins.add(earlier);
-   replaced.put(earlier.identity, earlier);
+  private static boolean isSame(ListedFile file, @Nullable ListedFile origin) {
+    return origin != null && origin.length == file.length && origin.time == file.time;
   }
- }
+
+  private void readLog(String table) throws IOException {
+    Optional<ListedFile> log =
+        folders.findFolders(Collections.singletonList(table + "/" + MergeLog.FOLDER)).get(0);
+    for (int tries = 1; log.isPresent(); tries++) {
+      try {
+        for (ListedFile file : folders.children(Collections.singletonList(log.get())).get(0)) {
+          if (MergeLog.NAME.matcher(file.name()).matches()) {
+            Path path = new Path(file.path);
+            MergeLog.read(
+                path.getFileSystem(conf).open(path), path, merge -> take(table + "/", merge));
+          }
+        }
+        return;
+      } catch (FileNotFoundException e) {
+        if (tries == TRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void take(String table, MergeLog.Merge merge) {
+    ListedFile merged = unexplained.remove(table + merge.path);
+    if (merged == null) {
+      return;
+    }
+    merge.replaces.forEach(path -> replacedMerges.add(table + path));
+    merged.header = merge.header;
+    merged.origins = new ArrayList<>();
+    for (MergeLog.Origin origin : merge.origins) {
+      ListedFile earlier = new ListedFile(table + origin.path, false, origin.length, 0);
+      earlier.time = origin.time;
+      earlier.share = origin.size;
+      merged.origins.add(earlier);
+      replaced.put(earlier.identity, earlier);
+    }
+  }
 }

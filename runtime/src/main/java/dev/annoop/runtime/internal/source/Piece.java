@@ -29,7 +29,7 @@ public final class Piece {
   public static final long OPEN_COST = 16 * Sizes.KB;
 
   private static final Host[] NOWHERE = {};
-private static final long[] NO_GAPS = {};
+  private static final long[] NO_GAPS = {};
 
   /** The file's full path or, for a format's own split, its description. */
   public final String path;
@@ -66,12 +66,12 @@ private static final long[] NO_GAPS = {};
   public boolean member;
 
   /** Of a merged file that has been read in part, the starts and ends of those parts. */
-long[] gaps = NO_GAPS;
+  long[] gaps = NO_GAPS;
 
-/** Whether they count bytes of text, and not records. */
-boolean gapsInBytes;
+  /** Whether they count bytes of text, and not records. */
+  boolean gapsInBytes;
 
-Host[] hosts = NOWHERE;
+  Host[] hosts = NOWHERE;
 
   /** Set for a split that a format made itself. */
   @Nullable OwnSplit own;
@@ -97,7 +97,9 @@ Host[] hosts = NOWHERE;
     piece.relativeStart = file.relativeStart;
     piece.partitionStart = file.partitionStart();
     piece.growing = file.growing;
-    piece.hosts = file.hostsAt(start); piece.gaps = file.gaps; piece.gapsInBytes = file.header >= 0;
+    piece.hosts = file.hostsAt(start);
+    piece.gaps = file.gaps;
+    piece.gapsInBytes = file.header >= 0;
     return piece;
   }
 
@@ -149,7 +151,9 @@ Host[] hosts = NOWHERE;
     piece.partitionStart = partitionStart;
     piece.growing = growing;
     piece.continues = continues;
-    piece.sampled = true; piece.gaps = gaps; piece.gapsInBytes = gapsInBytes;
+    piece.sampled = true;
+    piece.gaps = gaps;
+    piece.gapsInBytes = gapsInBytes;
     return piece;
   }
 
@@ -193,17 +197,29 @@ Host[] hosts = NOWHERE;
     return granularity < BY_ROWS;
   }
 
-  /** Whether some of its records are left out by their number, so that its reader must give them all. */
-public boolean countsRecords() { return gaps.length > 0 && !gapsInBytes; }
+  /**
+   * Whether some of its records are left out by their number, so that its reader must give them
+   * all.
+   */
+  public boolean countsRecords() {
+    return gaps.length > 0 && !gapsInBytes;
+  }
 
-/** How many of the gaps' bounds lie at or before this place. It is in a gap if that is odd. */
-int boundsUpTo(long place) {
- int low = 0;
- for (int high = gaps.length; low < high; ) { int middle = (low + high) >>> 1; if (gaps[middle] <= place) { low = middle + 1; } else { high = middle; } }
- return low;
-}
+  /** How many of the gaps' bounds lie at or before this place. It is in a gap if that is odd. */
+  int boundsUpTo(long place) {
+    int low = 0;
+    for (int high = gaps.length; low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (gaps[middle] <= place) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
 
-public boolean isArchive() {
+  public boolean isArchive() {
     return memberStep > 0;
   }
 
@@ -232,7 +248,12 @@ public boolean isArchive() {
     for (long value : numbers) {
       WritableUtils.writeVLong(out, value);
     }
-    WritableUtils.writeVInt(out, gaps.length); for (long bound : gaps) { WritableUtils.writeVLong(out, bound); } out.writeBoolean(gapsInBytes); out.writeBoolean(growing);
+    WritableUtils.writeVInt(out, gaps.length);
+    for (long bound : gaps) {
+      WritableUtils.writeVLong(out, bound);
+    }
+    out.writeBoolean(gapsInBytes);
+    out.writeBoolean(growing);
     out.writeBoolean(own != null);
     if (own != null) {
       own.write(out);
@@ -252,7 +273,12 @@ public boolean isArchive() {
     piece.partitionStart = WritableUtils.readVInt(in);
     piece.memberStep = WritableUtils.readVInt(in);
     piece.input = WritableUtils.readVInt(in);
-    piece.gaps = new long[WritableUtils.readVInt(in)]; for (int i = 0; i < piece.gaps.length; i++) { piece.gaps[i] = WritableUtils.readVLong(in); } piece.gapsInBytes = in.readBoolean(); piece.growing = in.readBoolean();
+    piece.gaps = new long[WritableUtils.readVInt(in)];
+    for (int i = 0; i < piece.gaps.length; i++) {
+      piece.gaps[i] = WritableUtils.readVLong(in);
+    }
+    piece.gapsInBytes = in.readBoolean();
+    piece.growing = in.readBoolean();
     piece.own = in.readBoolean() ? OwnSplit.read(in) : null;
     return piece;
   }

@@ -57,9 +57,12 @@ public final class PieceBytes implements Closeable {
   }
 
   /** A member must be the current one of its archive. */
-  public InputStream open(Piece piece) throws IOException { InputStream in = openPlain(piece); return piece.gaps.length > 0 && piece.gapsInBytes ? new GapStream(in, piece) : in; }
+  public InputStream open(Piece piece) throws IOException {
+    InputStream in = openPlain(piece);
+    return piece.gaps.length > 0 && piece.gapsInBytes ? new GapStream(in, piece) : in;
+  }
 
-private InputStream openPlain(Piece piece) throws IOException {
+  private InputStream openPlain(Piece piece) throws IOException {
     Codec codec = codec(piece);
     offset = 0;
     InputStream in = piece.member ? requireNonNull(archive).content() : openStored(piece, codec);

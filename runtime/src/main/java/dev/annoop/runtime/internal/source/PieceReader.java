@@ -15,8 +15,10 @@ public interface PieceReader {
   /** Throws {@link MalformedRecord} where only this record is bad. */
   boolean next() throws IOException, InterruptedException;
 
-/** False if the job's conditions leave the current record out. */
-default boolean isWanted() { return true; }
+  /** False if the job's conditions leave the current record out. */
+  default boolean isWanted() {
+    return true;
+  }
 
   Object key() throws IOException, InterruptedException;
 

@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.source;
-import dev.annoop.runtime.internal.source.InputPlan.Capacity;
 
 import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.source.InputPlan.Capacity;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -41,9 +41,10 @@ public final class SplitReader extends RecordReader<Object, Object> {
   private boolean reading;
   private long ignoredLines;
 
-/** How many of the piece's records have gone by, or -1 unless some are left out by their number. */
-private long recordNumber = -1;
-
+  /**
+   * How many of the piece's records have gone by, or -1 unless some are left out by their number.
+   */
+  private long recordNumber = -1;
 
   public SplitReader(
       InputSpec input, Heap heap, Configuration conf, List<Piece> pieces, Skips skips)
@@ -91,7 +92,8 @@ private long recordNumber = -1;
           return false;
         }
       }
-      recordNumber = piece().countsRecords() ? 0 : -1; return true;
+      recordNumber = piece().countsRecords() ? 0 : -1;
+      return true;
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
     }
@@ -148,11 +150,21 @@ private long recordNumber = -1;
   }
 
   private boolean nextValidRecord() throws IOException, InterruptedException {
-    while (true) { boolean readBefore = recordNumber >= 0 && piece().boundsUpTo(recordNumber++) % 2 == 1; try { boolean more = records.next(); if (more && (readBefore || !records.isWanted())) { opener.keepAlive(); continue; }
+    while (true) {
+      boolean readBefore = recordNumber >= 0 && piece().boundsUpTo(recordNumber++) % 2 == 1;
+      try {
+        boolean more = records.next();
+        if (more && (readBefore || !records.isWanted())) {
+          opener.keepAlive();
+          continue;
+        }
         skips.counts.records += more ? 1 : 0;
         ignoredLines += more ? 0 : records.ignoredLines();
         return more;
-      } catch (MalformedRecord e) { if (readBefore) { continue; }
+      } catch (MalformedRecord e) {
+        if (readBefore) {
+          continue;
+        }
         skips.counts.records++;
         if (!input.badRecords.isOn()) {
           throw records.withPosition(e);

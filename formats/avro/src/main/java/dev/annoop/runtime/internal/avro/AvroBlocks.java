@@ -14,8 +14,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.zip.CRC32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
@@ -29,7 +29,8 @@ import org.xerial.snappy.Snappy;
  */
 final class AvroBlocks {
   private final StoredFile file;
-  final Map<String, String> metadata = new TreeMap<>(); final byte[] mark = new byte[DataFileConstants.SYNC_SIZE];
+  final Map<String, String> metadata = new TreeMap<>();
+  final byte[] mark = new byte[DataFileConstants.SYNC_SIZE];
   private final String codec;
   private DataInputStream in;
 
@@ -120,10 +121,19 @@ final class AvroBlocks {
   }
 
   /** A block belongs to the range in which the mark before it starts. */
-  boolean next() throws IOException { byte[] stored = nextStored(); if (stored != null) { bytes = stored.length == 0 ? stored : decompress(stored); } return stored != null; }
+  boolean next() throws IOException {
+    byte[] stored = nextStored();
+    if (stored != null) {
+      bytes = stored.length == 0 ? stored : decompress(stored);
+    }
+    return stored != null;
+  }
 
-/** The next block as the file has it, or null at the end. */
-byte @Nullable [] nextStored() throws IOException { if (position >= file.length || position - mark.length >= file.end) { return null; }
+  /** The next block as the file has it, or null at the end. */
+  byte @Nullable [] nextStored() throws IOException {
+    if (position >= file.length || position - mark.length >= file.end) {
+      return null;
+    }
     records = number();
     byte[] stored = fixed(number());
     if (records < 0 || !Arrays.equals(fixed(mark.length), mark)) {

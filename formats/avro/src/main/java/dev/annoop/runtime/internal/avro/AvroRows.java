@@ -56,9 +56,12 @@ public final class AvroRows implements FileFormat {
     return StoredFile.opener(bytes, heap, file -> read(file, rows));
   }
 
-  @Override public Mergeable mergeable(StoredFile file) throws IOException { return new AvroMerge(file); }
+  @Override
+  public Mergeable mergeable(StoredFile file) throws IOException {
+    return new AvroMerge(file);
+  }
 
-private static Schema schemaOf(AvroBlocks blocks) throws IOException {
+  private static Schema schemaOf(AvroBlocks blocks) throws IOException {
     try {
       return new Schema.Parser()
           .setValidate(false)

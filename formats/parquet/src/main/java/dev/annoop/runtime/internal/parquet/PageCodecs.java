@@ -71,8 +71,11 @@ final class PageCodecs implements CompressionCodecFactory {
       stored.reserve(lz4.maxCompressedLength(length));
       stored.length = lz4.compress(plain, 0, length, stored.array, 0, stored.array.length);
     } else if (codec == CompressionCodecName.LZ4) {
- BytesInput chunk = encode(CompressionCodecName.LZ4_RAW, plain, length);
- stored.writeInt(length); stored.writeInt((int) chunk.size()); chunk.writeAllTo(stored); } else if (codec == CompressionCodecName.ZSTD) {
+      BytesInput chunk = encode(CompressionCodecName.LZ4_RAW, plain, length);
+      stored.writeInt(length);
+      stored.writeInt((int) chunk.size());
+      chunk.writeAllTo(stored);
+    } else if (codec == CompressionCodecName.ZSTD) {
       return BytesInput.from(Zstd.compress(Arrays.copyOf(plain, length)));
     } else {
       try (OutputStream gzip = new GZIPOutputStream(stored, 8192)) {

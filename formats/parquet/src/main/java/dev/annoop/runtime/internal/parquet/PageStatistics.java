@@ -7,6 +7,7 @@ import java.util.Arrays;
 import org.apache.hadoop.io.WritableComparator;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** Finds the least and the greatest value of a page, by which readers skip it. */
@@ -17,7 +18,11 @@ final class PageStatistics {
   static Statistics<?> of(PrimitiveType type, Bytes plain) {
     Statistics<?> statistics = Statistics.createStats(type);
     ByteBuffer in = ByteBuffer.wrap(plain.array, 0, plain.length).order(ByteOrder.LITTLE_ENDIAN);
-    if (hasOtherOrder(type)) { ofEach(type, in, statistics); return statistics; } switch (type.getPrimitiveTypeName()) {
+    if (hasOtherOrder(type)) {
+      ofEach(type, in, statistics);
+      return statistics;
+    }
+    switch (type.getPrimitiveTypeName()) {
       case BOOLEAN:
         while (in.hasRemaining()) {
           statistics.updateStats(in.get() == 1);
@@ -39,37 +44,55 @@ final class PageStatistics {
             in, type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT32, statistics);
         break;
       default:
-        ofBytes(plain, type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY ? 0 : type.getTypeLength(), statistics);
+        ofBytes(
+            plain,
+            type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY
+                ? 0
+                : type.getTypeLength(),
+            statistics);
     }
     return statistics;
   }
 
   /** Whether it is a type of another writer's, whose order only the library knows. */
-private static boolean hasOtherOrder(PrimitiveType type) {
- LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
- boolean decimal = logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
- switch (type.getPrimitiveTypeName()) {
-  case INT96: return true;
-  case BINARY: return decimal;
-  case FIXED_LEN_BYTE_ARRAY: return !decimal;
-  default: return logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation && !((LogicalTypeAnnotation.IntLogicalTypeAnnotation) logical).isSigned();
- }
-}
-
-private static void ofEach(PrimitiveType type, ByteBuffer in, Statistics<?> statistics) {
- PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
- while (in.hasRemaining()) {
-  if (physical == PrimitiveType.PrimitiveTypeName.INT32) { statistics.updateStats(in.getInt()); }
-  else if (physical == PrimitiveType.PrimitiveTypeName.INT64) { statistics.updateStats(in.getLong()); }
-  else {
-   byte[] value = new byte[physical == PrimitiveType.PrimitiveTypeName.BINARY ? in.getInt() : physical == PrimitiveType.PrimitiveTypeName.INT96 ? Long.BYTES + Integer.BYTES : type.getTypeLength()];
-   in.get(value);
-   statistics.updateStats(Binary.fromConstantByteArray(value));
+  private static boolean hasOtherOrder(PrimitiveType type) {
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    boolean decimal = logical instanceof LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+    switch (type.getPrimitiveTypeName()) {
+      case INT96:
+        return true;
+      case BINARY:
+        return decimal;
+      case FIXED_LEN_BYTE_ARRAY:
+        return !decimal;
+      default:
+        return logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation
+            && !((LogicalTypeAnnotation.IntLogicalTypeAnnotation) logical).isSigned();
+    }
   }
- }
-}
 
-private static void ofWholeNumbers(ByteBuffer in, boolean narrow, Statistics<?> statistics) {
+  private static void ofEach(PrimitiveType type, ByteBuffer in, Statistics<?> statistics) {
+    PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
+    while (in.hasRemaining()) {
+      if (physical == PrimitiveType.PrimitiveTypeName.INT32) {
+        statistics.updateStats(in.getInt());
+      } else if (physical == PrimitiveType.PrimitiveTypeName.INT64) {
+        statistics.updateStats(in.getLong());
+      } else {
+        byte[] value =
+            new byte
+                [physical == PrimitiveType.PrimitiveTypeName.BINARY
+                    ? in.getInt()
+                    : physical == PrimitiveType.PrimitiveTypeName.INT96
+                        ? Long.BYTES + Integer.BYTES
+                        : type.getTypeLength()];
+        in.get(value);
+        statistics.updateStats(Binary.fromConstantByteArray(value));
+      }
+    }
+  }
+
+  private static void ofWholeNumbers(ByteBuffer in, boolean narrow, Statistics<?> statistics) {
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
     while (in.hasRemaining()) {

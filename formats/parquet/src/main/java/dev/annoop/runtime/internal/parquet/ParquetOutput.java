@@ -1,94 +1,200 @@
 package dev.annoop.runtime.internal.parquet;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.model.Heap;
+import java.io.ByteArrayOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.OutputFile;
+import org.apache.parquet.io.PositionOutputStream;
+import org.apache.parquet.schema.MessageType;
 
 /** One Parquet file, written to a stream a row group at a time. */
 final class ParquetOutput implements Closeable {
- /** How many times its stored size a dictionary of small values takes, with its hash table. */
- private static final int DICTIONARY_OVERHEAD = 16;
+  /** How many times its stored size a dictionary of small values takes, with its hash table. */
+  private static final int DICTIONARY_OVERHEAD = 16;
 
- private static final int MOST_ROWS_UNCHECKED = 1000;
- private static final ParquetProperties SETTINGS = ParquetProperties.builder().build();
+  private static final int MOST_ROWS_UNCHECKED = 1000;
+  private static final ParquetProperties SETTINGS = ParquetProperties.builder().build();
 
- private final MessageType schema;
- private final Map<String, String> metadata;
- private final int pageSize;
- private final int dictionarySize;
- private final BytesInputCompressor compressor;
- private final ParquetFileWriter file;
- private final long groupSize;
- private RowGroup group;
+  private final MessageType schema;
+  private final Map<String, String> metadata;
+  private final int pageSize;
+  private final int dictionarySize;
+  private final BytesInputCompressor compressor;
+  private final Target target;
+  private final ParquetFileWriter file;
+  private final long groupSize;
+  private RowGroup group;
 
- ParquetOutput(OutputStream out, MessageType schema, Map<String, String> metadata, CompressionCodecName codec, Heap heap) throws IOException {
-  this.schema = schema;
-  this.metadata = metadata;
-  compressor = PageCodecs.compressor(codec);
-  // A row group is held in memory until it is full, and so are each column's page and dictionary.
-  groupSize = Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8);
-  long forColumn = heap.bytes / 16 / schema.getColumns().size();
-  pageSize = atMostAPage(forColumn / 2);
-  dictionarySize = atMostAPage(forColumn / DICTIONARY_OVERHEAD);
-  file = new ParquetFileWriter(new Target(new FSDataOutputStream(out, null)), schema, ParquetFileWriter.Mode.CREATE, groupSize, 0, null, SETTINGS);
-  file.start();
-  group = new RowGroup();
- }
-
- private static int atMostAPage(long bytes) { return (int) Math.max(256, Math.min(ParquetWriter.DEFAULT_PAGE_SIZE, bytes)); }
-
- /** Those of the current row group, in the order of the schema. */
- List<ColumnPages> columns() { return group.columns; }
-
- /** Says that every column has been given so many more rows. Returns whether another row group has begun. */
- boolean endRows(long count) throws IOException {
-  if (!group.isFullAfter(count)) { return false; }
-  group.writeOut();
-  group = new RowGroup();
-  return true;
- }
-
- @Override public void close() throws IOException {
-  try (ParquetFileWriter closing = file) {
-   if (group.rows > 0) { group.writeOut(); }
-   closing.end(metadata);
-  }
- }
-
- private final class RowGroup {
-  private final ColumnChunkPageWriteStore pages = new ColumnChunkPageWriteStore(compressor, schema, SETTINGS.getAllocator(), SETTINGS.getColumnIndexTruncateLength(), true);
-  private final List<ColumnPages> columns = schema.getColumns().stream().map(column -> new ColumnPages(column, pages.getPageWriter(column), pageSize, dictionarySize)).collect(toList());
-  private long rows;
-  private long nextCheck = 1;
-
-  /** It looks again halfway to where the group is expected to be full. */
-  boolean isFullAfter(long more) {
-   rows += more;
-   if (rows < nextCheck) { return false; }
-   long size = Math.max(1, columns.stream().mapToLong(ColumnPages::size).sum());
-   nextCheck = rows + Math.min(Math.min(rows, MOST_ROWS_UNCHECKED), rows * (groupSize - size) / size / 2);
-   return size >= groupSize;
+  ParquetOutput(
+      OutputStream out,
+      MessageType schema,
+      Map<String, String> metadata,
+      CompressionCodecName codec,
+      Heap heap)
+      throws IOException {
+    this.schema = schema;
+    this.metadata = metadata;
+    compressor = PageCodecs.compressor(codec);
+    // A row group is held in memory until it is full, and so are each column's page and dictionary.
+    groupSize = Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8);
+    long forColumn = heap.bytes / 16 / schema.getColumns().size();
+    pageSize = atMostAPage(forColumn / 2);
+    dictionarySize = atMostAPage(forColumn / DICTIONARY_OVERHEAD);
+    target = new Target(out);
+    file =
+        new ParquetFileWriter(
+            target, schema, ParquetFileWriter.Mode.CREATE, groupSize, 0, null, SETTINGS);
+    file.start();
+    group = new RowGroup();
   }
 
-  void writeOut() throws IOException {
-   file.startBlock(rows);
-   for (ColumnPages column : columns) { column.finish(); }
-   pages.flushToFileWriter(file);
-   file.endBlock();
-  }
- }
-
- private static final class Target implements OutputFile {
-  private final FSDataOutputStream out;
-
-  Target(FSDataOutputStream out) { this.out = out; }
-
-  @Override public PositionOutputStream create(long blockSize) {
-   long origin = out.getPos();
-   return new DelegatingPositionOutputStream(out) { @Override public long getPos() { return out.getPos() - origin; } };
+  private static int atMostAPage(long bytes) {
+    return (int) Math.max(256, Math.min(ParquetWriter.DEFAULT_PAGE_SIZE, bytes));
   }
 
-  @Override public PositionOutputStream createOrOverwrite(long blockSize) { return create(blockSize); }
+  /** Those of the current row group, in the order of the schema. */
+  List<ColumnPages> columns() {
+    return group.columns;
+  }
 
-  @Override public boolean supportsBlockSize() { return false; }
+  /**
+   * Says that every column has been given so many more rows. Returns whether another row group has
+   * begun.
+   */
+  boolean endRows(long count) throws IOException {
+    if (!group.isFullAfter(count)) {
+      return false;
+    }
+    group.writeOut();
+    group = new RowGroup();
+    return true;
+  }
 
-  @Override public long defaultBlockSize() { return 0; }
- }
+  @Override
+  public void close() throws IOException {
+    try (ParquetFileWriter closing = file) {
+      writeLastGroup();
+      closing.end(metadata);
+    }
+  }
+
+  /** Closes the file, with another's spelling of the schema in its footer. */
+  void closeWith(StoredSchema spelling) throws IOException {
+    try (OutputStream stream = target.out) {
+      writeLastGroup();
+      ByteArrayOutputStream tail = new ByteArrayOutputStream();
+      target.out = tail;
+      file.end(metadata);
+      spelling.restore(tail.toByteArray(), stream);
+    }
+  }
+
+  private void writeLastGroup() throws IOException {
+    if (group.rows > 0) {
+      group.writeOut();
+    }
+  }
+
+  private final class RowGroup {
+    private final ColumnChunkPageWriteStore pages =
+        new ColumnChunkPageWriteStore(
+            compressor,
+            schema,
+            SETTINGS.getAllocator(),
+            SETTINGS.getColumnIndexTruncateLength(),
+            true);
+    private final List<ColumnPages> columns =
+        schema.getColumns().stream()
+            .map(
+                column ->
+                    new ColumnPages(column, pages.getPageWriter(column), pageSize, dictionarySize))
+            .collect(toList());
+    private long rows;
+    private long nextCheck = 1;
+
+    /** It looks again halfway to where the group is expected to be full. */
+    boolean isFullAfter(long more) {
+      rows += more;
+      if (rows < nextCheck) {
+        return false;
+      }
+      long size = Math.max(1, columns.stream().mapToLong(ColumnPages::size).sum());
+      nextCheck =
+          rows
+              + Math.min(Math.min(rows, MOST_ROWS_UNCHECKED), rows * (groupSize - size) / size / 2);
+      return size >= groupSize;
+    }
+
+    void writeOut() throws IOException {
+      file.startBlock(rows);
+      for (ColumnPages column : columns) {
+        column.finish();
+      }
+      pages.flushToFileWriter(file);
+      file.endBlock();
+    }
+  }
+
+  private static final class Target extends PositionOutputStream implements OutputFile {
+    OutputStream out;
+    private long position;
+
+    Target(OutputStream out) {
+      this.out = out;
+    }
+
+    @Override
+    public long getPos() {
+      return position;
+    }
+
+    @Override
+    public void write(int b) throws IOException {
+      out.write(b);
+      position++;
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int count) throws IOException {
+      out.write(bytes, from, count);
+      position += count;
+    }
+
+    @Override
+    public void close() throws IOException {
+      out.close();
+    }
+
+    @Override
+    public PositionOutputStream create(long blockSize) {
+      return this;
+    }
+
+    @Override
+    public PositionOutputStream createOrOverwrite(long blockSize) {
+      return create(blockSize);
+    }
+
+    @Override
+    public boolean supportsBlockSize() {
+      return false;
+    }
+
+    @Override
+    public long defaultBlockSize() {
+      return 0;
+    }
+  }
 }

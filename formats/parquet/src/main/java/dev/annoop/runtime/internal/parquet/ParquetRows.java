@@ -93,11 +93,18 @@ public final class ParquetRows implements FileFormat {
     }
   }
 
-  @Override public @Nullable Mergeable mergeable(StoredFile file) throws IOException {
- try { ParquetMerge merge = new ParquetMerge(open(file, new Footers()), file.heap); return merge.canBeRewritten() ? merge : null; } catch (RuntimeException e) { throw explain("the Parquet file is damaged", e); }
-}
+  @Override
+  public @Nullable Mergeable mergeable(StoredFile file) throws IOException {
+    try {
+      ParquetMerge merge = new ParquetMerge(open(file, new Footers()), file);
+      return merge.canBeRewritten() ? merge : null;
+    } catch (RuntimeException e) {
+      throw explain("the Parquet file is damaged", e);
+    }
+  }
 
-private ParquetFileReader open(StoredFile file, Footers footers) throws IOException { try {
+  private ParquetFileReader open(StoredFile file, Footers footers) throws IOException {
+    try {
       ParquetReadOptions options =
           ParquetReadOptions.builder(settings)
               .withCodecFactory(new PageCodecs(file))
@@ -109,9 +116,11 @@ private ParquetFileReader open(StoredFile file, Footers footers) throws IOExcept
     } catch (RuntimeException e) {
       throw explain("it is not a Parquet file, or is cut short", e);
     }
-    }
+  }
 
-private RowReader read(StoredFile file, RowBuilder row, Footers footers) throws IOException { try { return new RowGroups(open(file, footers), row, file);
+  private RowReader read(StoredFile file, RowBuilder row, Footers footers) throws IOException {
+    try {
+      return new RowGroups(open(file, footers), row, file);
     } catch (RuntimeException e) {
       throw explain("the Parquet file is damaged", e);
     }
@@ -120,7 +129,12 @@ private RowReader read(StoredFile file, RowBuilder row, Footers footers) throws 
   @Override
   public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
       throws IOException {
-    return FileFormat.clash(types(open(StoredFile.open(file, bytes, Heap.ofThisProcess()), new Footers()).getFileMetaData().getSchema()), types(new ParquetEncoding(row).schema));
+    return FileFormat.clash(
+        types(
+            open(StoredFile.open(file, bytes, Heap.ofThisProcess()), new Footers())
+                .getFileMetaData()
+                .getSchema()),
+        types(new ParquetEncoding(row).schema));
   }
 
   /** Each column's meaning, without what writers are free to choose. */

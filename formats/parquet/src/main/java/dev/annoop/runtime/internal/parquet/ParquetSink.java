@@ -1,42 +1,40 @@
 package dev.annoop.runtime.internal.parquet;
-import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.RowWriter;
 import dev.annoop.runtime.internal.model.Heap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
-import java.util.List;
-import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.ParquetWriter;
+import java.util.Map;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.DelegatingPositionOutputStream;
-import org.apache.parquet.io.OutputFile;
-import org.apache.parquet.io.PositionOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /** One Parquet file of rows. */
 final class ParquetSink implements RowWriter {
- /** Tells Hive that old dates are not in the Julian calendar. */
- private static final Map<String, String> METADATA = Collections.singletonMap("writer.date.proleptic", "true");
+  /** Tells Hive that old dates are not in the Julian calendar. */
+  private static final Map<String, String> METADATA =
+      Collections.singletonMap("writer.date.proleptic", "true");
 
- private final ParquetEncoding encoding;
- private final ParquetOutput file;
+  private final ParquetEncoding encoding;
+  private final ParquetOutput file;
 
- ParquetSink(OutputStream out, DataType row, CompressionCodecName codec, Heap heap) throws IOException {
-  encoding = new ParquetEncoding(row);
-  file = new ParquetOutput(out, encoding.schema, METADATA, codec, heap);
-  encoding.startGroup(file.columns());
- }
+  ParquetSink(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
+      throws IOException {
+    encoding = new ParquetEncoding(row);
+    file = new ParquetOutput(out, encoding.schema, METADATA, codec, heap);
+    encoding.startGroup(file.columns());
+  }
 
- @Override public void write(Object row) throws IOException {
-  encoding.write(row);
-  if (file.endRows(1)) { encoding.startGroup(file.columns()); }
- }
+  @Override
+  public void write(Object row) throws IOException {
+    encoding.write(row);
+    if (file.endRows(1)) {
+      encoding.startGroup(file.columns());
+    }
+  }
 
- @Override public void close() throws IOException { file.close(); }
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
 }
