@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.Internals;
@@ -55,16 +56,27 @@ public final class FileOps {
 
   /** The entries of a folder; none if it does not exist. */
   List<FileStatus> list(Path folder) throws IOException {
+    return list(folder, "");
+  }
+
+  /** Those whose names start so. The local disk is not asked about the others. */
+  List<FileStatus> list(Path folder, String prefix) throws IOException {
     try {
-      return local ? listLocally(folder) : Arrays.asList(fs.listStatus(folder));
+      return local
+          ? listLocally(folder, prefix)
+          : Arrays.stream(fs.listStatus(folder))
+              .filter(entry -> entry.getPath().getName().startsWith(prefix))
+              .collect(toList());
     } catch (FileNotFoundException | NoSuchFileException e) {
       return Collections.emptyList();
     }
   }
 
-  private static List<FileStatus> listLocally(Path folder) throws IOException {
+  private static List<FileStatus> listLocally(Path folder, String prefix) throws IOException {
     List<FileStatus> entries = new ArrayList<>();
-    try (DirectoryStream<java.nio.file.Path> files = Files.newDirectoryStream(onDisk(folder))) {
+    try (DirectoryStream<java.nio.file.Path> files =
+        Files.newDirectoryStream(
+            onDisk(folder), file -> file.getFileName().toString().startsWith(prefix))) {
       for (java.nio.file.Path file : files) {
         BasicFileAttributes facts;
         try {
@@ -154,10 +166,10 @@ public final class FileOps {
 
   /** Fails if the target exists, where {@code FileSystem.rename} would move the source into it. */
   public void move(Path from, Path to) throws IOException {
-    guard.run();
     if (local) {
-      Files.move(onDisk(from), onDisk(to));
+      moveOnDisk(onDisk(from), onDisk(to));
     } else {
+      guard.run();
       Internals.rename(fs, from, to);
     }
   }
@@ -188,16 +200,26 @@ public final class FileOps {
 
   /** Moves relative paths, in parallel on a remote file system, and waits for all of them. */
   void moveAll(Collection<String> names, Path from, Path to) throws IOException {
-    Set<Path> parents = new HashSet<>();
+    Set<String> parents = new HashSet<>();
     List<Futures.Work> moves = new ArrayList<>();
+    java.nio.file.Path source = local ? onDisk(from) : null;
+    java.nio.file.Path target = local ? onDisk(to) : null;
     for (String name : names) {
-      Path target = UserPaths.child(to, name);
-      if (parents.add(target.getParent())) {
-        makeFolder(target.getParent());
+      if (parents.add(name.substring(0, name.lastIndexOf('/') + 1))) {
+        makeFolder(UserPaths.child(to, name).getParent());
       }
-      moves.add(() -> move(UserPaths.child(from, name), target));
+      moves.add(
+          source == null || target == null
+              ? () -> move(UserPaths.child(from, name), UserPaths.child(to, name))
+              : () -> moveOnDisk(source.resolve(name), target.resolve(name)));
     }
     runAll(moves);
+  }
+
+  /** Hadoop's paths take longer to make than the move does. */
+  private void moveOnDisk(java.nio.file.Path from, java.nio.file.Path to) throws IOException {
+    guard.run();
+    Files.move(from, to);
   }
 
   public void delete(Path path) throws IOException {
