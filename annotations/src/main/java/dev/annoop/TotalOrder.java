@@ -22,4 +22,13 @@ public @interface TotalOrder {
 
   /** Whether to reverse the job's whole sort comparator. */
   boolean descending() default false;
+
+  /**
+   * Sorts the rows that the job writes by these fields, each perhaps followed by {@code desc}, in
+   * place of the key. After a reducer or an aggregate, it sorts their result.
+   */
+  String[] by() default {};
+
+  /** Keeps only the first so many rows in the order of {@link #by}, in one part. */
+  int limit() default -1;
 }

@@ -35,7 +35,7 @@ public final class RowRules {
         .toLowerCase(Locale.ROOT);
   }
 
-  /** The field in an entry of {@code @SortValues}. */
+  /** The field in an entry of {@code @SortValues} or of {@code @TotalOrder}. */
   public static String sortField(String entry) {
     return DIRECTION.matcher(entry.trim()).replaceFirst("");
   }
@@ -73,6 +73,17 @@ public final class RowRules {
             "The value type "
                 + value
                 + " has no order. Emit a @Row, a plain type or a WritableComparable.");
+  }
+
+  /** Why {@code @TotalOrder} cannot sort an output of rows so, as sentences. */
+  public static Optional<String> orderFault(List<String> by, int limit, boolean descending) {
+    return by.isEmpty() && limit >= 0
+        ? Optional.of("A limit needs an order of the rows. Add by = \"field\" to @TotalOrder.")
+        : !by.isEmpty() && descending
+            ? Optional.of(
+                "With by, each field has its own direction. Remove descending, and write \"field"
+                    + " desc\".")
+            : Optional.empty();
   }
 
   /** Why a format cannot write a column, to follow its name. Takes the class inside any lists. */

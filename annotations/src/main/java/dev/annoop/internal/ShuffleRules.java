@@ -1,6 +1,7 @@
 package dev.annoop.internal;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,6 +49,10 @@ public final class ShuffleRules {
   public boolean totalOrder;
   public boolean sortsValues;
   public boolean join;
+  public boolean aggregates;
+
+  /** Whether the shuffle sorts the mapper's rows by their fields. */
+  public boolean sortsRows;
 
   /** Whether the job has a reducer that does more than pass records through. */
   public boolean reduces;
@@ -82,6 +87,14 @@ public final class ShuffleRules {
     conflict(join && !shuffles, "", "A JoinReducer", noReducer);
     conflict(join && has(COMBINER), "", "A JoinReducer", "a combiner");
     conflict(join && has(GROUPING_COMPARATOR), "", "A JoinReducer", "a grouping comparator");
+    if (aggregates || sortsRows) {
+      checkOwnKeys(
+          aggregates ? "Aggregate" : "TotalOrder",
+          aggregates ? "@Aggregate" : "@TotalOrder(by = ...) with no reducer");
+    }
+    conflict(aggregates && !shuffles, "Aggregate", "@Aggregate", noReducer);
+    conflict(
+        aggregates && totalOrder, "TotalOrder", "@Aggregate", "a @TotalOrder that has no by = ...");
     parts.forEach(
         (part, name) ->
             conflict(
@@ -90,6 +103,15 @@ public final class ShuffleRules {
                 "The " + part + " " + name,
                 "a job that has no reducer, where it would never run"));
     return faults;
+  }
+
+  /** Annoop makes the keys of such a job, so no class of the user's could work on them. */
+  private void checkOwnKeys(String subject, String what) {
+    conflict(reduces, subject, what, "a reducer");
+    conflict(sortsValues, subject, what, "@SortValues");
+    for (String part : Arrays.asList(COMBINER, PARTITIONER, SORT_COMPARATOR, GROUPING_COMPARATOR)) {
+      conflict(has(part) && !(totalOrder && part.equals(PARTITIONER)), subject, what, "a " + part);
+    }
   }
 
   /** Checks that the keys can be sorted, and that those of one group will meet. Call it once. */

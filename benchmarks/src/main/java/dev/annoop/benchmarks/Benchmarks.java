@@ -27,6 +27,8 @@ public final class Benchmarks {
     suites.put("queries", Tpch::queries);
     suites.put("conversions", Tpch::conversions);
     suites.put("shapes", Tpch::shapes);
+    suites.put("aggregates", Aggregating::time);
+    suites.put("answers", Aggregating::checkAnswers);
     suites.put("new-files", Keeping::newFiles);
     suites.put("many-runs", Keeping::manyRuns);
     suites.put("compact", Keeping::compact);

@@ -26,6 +26,13 @@ record TpchTables(double scale) {
     return generated(TpchTable.ORDERS, ORDER);
   }
 
+  Path customers() throws IOException {
+    return generated(
+        TpchTable.CUSTOMER,
+        "custkey BIGINT, name STRING, address STRING, nationkey INT, phone STRING, acctbal"
+            + " DECIMAL(15,2), mktsegment STRING, comment STRING");
+  }
+
   private Path generated(TpchTable<?> table, String columns) throws IOException {
     return Inputs.made(
         table.getTableName() + "-" + scale,

@@ -91,10 +91,15 @@ public final class Project {
   }
 
   public static Path jarWithTestJobs(Path examples, Path folder) throws IOException {
+    return jarWithTestJobs(examples, folder, "testjobs");
+  }
+
+  /** With the classes of one of the tests' packages. */
+  public static Path jarWithTestJobs(Path examples, Path folder, String name) throws IOException {
     Path jar = Files.copy(examples, folder.resolve("test-jobs.jar"));
     try (java.nio.file.FileSystem zip = FileSystems.newFileSystem(jar);
-        Stream<Path> classes = Files.list(Path.of("target/test-classes/dev/annoop/testjobs"))) {
-      Path target = Files.createDirectories(zip.getPath("dev/annoop/testjobs"));
+        Stream<Path> classes = Files.list(Path.of("target/test-classes/dev/annoop/" + name))) {
+      Path target = Files.createDirectories(zip.getPath("dev/annoop/" + name));
       for (Path file : classes.toList()) {
         Files.copy(file, target.resolve(file.getFileName().toString()));
       }

@@ -75,19 +75,16 @@ class RowsIT {
             "sessions",
             "--reducers=5",
             "--skip-bad-records=1",
+            "--compress=zstd",
             shared.resolve("events"),
             "usage")
         .await()
         .succeeded();
-    Project.run(
-            Project.FORMATS_JAR, dir, environment, "compact", "--compress=zstd", "usage", "compact")
+    Project.run(Project.module("tools"), dir, environment, "compact", "usage").await().succeeded();
+    Project.run(Project.FORMATS_JAR, dir, environment, "export", "usage", "avro")
         .await()
         .succeeded();
-    Project.run(Project.FORMATS_JAR, dir, environment, "export", "compact", "avro")
-        .await()
-        .succeeded();
-    assertThat(query("FROM '" + dir + "/compact/part-m-00000.parquet' ORDER BY 1"))
-        .isEqualTo(expected);
+    assertThat(query("FROM '" + dir + "/usage/*-merged-*.parquet' ORDER BY 1")).isEqualTo(expected);
     List<String> exported = new ArrayList<>();
     try (org.apache.avro.file.DataFileReader<org.apache.avro.generic.GenericRecord> avro =
         new org.apache.avro.file.DataFileReader<>(

@@ -107,6 +107,7 @@ class TableIT {
         .await()
         .succeeded();
     awaitMasters();
+    hadoop(FsShell.class, settings, "-ls", root + "/table/_annoop-*/commit");
     assertThat(ingest().await().succeeded().err()).contains("nothing new");
     assertThat(check()).isEqualTo(4);
 

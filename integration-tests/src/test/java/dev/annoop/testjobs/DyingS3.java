@@ -3,6 +3,7 @@ package dev.annoop.testjobs;
 import java.io.IOException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
+import org.apache.hadoop.fs.Options;
 import org.apache.hadoop.fs.Path;
 
 /** As {@link DyingHdfs}. S3A is not on the tests' own class path, so it is wrapped. */
@@ -19,5 +20,13 @@ public final class DyingS3 extends FilterFileSystem {
   public boolean rename(Path from, Path to) throws IOException {
     DyingHdfs.dieAt("rename " + from, getConf());
     return super.rename(from, to);
+  }
+
+  @Override
+  @SuppressWarnings(
+      "deprecation") // Publishing calls it, since it fails where the other returns false.
+  protected void rename(Path from, Path to, Options.Rename... options) throws IOException {
+    DyingHdfs.dieAt("rename " + from, getConf());
+    super.rename(from, to, options);
   }
 }

@@ -30,7 +30,8 @@ import javax.lang.model.element.TypeElement;
   "dev.annoop.Step",
   "dev.annoop.Workflow",
   "dev.annoop.TotalOrder",
-  "dev.annoop.WholeFile"
+  "dev.annoop.WholeFile",
+  "dev.annoop.aggregate.*"
 })
 public final class AnnotationClaims extends AbstractProcessor {
   @Override

@@ -83,7 +83,7 @@ public final class JobAnalyzer {
                 .distinct()
                 .toList(),
             models,
-            reader.shuffle(),
+            reader.shuffle(rows),
             reader.output(),
             fields.sideOutputs(),
             fields.options(),

@@ -86,10 +86,19 @@ final class JobContext extends Scope {
     return annotations.containsKey(annotation);
   }
 
+  /** The entries of {@code @TotalOrder(by = ...)}. */
+  List<String> sortBy() {
+    return annotation(Use.TOTAL_ORDER).map(use -> use.strings("by")).orElse(List.of());
+  }
+
   /** Whether map output is sorted and sent to reduce tasks. */
   boolean shuffles() {
     return job.reducers()
         .map(count -> count > 0)
-        .orElse(job.part(Role.REDUCER).isPresent() || has(Use.TOTAL_ORDER) || has(Use.SORT_VALUES));
+        .orElse(
+            job.part(Role.REDUCER).isPresent()
+                || has(Use.TOTAL_ORDER)
+                || has(Use.SORT_VALUES)
+                || has(Use.AGGREGATE));
   }
 }

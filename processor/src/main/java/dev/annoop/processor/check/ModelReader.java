@@ -11,6 +11,7 @@ import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.JobFinder;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.OutputModel;
+import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.model.RowsModel;
 import dev.annoop.processor.model.ShuffleModel;
 import dev.annoop.processor.model.Types;
@@ -96,7 +97,7 @@ record ModelReader(JobContext context, TypeFlow flow) {
                     FormatChecks.dialect(use)));
   }
 
-  ShuffleModel shuffle() {
+  ShuffleModel shuffle(List<RowModel> rows) {
     return new ShuffleModel(
         type(Role.COMBINER),
         type(Role.REDUCER),
@@ -110,8 +111,13 @@ record ModelReader(JobContext context, TypeFlow flow) {
                 use ->
                     new ShuffleModel.TotalOrder(
                         count(use, "samples", 1, JobRules.MOST_SAMPLES),
-                        use.flag("descending").orElse(false))),
-        context.annotation(Use.SORT_VALUES).map(use -> use.strings("value")));
+                        use.flag("descending").orElse(false),
+                        use.strings("by"),
+                        count(use, "limit", 1, Integer.MAX_VALUE))),
+        context.annotation(Use.SORT_VALUES).map(use -> use.strings("value")),
+        context
+            .annotation(Use.AGGREGATE)
+            .flatMap(use -> AggregateReader.read(context, use, flow, rows)));
   }
 
   OutputModel output() {

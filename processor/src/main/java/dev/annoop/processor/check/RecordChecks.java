@@ -44,7 +44,7 @@ final class RecordChecks {
       }
       checks.checkWritable(flow.output().side(side), Pair.SIDES.get(side), last);
     }
-    if (context.shuffles() && !context.configured) {
+    if (context.shuffles() && !context.configured && !context.has(Use.AGGREGATE)) {
       TypeMirror key = flow.mapOutput().key();
       boolean writable = context.facts.isSubtype(key, TypeFacts.hadoop("io.Writable"));
       ShuffleChecks.checkKey(context, key, writable || checks.isAvro(key), mapper);

@@ -63,9 +63,7 @@ public final class RowAnalyzer {
       if (!bases.contains(type) && !TypeFacts.isAbstract(type)) {
         type.getEnclosedElements().stream()
             .flatMap(
-                member ->
-                    Stream.of(Use.COLUMN, Use.DESCENDING)
-                        .flatMap(name -> Use.on(member, name).stream()))
+                member -> Use.ON_COLUMNS.stream().flatMap(name -> Use.on(member, name).stream()))
             .forEach(
                 use ->
                     findings.add(

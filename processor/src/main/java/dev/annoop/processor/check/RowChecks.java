@@ -46,6 +46,7 @@ record RowChecks(JobContext context, TypeFlow flow) {
       context.annotation(Use.OUTPUT_ROWS).ifPresentOrElse(this::checkOutput, this::checkText);
       context.annotation(Use.SORT_VALUES).filter(use -> sorted).ifPresent(this::checkSorting);
       context.annotation(Use.PARTITION_BY).ifPresent(this::checkPartitions);
+      context.annotation(Use.TOTAL_ORDER).ifPresent(this::checkOrder);
     }
     return rows;
   }
@@ -84,9 +85,12 @@ record RowChecks(JobContext context, TypeFlow flow) {
     }
   }
 
-  private Optional<TypeElement> checkFile(Use use, Pair records, Part part, String verb) {
+  /**
+   * The row among the types, which an annotation needs. Empty after reporting that there is none.
+   */
+  static Optional<TypeElement> rowIn(
+      JobContext context, Use use, Pair records, Part part, String verb) {
     TypeFacts facts = context.facts;
-    RowFormat format = format(use);
     Optional<TypeElement> row = PlainTypes.row(records.value(), facts);
     if (row.isEmpty()
         || !(facts.is(records.key(), TypeFacts.hadoop("io.NullWritable"))
@@ -94,6 +98,15 @@ record RowChecks(JobContext context, TypeFlow flow) {
       context.report(
           Problem.ROW_TYPES, use.place(), part, verb, records.key(), records.value(), use.name());
       return Optional.empty();
+    }
+    return row;
+  }
+
+  private Optional<TypeElement> checkFile(Use use, Pair records, Part part, String verb) {
+    RowFormat format = format(use);
+    Optional<TypeElement> row = rowIn(context, use, records, part, verb);
+    if (row.isEmpty()) {
+      return row;
     }
     ClassChecks.checkVisible(context, records.value(), use.place());
     FormatChecks checks = new FormatChecks(context, use.place());
@@ -142,6 +155,32 @@ record RowChecks(JobContext context, TypeFlow flow) {
               fault ->
                   context.report(Problem.PARTITION_FIELD, use.place(), row.asType(), name, fault));
     }
+  }
+
+  private void checkOrder(Use use) {
+    List<String> by = use.strings("by");
+    Optional<String> fault =
+        RowRules.orderFault(
+            by, use.count("limit").orElse(-1), use.flag("descending").orElse(false));
+    if (!by.isEmpty()) {
+      fault =
+          fault.or(
+              () ->
+                  rowIn(
+                          context,
+                          use,
+                          flow.output(),
+                          context.job.part(Role.REDUCER).orElse(context.job.mapper()),
+                          "emits")
+                      .flatMap(
+                          row ->
+                              RowRules.sortFault(
+                                  TypeFacts.shortName(row),
+                                  true,
+                                  List.copyOf(PlainTypes.fieldTypes(row, context.facts).keySet()),
+                                  by)));
+    }
+    fault.ifPresent(message -> context.report(Problem.SORT_FIELD, use.place(), message));
   }
 
   private void checkSorting(Use use) {

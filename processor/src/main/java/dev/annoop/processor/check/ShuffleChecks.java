@@ -65,7 +65,7 @@ final class ShuffleChecks {
     Optional<TypeElement> reducer = job.part(Role.REDUCER).map(Part::type);
     rules.shuffles = context.shuffles();
     rules.oneReducer = job.reducers().equals(Optional.of(1));
-    rules.totalOrder = context.has(Use.TOTAL_ORDER);
+
     rules.sortsValues = context.has(Use.SORT_VALUES);
     rules.join =
         reducer
@@ -78,6 +78,10 @@ final class ShuffleChecks {
                     !TypeFacts.name(type)
                         .matches("org\\.apache\\.hadoop\\..*\\.(Identity)?Reducer"))
             .isPresent();
+    rules.aggregates = context.has(Use.AGGREGATE);
+    boolean sortsResult = !context.sortBy().isEmpty() && (rules.reduces || rules.aggregates);
+    rules.totalOrder = context.has(Use.TOTAL_ORDER) && !sortsResult;
+    rules.sortsRows = !context.sortBy().isEmpty() && !sortsResult;
     return rules;
   }
 

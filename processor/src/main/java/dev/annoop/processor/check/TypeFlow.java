@@ -63,7 +63,11 @@ record TypeFlow(Pair takes, Pair input, Pair mapOutput, Pair output) {
     }
     reducer.ifPresent(stage -> stage.take(job.mapper(), mapOutput));
     Optional<Pair> output =
-        job.part(Role.REDUCER).isEmpty() ? emitted : reducer.flatMap(Stage::emits);
+        context
+            .annotation(Use.AGGREGATE)
+            .flatMap(use -> use.type("value"))
+            .map(result -> new Pair(context.facts.hadoopType("io.NullWritable"), result))
+            .or(() -> job.part(Role.REDUCER).isEmpty() ? emitted : reducer.flatMap(Stage::emits));
     Part last = job.part(Role.REDUCER).orElse(job.mapper());
     output.ifPresent(
         pair -> Stage.of(context, Role.OUTPUT_FORMAT).ifPresent(stage -> stage.take(last, pair)));

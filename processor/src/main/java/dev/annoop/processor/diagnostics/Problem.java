@@ -132,6 +132,12 @@ public enum Problem {
       "A SequenceFile cannot hold %s, since no other program could read it. Use"
           + " @OutputRows(RowFormat.AVRO), or emit a Writable."),
 
+  // Aggregates.
+  AGGREGATE_FIELD(
+      "AggregateField", "%s is made from the field '%s', which %s lacks. %s one of %s."),
+  AGGREGATE_TYPE("AggregateType", "@%s cannot take %s, which is of type %s. Name %s."),
+  RESULT_TYPE("ResultType", "%s cannot hold %s. %s."),
+
   // Several inputs, outputs and steps.
   MAPPERS_DIFFER("MappersDiffer", "%s emits %s %ss, but %s emits %s. Make them emit the same%s."),
   SAME_MAPPER(

@@ -80,12 +80,26 @@ final class Leftovers {
     findings.add(Problem.MISPLACED.at(use.place(), use.name(), where));
   }
 
+  /** An aggregate, or an order by fields, says that none is meant. */
+  private boolean needsNoReducer(Candidate job) {
+    return job.classes().stream()
+        .flatMap(part -> facts.lineage(part.type()).stream())
+        .flatMap(Use::all)
+        .anyMatch(
+            use ->
+                use.name().equals(Use.AGGREGATE)
+                    || (use.name().equals(Use.TOTAL_ORDER) && use.isWritten("by")));
+  }
+
   /** Returns the jobs that pass. */
   List<Candidate> checkJobsWithoutReducer() {
     List<Candidate> passed = new ArrayList<>();
     for (Candidate job : jobs) {
       TypeElement idle = idleReducerByPackage.get(job.driver().packageName());
-      if (idle != null && job.part(Role.REDUCER).isEmpty() && !job.saysMapOnly()) {
+      if (idle != null
+          && job.part(Role.REDUCER).isEmpty()
+          && !job.saysMapOnly()
+          && !needsNoReducer(job)) {
         findings.add(
             Problem.MISSING_REDUCER.at(
                 job.place(), TypeFacts.shortName(job.origin()), TypeFacts.shortName(idle)));

@@ -13,7 +13,9 @@ public record ShuffleModel(
     Optional<ClassName> groupingComparator,
     Optional<Integer> reducers,
     Optional<TotalOrder> totalOrder,
-    Optional<List<String>> sortValues) {
+    Optional<List<String>> sortValues,
+    Optional<AggregateModel> aggregate) {
   /** From {@code @TotalOrder}. */
-  public record TotalOrder(Optional<Integer> samples, boolean descending) {}
+  public record TotalOrder(
+      Optional<Integer> samples, boolean descending, List<String> by, Optional<Integer> limit) {}
 }

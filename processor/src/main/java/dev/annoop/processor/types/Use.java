@@ -42,6 +42,15 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   public static final String SIDE_OUTPUT = "SideOutput";
   public static final String STEP = "Step";
   public static final String WORKFLOW = "Workflow";
+  public static final String AGGREGATE = "Aggregate";
+
+  /** Those that make a field of an aggregate's result. */
+  public static final List<String> AGGREGATES =
+      List.of("Count", "Sum", "Min", "Max", "Mean", "CountDistinct");
+
+  /** Those that sit on the fields of rows. */
+  public static final List<String> ON_COLUMNS =
+      Stream.concat(Stream.of(COLUMN, DESCENDING), AGGREGATES.stream()).toList();
 
   /** The annotations that each of several mappers may have for itself. */
   public static final List<String> ON_INPUTS =
@@ -49,14 +58,14 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
 
   /** The others that may sit on a job's mapper, reducer or own class. */
   public static final List<String> ON_JOBS =
-      List.of(TOTAL_ORDER, OUTPUT_DELIMITER, OUTPUT_ROWS, SORT_VALUES, PARTITION_BY);
+      List.of(TOTAL_ORDER, OUTPUT_DELIMITER, OUTPUT_ROWS, SORT_VALUES, PARTITION_BY, AGGREGATE);
 
   /** Those that fill a field of a mapper or a reducer. */
   public static final List<String> ON_FIELDS = List.of(PARAM, CACHE_FILE, SIDE_OUTPUT);
 
   /** Those that belong to jobs, and not to rows. */
   public static Stream<Use> all(Element element) {
-    return ours(element).filter(use -> !List.of(ROW, COLUMN, DESCENDING).contains(use.name()));
+    return ours(element).filter(use -> !use.name().equals(ROW) && !ON_COLUMNS.contains(use.name()));
   }
 
   private static Stream<Use> ours(Element element) {
@@ -65,7 +74,11 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
         .filter(
             use ->
                 TypeFacts.name((TypeElement) use.mirror.getAnnotationType().asElement())
-                    .equals("dev.annoop." + use.name()));
+                    .equals(
+                        (use.name().equals(AGGREGATE) || AGGREGATES.contains(use.name())
+                                ? "dev.annoop.aggregate."
+                                : "dev.annoop.")
+                            + use.name()));
   }
 
   public static Optional<Use> on(Element element, String name) {
@@ -88,6 +101,10 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
     return elsewhere != null
         ? elsewhere
         : new Place(element, mirror, written(attribute).orElse(null));
+  }
+
+  public boolean isWritten(String attribute) {
+    return written(attribute).isPresent();
   }
 
   public Optional<String> string(String attribute) {

@@ -6,6 +6,7 @@ import com.palantir.javapoet.TypeSpec;
 import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
+import dev.annoop.processor.model.AggregateModel;
 import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
@@ -68,6 +69,16 @@ public final class JobWriter {
 
   /** Returns a finding if the driver's name is taken. */
   public Optional<Finding> write(JobModel job) throws IOException {
+    Optional<AggregateModel> aggregate = job.shuffle().aggregate();
+    if (aggregate.isPresent()
+        && !write(
+            aggregate.get().generated(),
+            AggregatorWriter.aggregator(aggregate.get()),
+            job.sources())) {
+      return Optional.of(
+          Problem.DRIVER_EXISTS.at(
+              Place.of(job.sources().get(0)), aggregate.get().generated().canonicalName()));
+    }
     if (job.standsAlone()) {
       drivers.add(job.driver().canonicalName());
     }

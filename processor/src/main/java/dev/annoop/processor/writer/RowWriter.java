@@ -31,11 +31,7 @@ final class RowWriter {
             .returns(type)
             .addParameter(ArrayTypeName.of(ClassName.get(ROWS, "FieldReader")), "in")
             .addException(IOException.class);
-    MethodSpec.Builder write =
-        method("write")
-            .addParameter(type, "row")
-            .addParameter(ArrayTypeName.of(ClassName.get(ROWS, "FieldWriter")), "out")
-            .addException(IOException.class);
+    MethodSpec.Builder write = writing("write", type);
     MethodSpec.Builder get =
         method("get")
             .returns(Object.class)
@@ -44,15 +40,15 @@ final class RowWriter {
     List<CodeBlock> values = new ArrayList<>();
     for (RowModel.Field field : row.fields()) {
       int index = values.size();
-      String access = "row." + field.field() + (record ? "()" : "");
+
       TypeName carrier = carrier(field.type());
-      String form = carrier.isPrimitive() ? Names.capitalized(carrier.toString()) : "";
+
       CodeBlock cast =
           carrier.equals(field.type()) ? CodeBlock.of("") : CodeBlock.of("($T) ", field.type());
-      values.add(CodeBlock.of("$Lin[$L].read$L()", cast, index, form));
-      write.addStatement("out[$L].write$L($L)", index, form, access);
+      values.add(CodeBlock.of("$Lin[$L].read$L()", cast, index, form(field)));
+      write.addStatement(put(row, field, index));
       get.beginControlFlow("if (field == $L)", index)
-          .addStatement("return $L", access)
+          .addStatement("return $L", access(row, field))
           .endControlFlow();
     }
     get.addStatement("throw new $T()", IndexOutOfBoundsException.class);
@@ -65,9 +61,23 @@ final class RowWriter {
       }
       read.addStatement("return row");
     }
-    return TypeSpec.classBuilder(row.generated())
+    return frame(
+            row.generated(),
+            ROW_CODEC,
+            type,
+            row.fields().stream().map(RowWriter::describe).toList())
         .addJavadoc(
             "Reads and writes the fields of {@code $L}.\n", String.join(".", type.simpleNames()))
+        .addMethod(read.build())
+        .addMethod(write.build())
+        .addMethod(get.build())
+        .build();
+  }
+
+  /** A class that extends a base for this row, and gives the base's constructor these arguments. */
+  static TypeSpec.Builder frame(
+      ClassName name, ClassName base, ClassName row, List<CodeBlock> arguments) {
+    return TypeSpec.classBuilder(name)
         .addAnnotation(
             AnnotationSpec.builder(SuppressWarnings.class)
                 .addMember(
@@ -79,20 +89,35 @@ final class RowWriter {
                     "NullAway")
                 .build())
         .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
-        .superclass(ParameterizedTypeName.get(ROW_CODEC, type))
+        .superclass(ParameterizedTypeName.get(base, row))
         .addMethod(
             MethodSpec.constructorBuilder()
                 .addModifiers(Modifier.PUBLIC)
-                .addStatement(
-                    "super(\n$L)",
-                    row.fields().stream()
-                        .map(RowWriter::describe)
-                        .collect(CodeBlock.joining(",\n")))
-                .build())
-        .addMethod(read.build())
-        .addMethod(write.build())
-        .addMethod(get.build())
-        .build();
+                .addStatement("super(\n$L)", CodeBlock.join(arguments, ",\n"))
+                .build());
+  }
+
+  /** A method that gives a row's fields to writers. */
+  static MethodSpec.Builder writing(String name, ClassName row) {
+    return method(name)
+        .addParameter(row, "row")
+        .addParameter(ArrayTypeName.of(ClassName.get(ROWS, "FieldWriter")), "out")
+        .addException(IOException.class);
+  }
+
+  /** The call that gives a field to one of those writers. */
+  static CodeBlock put(RowModel row, RowModel.Field field, int writer) {
+    return CodeBlock.of("out[$L].write$L($L)", writer, form(field), access(row, field));
+  }
+
+  private static String access(RowModel row, RowModel.Field field) {
+    return "row." + field.field() + (row.type().getKind() == ElementKind.RECORD ? "()" : "");
+  }
+
+  /** What follows "read" or "write" in the name of the method for a field. */
+  private static String form(RowModel.Field field) {
+    TypeName carrier = carrier(field.type());
+    return carrier.isPrimitive() ? Names.capitalized(carrier.toString()) : "";
   }
 
   private static MethodSpec.Builder method(String name) {

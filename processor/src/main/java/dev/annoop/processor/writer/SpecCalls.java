@@ -36,6 +36,9 @@ final class SpecCalls {
         .reducer()
         .ifPresent(
             reducer -> calls.add("reducer", reducer, output.types().key(), output.types().value()));
+    shuffle
+        .aggregate()
+        .ifPresent(model -> calls.add("aggregate", output.types().value(), model.generated()));
     calls.maybe("partitioner", shuffle.partitioner());
     calls.maybe("sortComparator", shuffle.sortComparator());
     calls.maybe("groupingComparator", shuffle.groupingComparator());
@@ -106,7 +109,8 @@ final class SpecCalls {
   }
 
   private void totalOrder(ShuffleModel.TotalOrder order) {
-    add("totalOrder");
+    add("totalOrder", order.by().toArray());
+    maybe("limit", order.limit());
     maybe("samples", order.samples());
     if (order.descending()) {
       add("descending");

@@ -44,6 +44,7 @@ record Build(List<String> errors, Map<String, String> generated) {
   private static final String IMPORTS =
       Stream.of(
               "dev.annoop",
+              "dev.annoop.aggregate",
               "dev.annoop.processor.library",
               "java.util",
               "java.math",

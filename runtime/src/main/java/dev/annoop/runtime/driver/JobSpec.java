@@ -10,6 +10,7 @@ import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.rows.Aggregator;
 import java.util.Arrays;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
@@ -341,6 +342,28 @@ public final class JobSpec {
   /** Sorts across the part files. */
   public JobSpec totalOrder() {
     definition.shuffle.totalOrder = true;
+    return this;
+  }
+
+  /** Sorts the rows that the job writes by these fields, across the part files. */
+  public JobSpec totalOrder(String... by) {
+    definition.shuffle.sortBy = Arrays.asList(by.clone());
+    return totalOrder();
+  }
+
+  /** Keeps only the first rows of that order. */
+  public JobSpec limit(int rows) {
+    definition.shuffle.limit = rows;
+    return this;
+  }
+
+  /**
+   * Groups the mapper's rows into rows of the result, with the class that is generated for that.
+   */
+  public JobSpec aggregate(Class<?> result, Class<? extends Aggregator<?>> aggregator) {
+    definition.shuffle.aggregator = aggregator;
+    definition.outputKey = NullWritable.class;
+    definition.outputValue = result;
     return this;
   }
 

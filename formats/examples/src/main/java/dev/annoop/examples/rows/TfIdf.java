@@ -1,7 +1,6 @@
 package dev.annoop.examples.rows;
 
 import dev.annoop.CombineSmallFiles;
-import dev.annoop.MapReduceJob;
 import dev.annoop.OutputRows;
 import dev.annoop.Param;
 import dev.annoop.Row;
@@ -9,6 +8,8 @@ import dev.annoop.RowFormat;
 import dev.annoop.Step;
 import dev.annoop.WholeFile;
 import dev.annoop.Workflow;
+import dev.annoop.aggregate.Aggregate;
+import dev.annoop.aggregate.Count;
 import dev.annoop.runtime.Flow;
 import dev.annoop.runtime.Records;
 import java.io.IOException;
@@ -34,21 +35,21 @@ class TfIdf {
   record Term(String word, String document) {}
 
   @Row
-  record Count(String word, long count) {}
+  record Uses(String word, String document, @Count long count) {}
 
   @Row
   record Score(String word, String document, double score) {}
 
   void run(Flow flow) {
-    Records<Term, Long> counts = flow.run(new TermsDriver(), flow.input());
+    Records<NullWritable, Uses> counts = flow.run(new TermsDriver(), flow.input());
     Records<String, Score> shares = flow.run(new SharesDriver(), counts);
     flow.finish(new ScoresDriver().withDocuments(counts.counter(Stat.DOCUMENTS)), shares);
   }
 
   @CombineSmallFiles
   @WholeFile
-  @MapReduceJob(description = "The first step of tf-idf.", combiner = TermsReducer.class)
-  static class TermsMapper extends Mapper<String, String, Term, Long> {
+  @Aggregate(Uses.class)
+  static class TermsMapper extends Mapper<String, String, NullWritable, Term> {
     private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{M}\\p{N}]+");
 
     @Override
@@ -56,40 +57,28 @@ class TfIdf {
         throws IOException, InterruptedException {
       context.getCounter(Stat.DOCUMENTS).increment(1);
       for (Matcher word = WORD.matcher(text); word.find(); ) {
-        context.write(new Term(word.group().toLowerCase(Locale.ROOT), path), 1L);
+        context.write(NullWritable.get(), new Term(word.group().toLowerCase(Locale.ROOT), path));
       }
-    }
-  }
-
-  static class TermsReducer extends Reducer<Term, Long, Term, Long> {
-    @Override
-    protected void reduce(Term term, Iterable<Long> counts, Context context)
-        throws IOException, InterruptedException {
-      long sum = 0;
-      for (long count : counts) {
-        sum += count;
-      }
-      context.write(term, sum);
     }
   }
 
   @Step
-  static class SharesMapper extends Mapper<Term, Long, String, Count> {
+  static class SharesMapper extends Mapper<NullWritable, Uses, String, Uses> {
     @Override
-    protected void map(Term term, Long count, Context context)
+    protected void map(NullWritable none, Uses uses, Context context)
         throws IOException, InterruptedException {
-      context.write(term.document(), new Count(term.word(), count));
+      context.write(uses.document(), uses);
     }
   }
 
-  static class SharesReducer extends Reducer<String, Count, String, Score> {
+  static class SharesReducer extends Reducer<String, Uses, String, Score> {
     @Override
-    protected void reduce(String document, Iterable<Count> values, Context context)
+    protected void reduce(String document, Iterable<Uses> values, Context context)
         throws IOException, InterruptedException {
-      List<Count> counts = new ArrayList<>();
+      List<Uses> counts = new ArrayList<>();
       values.forEach(counts::add);
-      double words = counts.stream().mapToLong(Count::count).sum();
-      for (Count each : counts) {
+      double words = counts.stream().mapToLong(Uses::count).sum();
+      for (Uses each : counts) {
         context.write(each.word(), new Score(each.word(), document, each.count() / words));
       }
     }

@@ -13,6 +13,7 @@ import dev.annoop.runtime.internal.task.SplitPoints;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -50,7 +51,11 @@ final class Execution {
       result =
           request.isOn(Flag.DRY_RUN)
               ? RunResult.dryRun(plan, sample(plan))
-              : plan.hasNothingNew ? RunResult.nothingNew(plan) : publish(plan, request.step);
+              : plan.hasNothingNew
+                  ? RunResult.nothingNew(plan)
+                  : plan.needsSecondPass()
+                      ? inTwoPasses(plan, request.step)
+                      : publish(plan, request.step);
       if (request.step != null && request.step.intermediate) {
         result.pathsRead = plan.pathsRead().collect(toList());
       }
@@ -106,6 +111,21 @@ final class Execution {
       }
     }
     return JobException.failure(message, cause, file == null ? null : new Path(file));
+  }
+
+  private RunResult inTwoPasses(JobPlan plan, @Nullable StepLinks step) throws Exception {
+    try (TwoPasses passes = new TwoPasses(plan)) {
+      RunResult first = publish(passes.first(), step);
+      observer.stepSucceeded(first.summary());
+      StepLinks links = passes.links(step);
+      RunResult second = publish(passes.second(), links);
+      observer.stepSucceeded(second.summary());
+      return new RunResult(
+          plan.spec.name,
+          Arrays.asList(first, second),
+          plan.output.path(),
+          Duration.ofNanos(System.nanoTime() - started));
+    }
   }
 
   private RunResult publish(JobPlan plan, @Nullable StepLinks step) throws Exception {
@@ -181,7 +201,7 @@ final class Execution {
     Job job = wired.job;
     interruption.check();
     try (Engine.Submission submission = engine.submit(job, wired.runtime)) {
-      submitted = wired.runtime.plan.destination != null;
+      submitted |= wired.runtime.plan.destination != null;
       if (!engine.isLocal()) {
         observer.submitted(job, job.getTrackingURL());
       }

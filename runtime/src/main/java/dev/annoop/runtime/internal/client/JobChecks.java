@@ -109,6 +109,9 @@ final class JobChecks {
     ShuffleRules rules = facts(shuffle, reducers);
     rules.partsMustRun = countOpen;
     refuse(rules.conflicts());
+    if (reducers == 0 && shuffle.sortsResult()) {
+      throw new Refusal("@TotalOrder(by = ...) needs at least one reducer.");
+    }
     if (reducers == 0) {
       return;
     }
@@ -135,6 +138,8 @@ final class JobChecks {
     rules.totalOrder = shuffle.totalOrder;
     rules.sortsValues = shuffle.sortValues != null;
     rules.join = shuffle.held != null;
+    rules.aggregates = shuffle.aggregator != null;
+    rules.sortsRows = shuffle.sortsRows();
     rules.reduces = !ShuffleSpec.isIdentity(shuffle.reducer);
     rules.key = shuffle.key.getName();
     rules.keyIsRow = shuffle.plainKey && DataType.rowOrNull(shuffle.key) != null;

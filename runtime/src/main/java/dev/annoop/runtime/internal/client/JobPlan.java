@@ -137,7 +137,7 @@ final class JobPlan implements Closeable {
     }
     JobChecks.outputs(spec, base, codecs);
     Overwrite overwrite = request.overwrite(!spec.mainOutput().partitionBy.isEmpty());
-    if (overwrite == Overwrite.APPEND && spec.shuffle.totalOrder) {
+    if (overwrite == Overwrite.APPEND && (spec.shuffle.totalOrder || spec.shuffle.sortsResult())) {
       throw new Refusal(
           "A job with @TotalOrder cannot append: the folder would no longer be in order.");
     }
@@ -178,6 +178,10 @@ final class JobPlan implements Closeable {
     reducers = reducers(spec.shuffle, input, engine);
     JobChecks.shuffle(spec.shuffle, reducers, resolver.isReducerCountOpen(), conf);
 
+    if (detached && needsSecondPass()) {
+      throw new Refusal(
+          "The client starts the pass that sorts the result, so --detach needs --reducers 1.");
+    }
     beforeScratch.run();
     shipment = new Shipment(engine, conf, spec.leadInput().charset, request.isOn(Flag.BARE_FILES));
     for (OptionSpec option : definition.options()) {
@@ -190,6 +194,27 @@ final class JobPlan implements Closeable {
       output.checkApart(file);
     }
     JobXml.prepare(conf, spec, paths.stream().anyMatch(InputPaths::hasNamedFormat));
+  }
+
+  /** One of the two passes of a plan. It is not closed by itself. */
+  JobPlan(JobPlan whole, ResolvedJob spec, Job base, InputPlans input, OutputFolder output)
+      throws Refusal {
+    this.spec = spec;
+    this.base = base;
+    this.input = input;
+    this.output = output;
+    engine = whole.engine;
+    reducers = reducers(spec.shuffle, input, engine);
+    newFiles = output == whole.output ? whole.newFiles : null;
+    detached = hasNothingNew = false;
+    driver = whole.driver;
+    shipment = whole.shipment;
+    filesRead = whole.filesRead;
+  }
+
+  /** Whether several reducers write a result that is to be sorted. */
+  boolean needsSecondPass() {
+    return spec.shuffle.sortsResult() && reducers > 1;
   }
 
   /** A join's held side is read whole, or the new rows of the other would miss their matches. */

@@ -1,6 +1,9 @@
 package dev.annoop.runtime.internal.client;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.internal.JobRules;
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.JoinReducer;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.internal.format.DataType;
@@ -8,14 +11,17 @@ import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.job.ResolvedJob;
+import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.RecordType;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.shuffle.StepSource;
 import dev.annoop.runtime.internal.source.Codecs;
+import dev.annoop.runtime.rows.Aggregator;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -96,8 +102,14 @@ final class JobResolver {
   ResolvedJob spec(Codecs codecs) throws Refusal {
     ShuffleSpec shuffle = shuffle();
     OutputSpec main = output(shuffle, codecs);
+    if (shuffle.sortsResult()) {
+      RowChecks.emitsRows(main.key, main.value, shuffle.sortBy);
+    }
     List<OutputSpec> outputs = new ArrayList<>();
-    outputs.add(request.step != null && request.step.intermediate ? forLaterSteps(main) : main);
+    outputs.add(
+        request.step != null && request.step.intermediate
+            ? StepLinks.forLaterSteps(main, typeOf(main.key), typeOf(main.value))
+            : main);
     for (OutputSpec declared : definition.sideOutputs.values()) {
       OutputSpec side = declared.copy();
 
@@ -109,16 +121,6 @@ final class JobResolver {
         inputs.inputs(),
         shuffle,
         outputs);
-  }
-
-  private OutputSpec forLaterSteps(OutputSpec declared) {
-    OutputSpec output = new OutputSpec();
-    output.key = declared.key;
-    output.value = declared.value;
-    output.codec = declared.codec;
-    output.format = StepSource.outputFormat();
-    output.step = new RecordType.Pair(typeOf(output.key), typeOf(output.value));
-    return output;
   }
 
   private RecordType typeOf(Class<?> type) {
@@ -188,7 +190,38 @@ final class JobResolver {
     if (shuffle.samples != null) {
       within(Flag.SAMPLES, shuffle.samples, 1, JobRules.MOST_SAMPLES);
     }
+    chooseKey(shuffle);
     return shuffle;
+  }
+
+  /** An aggregate, and a sort of rows by their fields, make the key from the row. */
+  private static void chooseKey(ShuffleSpec shuffle) throws Refusal {
+    Refusal.ifPresent("%s", RowRules.orderFault(shuffle.sortBy, shuffle.limit, shuffle.descending));
+    shuffle.totalOrder &= !shuffle.sortsResult();
+    if (shuffle.aggregator == null && !shuffle.sortsRows()) {
+      return;
+    }
+    RowChecks.emitsRows(
+        shuffle.key,
+        shuffle.value,
+        shuffle.aggregator == null ? shuffle.sortBy : Collections.emptyList());
+    List<String> fields = shuffle.aggregator == null ? shuffle.sortBy : groupOf(shuffle.aggregator);
+    shuffle.keyBy(fields);
+    boolean onePart = fields.isEmpty() || (shuffle.sortsRows() && shuffle.limit >= 0);
+    shuffle.reducers =
+        onePart && !Objects.equals(shuffle.reducers, 0) ? (Integer) 1 : shuffle.reducers;
+  }
+
+  private static List<String> groupOf(Class<?> aggregator) throws Refusal {
+    try {
+      return ((Aggregator<?>) Classes.create(aggregator))
+          .terms().stream()
+              .filter(term -> term.function == Aggregator.Function.GROUP)
+              .map(term -> term.source)
+              .collect(toList());
+    } catch (IOException e) {
+      throw new Refusal("Cannot create " + aggregator.getName() + ".", e);
+    }
   }
 
   private @Nullable Integer implied(ShuffleSpec resolved) {

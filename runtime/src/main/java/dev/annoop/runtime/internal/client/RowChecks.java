@@ -47,6 +47,25 @@ final class RowChecks {
     }
   }
 
+  /** For an aggregate, or for an order by these fields. */
+  static void emitsRows(Class<?> key, Class<?> value, List<String> sortBy) throws Refusal {
+    DataType row = DataType.rowOrNull(value);
+    if (key != NullWritable.class || row == null) {
+      throw Refusal.of(
+          "%s needs NullWritable and a @Row, not <%s, %s>.",
+          sortBy.isEmpty() ? "@Aggregate" : "@TotalOrder(by = ...)",
+          key.getSimpleName(),
+          value.getSimpleName());
+    }
+    Refusal.ifPresent(
+        "%s",
+        RowRules.sortFault(
+            value.getName(),
+            true,
+            row.fields.stream().map(DataType.Field::javaName).collect(toList()),
+            sortBy));
+  }
+
   static void output(OutputSpec output) throws Refusal {
     if (output.rows == null) {
       if (!output.partitionBy.isEmpty()) {

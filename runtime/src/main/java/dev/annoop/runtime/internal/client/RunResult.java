@@ -209,7 +209,7 @@ public final class RunResult implements JobResult {
   }
 
   private Stream<RunResult> jobs() {
-    return steps.isEmpty() ? Stream.of(this) : steps.stream();
+    return steps.isEmpty() ? Stream.of(this) : steps.stream().flatMap(RunResult::jobs);
   }
 
   /** Those of the side outputs that it could write, in any of its steps. */
@@ -276,8 +276,10 @@ public final class RunResult implements JobResult {
   }
 
   long mainRecords() {
-    return (steps.isEmpty() ? this : steps.get(steps.size() - 1))
-        .counter(reducers > 0 ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS);
+    return !steps.isEmpty()
+        ? steps.get(steps.size() - 1).mainRecords()
+        : counter(
+            reducers > 0 ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS);
   }
 
   @Override
@@ -307,6 +309,6 @@ public final class RunResult implements JobResult {
 
   @Override
   public String summary() {
-    return steps.stream().map(Summary::of).collect(joining()) + Summary.of(this);
+    return steps.stream().map(RunResult::summary).collect(joining()) + Summary.of(this);
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -52,6 +53,15 @@ final class StepFolders implements Closeable {
    * other file gets a folder named for the step.
    */
   void setSideOutputsAside(Path output, String step) throws IOException {
+    setSideOutputsAside(
+        output,
+        name ->
+            name.matches("_[^/]+/[^/]+")
+                ? name.replace("/", "/" + step + "-")
+                : "_" + step + "/" + name);
+  }
+
+  void setSideOutputsAside(Path output, UnaryOperator<String> naming) throws IOException {
     FileOps store = store();
     Path aside = new Path(engine.sharedFolder(), "side");
     for (Map.Entry<String, FileStatus> file : store.tree(output, name -> false).entrySet()) {
@@ -62,12 +72,7 @@ final class StepFolders implements Closeable {
           || (FileNames.isPart(name) && FileNames.isOfTask(name))) {
         continue;
       }
-      Path target =
-          UserPaths.child(
-              aside,
-              name.matches("_[^/]+/[^/]+")
-                  ? name.replace("/", "/" + step + "-")
-                  : "_" + step + "/" + name);
+      Path target = UserPaths.child(aside, naming.apply(name));
       store.makeFolder(target.getParent());
       store.move(file.getValue().getPath(), target);
       hasSideOutputs = true;

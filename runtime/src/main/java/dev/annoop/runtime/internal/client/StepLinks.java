@@ -1,7 +1,9 @@
 package dev.annoop.runtime.internal.client;
 
+import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.RecordType;
 import dev.annoop.runtime.internal.output.NewFiles;
+import dev.annoop.runtime.internal.shuffle.StepSource;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -46,6 +48,17 @@ final class StepLinks {
   public StepLinks(String title, boolean intermediate) {
     this.title = title;
     this.intermediate = intermediate;
+  }
+
+  /** The output in the form that only a later step reads. */
+  static OutputSpec forLaterSteps(OutputSpec declared, RecordType key, RecordType value) {
+    OutputSpec output = new OutputSpec();
+    output.key = declared.key;
+    output.value = declared.value;
+    output.codec = declared.codec;
+    output.format = StepSource.outputFormat();
+    output.step = new RecordType.Pair(key, value);
+    return output;
   }
 
   /** What a step's folders and files are named for. */

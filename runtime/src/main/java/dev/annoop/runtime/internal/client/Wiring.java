@@ -64,13 +64,20 @@ final class Wiring {
     Path parent =
         onClient ? UserPaths.fromFile(plan.engine.workspace.local()) : plan.engine.sharedFolder();
     FileOutputFormat.setOutputPath(job, new Path(parent, onClient ? "client-sample" : "sample"));
-    conf.unset(MRJobConfig.MR_JOB_END_NOTIFICATION_URL);
-    // The real job uses the same tokens afterwards.
-    conf.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
+    expectAnotherJob(conf);
 
     tasks.placement =
         onClient && !tasks.placement.sharesJvm ? Placement.ofThisProcess(1, 1) : tasks.placement;
     return finish();
+  }
+
+  /**
+   * For a job that is not the run's last, which sends the end notification and uses the same
+   * tokens.
+   */
+  static void expectAnotherJob(Configuration conf) {
+    conf.unset(MRJobConfig.MR_JOB_END_NOTIFICATION_URL);
+    conf.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
   }
 
   WiredJob mainJob(Destination destination, @Nullable String splitPoints) throws IOException {

@@ -188,7 +188,7 @@ final class WorkflowSteps implements Flow, Closeable {
                   driver.getConf() == null ? site : driver.getConf());
       if (result.ending == RunResult.Ending.NOTHING_NEW) {
         results.add(result);
-        observer.stepSucceeded(result.summary());
+        observer.stepSucceeded(Summary.of(result));
         throw new NothingNew();
       }
       if (intermediate) {
@@ -198,7 +198,7 @@ final class WorkflowSteps implements Flow, Closeable {
       }
       finished = !intermediate;
       results.add(result);
-      observer.stepSucceeded(result.summary());
+      observer.stepSucceeded(Summary.of(result));
       return result;
     } catch (IOException e) {
       throw refusal(links.title, e);

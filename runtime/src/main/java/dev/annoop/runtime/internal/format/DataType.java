@@ -146,6 +146,24 @@ public final class DataType {
     return new DataType(RowCodec.field("", Object[].class), 0, RowCodecs.ofArrays(fields), null);
   }
 
+  /** A schema of arrays with some of this row's fields, each perhaps followed by {@code desc}. */
+  public DataType select(List<String> entries) {
+    return ofFields(
+        entries.stream()
+            .map(
+                entry -> {
+                  RowField source = field(RowRules.sortField(entry)).get().type.column;
+                  return RowCodec.field(source.javaName, source.classes.toArray(new Class<?>[0]))
+                      .descending(RowRules.sortsDescending(entry));
+                })
+            .toArray(RowField[]::new));
+  }
+
+  /** Compares two scalars as their encodings do. */
+  public int compare(Object a, Object b) {
+    return kind.compare(a, b);
+  }
+
   /** This row as the files of a partition hold it. It writes rows, but cannot read them. */
   public DataType without(Collection<Field> leftOut) {
     return new DataType(
@@ -272,6 +290,11 @@ public final class DataType {
   /** The same, where the precision is at most 18. */
   public long unscaledLong(Object decimal) {
     return Numbers.digits(Numbers.stored(this, (BigDecimal) decimal));
+  }
+
+  /** The digits of a decimal that has at most 18. */
+  public static long digits(BigDecimal decimal) {
+    return Numbers.digits(decimal);
   }
 
   /** Whether Avro and Parquet hold a time in nanoseconds, and not in microseconds. */

@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -181,6 +182,20 @@ public enum Kind {
         return;
       default:
         out.integer(rank(value));
+    }
+  }
+
+  int compare(Object a, Object b) {
+    switch (this) {
+      case STRING:
+        return OrderedEncoder.AS_UTF8.compare((String) a, (String) b);
+      case BYTES:
+        return WritableComparator.compareBytes(
+            (byte[]) a, 0, ((byte[]) a).length, (byte[]) b, 0, ((byte[]) b).length);
+      case UUID:
+        return a.toString().compareTo(b.toString());
+      default:
+        return Classes.<Comparable<Object>>erased(a).compareTo(b);
     }
   }
 

@@ -39,6 +39,12 @@ public final class OrderedDecoder {
 
   /** The range starts with the value and ends with its scales. */
   public @Nullable Object read(DataType type, byte[] source, int from, int to) {
+    start(source, from, to);
+    return read(type);
+  }
+
+  /** Starts on several values, to be read in turn. */
+  public void start(byte[] source, int from, int to) {
     // Storing a reference costs the garbage collector's barrier.
     if (bytes != source) {
       bytes = source;
@@ -46,7 +52,6 @@ public final class OrderedDecoder {
     position = from;
     scalesEnd = to;
     mask = 0;
-    return read(type);
   }
 
   private int peek() {
@@ -57,7 +62,7 @@ public final class OrderedDecoder {
     return (bytes[position++] ^ mask) & 0xFF;
   }
 
-  private @Nullable Object read(DataType type) {
+  public @Nullable Object read(DataType type) {
     if (peek() == NULL) {
       position++;
       return null;
@@ -70,20 +75,27 @@ public final class OrderedDecoder {
             : kind == Kind.DECIMAL ? decimal() : kind.decode(type, this);
   }
 
-  Object row(DataType type) {
-    FieldReader[] readers =
-        type == lastRow
-            ? lastReaders
-            : bound.computeIfAbsent(
-                type,
-                unused -> type.fields.stream().map(FieldDecoder::new).toArray(FieldReader[]::new));
+  /**
+   * Starts a row that is not null, and returns the readers that must then each be asked for their
+   * field, in turn.
+   */
+  public FieldReader[] startRow(DataType type) {
     if (type != lastRow) {
       lastRow = type;
-      lastReaders = readers;
+      lastReaders = readersOf(type);
     }
     position++;
+    return lastReaders;
+  }
+
+  public FieldReader[] readersOf(DataType row) {
+    return bound.computeIfAbsent(
+        row, unused -> row.fields.stream().map(FieldDecoder::new).toArray(FieldReader[]::new));
+  }
+
+  Object row(DataType type) {
     try {
-      return type.read(readers);
+      return type.read(startRow(type));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -136,7 +148,7 @@ public final class OrderedDecoder {
     return map;
   }
 
-  long integer() {
+  public long integer() {
     int head = next();
     long value = head < ZERO ? -1 : 0;
     for (int count = head < ZERO ? ZERO - 1 - head : head - ZERO; count > 0; count--) {

@@ -123,18 +123,19 @@ public final class OrderedEncoder extends Bytes {
     }
   }
 
-  void row(DataType type, Object row) {
-    FieldWriter[] writers =
-        type == lastRow
-            ? lastWriters
-            : bound.computeIfAbsent(type, unused -> type.bind(FieldEncoder::new));
+  /** Starts a row, and returns the writers that must then each be given their field, in turn. */
+  public FieldWriter[] startRow(DataType type) {
     if (type != lastRow) {
       lastRow = type;
-      lastWriters = writers;
+      lastWriters = bound.computeIfAbsent(type, unused -> type.bind(FieldEncoder::new));
     }
     write(PRESENT);
+    return lastWriters;
+  }
+
+  void row(DataType type, Object row) {
     try {
-      type.write(row, writers);
+      type.write(row, startRow(type));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -175,7 +176,7 @@ public final class OrderedEncoder extends Bytes {
     write(END);
   }
 
-  void integer(long value) {
+  public void integer(long value) {
     int count = (Long.SIZE + 7 - Long.numberOfLeadingZeros(value < 0 ? ~value : value)) >>> 3;
     write(value < 0 ? ZERO - 1 - count : ZERO + count);
     writeHighBytes(value << (Long.SIZE - 8 * count), count);

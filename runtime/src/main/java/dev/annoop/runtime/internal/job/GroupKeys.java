@@ -33,6 +33,7 @@ public final class GroupKeys {
   /** Whether the job has plain keys of which unequal ones can share a group. */
   public static boolean areNeeded(ShuffleSpec shuffle) {
     return shuffle.plainKey
+        && shuffle.keyFields == null
         && (shuffle.sortComparator != null
             || shuffle.groupingComparator != null
             || DataType.of(shuffle.key).get().holds(Kind.DECIMAL));

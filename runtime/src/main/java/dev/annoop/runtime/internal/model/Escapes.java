@@ -1,10 +1,12 @@
 package dev.annoop.runtime.internal.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -22,7 +24,10 @@ public final class Escapes {
 
   /** A key in quotes, on one short line. */
   public static String show(Object value) {
-    String text = value.toString();
+    String text =
+        value instanceof Object[]
+            ? Arrays.stream((Object[]) value).map(String::valueOf).collect(joining(", "))
+            : value.toString();
     StringBuilder shown = new StringBuilder("'");
     text.codePoints()
         .limit(LONGEST_SHOWN)

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.model;
 
 import dev.annoop.internal.JobRules;
 import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.jspecify.annotations.Nullable;
@@ -39,9 +40,45 @@ public final class ShuffleSpec extends Copyable<ShuffleSpec> implements Serializ
   /** In a join, the first mapper's values. The second's are then the {@link #value}. */
   public @Nullable RecordType held;
 
+  /** The class that is generated for {@code @Aggregate}. */
+  public @Nullable Class<?> aggregator;
+
+  /** The entries of {@code @TotalOrder(by = ...)}, and its limit or -1. */
+  public List<String> sortBy = Collections.emptyList();
+
+  public int limit = -1;
+
+  /**
+   * Set where the key is made of these fields of the value: the group of an aggregate, or the order
+   * of rows.
+   */
+  public @Nullable List<String> keyFields;
+
+  /** Whether the output is not the map output, but is computed from it. */
+  public boolean reduces() {
+    return !isIdentity(reducer) || aggregator != null;
+  }
+
+  /** Whether the shuffle puts the mapper's rows in order of their fields. */
+  public boolean sortsRows() {
+    return !sortBy.isEmpty() && !reduces();
+  }
+
+  /** Whether what the reducers write is put in order of its fields. */
+  public boolean sortsResult() {
+    return !sortBy.isEmpty() && reduces();
+  }
+
+  /** Has the shuffle's key made of these fields of the value. */
+  public void keyBy(List<String> fields) {
+    keyFields = fields;
+    key = Object[].class;
+    plainKey = plainValue = true;
+  }
+
   /** Whether the reducer passes records through, so that equal keys need not meet. */
   public boolean isPlainSort() {
-    return isIdentity(reducer) && groupingComparator == null && sortValues == null;
+    return !reduces() && groupingComparator == null && sortValues == null;
   }
 
   /** Whether Hadoop is handed keys in Annoop's form. */
@@ -92,6 +129,6 @@ public final class ShuffleSpec extends Copyable<ShuffleSpec> implements Serializ
     if (!isIdentity(reducer)) {
       return null;
     }
-    return totalOrder || reducer != null || sortValues != null ? AUTO : 0;
+    return totalOrder || aggregator != null || reducer != null || sortValues != null ? AUTO : 0;
   }
 }

@@ -79,7 +79,11 @@ final class Collector implements MapOutputCollector<Object, Object> {
       job = JobRuntime.of(conf);
       ShuffleSpec shuffle = job.plan.spec.shuffle;
       partitions = conf.getNumReduceTasks();
-      budget = megabytes * Sizes.MB;
+      // What works ahead of the collector has the other half.
+      budget =
+          megabytes
+              * Sizes.MB
+              / (shuffle.aggregator != null || (shuffle.sortsRows() && shuffle.limit >= 0) ? 2 : 1);
       record = new RecordBytes(conf);
       spills = new Spills(context);
 

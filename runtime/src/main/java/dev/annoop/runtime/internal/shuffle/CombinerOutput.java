@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Encodes what a combiner emits. Under {@code @SortValues} it also puts each key's output back in
  * order, and holds it as bytes meanwhile.
  */
-public final class CombinerOutput implements IndexedSortable {
+final class CombinerOutput extends TaskOutput implements IndexedSortable {
   private static final int HEADER = 2 * Integer.BYTES;
 
   private final TaskInputOutputContext<?, ?, Object, Object> task;
@@ -34,7 +34,7 @@ public final class CombinerOutput implements IndexedSortable {
   private int[] starts = new int[16];
   private int count;
 
-  public CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle)
+  CombinerOutput(TaskInputOutputContext<?, ?, Object, Object> task, ShuffleSpec shuffle)
       throws IOException {
     this.task = task;
     this.encoder = new RecordEncoder(shuffle, 0, task.getConfiguration());
@@ -42,6 +42,7 @@ public final class CombinerOutput implements IndexedSortable {
     this.writables = shuffle.plainValue ? null : new SerDe(task.getConfiguration(), shuffle.value);
   }
 
+  @Override
   public void write(Object givenKey, Object givenValue) throws IOException, InterruptedException {
     Object encodedKey = encoder.key(givenKey, givenValue);
     Object encodedValue = encoder.value(givenValue);
@@ -77,8 +78,8 @@ public final class CombinerOutput implements IndexedSortable {
     starts[j] = first;
   }
 
-  /** Called after each key. */
-  public void flush() throws IOException, InterruptedException {
+  @Override
+  public void endGroup() throws IOException, InterruptedException {
     if (IntStream.range(1, count).anyMatch(i -> compare(i - 1, i) > 0)) {
       new QuickSort().sort(this, 0, count, task);
     }

@@ -46,6 +46,11 @@ abstract class Encoded {
           : WritableComparator.readInt(bytes, end - 1 - Integer.BYTES);
     }
 
+    /** Where the scales end, in a key that ends here. */
+    static int scalesEnd(byte[] bytes, int end) {
+      return skipLength(bytes, skipLength(bytes, end));
+    }
+
     /** Where the length that ends here starts. */
     static int skipLength(byte[] bytes, int end) {
       return end - 1 - ((bytes[end - 1] & 0xFF) < LONG_LENGTH ? 0 : Integer.BYTES);

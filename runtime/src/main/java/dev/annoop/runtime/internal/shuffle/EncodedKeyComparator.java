@@ -49,7 +49,7 @@ class EncodedKeyComparator implements RawComparator<Object>, Configurable {
             ? shuffle.groupingComparator
             : shuffle.sortComparator;
     try {
-      keys = new ObjectCodec(shuffle.key, shuffle.plainKey, conf);
+      keys = ObjectCodec.ofKeys(shuffle, conf);
       valueOrder =
           isGrouping() || shuffle.sortValues == null
               ? null
@@ -103,11 +103,7 @@ class EncodedKeyComparator implements RawComparator<Object>, Configurable {
 
   private @Nullable Object decode(byte[] bytes, int start, int length) {
     try {
-      return keys.read(
-          bytes,
-          start,
-          Encoded.Key.skipLength(bytes, Encoded.Key.skipLength(bytes, start + length)),
-          null);
+      return keys.read(bytes, start, Encoded.Key.scalesEnd(bytes, start + length), null);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.shuffle;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.format.OrderedEncoder;
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import java.io.IOException;
@@ -44,14 +45,17 @@ final class EncodedSerialization extends Configured implements Serialization<Obj
   }
 
   static Values keys(ShuffleSpec shuffle, Configuration conf) throws IOException {
-    return new Keys(new ObjectCodec(shuffle.key, shuffle.plainKey, conf));
+    ObjectCodec keys = ObjectCodec.ofKeys(shuffle, conf);
+    return shuffle.aggregator != null ? new Undecoded(keys) : new Keys(keys);
   }
 
   static Values values(ShuffleSpec shuffle, Configuration conf) throws IOException {
     ObjectCodec values = new ObjectCodec(shuffle.value, shuffle.plainValue, conf);
-    return shuffle.held == null
-        ? new Values(values)
-        : new JoinedValues(new ObjectCodec(shuffle.held, conf), values);
+    return shuffle.aggregator != null
+        ? new Undecoded(values)
+        : shuffle.held == null
+            ? new Values(values)
+            : new JoinedValues(new ObjectCodec(shuffle.held, conf), values);
   }
 
   private static final class Writer implements Serializer<Object> {
@@ -101,6 +105,21 @@ final class EncodedSerialization extends Configured implements Serialization<Obj
     public void close() {}
   }
 
+  /** For {@link AggregateReducer}, which works on the bytes. */
+  private static final class Undecoded extends Values {
+    Undecoded(ObjectCodec codec) {
+      super(codec);
+    }
+
+    @Override
+    Object read(byte[] bytes, int from, int to, @Nullable Object last) {
+      Bytes copy = last == null ? new Bytes() : (Bytes) last;
+      copy.length = 0;
+      copy.write(bytes, from, to - from);
+      return copy;
+    }
+  }
+
   private static final class JoinedValues extends Values {
     private final ObjectCodec held;
 
@@ -138,7 +157,7 @@ final class EncodedSerialization extends Configured implements Serialization<Obj
       if (codec.dataType == null) {
         return codec.read(bytes, from, from + length, last);
       }
-      int end = Encoded.Key.skipLength(bytes, Encoded.Key.skipLength(bytes, to));
+      int end = Encoded.Key.scalesEnd(bytes, to);
       int scales =
           from + length + Encoded.Key.lengthBefore(bytes, Encoded.Key.skipLength(bytes, to));
       if (last != null

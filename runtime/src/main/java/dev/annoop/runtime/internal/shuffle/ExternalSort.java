@@ -15,7 +15,9 @@ import org.apache.hadoop.mapred.RawKeyValueIterator;
 import org.apache.hadoop.mapreduce.counters.GenericCounter;
 import org.apache.hadoop.util.Progressable;
 
-/** A stable sort of byte records by a text key, which spills past a budget of memory. */
+/**
+ * A stable sort of byte records by a key of text or bytes, which spills past a budget of memory.
+ */
 public final class ExternalSort implements Closeable {
   /** Takes the bytes that were added at one time. */
   public interface Visitor {
@@ -46,12 +48,16 @@ public final class ExternalSort implements Closeable {
   public void add(String text, Bytes value) throws IOException {
     key.length = 0;
     key.writeUtf8(text);
+    add(key.array, key.length, value.array, value.length);
+  }
+
+  void add(byte[] keyBytes, int keyLength, byte[] value, int valueLength) throws IOException {
     serialised.length = 0;
-    serialised.writeText(key.array, key.length);
-    if (!buffer.hasRoom(serialised.length + value.length)) {
+    serialised.writeText(keyBytes, keyLength);
+    if (!buffer.hasRoom(serialised.length + valueLength)) {
       spill();
     }
-    buffer.add(0, serialised.array, 0, serialised.length, value.array, 0, value.length);
+    buffer.add(0, serialised.array, 0, serialised.length, value, 0, valueLength);
   }
 
   private int[] sort() {

@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.RecordType;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.RawComparator;
@@ -36,6 +37,19 @@ final class ObjectCodec {
     type = declared.isArray() ? declared : Classes.named(declared.getName(), conf);
     dataType = plain ? DataType.of(type).get() : null;
     serial = plain ? null : new SerDe(conf, type);
+  }
+
+  private ObjectCodec(DataType schema) {
+    type = schema.javaClass;
+    dataType = schema;
+    serial = null;
+  }
+
+  static ObjectCodec ofKeys(ShuffleSpec shuffle, Configuration conf) throws IOException {
+    return shuffle.keyFields == null
+        ? new ObjectCodec(shuffle.key, shuffle.plainKey, conf)
+        : new ObjectCodec(
+            DataType.ofRow(Classes.named(shuffle.value.getName(), conf)).select(shuffle.keyFields));
   }
 
   void write(@Nullable Object value, OrderedEncoder out) throws IOException {

@@ -23,6 +23,10 @@ final class PlainKeyContext extends ShuffledContext {
   private final Counter recordCount;
   private final Bytes group = new Bytes();
   private final GroupValues iterator = new Values();
+
+  /** The distinct values of an aggregate are in its keys. */
+  private final boolean readsEachKey;
+
   private boolean hasMore;
   private boolean groupGoesOn;
 
@@ -41,6 +45,7 @@ final class PlainKeyContext extends ShuffledContext {
     values = EncodedSerialization.values(shuffle, task.getConfiguration());
     groupCount = task.getCounter(TaskCounter.REDUCE_INPUT_GROUPS);
     recordCount = task.getCounter(TaskCounter.REDUCE_INPUT_RECORDS);
+    readsEachKey = shuffle.aggregator != null;
     hasMore = records.next();
   }
 
@@ -64,8 +69,10 @@ final class PlainKeyContext extends ShuffledContext {
     RunReader run = records.current();
     int end = run.key + run.keyLength;
     iterator.holdsValue = !groupGoesOn;
+    if (readsEachKey || !groupGoesOn) {
+      key = keys.read(run.buffer, run.key, end, readsEachKey ? key : null);
+    }
     if (!groupGoesOn) {
-      key = keys.read(run.buffer, run.key, end, null);
       group.length = 0;
       group.write(run.buffer, run.key, Encoded.Key.lengthBefore(run.buffer, end));
     }

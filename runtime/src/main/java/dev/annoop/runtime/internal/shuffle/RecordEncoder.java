@@ -10,12 +10,14 @@ import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
 /** Encodes a mapper's or a combiner's output for the shuffle. Each call reuses its result. */
-public final class RecordEncoder {
+final class RecordEncoder {
   private final ShuffleSpec shuffle;
   private final ObjectCodec keys;
   private final ObjectCodec values;
+  private final @Nullable FieldKey fieldKey;
   private final Encoded.Key key = new Encoded.Key();
   private final Encoded.Value value = new Encoded.Value();
 
@@ -31,15 +33,19 @@ public final class RecordEncoder {
   private final boolean keepsSource;
 
   /** Takes the index of the mapper's input, which in a join gives its side. */
-  public RecordEncoder(ShuffleSpec shuffle, int input, Configuration conf) throws IOException {
+  RecordEncoder(ShuffleSpec shuffle, int input, Configuration conf) throws IOException {
     this.shuffle = shuffle;
     keepsSource = !shuffle.hashesBytes();
     held = shuffle.held != null && input == 0;
-    keys = new ObjectCodec(shuffle.key, shuffle.plainKey, conf);
+    keys = ObjectCodec.ofKeys(shuffle, conf);
     values =
         held
             ? new ObjectCodec(requireNonNull(shuffle.held), conf)
             : new ObjectCodec(shuffle.value, shuffle.plainValue, conf);
+    fieldKey =
+        shuffle.keyFields == null
+            ? null
+            : new FieldKey(requireNonNull(values.dataType), shuffle.keyFields);
     List<String> entries =
         shuffle.sortValues == null || held ? Collections.emptyList() : shuffle.sortValues;
     sortFields = new DataType.Field[entries.size()];
@@ -51,13 +57,13 @@ public final class RecordEncoder {
     }
   }
 
-  public Object key(Object source, Object itsValue) throws IOException {
+  Object key(Object source, Object itsValue) throws IOException {
     if (!shuffle.encodesKeys()) {
       return source;
     }
     OrderedEncoder out = key.out;
     out.reset();
-    keys.write(source, out);
+    keys.write(fieldKey == null ? source : fieldKey.of(itsValue), out);
     if (keepsSource) {
       key.source = source;
     }
@@ -90,7 +96,7 @@ public final class RecordEncoder {
     }
   }
 
-  public Object value(Object source) throws IOException {
+  Object value(Object source) throws IOException {
     if (!shuffle.encodesValues()) {
       return source;
     }
@@ -104,7 +110,7 @@ public final class RecordEncoder {
   }
 
   /** The same in every JVM, unlike the {@code hashCode()} of an enum or of a row that holds one. */
-  public static int hash(Encoded.Key key) {
+  static int hash(Encoded.Key key) {
     long hash = 1;
     for (int i = 0; i < key.keyLength; i++) {
       hash = (hash + key.out.array[i]) * 0x9E3779B97F4A7C15L;

@@ -91,6 +91,7 @@ public final class ShuffleWiring {
     job.setSortComparatorClass(EncodedKeyComparator.class);
     // Keys with unequal bytes can share a reduce group.
     if (shuffle.ordersValues()
+        || shuffle.aggregator != null
         || shuffle.groupingComparator != null
         || (!shuffle.isPlainSort() && DataType.of(shuffle.key).get().holds(Kind.DECIMAL))) {
       job.setGroupingComparatorClass(EncodedKeyComparator.Groups.class);

@@ -5,9 +5,8 @@ import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.Mapred;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.CounterNames;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.TaskFailure;
-import dev.annoop.runtime.internal.shuffle.RecordEncoder;
+import dev.annoop.runtime.internal.shuffle.TaskOutput;
 import dev.annoop.runtime.internal.source.SplitReader;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
@@ -28,7 +27,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
   private final TaskRuntime runtime;
   private final boolean perPiece;
   private final @Nullable FileCounters counters;
-  private final @Nullable RecordEncoder encoder;
+  private final TaskOutput output;
   private Configuration conf;
   private TaskAttemptID attempt;
   private Class<?> type;
@@ -49,11 +48,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
       MapContext<Object, Object, Object, Object> task, SplitReader reader, TaskRuntime runtime)
       throws IOException {
     this.task = task;
-    ShuffleSpec shuffle = runtime.plan.spec.shuffle;
-    this.encoder =
-        shuffle.encodes() && runtime.plan.reducers > 0
-            ? new RecordEncoder(shuffle, runtime.input().index, task.getConfiguration())
-            : null;
+    this.output = TaskOutput.ofMapper(task, runtime);
     this.reader = reader;
     this.runtime = runtime;
     this.attempt = task.getTaskAttemptID();
@@ -81,6 +76,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
           runOne(context);
         }
       }
+      output.finish();
       runtime.checkSideFiles();
     } catch (TaskFailure e) {
       throw e;
@@ -193,21 +189,13 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
       }
       runtime.liveness.progress();
       if (!runtime.plan.placement.mayShareState) {
-        shuffle(key, value);
+        output.write(key, value);
         return;
       }
       // A mapper may write from several threads, as it may in Hadoop. This lock covers the encoder,
       // the partitioner and the collector.
       synchronized (MapperRunner.this) {
-        shuffle(key, value);
-      }
-    }
-
-    private void shuffle(Object key, Object value) throws IOException, InterruptedException {
-      if (encoder == null) {
-        task.write(key, value);
-      } else {
-        task.write(encoder.key(key, value), encoder.value(value));
+        output.write(key, value);
       }
     }
 

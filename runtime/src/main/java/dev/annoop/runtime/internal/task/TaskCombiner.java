@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.shuffle.CombinerOutput;
+import dev.annoop.runtime.internal.shuffle.TaskOutput;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
-import org.jspecify.annotations.Nullable;
 
 /** Runs the user's combiner. */
 final class TaskCombiner extends TaskReducer {
@@ -18,9 +17,9 @@ final class TaskCombiner extends TaskReducer {
   }
 
   @Override
-  @Nullable CombinerOutput output(ReduceContext<?, ?, Object, Object> context, ShuffleSpec shuffle)
+  TaskOutput output(ReduceContext<?, ?, Object, Object> context, TaskRuntime task)
       throws IOException {
-    return shuffle.encodes() ? new CombinerOutput(context, shuffle) : null;
+    return TaskOutput.ofCombiner(context, task.plan.spec.shuffle);
   }
 
   @Override

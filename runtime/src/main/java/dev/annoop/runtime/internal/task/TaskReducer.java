@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.Mapred;
 import dev.annoop.runtime.internal.job.GroupKeys;
 import dev.annoop.runtime.internal.job.JobRuntime;
@@ -9,7 +10,7 @@ import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.output.SideOutputs;
-import dev.annoop.runtime.internal.shuffle.CombinerOutput;
+import dev.annoop.runtime.internal.shuffle.TaskOutput;
 import dev.annoop.runtime.internal.source.InputSpec;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
@@ -26,13 +27,12 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
   private @Nullable SideOutputs sides;
 
   Class<?> type(ShuffleSpec shuffle) {
-    return shuffle.reducer == null ? Reducer.class : shuffle.reducer;
+    return TaskOutput.reducerOf(shuffle);
   }
 
-  /** Null where Hadoop takes the output as it is. */
-  @Nullable CombinerOutput output(ReduceContext<?, ?, Object, Object> context, ShuffleSpec shuffle)
+  TaskOutput output(ReduceContext<?, ?, Object, Object> context, TaskRuntime task)
       throws IOException {
-    return null;
+    return TaskOutput.ofReducer(context, task);
   }
 
   void start(TaskAttemptContext context, TaskRuntime task) {
@@ -62,16 +62,15 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
     try {
       start(hadoopContext, task);
       ShuffleSpec shuffle = task.plan.spec.shuffle;
-      CombinerOutput combinerOutput = output(context, shuffle);
+      TaskOutput output = output(context, task);
       GroupKeys keys = GroupKeys.areNeeded(shuffle) ? new GroupKeys(context) : null;
       if (reducing) {
         task.groupKeys = keys;
       }
       Mapred.reducer(task.create(type.getName(), conf))
-          .run(new UserContext(context, task.job, combinerOutput, keys));
-      if (combinerOutput != null) {
-        combinerOutput.flush();
-      }
+          .run(new UserContext(context, task.job, output, keys));
+      output.endGroup();
+      output.finish();
       finish(task);
     } catch (Exception | Error e) {
       throw task.report(task.blame(type, describeKey(context), null, e));
@@ -81,7 +80,7 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
   private static String describeKey(ReduceContext<?, ?, ?, ?> task) {
     try {
       Object key = task.getCurrentKey();
-      return key == null ? "" : " on the key " + Escapes.show(key);
+      return key == null || key instanceof Bytes ? "" : " on the key " + Escapes.show(key);
     } catch (IOException | InterruptedException | RuntimeException e) {
       // The task's own exception matters more.
       return "";
@@ -91,26 +90,24 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
   /** The context that the user's reducer gets. It is public because libraries reflect on it. */
   public final class UserContext extends WrappedReducer<Object, Object, Object, Object>.Context {
     private final JobRuntime job;
-    private final @Nullable CombinerOutput combinerOutput;
+    private final TaskOutput output;
     private final @Nullable GroupKeys keys;
 
     private UserContext(
         ReduceContext<Object, Object, Object, Object> task,
         JobRuntime job,
-        @Nullable CombinerOutput combinerOutput,
+        TaskOutput output,
         @Nullable GroupKeys keys) {
       super(task);
       this.job = job;
-      this.combinerOutput = combinerOutput;
+      this.output = output;
       this.keys = keys;
     }
 
     @Override
     public boolean nextKey() throws IOException, InterruptedException {
       job.checkRunning();
-      if (combinerOutput != null) {
-        combinerOutput.flush();
-      }
+      output.endGroup();
       boolean found = super.nextKey();
       if (keys != null && found) {
         keys.startGroup();
@@ -133,11 +130,7 @@ class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
       job.checkRunning();
       Object key = keys == null ? givenKey : keys.asKey(givenKey);
       Object value = keys == null ? givenValue : keys.asValue(givenValue);
-      if (combinerOutput != null) {
-        combinerOutput.write(key, value);
-      } else {
-        super.write(key, value);
-      }
+      output.write(key, value);
     }
   }
 }

@@ -1,15 +1,18 @@
-package dev.annoop.examples.rows;
+package dev.annoop.benchmarks.tpch;
 
 import dev.annoop.CombineSmallFiles;
 import dev.annoop.InputRows;
-import dev.annoop.MapReduceJob;
 import dev.annoop.OutputRows;
 import dev.annoop.RowFormat;
+import dev.annoop.TotalOrder;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
+/** The ten dearest rows of lineitem. */
 @CombineSmallFiles
 @InputRows(RowFormat.PARQUET)
 @OutputRows(RowFormat.PARQUET)
-@MapReduceJob(description = "Packs many small Parquet files of usage into a few.")
-class CompactMapper extends Mapper<NullWritable, Usage, NullWritable, Usage> {}
+@TotalOrder(
+    by = {"extendedprice desc", "orderkey", "linenumber"},
+    limit = 10)
+public final class TopItems extends Mapper<NullWritable, Item, NullWritable, Item> {}
