@@ -23,6 +23,7 @@
     <module>processor/tests</module>
     <module>formats/avro</module>
     <module>formats/parquet</module>
+    <module>formats/orc</module>
     <module>formats/examples</module>
     <module>tools</module>
     <module>testing</module>

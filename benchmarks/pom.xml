@@ -85,6 +85,11 @@
     </dependency>
     <dependency>
       <groupId>dev.annoop</groupId>
+      <artifactId>annoop-orc</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
       <artifactId>annoop-tools</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
@@ -155,6 +160,7 @@
                 <excludes>
                   <exclude>dev.annoop:annoop-avro</exclude>
                   <exclude>dev.annoop:annoop-parquet</exclude>
+                  <exclude>dev.annoop:annoop-orc</exclude>
                 </excludes>
               </artifactSet>
             </configuration>

@@ -49,6 +49,11 @@
         <artifactId>annoop-parquet</artifactId>
         <version>${annoop.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.annoop</groupId>
+        <artifactId>annoop-orc</artifactId>
+        <version>${annoop.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -14,11 +14,14 @@ public class Sql {
             .config("spark.driver.bindAddress", "127.0.0.1")
             .config("spark.sql.session.timeZone", "UTC")
             .config("spark.sql.shuffle.partitions", Runtime.getRuntime().availableProcessors())
+            .config(
+                "spark.sql.catalogImplementation",
+                String.join("", statements).contains("EXTERNAL TABLE") ? "hive" : "in-memory")
             .config("spark.log.level", "ERROR")
             .getOrCreate();
     long started = 0;
     for (String statement : statements) {
-      if (statement.startsWith("--")) {
+      if (statement.startsWith("--") && !statement.contains("\n")) {
         started = System.nanoTime();
       } else {
         spark.sql(statement).collectAsList().forEach(System.out::println);

@@ -17,13 +17,17 @@ public @interface Column {
   /** Whether a file may lack the column, which then gives null. */
   boolean optional() default false;
 
-  /** For a date or time as text, a pattern of {@link java.time.format.DateTimeFormatter}. */
+  /**
+   * For a date or time as text, a pattern of {@link java.time.format.DateTimeFormatter}. For an
+   * {@code Instant} as a number, {@code epoch-seconds}, {@code epoch-millis} or {@code
+   * epoch-micros}.
+   */
   String pattern() default "";
 
   /** A decimal's most digits, or 9 for a time that Avro and Parquet are to hold in nanoseconds. */
   int precision() default -1;
 
-  /** A decimal's digits after the point. Avro and Parquet output needs it. */
+  /** A decimal's digits after the point. Avro, Parquet and ORC output needs it. */
   int scale() default -1;
 
   /**
@@ -31,4 +35,13 @@ public @interface Column {
    * have points between thousands, as in {@code 1.234,5}.
    */
   boolean decimalComma() default false;
+
+  /** Whether this {@code String} holds any JSON value, as its text. */
+  boolean json() default false;
+
+  /**
+   * Whether this {@code String} holds the keys or cells that no other field has taken, as a JSON
+   * object. JSON output spreads them again.
+   */
+  boolean rest() default false;
 }

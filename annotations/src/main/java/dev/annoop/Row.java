@@ -7,8 +7,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Makes a record, or a class with non-private fields and a constructor without parameters, usable
- * as a key, as a value and as a row of a file.
+ * Makes a record or a class usable as a key, as a value and as a row of a file. A class has
+ * non-private fields, or getters. It has a constructor without parameters, with setters for its
+ * private fields, or a constructor of all its fields.
  *
  * <p>Its fields are primitives, boxes, {@code String}, {@code byte[]}, {@code BigDecimal}, enums,
  * {@code UUID}, {@code LocalDate}, {@code LocalTime}, {@code LocalDateTime}, {@code Instant}, other
@@ -18,4 +19,10 @@ import java.lang.annotation.Target;
 @Documented
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.TYPE)
-public @interface Row {}
+public @interface Row {
+  /**
+   * Whether the column of a field such as {@code userId} is {@code user_id}, unless its {@link
+   * Column} names another.
+   */
+  boolean snakeCase() default false;
+}

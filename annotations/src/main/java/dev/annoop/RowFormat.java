@@ -11,5 +11,7 @@ public enum RowFormat {
   /** Avro's container files. Needs {@code annoop-avro}. */
   AVRO,
   /** Needs {@code annoop-parquet}. */
-  PARQUET
+  PARQUET,
+  /** Needs {@code annoop-orc}. */
+  ORC
 }

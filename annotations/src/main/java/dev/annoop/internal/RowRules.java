@@ -7,6 +7,7 @@ import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -117,7 +118,7 @@ public final class RowRules {
         + field
         + " of "
         + row
-        + ". Flatten it, or use JSON, AVRO or PARQUET.";
+        + ". Flatten it, or use JSON, AVRO, PARQUET or ORC.";
   }
 
   public static boolean isDelimited(RowFormat format) {
@@ -158,7 +159,7 @@ public final class RowRules {
   }
 
   public static boolean isBinary(RowFormat format) {
-    return format == RowFormat.AVRO || format == RowFormat.PARQUET;
+    return format != RowFormat.JSON && !isDelimited(format);
   }
 
   /** The artifact that a binary format needs. */
@@ -168,9 +169,19 @@ public final class RowRules {
 
   /** The class in that artifact that reads and writes the format. */
   public static String moduleClass(RowFormat format) {
-    return format == RowFormat.AVRO
-        ? "dev.annoop.runtime.internal.avro.AvroRows"
-        : "dev.annoop.runtime.internal.parquet.ParquetRows";
+    String name = format.name().toLowerCase(Locale.ROOT);
+    return "dev.annoop.runtime.internal."
+        + name
+        + "."
+        + format.name().charAt(0)
+        + name.substring(1)
+        + "Rows";
+  }
+
+  /** For a pattern that counts from 1970, its unit as decimal places of a second. Otherwise -1. */
+  public static int epochDigits(String pattern) {
+    int unit = Arrays.asList("epoch-seconds", "epoch-millis", "epoch-micros").indexOf(pattern);
+    return unit < 0 ? -1 : 3 * unit;
   }
 
   /** Strict, so that 31 February is no date, yet {@code yyyy} needs no era. */

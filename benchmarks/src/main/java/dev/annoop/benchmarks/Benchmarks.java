@@ -27,6 +27,7 @@ public final class Benchmarks {
     suites.put("queries", Tpch::queries);
     suites.put("conversions", Tpch::conversions);
     suites.put("shapes", Tpch::shapes);
+    suites.put("orc", Tpch::orc);
     suites.put("aggregates", Aggregating::time);
     suites.put("answers", Aggregating::checkAnswers);
     suites.put("new-files", Keeping::newFiles);

@@ -60,9 +60,10 @@ final class Contest {
             + (textFormat.equals("csv") ? ", header = true)" : ")"));
   }
 
-  /** The only input, which DuckDB reads from its twin in Parquet. */
-  Contest ofAvro(Path folder, Path parquet) {
-    return input("t", folder, "USING avro OPTIONS (", "read_parquet('" + parquet + "/*')");
+  /** The only input, in Avro or ORC, which DuckDB reads from its twin in Parquet. */
+  Contest ofTwins(Path folder, String itsFormat, Path parquet) {
+    return input(
+        "t", folder, "USING " + itsFormat + " OPTIONS (", "read_parquet('" + parquet + "/*')");
   }
 
   private Contest input(String name, Path folder, String spark, String duck) {
@@ -163,10 +164,11 @@ final class Contest {
       statements.add("-- timed from here");
       statements.addAll(sparkViews);
       statements.add(
-          "CREATE TABLE %s USING %s OPTIONS (header true, ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false) %s LOCATION '%s' AS %s"
+          "CREATE TABLE %s USING %s OPTIONS (%sheader true, ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false) %s LOCATION '%s' AS %s"
               .formatted(
                   output.replace("-", ""),
                   format,
+                  format.equals("orc") ? "compression 'snappy', " : "",
                   partitionBy.isEmpty() ? "" : "PARTITIONED BY (" + partitionBy + ")",
                   LocalRuns.output(output),
                   query));
@@ -174,17 +176,24 @@ final class Contest {
     return Peers.spark().start(statements);
   }
 
-  /** DuckDB has no Avro, so it writes Parquet, and the others' orders are converted to that. */
+  /**
+   * DuckDB has no Avro or ORC, so it writes Parquet, and the others' rows are converted to that.
+   */
   private String checkedFormat() {
-    return format.equals("avro") ? "parquet" : format;
+    return format.matches("avro|orc") ? "parquet" : format;
   }
 
   /** The number of rows and a sum of their hashes, and how many stand out of order. */
   private List<String> fingerprint(String output) throws IOException, InterruptedException {
     Path folder = LocalRuns.output(output);
-    if (format.equals("avro") && !output.equals("duckdb")) {
+    if (format.matches("avro|orc") && !output.equals("duckdb")) {
       LocalRuns.start(
-              LocalRuns.FORMATS_JAR, Map.of(), "converted", LocalRuns.ANNOOP, "from-avro", folder)
+              LocalRuns.FORMATS_JAR,
+              Map.of(),
+              "converted",
+              LocalRuns.ANNOOP,
+              "from-" + format,
+              folder)
           .await()
           .succeeded();
       folder = LocalRuns.output("converted");

@@ -1,10 +1,13 @@
 package dev.annoop.benchmarks;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileUtil;
 
@@ -35,16 +38,7 @@ final class Tpch {
                 + " discounted DECIMAL(38,4), charge DECIMAL(38,6), meanquantity DOUBLE, meanprice"
                 + " DOUBLE, meandiscount DOUBLE, lines BIGINT")
         .run("Q1");
-    new Contest("revenue-change")
-        .of(items)
-        .query(
-            """
-            SELECT sum(extendedprice * discount) AS revenue FROM t
-            WHERE shipdate >= DATE '1994-01-01' AND shipdate < DATE '1995-01-01'
-              AND discount BETWEEN 0.05 AND 0.07 AND quantity < 24
-            """)
-        .to("csv", "revenue DECIMAL(38,4)")
-        .run("Q6");
+    revenueChange(new Contest("revenue-change").of(items)).run("Q6");
     new Contest("order-revenue", TWO)
         .of("orders", TABLES.orders())
         .of("items", items)
@@ -66,6 +60,66 @@ final class Tpch {
         .sortedBy("shipdate")
         .to("parquet", TpchTables.ITEM)
         .run("lineitem in total order");
+  }
+
+  private static Contest revenueChange(Contest contest) {
+    return contest
+        .query(
+            """
+            SELECT sum(extendedprice * discount) AS revenue FROM t
+            WHERE shipdate >= DATE '1994-01-01' AND shipdate < DATE '1995-01-01'
+              AND discount BETWEEN 0.05 AND 0.07 AND quantity < 24
+            """)
+        .to("csv", "revenue DECIMAL(38,4)");
+  }
+
+  static void orc() throws IOException, InterruptedException {
+    Path items = TABLES.items();
+    new Contest("items-to-orc")
+        .ofText(Inputs.converted(items, "csv"), "csv", TpchTables.ITEM)
+        .to("orc", TpchTables.ITEM)
+        .run("lineitem, CSV to ORC");
+    revenueChange(new Contest("revenue-from-orc").ofTwins(keepOutput("orc"), "orc", items))
+        .run("Q6 from ORC");
+    Path few =
+        Inputs.derived(
+            TABLES.orders(),
+            "5000-keys",
+            "parquet",
+            "SELECT * REPLACE (custkey % 5000 AS custkey) FROM t LIMIT 250000");
+    LocalRuns.start(
+            LocalRuns.FORMATS_JAR,
+            Map.of(),
+            "annoop",
+            LocalRuns.ANNOOP,
+            "scatter-orders",
+            "--threads=1",
+            few)
+        .await()
+        .succeeded();
+    Path small = keepOutput("small-orc");
+    for (Path file : Inputs.files(small)) {
+      Path folder = file.resolve("..").normalize();
+      if (!file.toString().endsWith(".orc")) {
+        Files.delete(file);
+      } else {
+        Files.move(file, small.resolve(folder.getFileName().toString().substring(8) + ".orc"));
+      }
+    }
+    for (File folder : requireNonNull(small.toFile().listFiles(File::isDirectory))) {
+      Files.delete(folder.toPath());
+    }
+    new Contest("count-orc")
+        .ofTwins(small, "orc", few)
+        .query("SELECT orderstatus, count(*) AS orders FROM t GROUP BY 1")
+        .to("csv", "orderstatus STRING, orders BIGINT")
+        .run("Count 5,000 small ORC files by one column");
+  }
+
+  /** Makes Annoop's last output an input. */
+  private static Path keepOutput(String name) throws IOException {
+    FileUtil.fullyDelete(LocalRuns.output(name).toFile());
+    return Files.move(LocalRuns.output("annoop"), LocalRuns.output(name));
   }
 
   static void conversions() throws IOException, InterruptedException {
@@ -99,11 +153,9 @@ final class Tpch {
     Path items = TABLES.items();
     Path orders = TABLES.orders();
     new Contest("to-avro").of(orders).to("avro", TpchTables.ORDER).run("orders, Parquet to Avro");
-    Path avro = LocalRuns.output("avro");
-    FileUtil.fullyDelete(avro.toFile());
-    Files.move(LocalRuns.output("annoop"), avro);
+    Path avro = keepOutput("avro");
     new Contest("from-avro")
-        .ofAvro(avro, orders)
+        .ofTwins(avro, "avro", orders)
         .to("parquet", TpchTables.ORDER)
         .run("orders, Avro to Parquet");
     new Contest("copy-baskets")

@@ -34,7 +34,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
 public final class MiniCluster implements AutoCloseable {
   private static final Pattern NOT_HADOOP =
       Pattern.compile(
-          ".*(annoop-|picocli|parquet-|aircompressor|jts-core|duckdb|zstd-jni|lz4-java|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
+          ".*(annoop-|picocli|parquet-|aircompressor|jts-core|duckdb|lombok|zstd-jni|lz4-java|javapoet|junit|assertj|mockito|byte-buddy|jmh-|hadoop-streaming|hadoop-mapreduce-examples|-sources)[^/]*");
 
   /** A test's JVM does little but start. */
   static final String QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC";

@@ -37,6 +37,7 @@ public final class Spark {
         Stream.of(
                 "sun.nio.ch",
                 "java.nio",
+                "java.net",
                 "java.lang",
                 "java.lang.invoke",
                 "java.util",

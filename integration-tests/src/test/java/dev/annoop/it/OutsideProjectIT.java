@@ -48,7 +48,8 @@ class OutsideProjectIT {
             "runtime",
             "testing",
             "formats/avro",
-            "formats/parquet")) {
+            "formats/parquet",
+            "formats/orc")) {
       String artifact = "annoop-" + (source.isEmpty() ? "parent" : source.replace("formats/", ""));
       Path folder =
           Files.createDirectories(

@@ -106,6 +106,7 @@ class CompactTest {
   @ParameterizedTest
   @CsvSource({
     "PARQUET,snappy",
+    "ORC,zstd",
     "AVRO,zstd",
     "CSV,none",
     "CSV,gzip",

@@ -162,7 +162,7 @@ class FormatsTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"AVRO", "PARQUET"})
+  @EnumSource(names = {"AVRO", "PARQUET", "ORC"})
   void aBinaryFileThatIsCutShortIsBad(RowFormat format) throws IOException {
     List<Pair> rows = pairs(500);
     byte[] whole = Files.readAllBytes(RowJobs.write(dir, format, rows));
@@ -263,7 +263,7 @@ class FormatsTest {
   record Absent(@Column(optional = true) String absent) {}
 
   @ParameterizedTest
-  @EnumSource(names = {"JSON", "AVRO", "PARQUET"})
+  @EnumSource(names = {"JSON", "AVRO", "PARQUET", "ORC"})
   void aRowOfOnlyAbsentColumnsIsStillARow(RowFormat format) throws IOException {
     assertThat(RowJobs.read(RowJobs.write(dir, format, pairs(2)), format, Absent.class))
         .containsExactly(new Absent(null), new Absent(null));

@@ -154,7 +154,7 @@ class KeptTableTest {
   record Clashing(int day, String user, String id) {}
 
   @ParameterizedTest
-  @EnumSource(names = {"PARQUET", "AVRO", "JSON"})
+  @EnumSource(names = {"PARQUET", "AVRO", "ORC", "JSON"})
   void aColumnMayBeAddedButNotChangeItsType(RowFormat format) throws IOException {
     Project.write(dir.resolve("in"), "{\"day\": 1, \"user\": \"ann\", \"id\": 1, \"tags\": []}\n");
     Consumer<Class<?>> append =

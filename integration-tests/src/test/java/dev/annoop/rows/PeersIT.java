@@ -23,6 +23,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -62,10 +63,38 @@ class PeersIT {
           new Item(
               2, -1, -1e300, null, "", null, null, null, Instant.parse("2027-01-02T03:04:05Z")));
 
-  private static final List<Nest> NESTS =
+  static final List<Nest> NESTS =
       List.of(
           new Nest(1, Arrays.asList("x", null), Map.of("k", 3), ITEMS.get(0)),
           new Nest(2, List.of(), null, null));
+
+  private static final List<Everything> EVERYTHING =
+      List.of(
+          new Everything(
+              new Everything.Flat(
+                  true,
+                  (byte) -1,
+                  (short) 2,
+                  3,
+                  4,
+                  0.5f,
+                  -0.25,
+                  'é',
+                  null,
+                  5L,
+                  1e300,
+                  "text",
+                  new byte[] {0, -1},
+                  new BigDecimal("1234567890123456.7890"),
+                  Everything.Colour.DARK_GREEN,
+                  new UUID(1, 2),
+                  LocalDate.of(1, 1, 1),
+                  LocalDateTime.parse("1400-02-03T04:05:06.789"),
+                  Instant.parse("1899-12-31T23:59:58.5Z")),
+              Arrays.asList("", null),
+              List.of(List.of(1), List.of()),
+              Map.of("k", new Everything.Point(1L, new BigDecimal("0.5"))),
+              null));
 
   /** Takes the dialect's names for a time without a zone and with one. */
   private static final String VALUES =
@@ -144,7 +173,7 @@ class PeersIT {
             List.of("CREATE TEMP VIEW items AS " + VALUES.formatted("TIMESTAMP_NTZ", "TIMESTAMP")));
     Map<Path, RowFormat> theirs = new LinkedHashMap<>();
     for (RowFormat format :
-        List.of(RowFormat.CSV, RowFormat.JSON, RowFormat.AVRO, RowFormat.PARQUET)) {
+        List.of(RowFormat.CSV, RowFormat.JSON, RowFormat.AVRO, RowFormat.PARQUET, RowFormat.ORC)) {
       boolean text = format == RowFormat.CSV || format == RowFormat.JSON;
       String options =
           "header true, escape '\"', multiLine "
@@ -154,8 +183,17 @@ class PeersIT {
       sql.add(
           "CREATE TEMP VIEW ours%s %s USING %1$s OPTIONS (path '%s', %s)"
               .formatted(format, text ? schema : "", RowJobs.write(dir, format, ITEMS), options));
-      sql.add(DIFFERENCES.formatted("ours" + format, "items"));
-      for (String calendar : text ? List.of("CORRECTED") : List.of("CORRECTED", "LEGACY")) {
+      // Spark takes ORC's times of a clock for those of its own zone.
+      sql.add(
+          DIFFERENCES.formatted(
+              "(SELECT id, big, ratio, flag, text, price, born, "
+                  + (format == RowFormat.ORC ? "CAST(clock AS TIMESTAMP_NTZ)" : "clock")
+                  + ", seen FROM ours"
+                  + format
+                  + ")",
+              "items"));
+      for (String calendar :
+          text || format == RowFormat.ORC ? List.of("CORRECTED") : List.of("CORRECTED", "LEGACY")) {
         Stream.of("parquet.datetime", "parquet.int96", "avro.datetime")
             .forEach(key -> sql.add("SET spark.sql." + key + "RebaseModeInWrite=" + calendar));
         Path folder = dir.resolve(format + calendar);
@@ -177,6 +215,11 @@ class PeersIT {
                 + RowJobs.write(dir.resolve("our-nests"), RowFormat.PARQUET, NESTS)
                 + "`)"));
 
+    Path everything = RowJobs.write(dir.resolve("everything"), RowFormat.ORC, EVERYTHING);
+    sql.add(
+        "INSERT OVERWRITE DIRECTORY '%s/rewritten' USING orc SELECT * FROM orc.`%s`"
+            .formatted(dir, everything));
+    sql.add("SELECT count(*) - " + EVERYTHING.size() + " FROM orc.`" + everything + "`");
     assertThat(
             new Spark(dir)
                 .start(sql)
@@ -185,7 +228,7 @@ class PeersIT {
                 .out()
                 .lines()
                 .filter(line -> line.matches("\\[\\d+]")))
-        .hasSize(5)
+        .hasSize(7)
         .containsOnly("[0]");
     for (Map.Entry<Path, RowFormat> folder : theirs.entrySet()) {
       assertThat(RowJobs.read(folder.getKey(), folder.getValue(), Item.class))
@@ -196,6 +239,9 @@ class PeersIT {
         theirs.keySet().stream()
             .filter(folder -> RowRules.isBinary(theirs.get(folder)))
             .collect(toMap(folder -> folder, theirs::get)));
+    assertThat(RowJobs.read(dir.resolve("rewritten"), RowFormat.ORC, Everything.class))
+        .usingRecursiveComparison()
+        .isEqualTo(EVERYTHING);
     assertThat(RowJobs.read(dir.resolve("nests"), RowFormat.PARQUET, Nest.class))
         .containsExactlyInAnyOrderElementsOf(NESTS);
   }

@@ -38,6 +38,7 @@ import javax.lang.model.util.ElementFilter;
  */
 final class Analysis {
   private final ProcessingEnvironment environment;
+  private int rounds;
 
   // Names only: a compiler may replace its elements between rounds.
   private final Set<String> sourceNames = new TreeSet<>();
@@ -63,7 +64,8 @@ final class Analysis {
   Round next(Set<? extends Element> roots) {
     ElementFilter.typesIn(roots).forEach(type -> sourceNames.add(TypeFacts.name(type)));
     TypeFacts facts =
-        new TypeFacts(environment.getElementUtils(), environment.getTypeUtils(), sourceNames);
+        new TypeFacts(
+            environment.getElementUtils(), environment.getTypeUtils(), sourceNames, rounds++ == 0);
     List<TypeElement> types =
         Stream.concat(sourceNames.stream(), compiledNames.stream())
             .distinct()

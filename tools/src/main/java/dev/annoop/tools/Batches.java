@@ -24,7 +24,7 @@ final class Batches {
   private static final Pattern TEXT =
       Pattern.compile(
           "(?i)(\\.[^.=]+=)*(\\.(txt|text|log|csv|tsv|json|jsonl|ndjson))?(\\.(" + CODEC + "))?");
-  private static final Pattern BINARY = Pattern.compile("(?i).*\\.(parquet|parq|pq|avro|seq)");
+  private static final Pattern BINARY = Pattern.compile("(?i).*\\.(parquet|parq|pq|avro|orc|seq)");
   private static final Pattern SPARK_BUCKET =
       Pattern.compile("part-.*_\\d{5}(\\..*)?|bucket_\\d+.*");
   private static final Pattern HIVES = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?(\\..*)?");

@@ -1,6 +1,8 @@
 package dev.annoop.tools;
 
+import java.io.PrintStream;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.ToolRunner;
 
@@ -18,14 +20,17 @@ public final class Tools {
    * found before any work.
    */
   public static int run(Configuration conf, String... args) throws Exception {
-    if (args.length > 0 && args[0].equals("compact")) {
-      return ToolRunner.run(conf, new Compact(), Arrays.copyOfRange(args, 1, args.length));
+    List<Command> tools = Arrays.asList(new Compact(), new Head(), new Schema());
+    for (Command tool : tools) {
+      if (args.length > 0 && args[0].equals(tool.name)) {
+        return ToolRunner.run(conf, tool, Arrays.copyOfRange(args, 1, args.length));
+      }
     }
     boolean asked = args.length == 0 || args[0].matches("-h|--help");
-    (asked ? System.out : System.err)
-        .printf(
-            "Usage: TOOL [options] PATH%n%nTools:%n  compact  Merges each folder's small files in"
-                + " place.%n%nTOOL --help shows a tool's options.%n");
+    PrintStream out = asked ? System.out : System.err;
+    out.printf("Usage: TOOL [options] PATH%n%nTools:%n");
+    tools.forEach(tool -> out.printf("  %-9s%s%n", tool.name, tool.purpose));
+    out.printf("%nTOOL --help shows a tool's options.%n");
     return asked ? 0 : 2;
   }
 }

@@ -2,6 +2,7 @@ package dev.annoop.benchmarks.tpch;
 
 import dev.annoop.CombineSmallFiles;
 import dev.annoop.InputRows;
+import dev.annoop.MapReduceJob;
 import dev.annoop.OutputRows;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
@@ -18,7 +19,8 @@ import org.apache.hadoop.mapreduce.Mapper;
 @InputRows(RowFormat.PARQUET)
 @OutputRows(RowFormat.CSV)
 @Aggregate(RevenueChange.Total.class)
-public final class RevenueChange
+@MapReduceJob
+public class RevenueChange
     extends Mapper<NullWritable, RevenueChange.Line, NullWritable, RevenueChange.Revenue> {
   private static final BigDecimal LEAST_DISCOUNT = new BigDecimal("0.05");
   private static final BigDecimal MOST_DISCOUNT = new BigDecimal("0.07");

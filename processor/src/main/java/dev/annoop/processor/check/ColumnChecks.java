@@ -46,6 +46,24 @@ final class ColumnChecks {
             .matches("java\\.(math\\.BigDecimal|lang\\.(Byte|Short|Integer|Long|Float|Double))")) {
       return Optional.of("has decimalComma, which only a number takes. Remove it");
     }
+    if ((field.has("json") || field.has("rest"))
+        && !(field.has("json") ? leaf : field.type().toString()).equals("java.lang.String")) {
+      return Optional.of("has json or rest, which only a String takes. Change its type");
+    }
+    if (field.has("json") && (field.has("rest") || field.classes().size() > 1)) {
+      return Optional.of("has json, which cannot go with rest, a list or a map. Remove one");
+    }
+    if (field
+        .attribute("pattern", String.class)
+        .filter(pattern -> pattern.startsWith("epoch"))
+        .isPresent()) {
+      return leaf.equals("java.time.Instant")
+              && RowRules.epochDigits(field.attribute("pattern", String.class).orElseThrow()) >= 0
+          ? Optional.empty()
+          : Optional.of(
+              "counts from 1970, which needs an Instant with epoch-seconds, epoch-millis or"
+                  + " epoch-micros. Change it");
+    }
     if (field.has("pattern") && !time && !leaf.equals(PlainTypes.DATE)) {
       return Optional.of("has a pattern, which only a date or time takes. Remove it");
     }

@@ -7,6 +7,7 @@ import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.model.RowModel;
+import dev.annoop.processor.types.Names;
 import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Unresolved;
@@ -23,12 +24,10 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
-import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.util.ElementFilter;
 
 /** Checks a row and the rows inside it, and makes their models. */
 public final class RowAnalyzer {
@@ -91,10 +90,18 @@ public final class RowAnalyzer {
       return;
     }
     enclosing.add(row);
+    RowAccess access = new RowAccess(row, fields, facts);
     Map<String, VariableElement> byColumn = new HashMap<>();
     List<RowModel.Field> read = new ArrayList<>();
     for (VariableElement field : fields) {
-      RowModel.Field model = read(row, field);
+      RowModel.Field model = read(row, field, access);
+      if (model.has("rest") && read.stream().anyMatch(other -> other.has("rest"))) {
+        report(
+            Problem.BAD_COLUMN,
+            field,
+            field.getSimpleName(),
+            "is a second one with rest. Keep one");
+      }
       VariableElement rival = byColumn.putIfAbsent(RowRules.matchKey(model.name()), field);
       if (rival != null) {
         report(Problem.SAME_COLUMN, field, rival.getSimpleName(), field.getSimpleName());
@@ -110,7 +117,8 @@ public final class RowAnalyzer {
             ClassName.get(
                 facts.packageOf(row), generated.substring(generated.lastIndexOf('.') + 1)),
             !facts.isSource(row),
-            read));
+            read,
+            access.isFilled() ? List.of() : access.constructorOrder().orElseThrow()));
   }
 
   private Optional<String> fault(TypeElement row, List<VariableElement> fields) {
@@ -132,30 +140,10 @@ public final class RowAnalyzer {
       return Optional.of(
           "one of its fields hides a base class's field of the same name. Rename one");
     }
-    if ((row.getNestingKind().isNested() && !row.getModifiers().contains(Modifier.STATIC))
-        || ElementFilter.constructorsIn(row.getEnclosedElements()).stream()
-            .noneMatch(
-                constructor ->
-                    constructor.getParameters().isEmpty()
-                        && constructor.getThrownTypes().isEmpty()
-                        && facts.isOpenTo(home, constructor))) {
-      return Optional.of(
-          "it cannot be created with no arguments. Make it static, with a non-private constructor"
-              + " without parameters");
-    }
-    return fields.stream()
-        .filter(
-            field -> field.getModifiers().contains(Modifier.FINAL) || !facts.isOpenTo(home, field))
-        .findFirst()
-        .map(
-            field ->
-                "its field "
-                    + field.getSimpleName()
-                    + " is private or final. Remove that modifier, make the field transient, or use"
-                    + " a record");
+    return new RowAccess(row, fields, facts).fault();
   }
 
-  private RowModel.Field read(TypeElement row, VariableElement field) {
+  private RowModel.Field read(TypeElement row, VariableElement field, RowAccess access) {
     TypeMirror type = Unresolved.check(PlainTypes.typeOf(field, row, facts));
     List<TypeName> classes =
         Stream.iterate(
@@ -191,9 +179,19 @@ public final class RowAnalyzer {
     Map<String, Object> attributes =
         new TreeMap<>(Use.on(field, Use.COLUMN).map(Use::changed).orElse(Map.of()));
     Use.on(field, Use.DESCENDING).ifPresent(use -> attributes.put("descending", true));
+    String snake = Names.kebab(field.getSimpleName().toString()).replace('-', '_');
+    if (Use.on(row, Use.ROW).flatMap(use -> use.flag("snakeCase")).orElse(false)
+        && !snake.isEmpty()) {
+      attributes.putIfAbsent("name", snake);
+    }
     RowModel.Field model =
         new RowModel.Field(
-            field.getSimpleName().toString(), TypeName.get(type), classes, attributes);
+            field.getSimpleName().toString(),
+            TypeName.get(type),
+            classes,
+            attributes,
+            access.reading(field).orElseThrow(),
+            access.writing(field).orElse(""));
     ColumnChecks.fault(model, facts.element(leaf).map(TypeFacts::name).orElse(""))
         .ifPresent(reason -> report(Problem.BAD_COLUMN, field, field.getSimpleName(), reason));
     return model;

@@ -28,12 +28,16 @@ import javax.lang.model.util.Types;
 
 /** Questions about types, for one round. Hadoop is known by class name only. */
 public final class TypeFacts {
+  /** Whether other processors may yet change the classes. */
+  public final boolean isFirstRound;
+
   public final Elements elements;
   public final Types types;
   private final Set<String> sourceNames;
   private final Map<TypeElement, Map<String, DeclaredType>> supertypes = new HashMap<>();
 
-  public TypeFacts(Elements elements, Types types, Set<String> sourceNames) {
+  public TypeFacts(Elements elements, Types types, Set<String> sourceNames, boolean isFirstRound) {
+    this.isFirstRound = isFirstRound;
     this.elements = elements;
     this.types = types;
     this.sourceNames = sourceNames;

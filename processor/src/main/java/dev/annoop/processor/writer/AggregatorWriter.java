@@ -28,7 +28,7 @@ final class AggregatorWriter {
           .addCode(
               "$L; // $L\n",
               term.source()
-                  .map(field -> RowWriter.put(model.source(), field, index))
+                  .map(field -> RowWriter.put(field, index))
                   .orElse(CodeBlock.of("out[$L].writeLong(1)", index)),
               term.name());
       terms.add(

@@ -13,7 +13,6 @@ import dev.annoop.processor.types.Names;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.Modifier;
 
 /** Lays out a row's codec, which reads and writes each field with a call that suits its type. */
@@ -25,7 +24,7 @@ final class RowWriter {
 
   static TypeSpec codec(RowModel row) {
     ClassName type = ClassName.get(row.type());
-    boolean record = row.type().getKind() == ElementKind.RECORD;
+
     MethodSpec.Builder read =
         method("read")
             .returns(type)
@@ -46,18 +45,31 @@ final class RowWriter {
       CodeBlock cast =
           carrier.equals(field.type()) ? CodeBlock.of("") : CodeBlock.of("($T) ", field.type());
       values.add(CodeBlock.of("$Lin[$L].read$L()", cast, index, form(field)));
-      write.addStatement(put(row, field, index));
+      write.addStatement(put(field, index));
       get.beginControlFlow("if (field == $L)", index)
-          .addStatement("return $L", access(row, field))
+          .addStatement("return row.$L", field.reading())
           .endControlFlow();
     }
     get.addStatement("throw new $T()", IndexOutOfBoundsException.class);
-    if (record) {
-      read.addStatement("return new $T(\n$L)", type, CodeBlock.join(values, ",\n"));
+    List<Integer> order = row.constructorOrder();
+    if (!order.isEmpty()) {
+      // The readers must be asked in the order of the fields.
+      boolean inOrder = order.equals(order.stream().sorted().toList());
+      for (int i = 0; !inOrder && i < values.size(); i++) {
+        read.addStatement(
+            "$T value$L = $L",
+            row.fields().get(i).type(),
+            i,
+            values.set(i, CodeBlock.of("value$L", i)));
+      }
+      read.addStatement(
+          "return new $T(\n$L)",
+          type,
+          order.stream().map(values::get).collect(CodeBlock.joining(",\n")));
     } else {
       read.addStatement("$1T row = new $1T()", type);
       for (int i = 0; i < values.size(); i++) {
-        read.addStatement("row.$L = $L", row.fields().get(i).field(), values.get(i));
+        read.addStatement("row." + row.fields().get(i).writing(), values.get(i));
       }
       read.addStatement("return row");
     }
@@ -106,12 +118,8 @@ final class RowWriter {
   }
 
   /** The call that gives a field to one of those writers. */
-  static CodeBlock put(RowModel row, RowModel.Field field, int writer) {
-    return CodeBlock.of("out[$L].write$L($L)", writer, form(field), access(row, field));
-  }
-
-  private static String access(RowModel row, RowModel.Field field) {
-    return "row." + field.field() + (row.type().getKind() == ElementKind.RECORD ? "()" : "");
+  static CodeBlock put(RowModel.Field field, int writer) {
+    return CodeBlock.of("out[$L].write$L(row.$L)", writer, form(field), field.reading());
   }
 
   /** What follows "read" or "write" in the name of the method for a field. */

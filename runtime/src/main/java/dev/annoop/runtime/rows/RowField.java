@@ -1,5 +1,6 @@
 package dev.annoop.runtime.rows;
 
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -20,6 +21,9 @@ public final class RowField {
   private int scale = -1;
   private boolean decimalComma;
   private boolean descending;
+  private boolean json;
+  private boolean rest;
+  private List<RowField> inner = Collections.emptyList();
 
   RowField(String javaName, List<Class<?>> classes) {
     this.javaName = javaName;
@@ -102,5 +106,38 @@ public final class RowField {
   /** Gives whether the field's order is reversed. */
   public boolean descending() {
     return descending;
+  }
+
+  /** Sets whether the text is a JSON value. */
+  public RowField json(boolean value) {
+    json = value;
+    return this;
+  }
+
+  /** Gives whether the text is a JSON value. */
+  public boolean json() {
+    return json;
+  }
+
+  /** Sets whether the text is a JSON object of what no other field has taken. */
+  public RowField rest(boolean value) {
+    rest = value;
+    return this;
+  }
+
+  /** Gives whether the text is a JSON object of what no other field has taken. */
+  public boolean rest() {
+    return rest;
+  }
+
+  /** Sets the fields of an inner row that has no class, and is an {@code Object[]}. */
+  public RowField inner(List<RowField> value) {
+    inner = value;
+    return this;
+  }
+
+  /** Gives the fields of an inner row that has no class. */
+  public List<RowField> inner() {
+    return inner;
   }
 }

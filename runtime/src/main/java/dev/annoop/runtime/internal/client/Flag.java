@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.client;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.JobRules;
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.Escapes;
@@ -251,8 +252,8 @@ public final class Flag<T> {
 
   private static String codecs(JobDefinition job) {
     RowFormat format = job.output.rows == null ? RowFormat.CSV : job.output.rows.format;
-    return format == RowFormat.PARQUET
-        ? "snappy, zstd, gzip, lz4"
-        : format == RowFormat.AVRO ? "snappy, zstd, gzip, bzip2" : "gzip, zstd, bzip2, ...";
+    return format == RowFormat.AVRO
+        ? "snappy, zstd, gzip, bzip2"
+        : RowRules.isBinary(format) ? "snappy, zstd, gzip, lz4" : "gzip, zstd, bzip2, ...";
   }
 }

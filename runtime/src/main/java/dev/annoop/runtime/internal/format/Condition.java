@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.format;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.rows.RowCodec;
@@ -11,10 +10,8 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -157,15 +154,8 @@ final class Condition {
       case FLOAT:
       case DOUBLE:
         return Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
-      case STRING:
-        return OrderedEncoder.AS_UTF8.compare((String) a, (String) b);
-      case BYTES:
-        return WritableComparator.compareBytes(
-            (byte[]) a, 0, ((byte[]) a).length, (byte[]) b, 0, ((byte[]) b).length);
-      case UUID:
-        return a.toString().compareTo(b.toString());
       default:
-        return Classes.<Comparable<Object>>erased(a).compareTo(b);
+        return field.type.compare(a, b);
     }
   }
 }

@@ -153,7 +153,9 @@ public final class Converter extends FieldReader {
     }
     if (type.kind.isTemporal()) {
       return type.kind.description
-          + (raw instanceof String ? Times.advice(type, ((String) raw).trim()) : "");
+          + (raw instanceof String || (raw instanceof Long && type.kind == Kind.INSTANT)
+              ? Times.advice(type, raw.toString().trim())
+              : "");
     }
     return type.kind.description
         + (type.column.precision() < 0 ? "" : " of precision " + type.column.precision())

@@ -41,6 +41,9 @@ final class CsvHeader {
 
   int start;
 
+  /** The names in it. */
+  List<String> names = Collections.emptyList();
+
   /** The names in it, as they are matched. */
   List<String> keys = Collections.emptyList();
 
@@ -76,13 +79,17 @@ final class CsvHeader {
         fields.length < rows.converters.length ? fields.length : Integer.MAX_VALUE);
   }
 
+  /** Those that a file may have, the likeliest first. */
+  static String separators(RowSpec spec) {
+    return spec.delimiter.isEmpty() && spec.dialect == null
+        ? spec.cellDelimiter() + SEPARATORS.replace(spec.cellDelimiter(), "")
+        : spec.cellDelimiter();
+  }
+
   /** Looks in a file's first bytes. Returns null if it needs more of them. */
   static @Nullable CsvHeader find(
       byte[] bytes, int limit, boolean last, RowSpec spec, RowBuilder row) throws IOException {
-    String separators =
-        spec.delimiter.isEmpty() && spec.dialect == null
-            ? spec.cellDelimiter() + SEPARATORS.replace(spec.cellDelimiter(), "")
-            : spec.cellDelimiter();
+    String separators = separators(spec);
     int mostLines = spec.dialect == null ? MOST_LINES : 1;
     CsvTokenizer tokenizer = new CsvTokenizer(spec);
     tokenizer.mostKept = MOST_COLUMNS;
@@ -101,7 +108,10 @@ final class CsvHeader {
           best = candidate.beats(best) ? candidate : best;
         }
       }
-      if (best != null && best.match.missing.isEmpty() && best.match.matchesAny()) {
+      if (best != null
+          && best.match.missing.isEmpty()
+          && (best.match.matchesAny()
+              || (row.row.fields.size() == 1 && row.row.restField() == 0 && best.named > 0))) {
         return best.header(bytes, line, spec.dialect == null);
       }
       if (best == null || best.named > 0 || spec.dialect != null) {
@@ -127,6 +137,11 @@ final class CsvHeader {
                     ? " No line has any of " + String.join(", ", nearest.match.missing) + "."
                     : " One line comes close, but " + nearest.match.explainMissing())
             + " If it has no header, set header = false.");
+  }
+
+  /** A space after each separator leaves the quotes in the name. */
+  static String nameOf(String cell, boolean quoted) {
+    return quoted ? cell.trim() : cell.trim().replaceAll("^\"(.*)\"$", "$1");
   }
 
   static int nextLine(byte[] bytes, int from, int limit) {
@@ -177,9 +192,8 @@ final class CsvHeader {
         throws MalformedRecord {
       spaceAfter = spaceBefore = tokenizer.cells > 1 && tokenizer.separator != ' ';
       for (int i = 0; i < Math.min(tokenizer.cells, MOST_COLUMNS); i++) {
-        // A space after each separator leaves the quotes in the name.
         String cell = tokenizer.text(bytes, i);
-        names.add(cell.trim().replace("\"", ""));
+        names.add(nameOf(cell, tokenizer.quoted[i]));
         spaceAfter &= i == 0 || (!tokenizer.quoted[i] && (cell.startsWith(" ") || cell.isEmpty()));
         spaceBefore &= i == tokenizer.cells - 1 || cell.endsWith(" ");
         named = names.get(i).isEmpty() ? named : i + 1;
@@ -212,6 +226,7 @@ final class CsvHeader {
       header.spaceBefore = header.spaceAfter && spaceBefore;
       header.line = Arrays.copyOfRange(bytes, start, withoutLineEnd(bytes, start, end));
       header.start = start;
+      header.names = names;
       header.keys = names.stream().map(RowRules::matchKey).sorted().collect(toList());
       header.linesAbove = linesBefore;
       header.length = end;

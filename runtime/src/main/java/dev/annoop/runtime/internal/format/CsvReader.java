@@ -10,6 +10,7 @@ import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.rows.FieldReader;
+import dev.annoop.runtime.rows.RowCodec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,6 +58,7 @@ final class CsvReader implements RowReader {
   CsvReader(RowSpec spec, RowBuilder rows, TextFile file) {
     this.spec = spec;
     this.rows = rows;
+    rows.fillsRest = spec.header;
     this.file = file;
 
     this.header = CsvHeader.byPosition(spec, rows);
@@ -77,6 +79,10 @@ final class CsvReader implements RowReader {
         if (field >= 0) {
           readers[field] = new Cell(cell, rows.converters[field]);
         }
+      }
+      int rest = rows.row.restField();
+      if (rest >= 0 && spec.header) {
+        readers[rest] = new OtherCells(rest);
       }
       if (guesses != null) {
         guesses.checkTitle(header, buffer);
@@ -282,6 +288,41 @@ final class CsvReader implements RowReader {
               ? PlainText.whole(buffer, tokenizer.starts[cell], tokenizer.ends[cell])
               : PlainText.NONE;
       return number != PlainText.NONE && converter.holds(number) ? number : super.readLong();
+    }
+  }
+
+  /**
+   * The cells that no field takes, as an object. The field's own column gives its members, so that
+   * what was written reads back.
+   */
+  private final class OtherCells extends FieldReader {
+    private final int field;
+    private final Converter text =
+        new Converter(DataType.ofFields(RowCodec.field("rest", String.class)).fields.get(0));
+
+    OtherCells(int field) {
+      this.field = field;
+    }
+
+    @Override
+    public Object read() throws IOException {
+      JsonText rest = new JsonText();
+      for (int cell = 0; cell < Math.min(tokenizer.cells, header.fields.length); cell++) {
+        boolean own = header.fields[cell] == field;
+        if (own || header.fields[cell] < 0) {
+          add(header.names.get(cell), (String) new Cell(cell, text).read(), own, rest);
+        }
+      }
+      return rest.end();
+    }
+
+    private void add(String name, @Nullable String value, boolean own, JsonText rest)
+        throws IOException {
+      if (own && value != null && value.startsWith("{")) {
+        rest.addAll(value);
+      } else if ((!own && !name.isEmpty()) || (value != null && !value.isEmpty())) {
+        rest.add(name, value);
+      }
     }
   }
 

@@ -79,6 +79,9 @@ public final class DataType {
 
   final @Nullable DateTimeFormatter pattern;
 
+  /** As {@link RowRules#epochDigits} gives it. */
+  final int epochDigits;
+
   /** Empty but for an enum. */
   final List<Object> constants;
 
@@ -91,9 +94,11 @@ public final class DataType {
     this(
         column,
         depth,
-        Kind.of(column.classes.get(depth)) == Kind.ROW
-            ? RowCodecs.of(column.classes.get(depth))
-            : null,
+        column.classes.get(depth) == Object[].class
+            ? RowCodecs.ofArrays(column.inner())
+            : Kind.of(column.classes.get(depth)) == Kind.ROW
+                ? RowCodecs.of(column.classes.get(depth))
+                : null,
         null);
   }
 
@@ -108,7 +113,11 @@ public final class DataType {
     kind = Kind.of(javaClass);
     nullable = !javaClass.isPrimitive();
     boxed = MethodType.methodType(javaClass).wrap().returnType();
-    pattern = column.pattern().isEmpty() ? null : RowRules.formatter(column.pattern());
+    epochDigits = RowRules.epochDigits(column.pattern());
+    pattern =
+        column.pattern().isEmpty() || epochDigits >= 0
+            ? null
+            : RowRules.formatter(column.pattern());
     constants =
         kind == Kind.ENUM
             ? Arrays.<Object>asList(javaClass.getEnumConstants())
@@ -143,7 +152,7 @@ public final class DataType {
 
   /** A schema that no class declares. Its rows are arrays, with a value for each field. */
   public static DataType ofFields(RowField... fields) {
-    return new DataType(RowCodec.field("", Object[].class), 0, RowCodecs.ofArrays(fields), null);
+    return new DataType(RowCodec.field("", Object[].class).inner(Arrays.asList(fields)), 0);
   }
 
   /** A schema of arrays with some of this row's fields, each perhaps followed by {@code desc}. */
@@ -176,6 +185,15 @@ public final class DataType {
   /** The field with this name in Java. */
   public Optional<Field> field(String javaName) {
     return fields.stream().filter(field -> field.javaName().equals(javaName)).findFirst();
+  }
+
+  /** The index of the field that takes what no other does, or -1. */
+  int restField() {
+    return fields.stream()
+        .filter(field -> field.type.column.rest())
+        .mapToInt(field -> field.index)
+        .findFirst()
+        .orElse(-1);
   }
 
   /** The type of a list's elements or a map's values. */

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.model.Heap;
@@ -7,10 +9,14 @@ import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -23,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  * ServiceLoader} finds the others in modules of their own.
  */
 public interface FileFormat {
+  /** How many of a file's first bytes {@link #binaryBy} needs. */
+  int MARK_LENGTH = 8;
+
   /** A file that compaction has opened. */
   interface Mergeable {
     /** Equal for the files that can become one. */
@@ -65,6 +74,19 @@ public interface FileFormat {
         name + " needs " + RowRules.module(name) + " in the job's jar, with its services merged.");
   }
 
+  /**
+   * The binary format that a file's first bytes show, or null. ORC's mark alone could start a line
+   * of text.
+   */
+  static @Nullable RowFormat binaryBy(byte[] start) {
+    String mark = new String(start, ISO_8859_1);
+    return mark.startsWith("PAR1")
+        ? RowFormat.PARQUET
+        : mark.startsWith("Obj\1")
+            ? RowFormat.AVRO
+            : mark.matches("(?s)ORC.*[\\x00-\\x08\\x0E-\\x1F].*") ? RowFormat.ORC : null;
+  }
+
   /** Shortens a Hadoop codec's class name to one such as {@code gzip} or {@code none}. */
   static String codecName(String codecClass) {
     return codecClass.isEmpty()
@@ -78,6 +100,23 @@ public interface FileFormat {
   int granularity();
 
   Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) throws IOException;
+
+  /**
+   * A schema that reads all that a file holds. Delimited cells are text, and a JSON object is one
+   * {@code rest} field. A column that no field can hold has the class {@code Void}. Sets the
+   * delimiter that it finds in the source's settings.
+   */
+  List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException;
+
+  /** A list or a map of what a field holds, under that field's name. */
+  static RowField within(Class<?> collection, RowField element) {
+    List<Class<?>> classes = new ArrayList<>(element.classes);
+    classes.add(0, collection);
+    return RowCodec.field(element.javaName, classes.toArray(new Class<?>[0]))
+        .precision(element.precision())
+        .scale(element.scale())
+        .inner(element.inner());
+  }
 
   /**
    * How the columns of a table's file clash with those that would be written for a row, if they do.

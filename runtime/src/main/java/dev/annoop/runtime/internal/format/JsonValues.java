@@ -1,11 +1,11 @@
 package dev.annoop.runtime.internal.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.core.StreamReadFeature;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.MalformedRecord;
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON object to its end, whatever it holds, into the converters of a row. */
 final class JsonValues {
-  private static final int DEEPEST = 200;
+
   private static final int MOST_NAMES_KEPT = 10_000;
 
   private final BoundRow top;
@@ -40,6 +40,7 @@ final class JsonValues {
   /** A row type, and what this file has shown of its keys. */
   private static final class BoundRow {
     final RowBuilder builder;
+    final int restField;
 
     /** The field that each key has been found to fill, or -1. */
     final Map<String, Integer> fields = new HashMap<>();
@@ -55,6 +56,7 @@ final class JsonValues {
 
     BoundRow(RowBuilder builder) {
       this.builder = builder;
+      this.restField = builder.row.restField();
       this.keys = new String[builder.converters.length];
     }
 
@@ -62,6 +64,7 @@ final class JsonValues {
       Integer field = fields.get(key);
       if (field == null) {
         field = ColumnResolver.fieldFor(builder.row, key);
+        field = field == restField ? -1 : field;
         if (fields.size() < MOST_NAMES_KEPT) {
           fields.put(key, field);
         }
@@ -74,18 +77,7 @@ final class JsonValues {
     this.top = new BoundRow(rows);
     bound.put(rows.row, top);
     this.file = file;
-    factory =
-        JsonFactory.builder()
-            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
-            .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
-            .disable(JsonFactory.Feature.CHARSET_DETECTION)
-            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-            .streamReadConstraints(
-                StreamReadConstraints.builder()
-                    .maxNestingDepth(DEEPEST)
-                    .maxStringLength(file.longestRow)
-                    .build())
-            .build();
+    factory = JsonText.factory(file.longestRow);
   }
 
   void startFile() {
@@ -118,6 +110,9 @@ final class JsonValues {
     List<DataType.Field> fields = row.builder.row.fields;
     row.builder.clear();
     Arrays.fill(row.keys, null);
+    JsonText rest = row.restField < 0 ? null : new JsonText();
+    // The value of an inexact key belongs to the rest if the exact one follows.
+    String[] inexact = rest == null ? null : new String[row.keys.length];
     for (String key; (key = json.nextFieldName()) != null; ) {
       json.nextToken();
       int field = row.field(key);
@@ -129,11 +124,26 @@ final class JsonValues {
       }
       // Of two spellings, the exact one is meant.
       if (field < 0 || (!exact && row.distinct.contains(key))) {
-        json.skipChildren();
+        if (rest == null) {
+          json.skipChildren();
+        } else {
+          rest.add(key, json, () -> checkSize(json));
+        }
         continue;
       }
       Converter converter = row.builder.converters[field];
-      converter.set(value(json, converter.type));
+      if (inexact != null && exact && earlier != null && inexact[field] != null) {
+        requireNonNull(rest).addAll("{" + Escapes.json(earlier) + ":" + inexact[field] + "}");
+      }
+      if (inexact != null && !exact) {
+        inexact[field] = JsonText.of(json, () -> checkSize(json));
+        try (JsonParser again = factory.createParser(inexact[field].getBytes(UTF_8))) {
+          again.nextToken();
+          converter.set(value(again, converter.type));
+        }
+      } else {
+        converter.set(value(json, converter.type));
+      }
       if (earlier != null && (!exact || name.equals(earlier))) {
         converter.set(
             new Converter.Fault(
@@ -146,6 +156,9 @@ final class JsonValues {
       if (key != null && !key.equals(field.name)) {
         row.used.add(key);
       }
+    }
+    if (rest != null) {
+      row.builder.converters[row.restField].set(rest.end());
     }
     return row.builder;
   }
@@ -169,6 +182,9 @@ final class JsonValues {
     JsonToken token = json.currentToken();
     if (token == JsonToken.VALUE_NULL) {
       return null;
+    }
+    if (type.column.json()) {
+      return JsonText.of(json, () -> checkSize(json));
     }
     if (token == JsonToken.START_OBJECT && type.kind == Kind.ROW) {
       return object(json, bound.computeIfAbsent(type, unused -> new BoundRow(new RowBuilder(type))))

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.format;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
@@ -12,6 +14,7 @@ import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one JSON object a line. */
@@ -41,7 +44,9 @@ final class JsonWriter implements RowWriter {
       this.key = key == null ? null : new SerializedString(key);
       this.inner =
           type.kind == Kind.ROW
-              ? type.bind(field -> new Value(field.type, field.name))
+              ? type.bind(
+                  field ->
+                      field.type.column.rest() ? new Rest(type) : new Value(field.type, field.name))
               : type.kind.isNested()
                   ? new FieldWriter[] {new Value(type.element(), null)}
                   : new FieldWriter[0];
@@ -81,8 +86,12 @@ final class JsonWriter implements RowWriter {
           inner[0].write(entry.getValue());
         }
         json.writeEndObject();
+      } else if (type.column.json()) {
+        JsonText.write((String) value, json);
       } else if (type.kind == Kind.BOOLEAN) {
         json.writeBoolean((Boolean) value);
+      } else if (type.epochDigits >= 0) {
+        json.writeNumber(type.text(value));
       } else if (value instanceof Number
           && (type.kind == Kind.DECIMAL || Double.isFinite(((Number) value).doubleValue()))) {
         json.writeNumber(type.text(value));
@@ -97,11 +106,33 @@ final class JsonWriter implements RowWriter {
     json.close();
   }
 
+  private final class Rest extends FieldWriter {
+    private final Set<String> taken;
+
+    Rest(DataType row) {
+      taken =
+          row.fields.stream()
+              .filter(field -> !field.type.column.rest())
+              .map(field -> field.name)
+              .collect(toSet());
+    }
+
+    @Override
+    public void write(@Nullable Object value) throws IOException {
+      if (value != null) {
+        JsonText.spread((String) value, json, taken::contains);
+      }
+    }
+  }
+
   /** By key, the kind of JSON value that a row's fields are written as. */
   static Map<String, String> typesOf(DataType row) {
     Map<String, String> types = new LinkedHashMap<>();
     for (DataType.Field field : row.fields) {
-      Kind kind = field.type.kind;
+      Kind kind = field.type.epochDigits >= 0 ? Kind.LONG : field.type.kind;
+      if (field.type.column.json() || field.type.column.rest()) {
+        continue;
+      }
       types.put(
           field.name,
           kind == Kind.LIST

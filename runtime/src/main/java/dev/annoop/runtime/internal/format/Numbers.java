@@ -88,7 +88,7 @@ final class Numbers {
         .longValueExact();
   }
 
-  private static BigDecimal decimal(Object raw) {
+  static BigDecimal decimal(Object raw) {
     BigDecimal value =
         raw instanceof BigDecimal ? (BigDecimal) raw : new BigDecimal(checked(raw.toString()));
     if (Math.abs((long) value.scale()) > MOST_DIGITS) {

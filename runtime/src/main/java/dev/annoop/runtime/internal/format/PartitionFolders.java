@@ -17,10 +17,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -266,6 +268,15 @@ public final class PartitionFolders {
       }
     }
     return values;
+  }
+
+  /** The columns that a file's folders give, from the outer one in. */
+  public static List<String> columnsIn(String path) throws IOException {
+    Set<String> columns = new LinkedHashSet<>();
+    for (String folder : namedFolders(path)) {
+      columns.add(unescape(folder.split("=", 2)[0]));
+    }
+    return new ArrayList<>(columns);
   }
 
   /** The path's {@code name=value} folders, then the file name's marks for empty text. */

@@ -27,6 +27,11 @@ public final class RowBuilder {
   /** Null where the format must give every row. */
   @Nullable RowFilter filter;
 
+  /**
+   * Whether the format fills a {@code rest} field itself, so that a file needs no column for it.
+   */
+  boolean fillsRest;
+
   private Set<Integer> inFolders = Collections.emptySet();
 
   public RowBuilder(DataType row) {
@@ -49,7 +54,9 @@ public final class RowBuilder {
   }
 
   boolean mayLack(int field) {
-    return isInFolders(field) || converters[field].type.column.optional();
+    return isInFolders(field)
+        || (fillsRest && converters[field].type.column.rest())
+        || converters[field].type.column.optional();
   }
 
   /** For each of a file's columns, the index of its field, or -1. Refuses a file that lacks one. */

@@ -11,6 +11,7 @@ import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the codec of a row's class, or makes one for a schema that has no class. */
@@ -54,8 +55,8 @@ final class RowCodecs {
             + ".";
   }
 
-  static RowCodec<Object> ofArrays(RowField[] fields) {
-    return new RowCodec<Object>(fields) {
+  static RowCodec<Object> ofArrays(List<RowField> fields) {
+    return new RowCodec<Object>(fields.toArray(new RowField[0])) {
       @Override
       public Object read(FieldReader[] in) throws IOException {
         @Nullable Object[] row = new Object[in.length];

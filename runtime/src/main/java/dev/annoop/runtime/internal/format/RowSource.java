@@ -42,6 +42,7 @@ public final class RowSource extends Source {
   private final List<String> where = new ArrayList<>();
 
   private transient @Nullable RowFilter onClient;
+  private transient @Nullable DataType schema;
 
   public RowSource(RowSpec spec, String charset, Configuration conf) throws Refusal {
     this.spec = spec;
@@ -50,6 +51,12 @@ public final class RowSource extends Source {
     int formats = FileFormat.of(spec.format, conf).granularity();
     this.granularity =
         spec.isBinary() || TextEncoding.of(charset).isUtf8() ? formats : Piece.UNSPLITTABLE;
+  }
+
+  /** Reads into a schema that has no class. Such a source stays in this process. */
+  public RowSource into(DataType row) {
+    schema = row;
+    return this;
   }
 
   /** Adds a condition of {@code --where}. Returns false if the row has no such field. */
@@ -71,7 +78,7 @@ public final class RowSource extends Source {
             !partitionPath.endsWith("/"));
   }
 
-  /** Gives the rows of whole local files, outside any job. */
+  /** Gives the rows of whole files, outside any job. */
   public void readAll(List<Piece> files, Heap heap, Configuration conf, RowWriter rows)
       throws IOException {
     InputSpec input = new InputSpec().readFrom(this);
@@ -102,7 +109,9 @@ public final class RowSource extends Source {
   @Override
   protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) throws IOException {
     // The sampler has its own copy of the user's classes.
-    RowBuilder rows = new RowBuilder(DataType.ofRow(Classes.named(spec.type.getName(), conf)));
+    RowBuilder rows =
+        new RowBuilder(
+            schema != null ? schema : DataType.ofRow(Classes.named(spec.type.getName(), conf)));
     RowFilter filter = new RowFilter(where, rows.row);
     return new Reader(
         rows, filter, FileFormat.of(spec.format, conf).opener(this, rows, bytes, heap));

@@ -12,9 +12,12 @@ import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.source.LineScanner;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +46,16 @@ final class TextFormat implements FileFormat {
     return name == RowFormat.JSON
         ? new JsonReader(rows, file, heap)::open
         : new CsvReader(source.spec, rows, file)::open;
+  }
+
+  @Override
+  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+    if (name == RowFormat.JSON) {
+      return Collections.singletonList(RowCodec.field("rest", String.class).rest(true));
+    }
+    return CsvColumns.in(new TextFile(source, bytes).fromStart(file), source.spec).stream()
+        .map(column -> RowCodec.field(column, String.class).optional(!source.spec.header))
+        .collect(toList());
   }
 
   @Override

@@ -2,6 +2,8 @@ package dev.annoop.runtime.internal.format;
 
 import static java.util.stream.Collectors.toList;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -66,6 +68,11 @@ final class Times {
   private Times() {}
 
   static @Nullable Object convert(DataType type, Object raw) {
+    if (type.epochDigits >= 0 && (raw instanceof Number || raw instanceof String)) {
+      return sinceEpoch(
+          Numbers.decimal(raw instanceof String ? ((String) raw).trim() : raw)
+              .movePointLeft(type.epochDigits));
+    }
     Object time =
         !(raw instanceof String)
             ? raw
@@ -84,6 +91,12 @@ final class Times {
       return ((LocalDateTime) time).toLocalDate();
     }
     return type.javaClass.isInstance(time) ? time : null;
+  }
+
+  private static Instant sinceEpoch(BigDecimal seconds) {
+    BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
+    return Instant.ofEpochSecond(
+        whole.longValueExact(), seconds.subtract(whole).movePointRight(9).longValueExact());
   }
 
   /** The instant, or the text itself if it is no time without a zone. */
@@ -174,7 +187,13 @@ final class Times {
 
   /** Why a text that does not fit its field does not, to follow what the field is. */
   static String advice(DataType type, String text) {
-    if (type.pattern != null) {
+    if (type.column.pattern().isEmpty()
+        && type.kind == Kind.INSTANT
+        && text.matches("-?\\d+(\\.\\d+)?")) {
+      return ". If it counts from 1970, give the field @Column(pattern = \"epoch-seconds\"), or"
+          + " epoch-millis or epoch-micros";
+    }
+    if (!type.column.pattern().isEmpty()) {
       return " in the pattern " + type.column.pattern();
     }
     if (type.kind == Kind.TIME) {
@@ -198,6 +217,14 @@ final class Times {
   }
 
   static String text(DataType type, Object time) {
+    if (type.epochDigits >= 0) {
+      Instant instant = (Instant) time;
+      return BigDecimal.valueOf(instant.getEpochSecond())
+          .add(BigDecimal.valueOf(instant.getNano(), 9))
+          .movePointRight(type.epochDigits)
+          .stripTrailingZeros()
+          .toPlainString();
+    }
     if (type.pattern != null) {
       TemporalAccessor value =
           time instanceof Instant

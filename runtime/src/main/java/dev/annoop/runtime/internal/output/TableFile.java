@@ -67,18 +67,14 @@ final class TableFile {
   }
 
   private static String format(Piece piece, PieceBytes bytes) throws IOException {
-    byte[] head = new byte[4];
+    byte[] head = new byte[FileFormat.MARK_LENGTH];
     String start = new String(head, 0, Streams.fill(bytes.openAt(piece, 0), head, 0), ISO_8859_1);
     bytes.closePiece();
     Matcher suffix = TEXT_SUFFIX.matcher(piece.path);
     return suffix.matches()
         ? suffix.group(1).toUpperCase(Locale.ROOT)
-        : start.equals("PAR1")
-            ? "PARQUET"
-            : start.equals("Obj\1")
-                ? "AVRO"
-                : start.matches("SEQ[\1-\6]")
-                    ? SEQUENCE
-                    : start.matches("(?s)ORC[^ -~]") ? "ORC" : TEXT;
+        : FileFormat.binaryBy(head) != null
+            ? String.valueOf(FileFormat.binaryBy(head))
+            : start.matches("(?s)SEQ[\1-\6].*") ? SEQUENCE : TEXT;
   }
 }

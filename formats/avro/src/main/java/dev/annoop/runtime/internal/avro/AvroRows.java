@@ -18,12 +18,14 @@ import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.rows.RowField;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -70,6 +72,12 @@ public final class AvroRows implements FileFormat {
     } catch (AvroRuntimeException e) {
       throw new IOException("the Avro file's schema is damaged", e);
     }
+  }
+
+  @Override
+  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+    return new AvroColumns()
+        .of(schemaOf(new AvroBlocks(StoredFile.open(file, bytes, Heap.ofThisProcess()))));
   }
 
   @Override

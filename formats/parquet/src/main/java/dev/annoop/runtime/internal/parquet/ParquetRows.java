@@ -14,6 +14,7 @@ import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -127,14 +128,20 @@ public final class ParquetRows implements FileFormat {
   }
 
   @Override
+  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+    return ParquetColumns.of(schemaOf(file, bytes));
+  }
+
+  private MessageType schemaOf(Piece file, PieceBytes bytes) throws IOException {
+    return open(StoredFile.open(file, bytes, Heap.ofThisProcess()), new Footers())
+        .getFileMetaData()
+        .getSchema();
+  }
+
+  @Override
   public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
       throws IOException {
-    return FileFormat.clash(
-        types(
-            open(StoredFile.open(file, bytes, Heap.ofThisProcess()), new Footers())
-                .getFileMetaData()
-                .getSchema()),
-        types(new ParquetEncoding(row).schema));
+    return FileFormat.clash(types(schemaOf(file, bytes)), types(new ParquetEncoding(row).schema));
   }
 
   /** Each column's meaning, without what writers are free to choose. */

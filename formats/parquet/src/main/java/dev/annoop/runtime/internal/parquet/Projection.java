@@ -102,15 +102,7 @@ final class Projection extends RecordMaterializer<RowBuilder> {
     }
     GroupType group = type.asGroupType();
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
-    Kind kind =
-        logical == null
-            ? Kind.ROW
-            : logical.equals(LogicalTypeAnnotation.listType())
-                ? Kind.LIST
-                : logical.equals(LogicalTypeAnnotation.mapType())
-                        || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation
-                    ? Kind.MAP
-                    : null;
+    Kind kind = kindOf(group);
     if (kind != wanted.kind) {
       throw mismatch(
           type,
@@ -124,6 +116,19 @@ final class Projection extends RecordMaterializer<RowBuilder> {
     return kind == Kind.LIST
         ? list(group, wanted.element(), out)
         : map(group, wanted.element(), out);
+  }
+
+  /** Null for a group that is no row, list or map. */
+  static @Nullable Kind kindOf(GroupType group) {
+    LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
+    return logical == null
+        ? Kind.ROW
+        : logical.equals(LogicalTypeAnnotation.listType())
+            ? Kind.LIST
+            : logical.equals(LogicalTypeAnnotation.mapType())
+                    || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation
+                ? Kind.MAP
+                : null;
   }
 
   private static IOException mismatch(Type type, String found, DataType wanted) {
@@ -234,7 +239,7 @@ final class Projection extends RecordMaterializer<RowBuilder> {
    * Older writers have no group between a list and its elements. These are the format's rules for
    * telling.
    */
-  private static boolean isElement(Type entry, GroupType list) {
+  static boolean isElement(Type entry, GroupType list) {
     return entry.isPrimitive()
         || entry.asGroupType().getFieldCount() > 1
         || entry.asGroupType().getType(0).isRepetition(Type.Repetition.REPEATED)

@@ -1,0 +1,122 @@
+package dev.annoop.runtime.internal.avro;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** The fields that would read a record's values. */
+final class AvroColumns {
+  private final Set<String> enclosing = new HashSet<>();
+
+  /** Of a union of records, the fields of them all. */
+  List<RowField> of(Schema type) {
+    List<Schema> records =
+        branches(type).filter(branch -> branch.getType() == Schema.Type.RECORD).collect(toList());
+    Map<String, RowField> fields = new LinkedHashMap<>();
+    for (Schema record : records) {
+      enclosing.add(record.getFullName());
+      for (Schema.Field column : record.getFields()) {
+        RowField field = field(column.name(), column.schema());
+        fields.merge(
+            column.name(),
+            field.optional(
+                records.stream().anyMatch(other -> other.getField(column.name()) == null)),
+            (first, second) ->
+                first.classes.equals(second.classes)
+                    ? first
+                    : RowCodec.field(column.name(), Void.class));
+      }
+      enclosing.remove(record.getFullName());
+    }
+    return new ArrayList<>(fields.values());
+  }
+
+  private static Stream<Schema> branches(Schema type) {
+    return type.isUnion()
+        ? type.getTypes().stream().filter(branch -> branch.getType() != Schema.Type.NULL)
+        : Stream.of(type);
+  }
+
+  private RowField field(String name, Schema declared) {
+    List<Schema> branches = branches(declared).collect(toList());
+    if (branches.stream().anyMatch(branch -> enclosing.contains(branch.getFullName()))) {
+      return RowCodec.field(name, Void.class);
+    }
+    if (!branches.isEmpty()
+        && branches.stream().allMatch(branch -> branch.getType() == Schema.Type.RECORD)) {
+      return RowCodec.field(name, Object[].class).inner(of(declared));
+    }
+    if (branches.size() != 1) {
+      boolean scalars =
+          branches.stream()
+              .allMatch(
+                  branch ->
+                      branch.getType().name().matches("STRING|ENUM|INT|LONG|FLOAT|DOUBLE|BOOLEAN"));
+      return RowCodec.field(name, scalars ? String.class : Void.class);
+    }
+    Schema type = branches.get(0);
+    String logical = String.valueOf(type.getProp("logicalType"));
+    if (type.getType() == Schema.Type.ARRAY) {
+      return FileFormat.within(List.class, field(name, type.getElementType()));
+    }
+    if (type.getType() == Schema.Type.MAP) {
+      return FileFormat.within(Map.class, field(name, type.getValueType()));
+    }
+    if (logical.endsWith("decimal")) {
+      return RowCodec.field(name, BigDecimal.class)
+          .precision(number(type, "precision", -1))
+          .scale(number(type, "scale", logical.equals("decimal") ? 0 : -1));
+    }
+    return RowCodec.field(name, classOf(type.getType(), logical))
+        .precision(logical.endsWith("nanos") ? 9 : -1);
+  }
+
+  private static int number(Schema type, String property, int otherwise) {
+    return type.getObjectProp(property) instanceof Number
+        ? ((Number) type.getObjectProp(property)).intValue()
+        : otherwise;
+  }
+
+  private static Class<?> classOf(Schema.Type type, String logical) {
+    switch (type) {
+      case INT:
+      case LONG:
+        return logical.equals("date")
+            ? LocalDate.class
+            : logical.startsWith("time-")
+                ? LocalTime.class
+                : logical.startsWith("timestamp-")
+                    ? Instant.class
+                    : logical.startsWith("local-timestamp-")
+                        ? LocalDateTime.class
+                        : type == Schema.Type.INT ? Integer.class : Long.class;
+      case FLOAT:
+        return Float.class;
+      case DOUBLE:
+        return Double.class;
+      case BOOLEAN:
+        return Boolean.class;
+      case BYTES:
+      case FIXED:
+        return logical.equals("uuid") ? UUID.class : byte[].class;
+      default:
+        return String.class;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.annoop.runtime.internal.orc;
+
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.rows.RowField;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows in ORC files. This class names none of the library's, so that a Java that is too old for
+ * those can still find the other formats.
+ */
+public final class OrcRows implements FileFormat {
+  @Override
+  public RowFormat name() {
+    return RowFormat.ORC;
+  }
+
+  /** A chunk has the stripes whose middle it holds. */
+  @Override
+  public int granularity() {
+    return Piece.BY_ROWS;
+  }
+
+  @Override
+  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) {
+    return StoredFile.opener(bytes, heap, new Stripes(rows));
+  }
+
+  @Override
+  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+    return OrcColumns.in(StoredFile.open(file, bytes, Heap.ofThisProcess()));
+  }
+
+  @Override
+  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
+      throws IOException {
+    return OrcColumns.clash(StoredFile.open(file, bytes, Heap.ofThisProcess()), row);
+  }
+
+  @Override
+  public @Nullable Mergeable mergeable(StoredFile file) throws IOException {
+    return OrcMerge.of(file);
+  }
+
+  @Override
+  public void checkCodec(String name) throws Refusal {
+    codec(name);
+  }
+
+  private static String codec(String name) throws Refusal {
+    switch (name) {
+      case "none":
+      case "snappy":
+      case "lz4":
+        return name.toUpperCase(Locale.ROOT);
+      case "zstandard":
+        return "ZSTD";
+      case "gzip":
+      case "default":
+      case "deflate":
+        return "ZLIB";
+      default:
+        throw new Refusal("ORC has no codec " + name + ". Use snappy, zstd, gzip, lz4 or none.");
+    }
+  }
+
+  @Override
+  public RowWriter writer(
+      OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
+      throws IOException {
+    return new OrcSink(out, row, codec(codec == null ? "snappy" : codec), heap);
+  }
+}

@@ -1,0 +1,226 @@
+package dev.annoop.runtime.internal.orc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.runtime.internal.format.Converter;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.WritersCalendar;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.Decimal64ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
+import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
+import org.apache.orc.storage.ql.exec.vector.MapColumnVector;
+import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
+import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
+import org.apache.orc.storage.ql.exec.vector.UnionColumnVector;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the values in a batch's vectors the meaning of their types. */
+final class OrcValues {
+  /** A raw value for a converter, by its place in the vector. */
+  interface Value {
+    @Nullable Object at(int row) throws IOException;
+  }
+
+  /**
+   * Whether an instant is read from a clock's reading, and the zone of that clock in the current
+   * stripe.
+   */
+  boolean hasClocks;
+
+  ZoneId zone = ZoneOffset.UTC;
+
+  /** Recent dates, by the low bits of their numbers. */
+  private final LocalDate[] dates = new LocalDate[4096];
+
+  private final long[] days = new long[dates.length];
+
+  Value of(TypeDescription type, ColumnVector vector, DataType wanted) throws IOException {
+    Value present = present(type, vector, wanted);
+    return row -> {
+      int at = vector.isRepeating ? 0 : row;
+      return !vector.noNulls && vector.isNull[at] ? null : present.at(at);
+    };
+  }
+
+  private Value present(TypeDescription type, ColumnVector vector, DataType wanted)
+      throws IOException {
+    Kind nested =
+        vector instanceof StructColumnVector
+            ? Kind.ROW
+            : vector instanceof ListColumnVector
+                ? Kind.LIST
+                : vector instanceof MapColumnVector ? Kind.MAP : null;
+    if (vector instanceof UnionColumnVector) {
+      UnionColumnVector union = (UnionColumnVector) vector;
+      Value[] branches = new Value[union.fields.length];
+      for (int i = 0; i < branches.length; i++) {
+        branches[i] = of(type.getChildren().get(i), union.fields[i], wanted);
+      }
+      return row -> branches[union.tags[row]].at(row);
+    }
+    Class<?> stored = OrcColumns.classOf(type);
+    if (nested != (wanted.kind.isNested() ? wanted.kind : null)
+        || (type.getCategory().name().startsWith("Geo") && wanted.kind != Kind.BYTES)) {
+      Converter.Fault fault =
+          Converter.Fault.mismatch("ORC's " + type.getCategory().getName(), wanted);
+      return row -> fault;
+    }
+    if (nested != null) {
+      return nested == Kind.ROW
+          ? struct(type, (StructColumnVector) vector, wanted)
+          : nested == Kind.LIST
+              ? list(type, (ListColumnVector) vector, wanted)
+              : map(type, (MapColumnVector) vector, wanted);
+    }
+    if (vector instanceof Decimal64ColumnVector) {
+      Decimal64ColumnVector decimals = (Decimal64ColumnVector) vector;
+      int scale = type.getScale();
+      return row -> BigDecimal.valueOf(decimals.vector[row], scale);
+    }
+    if (vector instanceof DecimalColumnVector) {
+      return row -> {
+        // The library drops zeros at the end.
+        BigDecimal value =
+            ((DecimalColumnVector) vector).vector[row].getHiveDecimal().bigDecimalValue();
+        return value.setScale(Math.max(value.scale(), type.getScale()));
+      };
+    }
+    if (vector instanceof DoubleColumnVector) {
+      DoubleColumnVector numbers = (DoubleColumnVector) vector;
+      return stored == Float.class
+          ? row -> (float) numbers.vector[row]
+          : row -> numbers.vector[row];
+    }
+    if (vector instanceof BytesColumnVector) {
+      return bytes((BytesColumnVector) vector, wanted);
+    }
+    return vector instanceof TimestampColumnVector
+        ? time((TimestampColumnVector) vector, stored, wanted)
+        : whole((LongColumnVector) vector, stored);
+  }
+
+  private static Value bytes(BytesColumnVector vector, DataType wanted) {
+    return row -> {
+      int start = vector.start[row];
+      int length = vector.length[row];
+      byte[] all = length == 0 ? new byte[0] : vector.vector[row];
+      String text =
+          wanted.kind == Kind.BYTES
+              ? null
+              : length == 0 ? "" : new String(all, start, length, UTF_8);
+      // What may not be UTF-8 is judged with its field.
+      return text != null && text.indexOf('\uFFFD') < 0
+          ? text
+          : length == 0 ? all : Arrays.copyOfRange(all, start, start + length);
+    };
+  }
+
+  private Value whole(LongColumnVector vector, Class<?> stored) {
+    if (stored == LocalDateTime.class) {
+      return row ->
+          LocalDateTime.ofInstant(
+              Instant.EPOCH.plus(vector.vector[row], ChronoUnit.MICROS), ZoneOffset.UTC);
+    }
+    if (stored == LocalTime.class) {
+      return row -> WritersCalendar.timeOfDay(vector.vector[row], 1_000_000_000);
+    }
+    return stored == LocalDate.class
+        ? row -> date(vector.vector[row])
+        : stored == Boolean.class ? row -> vector.vector[row] != 0 : row -> vector.vector[row];
+  }
+
+  private LocalDate date(long day) {
+    int slot = (int) day & (dates.length - 1);
+    if (dates[slot] == null || days[slot] != day) {
+      dates[slot] = LocalDate.ofEpochDay(day);
+      days[slot] = day;
+    }
+    return dates[slot];
+  }
+
+  /** Spark writes an instant as the reading of its own clock. */
+  private Value time(TimestampColumnVector vector, Class<?> stored, DataType wanted) {
+    boolean zoned = stored == LocalDateTime.class && wanted.kind == Kind.INSTANT;
+    hasClocks |= zoned;
+    return row -> {
+      Instant time =
+          Instant.ofEpochSecond(Math.floorDiv(vector.time[row], 1000L), vector.nanos[row]);
+      return stored == Instant.class
+          ? time
+          : zoned
+              ? LocalDateTime.ofInstant(time, ZoneOffset.UTC).atZone(zone).toInstant()
+              : LocalDateTime.ofInstant(time, ZoneOffset.UTC);
+    };
+  }
+
+  private Value struct(TypeDescription type, StructColumnVector vector, DataType wanted)
+      throws IOException {
+    RowBuilder inner = new RowBuilder(wanted);
+    int[] fields = inner.resolve(type.getFieldNames());
+    Value[] columns = new Value[fields.length];
+    for (int i = 0; i < fields.length; i++) {
+      columns[i] =
+          fields[i] < 0
+              ? row -> null
+              : of(type.getChildren().get(i), vector.fields[i], inner.converters[fields[i]].type);
+    }
+    return row -> {
+      for (int i = 0; i < fields.length; i++) {
+        if (fields[i] >= 0) {
+          inner.converters[fields[i]].set(columns[i].at(row));
+        }
+      }
+      return inner.buildOrFault();
+    };
+  }
+
+  private Value list(TypeDescription type, ListColumnVector vector, DataType wanted)
+      throws IOException {
+    Value element = of(type.getChildren().get(0), vector.child, wanted.element());
+    return row -> {
+      List<@Nullable Object> list = new ArrayList<>();
+      for (int i = 0; i < vector.lengths[row]; i++) {
+        list.add(element.at((int) vector.offsets[row] + i));
+      }
+      return list;
+    };
+  }
+
+  private Value map(TypeDescription type, MapColumnVector vector, DataType wanted)
+      throws IOException {
+    Value keys = of(type.getChildren().get(0), vector.keys, DataType.of(String.class).get());
+    Value values = of(type.getChildren().get(1), vector.values, wanted.element());
+    return row -> {
+      Map<String, @Nullable Object> map = new LinkedHashMap<>();
+      for (int i = (int) vector.offsets[row]; i < vector.offsets[row] + vector.lengths[row]; i++) {
+        Object key = keys.at(i);
+        if (key == null || key instanceof Converter.Fault) {
+          return new Converter.Fault("a key of the map is not text");
+        }
+        Converter.put(map, key, values.at(i));
+      }
+      return map;
+    };
+  }
+}

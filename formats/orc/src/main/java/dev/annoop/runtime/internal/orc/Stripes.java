@@ -1,0 +1,200 @@
+package dev.annoop.runtime.internal.orc;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.format.Converter;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.RowReader;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.rows.FieldReader;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.Arrays;
+import org.apache.orc.Reader;
+import org.apache.orc.RecordReader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the rows of one file after another, a stripe at a time, in the library's batches. */
+final class Stripes implements StoredFile.Reading, RowReader {
+  /** A prime, so that it keeps no step with data that repeats. */
+  private static final int SAMPLED_TOGETHER = 7;
+
+  private final RowBuilder rows;
+  private final OrcValues values = new OrcValues();
+
+  // The file.
+  private @Nullable StoredFile stored;
+  private @Nullable Reader file;
+  private @Nullable RecordReader stripe;
+  private VectorizedRowBatch batch = new VectorizedRowBatch(0);
+  private FieldReader[] readers = {};
+  private boolean[] included = {};
+  private int[] fields = {};
+  private int nextStripe;
+  private long stripesEnd;
+  private long number;
+  private long leftInStripe;
+  private int row;
+
+  Stripes(RowBuilder rows) {
+    this.rows = rows;
+  }
+
+  @Override
+  public RowReader read(StoredFile next) throws IOException {
+    stored = next;
+    file = OrcFiles.open(next, true);
+    nextStripe = row = 0;
+    stripesEnd = number = leftInStripe = 0;
+    batch.size = 0;
+    // Hive gives a file with no rows no columns either.
+    if (file.getNumberOfRows() > 0) {
+      bind(file.getSchema());
+    }
+    return this;
+  }
+
+  private void bind(TypeDescription schema) throws IOException {
+    if (schema.getCategory() != TypeDescription.Category.STRUCT) {
+      throw new IOException("it holds values of the type " + schema + ", not rows");
+    }
+    if (schema.getFieldNames().stream().allMatch(name -> name.matches("_col\\d+"))
+        && rows.row.fields.stream().noneMatch(field -> field.name.matches("_?col\\d+"))) {
+      throw new FatalException(
+          "its columns have Hive's names _col0, _col1 and so on, and only Hive's catalogue knows"
+              + " which is which. Give each field a @Column(name = \"_col0\").");
+    }
+    fields = rows.resolve(schema.getFieldNames());
+    readers = rows.readers();
+    included = new boolean[schema.getMaximumId() + 1];
+    included[0] = true;
+    batch =
+        schema.createRowBatch(
+            TypeDescription.RowBatchVersion.USE_DECIMAL64,
+            (int)
+                Math.min(VectorizedRowBatch.DEFAULT_SIZE, requireNonNull(file).getNumberOfRows()));
+    values.hasClocks = false;
+    for (int column = 0; column < fields.length; column++) {
+      TypeDescription type = schema.getChildren().get(column);
+      if (fields[column] >= 0) {
+        Arrays.fill(included, type.getId(), type.getMaximumId() + 1, true);
+        readers[fields[column]] =
+            new Column(type, batch.cols[column], rows.converters[fields[column]]);
+      }
+    }
+  }
+
+  private final class Column extends FieldReader {
+    private final Converter converter;
+    private final OrcValues.Value value;
+
+    /** Null unless it holds numbers that all fit a primitive field. */
+    private final @Nullable LongColumnVector numbers;
+
+    Column(TypeDescription type, ColumnVector vector, Converter converter) throws IOException {
+      this.converter = converter;
+      value = values.of(type, vector, converter.type);
+      Class<?> stored = OrcColumns.classOf(type);
+      numbers =
+          stored == Integer.class
+              ? (converter.type.kind == Kind.INT || converter.type.kind == Kind.LONG
+                  ? (LongColumnVector) vector
+                  : null)
+              : stored == Long.class && converter.type.kind == Kind.LONG
+                  ? (LongColumnVector) vector
+                  : null;
+    }
+
+    @Override
+    public @Nullable Object read() throws IOException {
+      return converter.fit(value.at(row));
+    }
+
+    @Override
+    public long readLong() throws IOException {
+      return numbers != null && numbers.noNulls
+          ? numbers.vector[numbers.isRepeating ? 0 : row]
+          : super.readLong();
+    }
+  }
+
+  @Override
+  public @Nullable Object next() throws IOException {
+    try {
+      int thinning = requireNonNull(stored).thinning;
+      long step =
+          thinning > 1 && number > 0 && number % SAMPLED_TOGETHER == 0
+              ? (thinning - 1L) * SAMPLED_TOGETHER + 1
+              : 1;
+      while (row + step >= batch.size) {
+        step -= Math.max(0, batch.size - 1 - row);
+        number += Math.max(0, batch.size - 1 - row);
+        if (!loadBatch()) {
+          return null;
+        }
+      }
+      row += (int) step;
+      number += step;
+      return rows.build(readers);
+    } catch (RuntimeException e) {
+      throw OrcFiles.explain("the ORC file is damaged", e);
+    }
+  }
+
+  /** Leaves the cursor before the first row. */
+  private boolean loadBatch() throws IOException {
+    row = -1;
+    batch.size = 0;
+    while (leftInStripe <= 0 || !requireNonNull(stripe).nextBatch(batch)) {
+      close();
+      if (nextStripe == requireNonNull(file).getStripes().size()) {
+        return false;
+      }
+      startStripe(file, nextStripe++, requireNonNull(stored));
+    }
+    leftInStripe -= batch.size;
+    return true;
+  }
+
+  private void startStripe(Reader reader, int index, StoredFile chunk) throws IOException {
+    StripeInformation place = reader.getStripes().get(index);
+    long middle = Math.min(chunk.length - 1, place.getOffset() + place.getLength() / 2);
+    leftInStripe = 0;
+    if (middle < chunk.start || middle >= chunk.end) {
+      return;
+    }
+    number = stripesEnd;
+    stripesEnd += place.getNumberOfRows();
+    WantedStripes wanted = new WantedStripes(reader, fields, rows);
+    if (place.getNumberOfRows() == 0 || !wanted.mayHold(index)) {
+      return;
+    }
+    stripe = reader.rows(OrcFiles.stripe(place).include(included));
+    if (values.hasClocks) {
+      values.zone = ZoneId.of(OrcFiles.zoneOf(place, stripe), ZoneId.SHORT_IDS);
+    }
+    number += wanted.seekIn(stripe);
+    leftInStripe = wanted.rowsLeft(place);
+  }
+
+  @Override
+  public String position() {
+    return requireNonNull(stored).position(number);
+  }
+
+  @Override
+  public void close() throws IOException {
+    RecordReader open = stripe;
+    stripe = null;
+    if (open != null) {
+      open.close();
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** ORC as a format of rows. */
+package dev.annoop.runtime.internal.orc;

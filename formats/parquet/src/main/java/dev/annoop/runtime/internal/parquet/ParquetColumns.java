@@ -1,0 +1,116 @@
+package dev.annoop.runtime.internal.parquet;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
+
+/** The fields that would read a group's columns. */
+final class ParquetColumns {
+  private ParquetColumns() {}
+
+  static List<RowField> of(GroupType group) {
+    return group.getFields().stream()
+        .map(
+            type ->
+                type.isRepetition(Type.Repetition.REPEATED)
+                    ? FileFormat.within(List.class, value(type.getName(), type))
+                    : value(type.getName(), type))
+        .collect(toList());
+  }
+
+  private static RowField value(String name, Type type) {
+    if (type.isPrimitive()) {
+      return scalar(name, type.asPrimitiveType());
+    }
+    GroupType group = type.asGroupType();
+    Kind kind = Projection.kindOf(group);
+    if (kind == Kind.LIST) {
+      Type entry = group.getType(0);
+      return FileFormat.within(
+          List.class,
+          value(name, Projection.isElement(entry, group) ? entry : entry.asGroupType().getType(0)));
+    }
+    if (kind == Kind.MAP) {
+      GroupType entry = group.getType(0).asGroupType();
+      return !entry.getType(0).isPrimitive()
+          ? RowCodec.field(name, Void.class)
+          : FileFormat.within(
+              Map.class,
+              entry.getFieldCount() > 1
+                  ? value(name, entry.getType(1))
+                  : RowCodec.field(name, String.class));
+    }
+    return kind == null
+        ? RowCodec.field(name, Void.class)
+        : RowCodec.field(name, Object[].class).inner(of(group));
+  }
+
+  private static RowField scalar(String name, PrimitiveType type) {
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    if (logical instanceof DecimalLogicalTypeAnnotation) {
+      DecimalLogicalTypeAnnotation decimal = (DecimalLogicalTypeAnnotation) logical;
+      return RowCodec.field(name, BigDecimal.class)
+          .precision(decimal.getPrecision())
+          .scale(decimal.getScale());
+    }
+    String meaning = logical == null ? type.getPrimitiveTypeName().name() : logical.toString();
+    return meaning.equals("INTEGER(64,false)")
+        ? RowCodec.field(name, BigDecimal.class).precision(20).scale(0)
+        : RowCodec.field(name, classOf(meaning)).precision(meaning.contains("NANOS") ? 9 : -1);
+  }
+
+  /**
+   * Takes the library's name for a logical type, such as {@code TIMESTAMP(MICROS,true)}, or for a
+   * physical one.
+   */
+  private static Class<?> classOf(String meaning) {
+    switch (meaning.replaceFirst("\\(.*", "")) {
+      case "BOOLEAN":
+        return Boolean.class;
+      case "INT32":
+        return Integer.class;
+      case "INT64":
+        return Long.class;
+      case "INTEGER":
+        return meaning.matches(".*(64.*|32,false.*)") ? Long.class : Integer.class;
+      case "FLOAT":
+      case "FLOAT16":
+        return Float.class;
+      case "DOUBLE":
+        return Double.class;
+      case "STRING":
+      case "ENUM":
+      case "JSON":
+      case "UNKNOWN":
+        return String.class;
+      case "UUID":
+        return UUID.class;
+      case "DATE":
+        return LocalDate.class;
+      case "TIME":
+        return LocalTime.class;
+      case "TIMESTAMP":
+        return meaning.endsWith("true)") ? Instant.class : LocalDateTime.class;
+      case "INT96":
+        return Instant.class;
+      default:
+        return byte[].class;
+    }
+  }
+}

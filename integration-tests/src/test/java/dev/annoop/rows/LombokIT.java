@@ -1,0 +1,72 @@
+package dev.annoop.rows;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.annoop.RowFormat;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.Project;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Lombok's classes are rows, whichever processor runs first. */
+class LombokIT {
+  @TempDir Path dir;
+
+  @ParameterizedTest
+  @CsvSource({"17,true", "17,false", "25,true", "25,false"})
+  void dataValueAndBuilder(int jdk, boolean lombokFirst) throws Exception {
+    Project.assumeInMatrix("3.5.0", "plain", jdk);
+    assumeTrue(Project.jdk(jdk).isPresent());
+    Path source =
+        Project.write(
+            dir.resolve("Order.java"),
+            """
+            import dev.annoop.*;
+            import lombok.*;
+
+            @Row @Value class Order { long id; String note; Buyer buyer; Item item; Tag tag; }
+            @Row @Data class Buyer { private String xName; private boolean isNew; }
+            @Row @Data @Builder class Item { private String a; @Column(name = "B") private String b; }
+            @Row @Value @Builder class Tag { String name; @Builder.Default int weight = 1; }
+            """);
+    List<String> processors =
+        new ArrayList<>(
+            Stream.of("annoop-processor.*", "annoop-annotations.*", "javapoet.*")
+                .map(jar -> Project.dependency(jar).toString())
+                .toList());
+    processors.add(lombokFirst ? 0 : processors.size(), Project.dependency("lombok.*").toString());
+
+    Command.Result javac =
+        new Command(
+                dir,
+                Map.of(),
+                Project.jdk(jdk).get().resolve("bin/javac"),
+                "--release",
+                17,
+                "-processorpath",
+                String.join(File.pathSeparator, processors),
+                "-cp",
+                Compiled.classPath(),
+                "-d",
+                dir,
+                source)
+            .await()
+            .succeeded();
+
+    String row =
+        "{\"id\":1,\"note\":\"n\",\"buyer\":{\"xName\":\"x\",\"isNew\":true},\"item\":{\"a\":\"1\",\"B\":\"2\"},\"tag\":{\"name\":\"t\",\"weight\":5}}\n";
+    assertThat(javac.err()).doesNotContain("last round");
+    assertThat(
+            new Compiled(dir, "Order")
+                .read(RowFormat.JSON, Project.write(dir.resolve("in.json"), row)))
+        .isEqualTo(row);
+  }
+}

@@ -1,0 +1,176 @@
+package dev.annoop.processor.check;
+
+import dev.annoop.processor.types.PlainTypes;
+import dev.annoop.processor.types.TypeFacts;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.Modifier;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.ExecutableType;
+import javax.lang.model.type.TypeMirror;
+import javax.lang.model.util.ElementFilter;
+
+/** Finds how generated code in a row's package can read the row's fields, and create one. */
+record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts) {
+  /** Why it cannot. */
+  Optional<String> fault() {
+    // Lombok may run after Annoop in the first round, and then also makes fields private.
+    if (facts.isFirstRound
+        && Stream.concat(Stream.of(row), fields.stream())
+            .flatMap(element -> element.getAnnotationMirrors().stream())
+            .anyMatch(
+                annotation -> annotation.getAnnotationType().toString().startsWith("lombok."))) {
+      return Optional.of("Lombok has not run. Add it to the processors");
+    }
+    Optional<String> unreadable =
+        fields.stream()
+            .filter(field -> reading(field).isEmpty())
+            .findFirst()
+            .map(
+                field ->
+                    "its field "
+                        + field.getSimpleName()
+                        + " is private and has no getter. Add one, make the field transient, or use"
+                        + " a record");
+    if (unreadable.isPresent() || isFilled() || constructorOrder().isPresent()) {
+      return unreadable;
+    }
+    return Optional.of(
+        fields.stream()
+            .filter(field -> writing(field).isEmpty() && hasEmptyConstructor())
+            .findFirst()
+            .map(
+                field ->
+                    "its field "
+                        + field.getSimpleName()
+                        + " is private or final, and has no setter. Add one, or a constructor of"
+                        + " all its fields")
+            .orElse(
+                "it cannot be created. Make it static, with a non-private constructor that has no"
+                    + " parameters, or one for each field under its name"));
+  }
+
+  /** What follows the row and a dot to give a field's value. */
+  Optional<String> reading(VariableElement field) {
+    String name = field.getSimpleName().toString();
+    if (isRecord() || isOpen(field)) {
+      return Optional.of(isRecord() ? name + "()" : name);
+    }
+    return method(
+            List.of("get" + name, "is" + name, name),
+            method ->
+                method.getParameterTypes().isEmpty() && isTypeOf(field, method.getReturnType()))
+        .map(getter -> getter + "()");
+  }
+
+  /** What follows the row and a dot to set a field, with $L for the value. */
+  Optional<String> writing(VariableElement field) {
+    String name = field.getSimpleName().toString();
+    if (isOpen(field) && !field.getModifiers().contains(Modifier.FINAL)) {
+      return Optional.of(name.replace("$", "$$") + " = $L");
+    }
+    return method(
+            List.of("set" + name, "set" + name.replaceFirst("^is(?=\\p{Lu})", "")),
+            method ->
+                method.getParameterTypes().size() == 1
+                    && isTypeOf(field, method.getParameterTypes().get(0)))
+        .map(setter -> setter.replace("$", "$$") + "($L)");
+  }
+
+  /** Whether a row is created empty, and then filled. */
+  boolean isFilled() {
+    return !isRecord()
+        && hasEmptyConstructor()
+        && fields.stream().allMatch(field -> writing(field).isPresent());
+  }
+
+  private boolean hasEmptyConstructor() {
+    return constructors().anyMatch(constructor -> constructor.getParameters().isEmpty());
+  }
+
+  /** For each parameter of a constructor of all the fields, the place of its field. */
+  Optional<List<Integer>> constructorOrder() {
+    List<Integer> declared = IntStream.range(0, fields.size()).boxed().toList();
+    List<String> names = fields.stream().map(field -> field.getSimpleName().toString()).toList();
+    return isRecord()
+        ? Optional.of(declared)
+        : constructors()
+            .map(ExecutableElement::getParameters)
+            .filter(parameters -> parameters.size() == fields.size())
+            .flatMap(
+                parameters -> {
+                  // A class file need not have the names.
+                  List<Integer> order =
+                      !facts.isSource(row)
+                              && parameters.get(0).getSimpleName().contentEquals("arg0")
+                          ? declared
+                          : parameters.stream()
+                              .map(parameter -> names.indexOf(parameter.getSimpleName().toString()))
+                              .toList();
+                  return Stream.of(order)
+                      .filter(
+                          any ->
+                              !order.contains(-1)
+                                  && declared.stream()
+                                      .allMatch(
+                                          i ->
+                                              isTypeOf(
+                                                  fields.get(order.get(i)),
+                                                  parameters.get(i).asType())));
+                })
+            .findFirst();
+  }
+
+  private Stream<ExecutableElement> constructors() {
+    return row.getNestingKind().isNested() && !row.getModifiers().contains(Modifier.STATIC)
+        ? Stream.empty()
+        : ElementFilter.constructorsIn(row.getEnclosedElements()).stream().filter(this::isCallable);
+  }
+
+  /** Beans and Lombok differ on the case of a name such as {@code xPos}. */
+  private Optional<String> method(List<String> names, Predicate<ExecutableType> fits) {
+    List<ExecutableElement> methods =
+        facts.lineage(row).stream()
+            .flatMap(type -> ElementFilter.methodsIn(type.getEnclosedElements()).stream())
+            .toList();
+    return names.stream()
+        .flatMap(
+            name ->
+                methods.stream()
+                    .filter(method -> name.equalsIgnoreCase(method.getSimpleName().toString())))
+        .filter(
+            method ->
+                isCallable(method)
+                    && fits.test(
+                        (ExecutableType)
+                            facts.types.asMemberOf((DeclaredType) row.asType(), method)))
+        .map(method -> method.getSimpleName().toString())
+        .findFirst();
+  }
+
+  private boolean isCallable(ExecutableElement method) {
+    return isOpen(method)
+        && method.getThrownTypes().isEmpty()
+        && !method.getModifiers().contains(Modifier.STATIC);
+  }
+
+  private boolean isTypeOf(VariableElement field, TypeMirror type) {
+    return facts.types.isSameType(PlainTypes.typeOf(field, row, facts), type);
+  }
+
+  private boolean isOpen(Element member) {
+    return facts.isOpenTo(facts.packageOf(row), member);
+  }
+
+  private boolean isRecord() {
+    return row.getKind() == ElementKind.RECORD;
+  }
+}
