@@ -1,5 +1,7 @@
 package dev.annoop.runtime;
 
+import java.util.List;
+
 /**
  * Runs the steps of a {@link dev.annoop.Workflow}. Each call returns when its step has ended, and
  * throws {@link JobException} if that did not succeed. A step takes one input for each of its
@@ -56,6 +58,23 @@ public interface Flow {
 
   /** Runs a step, whose output only later steps see. */
   <K, V> Records<K, V> run(StepN<K, V> step, Input<?, ?>... inputs);
+
+  /**
+   * Runs a step that publishes a further output at once, to a path that is named as on the command
+   * line.
+   */
+  <A extends Input<?, ?>> JobResult save(Step1<A, ?, ?> step, A input, String path);
+
+  /** As {@link #save(Step1, Input, String)}, with two inputs. */
+  <A extends Input<?, ?>, B extends Input<?, ?>> JobResult save(
+      Step2<A, B, ?, ?> step, A first, B second, String path);
+
+  /** As {@link #save(Step1, Input, String)}, with three inputs. */
+  <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>> JobResult save(
+      Step3<A, B, C, ?, ?> step, A first, B second, C third, String path);
+
+  /** As {@link #save(Step1, Input, String)}, with more inputs. */
+  JobResult save(StepN<?, ?> step, List<Input<?, ?>> inputs, String path);
 
   /** Runs the last step, which writes {@code OUTPUT}. */
   <A extends Input<?, ?>> JobResult finish(Step1<A, ?, ?> step, A input);

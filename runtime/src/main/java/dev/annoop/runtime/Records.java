@@ -17,6 +17,9 @@ public interface Records<K, V> extends Flow.Input<K, V> {
   /** The step's total of a counter; 0 if no task used it. */
   long counter(String group, String name);
 
-  /** Deletes the records now, to free their space. The counters stay. */
+  /**
+   * Deletes the records now, to free their space. The counters stay. Under {@code --keep-steps},
+   * the files wait for the run to succeed.
+   */
   void discard();
 }

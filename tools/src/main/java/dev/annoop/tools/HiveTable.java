@@ -132,8 +132,10 @@ final class HiveTable {
                 : "DECIMAL(38," + Math.max(10, shape.textScale) + ")";
       case "Instant":
       case "LocalDateTime":
-        // Hive's SerDes for text read only their own spelling.
-        return spec.isBinary() ? (shape.precision < 0 ? "TIMESTAMP" : null) : "STRING";
+        // Hive's SerDes for text read only their own spelling, and that for Avro only milliseconds.
+        return spec.format == RowFormat.AVRO
+            ? "BIGINT"
+            : spec.isBinary() ? (shape.precision < 0 ? "TIMESTAMP" : null) : "STRING";
       case "LocalDate":
         return "DATE";
       case "Integer":

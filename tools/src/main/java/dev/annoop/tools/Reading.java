@@ -127,8 +127,6 @@ abstract class Reading extends Command {
         }
       } catch (Enough e) {
         // The rest of the file stays unread.
-      } catch (IOException e) {
-        throw new IOException("Cannot read " + UserPaths.display(whole.get(0).path), e);
       }
       return Pattern.compile("\n")
           .splitAsStream(json.toString(UTF_8.name()))

@@ -1,6 +1,7 @@
 package dev.annoop.processor.model;
 
 import com.palantir.javapoet.ClassName;
+import dev.annoop.processor.types.Use;
 import java.util.List;
 import java.util.Optional;
 import javax.lang.model.element.TypeElement;
@@ -24,8 +25,9 @@ public record JobModel(
     List<Member> configurers,
     List<RowModel> rows,
     boolean deprecated) {
-  /** Whether it can run outside a workflow. */
+  /** Whether it is meant to run outside a workflow. */
   public boolean standsAlone() {
-    return inputs.stream().noneMatch(InputModel::step);
+    return Use.on(sources.get(0).getEnclosingElement(), Use.WORKFLOW).isEmpty()
+        && inputs.stream().noneMatch(InputModel::step);
   }
 }

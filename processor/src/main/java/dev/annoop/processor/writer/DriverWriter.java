@@ -14,6 +14,7 @@ import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.OptionModel;
+import dev.annoop.processor.model.SideFileModel;
 import dev.annoop.processor.model.WorkflowModel;
 import dev.annoop.processor.types.Names;
 import java.util.ArrayList;
@@ -155,6 +156,20 @@ final class DriverWriter {
               option.name(),
               file ? ClassName.get(String.class) : option.type(),
               file ? "path" : "value"));
+      option
+          .sideFile()
+          .flatMap(SideFileModel::rowType)
+          .ifPresent(
+              row ->
+                  methods.putIfAbsent(
+                      option.name() + " of a step",
+                      with(
+                          driver,
+                          field.field().name(),
+                          option.name(),
+                          ParameterizedTypeName.get(
+                              RECORDS, WildcardTypeName.subtypeOf(Object.class), row),
+                          "records")));
     }
     return methods.values();
   }

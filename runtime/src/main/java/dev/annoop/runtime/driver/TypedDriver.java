@@ -131,6 +131,30 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Flag.BARE_FILES.key(), on);
   }
 
+  /** Sets {@code --skip-if-done}. A job's own field of this name takes the method over. */
+  public D withSkipIfDone(boolean on) {
+    return with(Flag.SKIP_IF_DONE.key(), on);
+  }
+
+  /** Sets {@code --report}. A job's own field of this name takes the method over. */
+  public D withReport(String... files) {
+    return with(Flag.REPORT.key(), Arrays.asList(files.clone()));
+  }
+
+  /**
+   * Sets a workflow's {@code --keep-steps}. A job's own field of this name takes the method over.
+   */
+  public D withKeepSteps(String folder) {
+    return with(Flag.KEEP_STEPS.key(), folder);
+  }
+
+  /**
+   * Sets a workflow's {@code --resume-at}. A job's own field of this name takes the method over.
+   */
+  public D withResumeAt(int step) {
+    return with(Flag.RESUME_AT.key(), step);
+  }
+
   /** Sets {@code --detach}. */
   public final D withDetach(boolean on) {
     return with(Flag.DETACH.key(), on);
@@ -153,7 +177,8 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
    * Sets an option that this job has, for a typed method of the subclass.
    *
    * @param option as it is typed, such as {@code --min-length}
-   * @param value of the field's type; for a side file, its path as a {@code String}
+   * @param value of the field's type; for a side file, its path as a {@code String}, or a step's
+   *     records
    */
   protected final D with(String option, Object value) {
     presets.put(option, requireNonNull(value, option));

@@ -156,6 +156,25 @@ final class Arguments {
         : new Arguments(job, false).request(args, job.presets);
   }
 
+  /** Of a command line that cannot be parsed, only its reports. */
+  static Request reportsIn(JobDefinition job, String[] args) {
+    Map<String, Object> values = new HashMap<>(job.presets);
+    for (int i = 0;
+        i < args.length
+            && job.options().stream().noneMatch(own -> own.flag().equals(Flag.REPORT.name));
+        i++) {
+      String[] parts = args[i].split("=", 2);
+      if (parts[0].equals(Flag.REPORT.name)
+          && (parts.length > 1 || (i + 1 < args.length && !args[i + 1].startsWith("-")))) {
+        Request.append(
+            values,
+            Flag.REPORT.key(),
+            Collections.singletonList(parts.length > 1 ? parts[1] : args[i + 1]));
+      }
+    }
+    return new Request(values, Collections.emptyList());
+  }
+
   private Request request(String[] args, Map<String, Object> presets) throws Refusal {
     ParseResult parsed = parse(args);
     Map<String, Object> values = new HashMap<>(presets);

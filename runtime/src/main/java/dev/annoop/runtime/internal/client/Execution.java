@@ -8,12 +8,14 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.model.TaskFailure;
+import dev.annoop.runtime.internal.task.HotKey;
 import dev.annoop.runtime.internal.task.Sampler;
 import dev.annoop.runtime.internal.task.SplitPoints;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -21,13 +23,17 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a driver, from its request to its result. */
 final class Execution {
   private final long started = System.nanoTime();
+  private final String name;
   private final Observer observer;
   private final Interruption interruption;
+  private final Journal journal;
+  private JobRecord record;
   private boolean submitted;
   private boolean killedRemotely;
   private boolean leftRunning;
@@ -36,41 +42,51 @@ final class Execution {
   /** What a run that did not succeed has left. */
   private String aftermath = "";
 
-  public Execution(Observer observer, Interruption interruption) {
-    this.observer = observer;
-    this.interruption = interruption;
+  Execution(String name, Journal journal) {
+    this.name = name;
+    this.journal = journal;
+    this.observer = journal.observer();
+    this.interruption = journal.interruption;
+    this.record = journal.begin(name);
   }
 
   /** Throws nothing but {@link JobException}. */
   public RunResult run(
       Class<?> driver, JobDefinition definition, Request request, Configuration site) {
-    String name = request.step == null ? definition.name : request.step.title;
+
     // -libjars replaces it.
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     try (JobPlan plan = JobPlan.of(driver, definition, request, site, interruption::watch)) {
+      record.result = RunResult.planned(plan);
       result =
-          request.isOn(Flag.DRY_RUN)
-              ? RunResult.dryRun(plan, sample(plan))
-              : plan.hasNothingNew
-                  ? RunResult.nothingNew(plan)
-                  : plan.needsSecondPass()
-                      ? inTwoPasses(plan, request.step)
-                      : publish(plan, request.step);
-      if (request.step != null && request.step.intermediate) {
+          request.step == null || request.step.kept == null
+              ? null
+              : request.step.kept.reuse(plan, request);
+      if (result == null) {
+        result =
+            request.isOn(Flag.DRY_RUN)
+                ? RunResult.dryRun(plan, sample(plan))
+                : plan.hasNothingNew
+                    ? RunResult.nothingNew(plan)
+                    : plan.needsSecondPass()
+                        ? inTwoPasses(plan, request.step)
+                        : publish(plan, request.step);
+      }
+      record.result = result.steps.isEmpty() ? result : record.result;
+      if (request.step != null && !request.step.isLast) {
         result.pathsRead = plan.pathsRead().collect(toList());
       }
     } catch (JobFailed e) {
-      throw failure(name, requireNonNull(e.getCause()));
+      throw failure(requireNonNull(e.getCause()));
     } catch (Exception | LinkageError e) {
       // Trouble with the clean-up does not undo a result.
       if (result == null) {
         throw isInterrupt(e)
-            ? interrupted(name, e)
-            : submitted
-                ? failure(name, e)
-                : JobException.refusal(name + ": " + Traces.condense(e), e);
+            ? interrupted(e)
+            : submitted ? failure(e) : JobException.refusal(name + ": " + Traces.condense(e), e);
       }
     } finally {
+      record.ended = System.currentTimeMillis();
       Thread.currentThread().setContextClassLoader(loader);
     }
     return result;
@@ -81,7 +97,8 @@ final class Execution {
         && (failure instanceof InterruptedException || isInterrupt(failure.getCause()));
   }
 
-  private JobException interrupted(String name, Throwable cause) {
+  private JobException interrupted(Throwable cause) {
+    journal.killed = !interruption.isExitCall();
     if (!interruption.isRequested()) {
       Thread.currentThread().interrupt();
     }
@@ -95,7 +112,7 @@ final class Execution {
         null);
   }
 
-  private JobException failure(String name, Throwable failure) {
+  private JobException failure(Throwable failure) {
     String report = Traces.condense(failure);
     String message =
         name
@@ -117,8 +134,12 @@ final class Execution {
     try (TwoPasses passes = new TwoPasses(plan)) {
       RunResult first = publish(passes.first(), step);
       observer.stepSucceeded(first.summary());
+      record.ended = System.currentTimeMillis();
+      record = journal.begin(name + " (sorting)");
       StepLinks links = passes.links(step);
-      RunResult second = publish(passes.second(), links);
+      JobPlan sorting = passes.second();
+      record.result = RunResult.planned(sorting);
+      RunResult second = publish(sorting, links);
       observer.stepSucceeded(second.summary());
       return new RunResult(
           plan.spec.name,
@@ -144,22 +165,32 @@ final class Execution {
       if (plan.newFiles != null && (step == null || !step.intermediate)) {
         plan.output.note(plan.newFiles);
       }
-      if (step != null && step.carried != null) {
-        plan.output.carry(step.carried);
+      for (Path folder : step == null ? Collections.<Path>emptyList() : step.carried) {
+        plan.output.carry(folder);
       }
       SplitPoints points = sample(plan);
       try (WiredJob wired =
           plan.job(destination, points == null ? null : ship(points, plan.engine))) {
         ran = wired.job;
+        if (step != null && !step.isLast) {
+          Wiring.expectAnotherJob(wired.job.getConfiguration());
+        }
         submit(wired, plan.engine, plan.detached);
         succeeded = true;
         if (plan.detached) {
           plan.engine.zone.leaveToJob();
         }
-        return plan.detached
-            ? RunResult.detached(plan, wired.job)
-            : RunResult.finished(
-                plan, wired.job, points, Duration.ofNanos(System.nanoTime() - started));
+        RunResult done =
+            plan.detached
+                ? RunResult.detached(plan, wired.job)
+                : RunResult.finished(
+                    plan, wired.job, points, Duration.ofNanos(System.nanoTime() - started));
+        done.hotKey =
+            done.hotKey != null || record.hotKeys.isEmpty()
+                ? done.hotKey
+                : record.hotKeys.get(0).toString();
+        record.result = done;
+        return done;
       }
     } finally {
       // Only the real job has an id, and only it can still be working in the output.
@@ -173,6 +204,7 @@ final class Execution {
     if (!plan.spec.shuffle.totalOrder || plan.reducers == 1) {
       return null;
     }
+    record.sampled = System.currentTimeMillis();
     Sampler sampler = new Sampler(plan.spec.shuffle, plan.reducers, plan.input);
     boolean local = plan.engine.isLocal();
     if (plan.input.splits.isEmpty()
@@ -200,18 +232,41 @@ final class Execution {
   private void submit(WiredJob wired, Engine engine, boolean detach) throws Exception {
     Job job = wired.job;
     interruption.check();
+    boolean isReal = wired.runtime.plan.destination != null;
+    record.submitted = isReal ? System.currentTimeMillis() : 0;
     try (Engine.Submission submission = engine.submit(job, wired.runtime)) {
-      submitted |= wired.runtime.plan.destination != null;
+      submitted |= isReal;
+      record.jobId = job.getJobID().toString();
+      record.notifies = job.getConfiguration().get(MRJobConfig.MR_JOB_END_NOTIFICATION_URL) != null;
       if (!engine.isLocal()) {
         observer.submitted(job, job.getTrackingURL());
       }
       JobStatus status = detach ? null : await(wired, engine.isLocal() ? 5 : 100);
+      if (status != null) {
+        takeStock(wired, status.getState() == JobStatus.State.SUCCEEDED);
+      }
       if (status != null && status.getState() != JobStatus.State.SUCCEEDED) {
+        journal.killed = status.getState() == JobStatus.State.KILLED;
         throw new JobFailed(
             status.getState() == JobStatus.State.KILLED
                 ? new IOException(job.getJobID() + " was killed.")
                 : submission.failure(status));
       }
+    }
+  }
+
+  /** Notes what the job has done, while Hadoop still knows. */
+  private void takeStock(WiredJob wired, boolean succeeded) {
+    if (wired.runtime.plan.destination == null || !(succeeded || journal.wantsDetails)) {
+      return;
+    }
+    record.hotKeys =
+        wired.runtime.plan.reducers == 0 ? record.hotKeys : HotKey.of(wired.job, wired.runtime);
+    if (journal.wantsDetails) {
+      record.fetchDetails(wired);
+    }
+    if (!succeeded) {
+      requireNonNull(record.result).fetchCounters(wired.job);
     }
   }
 
@@ -265,6 +320,7 @@ final class Execution {
     killedRemotely = !wired.runtime.plan.placement.sharesJvm;
     // The caller restores the flag. While it is set, Hadoop's client makes no call.
     boolean unused = Thread.interrupted();
+    takeStock(wired, false);
     try {
       wired.job.killJob();
     } catch (IOException e) {

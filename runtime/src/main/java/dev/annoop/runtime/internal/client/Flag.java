@@ -136,6 +136,24 @@ public final class Flag<T> {
       toggle("--bare-files")
           .help(job -> "Read the files of a Delta, Iceberg, Hudi or like table without its log.")
           .forSteps();
+  public static final Flag<Boolean> SKIP_IF_DONE =
+      toggle("--skip-if-done").help(job -> "Exit 0 at once if OUTPUT is complete.");
+  public static final Flag<List<String>> REPORT =
+      new Flag<List<String>>("--report", "FILE", List.class, null)
+          .help(
+              job ->
+                  "Write how the run went, as JSON, or as a page if FILE ends in .html."
+                      + " Repeatable.");
+  public static final Flag<String> KEEP_STEPS =
+      text("--keep-steps", "DIR")
+          .help(
+              job ->
+                  "Keep finished steps there after a failure, and reuse those of an earlier try.")
+          .onlyIf(job -> job.workflow != null);
+  public static final Flag<Integer> RESUME_AT =
+      new Flag<Integer>("--resume-at", "N", Integer.class, null)
+          .help(job -> "With --keep-steps, reuse the steps before N though the code has changed.")
+          .onlyIf(job -> job.workflow != null);
   public static final Flag<Boolean> DETACH =
       toggle("--detach")
           .help(job -> "Submit to YARN, print the job's id, and exit.")

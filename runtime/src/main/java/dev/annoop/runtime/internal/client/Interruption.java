@@ -102,6 +102,11 @@ final class Interruption implements AutoCloseable {
     return requested;
   }
 
+  /** Whether the user's code, and no signal, is ending the JVM. */
+  boolean isExitCall() {
+    return exitCaller != null;
+  }
+
   /** What stopped the run, to follow the job's name. */
   String describe() {
     return exitCaller == null

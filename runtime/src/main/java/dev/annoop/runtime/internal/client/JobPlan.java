@@ -60,7 +60,7 @@ final class JobPlan implements Closeable {
   /** The user's own settings, cached files and credentials. */
   final Job base;
 
-  private final List<Path> filesRead;
+  final List<Path> filesRead;
 
   /**
    * Refuses any mistake that can be found without running the job.

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What one run asks for, on the command line or through a driver's {@code with} methods. */
@@ -36,6 +37,11 @@ final class Request {
     this.step = step;
     this.values = new HashMap<>(values);
     this.paths = Collections.unmodifiableList(new ArrayList<>(paths));
+  }
+
+  /** By the option's name, in order. */
+  Map<String, Object> values() {
+    return new TreeMap<>(values);
   }
 
   public <T> Optional<T> get(Flag<T> flag) {

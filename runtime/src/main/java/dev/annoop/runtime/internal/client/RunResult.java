@@ -8,6 +8,8 @@ import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.CounterNames;
+import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.output.NewFiles;
 import dev.annoop.runtime.internal.output.OutputFolder;
@@ -21,6 +23,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
@@ -33,6 +37,8 @@ public final class RunResult implements JobResult {
   enum Ending {
     PLANNED,
     NOTHING_NEW,
+    DONE_BEFORE,
+    REUSED,
     DETACHED,
     FINISHED
   }
@@ -101,10 +107,13 @@ public final class RunResult implements JobResult {
   /** For a step that others follow, the full paths of all that it has read. */
   List<String> pathsRead = Collections.emptyList();
 
-  private final Path output;
+  private Path output;
   private @Nullable String jobId;
   private @Nullable Counters counters;
   private Duration elapsed = Duration.ZERO;
+
+  /** Of a reused step, whose counters may be those of two passes. */
+  private long written = -1;
 
   private RunResult(JobPlan plan, Ending ending) {
     this.job = plan.spec;
@@ -130,11 +139,41 @@ public final class RunResult implements JobResult {
     this.fileSizes = last.fileSizes;
     this.fileCount = last.fileCount;
     this.fileBytes = last.fileBytes;
+    this.replaced = last.replaced;
     this.elapsed = elapsed;
   }
 
+  /** For {@code --skip-if-done}, which plans nothing. */
+  RunResult(String name, Path output) {
+    this.job =
+        new ResolvedJob(
+            name,
+            Collections.emptyList(),
+            new ShuffleSpec(),
+            Collections.singletonList(new OutputSpec()));
+    this.name = name;
+    this.ending = Ending.DONE_BEFORE;
+    this.output = output;
+    this.inputs = Collections.emptyList();
+    this.reducers = 0;
+    this.counters = new Counters();
+  }
+
+  static RunResult planned(JobPlan plan) {
+    return new RunResult(plan, Ending.PLANNED);
+  }
+
+  /** A step that an earlier try of its workflow has finished. */
+  static RunResult reused(JobPlan plan, Path output, Counters counters, long written) {
+    RunResult result = new RunResult(plan, Ending.REUSED);
+    result.output = output;
+    result.counters = counters;
+    result.written = written;
+    return result;
+  }
+
   static RunResult dryRun(JobPlan plan, @Nullable SplitPoints points) throws IOException {
-    RunResult result = new RunResult(plan, Ending.PLANNED);
+    RunResult result = planned(plan);
     result.noCounters = "this was a dry run";
     result.firstSplits =
         plan.input.splits.stream()
@@ -192,7 +231,7 @@ public final class RunResult implements JobResult {
     replaced = changes.replaced;
   }
 
-  private void fetchCounters(Job submitted) {
+  void fetchCounters(Job submitted) {
     boolean tooMany;
     try {
       counters = submitted.getCounters();
@@ -215,6 +254,18 @@ public final class RunResult implements JobResult {
   /** Those of the side outputs that it could write, in any of its steps. */
   public Set<String> sideFolders() {
     return jobs().flatMap(each -> each.job.sideFolders().stream()).collect(toSet());
+  }
+
+  /** The folders of the files that it has replaced, if the output is partitioned. */
+  Set<String> replacedPartitions() {
+    return replaced.stream()
+        .filter(file -> !job.mainOutput().partitionBy.isEmpty() && file.contains("/"))
+        .map(file -> file.substring(0, file.lastIndexOf('/')))
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
+  boolean hasCounters() {
+    return jobs().allMatch(each -> each.counters != null);
   }
 
   @Override
@@ -276,10 +327,12 @@ public final class RunResult implements JobResult {
   }
 
   long mainRecords() {
-    return !steps.isEmpty()
-        ? steps.get(steps.size() - 1).mainRecords()
-        : counter(
-            reducers > 0 ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS);
+    return written >= 0
+        ? written
+        : !steps.isEmpty()
+            ? steps.get(steps.size() - 1).mainRecords()
+            : counter(
+                reducers > 0 ? TaskCounter.REDUCE_OUTPUT_RECORDS : TaskCounter.MAP_OUTPUT_RECORDS);
   }
 
   @Override

@@ -1,11 +1,14 @@
 package dev.annoop.runtime.internal.client;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.runtime.internal.hadoop.LocalDisk;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.SideFiles;
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.OptionSpec;
 import dev.annoop.runtime.internal.model.OptionSpec.SideKind;
+import dev.annoop.runtime.internal.model.RecordType;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.Listing;
 import java.io.BufferedOutputStream;
@@ -73,6 +76,9 @@ final class Shipment {
       if (option.required) {
         throw new Refusal("Missing required option " + option.flag() + ".");
       }
+    } else if (given instanceof StepOutput) {
+      values.put(option.name, shipRecords(option, (StepOutput<?, ?>) given));
+      sideFiles.add(option);
     } else if (option.sideFile == null) {
       values.put(option.name, given);
     } else {
@@ -133,12 +139,28 @@ final class Shipment {
     return engine.ship(inPlace ? source : UserPaths.fromFile(copy), unpacked);
   }
 
+  private String shipRecords(OptionSpec option, StepOutput<?, ?> records) throws IOException {
+    RecordType values = requireNonNull(records.step.job.mainOutput().step).value;
+    if (option.rows == null || values.type != option.rows.type || !values.plain) {
+      throw Refusal.of("%s cannot take records of %s.", option.flag(), values.type.getName());
+    }
+    Map<String, String> files = Listing.filesOf(records.folder(), true, conf);
+    files.replaceAll((file, place) -> SideFiles.OF_A_STEP);
+    return shipParts(option, files, records.folder().getFileSystem(conf));
+  }
+
   /** The files that a job would read from the folder, as an archive that keeps their order. */
   private String shipParts(OptionSpec option, Path source, FileSystem fs) throws IOException {
     Map<String, String> files = Listing.filesOf(source, bareFiles, conf);
     if (files.isEmpty()) {
       throw new IOException("it is a folder that holds no files.");
     }
+    return shipParts(option, files, fs);
+  }
+
+  /** Takes each file's path in its table, by its full path. */
+  private String shipParts(OptionSpec option, Map<String, String> files, FileSystem fs)
+      throws IOException {
     File home = Files.createTempDirectory(engine.workspace.local().toPath(), "side-").toFile();
     File parts = Files.createDirectory(new File(home, "parts").toPath()).toFile();
     File archive = new File(home, "parts.zip");

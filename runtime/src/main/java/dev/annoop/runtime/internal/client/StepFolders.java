@@ -7,7 +7,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -20,23 +23,27 @@ import org.slf4j.LoggerFactory;
 
 /** Where a workflow keeps what its steps have written: a private folder that tasks can reach. */
 final class StepFolders implements Closeable {
-  private static final FsPermission PRIVATE = new FsPermission((short) 0700);
+  static final FsPermission PRIVATE = new FsPermission((short) 0700);
 
   private final Configuration conf;
   private final Engine engine;
-  private boolean hasSideOutputs;
+  volatile boolean isClosed;
 
-  StepFolders(Configuration conf, Path output) {
+  /** Null without {@code --keep-steps}. */
+  private final @Nullable Path kept;
+
+  StepFolders(Configuration conf, Path output, @Nullable Path kept) {
+    this.kept = kept;
     this.conf = conf;
     this.engine = Engine.of(conf);
     engine.zone.locate(output);
   }
 
-  private FileOps store() throws IOException {
-    return new FileOps(engine.sharedFolder(), conf);
-  }
-
   Path forStep(int number) throws IOException {
+    if (kept != null) {
+      // The job of an earlier try, whose client was killed, may still be writing.
+      return new Path(kept, StepLinks.label(number) + "-" + UUID.randomUUID());
+    }
     Path home = engine.sharedFolder();
     FileSystem fs = home.getFileSystem(conf);
     // Hadoop wants its staging area, which this may be the first to need, private too.
@@ -52,8 +59,8 @@ final class StepFolders implements Closeable {
    * Leaves only the records in a step's output. Side outputs keep their folder's name, and any
    * other file gets a folder named for the step.
    */
-  void setSideOutputsAside(Path output, String step) throws IOException {
-    setSideOutputsAside(
+  List<Path> setSideOutputsAside(Path output, String step) throws IOException {
+    return setSideOutputsAside(
         output,
         name ->
             name.matches("_[^/]+/[^/]+")
@@ -61,9 +68,10 @@ final class StepFolders implements Closeable {
                 : "_" + step + "/" + name);
   }
 
-  void setSideOutputsAside(Path output, UnaryOperator<String> naming) throws IOException {
-    FileOps store = store();
-    Path aside = new Path(engine.sharedFolder(), "side");
+  /** Returns the folder that they are in, if there are any. */
+  List<Path> setSideOutputsAside(Path output, UnaryOperator<String> naming) throws IOException {
+    FileOps store = new FileOps(output, conf);
+    Path aside = asideOf(output);
     for (Map.Entry<String, FileStatus> file : store.tree(output, name -> false).entrySet()) {
       String name = file.getKey();
       if (file.getValue().isDirectory()
@@ -75,18 +83,21 @@ final class StepFolders implements Closeable {
       Path target = UserPaths.child(aside, naming.apply(name));
       store.makeFolder(target.getParent());
       store.move(file.getValue().getPath(), target);
-      hasSideOutputs = true;
     }
+    return aside.getFileSystem(conf).exists(aside)
+        ? Collections.singletonList(aside)
+        : Collections.emptyList();
   }
 
-  /** Null if no step has had any. */
-  @Nullable Path sideOutputs() throws IOException {
-    return hasSideOutputs ? new Path(engine.sharedFolder(), "side") : null;
+  static Path asideOf(Path output) {
+    return output.suffix("-side");
   }
 
   void discard(Path output) {
     try {
-      store().delete(output);
+      if (kept == null) {
+        new FileOps(output, conf).delete(output);
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -95,6 +106,7 @@ final class StepFolders implements Closeable {
   /** Trouble here must not hide how the run has ended. */
   @Override
   public void close() {
+    isClosed = true;
     // While the flag is set, Hadoop's client makes no call.
     boolean interrupted = Thread.interrupted();
     try {

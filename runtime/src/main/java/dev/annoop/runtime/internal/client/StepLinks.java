@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.fs.Path;
@@ -21,6 +22,12 @@ final class StepLinks {
   /** Whether only later steps read the output. */
   public final boolean intermediate;
 
+  /** Whether no other job of the run follows. */
+  public boolean isLast;
+
+  /** Null unless the step is to be kept under {@code --keep-steps}. */
+  KeptSteps.@Nullable Step kept;
+
   /** By the input's place, those that are an earlier step's records. */
   public final Map<Integer, RecordType.Pair> fed = new HashMap<>();
 
@@ -28,7 +35,7 @@ final class StepLinks {
   public @Nullable Integer reducers;
 
   /** For the last step, the side outputs of the others, which it publishes with its own. */
-  public @Nullable Path carried;
+  public List<Path> carried = Collections.emptyList();
 
   /** For the last step, the full paths of what the others have read. */
   public Collection<String> readEarlier = Collections.emptyList();

@@ -15,11 +15,16 @@ final class StepOutput<K, V> implements Records<K, V> {
     this.folders = folders;
   }
 
-  Path folderFor(StepFolders run) throws Refusal {
-    if (discarded || run != folders) {
+  Path folder() throws Refusal {
+    if (discarded || folders.isClosed) {
       throw new Refusal("The records of " + step.job.name + " have been discarded.");
     }
     return step.output();
+  }
+
+  @Override
+  public String toString() {
+    return step.output().toString();
   }
 
   @Override

@@ -1,7 +1,5 @@
 package dev.annoop.runtime.internal.client;
 
-import static java.util.stream.Collectors.toList;
-
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.CounterNames;
 import dev.annoop.runtime.internal.model.OutputSpec;
@@ -23,7 +21,7 @@ final class Summary {
   static final int MOST_LISTED = 20;
   private static final long NOTABLE_SETUP_MILLIS = 500;
 
-  private static final Pattern HADOOPS_COUNTERS =
+  static final Pattern HADOOPS_COUNTERS =
       Pattern.compile(
           "org\\.apache\\.hadoop\\.mapreduce\\.((Job|Task|FileSystem)Counter|lib\\..*FormatCounter)|Shuffle"
               + " Errors");
@@ -55,6 +53,14 @@ final class Summary {
         Summary nothing = new Summary(result.name + " has found nothing new");
         nothing.passedOver(result.newFiles);
         return nothing.text.toString();
+      case DONE_BEFORE:
+        return result.name
+            + " has nothing to do: "
+            + UserPaths.display(result.output())
+            + " is complete"
+            + System.lineSeparator();
+      case REUSED:
+        return result.name + " is kept from an earlier try" + System.lineSeparator();
       case PLANNED:
         return plan(result);
       default:
@@ -118,7 +124,7 @@ final class Summary {
       }
     }
     summary.parts(result);
-    summary.replaced(result.replaced, !result.job.mainOutput().partitionBy.isEmpty());
+    summary.replaced(result.replaced, new ArrayList<>(result.replacedPartitions()));
     summary.add("Hot key", result.hotKey);
     if (noCounters.isPresent()) {
       summary.add("Counters", "none: " + noCounters.get());
@@ -183,16 +189,10 @@ final class Summary {
         Sizes.count(result.fileCount, "file") + ", " + Sizes.format(result.fileBytes) + balance);
   }
 
-  private void replaced(List<String> files, boolean partitioned) {
+  private void replaced(List<String> files, List<String> folders) {
     if (files.isEmpty()) {
       return;
     }
-    List<String> folders =
-        files.stream()
-            .filter(file -> partitioned && file.contains("/"))
-            .map(file -> file.substring(0, file.lastIndexOf('/')))
-            .distinct()
-            .collect(toList());
     add(
         "Replaced",
         Sizes.count(files.size(), "file")

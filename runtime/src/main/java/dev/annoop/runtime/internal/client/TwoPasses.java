@@ -43,7 +43,7 @@ final class TwoPasses implements Closeable {
     Configuration conf = whole.base.getConfiguration();
     this.whole = whole;
     row = new RecordType(whole.spec.mainOutput().value, true);
-    folders = new StepFolders(conf, whole.output.path());
+    folders = new StepFolders(conf, whole.output.path(), null);
     between = new OutputFolder(folders.forStep(1).toString(), Overwrite.NOTHING, null, conf);
   }
 
@@ -63,8 +63,8 @@ final class TwoPasses implements Closeable {
   /** What the second pass must know of the first, and of the steps before that. */
   StepLinks links(@Nullable StepLinks step) throws IOException {
     StepLinks links = new StepLinks(whole.spec.name, step != null && step.intermediate);
-    folders.setSideOutputsAside(between.path(), UnaryOperator.identity());
-    links.carried = folders.sideOutputs();
+    links.isLast = step == null || step.isLast;
+    links.carried = folders.setSideOutputsAside(between.path(), UnaryOperator.identity());
     links.readEarlier =
         Stream.concat(whole.pathsRead(), step == null ? Stream.empty() : step.readEarlier.stream())
             .collect(toList());

@@ -85,7 +85,7 @@ final class Wiring {
     TaskWiring.mainJob(job, plan.spec.shuffle, splitPoints != null);
     output.writeTo(plan.output.path(), destination);
     if (plan.detached) {
-      tasks.placement.failureFolder = null;
+      tasks.placement.clientFolder = null;
     }
     tasks.destination = destination;
     tasks.splitPoints = splitPoints;

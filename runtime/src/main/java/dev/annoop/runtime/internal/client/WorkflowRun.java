@@ -9,7 +9,6 @@ import dev.annoop.runtime.internal.model.OptionSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -19,20 +18,14 @@ final class WorkflowRun {
   private final JobDefinition definition;
   private final Request request;
   private final Configuration site;
-  private final Supplier<Observer> observers;
-  private final Interruption interruption;
+  private final Journal journal;
 
   public WorkflowRun(
-      JobDefinition definition,
-      Request request,
-      Configuration site,
-      Supplier<Observer> observers,
-      Interruption interruption) {
+      JobDefinition definition, Request request, Configuration site, Journal journal) {
     this.definition = definition;
     this.request = request;
     this.site = site;
-    this.observers = observers;
-    this.interruption = interruption;
+    this.journal = journal;
   }
 
   /** Throws nothing but {@link JobException}. */
@@ -42,7 +35,7 @@ final class WorkflowRun {
     WorkflowSteps steps = null;
     try {
       Object workflow = create();
-      steps = new WorkflowSteps(definition.name, request, site, observers, interruption);
+      steps = new WorkflowSteps(definition.name, request, site, journal);
       try {
         requireNonNull(definition.workflow).steps.run(workflow, steps);
         if (!steps.isFinished()) {
@@ -51,6 +44,7 @@ final class WorkflowRun {
       } catch (WorkflowSteps.NothingNew e) {
         // The last result says so.
       }
+      steps.clearKept();
       return new RunResult(
           definition.name,
           steps.results,
@@ -97,6 +91,7 @@ final class WorkflowRun {
               String.valueOf(step.getMessage()), requireNonNull(step.getCause()), null);
     }
     if (Execution.isInterrupt(failure)) {
+      journal.killed = true;
       Thread.currentThread().interrupt();
     }
     String cause = Traces.condense(failure);

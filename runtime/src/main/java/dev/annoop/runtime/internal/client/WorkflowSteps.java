@@ -2,12 +2,14 @@ package dev.annoop.runtime.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.Step;
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.Flow;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.Records;
 import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.model.Destination.Overwrite;
 import dev.annoop.runtime.internal.model.Refusal;
@@ -26,9 +28,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a workflow's steps as jobs, and links each to those before it. */
@@ -49,8 +51,9 @@ final class WorkflowSteps implements Flow, Closeable {
   private final Request request;
   private final Configuration site;
   private final Configuration conf;
-  private final Supplier<Observer> observers;
-  private final Interruption interruption;
+  private final Journal journal;
+  private final @Nullable KeptSteps kept;
+  private final List<Path> sideOutputs = new ArrayList<>();
   private final List<String> arguments;
   private final Overwrite overwrite;
   private final OutputFolder output;
@@ -64,12 +67,7 @@ final class WorkflowSteps implements Flow, Closeable {
   private boolean finished;
 
   /** Refuses an input or an output that a step would. */
-  WorkflowSteps(
-      String name,
-      Request request,
-      Configuration site,
-      Supplier<Observer> observers,
-      Interruption interruption)
+  WorkflowSteps(String name, Request request, Configuration site, Journal journal)
       throws IOException {
     if (request.paths.isEmpty()) {
       throw JobPlan.missingPaths();
@@ -77,22 +75,34 @@ final class WorkflowSteps implements Flow, Closeable {
     this.name = name;
     this.request = request;
     this.site = site;
-    this.observers = observers;
-    this.interruption = interruption;
+    this.journal = journal;
     conf = HadoopOptions.applied(request, site);
     arguments = request.paths.subList(0, request.paths.size() - 1);
     overwrite =
         request.overwrite(request.get(Flag.OVERWRITE).equals(Optional.of(Overwrite.PARTITIONS)));
-    output = new OutputFolder(request.paths.get(arguments.size()), overwrite, null, conf);
-    // Which step is the last is not known yet, but what is at stake is.
-    if (request.get(Flag.OVERWRITE).equals(Optional.of(true)) && output.holdsPartitions()) {
-      throw Request.bareOverwrite();
-    }
+    output = checkedOutput(request.paths.get(arguments.size()), overwrite);
     replacesFiles = output.wouldReplaceFiles();
     checkInput(arguments);
     newFiles = request.newFiles(output);
-    interruption.watch();
-    folders = new StepFolders(conf, output.path());
+    journal.interruption.watch();
+    Optional<String> keepIn = request.get(Flag.KEEP_STEPS);
+    if (request.get(Flag.RESUME_AT).isPresent() && !keepIn.isPresent()) {
+      throw new Refusal("--resume-at needs --keep-steps.");
+    }
+    kept =
+        keepIn.isPresent()
+            ? new KeptSteps(keepIn.get(), request.get(Flag.RESUME_AT).orElse(0), name, output, conf)
+            : null;
+    folders = new StepFolders(conf, output.path(), kept == null ? null : kept.home);
+  }
+
+  private OutputFolder checkedOutput(String path, Overwrite mode) throws IOException {
+    OutputFolder folder = new OutputFolder(path, mode, null, conf);
+    // Which step writes it is not known yet, but what is at stake is.
+    if (request.get(Flag.OVERWRITE).equals(Optional.of(true)) && folder.holdsPartitions()) {
+      throw Request.bareOverwrite();
+    }
+    return folder;
   }
 
   private void checkInput(List<String> paths) throws IOException {
@@ -146,45 +156,72 @@ final class WorkflowSteps implements Flow, Closeable {
   }
 
   @Override
+  public <A extends Input<?, ?>> JobResult save(Step1<A, ?, ?> step, A input, String path) {
+    return execute(step, false, requireNonNull(path), input);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>> JobResult save(
+      Step2<A, B, ?, ?> step, A first, B second, String path) {
+    return execute(step, false, requireNonNull(path), first, second);
+  }
+
+  @Override
+  public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>> JobResult save(
+      Step3<A, B, C, ?, ?> step, A first, B second, C third, String path) {
+    return execute(step, false, requireNonNull(path), first, second, third);
+  }
+
+  @Override
+  public JobResult save(StepN<?, ?> step, List<Input<?, ?>> inputs, String path) {
+    return execute(step, false, requireNonNull(path), inputs.toArray(new Input<?, ?>[0]));
+  }
+
+  @Override
   public <A extends Input<?, ?>> JobResult finish(Step1<A, ?, ?> step, A input) {
-    return execute(step, false, input);
+    return execute(step, false, null, input);
   }
 
   @Override
   public <A extends Input<?, ?>, B extends Input<?, ?>> JobResult finish(
       Step2<A, B, ?, ?> step, A first, B second) {
-    return execute(step, false, first, second);
+    return execute(step, false, null, first, second);
   }
 
   @Override
   public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>> JobResult finish(
       Step3<A, B, C, ?, ?> step, A first, B second, C third) {
-    return execute(step, false, first, second, third);
+    return execute(step, false, null, first, second, third);
   }
 
   @Override
   public JobResult finish(StepN<?, ?> step, Input<?, ?>... inputs) {
-    return execute(step, false, inputs);
+    return execute(step, false, null, inputs);
   }
 
   private <K, V> Records<K, V> intermediate(Object step, Input<?, ?>... inputs) {
-    return new StepOutput<>(execute(step, true, inputs), folders);
+    return new StepOutput<>(execute(step, true, null, inputs), folders);
   }
 
-  private synchronized RunResult execute(Object step, boolean intermediate, Input<?, ?>... inputs) {
+  /** Takes the path of a further output, or null. */
+  private synchronized RunResult execute(
+      Object step, boolean intermediate, @Nullable String saveTo, Input<?, ?>... inputs) {
     JobDriver driver = (JobDriver) step;
     JobDefinition definition = driver.definition();
     int number = ++started;
     StepLinks links =
         new StepLinks(name + ", step " + number + " (" + definition.name + ")", intermediate);
+    links.isLast = !intermediate && saveTo == null;
+    links.kept = kept == null || links.isLast ? null : kept.new Step(number);
     try {
-      Observer observer = observers.get();
+      Observer observer = journal.observer();
+      Request own = requestFor(definition, links, number, saveTo, inputs);
       RunResult result =
-          new Execution(observer, interruption)
+          new Execution(links.title, journal)
               .run(
                   driver.getClass(),
                   definition,
-                  requestFor(definition, links, number, inputs),
+                  own,
                   driver.getConf() == null ? site : driver.getConf());
       if (result.ending == RunResult.Ending.NOTHING_NEW) {
         results.add(result);
@@ -192,11 +229,16 @@ final class WorkflowSteps implements Flow, Closeable {
         throw new NothingNew();
       }
       if (intermediate) {
-        folders.setSideOutputsAside(result.output(), StepLinks.label(number));
+        sideOutputs.addAll(folders.setSideOutputsAside(result.output(), StepLinks.label(number)));
+      }
+      if (!links.isLast) {
         pathsRead.addAll(result.pathsRead);
         result.pathsRead = Collections.emptyList();
       }
-      finished = !intermediate;
+      if (links.kept != null && result.ending != RunResult.Ending.REUSED) {
+        links.kept.keep(result);
+      }
+      finished = links.isLast;
       results.add(result);
       observer.stepSucceeded(Summary.of(result));
       return result;
@@ -206,7 +248,11 @@ final class WorkflowSteps implements Flow, Closeable {
   }
 
   private Request requestFor(
-      JobDefinition definition, StepLinks links, int number, Input<?, ?>[] inputs)
+      JobDefinition definition,
+      StepLinks links,
+      int number,
+      @Nullable String saveTo,
+      Input<?, ?>[] inputs)
       throws IOException {
     if (finished) {
       throw new Refusal("No step can follow finish.");
@@ -235,18 +281,58 @@ final class WorkflowSteps implements Flow, Closeable {
     links.reducers = request.get(Flag.REDUCERS).orElse(null);
     if (links.intermediate) {
       paths.add(folders.forStep(number).toString());
+    } else if (saveTo != null) {
+      values.put(Flag.OVERWRITE.name, checkFurtherOutput(saveTo, links));
+      paths.add(saveTo);
     } else {
       paths.add(request.paths.get(arguments.size()));
-      links.carried = folders.sideOutputs();
-      links.readEarlier = pathsRead;
+      links.carried = sideOutputs;
     }
+    links.readEarlier = links.intermediate ? Collections.emptyList() : pathsRead;
     return new Request(values, paths, links);
+  }
+
+  /** Returns how to write it. What an earlier try has saved there is the run's own to replace. */
+  private Overwrite checkFurtherOutput(String typed, StepLinks links) throws IOException {
+    if (newFiles != null) {
+      throw new Refusal(
+          "--only-new keeps its list with OUTPUT alone, so a further output could get a file's rows"
+              + " twice. Use a @SideOutput.");
+    }
+    Path path = UserPaths.qualify(typed, conf);
+    String identity = UserPaths.identity(path, conf);
+    for (Path other :
+        kept == null
+            ? Collections.singletonList(output.path())
+            : Arrays.asList(output.path(), kept.home)) {
+      String its = UserPaths.identity(other, conf);
+      if (UserPaths.isWithin(identity, its) || UserPaths.isWithin(its, identity)) {
+        throw Refusal.of(
+            "The further output %s overlaps %s.",
+            UserPaths.display(path), UserPaths.display(other));
+      }
+    }
+    Listing.checkRoots(conf, arguments, path);
+    boolean isOwn =
+        overwrite == Overwrite.NOTHING
+            && links.kept != null
+            && links.kept.hasWritten(UserPaths.isLocal(identity) ? new Path(identity) : path);
+    Overwrite mode = isOwn ? Overwrite.ALL : overwrite;
+    links.replacesFiles = checkedOutput(typed, mode).wouldReplaceFiles() && !isOwn;
+    return mode;
   }
 
   private Map<String, Object> options(JobDefinition definition, boolean intermediate)
       throws Refusal {
     for (Flag<?> flag :
-        Arrays.asList(Flag.OVERWRITE, Flag.APPEND, Flag.ONLY_NEW, Flag.DETACH, Flag.DRY_RUN)) {
+        Arrays.asList(
+            Flag.OVERWRITE,
+            Flag.APPEND,
+            Flag.ONLY_NEW,
+            Flag.DETACH,
+            Flag.DRY_RUN,
+            Flag.SKIP_IF_DONE,
+            Flag.REPORT)) {
       if (definition.presets.containsKey(flag.key())) {
         throw new Refusal("A step cannot have " + flag.name + " for itself.");
       }
@@ -270,7 +356,14 @@ final class WorkflowSteps implements Flow, Closeable {
     }
     StepOutput<?, ?> records = (StepOutput<?, ?>) input;
     links.fed.put(index, requireNonNull(records.step.job.mainOutput().step));
-    return Collections.singletonList(records.folderFor(folders).toString());
+    return Collections.singletonList(records.folder().toString());
+  }
+
+  /** Called when the run has succeeded. */
+  void clearKept() {
+    if (kept != null) {
+      IOUtils.closeStream(kept::clear);
+    }
   }
 
   Path outputPath() {

@@ -160,8 +160,8 @@ final class YarnEngine extends Engine {
     return file.toUri().toASCIIString().replace(",", "%2C");
   }
 
-  private String failureFolder() throws IOException {
-    return new Path(sharedFolder(), "failures").toString();
+  private String clientFolder() throws IOException {
+    return new Path(sharedFolder(), "notes").toString();
   }
 
   @Override
@@ -186,14 +186,14 @@ final class YarnEngine extends Engine {
       HadoopKeys.suggest(job, MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, "250");
     }
     shipped.forEach((key, uris) -> job.set(key, String.join(",", uris)));
-    return Placement.ofCluster(heap(TaskType.MAP), heap(TaskType.REDUCE), failureFolder());
+    return Placement.ofCluster(heap(TaskType.MAP), heap(TaskType.REDUCE), clientFolder());
   }
 
   @Override
   Submission submit(Job job, JobRuntime runtime)
       throws IOException, InterruptedException, ClassNotFoundException {
     job.submit();
-    return new YarnSubmission(job, failureFolder());
+    return new YarnSubmission(job, runtime);
   }
 
   @Override

@@ -1,14 +1,11 @@
 package dev.annoop.runtime.internal.client;
 
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
-import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.model.TaskFailure;
-import dev.annoop.runtime.internal.source.Streams;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
@@ -19,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 /** A job on YARN. */
 final class YarnSubmission implements Engine.Submission {
   private final Job job;
-  private final String failureFolder;
+  private final JobRuntime runtime;
 
-  YarnSubmission(Job job, String failureFolder) {
+  YarnSubmission(Job job, JobRuntime runtime) {
     this.job = job;
-    this.failureFolder = failureFolder;
+    this.runtime = runtime;
   }
 
   @Override
@@ -68,9 +65,8 @@ final class YarnSubmission implements Engine.Submission {
 
   private Optional<TaskFailure> leftBy(TaskAttemptID attempt) {
     Configuration conf = job.getConfiguration();
-    Path file = new Path(failureFolder, attempt.toString());
-    try (InputStream in = file.getFileSystem(conf).open(file)) {
-      byte[] bytes = Streams.readAll(in, 4096, Sizes.MB);
+    try {
+      byte[] bytes = runtime.notes(attempt.toString(), conf).get(attempt.toString());
       return bytes == null
           ? Optional.empty()
           : Optional.of(

@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.permission.FsPermission;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,22 +31,34 @@ final class ZoneFolder implements Closeable {
   }
 
   public void locate(Path runsOutput) {
-    output = HAS_ZONES.matcher(runsOutput.toUri().getScheme()).matches() ? runsOutput : null;
+    output = runsOutput;
+  }
+
+  static boolean isInZone(Path path, Configuration conf) throws IOException {
+    return encryptedAncestor(path, conf) != null;
+  }
+
+  /** The nearest one that exists, or null outside a zone. */
+  private static @Nullable Path encryptedAncestor(Path path, Configuration conf)
+      throws IOException {
+    if (!HAS_ZONES.matcher(path.toUri().getScheme()).matches()) {
+      return null;
+    }
+    FileSystem fs = path.getFileSystem(conf);
+    Path nearest = path;
+    while (!nearest.isRoot() && !fs.exists(nearest)) {
+      nearest = nearest.getParent();
+    }
+    return fs.getFileStatus(nearest).isEncrypted() ? nearest : null;
   }
 
   /** Creates the folder under the output's nearest existing ancestor. Null outside a zone. */
   public @Nullable Path path() throws IOException {
-    Path nearest = output;
+    Path nearest = output == null ? null : encryptedAncestor(output, conf);
     output = null;
     if (nearest != null) {
-      FileSystem fs = nearest.getFileSystem(conf);
-      while (!nearest.isRoot() && !fs.exists(nearest)) {
-        nearest = nearest.getParent();
-      }
-      if (fs.getFileStatus(nearest).isEncrypted()) {
-        folder = new Path(nearest, Destination.SCRATCH_PREFIX + UUID.randomUUID());
-        FileSystem.mkdirs(fs, folder, new FsPermission((short) 0700));
-      }
+      folder = new Path(nearest, Destination.SCRATCH_PREFIX + UUID.randomUUID());
+      FileSystem.mkdirs(folder.getFileSystem(conf), folder, StepFolders.PRIVATE);
     }
     return folder;
   }

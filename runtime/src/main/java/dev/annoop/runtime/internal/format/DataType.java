@@ -168,6 +168,18 @@ public final class DataType {
             .toArray(RowField[]::new));
   }
 
+  /** All that its encoding depends on, as text. */
+  public String layout() {
+    return kind
+        + " "
+        + column.descending()
+        + constants
+        + (element == null ? "" : element.layout())
+        + fields.stream()
+            .map(field -> field.javaName() + " " + field.type.layout())
+            .collect(toList());
+  }
+
   /** Compares two scalars as their encodings do. */
   public int compare(Object a, Object b) {
     return kind.compare(a, b);

@@ -22,6 +22,7 @@ import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
 import org.apache.hadoop.hdfs.protocol.HdfsLocatedFileStatus;
 import org.apache.hadoop.hdfs.protocol.LocatedBlocks;
 import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapred.JobEndNotifier;
 import org.apache.hadoop.mapred.Task;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.CounterGroup;
@@ -226,6 +227,21 @@ public final class Internals {
   /** Fails if the target exists, where {@code FileSystem.rename} would move the source into it. */
   public static void rename(FileSystem fs, Path from, Path to) throws IOException {
     FileUtil.rename(fs, from, to, Options.Rename.NONE);
+  }
+
+  /** Sends the end notification that a job of this id would have sent, had it failed. */
+  public static void notifyFailure(Configuration conf, String jobId) {
+    org.apache.hadoop.mapred.JobStatus status =
+        new org.apache.hadoop.mapred.JobStatus(
+            org.apache.hadoop.mapred.JobID.forName(jobId),
+            0,
+            0,
+            org.apache.hadoop.mapred.JobStatus.FAILED,
+            "",
+            "",
+            "",
+            "");
+    JobEndNotifier.localRunnerNotification(Classes.copy(conf), status);
   }
 
   /** All that has been flushed to an HDFS file that is open for writing, or -1 if it is closed. */

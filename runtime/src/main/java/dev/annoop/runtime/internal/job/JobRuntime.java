@@ -3,22 +3,33 @@ package dev.annoop.runtime.internal.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
+import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.source.Streams;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InterruptedIOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Collection;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * One Hadoop job in this process. Hadoop hands its plug-ins nothing but a configuration, and that
@@ -33,6 +44,8 @@ public final class JobRuntime implements Closeable {
 
   private static final Map<String, JobRuntime> LIVE = new ConcurrentHashMap<>();
 
+  private static final long LARGEST_NOTE = 16 * Sizes.MB;
+
   public final String id;
   public final TaskPlan plan;
 
@@ -43,6 +56,7 @@ public final class JobRuntime implements Closeable {
   final Map<String, TaskRuntime> tasks = new ConcurrentHashMap<>();
 
   private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
+  private final Map<String, byte[]> notes = new ConcurrentHashMap<>();
   private final Workers workers;
   private final ClassLoader clientLoader = Thread.currentThread().getContextClassLoader();
   private final AtomicReference<Throwable> failure = new AtomicReference<>();
@@ -114,6 +128,47 @@ public final class JobRuntime implements Closeable {
   /** The one object of a class that all of the job's tasks in this process share. */
   public <T> T shared(Class<T> type, Supplier<T> first) {
     return type.cast(shared.computeIfAbsent(type, unused -> first.get()));
+  }
+
+  /**
+   * Leaves a few bytes for the client, if one is waiting. They are lost if they cannot be written.
+   */
+  public void leaveNote(String name, byte[] content, Configuration conf) {
+    if (plan.placement.sharesJvm) {
+      notes.put(name, content);
+    } else if (plan.placement.clientFolder != null) {
+      Path file = new Path(new Path(plan.placement.clientFolder, id), name);
+      try (OutputStream out = file.getFileSystem(conf).create(file)) {
+        out.write(content);
+      } catch (IOException | RuntimeException e) {
+        LoggerFactory.getLogger(getClass()).warn("Cannot leave the note {}", file, e);
+      }
+    }
+  }
+
+  /** On the client, the notes whose names start so. */
+  public NavigableMap<String, byte[]> notes(String prefix, Configuration conf) throws IOException {
+    NavigableMap<String, byte[]> found = new TreeMap<>(notes);
+    found.keySet().removeIf(name -> !name.startsWith(prefix));
+    Path folder =
+        plan.placement.clientFolder == null ? null : new Path(plan.placement.clientFolder, id);
+    if (folder != null && folder.getFileSystem(conf).exists(folder)) {
+      FileSystem fs = folder.getFileSystem(conf);
+      for (FileStatus file : fs.listStatus(folder, path -> path.getName().startsWith(prefix))) {
+        try (InputStream in = fs.open(file.getPath())) {
+          byte[] content = Streams.readAll(in, file.getLen(), LARGEST_NOTE);
+          if (content != null) {
+            found.put(file.getPath().getName(), content);
+          }
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Those that have started in this process. */
+  public Collection<TaskRuntime> tasks() {
+    return tasks.values();
   }
 
   /** The local runner runs on after a failure, and cannot stop a task. */

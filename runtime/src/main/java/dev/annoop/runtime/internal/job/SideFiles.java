@@ -22,6 +22,9 @@ public final class SideFiles {
   /** In a shipped folder of rows, maps each part's ASCII name to its path in its table. */
   public static final String INDEX = "index.properties";
 
+  /** In place of that path, says that the part holds the records of a workflow's step. */
+  public static final String OF_A_STEP = "/";
+
   /** What loading a file depends on. */
   public static final class Context {
     final Configuration conf;

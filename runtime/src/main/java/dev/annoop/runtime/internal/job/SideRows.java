@@ -7,6 +7,8 @@ import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.OrderedDecoder;
 import dev.annoop.runtime.internal.format.OrderedEncoder;
 import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.OptionSpec;
@@ -31,6 +33,10 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.RandomAccess;
 import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.SequenceFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,40 +62,67 @@ final class SideRows {
       throw new IOException(row.javaClass.getName() + " has no field '" + option.key + "'.");
     }
     OrderedEncoder out = OrderedEncoder.forStorage();
+    RowWriter keep =
+        value -> {
+          out.set(row, value);
+          budget.spend(PER_ROW + out.length + (key == null ? 0 : PER_KEY));
+          byte[] encoded = Arrays.copyOf(out.array, out.length);
+          rows.add(encoded);
+          Object keyValue = key == null ? null : row.get(value, key);
+          if (key != null && byKey.put(comparable(keyValue), encoded) != null) {
+            throw new IOException(
+                "two rows have the "
+                    + option.key
+                    + " "
+                    + (keyValue == null ? null : Escapes.show(keyValue))
+                    + ". Remove one, or take the rows as a List.");
+          }
+        };
+    Properties paths = indexOf(file);
     try {
-      new RowSource(spec, context.charset, context.conf)
-          .readAll(
-              pieces(file),
-              context.heap,
-              context.conf,
-              value -> {
-                out.set(row, value);
-                budget.spend(PER_ROW + out.length + (key == null ? 0 : PER_KEY));
-                byte[] encoded = Arrays.copyOf(out.array, out.length);
-                rows.add(encoded);
-                Object keyValue = key == null ? null : row.get(value, key);
-                if (key != null && byKey.put(comparable(keyValue), encoded) != null) {
-                  throw new IOException(
-                      "two rows have the "
-                          + option.key
-                          + " "
-                          + (keyValue == null ? null : Escapes.show(keyValue))
-                          + ". Remove one, or take the rows as a List.");
-                }
-              });
+      if (paths.containsValue(SideFiles.OF_A_STEP)) {
+        for (String part : new TreeSet<>(paths.stringPropertyNames())) {
+          readRecords(new File(file, part), row, context.conf, keep);
+        }
+      } else {
+        new RowSource(spec, context.charset, context.conf)
+            .readAll(pieces(file, paths), context.heap, context.conf, keep);
+      }
     } catch (TaskFailure e) {
       // It names the run's own copy.
       throw new IOException(requireNonNull(e.getCause()).getMessage(), e.getCause());
     }
   }
 
-  private static List<Piece> pieces(File fileOrParts) throws IOException {
+  private static void readRecords(File part, DataType row, Configuration conf, RowWriter rows)
+      throws IOException {
+    OrderedDecoder decoder = new OrderedDecoder();
+    BytesWritable value = new BytesWritable();
+    try (SequenceFile.Reader in =
+        new SequenceFile.Reader(conf, SequenceFile.Reader.file(UserPaths.fromFile(part)))) {
+      for (BytesWritable key = new BytesWritable(); in.next(key, value); ) {
+        rows.write(
+            requireNonNull(
+                decoder.read(row, value.getBytes(), 0, value.getLength()),
+                "A side file's row cannot be null."));
+      }
+    }
+  }
+
+  /** Empty for a single file. */
+  private static Properties indexOf(File fileOrParts) throws IOException {
+    Properties paths = new Properties();
+    if (fileOrParts.isDirectory()) {
+      try (InputStream in = new FileInputStream(new File(fileOrParts, SideFiles.INDEX))) {
+        paths.load(in);
+      }
+    }
+    return paths;
+  }
+
+  private static List<Piece> pieces(File fileOrParts, Properties paths) {
     if (!fileOrParts.isDirectory()) {
       return Collections.singletonList(Piece.copy(fileOrParts, ""));
-    }
-    Properties paths = new Properties();
-    try (InputStream in = new FileInputStream(new File(fileOrParts, SideFiles.INDEX))) {
-      paths.load(in);
     }
     return paths.stringPropertyNames().stream()
         .sorted()

@@ -13,7 +13,6 @@ import dev.annoop.runtime.internal.source.SkipLists;
 import dev.annoop.runtime.internal.source.Skips;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -25,15 +24,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 import org.apache.hadoop.util.Progressable;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +77,16 @@ public final class TaskRuntime {
   /** Set while a reducer runs whose groups can hold keys that differ. */
   public @Nullable GroupKeys groupKeys;
 
+  /** In milliseconds since 1970. The second is 0 until the user's code has ended well. */
+  public final long startedAt = System.currentTimeMillis();
+
+  public volatile long endedAt;
+
+  /** What the task has taken in so far. */
+  public final Counter inputRecords;
+
+  public final Counter inputBytes;
+
   private int input;
   private final List<Closeable> resources = new CopyOnWriteArrayList<>();
   private final Configuration conf;
@@ -106,6 +117,13 @@ public final class TaskRuntime {
                 ? null
                 : new SkipLists(plan.destination, conf),
             attempt);
+    boolean maps = attempt.getTaskType() == TaskType.MAP;
+    this.inputRecords =
+        context.getCounter(maps ? TaskCounter.MAP_INPUT_RECORDS : TaskCounter.REDUCE_INPUT_RECORDS);
+    this.inputBytes =
+        maps
+            ? context.getCounter(FileInputFormatCounter.BYTES_READ)
+            : context.getCounter(TaskCounter.REDUCE_SHUFFLE_BYTES);
     this.done = Internals.doneFlag(context);
     this.liveness = Internals.liveness(context);
   }
@@ -194,6 +212,7 @@ public final class TaskRuntime {
   public void end() throws IOException {
     closeWriters();
     closeResources();
+    endedAt = System.currentTimeMillis();
     shuffled = null;
     groupKeys = null;
     sideOutputs = TaskRuntime::nowhere;
@@ -241,15 +260,12 @@ public final class TaskRuntime {
     if (plan.placement.sharesJvm) {
       job.fail(failure);
       done.set(true);
-    }
-    if (plan.placement.failureFolder == null) {
-      return failure;
-    }
-    Path file = new Path(plan.placement.failureFolder, attempt.toString());
-    try (OutputStream out = file.getFileSystem(conf).create(file)) {
-      out.write(JavaSerializer.pack(failure));
-    } catch (IOException | RuntimeException e) {
-      // The client then makes do with the text.
+    } else {
+      try {
+        job.leaveNote(attempt.toString(), JavaSerializer.pack(failure), conf);
+      } catch (IOException | RuntimeException e) {
+        // The client then makes do with the text.
+      }
     }
     return failure;
   }

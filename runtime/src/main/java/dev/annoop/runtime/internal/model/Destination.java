@@ -34,6 +34,9 @@ public final class Destination implements Serializable {
   /** The same for a private folder that a run keeps in its output's encryption zone. */
   public static final String SCRATCH_PREFIX = ".annoop-";
 
+  /** The note that has a line for each partition that was published. */
+  public static final String PARTITIONS_NOTE = "partitions";
+
   private static final long serialVersionUID = 1L;
 
   public final String workFolder;

@@ -9,6 +9,7 @@ import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Backslash escapes, for text that a terminal cannot show or a shell makes hard to type. */
 public final class Escapes {
@@ -24,10 +25,7 @@ public final class Escapes {
 
   /** A key in quotes, on one short line. */
   public static String show(Object value) {
-    String text =
-        value instanceof Object[]
-            ? Arrays.stream((Object[]) value).map(String::valueOf).collect(joining(", "))
-            : value.toString();
+    String text = shortText(value);
     StringBuilder shown = new StringBuilder("'");
     text.codePoints()
         .limit(LONGEST_SHOWN)
@@ -42,6 +40,18 @@ public final class Escapes {
               }
             });
     return shown + (text.codePointCount(0, text.length()) > LONGEST_SHOWN ? "...'" : "'");
+  }
+
+  /**
+   * At most a few hundred characters of a key or a value, as they are. An array's elements have
+   * commas between.
+   */
+  public static String shortText(@Nullable Object value) {
+    String text =
+        value instanceof Object[]
+            ? Arrays.stream((Object[]) value).map(Escapes::shortText).collect(joining(", "))
+            : value instanceof byte[] ? Arrays.toString((byte[]) value) : String.valueOf(value);
+    return text.substring(0, Math.min(text.length(), 4 * LONGEST_SHOWN));
   }
 
   /** Reads the escapes of a shell's {@code printf}. Hex and octal bytes must form UTF-8. */

@@ -22,8 +22,10 @@ public final class Placement implements Serializable {
   /** False only if the job's classes are known to have no static state and no threads. */
   public boolean mayShareState = true;
 
-  /** Where a task in another JVM leaves its exception, if a client is waiting for it. */
-  public @Nullable String failureFolder;
+  /**
+   * Where a task in another JVM leaves its exception and its notes, if a client is waiting for it.
+   */
+  public @Nullable String clientFolder;
 
   private Placement(Heap mapHeap, Heap reduceHeap) {
     this.mapHeap = mapHeap;
@@ -38,9 +40,9 @@ public final class Placement implements Serializable {
     return local;
   }
 
-  public static Placement ofCluster(Heap mapHeap, Heap reduceHeap, @Nullable String failureFolder) {
+  public static Placement ofCluster(Heap mapHeap, Heap reduceHeap, @Nullable String clientFolder) {
     Placement cluster = new Placement(mapHeap, reduceHeap);
-    cluster.failureFolder = failureFolder;
+    cluster.clientFolder = clientFolder;
     return cluster;
   }
 

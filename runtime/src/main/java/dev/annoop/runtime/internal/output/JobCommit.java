@@ -1,9 +1,13 @@
 package dev.annoop.runtime.internal.output;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.Futures;
+import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.model.FatalException;
@@ -62,8 +66,10 @@ final class JobCommit {
       Futures.Work publishing =
           () -> {
             Cleanup.recoverDeadRuns(work, job.getConfiguration());
-            new Publisher(work)
-                .publish(Target.of(destination.overwrite, PartitionFolders.of(spec.mainOutput())));
+            notePartitions(
+                new Publisher(work)
+                    .publish(
+                        Target.of(destination.overwrite, PartitionFolders.of(spec.mainOutput()))));
           };
       if (destination.overwrite.sharesFolder()) {
         PublishLock.inTurn(work, publishing);
@@ -86,6 +92,19 @@ final class JobCommit {
     } catch (IOException e) {
       // The result stands, and the client's summary names what is left.
       LoggerFactory.getLogger(getClass()).warn("Cannot clean up {}", work.path, e);
+    }
+  }
+
+  /** The client would have to list the whole table to learn them. */
+  private void notePartitions(Commit commit) throws IOException {
+    int depth = spec.mainOutput().partitionBy.size();
+    if (depth > 0) {
+      String folders =
+          commit.added.stream()
+              .filter(name -> FileNames.isVisible(name) && name.split("/", -1).length == depth)
+              .collect(joining("\n"));
+      JobRuntime.of(job.getConfiguration())
+          .leaveNote(Destination.PARTITIONS_NOTE, folders.getBytes(UTF_8), job.getConfiguration());
     }
   }
 

@@ -208,8 +208,19 @@ public final class OutputFolder implements Closeable {
 
   /** Has the job publish what this folder holds with its own result. */
   public void carry(Path folder) throws IOException {
-    if (!FileUtil.copy(folder.getFileSystem(conf), folder, store.fs, work.carried, false, conf)) {
-      throw new IOException("Cannot copy the earlier steps' side outputs to " + this);
+    FileOps source = new FileOps(folder, conf);
+    for (Map.Entry<String, FileStatus> file : source.tree(folder, name -> false).entrySet()) {
+      if (!file.getValue().isDirectory()
+          && !FileNames.isChecksum(file.getValue().getPath().getName())
+          && !FileUtil.copy(
+              source.fs,
+              file.getValue().getPath(),
+              store.fs,
+              UserPaths.child(work.carried, file.getKey()),
+              false,
+              conf)) {
+        throw new IOException("Cannot copy the earlier steps' side outputs to " + this);
+      }
     }
   }
 

@@ -37,7 +37,7 @@ final class Publisher {
   }
 
   /** After a failure, {@link #recover} puts the output right. */
-  void publish(Target target) throws IOException {
+  Commit publish(Target target) throws IOException {
     target.prepare(work);
     giveOwnNames(target);
     List<String> oldLog =
@@ -57,11 +57,12 @@ final class Publisher {
     store.move(temporary, work.commit);
     if (commit.isFinal) {
       finish(commit, WorkFolder.SUCCESS_FILES);
-      return;
+      return commit;
     }
     moveAside(new TreeSet<>(commit.removed));
     moveIn();
     end(commit);
+    return commit;
   }
 
   /**

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.format.OrderedEncoder;
 import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -46,7 +47,10 @@ final class EncodedSerialization extends Configured implements Serialization<Obj
 
   static Values keys(ShuffleSpec shuffle, Configuration conf) throws IOException {
     ObjectCodec keys = ObjectCodec.ofKeys(shuffle, conf);
-    return shuffle.aggregator != null ? new Undecoded(keys) : new Keys(keys);
+    // Outside a task, a key is only ever shown.
+    return shuffle.aggregator != null && TaskRuntime.attemptOf(conf) != null
+        ? new Undecoded(keys)
+        : new Keys(keys);
   }
 
   static Values values(ShuffleSpec shuffle, Configuration conf) throws IOException {

@@ -14,7 +14,6 @@ import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * it is known to have gone before.
  */
 final class HashAggregator extends TaskOutput {
-  private final TaskInputOutputContext<?, ?, Object, Object> task;
+  private final TaskOutput next;
   private final Totals totals;
   private final FieldWriter[] groupWriters;
   private final FieldWriter[] accumulators;
@@ -64,10 +63,8 @@ final class HashAggregator extends TaskOutput {
     }
   }
 
-  HashAggregator(
-      ShuffleSpec shuffle, TaskInputOutputContext<?, ?, Object, Object> task, long budget)
-      throws IOException {
-    this.task = task;
+  HashAggregator(ShuffleSpec shuffle, TaskOutput next, long budget) throws IOException {
+    this.next = next;
     totals = new Totals(shuffle);
     List<Aggregator.Term> terms = totals.aggregator.terms();
     accumulators = Arrays.copyOf(totals.byField, terms.size(), FieldWriter[].class);
@@ -136,7 +133,7 @@ final class HashAggregator extends TaskOutput {
 
   private void send(Encoded.Key key) throws IOException, InterruptedException {
     totals.save(saved.out);
-    task.write(key, saved);
+    next.write(key, saved);
   }
 
   @Override
@@ -204,7 +201,7 @@ final class HashAggregator extends TaskOutput {
       }
       saved.out.reset();
       try {
-        task.write(sent, saved);
+        next.write(sent, saved);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new IOException(e);

@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.model.Sizes;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 
 /** Takes what a mapper, a combiner or a reducer writes, and passes it on to Hadoop. */
@@ -18,11 +19,12 @@ public abstract class TaskOutput {
   /** Passes on what has been held back. */
   public void finish() throws IOException, InterruptedException {}
 
-  public static TaskOutput ofMapper(
-      TaskInputOutputContext<?, ?, Object, Object> task, TaskRuntime runtime) throws IOException {
+  /** Takes what is to get the records as Hadoop does. */
+  public static TaskOutput ofMapper(TaskOutput last, TaskAttemptContext task, TaskRuntime runtime)
+      throws IOException {
     ShuffleSpec shuffle = runtime.plan.spec.shuffle;
     if (!shuffle.encodes() || runtime.plan.reducers == 0) {
-      return new Direct(task);
+      return last;
     }
     // The collector has the other half.
     long budget =
@@ -30,11 +32,11 @@ public abstract class TaskOutput {
             * Sizes.MB
             / 2;
     if (shuffle.aggregator != null) {
-      return new HashAggregator(shuffle, task, budget);
+      return new HashAggregator(shuffle, last, budget);
     }
     TaskOutput encoding =
         new Encoding(
-            task, new RecordEncoder(shuffle, runtime.input().index, task.getConfiguration()));
+            last, new RecordEncoder(shuffle, runtime.input().index, task.getConfiguration()));
     return shuffle.sortsRows() && shuffle.limit >= 0
         ? new FirstRows(shuffle.value, encoding, task, budget)
         : encoding;
@@ -81,17 +83,17 @@ public abstract class TaskOutput {
   }
 
   private static final class Encoding extends TaskOutput {
-    private final TaskInputOutputContext<?, ?, Object, Object> task;
+    private final TaskOutput next;
     private final RecordEncoder encoder;
 
-    Encoding(TaskInputOutputContext<?, ?, Object, Object> task, RecordEncoder encoder) {
-      this.task = task;
+    Encoding(TaskOutput next, RecordEncoder encoder) {
+      this.next = next;
       this.encoder = encoder;
     }
 
     @Override
     public void write(Object key, Object value) throws IOException, InterruptedException {
-      task.write(encoder.key(key, value), encoder.value(value));
+      next.write(encoder.key(key, value), encoder.value(value));
     }
   }
 }

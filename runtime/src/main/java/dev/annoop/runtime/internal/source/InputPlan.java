@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.Sizes;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -271,6 +272,14 @@ public final class InputPlan {
   }
 
   /** The full path of each file. */
+  /** For each file, a line that differs if the file or the part of it that is read does. */
+  public Stream<String> stamps() {
+    return listing.files.stream()
+        .map(
+            file ->
+                file.identity + " " + file.length + " " + file.time + Arrays.toString(file.gaps));
+  }
+
   public Stream<String> files() {
     return listing.files.stream().map(file -> file.path);
   }

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import org.apache.hadoop.io.RawComparator;
+import org.apache.hadoop.mapreduce.Job;
 
 /**
  * A bounded, weighted sample of a stream of serialised keys. Each slot stands for a run of
@@ -110,6 +112,28 @@ final class KeySample {
       }
     }
     return kept;
+  }
+
+  /**
+   * As {@link #sorted} by the job's order, with those together that would share a call to reduce.
+   */
+  List<List<Slot>> groups(Job job) {
+    List<Slot> sorted = sorted(ofBytes(job.getSortComparator()));
+    Comparator<byte[]> grouping = ofBytes(job.getGroupingComparator());
+    List<List<Slot>> groups = new ArrayList<>();
+    int start = 0;
+    for (int i = 1; i <= sorted.size(); i++) {
+      if (i == sorted.size() || grouping.compare(sorted.get(i - 1).key, sorted.get(i).key) != 0) {
+        groups.add(sorted.subList(start, i));
+        start = i;
+      }
+    }
+    return groups;
+  }
+
+  /** The shuffle compares bytes, and a comparator's other form need not agree. */
+  private static Comparator<byte[]> ofBytes(RawComparator<?> comparator) {
+    return (a, b) -> comparator.compare(a, 0, a.length, b, 0, b.length);
   }
 
   static double total(List<Slot> slots) {

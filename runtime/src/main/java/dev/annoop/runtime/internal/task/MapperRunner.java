@@ -27,6 +27,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
   private final TaskRuntime runtime;
   private final boolean perPiece;
   private final @Nullable FileCounters counters;
+  private final KeySampling sampling;
   private final TaskOutput output;
   private Configuration conf;
   private TaskAttemptID attempt;
@@ -48,7 +49,8 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
       MapContext<Object, Object, Object, Object> task, SplitReader reader, TaskRuntime runtime)
       throws IOException {
     this.task = task;
-    this.output = TaskOutput.ofMapper(task, runtime);
+    this.sampling = new KeySampling(task, runtime);
+    this.output = TaskOutput.ofMapper(sampling, task, runtime);
     this.reader = reader;
     this.runtime = runtime;
     this.attempt = task.getTaskAttemptID();
@@ -77,6 +79,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
         }
       }
       output.finish();
+      sampling.leaveNote();
       runtime.checkSideFiles();
     } catch (TaskFailure e) {
       throw e;

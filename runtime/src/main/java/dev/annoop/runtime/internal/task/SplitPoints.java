@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.task;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.task.KeySample.Slot;
@@ -12,10 +14,8 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import org.apache.hadoop.io.RawComparator;
 import org.apache.hadoop.mapreduce.Job;
 import org.jspecify.annotations.Nullable;
 
@@ -39,16 +39,8 @@ public final class SplitPoints {
 
   static SplitPoints choose(KeySample sample, Job job, int parts, boolean spread)
       throws IOException {
-    List<Slot> sorted = sample.sorted(ofBytes(job.getSortComparator()));
-    Comparator<byte[]> grouping = ofBytes(job.getGroupingComparator());
-    List<List<Slot>> groups = new ArrayList<>();
-    int start = 0;
-    for (int i = 1; i <= sorted.size(); i++) {
-      if (i == sorted.size() || grouping.compare(sorted.get(i - 1).key, sorted.get(i).key) != 0) {
-        groups.add(sorted.subList(start, i));
-        start = i;
-      }
-    }
+    List<List<Slot>> groups = sample.groups(job);
+    List<Slot> sorted = groups.stream().flatMap(List::stream).collect(toList());
     SplitPoints chosen =
         new SplitPoints(
             new SerDe(job.getConfiguration(), job.getMapOutputKeyClass()), sorted.size());
@@ -58,11 +50,6 @@ public final class SplitPoints {
       chosen.cutBetweenGroups(groups, KeySample.total(sorted), parts);
     }
     return chosen;
-  }
-
-  /** The shuffle compares bytes, and a comparator's other form need not agree. */
-  private static Comparator<byte[]> ofBytes(RawComparator<?> comparator) {
-    return (a, b) -> comparator.compare(a, 0, a.length, b, 0, b.length);
   }
 
   private void cutAtQuantiles(List<List<Slot>> groups, double total, int parts) {

@@ -1,0 +1,80 @@
+package dev.annoop.runtime.internal.task;
+
+import dev.annoop.runtime.internal.hadoop.SerDe;
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.model.Escapes;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.mapreduce.Job;
+
+/** A key that has far more of a job's map output than others do. */
+public final class HotKey {
+  private static final int FEWEST_RECORDS = 1000;
+  private static final double LEAST_SHARE = 0.025;
+  private static final int MOST_NAMED = 5;
+
+  public final String key;
+
+  /** From 0 to 1. */
+  public final double share;
+
+  private HotKey(String key, double share) {
+    this.key = key;
+    this.share = share;
+  }
+
+  /**
+   * From what the map tasks have sampled so far, the hottest first. Keys that share a call to
+   * reduce count as one.
+   */
+  public static List<HotKey> of(Job job, JobRuntime runtime) {
+    try {
+      KeySample all = new KeySample(KeySampling.KEYS, 1);
+      Set<String> tasks = new HashSet<>();
+      for (Map.Entry<String, byte[]> note :
+          runtime.notes(KeySampling.NOTE, job.getConfiguration()).descendingMap().entrySet()) {
+        if (tasks.add(note.getKey().replaceFirst("_\\d+$", ""))) {
+          all.addAll(
+              KeySample.read(new DataInputStream(new ByteArrayInputStream(note.getValue()))));
+        }
+      }
+      double total = KeySample.total(all.slots());
+      // These stand for keys that were too long to keep.
+      all.slots().removeIf(slot -> slot.key.length == 0);
+      return total < FEWEST_RECORDS ? Collections.emptyList() : among(all, total, job);
+    } catch (IOException | RuntimeException | LinkageError e) {
+      // The user's comparator may work only in a task.
+      return Collections.emptyList();
+    }
+  }
+
+  private static List<HotKey> among(KeySample sample, double total, Job job) throws IOException {
+    List<List<KeySample.Slot>> groups = sample.groups(job);
+    double even = 1.0 / Math.max(groups.size(), job.getNumReduceTasks());
+    double least = total * Math.max(LEAST_SHARE, 1.5 * even);
+    groups.removeIf(group -> KeySample.total(group) < least);
+    groups.sort(Comparator.comparingDouble(group -> -KeySample.total(group)));
+    List<HotKey> hot = new ArrayList<>();
+    for (List<KeySample.Slot> group : groups.subList(0, Math.min(MOST_NAMED, groups.size()))) {
+      Object key =
+          new SerDe(job.getConfiguration(), job.getMapOutputKeyClass()).fromBytes(group.get(0).key);
+      hot.add(new HotKey(Escapes.shortText(key), KeySample.total(group) / total));
+    }
+    return hot;
+  }
+
+  @Override
+  public String toString() {
+    return String.format(
+        Locale.ROOT, "%s has about %.0f%% of the map output", Escapes.show(key), 100 * share);
+  }
+}
