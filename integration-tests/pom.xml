@@ -22,8 +22,9 @@
     <spark.tag>spark</spark.tag>
     <peers.tag>peers</peers.tag>
     <gradle.tag>gradle</gradle.tag>
+    <browser.tag>browser</browser.tag>
     <clusters.tag>clusters</clusters.tag>
-    <excludedGroups>${ci.tag},${faults.tag},${stores.tag},${spark.tag},${peers.tag},${gradle.tag},${clusters.tag}</excludedGroups>
+    <excludedGroups>${ci.tag},${faults.tag},${stores.tag},${spark.tag},${peers.tag},${gradle.tag},${browser.tag},${clusters.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -246,6 +247,13 @@
       <id>gradle</id>
       <properties>
         <gradle.tag>none</gradle.tag>
+      </properties>
+    </profile>
+    <!-- Adds the test of a report's page, which needs chromium on the path. -->
+    <profile>
+      <id>browser</id>
+      <properties>
+        <browser.tag>none</browser.tag>
       </properties>
     </profile>
     <!-- The benchmarks use the tests' mini-cluster. -->

@@ -74,7 +74,7 @@ final class Keeping {
   }
 
   /** Both tables are timed in turn at the end, so that the JVM is as warm for each. */
-  static void manyRuns() throws IOException {
+  static void manyRuns() throws IOException, InterruptedException {
     Path home = fresh("runs");
     for (int run = 0; run < RUNS; run++) {
       ingestOne(home.resolve("old"), run);
@@ -87,13 +87,33 @@ final class Keeping {
         millis[1][run] = ingestOne(home.resolve("old"), RUNS + run);
       }
     }
+    double[] whole =
+        Race.medians(
+            () -> ingestAsProcess(home.resolve("young")),
+            () -> ingestAsProcess(home.resolve("old")));
     System.out.printf(
         Locale.ROOT,
-        "%-52s %.0f ms, and %.0f ms after %,d%n",
+        "%-52s %.0f ms, and %.0f ms after %,d; as a process, %.2f s and %.2f s%n",
         "Ingest one file, after about ten runs",
         Race.median(millis[0]),
         Race.median(millis[1]),
-        RUNS);
+        RUNS,
+        whole[0],
+        whole[1]);
+  }
+
+  private static Command ingestAsProcess(Path home) throws IOException {
+    Path landing =
+        Project.write(home.resolve("landing-" + System.nanoTime() + "/log"), "200")
+            .resolve("..")
+            .normalize();
+    return start(
+        LocalRuns.JAR,
+        LocalRuns.ANNOOP,
+        "count-prefixes",
+        "--only-new",
+        landing,
+        home.resolve("table"));
   }
 
   /** The landing folder is emptied after each run. */

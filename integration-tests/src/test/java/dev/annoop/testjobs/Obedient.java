@@ -3,6 +3,8 @@ package dev.annoop.testjobs;
 import dev.annoop.CacheFile;
 import dev.annoop.MapReduceJob;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +26,10 @@ final class Obedient {
     @Override
     protected void map(Object key, Text line, Context context)
         throws IOException, InterruptedException {
-      if (line.getLength() < 20) {
+      if (line.find("pause at ") == 0) {
+        Files.write(Paths.get(line.toString().substring(9)), new byte[0]);
+        Thread.sleep(Long.MAX_VALUE);
+      } else if (line.getLength() < 20) {
         obey(line.toString(), context);
       }
       context.write(line, NullWritable.get());
@@ -33,6 +38,8 @@ final class Obedient {
     private static void obey(String order, Context context) {
       if (order.equals("exit")) {
         System.exit(0);
+      } else if (order.equals("throw")) {
+        throw new IllegalStateException("As ordered");
       } else if (order.equals("wait")) {
         while (true) {
           LockSupport.park();

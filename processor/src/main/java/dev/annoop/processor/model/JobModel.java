@@ -1,5 +1,7 @@
 package dev.annoop.processor.model;
 
+import static java.util.Objects.requireNonNull;
+
 import com.palantir.javapoet.ClassName;
 import dev.annoop.processor.types.Use;
 import java.util.List;
@@ -27,7 +29,7 @@ public record JobModel(
     boolean deprecated) {
   /** Whether it is meant to run outside a workflow. */
   public boolean standsAlone() {
-    return Use.on(sources.get(0).getEnclosingElement(), Use.WORKFLOW).isEmpty()
+    return Use.on(requireNonNull(sources.get(0).getEnclosingElement()), Use.WORKFLOW).isEmpty()
         && inputs.stream().noneMatch(InputModel::step);
   }
 }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.Internals;
@@ -56,27 +57,28 @@ public final class FileOps {
 
   /** The entries of a folder; none if it does not exist. */
   List<FileStatus> list(Path folder) throws IOException {
-    return list(folder, "");
+    return list(folder, name -> true);
   }
 
-  /** Those whose names start so. The local disk is not asked about the others. */
-  List<FileStatus> list(Path folder, String prefix) throws IOException {
+  /** Those of these names. The local disk is not asked about the others. */
+  List<FileStatus> list(Path folder, Predicate<String> wanted) throws IOException {
     try {
       return local
-          ? listLocally(folder, prefix)
+          ? listLocally(folder, wanted)
           : Arrays.stream(fs.listStatus(folder))
-              .filter(entry -> entry.getPath().getName().startsWith(prefix))
+              .filter(entry -> wanted.test(entry.getPath().getName()))
               .collect(toList());
     } catch (FileNotFoundException | NoSuchFileException e) {
       return Collections.emptyList();
     }
   }
 
-  private static List<FileStatus> listLocally(Path folder, String prefix) throws IOException {
+  private static List<FileStatus> listLocally(Path folder, Predicate<String> wanted)
+      throws IOException {
     List<FileStatus> entries = new ArrayList<>();
     try (DirectoryStream<java.nio.file.Path> files =
         Files.newDirectoryStream(
-            onDisk(folder), file -> file.getFileName().toString().startsWith(prefix))) {
+            onDisk(folder), file -> wanted.test(file.getFileName().toString()))) {
       for (java.nio.file.Path file : files) {
         BasicFileAttributes facts;
         try {
@@ -109,10 +111,8 @@ public final class FileOps {
       Path root, Predicate<String> leftOut, Predicate<String> entered) throws IOException {
     NavigableMap<String, FileStatus> tree = new TreeMap<>();
     Map<String, FileStatus> level = new HashMap<>();
-    for (FileStatus entry : list(root)) {
-      if (!leftOut.test(entry.getPath().getName())) {
-        level.put(entry.getPath().getName(), entry);
-      }
+    for (FileStatus entry : list(root, leftOut.negate())) {
+      level.put(entry.getPath().getName(), entry);
     }
     while (!level.isEmpty()) {
       tree.putAll(level);
@@ -176,18 +176,12 @@ public final class FileOps {
 
   /** Moves what one folder holds into another, joining sub-folders that both have. */
   void merge(Path from, Path to, Predicate<String> leftOut) throws IOException {
-    Set<String> folders = new HashSet<>();
-    for (FileStatus entry : list(to)) {
-      if (entry.isDirectory()) {
-        folders.add(entry.getPath().getName());
-      }
-    }
+    List<FileStatus> entries = list(from, leftOut.negate());
+    Set<String> folders = foldersAmong(entries);
+    folders = folders.isEmpty() ? folders : foldersAmong(list(to, folders::contains));
     List<String> names = new ArrayList<>();
-    for (FileStatus entry : list(from)) {
+    for (FileStatus entry : entries) {
       String name = entry.getPath().getName();
-      if (leftOut.test(name)) {
-        continue;
-      }
       if (entry.isDirectory() && folders.contains(name)) {
         merge(entry.getPath(), UserPaths.child(to, name), any -> false);
         deleteIfEmpty(entry.getPath());
@@ -196,6 +190,13 @@ public final class FileOps {
       }
     }
     moveAll(names, from, to);
+  }
+
+  private static Set<String> foldersAmong(List<FileStatus> entries) {
+    return entries.stream()
+        .filter(FileStatus::isDirectory)
+        .map(entry -> entry.getPath().getName())
+        .collect(toSet());
   }
 
   /** Moves relative paths, in parallel on a remote file system, and waits for all of them. */

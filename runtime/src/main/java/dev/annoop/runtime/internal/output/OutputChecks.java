@@ -212,7 +212,7 @@ final class OutputChecks {
   }
 
   boolean holdsPartitions() throws IOException {
-    return store.list(path).stream()
+    return store.list(path, name -> name.contains("=")).stream()
         .anyMatch(entry -> entry.isDirectory() && entry.getPath().getName().indexOf('=') > 0);
   }
 }

@@ -26,7 +26,8 @@ final class OutputSnapshot {
   private final Set<String> finishedRuns = new HashSet<>();
 
   /** Lists only the folders that the run may change, since a table may have thousands. */
-  OutputSnapshot(WorkFolder work, Predicate<String> entered) throws IOException {
+  OutputSnapshot(WorkFolder work, Predicate<String> atTop, Predicate<String> entered)
+      throws IOException {
     this.hasResultFolder = work.store.exists(work.result);
     this.before = work.store.load(work.started);
     for (WorkFolder other : work.others()) {
@@ -35,7 +36,10 @@ final class OutputSnapshot {
       }
     }
     this.now =
-        work.store.tree(work.output, name -> name.equals(work.name()) || isForeign(name), entered);
+        work.store.tree(
+            work.output,
+            name -> name.equals(work.name()) || isForeign(name) || !atTop.test(name),
+            entered);
   }
 
   /**

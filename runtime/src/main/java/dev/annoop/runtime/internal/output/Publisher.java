@@ -47,7 +47,10 @@ final class Publisher {
     Map<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
     target.inspect(result);
     OutputSnapshot output =
-        new OutputSnapshot(work, name -> result.containsKey(name) || target.reaches(name));
+        new OutputSnapshot(
+            work,
+            name -> target.removesFiles() || result.containsKey(name),
+            name -> result.containsKey(name) || target.reaches(name));
     Commit commit = target.planCommit(result, output);
     commit.removed.addAll(oldLog);
     check(commit, output.newOrChanged(), result);

@@ -40,6 +40,11 @@ abstract class Target {
   /** May change the result, under the lock. */
   void prepare(WorkFolder work) throws IOException {}
 
+  /** Whether it needs to know of any entry but those of the result's own names. */
+  boolean removesFiles() {
+    return true;
+  }
+
   /** Whether it starts the table afresh. */
   boolean replacesAll() {
     return false;
@@ -60,6 +65,11 @@ abstract class Target {
 
   /** Adds the result's files, and removes none. */
   private static final class Append extends Target {
+    @Override
+    boolean removesFiles() {
+      return false;
+    }
+
     @Override
     boolean needsOwnName(String file) {
       return isSideOutput(file) || FileNames.isOfTask(file.substring(file.lastIndexOf('/') + 1));

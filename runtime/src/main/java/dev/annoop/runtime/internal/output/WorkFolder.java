@@ -110,7 +110,7 @@ final class WorkFolder {
   /** The work folders in an output, of runs that are live or dead. */
   static List<WorkFolder> all(FileOps store, Path output) throws IOException {
     List<WorkFolder> all = new ArrayList<>();
-    for (FileStatus entry : store.list(output, PREFIX)) {
+    for (FileStatus entry : store.list(output, name -> name.startsWith(PREFIX))) {
       if (entry.isDirectory()) {
         all.add(new WorkFolder(store, new Path(output, entry.getPath().getName())));
       }

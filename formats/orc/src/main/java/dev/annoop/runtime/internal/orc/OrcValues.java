@@ -150,7 +150,7 @@ final class OrcValues {
         : stored == Boolean.class ? row -> vector.vector[row] != 0 : row -> vector.vector[row];
   }
 
-  private LocalDate date(long day) {
+  LocalDate date(long day) {
     int slot = (int) day & (dates.length - 1);
     if (dates[slot] == null || days[slot] != day) {
       dates[slot] = LocalDate.ofEpochDay(day);

@@ -9,7 +9,10 @@ import dev.annoop.runtime.internal.format.RowReader;
 import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.rows.FieldReader;
+import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.Arrays;
 import org.apache.orc.Reader;
@@ -17,6 +20,7 @@ import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.Decimal64ColumnVector;
 import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
 import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +102,11 @@ final class Stripes implements StoredFile.Reading, RowReader {
     /** Null unless it holds numbers that all fit a primitive field. */
     private final @Nullable LongColumnVector numbers;
 
+    /** The same for dates, and for decimals of this scale. */
+    private final @Nullable LongColumnVector ready;
+
+    private final int scale;
+
     Column(TypeDescription type, ColumnVector vector, Converter converter) throws IOException {
       this.converter = converter;
       value = values.of(type, vector, converter.type);
@@ -110,11 +119,25 @@ final class Stripes implements StoredFile.Reading, RowReader {
               : stored == Long.class && converter.type.kind == Kind.LONG
                   ? (LongColumnVector) vector
                   : null;
+      RowField field = converter.type.column;
+      scale = vector instanceof Decimal64ColumnVector ? type.getScale() : -1;
+      ready =
+          stored == converter.type.javaClass
+                  && (stored == LocalDate.class
+                      || (scale >= 0
+                          && (field.scale() < 0 || field.scale() == scale)
+                          && converter.type.precision() >= type.getPrecision()))
+              ? (LongColumnVector) vector
+              : null;
     }
 
     @Override
     public @Nullable Object read() throws IOException {
-      return converter.fit(value.at(row));
+      if (ready == null || !ready.noNulls) {
+        return converter.fit(value.at(row));
+      }
+      long number = ready.vector[ready.isRepeating ? 0 : row];
+      return scale >= 0 ? BigDecimal.valueOf(number, scale) : values.date(number);
     }
 
     @Override

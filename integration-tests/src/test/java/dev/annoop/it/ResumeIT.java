@@ -1,0 +1,238 @@
+package dev.annoop.it;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.annoop.harness.Command;
+import dev.annoop.harness.MiniCluster;
+import dev.annoop.harness.Project;
+import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.JobResult;
+import dev.annoop.testjobs.Rounds;
+import dev.annoop.testjobs.RoundsDriver;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A workflow that is run again with {@code --keep-steps} repeats only what it must. */
+class ResumeIT {
+  private static final String RESULT = "name,points\na,10\nb,7\n";
+
+  @TempDir Path dir;
+
+  @BeforeEach
+  void writeInput() throws IOException {
+    Project.write(dir.resolve("in/names"), "a\nb\na\n");
+    Files.createDirectory(dir.resolve("marks"));
+  }
+
+  private List<String> arguments(String... more) {
+    return Stream.concat(
+            Stream.of(more),
+            Stream.of(
+                "--marks",
+                dir + "/marks",
+                "--copy",
+                dir + "/copy",
+                "--keep-steps",
+                dir + "/kept",
+                dir + "/in",
+                dir + "/out"))
+        .toList();
+  }
+
+  private JobResult execute(String... more) {
+    return new RoundsDriver().execute(arguments(more).toArray(String[]::new));
+  }
+
+  private void failAt(int step, String... more) throws IOException {
+    Path order = Files.createFile(dir.resolve("marks/" + step + ".fail"));
+    assertThatThrownBy(() -> execute(more)).hasMessageContaining("told to fail");
+    Files.delete(order);
+  }
+
+  /** How often each step has started. */
+  private String starts() {
+    return IntStream.rangeClosed(1, 5)
+        .mapToObj(step -> "" + dir.resolve("marks/" + step).toFile().length())
+        .collect(joining());
+  }
+
+  private void checkResult() throws IOException {
+    assertThat(Project.parts(dir.resolve("out"))).containsExactly(RESULT);
+    assertThat(Project.parts(dir.resolve("copy"))).containsExactly("name,points\na,2\nb,1\n");
+    assertThat(dir.resolve("out/_notes/step-1-part-m-00000")).hasContent("a\nb\na\n");
+    assertThat(dir.resolve("kept")).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  @Tag("ci")
+  void killedInEachStep(int step) throws Exception {
+    Path jar = Project.jarWithTestJobs(dir);
+    Path stall = Files.createFile(dir.resolve("marks/" + step + ".stall"));
+    Project.run(jar, dir, Map.of(), RoundsDriver.class.getName(), arguments())
+        .awaitUntil(() -> starts().charAt(step - 1) == '1')
+        .kill();
+    Files.delete(stall);
+
+    Command.Result again =
+        Project.run(
+                jar, dir, Map.of(), RoundsDriver.class.getName(), arguments("--report", "run.json"))
+            .await()
+            .succeeded();
+
+    checkResult();
+    assertThat(starts()).isEqualTo("1".repeat(step - 1) + "2" + "1".repeat(5 - step));
+    assertThat(again.err().lines().filter(line -> line.endsWith("is kept from an earlier try")))
+        .hasSize(step - 1);
+    assertThat(dir.resolve("run.json")).content().contains("{\"SEEN\":7}");
+  }
+
+  @Test
+  void onlyWhatDependsOnAChangeRunsAgain() throws Exception {
+    failAt(5, "--bonus=9");
+    assertThat(Files.getPosixFilePermissions(home()))
+        .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    failAt(5);
+    assertThat(starts()).isEqualTo("11212");
+
+    Project.write(dir.resolve("in/names"), "a\nb\na\n").toFile().setLastModified(1000);
+    failAt(5);
+    assertThat(starts()).isEqualTo("22323");
+
+    try (Stream<Path> files = Files.walk(home())) {
+      for (Path part :
+          files.filter(file -> file.toString().matches(".*step-2-.*/part-m-00000")).toList()) {
+        Files.writeString(part, "damaged");
+      }
+    }
+    assertThat(execute().counter(Rounds.Stat.SEEN)).isEqualTo(7);
+    assertThat(starts()).isEqualTo("23424");
+    checkResult();
+  }
+
+  private Path home() {
+    return dir.resolve("kept").toFile().listFiles()[0].toPath();
+  }
+
+  @Test
+  void changedCodeRunsAgainUnlessItIsVouchedFor() throws Exception {
+    Path jar = Project.jarWithTestJobs(dir);
+    Path fail = Files.createFile(dir.resolve("marks/3.fail"));
+    for (String version : List.of("1", "2", "3")) {
+      try (java.nio.file.FileSystem zip = FileSystems.newFileSystem(jar)) {
+        Files.writeString(zip.getPath("version"), version);
+      }
+      if (version.equals("3")) {
+        Files.delete(fail);
+      }
+      Project.run(
+              jar,
+              dir,
+              Map.of(),
+              RoundsDriver.class.getName(),
+              arguments("--resume-at", version.equals("3") ? "2" : "1"))
+          .await();
+    }
+    assertThat(starts()).isEqualTo("23311");
+    checkResult();
+  }
+
+  @Test
+  void whatOthersCouldHaveWrittenIsRefused() throws Exception {
+    failAt(2);
+    Files.setPosixFilePermissions(home(), PosixFilePermissions.fromString("rwxrwxrwx"));
+    assertThatThrownBy(this::execute).hasMessageContaining("not private to you");
+  }
+
+  @Test
+  void aFurtherOutputIsCheckedAsOutputIs() {
+    Function<String, JobResult> saving =
+        copy ->
+            new RoundsDriver()
+                .withMarks(dir + "/marks")
+                .withCopy(dir + copy)
+                .withOverwrite(true)
+                .execute(dir + "/in", dir + "/out");
+    assertThatThrownBy(() -> saving.apply("/out/copy")).hasMessageContaining("overlaps");
+    assertThatThrownBy(() -> saving.apply("/in")).isInstanceOf(JobException.class);
+    assertThat(dir.resolve("in/names")).exists();
+  }
+
+  @Test
+  void oneEndNotificationIsSentHoweverItEnds() throws Exception {
+    List<String> calls = new CopyOnWriteArrayList<>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext(
+        "/",
+        call -> {
+          calls.add(call.getRequestURI().getPath());
+          call.sendResponseHeaders(200, -1);
+          call.close();
+        });
+    server.start();
+    try {
+      String url =
+          "-Dmapreduce.job.end-notification.url=http://127.0.0.1:"
+              + server.getAddress().getPort()
+              + "/$jobStatus";
+      failAt(3, url);
+      failAt(5, url);
+      execute(url);
+    } finally {
+      server.stop(0);
+    }
+    assertThat(calls).containsExactly("/FAILED", "/FAILED", "/SUCCEEDED");
+  }
+
+  @Test
+  @Tag("faults")
+  void onYarn() throws Exception {
+    MiniCluster cluster = MiniCluster.shared();
+    cluster.write("/resume/in/names", "a\nb\na\n");
+    Path jar = Project.jarWithTestJobs(dir);
+    List<String> arguments =
+        List.of(
+            RoundsDriver.class.getName(),
+            "-Dmapreduce.map.maxattempts=1",
+            "--marks",
+            dir + "/marks",
+            "--keep-steps",
+            "/resume/kept",
+            "/resume/in",
+            "/resume/out");
+    Path fail = Files.createFile(dir.resolve("marks/3.fail"));
+    assertThat(cluster.hadoopJar(dir, jar, arguments).await().exit()).isEqualTo(1);
+    Files.delete(fail);
+    cluster.hadoopJar(dir, jar, arguments).await().succeeded();
+
+    assertThat(starts()).isEqualTo("11201");
+    cluster
+        .fs()
+        .copyToLocalFile(
+            new org.apache.hadoop.fs.Path("/resume"),
+            new org.apache.hadoop.fs.Path(dir + "/fetched"));
+    assertThat(Project.parts(dir.resolve("fetched/out"))).containsExactly(RESULT);
+    assertThat(dir.resolve("fetched/kept")).isEmptyDirectory();
+  }
+}
