@@ -25,7 +25,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -165,7 +165,7 @@ class TableLifeTest {
   private void land(Random random) throws IOException {
     StringBuilder rows = new StringBuilder("day,id\n");
     for (int left = 1 + random.nextInt(3); left > 0; left--) {
-      long id = landed.size() + 1;
+      long id = landed.size() + 1L;
       landed.put(id, 1 + random.nextInt(2));
       rows.append(landed.get(id)).append(',').append(id).append('\n');
     }
@@ -198,7 +198,7 @@ class TableLifeTest {
     Project.write(dir.resolve("day-zero"), "day,id\n0,0\n");
     land(random);
     assertThat(replace(false) && ingest(false)).isTrue();
-    List<Predicate<Boolean>> runs =
+    List<Consumer<Boolean>> runs =
         List.of(this::ingest, this::compact, this::replace, this::follow);
     Set<Integer> survived = new HashSet<>();
     try (DuckDb duck = new DuckDb()) {
@@ -210,7 +210,7 @@ class TableLifeTest {
           assertThat(ingest(false)).as(step).isTrue();
         }
         Mortal.STEPS_LEFT.set(1 + round / runs.size() * stride);
-        runs.get(kind).test(true);
+        runs.get(kind).accept(true);
         if (Mortal.STEPS_LEFT.get() > 0) {
           survived.add(kind);
         }

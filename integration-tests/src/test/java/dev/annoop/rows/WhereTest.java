@@ -62,7 +62,7 @@ class WhereTest {
     if (value instanceof Double || value instanceof Float) {
       double a = ((Number) value).doubleValue();
       double b = ((Number) wanted).doubleValue();
-      return Double.isNaN(a) || Double.isNaN(b)
+      return (Double.isNaN(a) || Double.isNaN(b))
           ? comparison.equals("!=")
           : COMPARISONS.get(comparison).test(a < b ? -1 : a > b ? 1 : 0);
     }

@@ -72,7 +72,8 @@ abstract class Command extends Configured implements Tool {
    */
   static String harmless(String text) {
     StringBuilder shown = new StringBuilder();
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       if (Character.isISOControl(c)
           || (c >= 0x2028 && c <= 0x202E)
           || (c >= 0x2066 && c <= 0x2069)) {

@@ -31,6 +31,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -187,8 +188,8 @@ final class KeptSteps {
                   codeOf(KeptSteps.class))));
       now.setProperty("basis", hash(basisOf(plan, request)));
       // A format that makes its own splits may read what no listing shows.
-      if (!now.get("basis").equals(earlier.get("basis"))
-          || (number >= resumeAt && !now.get("code").equals(earlier.get("code")))
+      if (!Objects.equals(now.get("basis"), earlier.get("basis"))
+          || (number >= resumeAt && !Objects.equals(now.get("code"), earlier.get("code")))
           || plan.spec.inputs.stream()
               .anyMatch(
                   input ->

@@ -186,8 +186,8 @@ final class ReportPage {
               (long)
                   Math.max(
                       0,
-                      Math.min(task.end - report.started, (column + 1) * width)
-                          - Math.max(task.start - report.started, column * width));
+                      Math.min((double) (task.end - report.started), (column + 1) * width)
+                          - Math.max((double) (task.start - report.started), column * width));
         }
       }
       columns(

@@ -37,6 +37,9 @@ public final class Destination implements Serializable {
   /** The note that has a line for each partition that was published. */
   public static final String PARTITIONS_NOTE = "partitions";
 
+  /** The folder in the work folder where map tasks note the size of their largest records. */
+  public static final String LARGE_RECORDS = "large-records";
+
   private static final long serialVersionUID = 1L;
 
   public final String workFolder;

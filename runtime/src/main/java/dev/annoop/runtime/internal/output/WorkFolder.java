@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.shuffle.LargeRecords;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
 import java.security.SecureRandom;
@@ -185,7 +184,7 @@ final class WorkFolder {
             loose,
             carried,
             SkipLists.folderIn(path),
-            LargeRecords.folderIn(path),
+            new Path(path, Destination.LARGE_RECORDS),
             publishing,
             commit,
             overtaken,

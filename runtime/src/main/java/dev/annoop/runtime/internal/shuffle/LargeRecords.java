@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.model.Sizes;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -16,18 +17,15 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
  * Tells reducers how large the job's largest record is, which Hadoop's map output has no place for.
  * A map task with large records makes a folder that is named for their size; others do nothing.
  */
-public final class LargeRecords {
+final class LargeRecords {
   /** The number of runs in a merge allows for records of this size. */
   private static final long USUAL = 128 * Sizes.KB;
 
   private LargeRecords() {}
 
-  public static Path folderIn(Path workFolder) {
-    return new Path(workFolder, "large-records");
-  }
-
   private static Path folder(JobConf job) {
-    return folderIn(new Path(requireNonNull(JobRuntime.of(job).plan.destination).workFolder));
+    return new Path(
+        requireNonNull(JobRuntime.of(job).plan.destination).workFolder, Destination.LARGE_RECORDS);
   }
 
   static void note(JobConf job, int size) throws IOException {
