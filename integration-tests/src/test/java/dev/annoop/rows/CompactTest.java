@@ -2,11 +2,13 @@ package dev.annoop.rows;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.Project;
+import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.tools.Tools;
@@ -16,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -272,5 +275,24 @@ class CompactTest {
     List<Path> before = files();
     assertThat(compact()).isEqualTo(1);
     assertThat(files()).isEqualTo(before);
+  }
+
+  @Test
+  void aFollowerStopsAtAMergedFileThatWasRewritten() throws Exception {
+    Function<String, JobResult> follow =
+        choice ->
+            RowJobs.driver(RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.JSON))
+                .execute("--only-new", "--on-changed", choice, dir + "/table", dir + "/copy");
+    put("a.csv", "id,note\n1,a\n");
+    follow.apply("stop");
+    put("b.csv", "id,note\n2,b\n");
+    assertThat(compact("--header=true")).isZero();
+    Path merged = files().get(0);
+    Files.deleteIfExists(merged.resolveSibling("." + merged.getFileName() + ".crc"));
+    Files.writeString(merged, "id,note\n3,longer\n2,b\n");
+
+    assertThatThrownBy(() -> follow.apply("stop")).hasMessageContaining("has changed");
+    assertThat(follow.apply("again").recordsRead()).isEqualTo(2);
+    assertThat(follow.apply("stop").recordsRead()).isZero();
   }
 }

@@ -218,4 +218,11 @@ class LookingIT {
                     Collections.nCopies(3, "[1,x,3,-12.345]").stream())
                 .toList());
   }
+
+  @Test
+  void aTableIsNotDeclaredFromAHeaderThatRepeatsAName() throws Exception {
+    Path file = Project.write(dir.resolve("twice.csv"), "a,a,b\n1,2,3\n");
+
+    assertThat(Tools.run(new Configuration(), "schema", "--ddl", file.toString())).isEqualTo(2);
+  }
 }

@@ -292,4 +292,17 @@ class WhereTest {
         .hasMessageContaining(cause)
         .matches(failure -> ((JobException) failure).isRefusal());
   }
+
+  @Row
+  record Visit(long id, String source) {}
+
+  @Test
+  void aConditionsValueMayStandInBrackets() throws Exception {
+    Project.write(dir.resolve("table/a.csv"), "id,source\n1,(none)\n2,none\n");
+    RowJobs.driver(RowJobs.copy(Visit.class, RowFormat.CSV, RowFormat.JSON))
+        .execute("--where", "source = (none)", dir + "/table", dir + "/copy");
+
+    assertThat(RowJobs.read(dir.resolve("copy"), RowFormat.JSON, Visit.class))
+        .containsExactly(new Visit(1, "(none)"));
+  }
 }

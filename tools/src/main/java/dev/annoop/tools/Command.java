@@ -3,6 +3,7 @@ package dev.annoop.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.Refusal;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -61,28 +62,9 @@ abstract class Command extends Configured implements Tool {
           link = link instanceof Refusal ? null : link.getCause()) {
         message.append(": ").append(link.getMessage());
       }
-      System.err.println(harmless(message.toString()));
+      System.err.println(Escapes.harmless(message.toString()));
       return e instanceof Refusal || e instanceof IllegalArgumentException ? 2 : 1;
     }
-  }
-
-  /**
-   * Escapes what a terminal would act on, and what would change the direction of the text around
-   * it.
-   */
-  static String harmless(String text) {
-    StringBuilder shown = new StringBuilder();
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (Character.isISOControl(c)
-          || (c >= 0x2028 && c <= 0x202E)
-          || (c >= 0x2066 && c <= 0x2069)) {
-        shown.append(c == '\n' ? "\\n" : c == '\t' ? "\\t" : String.format("\\u%04x", (int) c));
-      } else {
-        shown.append(c);
-      }
-    }
-    return shown.toString();
   }
 
   private String parse(Deque<String> args) throws Refusal {

@@ -44,13 +44,13 @@ final class Head extends Reading {
     for (Iterator<ListedFile> files = list(path).iterator();
         rows.size() < most && files.hasNext(); ) {
       Opened file = new Opened(files.next());
-      List<RowField> readable = Shape.readable(file.columns);
+      List<RowField> readable = InferredType.readable(file.columns);
       file.columns.stream()
           .filter(column -> readable.stream().noneMatch(each -> each.name().equals(column.name())))
           .forEach(
               column ->
                   System.err.println(
-                      harmless(
+                      Escapes.harmless(
                           "head leaves out the column "
                               + Escapes.show(column.name())
                               + ", which no field can take.")));
@@ -60,7 +60,7 @@ final class Head extends Reading {
       rows.addAll(file.rows(most - rows.size(), column -> true));
     }
     if (has("--json")) {
-      rows.forEach(row -> out.println(harmless(row)));
+      rows.forEach(row -> out.println(Escapes.harmless(row)));
     } else {
       printTable(rows, columns, out);
     }
@@ -97,7 +97,7 @@ final class Head extends Reading {
 
   private static String cell(String text) {
     return text.codePointCount(0, text.length()) <= WIDEST_CELL
-        ? harmless(text)
-        : harmless(text.substring(0, text.offsetByCodePoints(0, WIDEST_CELL - 3))) + "...";
+        ? Escapes.harmless(text)
+        : Escapes.harmless(text.substring(0, text.offsetByCodePoints(0, WIDEST_CELL - 3))) + "...";
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,8 +34,13 @@ final class HiveTable {
     this.partitions = partitions;
   }
 
-  String statement(String name, Shape row, Path folder, String basis) {
+  String statement(String name, InferredType row, Path folder, String basis) throws Refusal {
     boolean byPosition = RowRules.isDelimited(spec.format);
+    if (byPosition && row.fields.values().stream().anyMatch(column -> column.type == Void.class)) {
+      throw new Refusal(
+          "The header repeats a name, or has several empty cells. Give each column a name of its"
+              + " own.");
+    }
     String table = "`" + name.replaceAll("\\W", "_") + "`";
     List<String> columns = new ArrayList<>();
     List<String> inFolders = new ArrayList<>();
@@ -47,8 +53,8 @@ final class HiveTable {
               String type = byPosition && spec.quotes() && !partition ? "STRING" : type(shape);
               if (type != null && (column.matches(SAFE_NAME) || (byPosition && !partition))) {
                 String safe =
-                    RecordSource.unique(
-                        column.matches(SAFE_NAME) ? column : RecordSource.camel(column, "column"),
+                    RecordPrinter.unique(
+                        column.matches(SAFE_NAME) ? column : RecordPrinter.camel(column, "column"),
                         names,
                         text -> text.toLowerCase(Locale.ROOT));
                 (partition ? inFolders : columns).add("`" + safe.replace("`", "``") + "` " + type);
@@ -99,7 +105,7 @@ final class HiveTable {
   }
 
   /** Null where Hive has none. */
-  private @Nullable String type(Shape shape) {
+  private @Nullable String type(InferredType shape) {
     Class<?> type = shape.settled();
     if (type == List.class || type == Map.class) {
       String element = type(requireNonNull(shape.element));

@@ -57,7 +57,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
     private final Path work;
     private final FileSystem fs;
     private final Heap heap;
-    private final Kinds kinds;
+    private final Mergeables kinds;
     private final List<MergeLog.Merge> merges = new ArrayList<>();
     private int started;
 
@@ -68,7 +68,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
       work = FileOutputFormat.getWorkOutputPath(task);
       fs = work.getFileSystem(conf);
       heap = TaskRuntime.of(conf).heap().sharedBy(2);
-      kinds = new Kinds(conf);
+      kinds = new Mergeables(conf);
     }
 
     void run(List<Batch> batches) throws IOException {
@@ -179,12 +179,12 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
           task.getCounter(Count.LEFT).increment(1);
           return;
         }
-        long length = fs.getFileStatus(path).getLen();
-        checkSize(Piece.chunk(path.toString(), 0, length, length));
+        entry.length = fs.getFileStatus(path).getLen();
+        checkSize(Piece.chunk(path.toString(), 0, entry.length, entry.length));
         merges.add(entry);
         task.getCounter(Count.MERGED).increment(entry.origins.size());
         task.getCounter(Count.WRITTEN).increment(1);
-        task.getCounter(Count.BYTES).increment(length);
+        task.getCounter(Count.BYTES).increment(entry.length);
       }
 
       /** Reads the merged file back, before any other gives way to it. */

@@ -105,7 +105,7 @@ abstract class Reading extends Command {
     List<String> rows(int most, Predicate<RowField> wanted) throws IOException {
       DataType schema =
           DataType.ofFields(
-              Shape.readable(columns).stream().filter(wanted).toArray(RowField[]::new));
+              InferredType.readable(columns).stream().filter(wanted).toArray(RowField[]::new));
       ByteArrayOutputStream json = new ByteArrayOutputStream();
       int[] count = {0};
       try (RowWriter out =
@@ -151,7 +151,7 @@ abstract class Reading extends Command {
     if (binary != null) {
       return new RowSpec(binary, Object[].class);
     }
-    if (text.matches("(?s)SEQ[\1-\6].*")) {
+    if (FileFormat.isSequenceFile(start)) {
       throw new Refusal("it is a SequenceFile, which hadoop fs -text shows.");
     }
     boolean delimited = Batches.isDelimited(name);

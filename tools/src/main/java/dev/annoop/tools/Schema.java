@@ -36,7 +36,7 @@ final class Schema extends Reading {
   void run(String path, PrintStream out) throws IOException {
     List<ListedFile> all = list(path);
     int files = Math.min(MOST_FILES, all.size());
-    Shape row = new Shape();
+    InferredType row = new InferredType();
     Set<String> partitions = new LinkedHashSet<>();
     RowSpec spec = null;
     int rows = 0;
@@ -69,14 +69,14 @@ final class Schema extends Reading {
         has("--ddl")
             ? new HiveTable(spec, partitions)
                 .statement(name, row, isFile ? place.getParent() : place, basis)
-            : new RecordSource(spec).of(name, row, basis));
+            : new RecordPrinter(spec).of(name, row, basis));
   }
 
   /** Returns how many rows it has read. */
-  private int add(Opened file, int most, Shape row) throws IOException {
+  private int add(Opened file, int most, InferredType row) throws IOException {
     boolean json = file.spec.format == RowFormat.JSON;
     Class<?> otherwise = json ? Object.class : Void.class;
-    Shape shape = json ? new Shape() : Shape.ofColumns(file.columns);
+    InferredType shape = json ? new InferredType() : InferredType.ofColumns(file.columns);
     // Text and folders say nothing of their types.
     shape.fields.forEach(
         (name, field) ->
@@ -88,7 +88,7 @@ final class Schema extends Reading {
         && file.spec.header
         && !has("--header")
         && shape.fields.keySet().stream()
-            .anyMatch(name -> Shape.ofText(name, true, true).type != String.class)) {
+            .anyMatch(name -> InferredType.ofText(name, true, true).type != String.class)) {
       throw new Refusal(
           "Its first line has a number or a date, so it may be no header. Say --header=true or"
               + " --header=false.");
@@ -100,11 +100,11 @@ final class Schema extends Reading {
                 file.spec.isBinary() ? 1 : most,
                 column -> !file.spec.isBinary() || file.inFolders.contains(column.name()));
     for (String each : rows) {
-      Shape values = Shape.ofJson(each, !json);
+      InferredType values = InferredType.ofJson(each, !json);
       Map<String, String> parts =
           file.inFolders.isEmpty() ? Collections.emptyMap() : JsonText.parts(each);
       for (String column : file.inFolders) {
-        values.fields.put(column, Shape.ofJson(requireNonNull(parts.get(column)), true));
+        values.fields.put(column, InferredType.ofJson(requireNonNull(parts.get(column)), true));
       }
       if (json) {
         shape.widen(values, otherwise);

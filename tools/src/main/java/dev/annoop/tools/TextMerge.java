@@ -58,6 +58,9 @@ final class TextMerge implements FileFormat.Mergeable {
     if (text.indexOf('\0') >= 0
         || (suffix.matches("(?i).*json.*") && !jsonLines)
         || (withHeader && (!whole || first.chars().filter(c -> c == '"').count() % 2 == 1))) {
+      if (in != file.in) {
+        in.close();
+      }
       return null;
     }
     return new TextMerge(in, start, mark + (withHeader ? first : ""), codec, firstWord);

@@ -56,6 +56,9 @@ final class KeptSteps {
   /** These change nothing in a step's result. */
   private static final List<Flag<?>> NO_EFFECT = Arrays.asList(Flag.THREADS, Flag.OVERWRITE);
 
+  /** Raise this when the bytes of a step's records change, so that older ones are never read. */
+  private static final String ENCODING = "1";
+
   final Path home;
   private final Configuration conf;
   private final FileSystem fs;
@@ -126,7 +129,7 @@ final class KeptSteps {
   }
 
   /** Of the jar or the folder that a class is from. */
-  private String codeOf(Class<?> type) throws IOException {
+  private String hashOf(Class<?> type) throws IOException {
     CodeSource source = type.getProtectionDomain().getCodeSource();
     if (source == null
         || source.getLocation() == null
@@ -158,10 +161,13 @@ final class KeptSteps {
   final class Step {
     private final int number;
     private final Path file;
+    private final @Nullable Configuration own;
     private final Properties earlier = new Properties();
     private final Properties now = new Properties();
 
-    Step(int number) {
+    /** Takes the configuration that the workflow has given the step's driver, if any. */
+    Step(int number, @Nullable Configuration own) {
+      this.own = own;
       this.number = number;
       file = new Path(home, StepLinks.label(number));
       try (InputStream in = fs.open(file)) {
@@ -179,13 +185,7 @@ final class KeptSteps {
 
     /** Null if the step must run. */
     @Nullable RunResult reuse(JobPlan plan, Request request) throws IOException {
-      now.setProperty(
-          "code",
-          hash(
-              Stream.of(
-                  codeOf(plan.driver),
-                  codeOf(plan.spec.inputs.get(0).mapper),
-                  codeOf(KeptSteps.class))));
+      now.setProperty("code", hash(codeOf(plan)));
       now.setProperty("basis", hash(basisOf(plan, request)));
       // A format that makes its own splits may read what no listing shows.
       if (!Objects.equals(now.get("basis"), earlier.get("basis"))
@@ -214,6 +214,32 @@ final class KeptSteps {
       }
     }
 
+    /** What {@code --resume-at} vouches for. */
+    private Stream<String> codeOf(JobPlan plan) throws IOException {
+      List<Class<?>> classes = new ArrayList<>(Arrays.asList(plan.driver, KeptSteps.class));
+      plan.spec.inputs.forEach(input -> classes.add(input.mapper));
+      if (plan.spec.shuffle.reducer != null) {
+        classes.add(plan.spec.shuffle.reducer);
+      }
+      List<String> code = stampsOf(plan, true);
+      for (Class<?> type : classes) {
+        code.add(hashOf(type));
+      }
+      return code.stream();
+    }
+
+    /** Of either the jars or the other files that the job ships. */
+    private List<String> stampsOf(JobPlan plan, boolean jars) throws IOException {
+      List<String> stamps = new ArrayList<>();
+      for (Path read : plan.filesRead) {
+        if (read.getName().endsWith(".jar") == jars) {
+          FileStatus status = read.getFileSystem(conf).getFileStatus(read);
+          stamps.add(read + " " + status.getLen() + " " + status.getModificationTime());
+        }
+      }
+      return stamps;
+    }
+
     /**
      * All but the code that the result depends on. An earlier step's folder has a new name each
      * time that it runs.
@@ -222,6 +248,7 @@ final class KeptSteps {
       List<String> basis =
           new ArrayList<>(
               Arrays.asList(
+                  ENCODING,
                   plan.driver.getName(),
                   requireNonNull(request.step).intermediate ? "" : plan.output.path().toString()));
       request
@@ -241,9 +268,9 @@ final class KeptSteps {
           Arrays.asList(plan.spec.mainOutput().key, plan.spec.mainOutput().value)) {
         basis.add(type.getName() + DataType.of(type).map(DataType::layout).orElse(""));
       }
-      for (Path read : plan.filesRead) {
-        FileStatus status = read.getFileSystem(conf).getFileStatus(read);
-        basis.add(read + " " + status.getLen() + " " + status.getModificationTime());
+      basis.addAll(stampsOf(plan, false));
+      if (own != null) {
+        own.forEach(entry -> basis.add(entry.getKey() + "=" + entry.getValue()));
       }
       return Stream.concat(basis.stream(), plan.input.each.stream().flatMap(InputPlan::stamps));
     }

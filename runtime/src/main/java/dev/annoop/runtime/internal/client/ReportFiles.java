@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.client;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Refusal;
@@ -85,15 +84,16 @@ final class ReportFiles {
   void write(Supplier<Report> made) {
     // While the flag is set, no file can be written.
     boolean interrupted = Thread.interrupted();
-    Report report = files.isEmpty() ? null : made.get();
+    Report report = null;
     for (Path file : files) {
       try {
+        report = report == null ? made.get() : report;
         write(
             file,
             file.getName().matches("(?i).*\\.html?")
-                ? ReportPage.of(requireNonNull(report))
-                : ReportJson.of(requireNonNull(report)));
-      } catch (IOException e) {
+                ? ReportPage.of(report)
+                : ReportJson.of(report));
+      } catch (IOException | RuntimeException e) {
         System.err.println(
             "Cannot write the report " + UserPaths.display(file) + ": " + Traces.condense(e));
       }

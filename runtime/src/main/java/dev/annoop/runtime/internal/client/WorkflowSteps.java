@@ -212,7 +212,7 @@ final class WorkflowSteps implements Flow, Closeable {
     StepLinks links =
         new StepLinks(name + ", step " + number + " (" + definition.name + ")", intermediate);
     links.isLast = !intermediate && saveTo == null;
-    links.kept = kept == null || links.isLast ? null : kept.new Step(number);
+    links.kept = kept == null || links.isLast ? null : kept.new Step(number, driver.getConf());
     try {
       Observer observer = journal.observer();
       Request own = requestFor(definition, links, number, saveTo, inputs);

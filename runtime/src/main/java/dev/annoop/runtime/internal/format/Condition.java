@@ -83,7 +83,8 @@ final class Condition {
 
   private Object typed(String value, String text) throws Refusal {
     // SQL's habits would otherwise match nothing, in silence.
-    if (value.matches("(?s)'.*'|\".*\"|\\(.*")
+    if (value.matches("(?s)'.*'|\".*\"")
+        || (value.startsWith("(") && parse(text).group(2) == null)
         || (field.type.kind == Kind.STRING
             && value.matches("(?is).*\\s(and|or)\\s+\\w+\\s*[=!<>].*"))) {
       throw Refusal.of(

@@ -87,6 +87,11 @@ public interface FileFormat {
             : mark.matches("(?s)ORC.*[\\x00-\\x08\\x0E-\\x1F].*") ? RowFormat.ORC : null;
   }
 
+  /** Whether a file with these first bytes is one of Hadoop's, of any version. */
+  static boolean isSequenceFile(byte[] start) {
+    return new String(start, ISO_8859_1).matches("(?s)SEQ[\1-\6].*");
+  }
+
   /** Shortens a Hadoop codec's class name to one such as {@code gzip} or {@code none}. */
   static String codecName(String codecClass) {
     return codecClass.isEmpty()

@@ -26,20 +26,30 @@ public final class Escapes {
   /** A key in quotes, on one short line. */
   public static String show(Object value) {
     String text = shortText(value);
-    StringBuilder shown = new StringBuilder("'");
-    text.codePoints()
-        .limit(LONGEST_SHOWN)
-        .forEach(
-            c -> {
-              if (!Character.isISOControl(c)) {
-                shown.appendCodePoint(c);
-              } else if (CHARACTERS.indexOf(c) >= 0) {
-                shown.append('\\').append(LETTERS.charAt(CHARACTERS.indexOf(c)));
-              } else {
-                shown.append(String.format("\\u%04x", c));
-              }
-            });
-    return shown + (text.codePointCount(0, text.length()) > LONGEST_SHOWN ? "...'" : "'");
+    return text.codePointCount(0, text.length()) > LONGEST_SHOWN
+        ? "'" + harmless(text.substring(0, text.offsetByCodePoints(0, LONGEST_SHOWN))) + "...'"
+        : "'" + harmless(text) + "'";
+  }
+
+  /**
+   * Escapes what a terminal would act on, and what would change the direction of the text around
+   * it.
+   */
+  public static String harmless(String text) {
+    StringBuilder shown = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (!Character.isISOControl(c)
+          && !(c >= 0x2028 && c <= 0x202E)
+          && !(c >= 0x2066 && c <= 0x2069)) {
+        shown.append(c);
+      } else if (CHARACTERS.indexOf(c) >= 0) {
+        shown.append('\\').append(LETTERS.charAt(CHARACTERS.indexOf(c)));
+      } else {
+        shown.append(String.format("\\u%04x", (int) c));
+      }
+    }
+    return shown.toString();
   }
 
   /**

@@ -42,13 +42,13 @@ public final class NewFiles implements FileFilter.Chooser {
   /** Another run may merge the log's files while they are read. */
   private static final int TRIES = 10;
 
-  /**
-   * How many listed files earlier runs have read, how many must wait, and how many have changed and
-   * are skipped.
-   */
+  /** How many of the listed files earlier runs have read. */
   public int readBefore;
 
+  /** How many are too young, or are still being written. */
   public int waiting;
+
+  /** How many have changed, and are left out. */
   public int skipped;
 
   final Map<String, TableLog.Entry> taken = new LinkedHashMap<>();
@@ -130,7 +130,9 @@ public final class NewFiles implements FileFilter.Chooser {
       return false;
     }
     String oldName = history.oldName(file);
-    if (oldName != null || state == State.CHANGED) {
+    // Nothing tells which rows of a rewritten merged file were read before the merge.
+    boolean mayBeRead = file.rewritten && state == State.NEW && logRead > 0 && !rebuilds;
+    if (oldName != null || state == State.CHANGED || mayBeRead) {
       if (onChanged == OnChanged.STOP) {
         throw Refusal.of(
             "Input %s %s. Pass --on-changed skip to leave it out, or --on-changed again to add all"
@@ -192,6 +194,7 @@ public final class NewFiles implements FileFilter.Chooser {
       this.files = files;
       states = new State[files.size()];
       Arrays.fill(states, State.NEW);
+
       for (int i = 0; i < files.size(); i++) {
         places.put(files.get(i).identity, i);
       }

@@ -1,7 +1,5 @@
 package dev.annoop.runtime.internal.output;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.PartitionFolders;
@@ -29,7 +27,7 @@ final class TableFile {
 
   private TableFile() {}
 
-  /** What differs, to follow the file's name. */
+  /** Why the file cannot stand beside the output, if so. */
   static Optional<String> clash(FileStatus file, OutputSpec output, Configuration conf)
       throws IOException {
     String ours =
@@ -68,13 +66,13 @@ final class TableFile {
 
   private static String format(Piece piece, PieceBytes bytes) throws IOException {
     byte[] head = new byte[FileFormat.MARK_LENGTH];
-    String start = new String(head, 0, Streams.fill(bytes.openAt(piece, 0), head, 0), ISO_8859_1);
+    Streams.fill(bytes.openAt(piece, 0), head, 0);
     bytes.closePiece();
     Matcher suffix = TEXT_SUFFIX.matcher(piece.path);
     return suffix.matches()
         ? suffix.group(1).toUpperCase(Locale.ROOT)
         : FileFormat.binaryBy(head) != null
             ? String.valueOf(FileFormat.binaryBy(head))
-            : start.matches("(?s)SEQ[\1-\6].*") ? SEQUENCE : TEXT;
+            : FileFormat.isSequenceFile(head) ? SEQUENCE : TEXT;
   }
 }

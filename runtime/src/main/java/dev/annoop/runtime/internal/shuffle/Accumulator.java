@@ -29,7 +29,7 @@ abstract class Accumulator extends FieldWriter {
     totals.objectWidth += hasObject ? 1 : 0;
   }
 
-  /** Null for what a group's totals do not hold. */
+  /** Null for a field of the group and for a distinct count. */
   static @Nullable Accumulator of(Aggregator.Function function, DataType source, Totals totals) {
     boolean mean = function == Aggregator.Function.MEAN;
     int sign = function == Aggregator.Function.MAX ? 1 : -1;

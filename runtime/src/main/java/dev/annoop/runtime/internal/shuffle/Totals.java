@@ -33,7 +33,7 @@ final class Totals {
   long[] longs = {};
   @Nullable Object[] objects = {};
 
-  /** Where the selected group's start. */
+  /** The offset of the selected group in {@code longs}. */
   int longsAt;
 
   int objectsAt;

@@ -35,11 +35,14 @@ public final class ListedFile {
    */
   public List<ListedFile> origins = Collections.emptyList();
 
+  /** Whether compaction has made it, and something else has since changed it. */
+  public boolean rewritten;
+
   /** As in {@link MergeLog.Merge}. */
   long header = -1;
 
   /** Of an origin, its {@link MergeLog.Origin#size}. */
-  long share;
+  long size;
 
   /** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
   long[] gaps = {};
@@ -97,7 +100,7 @@ public final class ListedFile {
         bounds.add(at);
         inGap = !inGap;
       }
-      at += origin.share;
+      at += origin.size;
     }
     gaps = (inGap ? bounds.add(at) : bounds).build().toArray();
   }

@@ -74,7 +74,7 @@ public final class Listing {
             conf, filter, mapFiles, output == null ? null : UserPaths.identity(output, conf));
     try (Folders folders = new Folders(conf, wantHosts)) {
       listing.add(arguments, true, folders);
-      new MergedFiles(folders, conf).explain(listing.files);
+      new MergedFiles(folders, conf).resolveOrigins(listing.files);
     }
     listing.hidden.removeIf(listing.taken::contains);
     listing.filtered.removeIf(listing.taken::contains);

@@ -50,6 +50,8 @@ public final class MergeLog {
     /** Relative to the table. */
     public String path = "";
 
+    public long length;
+
     /**
      * For text, how many bytes of header come before the first origin's. Negative where sizes count
      * records.
@@ -107,6 +109,8 @@ public final class MergeLog {
     out.write(
         "{\"path\":"
             + Escapes.json(merge.path)
+            + ",\"length\":"
+            + merge.length
             + (merge.header < 0 ? "" : ",\"header\":" + merge.header)
             + merge.replaces.stream()
                 .map(Escapes::json)
@@ -149,6 +153,9 @@ public final class MergeLog {
       switch (key) {
         case "path":
           merge.path = json.getText();
+          break;
+        case "length":
+          merge.length = json.getLongValue();
           break;
         case "header":
           merge.header = json.getLongValue();

@@ -22,7 +22,7 @@ final class MergedFiles {
   /** A compaction may replace the log while it is read. */
   private static final int TRIES = 10;
 
-  private final Map<String, ListedFile> unexplained = new HashMap<>();
+  private final Map<String, ListedFile> unresolved = new HashMap<>();
   private final Map<String, ListedFile> replaced = new HashMap<>();
   private final Set<String> replacedMerges = new HashSet<>();
   private final Folders folders;
@@ -34,21 +34,21 @@ final class MergedFiles {
   }
 
   /** During a swap, or after a crash in one, a merged file and its origins are both there. */
-  void explain(List<ListedFile> files) throws IOException {
+  void resolveOrigins(List<ListedFile> files) throws IOException {
     files.stream()
         .filter(file -> file.name().contains(MergeLog.MARK))
-        .forEach(file -> unexplained.put(file.identity, file));
+        .forEach(file -> unresolved.put(file.identity, file));
     Set<String> tried = new HashSet<>();
-    while (!unexplained.isEmpty()) {
-      String file = unexplained.keySet().iterator().next();
+    while (!unresolved.isEmpty()) {
+      String file = unresolved.keySet().iterator().next();
       for (String table = ManagedTables.parent(file);
-          table != null && unexplained.containsKey(file);
+          table != null && unresolved.containsKey(file);
           table = ManagedTables.parent(table)) {
         if (tried.add(table)) {
           readLog(table);
         }
       }
-      unexplained.remove(file);
+      unresolved.remove(file);
     }
     files.removeIf(
         file ->
@@ -81,19 +81,21 @@ final class MergedFiles {
   }
 
   private void take(String table, MergeLog.Merge merge) {
-    ListedFile merged = unexplained.remove(table + merge.path);
+    ListedFile merged = unresolved.remove(table + merge.path);
     if (merged == null) {
       return;
     }
     merge.replaces.forEach(path -> replacedMerges.add(table + path));
+    merged.rewritten = merged.length != merge.length;
     merged.header = merge.header;
-    merged.origins = new ArrayList<>();
+    List<ListedFile> origins = new ArrayList<>();
     for (MergeLog.Origin origin : merge.origins) {
       ListedFile earlier = new ListedFile(table + origin.path, false, origin.length, 0);
       earlier.time = origin.time;
-      earlier.share = origin.size;
-      merged.origins.add(earlier);
+      earlier.size = origin.size;
+      origins.add(earlier);
       replaced.put(earlier.identity, earlier);
     }
+    merged.origins = merged.rewritten ? Collections.emptyList() : origins;
   }
 }

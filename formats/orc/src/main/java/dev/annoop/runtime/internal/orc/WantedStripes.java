@@ -129,10 +129,10 @@ final class WantedStripes {
     }
     if (range instanceof DoubleColumnStatistics
         && (wanted == Kind.DOUBLE || wanted == Kind.FLOAT)) {
-      return rows.mayMatch(
-          field,
-          ((DoubleColumnStatistics) range).getMinimum(),
-          ((DoubleColumnStatistics) range).getMaximum());
+      // A NaN can hide other values from the range, and shows only in the sum.
+      DoubleColumnStatistics doubles = (DoubleColumnStatistics) range;
+      return !Double.isFinite(doubles.getSum())
+          || rows.mayMatch(field, doubles.getMinimum(), doubles.getMaximum());
     }
     if (range instanceof DecimalColumnStatistics && number) {
       DecimalColumnStatistics decimals = (DecimalColumnStatistics) range;

@@ -33,6 +33,7 @@ import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
 import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
 import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
 import org.apache.orc.storage.ql.exec.vector.UnionColumnVector;
@@ -242,5 +243,24 @@ class OrcRowsTest {
     Arrays.fill(file, 3, 20_000, (byte) -1);
     assertThat(reading(Item.class, file).options("--where=id >= 19990").run().rows(Item.class))
         .isEqualTo(items(19_990, 20_000));
+  }
+
+  @Row
+  record Reading(double value) {}
+
+  @Test
+  void aNaNHidesNoRowFromACondition() throws IOException {
+    byte[] file =
+        file(
+            "struct<value:double>",
+            3000,
+            options -> options.rowIndexStride(1000),
+            (columns, place, number) ->
+                ((DoubleColumnVector) columns[0]).vector[place] =
+                    number == 2000 ? Double.NaN : number);
+
+    assertThat(
+            reading(Reading.class, file).options("--where=value = 2500").run().rows(Reading.class))
+        .containsExactly(new Reading(2500));
   }
 }

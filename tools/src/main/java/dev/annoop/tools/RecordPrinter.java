@@ -26,7 +26,7 @@ import javax.lang.model.SourceVersion;
  * The Java source of the row for a shape. It is ASCII, and a column's name stands only in a
  * literal.
  */
-final class RecordSource {
+final class RecordPrinter {
   /** A constructor can have no more parameters. */
   private static final int MOST_COMPONENTS = 254;
 
@@ -46,11 +46,11 @@ final class RecordSource {
               "row column list map string object record long integer double float boolean bigdecimal uuid instant localdate localtime localdatetime override system"
                   .split(" ", -1)));
 
-  RecordSource(RowSpec spec) {
+  RecordPrinter(RowSpec spec) {
     this.spec = spec;
   }
 
-  String of(String name, Shape row, String basis) {
+  String of(String name, InferredType row, String basis) {
     String declaration = declare(typeName(name), row, "");
     String reading = "RowFormat." + spec.format;
     if (RowRules.isDelimited(spec.format)) {
@@ -79,8 +79,8 @@ final class RecordSource {
   }
 
   /** Without its closing brace. */
-  private String declare(String name, Shape row, String indent) {
-    Map<String, Shape> kept = row.kept();
+  private String declare(String name, InferredType row, String indent) {
+    Map<String, InferredType> kept = row.kept();
     StringBuilder text = new StringBuilder();
     row.fields.keySet().stream()
         .filter(column -> !kept.containsKey(column))
@@ -110,7 +110,7 @@ final class RecordSource {
             + fields.stream().collect(joining(",\n    " + indent, "(\n    " + indent, ") {"));
   }
 
-  private String field(String column, Shape shape, Set<String> names) {
+  private String field(String column, InferredType shape, Set<String> names) {
     String camel = camel(column, "column");
     String word = Character.toLowerCase(camel.charAt(0)) + camel.substring(1);
     String name =
@@ -118,7 +118,7 @@ final class RecordSource {
             SourceVersion.isKeyword(word) || word.matches(RESERVED) ? word + "Value" : word,
             names,
             String::valueOf);
-    Shape leaf = shape.leaf();
+    InferredType leaf = shape.leaf();
     boolean decimal = leaf.settled() == BigDecimal.class;
     String attributes =
         Stream.of(
@@ -138,7 +138,7 @@ final class RecordSource {
         + name;
   }
 
-  private String type(Shape shape, String column) {
+  private String type(InferredType shape, String column) {
     Class<?> type = shape.settled() == Object.class ? String.class : shape.settled();
     if (type == Object[].class) {
       String name = typeName(column);

@@ -24,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the files or the values so far show of one column's type. More of them only widen it. */
-final class Shape {
+final class InferredType {
   /** An object with more keys is taken for a map. */
   private static final int MOST_KEYS = 500;
 
@@ -37,8 +37,8 @@ final class Shape {
    */
   @Nullable Class<?> type;
 
-  @Nullable Shape element;
-  final Map<String, Shape> fields = new LinkedHashMap<>();
+  @Nullable InferredType element;
+  final Map<String, InferredType> fields = new LinkedHashMap<>();
   boolean optional;
 
   /** As a file's schema states them, or -1. */
@@ -54,8 +54,8 @@ final class Shape {
 
   private boolean mayBeThousands = true;
 
-  static Shape of(Class<?> type) {
-    Shape shape = new Shape();
+  static InferredType of(Class<?> type) {
+    InferredType shape = new InferredType();
     shape.type = type;
     return shape;
   }
@@ -78,17 +78,17 @@ final class Shape {
   }
 
   /** Of a row that has these columns. */
-  static Shape ofColumns(List<RowField> columns) {
-    Shape row = of(Object[].class);
+  static InferredType ofColumns(List<RowField> columns) {
+    InferredType row = of(Object[].class);
     columns.forEach(
         column ->
             row.fields.merge(column.name(), of(column, 0), (first, second) -> of(Void.class)));
     return row;
   }
 
-  private static Shape of(RowField column, int depth) {
+  private static InferredType of(RowField column, int depth) {
     Class<?> type = column.classes.get(depth);
-    Shape shape = type == Object[].class ? ofColumns(column.inner()) : of(type);
+    InferredType shape = type == Object[].class ? ofColumns(column.inner()) : of(type);
     shape.optional = column.optional();
     shape.element = depth + 1 < column.classes.size() ? of(column, depth + 1) : null;
     shape.precision = column.precision() > RowRules.MOST_DIGITS ? -1 : column.precision();
@@ -97,12 +97,12 @@ final class Shape {
   }
 
   /** Of a JSON value. In a row of cells, a string may also be a number or a truth. */
-  static Shape ofJson(String json, boolean cells) throws IOException {
+  static InferredType ofJson(String json, boolean cells) throws IOException {
     if (json.startsWith("{") || json.startsWith("[")) {
-      Shape shape = of(json.startsWith("{") ? Object[].class : List.class);
-      shape.element = json.startsWith("[") ? new Shape() : null;
+      InferredType shape = of(json.startsWith("{") ? Object[].class : List.class);
+      shape.element = json.startsWith("[") ? new InferredType() : null;
       for (Map.Entry<String, String> part : JsonText.parts(json).entrySet()) {
-        Shape inner = ofJson(part.getValue(), cells);
+        InferredType inner = ofJson(part.getValue(), cells);
         if (shape.element != null) {
           shape.element.widen(inner, Object.class);
         } else {
@@ -115,16 +115,16 @@ final class Shape {
     }
     String text = JsonText.unquoted(json);
     return json.equals("null") || (cells && text.isEmpty())
-        ? new Shape()
+        ? new InferredType()
         : ofText(text, cells || !json.startsWith("\""), cells);
   }
 
   /**
    * Takes only a spelling that its type would write again, so that no zero, sign or zone is lost.
    */
-  static Shape ofText(String text, boolean mayBeLiteral, boolean inCell) {
+  static InferredType ofText(String text, boolean mayBeLiteral, boolean inCell) {
     if (mayBeLiteral && text.matches("(?!-0(\\.0+)?$)-?(0|[1-9]\\d{0,17})(\\.\\d{1,20})?")) {
-      Shape number = of(text.contains(".") ? BigDecimal.class : Long.class);
+      InferredType number = of(text.contains(".") ? BigDecimal.class : Long.class);
       number.textScale = text.contains(".") ? text.length() - text.indexOf('.') - 1 : 0;
       number.mayBeThousands = inCell && text.matches("-?([1-9]\\d{0,2}\\.\\d{3}|\\d{1,3})");
       return number;
@@ -150,7 +150,7 @@ final class Shape {
   }
 
   /** Takes the type to fall back on where only one of the two is nested. */
-  void widen(Shape other, Class<?> otherwise) {
+  void widen(InferredType other, Class<?> otherwise) {
     optional |= other.optional;
     textScale = Math.max(textScale, other.textScale);
     mayBeThousands &= other.mayBeThousands;
@@ -180,7 +180,7 @@ final class Shape {
             .contains(type);
   }
 
-  private void widenAlike(Shape other, Class<?> otherwise) {
+  private void widenAlike(InferredType other, Class<?> otherwise) {
     if (element != null) {
       element.widen(requireNonNull(other.element), otherwise);
     }
@@ -223,7 +223,7 @@ final class Shape {
   }
 
   /** What is left inside all lists and maps. */
-  Shape leaf() {
+  InferredType leaf() {
     return element != null && (settled() == List.class || settled() == Map.class)
         ? element.leaf()
         : this;
@@ -233,9 +233,9 @@ final class Shape {
    * Those of its fields that a row can have. Of two names that would match one column, the first
    * stays.
    */
-  Map<String, Shape> kept() {
+  Map<String, InferredType> kept() {
     Set<String> keys = new HashSet<>();
-    Map<String, Shape> kept = new LinkedHashMap<>(fields);
+    Map<String, InferredType> kept = new LinkedHashMap<>(fields);
     kept.entrySet()
         .removeIf(
             field ->

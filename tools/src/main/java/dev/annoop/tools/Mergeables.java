@@ -1,6 +1,5 @@
 package dev.annoop.tools;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.RowFormat;
@@ -16,12 +15,12 @@ import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a file's format by its first bytes, whatever its name says. */
-final class Kinds {
+final class Mergeables {
   private final Map<RowFormat, FileFormat> formats = new EnumMap<>(RowFormat.class);
   private final Codecs codecs;
   private final boolean header;
 
-  Kinds(Configuration conf) throws IOException {
+  Mergeables(Configuration conf) throws IOException {
     for (RowFormat format : RowFormat.values()) {
       formats.put(format, FileFormat.of(format, conf));
     }
@@ -38,8 +37,9 @@ final class Kinds {
     if (binary != null) {
       return requireNonNull(formats.get(binary)).mergeable(file);
     }
-    if (new String(start, ISO_8859_1).startsWith("SEQ\6")) {
-      return new SequenceMerge(file);
+    if (FileFormat.isSequenceFile(start)) {
+      // Older versions have another header.
+      return start[3] == 6 ? new SequenceMerge(file) : null;
     }
     return Batches.mayBeText(suffix)
         ? TextMerge.of(
