@@ -112,13 +112,15 @@ public final class Flag<T> {
                           ? " If it is partitioned, say which; otherwise give no value."
                           : job.output.partitionBy.isEmpty()
                               ? ""
-                              : " Say which: only the partitions that it writes, or all."));
+                              : " Say which: only the partitions that it writes, or all."))
+          .wholeRun();
 
   public static final Flag<Boolean> APPEND =
-      toggle("--append").help(job -> "Add this run's files to OUTPUT.");
+      toggle("--append").help(job -> "Add this run's files to OUTPUT.").wholeRun();
   public static final Flag<Boolean> ONLY_NEW =
       toggle("--only-new")
-          .help(job -> "Append, and read only the files that no such run onto OUTPUT has read.");
+          .help(job -> "Append, and read only the files that no such run onto OUTPUT has read.")
+          .wholeRun();
   public static final Flag<Duration> MIN_AGE =
       new Flag<Duration>("--min-age", "TIME", Duration.class, Values::age)
           .help(job -> "With --only-new, leave younger files for later, such as 5m.")
@@ -137,13 +139,14 @@ public final class Flag<T> {
           .help(job -> "Read the files of a Delta, Iceberg, Hudi or like table without its log.")
           .forSteps();
   public static final Flag<Boolean> SKIP_IF_DONE =
-      toggle("--skip-if-done").help(job -> "Exit 0 at once if OUTPUT is complete.");
+      toggle("--skip-if-done").help(job -> "Exit 0 at once if OUTPUT is complete.").wholeRun();
   public static final Flag<List<String>> REPORT =
       new Flag<List<String>>("--report", "FILE", List.class, null)
           .help(
               job ->
                   "Write how the run went, as JSON, or as a page if FILE ends in .html."
-                      + " Repeatable.");
+                      + " Repeatable.")
+          .wholeRun();
   public static final Flag<String> KEEP_STEPS =
       text("--keep-steps", "DIR")
           .help(
@@ -157,11 +160,13 @@ public final class Flag<T> {
   public static final Flag<Boolean> DETACH =
       toggle("--detach")
           .help(job -> "Submit to YARN, print the job's id, and exit.")
-          .onlyIf(job -> job.workflow == null);
+          .onlyIf(job -> job.workflow == null)
+          .wholeRun();
   public static final Flag<Boolean> DRY_RUN =
       toggle("--dry-run")
           .help(job -> "Print the plan, and write nothing.")
-          .onlyIf(job -> job.workflow == null);
+          .onlyIf(job -> job.workflow == null)
+          .wholeRun();
   static final Flag<Boolean> HELP = toggle("--help").help(job -> "Show this help.");
 
   /** Hadoop's generic options. Each takes a value, and may be repeated. */
@@ -182,6 +187,9 @@ public final class Flag<T> {
 
   /** Whether a workflow passes it on to each of its steps. */
   boolean forSteps;
+
+  /** Whether only a workflow may have it, and none of its steps. */
+  boolean wholeRun;
 
   private Flag(
       String name, String label, Class<?> type, CommandLine.@Nullable ITypeConverter<T> converter) {
@@ -252,6 +260,11 @@ public final class Flag<T> {
 
   private Flag<T> onlyIf(Predicate<JobDefinition> condition) {
     offered = condition;
+    return this;
+  }
+
+  private Flag<T> wholeRun() {
+    wholeRun = true;
     return this;
   }
 

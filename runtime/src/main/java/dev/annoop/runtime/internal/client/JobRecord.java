@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.task.HotKey;
 import java.io.IOException;
@@ -11,11 +12,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.TaskID;
-import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 import org.jspecify.annotations.Nullable;
@@ -114,11 +113,7 @@ final class JobRecord {
                             task.inputRecords.getValue(),
                             task.inputBytes.getValue())));
       } else {
-        for (TaskType type : Arrays.asList(TaskType.MAP, TaskType.REDUCE)) {
-          Stream.of(wired.job.getTaskReports(type))
-              .filter(task -> task.getStartTime() > 0)
-              .forEach(this::add);
-        }
+        Internals.startedTasks(wired.job, this::add);
       }
       tasks.sort(Comparator.comparing(task -> task.id));
     } catch (IOException | RuntimeException e) {
@@ -128,15 +123,14 @@ final class JobRecord {
     }
   }
 
-  private void add(TaskReport task) {
-    boolean map = task.getTaskID().getTaskType() == TaskType.MAP;
-    Counters counters = task.getTaskCounters();
+  private void add(TaskID id, boolean succeeded, long start, long end, Counters counters) {
+    boolean map = id.getTaskType() == TaskType.MAP;
     tasks.add(
         new Task(
-            task.getTaskID(),
-            task.getState().equals("SUCCEEDED"),
-            task.getStartTime(),
-            task.getFinishTime(),
+            id,
+            succeeded,
+            start,
+            end,
             counters
                 .findCounter(map ? TaskCounter.MAP_INPUT_RECORDS : TaskCounter.REDUCE_INPUT_RECORDS)
                 .getValue(),

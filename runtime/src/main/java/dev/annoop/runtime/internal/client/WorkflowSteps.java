@@ -324,16 +324,8 @@ final class WorkflowSteps implements Flow, Closeable {
 
   private Map<String, Object> options(JobDefinition definition, boolean intermediate)
       throws Refusal {
-    for (Flag<?> flag :
-        Arrays.asList(
-            Flag.OVERWRITE,
-            Flag.APPEND,
-            Flag.ONLY_NEW,
-            Flag.DETACH,
-            Flag.DRY_RUN,
-            Flag.SKIP_IF_DONE,
-            Flag.REPORT)) {
-      if (definition.presets.containsKey(flag.key())) {
+    for (Flag<?> flag : Flag.ALL) {
+      if (flag.wholeRun && definition.presets.containsKey(flag.key())) {
         throw new Refusal("A step cannot have " + flag.name + " for itself.");
       }
     }

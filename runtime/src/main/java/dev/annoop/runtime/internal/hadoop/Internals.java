@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.model.Classes;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.CounterGroup;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.MapContext;
@@ -36,6 +38,8 @@ import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskID;
+import org.apache.hadoop.mapreduce.TaskReport;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.counters.Limits;
 import org.apache.hadoop.mapreduce.lib.input.DelegatingMapper;
@@ -57,7 +61,29 @@ import org.slf4j.LoggerFactory;
  * Hadoop to its stock behaviour.
  */
 public final class Internals {
+  /** Takes what a cluster says of one task. */
+  public interface TaskVisitor {
+    void visit(TaskID id, boolean succeeded, long start, long end, Counters counters);
+  }
+
   private Internals() {}
+
+  /** Asks a cluster for the tasks of a job that have started. */
+  public static void startedTasks(Job job, TaskVisitor visitor)
+      throws IOException, InterruptedException {
+    for (TaskType type : Arrays.asList(TaskType.MAP, TaskType.REDUCE)) {
+      for (TaskReport task : job.getTaskReports(type)) {
+        if (task.getStartTime() > 0) {
+          visitor.visit(
+              task.getTaskID(),
+              task.getState().equals("SUCCEEDED"),
+              task.getStartTime(),
+              task.getFinishTime(),
+              task.getTaskCounters());
+        }
+      }
+    }
+  }
 
   public static JobContext jobContext(Configuration conf, @Nullable JobID id) {
     return new JobContextImpl(conf, id);

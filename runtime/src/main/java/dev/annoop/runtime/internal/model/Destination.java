@@ -5,16 +5,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a run keeps its work, and what it may do to the output folder around that. */
 public final class Destination implements Serializable {
-  /** What a run may replace in its output folder. */
+  /** What a run does with the files that its output folder has already. */
   public enum Overwrite {
     /** The folder must be new. */
     NOTHING,
+    /** Replaces them all. */
     ALL,
-    /** Those that it writes. */
+    /** Replaces the partitions that it writes. */
     PARTITIONS,
-    /** Nothing, but it adds its files to those that are there. */
+    /** Keeps them, and adds its own. */
     APPEND,
-    /** The small files that it has merged. */
+    /** Replaces the small files that it has merged. */
     MERGED;
 
     /** Whether such runs may overlap. */

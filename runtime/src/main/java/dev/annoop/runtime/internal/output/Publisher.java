@@ -69,8 +69,10 @@ final class Publisher {
   }
 
   /**
-   * Takes the names that the output may have already. The result's own copy of each is then
-   * dropped.
+   * Carries out what is left of a commit.
+   *
+   * @param perhapsThere names that the output may have already, in which case the result's own copy
+   *     is dropped
    */
   private void finish(Commit commit, Collection<String> perhapsThere) throws IOException {
     for (String name : perhapsThere) {

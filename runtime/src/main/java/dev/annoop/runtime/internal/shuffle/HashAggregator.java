@@ -33,7 +33,10 @@ final class HashAggregator extends TaskOutput {
   private final Encoded.Value saved = new Encoded.Value();
   private final LostWrite loss = new LostWrite("A row could not be aggregated");
 
-  /** The keys so far. After a table in which few have repeated, none is kept for a good while. */
+  /**
+   * The keys so far. After a table in which few have repeated, {@link #REST} times as many rows
+   * pass without being hashed.
+   */
   private static final class Seen {
     private static final int REST = 32;
 
