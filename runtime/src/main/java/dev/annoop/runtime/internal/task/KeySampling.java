@@ -8,6 +8,9 @@ import dev.annoop.runtime.internal.shuffle.TaskOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 import java.util.Random;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -22,7 +25,7 @@ final class KeySampling extends TaskOutput {
   static final String NOTE = "keys-";
 
   /** The keys of a whole job, and the most tasks that they come from. */
-  static final int KEYS = 4000;
+  static final int KEYS = 2400;
 
   private static final int MOST_TASKS = 100;
   private static final int LONGEST_KEY = 1024;
@@ -31,6 +34,13 @@ final class KeySampling extends TaskOutput {
   private final TaskRuntime runtime;
   private final KeySample sample;
   private final Random random;
+
+  /**
+   * The JIT compiler cannot inline a call through this. Inlined, {@link #look} crowds the mapper's
+   * loop, and slows a quick job by a tenth.
+   */
+  private final MethodHandle look = lookHandle();
+
   private final int capacity;
   private @Nullable SerDe keys;
   private long records;
@@ -56,12 +66,27 @@ final class KeySampling extends TaskOutput {
   public void write(Object key, Object value) throws IOException, InterruptedException {
     task.write(key, value);
     if (++records == nextLook) {
-      look(key);
+      try {
+        look.invokeExact(this, key);
+      } catch (IOException | RuntimeException | Error e) {
+        throw e;
+      } catch (Throwable e) {
+        throw new AssertionError(e);
+      }
+    }
+  }
+
+  private static MethodHandle lookHandle() {
+    try {
+      return MethodHandles.lookup()
+          .findVirtual(KeySampling.class, "look", MethodType.methodType(void.class, Object.class));
+    } catch (ReflectiveOperationException e) {
+      throw new AssertionError(e);
     }
   }
 
   /** The gaps are random, so that they keep no step with keys that repeat. */
-  private void look(Object key) throws IOException {
+  void look(Object key) throws IOException {
     keys = keys == null ? new SerDe(task.getConfiguration(), task.getMapOutputKeyClass()) : keys;
     SerDe serial = keys;
     sample.add(
