@@ -23,14 +23,16 @@ import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorOutputStre
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorInputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyCompressorOutputStream;
 import org.apache.commons.compress.compressors.snappy.FramedSnappyDialect;
-import org.apache.commons.compress.compressors.xz.XZCompressorOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.Lz4Codec;
 import org.apache.hadoop.io.compress.SnappyCodec;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.FilterOptions;
+import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
+import org.tukaani.xz.XZOutputStream;
 
 /**
  * The codecs that Annoop reads by itself, as their command-line tools do. Each is a class of its
@@ -125,7 +127,8 @@ public enum Compression {
                 : this == BZIP2
                     ? (Object) new BZip2CompressorOutputStream(out)
                     : this == XZ
-                        ? (Object) new XZCompressorOutputStream(out, 1)
+                        ? (Object)
+                            new XZOutputStream(out, FilterOptions.class.cast(new LZMA2Options(1)))
                         : this == LZ4 && firstWord == LZ4_FRAME
                             ? (Object)
                                 new FramedLZ4CompressorOutputStream(

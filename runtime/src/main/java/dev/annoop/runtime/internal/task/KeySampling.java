@@ -81,7 +81,7 @@ final class KeySampling extends TaskOutput {
       return MethodHandles.lookup()
           .findVirtual(KeySampling.class, "look", MethodType.methodType(void.class, Object.class));
     } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
+      throw new LinkageError(e.getMessage(), e);
     }
   }
 
