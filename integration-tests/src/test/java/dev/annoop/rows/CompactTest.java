@@ -284,7 +284,7 @@ class CompactTest {
             RowJobs.driver(RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.JSON))
                 .execute("--only-new", "--on-changed", choice, dir + "/table", dir + "/copy");
     put("a.csv", "id,note\n1,a\n");
-    follow.apply("stop");
+    assertThat(follow.apply("stop").recordsRead()).isEqualTo(1);
     put("b.csv", "id,note\n2,b\n");
     assertThat(compact("--header=true")).isZero();
     Path merged = files().get(0);
