@@ -193,10 +193,7 @@ class OperationsIT {
         local(Map.of(), "Shops", "-Did=2", "--overwrite=partitions", "many", "out")
             .awaitUntil(() -> !Files.exists(dir.resolve("out/_SUCCESS")))
             .signal("STOP");
-    assertThat(
-            local(Map.of(), "Shops", "-Did=3", "--overwrite=partitions", "one", "out")
-                .await()
-                .err())
+    assertThat(local(Map.of(), "Shops", "-Did=3", "--overwrite=all", "one", "out").await().err())
         .contains("Another run is publishing");
     publishing.kill();
 
