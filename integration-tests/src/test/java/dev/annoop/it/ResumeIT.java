@@ -158,6 +158,36 @@ class ResumeIT {
   }
 
   @Test
+  void theBytesOfEachJarOnTheClassPathDecide() throws Exception {
+    Path jar = Project.jarWithTestJobs(dir);
+    Path library = dir.resolve("library.jar");
+    Files.createFile(dir.resolve("marks/2.fail"));
+    for (String version : List.of("1", "1", "2")) {
+      try (java.nio.file.FileSystem zip =
+          FileSystems.newFileSystem(library, Map.of("create", "true"))) {
+        Files.writeString(zip.getPath("version"), version);
+      }
+      Files.setLastModifiedTime(jar, Files.getLastModifiedTime(library));
+      Project.run(
+              jar,
+              dir,
+              Map.of("HADOOP_CLASSPATH", library.toString()),
+              RoundsDriver.class.getName(),
+              arguments())
+          .await();
+    }
+    assertThat(starts()).isEqualTo("23000");
+  }
+
+  @Test
+  void aStepRunsAgainWhenItsOwnConfigurationChanges() throws Exception {
+    for (String label : List.of("a", "a", "b")) {
+      failAt(5, "--label", label);
+    }
+    assertThat(starts()).isEqualTo("11123");
+  }
+
+  @Test
   void whatOthersCouldHaveWrittenIsRefused() throws Exception {
     failAt(2);
     Files.setPosixFilePermissions(home(), PosixFilePermissions.fromString("rwxrwxrwx"));

@@ -19,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 
@@ -42,6 +43,7 @@ public class Rounds {
 
   @Param String copy;
   @Param int bonus = 1;
+  @Param String label;
 
   void run(Flow flow) {
     Records<NullWritable, Score> first =
@@ -61,7 +63,12 @@ public class Rounds {
       }
     }
     if (copy != null) {
-      flow.save(new WriteScoresDriver().withMark(marks + "/4"), first, copy);
+      WriteScoresDriver saving = new WriteScoresDriver().withMark(marks + "/4");
+      if (label != null) {
+        saving.setConf(new Configuration());
+        saving.getConf().set("label", label);
+      }
+      flow.save(saving, first, copy);
     }
     flow.finish(new WriteScoresDriver().withMark(marks + "/5"), scores);
   }

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
@@ -17,30 +16,18 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.math.BigInteger;
-import java.net.URISyntaxException;
-import java.nio.file.Files;
-import java.nio.file.Paths;
-import java.security.CodeSource;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -63,7 +50,7 @@ final class KeptSteps {
   private final Configuration conf;
   private final FileSystem fs;
   private final int resumeAt;
-  private final Map<String, String> codeHashes = new HashMap<>();
+  private final Fingerprints fingerprints = new Fingerprints();
 
   KeptSteps(String typed, int resumeAt, String workflow, OutputFolder output, Configuration conf)
       throws IOException {
@@ -75,10 +62,11 @@ final class KeptSteps {
         new Path(
             folder,
             "_steps-"
-                + hash(Stream.of(
-                        workflow,
-                        output.path().toString(),
-                        UserGroupInformation.getCurrentUser().getUserName()))
+                + Fingerprints.ofLines(
+                        Stream.of(
+                            workflow,
+                            output.path().toString(),
+                            UserGroupInformation.getCurrentUser().getUserName()))
                     .substring(0, 16));
     if (UserPaths.isWithin(UserPaths.identity(home, conf), output.path().toString())) {
       throw new Refusal("--keep-steps needs a folder outside OUTPUT.");
@@ -110,53 +98,6 @@ final class KeptSteps {
     fs.delete(home, true);
   }
 
-  private static String hash(Stream<String> lines) {
-    MessageDigest digest = sha256();
-    lines.forEachOrdered(line -> digest.update((line.length() + ":" + line).getBytes(UTF_8)));
-    return hex(digest);
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError(e);
-    }
-  }
-
-  private static String hex(MessageDigest digest) {
-    return String.format("%064x", new BigInteger(1, digest.digest()));
-  }
-
-  /** Of the jar or the folder that a class is from. */
-  private String hashOf(Class<?> type) throws IOException {
-    CodeSource source = type.getProtectionDomain().getCodeSource();
-    if (source == null
-        || source.getLocation() == null
-        || !source.getLocation().getProtocol().equals("file")) {
-      return UUID.randomUUID().toString();
-    }
-    String known = codeHashes.get(source.getLocation().toString());
-    if (known == null) {
-      MessageDigest digest = sha256();
-      try (Stream<java.nio.file.Path> files = Files.walk(Paths.get(source.getLocation().toURI()))) {
-        for (java.nio.file.Path file :
-            files.filter(Files::isRegularFile).sorted().collect(toList())) {
-          IOUtils.copyBytes(
-              Files.newInputStream(file),
-              new DigestOutputStream(new IOUtils.NullOutputStream(), digest),
-              64 * 1024,
-              true);
-        }
-      } catch (URISyntaxException e) {
-        throw new IOException(e);
-      }
-      known = hex(digest);
-      codeHashes.put(source.getLocation().toString(), known);
-    }
-    return known;
-  }
-
   /** One step of this try, by its place in the workflow. */
   final class Step {
     private final int number;
@@ -179,14 +120,17 @@ final class KeptSteps {
 
     /** Whether this folder is as the step left it in an earlier try. */
     boolean hasWritten(Path output) throws IOException {
-      return output.toString().equals(earlier.getProperty("output"))
-          && stampOf(output).equals(earlier.getProperty("files"));
+      return output.toString().equals(earlier.getProperty("output")) && areAsLeft(filesOf(output));
+    }
+
+    private boolean areAsLeft(List<FileStatus> files) {
+      return stampOf(files).equals(earlier.getProperty("files"));
     }
 
     /** Null if the step must run. */
     @Nullable RunResult reuse(JobPlan plan, Request request) throws IOException {
-      now.setProperty("code", hash(codeOf(plan)));
-      now.setProperty("basis", hash(basisOf(plan, request)));
+      now.setProperty("code", fingerprints.ofCode(plan));
+      now.setProperty("basis", Fingerprints.ofLines(basisOf(plan, request)));
       // A format that makes its own splits may read what no listing shows.
       if (!Objects.equals(now.get("basis"), earlier.get("basis"))
           || (number >= resumeAt && !Objects.equals(now.get("code"), earlier.get("code")))
@@ -204,40 +148,15 @@ final class KeptSteps {
             new DataInputStream(
                 new ByteArrayInputStream(
                     Base64.getDecoder().decode(earlier.getProperty("counters")))));
-        return hasWritten(output)
-                && (!requireNonNull(request.step).intermediate || isReadable(output))
+        List<FileStatus> files = filesOf(output);
+        return areAsLeft(files)
+                && (!requireNonNull(request.step).intermediate || areReadable(files))
             ? RunResult.reused(
                 plan, output, counters, Long.parseLong(earlier.getProperty("written")))
             : null;
       } catch (IOException | RuntimeException e) {
         return null;
       }
-    }
-
-    /** What {@code --resume-at} vouches for. */
-    private Stream<String> codeOf(JobPlan plan) throws IOException {
-      List<Class<?>> classes = new ArrayList<>(Arrays.asList(plan.driver, KeptSteps.class));
-      plan.spec.inputs.forEach(input -> classes.add(input.mapper));
-      if (plan.spec.shuffle.reducer != null) {
-        classes.add(plan.spec.shuffle.reducer);
-      }
-      List<String> code = stampsOf(plan, true);
-      for (Class<?> type : classes) {
-        code.add(hashOf(type));
-      }
-      return code.stream();
-    }
-
-    /** Of either the jars or the other files that the job ships. */
-    private List<String> stampsOf(JobPlan plan, boolean jars) throws IOException {
-      List<String> stamps = new ArrayList<>();
-      for (Path read : plan.filesRead) {
-        if (read.getName().endsWith(".jar") == jars) {
-          FileStatus status = read.getFileSystem(conf).getFileStatus(read);
-          stamps.add(read + " " + status.getLen() + " " + status.getModificationTime());
-        }
-      }
-      return stamps;
     }
 
     /**
@@ -268,32 +187,33 @@ final class KeptSteps {
           Arrays.asList(plan.spec.mainOutput().key, plan.spec.mainOutput().value)) {
         basis.add(type.getName() + DataType.of(type).map(DataType::layout).orElse(""));
       }
-      basis.addAll(stampsOf(plan, false));
+      for (Path read : plan.filesRead) {
+        if (!Fingerprints.isJar(read)) {
+          basis.add(Fingerprints.stamp(read.getFileSystem(conf).getFileStatus(read)));
+        }
+      }
       if (own != null) {
         own.forEach(entry -> basis.add(entry.getKey() + "=" + entry.getValue()));
       }
       return Stream.concat(basis.stream(), plan.input.each.stream().flatMap(InputPlan::stamps));
     }
 
-    private Stream<FileStatus> filesOf(Path output) throws IOException {
+    private List<FileStatus> filesOf(Path output) throws IOException {
       FileOps store = new FileOps(output, conf);
       return Stream.of(
               store.tree(output, name -> name.startsWith(Destination.WORK_PREFIX)),
               store.tree(StepFolders.asideOf(output), name -> false))
           .flatMap(tree -> tree.values().stream())
-          .filter(entry -> !entry.isDirectory());
+          .filter(entry -> !entry.isDirectory())
+          .collect(toList());
     }
 
-    private String stampOf(Path output) throws IOException {
-      return hash(
-          filesOf(output)
-              .map(
-                  entry ->
-                      entry.getPath() + " " + entry.getLen() + " " + entry.getModificationTime()));
+    private String stampOf(List<FileStatus> files) {
+      return Fingerprints.ofLines(files.stream().map(Fingerprints::stamp));
     }
 
-    private boolean isReadable(Path output) throws IOException {
-      for (FileStatus entry : filesOf(output).collect(toList())) {
+    private boolean areReadable(List<FileStatus> files) throws IOException {
+      for (FileStatus entry : files) {
         try (InputStream in = fs.open(entry.getPath())) {
           if (entry.getLen() > 0 && in.read() < 0) {
             return false;
@@ -307,7 +227,7 @@ final class KeptSteps {
     void keep(RunResult result) throws IOException {
       if (result.hasCounters()) {
         now.setProperty("output", result.output().toString());
-        now.setProperty("files", stampOf(result.output()));
+        now.setProperty("files", stampOf(filesOf(result.output())));
         now.setProperty(
             "counters",
             Base64.getEncoder().encodeToString(WritableUtils.toByteArray(result.counters())));
