@@ -29,6 +29,17 @@ public final class Spark {
         .succeeded();
   }
 
+  /** The rows that the statements print, each as {@code [a,b]}. */
+  public List<String> run(List<String> statements) throws IOException, InterruptedException {
+    return start(statements)
+        .await()
+        .succeeded()
+        .out()
+        .lines()
+        .filter(line -> line.startsWith("["))
+        .toList();
+  }
+
   public Command start(List<String> statements) throws IOException {
     return new Command(
         home,

@@ -130,14 +130,7 @@ class TableIT {
     assertThat(check()).isEqualTo(3);
 
     String select = "SELECT concat('%1$s\t', day, '\t', path) FROM parquet.`%1$s`";
-    assertThat(
-            new Spark(dir)
-                .start(copies.keySet().stream().map(select::formatted).toList())
-                .await()
-                .succeeded()
-                .out()
-                .lines()
-                .filter(line -> line.startsWith("[")))
+    assertThat(new Spark(dir).run(copies.keySet().stream().map(select::formatted).toList()))
         .containsExactlyInAnyOrderElementsOf(
             copies.entrySet().stream()
                 .flatMap(

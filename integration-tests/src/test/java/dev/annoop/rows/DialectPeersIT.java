@@ -76,9 +76,9 @@ class DialectPeersIT {
         "CREATE TEMP VIEW %s (a STRING, n BIGINT, b STRING) USING %s OPTIONS (path '%s'%s)";
     // Spark reads "" as null unless null has a text of its own, and trims what it writes unless
     // told not to.
-    Command.Result result =
+    List<String> differences =
         new Spark(dir)
-            .start(
+            .run(
                 List.of(
                     view.formatted("truth", "json", RowJobs.write(dir, RowFormat.JSON, rows), ""),
                     view.formatted(
@@ -88,10 +88,8 @@ class DialectPeersIT {
                         ", header true, multiLine true, lineSep '\n', nullValue 'NULL'"),
                     DIFFERENCES,
                     "INSERT OVERWRITE DIRECTORY '%s/theirs' USING csv OPTIONS (header true, ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false) SELECT * FROM truth"
-                        .formatted(dir)))
-            .await()
-            .succeeded();
-    assertThat(result.out().lines()).contains("[0]");
+                        .formatted(dir)));
+    assertThat(differences).contains("[0]");
     checkTheirs(dir.resolve("theirs"), Dialect.SPARK, null, rows);
   }
 

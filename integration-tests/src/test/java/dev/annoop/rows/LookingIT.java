@@ -204,14 +204,7 @@ class LookingIT {
       sql.addAll(List.of(tool("schema", "--ddl", dir.resolve("nests" + format)).split(";\n")));
       sql.add("SELECT id, tags[0], counts['k'], item.price FROM nests" + format + " WHERE id = 1");
     }
-    assertThat(
-            new Spark(dir)
-                .start(sql)
-                .await()
-                .succeeded()
-                .out()
-                .lines()
-                .filter(line -> line.startsWith("[1,")))
+    assertThat(new Spark(dir).run(sql))
         .isEqualTo(
             Stream.concat(
                     Collections.nCopies(4, "[1,a,b,1.50,2027-01-02,7]").stream(),

@@ -220,14 +220,7 @@ class PeersIT {
         "INSERT OVERWRITE DIRECTORY '%s/rewritten' USING orc SELECT * FROM orc.`%s`"
             .formatted(dir, everything));
     sql.add("SELECT count(*) - " + EVERYTHING.size() + " FROM orc.`" + everything + "`");
-    assertThat(
-            new Spark(dir)
-                .start(sql)
-                .await()
-                .succeeded()
-                .out()
-                .lines()
-                .filter(line -> line.matches("\\[\\d+]")))
+    assertThat(new Spark(dir).run(sql).stream().filter(row -> row.matches("\\[\\d+]")))
         .hasSize(7)
         .containsOnly("[0]");
     for (Map.Entry<Path, RowFormat> folder : theirs.entrySet()) {
@@ -262,14 +255,7 @@ class PeersIT {
               folders.get(folder) + ".`" + folder + "`",
               "(SELECT * FROM items UNION ALL SELECT * FROM items)"));
     }
-    assertThat(
-            new Spark(dir)
-                .start(sql)
-                .await()
-                .succeeded()
-                .out()
-                .lines()
-                .filter(line -> line.matches("\\[\\d+]")))
+    assertThat(new Spark(dir).run(sql).stream().filter(row -> row.matches("\\[\\d+]")))
         .hasSize(folders.size())
         .containsOnly("[0]");
   }
@@ -286,7 +272,7 @@ class PeersIT {
     List<OutputsTest.Sale> sales = OutputsTest.awkwardSales();
     OutputsTest.write(sales, RowFormat.PARQUET, true, dir.resolve("ours"));
     new Spark(dir)
-        .start(
+        .run(
             List.of(
                 "CREATE TEMP VIEW sales USING parquet OPTIONS (path '%s/ours')".formatted(dir),
                 "INSERT OVERWRITE DIRECTORY '%s/seen' USING parquet SELECT * FROM sales"
@@ -295,9 +281,7 @@ class PeersIT {
                 CREATE TABLE theirs USING csv OPTIONS (header true) PARTITIONED BY (day, `Country Code`)
                 LOCATION '%s/theirs' AS SELECT * FROM sales WHERE id < 5 OR id BETWEEN 6 AND 16\
                 """
-                    .formatted(dir)))
-        .await()
-        .succeeded();
+                    .formatted(dir)));
     assertThat(RowJobs.read(dir.resolve("seen"), RowFormat.PARQUET, OutputsTest.Sale.class))
         .containsExactlyInAnyOrderElementsOf(OutputsTest.asOthersSee(sales));
     assertThat(RowJobs.read(dir.resolve("theirs"), RowFormat.CSV, OutputsTest.Sale.class))
