@@ -19,11 +19,13 @@ import org.jspecify.annotations.Nullable;
 abstract class Accumulator extends FieldWriter {
   final Totals totals;
   private final int firstLong;
+  private final int longCount;
   private final int ownObject;
 
   private Accumulator(Totals totals, int longs, boolean hasObject) {
     this.totals = totals;
     firstLong = totals.longWidth;
+    longCount = longs;
     ownObject = totals.objectWidth;
     totals.longWidth += longs;
     totals.objectWidth += hasObject ? 1 : 0;
@@ -51,7 +53,12 @@ abstract class Accumulator extends FieldWriter {
     }
   }
 
-  abstract void save(OrderedEncoder out);
+  /** Writes its longs. One that holds an object adds that. */
+  void save(OrderedEncoder out) {
+    for (int i = 0; i < longCount; i++) {
+      out.integer(totals.longs[at() + i]);
+    }
+  }
 
   /** Takes in what another has saved. */
   abstract void merge(OrderedDecoder in);
@@ -86,11 +93,6 @@ abstract class Accumulator extends FieldWriter {
     @Override
     public void writeLong(long value) {
       totals.longs[at()]++;
-    }
-
-    @Override
-    void save(OrderedEncoder out) {
-      out.integer(totals.longs[at()]);
     }
 
     @Override
@@ -179,9 +181,7 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     void save(OrderedEncoder out) {
-      out.integer(totals.longs[at()]);
-      out.integer(totals.longs[at() + DIGITS]);
-      out.integer(totals.longs[at() + SCALE]);
+      super.save(out);
       out.write(DECIMAL, object(), false);
     }
 
@@ -256,12 +256,6 @@ abstract class Accumulator extends FieldWriter {
     }
 
     @Override
-    void save(OrderedEncoder out) {
-      out.integer(totals.longs[at()]);
-      out.integer(totals.longs[at() + 1]);
-    }
-
-    @Override
     void merge(OrderedDecoder in) {
       add(in.integer(), Double.longBitsToDouble(in.integer()));
     }
@@ -297,12 +291,6 @@ abstract class Accumulator extends FieldWriter {
         longs[at] = 1;
         longs[at + 1] = value;
       }
-    }
-
-    @Override
-    void save(OrderedEncoder out) {
-      out.integer(totals.longs[at()]);
-      out.integer(totals.longs[at() + 1]);
     }
 
     @Override

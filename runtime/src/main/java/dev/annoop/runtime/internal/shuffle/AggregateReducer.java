@@ -29,21 +29,21 @@ import org.jspecify.annotations.Nullable;
 final class AggregateReducer extends Reducer<Object, Object, Object, Object> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
-    Merging merging = new Merging(JobRuntime.planOf(context.getConfiguration()).spec);
+    GroupResult result = new GroupResult(JobRuntime.planOf(context.getConfiguration()).spec);
     boolean wrote = false;
     for (; context.nextKey(); wrote = true) {
-      merging.start((Bytes) context.getCurrentKey());
+      result.start((Bytes) context.getCurrentKey());
       for (Object value : context.getValues()) {
-        merging.add((Bytes) context.getCurrentKey(), (Bytes) value);
+        result.add((Bytes) context.getCurrentKey(), (Bytes) value);
       }
-      context.write(NullWritable.get(), merging.result());
+      context.write(NullWritable.get(), result.row());
     }
-    if (!wrote && merging.totals.group.fields.isEmpty()) {
-      context.write(NullWritable.get(), merging.result());
+    if (!wrote && result.totals.group.fields.isEmpty()) {
+      context.write(NullWritable.get(), result.row());
     }
   }
 
-  private static final class Merging {
+  private static final class GroupResult {
     final Totals totals;
     private final RowBuilder rows;
     private final FieldReader[] fields;
@@ -55,7 +55,7 @@ final class AggregateReducer extends Reducer<Object, Object, Object, Object> {
     /** The sort fields of the last distinct value. */
     private final Bytes last = new Bytes();
 
-    Merging(ResolvedJob job) throws IOException {
+    GroupResult(ResolvedJob job) throws IOException {
       totals = new Totals(job.shuffle);
       rows = new RowBuilder(DataType.ofRow(job.mainOutput().value));
       fields = rows.readers();
@@ -121,7 +121,7 @@ final class AggregateReducer extends Reducer<Object, Object, Object, Object> {
       }
     }
 
-    Object result() throws IOException {
+    Object row() throws IOException {
       groupDecoder.start(group.array, 0, group.length);
       groupDecoder.startRow(totals.group);
       try {
