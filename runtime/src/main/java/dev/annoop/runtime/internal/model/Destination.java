@@ -38,6 +38,9 @@ public final class Destination implements Serializable {
   /** The note that has a line for each partition that was published. */
   public static final String PARTITIONS_NOTE = "partitions";
 
+  /** What the name of a map task's note starts with, which has a sample of its keys. */
+  public static final String KEYS_NOTE = "keys-";
+
   /** The folder in the work folder where map tasks note the size of their largest records. */
   public static final String LARGE_RECORDS = "large-records";
 

@@ -60,6 +60,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
     private final long budget;
     private final RecordBytes record;
     private final Spills spills;
+    private final KeyPicker picker;
 
     private final Counter recordCount;
     private final Counter byteCount;
@@ -86,6 +87,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
               / (shuffle.aggregator != null || (shuffle.sortsRows() && shuffle.limit >= 0) ? 2 : 1);
       record = new RecordBytes(conf);
       spills = new Spills(context);
+      picker = new KeyPicker(context);
 
       recordCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
       byteCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_BYTES);
@@ -106,6 +108,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
             "Illegal partition for " + Encoded.unwrap(key) + " (" + partition + ")");
       }
       record.set(key, value);
+      picker.offer(record.key);
       Internals.count(recordCount);
       bytes += record.key.length + record.value.length;
       try {
@@ -167,6 +170,7 @@ final class Collector implements MapOutputCollector<Object, Object> {
       hashing = null;
       buffer = new SortBuffer(0, () -> 1);
       spills.finish();
+      picker.leaveNote(job);
       byteCount.increment(bytes);
     }
   }

@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.model.Sizes;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Reducer;
-import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 
 /** Takes what a mapper, a combiner or a reducer writes, and passes it on to Hadoop. */
@@ -19,9 +18,9 @@ public abstract class TaskOutput {
   /** Passes on what has been held back. */
   public void finish() throws IOException, InterruptedException {}
 
-  /** Takes what is to get the records as Hadoop does. */
-  public static TaskOutput ofMapper(TaskOutput last, TaskAttemptContext task, TaskRuntime runtime)
-      throws IOException {
+  public static TaskOutput ofMapper(
+      TaskInputOutputContext<?, ?, Object, Object> task, TaskRuntime runtime) throws IOException {
+    TaskOutput last = new Direct(task);
     ShuffleSpec shuffle = runtime.plan.spec.shuffle;
     if (!shuffle.encodes() || runtime.plan.reducers == 0) {
       return last;

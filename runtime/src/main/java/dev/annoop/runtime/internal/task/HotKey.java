@@ -2,10 +2,10 @@ package dev.annoop.runtime.internal.task;
 
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.model.Escapes;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -21,6 +21,7 @@ public final class HotKey {
   private static final int FEWEST_RECORDS = 1000;
   private static final double LEAST_SHARE = 0.025;
   private static final int MOST_NAMED = 5;
+  private static final int MOST_KEYS = 3200;
 
   public final String key;
 
@@ -38,13 +39,12 @@ public final class HotKey {
    */
   public static List<HotKey> of(Job job, JobRuntime runtime) {
     try {
-      KeySample all = new KeySample(KeySampling.KEYS, 1);
+      KeySample all = new KeySample(MOST_KEYS, 1);
       Set<String> tasks = new HashSet<>();
       for (Map.Entry<String, byte[]> note :
-          runtime.notes(KeySampling.NOTE, job.getConfiguration()).descendingMap().entrySet()) {
+          runtime.notes(Destination.KEYS_NOTE, job.getConfiguration()).descendingMap().entrySet()) {
         if (tasks.add(note.getKey().replaceFirst("_\\d+$", ""))) {
-          all.addAll(
-              KeySample.read(new DataInputStream(new ByteArrayInputStream(note.getValue()))));
+          read(ByteBuffer.wrap(note.getValue()), all);
         }
       }
       double total = KeySample.total(all.slots());
@@ -54,6 +54,15 @@ public final class HotKey {
     } catch (IOException | RuntimeException | LinkageError e) {
       // The user's comparator may work only in a task.
       return Collections.emptyList();
+    }
+  }
+
+  private static void read(ByteBuffer note, KeySample sample) throws IOException {
+    int weight = note.getInt();
+    while (note.hasRemaining()) {
+      byte[] key = new byte[note.getInt()];
+      note.get(key);
+      sample.add(() -> key, weight);
     }
   }
 

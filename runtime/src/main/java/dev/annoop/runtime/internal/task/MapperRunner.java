@@ -27,7 +27,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
   private final TaskRuntime runtime;
   private final boolean perPiece;
   private final @Nullable FileCounters counters;
-  private final KeySampling sampling;
+
   private final TaskOutput output;
   private Configuration conf;
   private TaskAttemptID attempt;
@@ -49,8 +49,8 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
       MapContext<Object, Object, Object, Object> task, SplitReader reader, TaskRuntime runtime)
       throws IOException {
     this.task = task;
-    this.sampling = new KeySampling(task, runtime);
-    this.output = TaskOutput.ofMapper(sampling, task, runtime);
+
+    this.output = TaskOutput.ofMapper(task, runtime);
     this.reader = reader;
     this.runtime = runtime;
     this.attempt = task.getTaskAttemptID();
@@ -79,7 +79,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
         }
       }
       output.finish();
-      sampling.leaveNote();
+
       runtime.checkSideFiles();
     } catch (TaskFailure e) {
       throw e;

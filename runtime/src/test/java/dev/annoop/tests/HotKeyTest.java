@@ -1,0 +1,58 @@
+package dev.annoop.tests;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.runtime.driver.JobSpec;
+import java.io.IOException;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.apache.hadoop.mapreduce.Reducer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A key with a twentieth of the records is named with its share, wherever its records lie. */
+class HotKeyTest extends JobTest {
+  private String summary(int files, int records, IntPredicate isHot, JobSpec spec)
+      throws IOException {
+    for (int file = 0; file < files; file++) {
+      write(
+          "in/" + file,
+          IntStream.range(file * records / files, (file + 1) * records / files)
+              .mapToObj(i -> (isHot.test(i) ? "hot" : i % 5000) + "\n")
+              .collect(joining()));
+    }
+    return run(spec.reducers(2), "@/in", "@/out").succeeded().err();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "1, 2000, first",
+    "1, 200000, first",
+    "1, 200000, last",
+    "1, 200000, periodic",
+    "7, 70000, last",
+    "7, 70000, periodic"
+  })
+  void itsShareIsWithinTwoPoints(int files, int records, String place) throws IOException {
+    IntPredicate isHot =
+        switch (place) {
+          case "first" -> i -> i < records / 20;
+          case "last" -> i -> i >= records - records / 20;
+          default -> i -> i % 20 == 0;
+        };
+    assertThat(summary(files, records, isHot, echo())).containsPattern("'hot' has about [3-7]%");
+  }
+
+  @Test
+  void recordsCountBeforeTheCombiner() throws IOException {
+    assertThat(summary(2, 100_000, i -> i % 20 == 0, echo().combiner(Reducer.class)))
+        .containsPattern("'hot' has about [3-7]%");
+  }
+
+  @Test
+  void evenKeysAreNotNamed() throws IOException {
+    assertThat(summary(2, 100_000, i -> false, echo())).doesNotContain("Hot key");
+  }
+}
