@@ -239,6 +239,16 @@ public final class MiniCluster implements AutoCloseable {
   }
 
   /** The names in a folder, in order. */
+  public void upload(Path local, String path) throws IOException {
+    fs().copyFromLocalFile(
+            new org.apache.hadoop.fs.Path(local.toUri()), new org.apache.hadoop.fs.Path(path));
+  }
+
+  public void download(String path, Path local) throws IOException {
+    fs().copyToLocalFile(
+            new org.apache.hadoop.fs.Path(path), new org.apache.hadoop.fs.Path(local.toUri()));
+  }
+
   public List<String> list(String folder) throws IOException {
     return Arrays.stream(fs().listStatus(new org.apache.hadoop.fs.Path(folder)))
         .map(file -> file.getPath().getName())

@@ -257,11 +257,7 @@ class ResumeIT {
     cluster.hadoopJar(dir, jar, arguments).await().succeeded();
 
     assertThat(starts()).isEqualTo("11201");
-    cluster
-        .fs()
-        .copyToLocalFile(
-            new org.apache.hadoop.fs.Path("/resume"),
-            new org.apache.hadoop.fs.Path(dir + "/fetched"));
+    cluster.download("/resume", dir.resolve("fetched"));
     assertThat(Project.parts(dir.resolve("fetched/out"))).containsExactly(RESULT);
     assertThat(dir.resolve("fetched/kept")).isEmptyDirectory();
   }

@@ -101,11 +101,7 @@ class RowsIT {
   @Test
   void onYarn() throws Exception {
     MiniCluster cluster = MiniCluster.shared();
-    cluster
-        .fs()
-        .copyFromLocalFile(
-            new org.apache.hadoop.fs.Path(shared + "/events"),
-            new org.apache.hadoop.fs.Path("/rows/events"));
+    cluster.upload(shared.resolve("events"), "/rows/events");
     cluster
         .hadoopJar(
             dir,
@@ -118,22 +114,14 @@ class RowsIT {
             "/rows/usage")
         .await()
         .succeeded();
-    cluster
-        .fs()
-        .copyToLocalFile(
-            new org.apache.hadoop.fs.Path("/rows/usage"),
-            new org.apache.hadoop.fs.Path(dir + "/usage"));
+    cluster.download("/rows/usage", dir.resolve("usage"));
     assertThat(query("FROM '" + dir + "/usage/part*.parquet' ORDER BY 1")).isEqualTo(expected);
   }
 
   @Test
   void withTotalOrderAndACombinerOnYarn() throws Exception {
     MiniCluster cluster = MiniCluster.shared();
-    cluster
-        .fs()
-        .copyFromLocalFile(
-            new org.apache.hadoop.fs.Path(shared + "/events"),
-            new org.apache.hadoop.fs.Path("/latest/events"));
+    cluster.upload(shared.resolve("events"), "/latest/events");
     cluster
         .hadoopJar(
             dir,

@@ -375,11 +375,7 @@ class AggregatesIT {
   void withRetriedTasksOnYarn() throws Exception {
     writeInput(7, 6000, 4000);
     MiniCluster cluster = MiniCluster.shared();
-    cluster
-        .fs()
-        .copyFromLocalFile(
-            new org.apache.hadoop.fs.Path(dir + "/in"),
-            new org.apache.hadoop.fs.Path("/retried/in"));
+    cluster.upload(dir.resolve("in"), "/retried/in");
     cluster
         .hadoopJar(
             dir,
@@ -391,11 +387,7 @@ class AggregatesIT {
             "/retried/out")
         .await()
         .succeeded();
-    cluster
-        .fs()
-        .copyToLocalFile(
-            new org.apache.hadoop.fs.Path("/retried/out"),
-            new org.apache.hadoop.fs.Path(dir + "/out"));
+    cluster.download("/retried/out", dir.resolve("out"));
     check();
   }
 }
