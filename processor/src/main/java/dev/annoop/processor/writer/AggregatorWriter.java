@@ -3,7 +3,9 @@ package dev.annoop.processor.writer;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.TypeVariableName;
 import dev.annoop.processor.model.AggregateModel;
 import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.TypeFacts;
@@ -14,12 +16,20 @@ import java.util.List;
 final class AggregatorWriter {
   private static final ClassName AGGREGATOR = RowWriter.ROW_CODEC.peerClass("Aggregator");
 
+  /** The base's nested types, which hide a user's classes of the same names. */
+  private static final List<String> INHERITED_TYPES = List.of("Function", "Term");
+
   private AggregatorWriter() {}
 
   static TypeSpec aggregator(AggregateModel model) {
     ClassName row = ClassName.get(model.source().type());
-    MethodSpec.Builder group = RowWriter.writing("group", row);
-    MethodSpec.Builder add = RowWriter.writing("add", row);
+    // JavaPoet never qualifies a class of the same package, but prints a variable's name as given.
+    TypeName parameter =
+        INHERITED_TYPES.contains(row.topLevelClassName().simpleName())
+            ? TypeVariableName.get(row.canonicalName())
+            : row;
+    MethodSpec.Builder group = RowWriter.writing("group", parameter);
+    MethodSpec.Builder add = RowWriter.writing("add", parameter);
     List<CodeBlock> terms = new ArrayList<>();
     int grouped = 0;
     for (AggregateModel.Term term : model.terms()) {

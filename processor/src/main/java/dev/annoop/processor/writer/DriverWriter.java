@@ -6,6 +6,7 @@ import com.palantir.javapoet.AnnotationSpec;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
@@ -22,8 +23,12 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
 
 /** Lays out a job's driver. */
 final class DriverWriter {
@@ -39,16 +44,16 @@ final class DriverWriter {
 
   private DriverWriter() {}
 
-  static TypeSpec driver(JobModel job) {
+  static TypeSpec driver(JobModel job, Elements elements) {
     CodeBlock.Builder calls = SpecCalls.of(job).toBuilder().add(MemberCalls.of(job));
     return frame(job.driver(), job.sources().get(0), job.standsAlone(), job.deprecated())
         .addSuperinterface(asStep(job))
         .addMethod(define(job.name(), calls.build()))
-        .addMethods(optionMethods(job))
+        .addMethods(overriding(optionMethods(job), elements))
         .build();
   }
 
-  static TypeSpec driver(WorkflowModel workflow) {
+  static TypeSpec driver(WorkflowModel workflow, Elements elements) {
     CodeBlock.Builder calls = CodeBlock.builder();
     workflow.description().ifPresent(text -> calls.add("\n.description($L)", literal(text)));
     calls.add(
@@ -57,7 +62,7 @@ final class DriverWriter {
     return frame(workflow.driver(), workflow.type(), true, workflow.deprecated())
         .addMethod(
             define(workflow.name(), calls.add(MemberCalls.fields(workflow.fields())).build()))
-        .addMethods(fieldMethods(workflow.driver(), workflow.fields()))
+        .addMethods(overriding(fieldMethods(workflow.driver(), workflow.fields()), elements))
         .build();
   }
 
@@ -172,6 +177,38 @@ final class DriverWriter {
                           "records")));
     }
     return methods.values();
+  }
+
+  /** Makes each method override that of a built-in option of the same name, if there is one. */
+  private static List<MethodSpec> overriding(Collection<MethodSpec> methods, Elements elements) {
+    List<ExecutableElement> builtIn =
+        Stream.ofNullable(elements.getTypeElement(TYPED_DRIVER.canonicalName()))
+            .flatMap(base -> ElementFilter.methodsIn(base.getEnclosedElements()).stream())
+            .filter(method -> method.getParameters().size() == 1)
+            .toList();
+    return methods.stream().map(method -> overriding(method, builtIn)).toList();
+  }
+
+  private static MethodSpec overriding(MethodSpec own, List<ExecutableElement> builtIn) {
+    ParameterSpec parameter = own.parameters().get(0);
+    // A method that took the box would be an overload, and withAppend(true) would not choose it.
+    TypeName type =
+        parameter.type().isBoxedPrimitive() ? parameter.type().unbox() : parameter.type();
+    if (builtIn.stream()
+        .noneMatch(
+            method ->
+                method.getSimpleName().contentEquals(own.name())
+                    && TypeName.get(method.getParameters().get(0).asType()).equals(type))) {
+      return own;
+    }
+    return MethodSpec.methodBuilder(own.name())
+        .addAnnotation(Override.class)
+        .addModifiers(Modifier.PUBLIC)
+        .returns(own.returnType())
+        .addParameter(type, parameter.name())
+        .varargs(own.varargs())
+        .addCode(own.code())
+        .build();
   }
 
   private static MethodSpec with(

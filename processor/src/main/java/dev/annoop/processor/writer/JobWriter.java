@@ -84,7 +84,7 @@ public final class JobWriter {
     }
     return writeDriver(
         job.driver(),
-        DriverWriter.driver(job),
+        DriverWriter.driver(job, elements),
         job.sources(),
         Stream.of(
                 job.fields().stream().map(FieldModel::field),
@@ -98,7 +98,7 @@ public final class JobWriter {
     drivers.add(workflow.driver().canonicalName());
     return writeDriver(
         workflow.driver(),
-        DriverWriter.driver(workflow),
+        DriverWriter.driver(workflow, elements),
         List.of(workflow.type()),
         workflow.fields().stream().map(FieldModel::field));
   }

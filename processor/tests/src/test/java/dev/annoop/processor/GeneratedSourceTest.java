@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -62,6 +63,43 @@ class GeneratedSourceTest {
             }
             """);
     assertThat(build.driver("EverythingDriver")).isEqualTo(expected("EverythingDriver"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anOwnOptionOverridesTheMethodOfABuiltInOne(Build.Tool tool) {
+    Build build =
+        Build.of(
+            tool,
+            """
+            public class OwnMapper extends Lines<Text, Text> {
+              @Param Boolean append;
+              @Param int resumeAt;
+              @Param String report;
+            }
+            """);
+    assertThat(build.driver("OwnDriver"))
+        .contains(
+            "@Override\n  public OwnDriver withAppend(boolean value)",
+            "@Override\n  public OwnDriver withResumeAt(int value)",
+            "}\n\n  public OwnDriver withReport(String value)");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anAggregatedRowMayBeNamedAsATypeOfTheAggregator(Build.Tool tool) {
+    for (String row : List.of("Term", "Function")) {
+      Build build =
+          Build.of(
+              tool,
+              """
+              @Row class NAME { String word; }
+              @Row class Total { String word; @Count long uses; }
+              @Aggregate(Total.class) class UsesMapper extends Lines<NullWritable, NAME> {}
+              """
+                  .replace("NAME", row));
+      assertThat(build.services()).containsExactly("app.UsesDriver");
+    }
   }
 
   @ParameterizedTest
