@@ -42,7 +42,7 @@ record AggregateReader(JobContext context, RowModel source, RowModel result, Pla
     Part mapper = context.job.mapper();
     Optional<RowModel> source =
         RowChecks.rowIn(context, use, flow.mapOutput(), mapper, "emits")
-            .flatMap(row -> modelOf(row, rows));
+            .flatMap(row -> RowModel.find(row, rows));
     Optional<TypeElement> result = PlainTypes.row(flow.output().value(), context.facts);
     if (result.isEmpty() && context.findings.isEmpty()) {
       context.report(
@@ -53,13 +53,9 @@ record AggregateReader(JobContext context, RowModel source, RowModel result, Pla
           "Mark it with @Row");
     }
     return result
-        .flatMap(row -> modelOf(row, rows))
+        .flatMap(row -> RowModel.find(row, rows))
         .flatMap(
             to -> source.map(from -> new AggregateReader(context, from, to, use.place()).model()));
-  }
-
-  private static Optional<RowModel> modelOf(TypeElement type, List<RowModel> rows) {
-    return rows.stream().filter(row -> row.type().equals(type)).findFirst();
   }
 
   private AggregateModel model() {

@@ -1,5 +1,7 @@
 package dev.annoop.processor.check;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.RowFormat;
 import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
@@ -10,15 +12,12 @@ import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.TypeElement;
-import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeMirror;
 
 /** Checks what a job does with rows: in its input, its shuffle and its output. */
@@ -45,7 +44,7 @@ record RowChecks(JobContext context, TypeFlow flow) {
       context.annotation(Use.INPUT_ROWS).ifPresent(this::checkInput);
       context.annotation(Use.OUTPUT_ROWS).ifPresentOrElse(this::checkOutput, this::checkText);
       context.annotation(Use.SORT_VALUES).filter(use -> sorted).ifPresent(this::checkSorting);
-      context.annotation(Use.PARTITION_BY).ifPresent(this::checkPartitions);
+      context.annotation(Use.PARTITION_BY).ifPresent(use -> checkPartitions(use, rows));
       context.annotation(Use.TOTAL_ORDER).ifPresent(this::checkOrder);
     }
     return rows;
@@ -126,34 +125,33 @@ record RowChecks(JobContext context, TypeFlow flow) {
     }
   }
 
-  private void checkPartitions(Use use) {
+  private void checkPartitions(Use use, List<RowModel> rows) {
     TypeFacts facts = context.facts;
     if (!context.has(Use.OUTPUT_ROWS)) {
       context.report(Problem.MISPLACED, use.place(), use.name(), "on a job that has @OutputRows");
       return;
     }
-    TypeMirror row = flow.output().value();
-    PlainTypes.row(row, facts).ifPresent(type -> checkPartitions(use, type));
+    PlainTypes.row(flow.output().value(), facts)
+        .flatMap(type -> RowModel.find(type, rows))
+        .ifPresent(row -> checkPartitions(use, row));
   }
 
-  private void checkPartitions(Use use, TypeElement row) {
+  private void checkPartitions(Use use, RowModel row) {
     TypeFacts facts = context.facts;
     Map<String, String> columns = new LinkedHashMap<>();
-    Set<String> keys = new HashSet<>();
-    for (VariableElement field : PlainTypes.fields(row, facts)) {
-      String name = field.getSimpleName().toString();
-      columns.put(
-          name, Use.on(field, Use.COLUMN).flatMap(column -> column.string("name")).orElse(name));
-      if (PlainTypes.isKey(PlainTypes.typeOf(field, row, facts), facts)) {
-        keys.add(name);
-      }
-    }
+    row.fields().forEach(field -> columns.put(field.field(), field.name()));
+    Map<String, TypeMirror> types = PlainTypes.fieldTypes(row.type(), facts);
     List<String> names = use.strings("value");
     for (String name : names) {
-      OutputRules.partitionFault(name, names, columns, keys::contains)
+      OutputRules.partitionFault(
+              name,
+              names,
+              columns,
+              field -> PlainTypes.isKey(requireNonNull(types.get(field)), facts))
           .ifPresent(
               fault ->
-                  context.report(Problem.PARTITION_FIELD, use.place(), row.asType(), name, fault));
+                  context.report(
+                      Problem.PARTITION_FIELD, use.place(), row.type().asType(), name, fault));
     }
   }
 

@@ -20,6 +20,11 @@ public record RowModel(
     boolean compiled,
     List<Field> fields,
     List<Integer> constructorOrder) {
+
+  public static Optional<RowModel> find(TypeElement type, List<RowModel> rows) {
+    return rows.stream().filter(row -> row.type().equals(type)).findFirst();
+  }
+
   /**
    * One field.
    *
