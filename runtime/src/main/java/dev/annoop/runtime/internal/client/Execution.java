@@ -302,7 +302,7 @@ final class Execution {
       try {
         JobStatus status = wired.job.getStatus();
         if (!status.isJobComplete()) {
-          observer.progress(wired.job, status);
+          observer.progress(wired, status);
         }
         return status;
       } catch (OutOfMemoryError e) {

@@ -7,7 +7,7 @@ import org.apache.hadoop.mapreduce.JobStatus;
 interface Observer {
   default void submitted(Job job, String trackingUrl) {}
 
-  default void progress(Job job, JobStatus status) {}
+  default void progress(WiredJob wired, JobStatus status) {}
 
   default void ended() {}
 

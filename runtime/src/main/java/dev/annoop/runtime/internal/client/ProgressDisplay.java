@@ -8,6 +8,8 @@ import java.util.Arrays;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskType;
 
 /** Shows a job's progress, as a bar on a terminal and as occasional lines elsewhere. */
 final class ProgressDisplay implements Observer {
@@ -36,11 +38,17 @@ final class ProgressDisplay implements Observer {
   }
 
   @Override
-  public void progress(Job job, JobStatus status) {
+  public void progress(WiredJob wired, JobStatus status) {
     long now = System.nanoTime();
+    if (!terminal && now - printed < LINE_NANOS) {
+      return;
+    }
+    Job job = wired.job;
+    int maps = job.getConfiguration().getInt(MRJobConfig.NUM_MAPS, 0);
     boolean reduces = job.getNumReduceTasks() > 0;
-    float map = status.getMapProgress();
-    float reduce = status.getReduceProgress();
+    float map = corrected(status.getMapProgress(), wired, TaskType.MAP, maps);
+    float reduce =
+        corrected(status.getReduceProgress(), wired, TaskType.REDUCE, job.getNumReduceTasks());
     String text = "map " + percent(map) + (reduces ? "  reduce " + percent(reduce) : "");
     if (terminal) {
       char[] bar = new char[WIDTH];
@@ -56,11 +64,23 @@ final class ProgressDisplay implements Observer {
               + "  "
               + TimeUnit.NANOSECONDS.toSeconds(now - started)
               + " s");
-    } else if (!text.equals(shown) && now - printed >= LINE_NANOS) {
+    } else if (!text.equals(shown)) {
       System.err.println(job.getJobName() + ": " + text);
       shown = text;
       printed = now;
     }
+  }
+
+  /** The local runner reports a whole phase as done each time that one of its tasks ends. */
+  private static float corrected(float reported, WiredJob wired, TaskType type, int tasks) {
+    if (reported < 1 || tasks == 0 || !wired.runtime.plan.placement.sharesJvm) {
+      return reported;
+    }
+    long ended =
+        wired.runtime.tasks().stream()
+            .filter(task -> task.endedAt > 0 && task.attempt.getTaskType() == type)
+            .count();
+    return (float) ended / tasks;
   }
 
   private static String percent(float done) {

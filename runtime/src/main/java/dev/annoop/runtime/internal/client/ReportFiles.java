@@ -26,8 +26,8 @@ final class ReportFiles {
   private final Configuration conf;
 
   /**
-   * Refuses one that could not be written. An earlier report is removed, so that it is never taken
-   * for this run's.
+   * Refuses a file that could not be written. An earlier report is removed, so that it is never
+   * taken for this run's.
    */
   ReportFiles(Request request, Configuration site) throws IOException {
     List<String> named = request.get(Flag.REPORT).orElse(Collections.emptyList());
@@ -40,11 +40,7 @@ final class ReportFiles {
         file.getFileSystem(conf).delete(file, false);
       } catch (IOException e) {
         throw new Refusal(
-            "Cannot write the report "
-                + UserPaths.display(file)
-                + ": "
-                + (e instanceof Refusal ? e.getMessage() : Traces.condense(e)),
-            e);
+            "Cannot write the report " + UserPaths.display(file) + ": " + Traces.condense(e), e);
       }
       files.add(file);
     }
@@ -82,7 +78,7 @@ final class ReportFiles {
 
   /** Trouble here must not change how the run has ended. */
   void write(Supplier<Report> made) {
-    // While the flag is set, no file can be written.
+    // While the thread is interrupted, no file can be written.
     boolean interrupted = Thread.interrupted();
     Report report = null;
     for (Path file : files) {

@@ -134,7 +134,7 @@ public final class Shell {
                       definition,
                       general,
                       new Journal(() -> new Observer() {}, new Interruption(false))));
-    } catch (IOException e) {
+    } catch (IOException | RuntimeException e) {
       refusal.addSuppressed(e);
     }
   }
@@ -143,8 +143,7 @@ public final class Shell {
     try {
       return check.call();
     } catch (Exception e) {
-      throw JobException.refusal(
-          definition.name + ": " + (e instanceof Refusal ? e.getMessage() : Traces.condense(e)), e);
+      throw JobException.refusal(definition.name + ": " + Traces.condense(e), e);
     }
   }
 
