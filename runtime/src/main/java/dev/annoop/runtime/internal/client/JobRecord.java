@@ -63,7 +63,10 @@ final class JobRecord {
 
   final String title;
   final long started = System.currentTimeMillis();
+
+  /** When sampling began, or 0 if there was none. */
   long sampled;
+
   long submitted;
   long ended;
 
@@ -140,7 +143,7 @@ final class JobRecord {
                 .getValue()));
   }
 
-  /** Those that it has reached. Mapping and reducing may overlap. */
+  /** The phases that the job has reached. Mapping and reducing may overlap. */
   List<Phase> phases() {
     List<Phase> phases = new ArrayList<>();
     long afterSampling = submitted > 0 ? submitted : ended;

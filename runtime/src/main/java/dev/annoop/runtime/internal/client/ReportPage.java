@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 final class ReportPage {
   static final String START = "<!DOCTYPE html>\n<!-- The report of a run of Annoop. -->";
 
-  /** Of a job's tasks, and of any list. */
+  /** The most tasks of a job, or items of a list, that are shown. */
   private static final int MOST_SHOWN = 12;
 
   private static final int MOST_COLUMNS = 120;
@@ -284,7 +284,7 @@ final class ReportPage {
     list("Partitions replaced", report.partitions(true), "names");
   }
 
-  /** The job's own are open. */
+  /** The job's own groups are shown unfolded. */
   private void counters() {
     Map<String, Map<String, Long>> groups = report.counters();
     add(groups.isEmpty() ? "" : "<h2>Counters</h2>");

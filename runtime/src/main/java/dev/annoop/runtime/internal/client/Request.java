@@ -28,7 +28,10 @@ final class Request {
 
   private final Map<String, Object> values;
 
-  /** Takes each option's value by the name that is typed. */
+  /**
+   * Takes each option's value by the name that is typed, or a built-in one's by its {@link
+   * Flag#key}.
+   */
   public Request(Map<String, Object> values, List<String> paths) {
     this(values, paths, null);
   }

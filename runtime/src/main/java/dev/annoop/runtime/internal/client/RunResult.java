@@ -112,7 +112,7 @@ public final class RunResult implements JobResult {
   private @Nullable Counters counters;
   private Duration elapsed = Duration.ZERO;
 
-  /** Of a reused step, whose counters may be those of two passes. */
+  /** A reused step's records in its main output, or -1. Its counters may add up two passes. */
   private long written = -1;
 
   private RunResult(JobPlan plan, Ending ending) {
@@ -251,7 +251,7 @@ public final class RunResult implements JobResult {
     return steps.isEmpty() ? Stream.of(this) : steps.stream().flatMap(RunResult::jobs);
   }
 
-  /** Those of the side outputs that it could write, in any of its steps. */
+  /** The folders of the side outputs that any of its steps could write. */
   public Set<String> sideFolders() {
     return jobs().flatMap(each -> each.job.sideFolders().stream()).collect(toSet());
   }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What ties a job to the other steps of its workflow. A job that runs by itself has none. */
 final class StepLinks {
-  /** Such as "page-rank, step 2: spread". */
+  /** Such as "page-rank, step 2 (spread)". */
   public final String title;
 
   /** Whether only later steps read the output. */
@@ -37,7 +37,7 @@ final class StepLinks {
   /** For the last step, the side outputs of the others, which it publishes with its own. */
   public List<Path> carried = Collections.emptyList();
 
-  /** For the last step, the full paths of what the others have read. */
+  /** For a step that publishes an output, the full paths of what earlier steps have read. */
   public Collection<String> readEarlier = Collections.emptyList();
 
   /** The conditions of {@code --where} that this step or an earlier one has applied. */
