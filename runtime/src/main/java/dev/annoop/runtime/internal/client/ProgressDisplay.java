@@ -73,7 +73,10 @@ final class ProgressDisplay implements Observer {
 
   /** The local runner reports a whole phase as done each time that one of its tasks ends. */
   private static float corrected(float reported, WiredJob wired, TaskType type, int tasks) {
-    if (reported < 1 || tasks == 0 || !wired.runtime.plan.placement.sharesJvm) {
+    // The tasks of a sampling job, which has no destination, do not note their end.
+    boolean countable =
+        wired.runtime.plan.placement.sharesJvm && wired.runtime.plan.destination != null;
+    if (reported < 1 || tasks == 0 || !countable) {
       return reported;
     }
     long ended =
