@@ -1,5 +1,6 @@
 package dev.annoop.processor.check;
 
+import dev.annoop.internal.RowRules;
 import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
 import java.util.List;
@@ -55,7 +56,11 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
                         + " all its fields")
             .orElse(
                 "it cannot be created. Make it static, with a non-private constructor that has no"
-                    + " parameters, or one for each field under its name"));
+                    + " parameters, or one for each field under its name"
+                    + (facts.isSource(row)
+                        ? ""
+                        : ". Compile it with Annoop's processor or -parameters, so that those names"
+                            + " are known")));
   }
 
   /** What follows the row and a dot to give a field's value. */
@@ -98,35 +103,39 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
 
   /** For each parameter of a constructor of all the fields, the place of its field. */
   Optional<List<Integer>> constructorOrder() {
-    List<Integer> declared = IntStream.range(0, fields.size()).boxed().toList();
-    List<String> names = fields.stream().map(field -> field.getSimpleName().toString()).toList();
     return isRecord()
-        ? Optional.of(declared)
+        ? Optional.of(IntStream.range(0, fields.size()).boxed().toList())
         : constructors()
             .map(ExecutableElement::getParameters)
             .filter(parameters -> parameters.size() == fields.size())
-            .flatMap(
-                parameters -> {
-                  // A class file need not have the names.
-                  List<Integer> order =
-                      !facts.isSource(row)
-                              && parameters.get(0).getSimpleName().contentEquals("arg0")
-                          ? declared
-                          : parameters.stream()
-                              .map(parameter -> names.indexOf(parameter.getSimpleName().toString()))
-                              .toList();
-                  return Stream.of(order)
-                      .filter(
-                          any ->
-                              !order.contains(-1)
-                                  && declared.stream()
-                                      .allMatch(
-                                          i ->
-                                              isTypeOf(
-                                                  fields.get(order.get(i)),
-                                                  parameters.get(i).asType())));
-                })
+            .map(parameters -> parameters.stream().map(this::placeOfField).toList())
+            .filter(order -> !order.contains(-1))
             .findFirst();
+  }
+
+  /**
+   * The place of the one field that a parameter fills, or -1. A class file need not have the
+   * parameter's name, and then its type must tell.
+   */
+  private int placeOfField(VariableElement parameter) {
+    boolean nameless =
+        !facts.isSource(row) && parameter.getSimpleName().toString().matches("arg\\d+");
+    int[] places =
+        IntStream.range(0, fields.size())
+            .filter(i -> isTypeOf(fields.get(i), parameter.asType()))
+            .filter(
+                i ->
+                    nameless
+                        || fields.get(i).getSimpleName().contentEquals(parameter.getSimpleName()))
+            .toArray();
+    return places.length == 1 || (places.length > 1 && hasCodec()) ? places[0] : -1;
+  }
+
+  /** If so, none is written for it again. */
+  private boolean hasCodec() {
+    return facts.elements.getTypeElement(
+            RowRules.generatedName(facts.elements.getBinaryName(row).toString()))
+        != null;
   }
 
   private Stream<ExecutableElement> constructors() {

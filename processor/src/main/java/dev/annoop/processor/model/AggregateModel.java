@@ -15,7 +15,7 @@ public record AggregateModel(
   /**
    * What makes one field of the result.
    *
-   * @param function a constant of the runtime's {@code Aggregator.Function}
+   * @param function a constant of the runtime's {@code Term.Function}
    * @param source empty where rows are counted
    */
   public record Term(String name, String function, Optional<RowModel.Field> source) {

@@ -3,9 +3,7 @@ package dev.annoop.processor.writer;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.MethodSpec;
-import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import com.palantir.javapoet.TypeVariableName;
 import dev.annoop.processor.model.AggregateModel;
 import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.TypeFacts;
@@ -16,20 +14,15 @@ import java.util.List;
 final class AggregatorWriter {
   private static final ClassName AGGREGATOR = RowWriter.ROW_CODEC.peerClass("Aggregator");
 
-  /** The base's nested types, which hide a user's classes of the same names. */
-  private static final List<String> INHERITED_TYPES = List.of("Function", "Term");
+  private static final ClassName FUNCTION = AGGREGATOR.peerClass("Term").nestedClass("Function");
 
   private AggregatorWriter() {}
 
   static TypeSpec aggregator(AggregateModel model) {
     ClassName row = ClassName.get(model.source().type());
-    // JavaPoet never qualifies a class of the same package, but prints a variable's name as given.
-    TypeName parameter =
-        INHERITED_TYPES.contains(row.topLevelClassName().simpleName())
-            ? TypeVariableName.get(row.canonicalName())
-            : row;
-    MethodSpec.Builder group = RowWriter.writing("group", parameter);
-    MethodSpec.Builder add = RowWriter.writing("add", parameter);
+
+    MethodSpec.Builder group = RowWriter.writing("group", row);
+    MethodSpec.Builder add = RowWriter.writing("add", row);
     List<CodeBlock> terms = new ArrayList<>();
     int grouped = 0;
     for (AggregateModel.Term term : model.terms()) {
@@ -43,7 +36,8 @@ final class AggregatorWriter {
               term.name());
       terms.add(
           CodeBlock.of(
-              "term(Function.$L, $L)",
+              "term($T.$L, $L)",
+              FUNCTION,
               term.function(),
               Literals.literal(term.source().map(RowModel.Field::field).orElse(""))));
     }

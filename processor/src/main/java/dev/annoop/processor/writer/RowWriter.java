@@ -110,7 +110,7 @@ final class RowWriter {
   }
 
   /** A method that gives a row's fields to writers. */
-  static MethodSpec.Builder writing(String name, TypeName row) {
+  static MethodSpec.Builder writing(String name, ClassName row) {
     return method(name)
         .addParameter(row, "row")
         .addParameter(ArrayTypeName.of(ClassName.get(ROWS, "FieldWriter")), "out")

@@ -2,6 +2,13 @@ package dev.annoop.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import javax.annotation.processing.Processor;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -22,5 +29,39 @@ class RowsFromAJarTest {
     assertThat(build.generated().get("dev/annoop/processor/library/PricedAnnoopCodec.java"))
         .contains(
             "field(\"price\", BigDecimal.class).descending(true).name(\"unit price\").scale(2)");
+  }
+
+  /** Compiles a row without its parameters' names, and then a job that writes it. */
+  private static Build withCompiledRow(Path root, String row, List<Processor> processors)
+      throws IOException {
+    Build.into(
+        root, Build.Tool.JAVAC, Build.files("@Row public class Span { " + row + " }"), processors);
+    Files.delete(root.resolve("src/app/Span.java"));
+    return Build.into(
+        root,
+        Build.Tool.JAVAC,
+        Build.files(
+            "@OutputRows(RowFormat.JSON) class AMapper extends Lines<NullWritable, Span> {}"),
+        List.of(new AnnoopProcessor()));
+  }
+
+  @Test
+  void aConstructorWithoutNamesIsNeverGuessed(@TempDir Path root) throws IOException {
+    String alike = "final int from, to; Span(int to, int from) { this.from = from; this.to = to; }";
+    assertThat(withCompiledRow(root.resolve("alike"), alike, List.of()).errors())
+        .singleElement()
+        .asString()
+        .contains("-parameters");
+    assertThat(
+            withCompiledRow(root.resolve("processed"), alike, List.of(new AnnoopProcessor()))
+                .errors())
+        .isEmpty();
+    Build unlike =
+        withCompiledRow(
+            root.resolve("unlike"),
+            alike.replace("int from, to", "int from; final long to").replace("int to,", "long to,"),
+            List.of());
+    assertThat(unlike.errors()).isEmpty();
+    assertThat(unlike.generated()).containsKey("app/SpanAnnoopCodec.java");
   }
 }

@@ -12,30 +12,6 @@ import java.util.List;
  * @param <R> the row that the mapper emits
  */
 public abstract class Aggregator<R> {
-  /** What makes a field of the result. */
-  public enum Function {
-    GROUP,
-    COUNT,
-    SUM,
-    MIN,
-    MAX,
-    MEAN,
-    COUNT_DISTINCT
-  }
-
-  /** One field of the result. */
-  public static final class Term {
-    /** What makes it. */
-    public final Function function;
-
-    /** The name of the field that it is made from; empty where rows are counted. */
-    public final String source;
-
-    private Term(Function function, String source) {
-      this.function = function;
-      this.source = source;
-    }
-  }
 
   private final List<Term> terms;
 
@@ -45,7 +21,7 @@ public abstract class Aggregator<R> {
   }
 
   /** Describes a field of the result. */
-  protected static Term term(Function function, String source) {
+  protected static Term term(Term.Function function, String source) {
     return new Term(function, source);
   }
 

@@ -18,6 +18,7 @@ import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.source.Codecs;
 import dev.annoop.runtime.rows.Aggregator;
+import dev.annoop.runtime.rows.Term;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -216,7 +217,7 @@ final class JobResolver {
     try {
       return ((Aggregator<?>) Classes.create(aggregator))
           .terms().stream()
-              .filter(term -> term.function == Aggregator.Function.GROUP)
+              .filter(term -> term.function == Term.Function.GROUP)
               .map(term -> term.source)
               .collect(toList());
     } catch (IOException e) {

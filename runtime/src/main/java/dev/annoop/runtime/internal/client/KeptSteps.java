@@ -152,7 +152,11 @@ final class KeptSteps {
         return areAsLeft(files)
                 && (!requireNonNull(request.step).intermediate || areReadable(files))
             ? RunResult.reused(
-                plan, output, counters, Long.parseLong(earlier.getProperty("written")))
+                plan,
+                output,
+                counters,
+                Long.parseLong(earlier.getProperty("read")),
+                Long.parseLong(earlier.getProperty("written")))
             : null;
       } catch (IOException | RuntimeException e) {
         return null;
@@ -231,6 +235,7 @@ final class KeptSteps {
         now.setProperty(
             "counters",
             Base64.getEncoder().encodeToString(WritableUtils.toByteArray(result.counters())));
+        now.setProperty("read", Long.toString(result.recordsRead()));
         now.setProperty("written", Long.toString(result.mainRecords()));
         // A rename, so that a kill cannot leave half of it.
         Path temporary = file.suffix(".new");

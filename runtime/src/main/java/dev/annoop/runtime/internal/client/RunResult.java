@@ -112,7 +112,10 @@ public final class RunResult implements JobResult {
   private @Nullable Counters counters;
   private Duration elapsed = Duration.ZERO;
 
-  /** A reused step's records in its main output, or -1. Its counters may add up two passes. */
+  /** The records that a reused step has read, or -1. Its counters may add up two passes. */
+  private long read = -1;
+
+  /** The same for the records of its main output. */
   private long written = -1;
 
   private RunResult(JobPlan plan, Ending ending) {
@@ -164,10 +167,11 @@ public final class RunResult implements JobResult {
   }
 
   /** A step that an earlier try of its workflow has finished. */
-  static RunResult reused(JobPlan plan, Path output, Counters counters, long written) {
+  static RunResult reused(JobPlan plan, Path output, Counters counters, long read, long written) {
     RunResult result = new RunResult(plan, Ending.REUSED);
     result.output = output;
     result.counters = counters;
+    result.read = read;
     result.written = written;
     return result;
   }
@@ -318,7 +322,9 @@ public final class RunResult implements JobResult {
 
   @Override
   public long recordsRead() {
-    return jobs().findFirst().get().counter(TaskCounter.MAP_INPUT_RECORDS);
+    return read >= 0
+        ? read
+        : steps.isEmpty() ? counter(TaskCounter.MAP_INPUT_RECORDS) : steps.get(0).recordsRead();
   }
 
   @Override

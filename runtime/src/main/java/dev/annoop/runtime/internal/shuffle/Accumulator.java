@@ -4,8 +4,8 @@ import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.OrderedDecoder;
 import dev.annoop.runtime.internal.format.OrderedEncoder;
-import dev.annoop.runtime.rows.Aggregator;
 import dev.annoop.runtime.rows.FieldWriter;
+import dev.annoop.runtime.rows.Term;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -32,9 +32,9 @@ abstract class Accumulator extends FieldWriter {
   }
 
   /** Null for a field of the group and for a distinct count. */
-  static @Nullable Accumulator of(Aggregator.Function function, DataType source, Totals totals) {
-    boolean mean = function == Aggregator.Function.MEAN;
-    int sign = function == Aggregator.Function.MAX ? 1 : -1;
+  static @Nullable Accumulator of(Term.Function function, DataType source, Totals totals) {
+    boolean mean = function == Term.Function.MEAN;
+    int sign = function == Term.Function.MAX ? 1 : -1;
     switch (function) {
       case COUNT:
         return new Count(totals);

@@ -12,8 +12,8 @@ import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.MalformedRecord;
-import dev.annoop.runtime.rows.Aggregator;
 import dev.annoop.runtime.rows.FieldReader;
+import dev.annoop.runtime.rows.Term;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -64,7 +64,7 @@ final class AggregateReducer extends Reducer<Object, Object, Object, Object> {
           Arrays.asList(groupDecoder.readersOf(totals.group)).iterator();
       for (int i = 0; i < fields.length; i++) {
         fields[i] =
-            totals.aggregator.terms().get(i).function == Aggregator.Function.GROUP
+            totals.aggregator.terms().get(i).function == Term.Function.GROUP
                 ? fromKey(ofGroup.next(), rows.converters[i])
                 : fromTotals(i, rows.converters[i]);
       }

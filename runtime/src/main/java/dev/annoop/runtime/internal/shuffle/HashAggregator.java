@@ -9,8 +9,8 @@ import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.hadoop.KeyTable;
 import dev.annoop.runtime.internal.model.LostWrite;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.rows.Aggregator;
 import dev.annoop.runtime.rows.FieldWriter;
+import dev.annoop.runtime.rows.Term;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -69,12 +69,12 @@ final class HashAggregator extends TaskOutput {
   HashAggregator(ShuffleSpec shuffle, TaskOutput next, long budget) throws IOException {
     this.next = next;
     totals = new Totals(shuffle);
-    List<Aggregator.Term> terms = totals.aggregator.terms();
+    List<Term> terms = totals.aggregator.terms();
     accumulators = Arrays.copyOf(totals.byField, terms.size(), FieldWriter[].class);
     // A table may pass its budget by doubling once more.
     long share = budget / 2;
     for (int i = 0; i < terms.size(); i++) {
-      if (terms.get(i).function == Aggregator.Function.COUNT_DISTINCT) {
+      if (terms.get(i).function == Term.Function.COUNT_DISTINCT) {
         DataType type = totals.row.field(terms.get(i).source).get().type;
         accumulators[i] = withOneZero(type, new Distinct(i, type));
         share = budget / 4;
