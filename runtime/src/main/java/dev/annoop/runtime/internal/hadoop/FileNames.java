@@ -30,6 +30,12 @@ public final class FileNames {
     return name.startsWith(".") && name.endsWith(".crc");
   }
 
+  /** The name or relative path of the file that holds this one's checksums on the local disk. */
+  public static String checksumOf(String path) {
+    int name = path.lastIndexOf('/') + 1;
+    return path.substring(0, name) + "." + path.substring(name) + ".crc";
+  }
+
   /** Whether it has the name that a job's main output has by default. */
   public static boolean isPart(String name) {
     return name.startsWith("part-");

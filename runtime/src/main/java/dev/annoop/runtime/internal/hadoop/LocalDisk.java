@@ -29,7 +29,7 @@ public final class LocalDisk extends LocalFileSystem {
 
   /** Opens a file. Its checksums count if it has some, and has not been edited since. */
   public static FSDataInputStream read(File file, Configuration conf) throws IOException {
-    long summed = new File(file.getParent(), "." + file.getName() + ".crc").lastModified();
+    long summed = new File(file.getParent(), FileNames.checksumOf(file.getName())).lastModified();
     if (summed == 0 || file.lastModified() > summed + CLOSING_MILLIS) {
       return new FSDataInputStream(new LocalFileStream(file));
     }
@@ -42,13 +42,13 @@ public final class LocalDisk extends LocalFileSystem {
   /** What to add to the message of a checksum error in a local file. */
   public static String checksumAdvice(File file) {
     return " (it is damaged; if you edited it, delete the stale "
-        + new File(file.getParent(), "." + file.getName() + ".crc")
+        + new File(file.getParent(), FileNames.checksumOf(file.getName()))
         + ")";
   }
 
   @Override
   public Path getChecksumFile(Path file) {
-    return UserPaths.child(file.getParent(), "." + file.getName() + ".crc");
+    return UserPaths.child(file.getParent(), FileNames.checksumOf(file.getName()));
   }
 
   @Override

@@ -114,7 +114,7 @@ final class Compaction extends Target {
         throw FatalException.of(
             "%s has changed or gone while it was merged, so nothing is swapped.", source.path);
       }
-      String checksum = source.path.replaceFirst("[^/]+$", ".$0.crc");
+      String checksum = FileNames.checksumOf(source.path);
       commit.removed.add(source.path);
       if (output.has(checksum)) {
         commit.removed.add(checksum);

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.output;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.model.Destination;
@@ -26,7 +27,7 @@ final class WorkFolder {
   static final String PREFIX = Destination.WORK_PREFIX;
   static final String SUCCESS = FileOutputCommitter.SUCCEEDED_FILE_NAME;
   static final List<String> SUCCESS_FILES =
-      Collections.unmodifiableList(Arrays.asList("._SUCCESS.crc", SUCCESS));
+      Collections.unmodifiableList(Arrays.asList(FileNames.checksumOf(SUCCESS), SUCCESS));
   static final String TEMPORARY = FileOutputCommitter.PENDING_DIR_NAME;
 
   final FileOps store;
