@@ -44,8 +44,7 @@ final class NamedOutputs {
   static final class H extends Slot {}
 
   /** The older MultipleOutputs does say which output it is opening. */
-  public static final class Mapred
-      implements org.apache.hadoop.mapred.OutputFormat<Object, Object> {
+  static final class Mapred implements org.apache.hadoop.mapred.OutputFormat<Object, Object> {
     @Override
     public org.apache.hadoop.mapred.RecordWriter<Object, Object> getRecordWriter(
         FileSystem fs, JobConf conf, String name, Progressable progress) throws IOException {

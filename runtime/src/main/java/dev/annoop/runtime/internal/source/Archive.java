@@ -22,15 +22,15 @@ abstract class Archive implements Closeable {
   private static final long HEAP_PER_MEMBER = 256;
 
   /** One file in an archive. */
-  public static final class Member {
+  static final class Member {
     /** Relative, with no {@code .} or {@code ..} in it. */
-    public final String name;
+    final String name;
 
     /** 0 where the archive tells only afterwards. */
-    public final long size;
+    final long size;
 
     /** Why it cannot be read, though the members after it can. */
-    public final @Nullable String problem;
+    final @Nullable String problem;
 
     Member(String name, long size, @Nullable String problem) {
       this.name =
@@ -92,7 +92,7 @@ abstract class Archive implements Closeable {
   }
 
   /** The next member that is not hidden. An exception means that the archive as a whole is bad. */
-  public final @Nullable Member next() throws IOException {
+  final @Nullable Member next() throws IOException {
     while (true) {
       drain();
       Member member = guarded(this::advance);

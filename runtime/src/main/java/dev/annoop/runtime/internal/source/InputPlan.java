@@ -271,7 +271,6 @@ public final class InputPlan {
     return Collections.unmodifiableList(splits);
   }
 
-  /** The full path of each file. */
   /** For each file, a line that differs if the file or the part of it that is read does. */
   public Stream<String> stamps() {
     return listing.files.stream()
@@ -280,6 +279,7 @@ public final class InputPlan {
                 file.identity + " " + file.length + " " + file.time + Arrays.toString(file.gaps));
   }
 
+  /** The full path of each file. */
   public Stream<String> files() {
     return listing.files.stream().map(file -> file.path);
   }

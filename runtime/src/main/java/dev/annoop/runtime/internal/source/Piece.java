@@ -158,7 +158,7 @@ public final class Piece {
   }
 
   /** One member of this archive. */
-  public Piece member(Archive.Member file, int index) throws FatalException {
+  Piece member(Archive.Member file, int index) throws FatalException {
     long own = number + (long) index * memberStep;
     if (own > Integer.MAX_VALUE) {
       throw FatalException.of(
