@@ -6,13 +6,14 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.FileFilter;
 import dev.annoop.runtime.internal.source.ListedFile;
-import java.io.FileNotFoundException;
+import dev.annoop.runtime.internal.source.MergeLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,9 +39,6 @@ public final class NewFiles implements FileFilter.Chooser {
     CHANGED,
     RETRY
   }
-
-  /** Another run may merge the log's files while they are read. */
-  private static final int TRIES = 10;
 
   /** How many of the listed files earlier runs have read. */
   public int readBefore;
@@ -97,10 +95,10 @@ public final class NewFiles implements FileFilter.Chooser {
       units.forEach(file -> all.add(file.identity));
       firstListed.put(arguments, all);
     }
-    History history = history(units);
+    History history = new History(units);
+    MergeLog.retryIfReplaced(history::load);
     Set<ListedFile> chosen = new HashSet<>();
-    for (int i = 0; i < units.size(); i++) {
-      ListedFile file = units.get(i);
+    for (ListedFile file : units) {
       TableLog.Entry earlier = taken.get(file.identity);
       if (earlier != null && !earlier.hasStamp(file.length, file.time)) {
         throw Refusal.of(
@@ -109,8 +107,7 @@ public final class NewFiles implements FileFilter.Chooser {
             UserPaths.display(file.path));
       }
       if (earlier != null
-          || ((first == null || first.contains(file.identity))
-              && takes(file, history.states[i], history))) {
+          || ((first == null || first.contains(file.identity)) && takes(file, history))) {
         chosen.add(file);
       }
     }
@@ -120,7 +117,8 @@ public final class NewFiles implements FileFilter.Chooser {
         .collect(toList());
   }
 
-  private boolean takes(ListedFile file, State state, History history) throws IOException {
+  private boolean takes(ListedFile file, History history) throws IOException {
+    State state = history.stateOf(file);
     if (state == State.READ) {
       readBefore++;
       return false;
@@ -158,29 +156,12 @@ public final class NewFiles implements FileFilter.Chooser {
     return true;
   }
 
-  private History history(List<ListedFile> files) throws IOException {
-    for (int tries = 1; ; tries++) {
-      History history = new History(files);
-      List<FileStatus> parts = log.files();
-      try {
-        for (FileStatus part : rebuilds ? Collections.<FileStatus>emptyList() : parts) {
-          log.read(part.getPath(), history);
-        }
-        logRead = logRead < 0 ? TableLog.lastNumber(parts) : logRead;
-        return history;
-      } catch (FileNotFoundException e) {
-        if (tries == TRIES) {
-          throw e;
-        }
-      }
-    }
-  }
-
   /** What the log says of the listed files. It keeps no other entry, however long the log is. */
-  private final class History implements TableLog.Visitor {
-    final State[] states;
-    private final List<ListedFile> files;
-    private final Map<String, Integer> places = new HashMap<>();
+  private final class History {
+    private final Map<String, ListedFile> listed = new HashMap<>();
+
+    /** Only of the files that the log has. */
+    private final Map<ListedFile, State> states = new IdentityHashMap<>();
 
     private final long[] stamps;
 
@@ -191,27 +172,34 @@ public final class NewFiles implements FileFilter.Chooser {
     private final Map<Long, TableLog.Entry> moved = new HashMap<>();
 
     History(List<ListedFile> files) {
-      this.files = files;
-      states = new State[files.size()];
-      Arrays.fill(states, State.NEW);
-
-      for (int i = 0; i < files.size(); i++) {
-        places.put(files.get(i).identity, i);
-      }
+      files.forEach(file -> listed.put(file.identity, file));
       stamps = files.stream().mapToLong(file -> stamp(file.length, file.time)).sorted().toArray();
     }
 
-    @Override
-    public void visit(TableLog.Entry entry) {
+    void load() throws IOException {
+      states.clear();
+      moved.clear();
+      List<FileStatus> parts = log.files();
+      for (FileStatus part : rebuilds ? Collections.<FileStatus>emptyList() : parts) {
+        log.read(part.getPath(), this::add);
+      }
+      logRead = logRead < 0 ? TableLog.lastNumber(parts) : logRead;
+    }
+
+    State stateOf(ListedFile file) {
+      return states.getOrDefault(file, State.NEW);
+    }
+
+    private void add(TableLog.Entry entry) {
       boolean gaveRows = !entry.bad && entry.length > 0;
-      Integer place = places.get(entry.path);
-      boolean same =
-          place != null && entry.hasStamp(files.get(place).length, files.get(place).time);
-      if (place != null) {
-        states[place] =
+      ListedFile file = listed.get(entry.path);
+      boolean same = file != null && entry.hasStamp(file.length, file.time);
+      if (file != null) {
+        states.put(
+            file,
             same
                 ? State.READ
-                : gaveRows || states[place] == State.CHANGED ? State.CHANGED : State.RETRY;
+                : gaveRows || stateOf(file) == State.CHANGED ? State.CHANGED : State.RETRY);
       }
       if (!same && gaveRows && Arrays.binarySearch(stamps, stamp(entry.length, entry.time)) >= 0) {
         moved.put(stamp(entry.length, entry.time), entry);

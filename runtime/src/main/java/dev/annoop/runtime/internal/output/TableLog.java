@@ -2,9 +2,7 @@ package dev.annoop.runtime.internal.output;
 
 import static java.util.stream.Collectors.toList;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Escapes;
@@ -35,7 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class TableLog {
   static final String FOLDER = MergeLog.FOLDER;
   private static final Pattern NAME = Pattern.compile("read-(\\d{10})-\\w+\\.jsonl");
-  private static final JsonFactory JSON = new JsonFactory();
 
   /** One input file as it was when a run took it. A later entry for its path replaces it. */
   static final class Entry {
@@ -65,10 +62,6 @@ final class TableLog {
               + (again ? ",\"again\":true" : "")
               + "}\n");
     }
-  }
-
-  interface Visitor {
-    void visit(Entry entry) throws IOException;
   }
 
   private final FileOps store;
@@ -109,16 +102,8 @@ final class TableLog {
     return files.isEmpty() ? 0 : number(files.get(files.size() - 1));
   }
 
-  void read(Path file, Visitor visitor) throws IOException {
-    try (InputStream in = store.open(file);
-        JsonParser json = JSON.createParser(in)) {
-      MergeLog.checkVersion(json, file);
-      while (json.nextToken() != null) {
-        visitor.visit(entry(json, file));
-      }
-    } catch (JsonProcessingException e) {
-      throw MergeLog.damaged(file);
-    }
+  void read(Path file, MergeLog.Visitor<Entry> visitor) throws IOException {
+    MergeLog.readLines(store.open(file), file, json -> visitor.visit(entry(json, file)));
   }
 
   private static Entry entry(JsonParser json, Path file) throws IOException {

@@ -7,10 +7,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.Refusal;
 import java.io.BufferedWriter;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -23,6 +25,9 @@ import java.util.regex.Pattern;
 /**
  * What a table's compacted files were made from, as it stands in {@code _annoop/}. With it, a job
  * that follows the table knows which of a merged file's rows it has read before.
+ *
+ * <p>The log of the files that were read shares the folder, the version line and the way of
+ * reading.
  */
 public final class MergeLog {
   public static final String FOLDER = "_annoop";
@@ -32,6 +37,8 @@ public final class MergeLog {
   public static final String MARK = "-merged-";
 
   private static final int VERSION = 1;
+  private static final int TRIES = 10;
+  private static final JsonFactory JSON = new JsonFactory();
 
   /** A file that has gone into a merged one. */
   public static final class Origin {
@@ -65,15 +72,42 @@ public final class MergeLog {
     public final List<String> replaces = new ArrayList<>();
   }
 
-  /** Takes one merged file at a time. */
-  public interface Visitor {
-    void visit(Merge merge) throws IOException;
+  /** Takes one line of a log at a time. */
+  public interface Visitor<T> {
+    void visit(T line) throws IOException;
   }
 
   private MergeLog() {}
 
-  /** Reads the first line of any file of a table's log, and refuses a newer version. */
-  public static void checkVersion(JsonParser json, Object file) throws IOException {
+  /** Runs the listing and reading of a log again if another run replaces a file of it meanwhile. */
+  public static void retryIfReplaced(Futures.Work reading) throws IOException {
+    for (int tries = 1; ; tries++) {
+      try {
+        reading.run();
+        return;
+      } catch (FileNotFoundException e) {
+        if (tries == TRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** Reads any file of a table's log, and closes it. Refuses a newer version. */
+  public static void readLines(InputStream in, Object file, Visitor<JsonParser> line)
+      throws IOException {
+    try (InputStream stored = in;
+        JsonParser json = JSON.createParser(stored)) {
+      checkVersion(json, file);
+      while (json.nextToken() != null) {
+        line.visit(json);
+      }
+    } catch (JsonProcessingException e) {
+      throw damaged(file);
+    }
+  }
+
+  private static void checkVersion(JsonParser json, Object file) throws IOException {
     int version =
         json.nextToken() == JsonToken.START_OBJECT && "version".equals(json.nextFieldName())
             ? json.nextIntValue(0)
@@ -135,15 +169,8 @@ public final class MergeLog {
   }
 
   /** Closes the stream. */
-  public static void read(InputStream in, Object file, Visitor visitor) throws IOException {
-    try (JsonParser json = new JsonFactory().createParser(in)) {
-      checkVersion(json, file);
-      while (json.nextToken() != null) {
-        visitor.visit(merge(json, file));
-      }
-    } catch (JsonProcessingException e) {
-      throw damaged(file);
-    }
+  public static void read(InputStream in, Object file, Visitor<Merge> visitor) throws IOException {
+    readLines(in, file, json -> visitor.visit(merge(json, file)));
   }
 
   private static Merge merge(JsonParser json, Object file) throws IOException {

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.source;
 
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,13 +14,10 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives listed files that compaction has made their origins, and drops those that such a file has
- * replaced.
+ * Looks up each listed merged file in its table's {@link MergeLog}, to set its origins and to drop
+ * the files that it has replaced. Entries for files that are not listed have no effect.
  */
 final class MergedFiles {
-  /** A compaction may replace the log while it is read. */
-  private static final int TRIES = 10;
-
   private final Map<String, ListedFile> unresolved = new HashMap<>();
   private final Map<String, ListedFile> replaced = new HashMap<>();
   private final Set<String> replacedMerges = new HashSet<>();
@@ -62,22 +58,20 @@ final class MergedFiles {
   private void readLog(String table) throws IOException {
     Optional<ListedFile> log =
         folders.findFolders(Collections.singletonList(table + "/" + MergeLog.FOLDER)).get(0);
-    for (int tries = 1; log.isPresent(); tries++) {
-      try {
-        for (ListedFile file : folders.children(Collections.singletonList(log.get())).get(0)) {
-          if (MergeLog.NAME.matcher(file.name()).matches()) {
-            Path path = new Path(file.path);
-            MergeLog.read(
-                path.getFileSystem(conf).open(path), path, merge -> take(table + "/", merge));
-          }
-        }
-        return;
-      } catch (FileNotFoundException e) {
-        if (tries == TRIES) {
-          throw e;
-        }
-      }
+    if (!log.isPresent()) {
+      return;
     }
+    List<ListedFile> folder = Collections.singletonList(log.get());
+    MergeLog.retryIfReplaced(
+        () -> {
+          for (ListedFile file : folders.children(folder).get(0)) {
+            if (MergeLog.NAME.matcher(file.name()).matches()) {
+              Path path = new Path(file.path);
+              MergeLog.read(
+                  path.getFileSystem(conf).open(path), path, merge -> take(table + "/", merge));
+            }
+          }
+        });
   }
 
   private void take(String table, MergeLog.Merge merge) {
