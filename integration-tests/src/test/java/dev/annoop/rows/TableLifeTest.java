@@ -10,6 +10,7 @@ import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.internal.hadoop.Futures;
+import dev.annoop.testjobs.RemoteDisk;
 import dev.annoop.tools.Tools;
 import java.io.IOException;
 import java.net.URI;
@@ -29,7 +30,6 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -49,7 +49,7 @@ class TableLifeTest {
    * The local disk as a store that copies to rename. A run that is to die does so just before or
    * after one change, and makes no more.
    */
-  public static final class Mortal extends RawLocalFileSystem {
+  public static final class Mortal extends RemoteDisk {
     static final AtomicInteger STEPS_LEFT = new AtomicInteger();
 
     @Override
@@ -88,18 +88,6 @@ class TableLifeTest {
 
     @Override
     public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission) {}
-
-    @Override
-    public FileStatus getFileStatus(org.apache.hadoop.fs.Path path) throws IOException {
-      FileStatus real = super.getFileStatus(path);
-      return new FileStatus(
-          real.getLen(),
-          real.isDirectory(),
-          1,
-          real.getBlockSize(),
-          real.getModificationTime(),
-          real.getPath());
-    }
   }
 
   /** The days and ids that have landed. */

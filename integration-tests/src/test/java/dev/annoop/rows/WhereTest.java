@@ -10,6 +10,7 @@ import dev.annoop.harness.Project;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.testjobs.RemoteDisk;
 import java.io.IOException;
 import java.lang.reflect.RecordComponent;
 import java.net.URI;
@@ -30,7 +31,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.StorageStatistics;
 import org.apache.hadoop.io.NullWritable;
 import org.junit.jupiter.api.Test;
@@ -136,7 +136,7 @@ class WhereTest {
   record Reading(long id, String note, List<Integer> parts) {}
 
   /** The local disk under another scheme, which notes what is listed and counts what is read. */
-  public static final class Watched extends RawLocalFileSystem {
+  public static final class Watched extends RemoteDisk {
     static final String OPTION = "-Dfs.watched.impl=" + Watched.class.getName();
     static final Set<String> LISTED = ConcurrentHashMap.newKeySet();
 
@@ -149,18 +149,6 @@ class WhereTest {
     public FileStatus[] listStatus(org.apache.hadoop.fs.Path folder) throws IOException {
       LISTED.add(folder.getName());
       return super.listStatus(folder);
-    }
-
-    @Override
-    public FileStatus getFileStatus(org.apache.hadoop.fs.Path path) throws IOException {
-      FileStatus real = super.getFileStatus(path);
-      return new FileStatus(
-          real.getLen(),
-          real.isDirectory(),
-          1,
-          real.getBlockSize(),
-          real.getModificationTime(),
-          real.getPath());
     }
 
     static long bytesRead() {
