@@ -6,14 +6,20 @@ import dev.annoop.RowFormat;
 import dev.annoop.runtime.JobResult;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import org.apache.log4j.Appender;
+import org.apache.log4j.Logger;
+import org.apache.log4j.spi.LoggingEvent;
+import org.apache.log4j.varia.NullAppender;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -143,5 +149,35 @@ class AppendTest extends TableTest {
     assertThat(dir.resolve("out").toFile().list())
         .filteredOn(name -> name.startsWith("_annoop"))
         .containsOnly("_annoop-elsewhere");
+  }
+
+  @Test
+  void aRunThatWaitsItsTurnSaysSoOnce() throws IOException {
+    mayLeaveWork = true;
+    write("in/a", "1 tea\n");
+    run(sales(), "--append", "@/in", "@/out").succeeded();
+    Path lease = write("out/_annoop-0/publishing", "");
+    List<String> warnings = new CopyOnWriteArrayList<>();
+    Appender listener =
+        new NullAppender() {
+          @Override
+          public void doAppend(LoggingEvent event) {
+            warnings.add(event.getRenderedMessage());
+            // The lease has a second left, in which the run tries several times.
+            lease.toFile().setLastModified(System.currentTimeMillis() - 29_000);
+          }
+        };
+    Logger log = Logger.getLogger("dev.annoop.runtime.internal.output.PublishLock");
+    log.addAppender(listener);
+    try {
+      run(sales(), "--append", "@/in", "@/out").succeeded();
+    } finally {
+      log.removeAppender(listener);
+    }
+    assertThat(warnings)
+        .singleElement()
+        .asString()
+        .contains("Another run is publishing", "up to 20 minutes");
+    assertThat(rows()).containsExactly("1 tea", "1 tea");
   }
 }

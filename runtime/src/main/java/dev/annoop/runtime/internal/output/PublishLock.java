@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Lets one run at a time change an output folder, and tells a dead holder from a live one.
@@ -75,6 +76,7 @@ final class PublishLock implements Closeable {
   /** Does the work under the lock, once the runs that are publishing have ended or died. */
   static void inTurn(WorkFolder work, Futures.Work change) throws IOException {
     long deadline = System.currentTimeMillis() + PATIENCE_MILLIS;
+    boolean announced = false;
     for (long most = 2 * PAUSE_MILLIS; ; most = Math.min(RENEWAL_MILLIS, 2 * most)) {
       try {
         withLock(work, false, change);
@@ -82,6 +84,14 @@ final class PublishLock implements Closeable {
       } catch (Busy e) {
         if (System.currentTimeMillis() > deadline) {
           throw e;
+        }
+        if (!announced) {
+          announced = true;
+          LoggerFactory.getLogger(PublishLock.class)
+              .warn(
+                  "{} Waiting for up to {} minutes.",
+                  e.getMessage(),
+                  TimeUnit.MILLISECONDS.toMinutes(PATIENCE_MILLIS));
         }
       }
       pause(ThreadLocalRandom.current().nextLong(most));
