@@ -1,7 +1,11 @@
 package dev.annoop.runtime.internal.output;
 
 import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.source.FileFilter;
+import dev.annoop.runtime.internal.source.ListedFile;
+import dev.annoop.runtime.internal.source.Listing;
 import dev.annoop.runtime.internal.source.MergeLog;
 import java.io.IOException;
 import java.io.Writer;
@@ -45,6 +49,7 @@ final class Compaction extends Target {
             Locale.ROOT, "merged-%010d-%s.jsonl", TableLog.lastNumber(earlier) + 1, work.id());
     try (Writer out = MergeLog.start(store.create(new Path(folder, name)))) {
       Map<String, MergeLog.Merge> mergedAgain = carryOver(earlier, store, out);
+      addFromOtherLogs(work, mergedAgain);
       for (MergeLog.Merge merge : merges) {
         MergeLog.write(flattened(merge, mergedAgain), out);
       }
@@ -77,6 +82,30 @@ final class Compaction extends Target {
           });
     }
     return mergedAgain;
+  }
+
+  /** Adds the files that were merged by compacting a folder above or below this one. */
+  private void addFromOtherLogs(WorkFolder work, Map<String, MergeLog.Merge> mergedAgain)
+      throws IOException {
+    FileFilter any = new FileFilter();
+    any.bareFiles = true;
+    for (String source : sources.keySet()) {
+      if (!source.contains(MergeLog.MARK) || mergedAgain.containsKey(source)) {
+        continue;
+      }
+      Path path = UserPaths.child(work.output, source);
+      for (ListedFile file : Listing.ofTable(path, any, work.store.fs.getConf())) {
+        for (ListedFile listed : file.origins) {
+          MergeLog.Origin origin = new MergeLog.Origin();
+          // Files are merged only within their folder.
+          origin.path = source.substring(0, source.lastIndexOf('/') + 1) + listed.name();
+          origin.length = listed.length;
+          origin.time = listed.time;
+          origin.size = listed.size;
+          mergedAgain.computeIfAbsent(source, unused -> new MergeLog.Merge()).origins.add(origin);
+        }
+      }
+    }
   }
 
   private static MergeLog.Merge flattened(

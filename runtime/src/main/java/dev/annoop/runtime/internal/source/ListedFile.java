@@ -42,7 +42,7 @@ public final class ListedFile {
   long header = -1;
 
   /** Of an origin, its {@link MergeLog.Origin#size}. */
-  long size;
+  public long size;
 
   /** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
   long[] gaps = {};
