@@ -9,16 +9,15 @@ import dev.annoop.runtime.internal.source.ListedFile;
 import dev.annoop.runtime.internal.source.MergeLog;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -84,37 +83,47 @@ public final class NewFiles implements FileFilter.Chooser {
   @Override
   public List<ListedFile> choose(
       List<String> arguments, List<ListedFile> files, Set<String> filtered) throws IOException {
-    // A merged file stands for those that went into it, which may have been read by themselves.
-    List<ListedFile> units =
-        files.stream()
-            .flatMap(file -> file.origins.isEmpty() ? Stream.of(file) : file.origins.stream())
-            .collect(toList());
+    List<ListedFile> withOrigins = new ArrayList<>(files);
+    files.forEach(file -> withOrigins.addAll(file.origins));
     Set<String> first = firstListed.get(arguments);
     if (first == null) {
       Set<String> all = new HashSet<>(filtered);
-      units.forEach(file -> all.add(file.identity));
+      withOrigins.forEach(file -> all.add(file.identity));
       firstListed.put(arguments, all);
     }
-    History history = new History(units);
+    History history = new History(withOrigins);
     MergeLog.retryIfReplaced(history::load);
     Set<ListedFile> chosen = new HashSet<>();
-    for (ListedFile file : units) {
-      TableLog.Entry earlier = taken.get(file.identity);
-      if (earlier != null && !earlier.hasStamp(file.length, file.time)) {
-        throw Refusal.of(
-            "Input %s has changed while this run read it, or two files of the table have had that"
-                + " name.",
-            UserPaths.display(file.path));
-      }
-      if (earlier != null
-          || ((first == null || first.contains(file.identity)) && takes(file, history))) {
-        chosen.add(file);
+    for (ListedFile file : files) {
+      // A merged file stands for those that went into it, unless it was skipped as it is now.
+      boolean byOrigins = !file.origins.isEmpty() && history.stateOf(file) != State.READ;
+      for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
+        if (isTaken(unit)) {
+          chosen.add(unit);
+        } else if ((first == null || first.contains(unit.identity)) && takes(unit, history)) {
+          TableLog.Entry entry = entryOf(unit, history);
+          entry.merged = byOrigins ? entryOf(file, history) : null;
+          taken.put(entry.path, entry);
+          chosen.add(unit);
+        }
       }
     }
     files.forEach(file -> file.keepOnly(chosen::contains));
     return files.stream()
         .filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains))
         .collect(toList());
+  }
+
+  /** Whether an earlier input or step of this run has taken the file. */
+  private boolean isTaken(ListedFile file) throws Refusal {
+    TableLog.Entry earlier = taken.get(file.identity);
+    if (earlier != null && !earlier.hasStamp(file.length, file.time)) {
+      throw Refusal.of(
+          "Input %s has changed while this run read it, or two files of the table have had that"
+              + " name.",
+          UserPaths.display(file.path));
+    }
+    return earlier != null;
   }
 
   private boolean takes(ListedFile file, History history) throws IOException {
@@ -129,7 +138,7 @@ public final class NewFiles implements FileFilter.Chooser {
     }
     String oldName = history.oldName(file);
     // Nothing tells which rows of a rewritten merged file were read before the merge.
-    boolean mayBeRead = file.rewritten && state == State.NEW && logRead > 0 && !rebuilds;
+    boolean mayBeRead = file.rewritten && logRead > 0 && !rebuilds;
     if (oldName != null || state == State.CHANGED || mayBeRead) {
       if (onChanged == OnChanged.STOP) {
         throw Refusal.of(
@@ -147,13 +156,16 @@ public final class NewFiles implements FileFilter.Chooser {
         return false;
       }
     }
+    return true;
+  }
+
+  private static TableLog.Entry entryOf(ListedFile file, History history) {
     TableLog.Entry entry = new TableLog.Entry();
     entry.path = file.identity;
     entry.length = file.length;
     entry.time = file.time;
-    entry.again = state != State.NEW;
-    taken.put(entry.path, entry);
-    return true;
+    entry.again = history.stateOf(file) != State.NEW;
+    return entry;
   }
 
   /** What the log says of the listed files. It keeps no other entry, however long the log is. */
@@ -161,7 +173,7 @@ public final class NewFiles implements FileFilter.Chooser {
     private final Map<String, ListedFile> listed = new HashMap<>();
 
     /** Only of the files that the log has. */
-    private final Map<ListedFile, State> states = new IdentityHashMap<>();
+    private final Map<ListedFile, State> states = new HashMap<>();
 
     private final long[] stamps;
 

@@ -16,10 +16,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -46,21 +48,28 @@ final class TableLog {
     /** Whether the path had an earlier entry. */
     boolean again;
 
+    /** The merged file that now holds its rows, if any. Only a run's own list has this. */
+    @Nullable Entry merged;
+
     boolean hasStamp(long itsLength, long itsTime) {
       return length == itsLength && time == itsTime;
     }
 
     void writeTo(Writer out) throws IOException {
-      out.write(
-          "{\"path\":"
-              + Escapes.json(path)
-              + ",\"length\":"
-              + length
-              + ",\"time\":"
-              + time
-              + (bad ? ",\"bad\":true" : "")
-              + (again ? ",\"again\":true" : "")
-              + "}\n");
+      out.write(json() + "\n");
+    }
+
+    private String json() {
+      return "{\"path\":"
+          + Escapes.json(path)
+          + ",\"length\":"
+          + length
+          + ",\"time\":"
+          + time
+          + (bad ? ",\"bad\":true" : "")
+          + (again ? ",\"again\":true" : "")
+          + (merged == null ? "" : ",\"merged\":" + merged.json())
+          + "}";
     }
   }
 
@@ -126,6 +135,9 @@ final class TableLog {
         case "again":
           entry.again = json.getBooleanValue();
           break;
+        case "merged":
+          entry.merged = entry(json, file);
+          break;
         default:
           throw MergeLog.damaged(file);
       }
@@ -171,7 +183,7 @@ final class TableLog {
         read(file.getPath(), theirs -> checkNotTaken(taken.get(theirs.path), theirs));
       }
     }
-    markBad(new Path(work.result, SkipLists.FOLDER), taken);
+    Collection<Entry> added = markBad(taken.values(), badFiles(work));
     int kept = rebuilds ? 0 : files.size();
     for (long size = store.fs.getFileStatus(work.taken).getLen();
         kept > 0 && files.get(kept - 1).getLen() <= 2 * size; ) {
@@ -181,8 +193,7 @@ final class TableLog {
     String name =
         String.format(
             Locale.ROOT, "%s/read-%010d-%s.jsonl", FOLDER, lastNumber(files) + 1, work.id());
-    write(
-        new Path(work.result, name), rebuilds ? Collections.emptyList() : replaced, taken.values());
+    write(new Path(work.result, name), rebuilds ? Collections.emptyList() : replaced, added);
     return replaced.stream().map(file -> FOLDER + "/" + file.getPath().getName()).collect(toList());
   }
 
@@ -195,19 +206,33 @@ final class TableLog {
     }
   }
 
-  private void markBad(Path skipLists, Map<String, Entry> taken) throws IOException {
-    for (FileStatus list : store.list(skipLists)) {
+  /**
+   * A bad merged file is logged in place of its origins, so that those are still new once it is
+   * restored.
+   */
+  private static Collection<Entry> markBad(Collection<Entry> taken, Set<String> bad) {
+    Map<String, Entry> logged = new LinkedHashMap<>();
+    for (Entry entry : taken) {
+      Entry file = entry.merged != null && bad.contains(entry.merged.path) ? entry.merged : entry;
+      file.merged = null;
+      file.bad = bad.contains(file.path);
+      logged.put(file.path, file);
+    }
+    return logged.values();
+  }
+
+  private Set<String> badFiles(WorkFolder work) throws IOException {
+    Set<String> bad = new HashSet<>();
+    for (FileStatus list : store.list(new Path(work.result, SkipLists.FOLDER))) {
       if (FileNames.isChecksum(list.getPath().getName())) {
         continue;
       }
       try (InputStream in = store.open(list.getPath())) {
         for (String file : SkipLists.badFiles(in)) {
-          Entry entry = taken.get(UserPaths.identity(new Path(file), store.fs.getConf()));
-          if (entry != null) {
-            entry.bad = true;
-          }
+          bad.add(UserPaths.identity(new Path(file), store.fs.getConf()));
         }
       }
     }
+    return bad;
   }
 }
