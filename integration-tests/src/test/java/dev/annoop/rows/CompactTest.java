@@ -1,5 +1,8 @@
 package dev.annoop.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.APPEND;
+import static java.nio.file.StandardOpenOption.CREATE;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -8,24 +11,30 @@ import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.Project;
-import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.tools.Tools;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.compress.CompressionInputStream;
+import org.apache.hadoop.io.compress.DecompressorStream;
+import org.apache.hadoop.io.compress.DefaultCodec;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat;
 import org.junit.jupiter.api.Test;
@@ -279,20 +288,139 @@ class CompactTest {
 
   @Test
   void aFollowerStopsAtAMergedFileThatWasRewritten() throws Exception {
-    Function<String, JobResult> follow =
-        choice ->
-            RowJobs.driver(RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.JSON))
-                .execute("--only-new", "--on-changed", choice, dir + "/table", dir + "/copy");
     put("a.csv", "id,note\n1,a\n");
-    assertThat(follow.apply("stop").recordsRead()).isEqualTo(1);
+    assertThat(follow()).isEqualTo(1);
     put("b.csv", "id,note\n2,b\n");
     assertThat(compact("--header=true")).isZero();
     Path merged = files().get(0);
     Files.deleteIfExists(merged.resolveSibling("." + merged.getFileName() + ".crc"));
     Files.writeString(merged, "id,note\n3,longer\n2,b\n");
 
-    assertThatThrownBy(() -> follow.apply("stop")).hasMessageContaining("has changed");
-    assertThat(follow.apply("again").recordsRead()).isEqualTo(2);
-    assertThat(follow.apply("stop").recordsRead()).isZero();
+    assertThatThrownBy(() -> follow("--on-changed=stop")).hasMessageContaining("has changed");
+    assertThat(follow("--on-changed=again")).isEqualTo(2);
+    assertThat(follow()).isZero();
+  }
+
+  /** Returns how many rows were new. */
+  private long follow(String... options) {
+    return RowJobs.driver(RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.JSON))
+        .execute(
+            Stream.concat(
+                    Stream.of(options), Stream.of("--only-new", dir + "/table", dir + "/copy"))
+                .toArray(String[]::new))
+        .recordsRead();
+  }
+
+  private List<Long> copied() throws IOException {
+    return RowJobs.read(dir.resolve("copy"), RowFormat.JSON, Hit.class).stream()
+        .map(Hit::id)
+        .sorted()
+        .toList();
+  }
+
+  private void putGzipped(String name, String text) throws IOException {
+    Path file = Files.createDirectories(dir.resolve("table")).resolve(name);
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+      out.write(text.getBytes(UTF_8));
+    }
+  }
+
+  @Test
+  void aMergedFileThatWasSkippedAsBadIsReadOnceItIsRestored() throws Exception {
+    putGzipped("a.csv.gz", "id,note\n1,a\n");
+    assertThat(follow()).isEqualTo(1);
+    putGzipped("b.csv.gz", "id,note\n2,bb\n");
+    assertThat(compact("--header=true")).isZero();
+    Path merged = files().get(0);
+    Files.deleteIfExists(merged.resolveSibling("." + merged.getFileName() + ".crc"));
+    byte[] whole = Files.readAllBytes(merged);
+    Files.write(merged, new byte[whole.length]);
+    Files.setLastModifiedTime(merged, FileTime.fromMillis(5000));
+    putGzipped("c.csv.gz", "id,note\n3,ccc\n");
+
+    assertThat(follow("--skip-bad-files=1")).isEqualTo(1);
+    assertThat(follow()).isZero();
+    Files.write(merged, whole);
+    assertThat(follow()).isEqualTo(1);
+    assertThat(follow()).isZero();
+    assertThat(copied()).containsExactly(1L, 2L, 3L);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"table,table/day=1", "table/day=1,table"})
+  void aFollowerGetsEachRowOnceWhicheverFolderIsCompacted(String first, String second)
+      throws Exception {
+    put("day=1/a.csv", "id,note\n1,a\n");
+    put("day=1/b.csv", "id,note\n2,bb\n");
+    assertThat(follow()).isEqualTo(2);
+    for (String folder : List.of(first, second)) {
+      int id = folder.equals(first) ? 3 : 4;
+      put("day=1/" + id + ".csv", "id,note\n" + id + ",later\n");
+      assertThat(Tools.run(new Configuration(), "compact", "--header=true", dir + "/" + folder))
+          .isZero();
+    }
+    assertThat(files()).hasSize(1);
+    assertThat(follow()).isEqualTo(2);
+    assertThat(copied()).containsExactly(1L, 2L, 3L, 4L);
+  }
+
+  @Test
+  void theLogsEntryOfAReplacedPartitionHidesNoLaterFile() throws Exception {
+    Runnable replace =
+        () ->
+            RowJobs.driver(
+                    RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.CSV).partitionBy("note"))
+                .execute("--overwrite=partitions", dir + "/in", dir + "/table");
+    for (long id : new long[] {1, 3}) {
+      Project.write(dir.resolve("in/a.csv"), "id,note\n" + id + ",a\n");
+      replace.run();
+      // Both rounds' files have the same names and lengths.
+      put("note=a/b.csv", "id\n" + (id + 1) + "\n");
+      List<Hit> hits = List.of(new Hit(id, "a"), new Hit(id + 1, "a"));
+      assertThat(RowJobs.read(dir.resolve("table"), RowFormat.CSV, Hit.class))
+          .containsExactlyInAnyOrderElementsOf(hits);
+      assertThat(compact("--header=true")).isZero();
+      assertThat(files()).hasSize(1);
+      assertThat(follow("--on-changed=again")).isEqualTo(2);
+    }
+    assertThat(copied()).containsExactly(1L, 2L, 3L, 4L);
+  }
+
+  /** Notes each opening and closing in a file, since tasks may have their own classes. */
+  public static final class NotingCodec extends DefaultCodec {
+    private void note(String event) throws IOException {
+      Files.writeString(Path.of(getConf().get("notes")), event + "\n", CREATE, APPEND);
+    }
+
+    @Override
+    public CompressionInputStream createInputStream(InputStream in) throws IOException {
+      note("opened");
+      return new DecompressorStream(in, createDecompressor()) {
+        @Override
+        public void close() throws IOException {
+          note("closed");
+          super.close();
+        }
+      };
+    }
+  }
+
+  @Test
+  void theDecompressorOfAFileThatIsLeftIsClosed() throws Exception {
+    Path table = Files.createDirectories(dir.resolve("table"));
+    for (String name : List.of("a.deflate", "b.deflate")) {
+      try (OutputStream out =
+          new DeflaterOutputStream(Files.newOutputStream(table.resolve(name)))) {
+        out.write("no\0text".getBytes(UTF_8));
+      }
+    }
+    Configuration conf = new Configuration();
+    conf.set("io.compression.codecs", NotingCodec.class.getName());
+    conf.set("notes", dir + "/notes");
+
+    assertThat(Tools.run(conf, "compact", table.toString())).isZero();
+    assertThat(files()).hasSize(2);
+    assertThat(Files.readAllLines(dir.resolve("notes")))
+        .containsExactly("opened", "closed", "opened", "closed");
   }
 }
