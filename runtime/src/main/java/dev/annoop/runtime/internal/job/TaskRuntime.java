@@ -77,9 +77,10 @@ public final class TaskRuntime {
   /** Set while a reducer runs whose groups can hold keys that differ. */
   public @Nullable GroupKeys groupKeys;
 
-  /** In milliseconds since 1970. The second is 0 until the user's code has ended well. */
+  /** In milliseconds since 1970. */
   public final long startedAt = System.currentTimeMillis();
 
+  /** In milliseconds since 1970, or 0 until the user's code has ended without a failure. */
   public volatile long endedAt;
 
   /** What the task has taken in so far. */
@@ -149,7 +150,7 @@ public final class TaskRuntime {
     return conf.get(ATTEMPT_KEY);
   }
 
-  /** Takes the place among the job's inputs of the one that this task maps. */
+  /** Sets which of the job's inputs this task maps. */
   public void setInput(int index) {
     input = index;
   }

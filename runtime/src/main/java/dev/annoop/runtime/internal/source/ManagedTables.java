@@ -44,7 +44,7 @@ final class ManagedTables {
   private final Set<String> seen = new HashSet<>();
 
   /** Refuses an output that is such a table, lies in one, or holds one of these relative paths. */
-  public static void checkOutput(Path output, Collection<String> content, Configuration conf)
+  static void checkOutput(Path output, Collection<String> content, Configuration conf)
       throws IOException {
     ManagedTables tables = new ManagedTables();
     try (Folders folders = new Folders(conf, false)) {
