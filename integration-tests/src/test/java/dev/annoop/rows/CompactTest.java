@@ -19,6 +19,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -362,6 +363,49 @@ class CompactTest {
     assertThat(files()).hasSize(1);
     assertThat(follow()).isEqualTo(2);
     assertThat(copied()).containsExactly(1L, 2L, 3L, 4L);
+  }
+
+  /** The follower runs before each compaction, after it, or only at the end. */
+  @ParameterizedTest
+  @CsvSource({"a.csv,before", "z.csv,before", "a.csv,after", "z.csv,after", "a.csv,never"})
+  void aNewFileMayHaveTheNameOfOneThatWasMerged(String name, String follows) throws Exception {
+    put("first.csv", "id,note\n0,a\n");
+    for (int id = 1; id <= 3; id++) {
+      put(name, "id,note\n" + id + "," + "a".repeat(id + 1) + "\n");
+      if (follows.equals("before")) {
+        assertThat(follow()).isEqualTo(id == 1 ? 2 : 1);
+        assertThat(follow()).isZero();
+      }
+      assertThat(compact("--header=true")).isZero();
+      if (follows.equals("after")) {
+        assertThat(follow()).isEqualTo(id == 1 ? 2 : 1);
+      }
+    }
+    follow();
+    assertThat(follow()).isZero();
+    assertThat(copied()).containsExactly(0L, 1L, 2L, 3L);
+  }
+
+  @Test
+  void aMergedFileThatWasRewrittenIsNotMergedAgain() throws Exception {
+    for (long id : new long[] {1, 2}) {
+      Files.move(
+          RowJobs.write(dir.resolve("made" + id), RowFormat.PARQUET, List.of(new Hit(id, "a"))),
+          Files.createDirectories(dir.resolve("table")).resolve(id + ".parquet"));
+    }
+    assertThat(compact()).isZero();
+    Path merged = files().get(0);
+    Files.deleteIfExists(merged.resolveSibling("." + merged.getFileName() + ".crc"));
+    Files.copy(
+        RowJobs.write(
+            dir.resolve("other"),
+            RowFormat.PARQUET,
+            List.of(new Hit(1, "another"), new Hit(2, "note"))),
+        merged,
+        StandardCopyOption.REPLACE_EXISTING);
+    Files.copy(merged, merged.resolveSibling("3.parquet"));
+    assertThat(compact()).isEqualTo(1);
+    assertThat(files()).hasSize(2);
   }
 
   @Test

@@ -95,6 +95,9 @@ final class Compaction extends Target {
       }
       Path path = UserPaths.child(work.output, source);
       for (ListedFile file : Listing.ofTable(path, any, work.store.fs.getConf())) {
+        if (file.rewritten) {
+          throw notAsLeft(source);
+        }
         for (ListedFile listed : file.origins) {
           MergeLog.Origin origin = new MergeLog.Origin();
           // Files are merged only within their folder.
@@ -102,7 +105,10 @@ final class Compaction extends Target {
           origin.length = listed.length;
           origin.time = listed.time;
           origin.size = listed.size;
-          mergedAgain.computeIfAbsent(source, unused -> new MergeLog.Merge()).origins.add(origin);
+          MergeLog.Merge merge =
+              mergedAgain.computeIfAbsent(source, unused -> new MergeLog.Merge());
+          merge.length = file.length;
+          merge.origins.add(origin);
         }
       }
     }
@@ -118,11 +124,9 @@ final class Compaction extends Target {
         merge.origins.add(source);
         continue;
       }
-      if (earlier.origins.stream().mapToLong(origin -> origin.size).sum() != source.size) {
-        throw FatalException.of(
-            "%s is not as the last compaction left it. If it was compacted with another --header,"
-                + " give that one.",
-            source.path);
+      if (earlier.length != source.length
+          || earlier.origins.stream().mapToLong(origin -> origin.size).sum() != source.size) {
+        throw notAsLeft(source.path);
       }
       merge.origins.addAll(earlier.origins);
       merge.replaces.add(source.path);
@@ -133,6 +137,14 @@ final class Compaction extends Target {
   @Override
   boolean reaches(String folder) {
     return false;
+  }
+
+  private static FatalException notAsLeft(String merged) {
+    return FatalException.of(
+        "%s is not as the last compaction left it. If it was compacted with another --header, give"
+            + " that one. If it was rewritten, rename it, which makes all its rows new to a job"
+            + " that follows the table.",
+        merged);
   }
 
   @Override

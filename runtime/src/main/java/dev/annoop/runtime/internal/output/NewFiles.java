@@ -1,6 +1,9 @@
 package dev.annoop.runtime.internal.output;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Refusal;
@@ -48,6 +51,9 @@ public final class NewFiles implements FileFilter.Chooser {
   /** How many have changed, and are left out. */
   public int skipped;
 
+  /**
+   * By {@link TableLog.Entry#key}, since a file may have the name of one that has been merged away.
+   */
   final Map<String, TableLog.Entry> taken = new LinkedHashMap<>();
 
   /** The number of the log's last file when it was first read. */
@@ -93,17 +99,21 @@ public final class NewFiles implements FileFilter.Chooser {
     }
     History history = new History(withOrigins);
     MergeLog.retryIfReplaced(history::load);
+    Set<String> takenEarlier = taken.values().stream().map(entry -> entry.path).collect(toSet());
     Set<ListedFile> chosen = new HashSet<>();
     for (ListedFile file : files) {
       // A merged file stands for those that went into it, unless it was skipped as it is now.
       boolean byOrigins = !file.origins.isEmpty() && history.stateOf(file) != State.READ;
       for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
-        if (isTaken(unit)) {
+        TableLog.Entry entry = entryOf(unit, history);
+        if (taken.containsKey(entry.key())) {
           chosen.add(unit);
+        } else if (takenEarlier.contains(entry.path) && history.stateOf(unit) != State.READ) {
+          throw Refusal.of(
+              "Input %s has changed while this run read it.", UserPaths.display(unit.path));
         } else if ((first == null || first.contains(unit.identity)) && takes(unit, history)) {
-          TableLog.Entry entry = entryOf(unit, history);
           entry.merged = byOrigins ? entryOf(file, history) : null;
-          taken.put(entry.path, entry);
+          taken.put(entry.key(), entry);
           chosen.add(unit);
         }
       }
@@ -112,18 +122,6 @@ public final class NewFiles implements FileFilter.Chooser {
     return files.stream()
         .filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains))
         .collect(toList());
-  }
-
-  /** Whether an earlier input or step of this run has taken the file. */
-  private boolean isTaken(ListedFile file) throws Refusal {
-    TableLog.Entry earlier = taken.get(file.identity);
-    if (earlier != null && !earlier.hasStamp(file.length, file.time)) {
-      throw Refusal.of(
-          "Input %s has changed while this run read it, or two files of the table have had that"
-              + " name.",
-          UserPaths.display(file.path));
-    }
-    return earlier != null;
   }
 
   private boolean takes(ListedFile file, History history) throws IOException {
@@ -170,7 +168,7 @@ public final class NewFiles implements FileFilter.Chooser {
 
   /** What the log says of the listed files. It keeps no other entry, however long the log is. */
   private final class History {
-    private final Map<String, ListedFile> listed = new HashMap<>();
+    private final Map<String, List<ListedFile>> listed;
 
     /** Only of the files that the log has. */
     private final Map<ListedFile, State> states = new HashMap<>();
@@ -184,7 +182,9 @@ public final class NewFiles implements FileFilter.Chooser {
     private final Map<Long, TableLog.Entry> moved = new HashMap<>();
 
     History(List<ListedFile> files) {
-      files.forEach(file -> listed.put(file.identity, file));
+      listed =
+          files.stream()
+              .collect(groupingBy(file -> file.identity, toCollection(() -> new ArrayList<>(1))));
       stamps = files.stream().mapToLong(file -> stamp(file.length, file.time)).sorted().toArray();
     }
 
@@ -204,14 +204,20 @@ public final class NewFiles implements FileFilter.Chooser {
 
     private void add(TableLog.Entry entry) {
       boolean gaveRows = !entry.bad && entry.length > 0;
-      ListedFile file = listed.get(entry.path);
-      boolean same = file != null && entry.hasStamp(file.length, file.time);
-      if (file != null) {
-        states.put(
-            file,
-            same
-                ? State.READ
-                : gaveRows || stateOf(file) == State.CHANGED ? State.CHANGED : State.RETRY);
+      List<ListedFile> named = listed.getOrDefault(entry.path, Collections.emptyList());
+      boolean same = false;
+      for (ListedFile file : named) {
+        if (entry.hasStamp(file.length, file.time)) {
+          states.put(file, State.READ);
+          same = true;
+        }
+      }
+      // An entry that is of one listed file says nothing of the others that have had its name.
+      for (int i = 0; !same && i < named.size(); i++) {
+        states.merge(
+            named.get(i),
+            gaveRows ? State.CHANGED : State.RETRY,
+            (before, now) -> before == State.RETRY ? now : before);
       }
       if (!same && gaveRows && Arrays.binarySearch(stamps, stamp(entry.length, entry.time)) >= 0) {
         moved.put(stamp(entry.length, entry.time), entry);

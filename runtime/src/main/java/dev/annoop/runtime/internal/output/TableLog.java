@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.output;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -36,7 +37,7 @@ final class TableLog {
   static final String FOLDER = MergeLog.FOLDER;
   private static final Pattern NAME = Pattern.compile("read-(\\d{10})-\\w+\\.jsonl");
 
-  /** One input file as it was when a run took it. A later entry for its path replaces it. */
+  /** One input file as it was when a run took it. */
   static final class Entry {
     String path = "";
     long length;
@@ -50,6 +51,11 @@ final class TableLog {
 
     /** The merged file that now holds its rows, if any. Only a run's own list has this. */
     @Nullable Entry merged;
+
+    /** Tells apart the files that have had one path. */
+    String key() {
+      return length + " " + time + " " + path;
+    }
 
     boolean hasStamp(long itsLength, long itsTime) {
       return length == itsLength && time == itsTime;
@@ -175,15 +181,19 @@ final class TableLog {
    */
   List<String> addTo(WorkFolder work, boolean rebuilds) throws IOException {
     long lastRead = Long.parseLong(store.load(work.logRead).firstKey());
-    Map<String, Entry> taken = new LinkedHashMap<>();
-    read(work.taken, entry -> taken.put(entry.path, entry));
+    List<Entry> taken = new ArrayList<>();
+    read(work.taken, taken::add);
+    Map<String, List<Entry>> byPath = taken.stream().collect(groupingBy(entry -> entry.path));
     List<FileStatus> files = files();
     for (FileStatus file : files) {
       if (!rebuilds && number(file) > lastRead) {
-        read(file.getPath(), theirs -> checkNotTaken(taken.get(theirs.path), theirs));
+        read(
+            file.getPath(),
+            theirs ->
+                checkNotTaken(byPath.getOrDefault(theirs.path, Collections.emptyList()), theirs));
       }
     }
-    Collection<Entry> added = markBad(taken.values(), badFiles(work));
+    Collection<Entry> added = markBad(taken, badFiles(work));
     int kept = rebuilds ? 0 : files.size();
     for (long size = store.fs.getFileStatus(work.taken).getLen();
         kept > 0 && files.get(kept - 1).getLen() <= 2 * size; ) {
@@ -197,8 +207,8 @@ final class TableLog {
     return replaced.stream().map(file -> FOLDER + "/" + file.getPath().getName()).collect(toList());
   }
 
-  private static void checkNotTaken(@Nullable Entry ours, Entry theirs) throws FatalException {
-    if (ours != null && (!ours.again || ours.hasStamp(theirs.length, theirs.time))) {
+  private static void checkNotTaken(List<Entry> taken, Entry theirs) throws FatalException {
+    if (taken.stream().anyMatch(ours -> !ours.again || ours.hasStamp(theirs.length, theirs.time))) {
       throw FatalException.of(
           "Another run has added %s to the table meanwhile, so this one adds nothing. The next"
               + " takes what is still new.",
@@ -214,9 +224,9 @@ final class TableLog {
     Map<String, Entry> logged = new LinkedHashMap<>();
     for (Entry entry : taken) {
       Entry file = entry.merged != null && bad.contains(entry.merged.path) ? entry.merged : entry;
+      file.bad = file.merged == null && bad.contains(file.path);
       file.merged = null;
-      file.bad = bad.contains(file.path);
-      logged.put(file.path, file);
+      logged.put(file.key(), file);
     }
     return logged.values();
   }

@@ -11,7 +11,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Looks up each listed merged file in its table's {@link MergeLog}, to set its origins and to drop
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class MergedFiles {
   private final Map<String, ListedFile> unresolved = new HashMap<>();
-  private final Map<String, ListedFile> replaced = new HashMap<>();
+  private final Set<String> replaced = new HashSet<>();
   private final Set<String> replacedMerges = new HashSet<>();
   private final Folders folders;
   private final Configuration conf;
@@ -46,13 +45,16 @@ final class MergedFiles {
       }
       unresolved.remove(file);
     }
+    if (replaced.isEmpty()) {
+      return;
+    }
     files.removeIf(
-        file ->
-            replacedMerges.contains(file.identity) || isSame(file, replaced.get(file.identity)));
+        file -> replacedMerges.contains(file.identity) || replaced.contains(version(file)));
   }
 
-  private static boolean isSame(ListedFile file, @Nullable ListedFile origin) {
-    return origin != null && origin.length == file.length && origin.time == file.time;
+  /** Several files may have had one name in turn. */
+  private static String version(ListedFile file) {
+    return file.length + " " + file.time + " " + file.identity;
   }
 
   private void readLog(String table) throws IOException {
@@ -88,7 +90,7 @@ final class MergedFiles {
       earlier.time = origin.time;
       earlier.size = origin.size;
       origins.add(earlier);
-      replaced.put(earlier.identity, earlier);
+      replaced.add(version(earlier));
     }
     merged.origins = merged.rewritten ? Collections.emptyList() : origins;
   }
