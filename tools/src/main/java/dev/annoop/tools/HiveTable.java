@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.RowSpec;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -125,38 +127,25 @@ final class HiveTable {
                           : "`" + name + "`: " + type(field)));
       return fields.contains("") ? null : "STRUCT<" + String.join(", ", fields) + ">";
     }
-    switch (type.getSimpleName()) {
-      case "BigDecimal":
-        return shape.scale >= 0
-            ? "DECIMAL("
-                + (shape.precision < 0 ? RowRules.MOST_DIGITS : shape.precision)
-                + ","
-                + shape.scale
-                + ")"
-            : spec.isBinary() && shape.textScale == 0
-                ? null
-                : "DECIMAL(38," + Math.max(10, shape.textScale) + ")";
-      case "Instant":
-      case "LocalDateTime":
-        // Hive's SerDes for text read only their own spelling, and that for Avro only milliseconds.
-        return spec.format == RowFormat.AVRO
-            ? "BIGINT"
-            : spec.isBinary() ? (shape.precision < 0 ? "TIMESTAMP" : null) : "STRING";
-      case "LocalDate":
-        return "DATE";
-      case "Integer":
-        return "INT";
-      case "Long":
-        return "BIGINT";
-      case "UUID":
-      case "byte[]":
-        return "BINARY";
-      case "LocalTime":
-      case "Object":
-        return null;
-      default:
-        return type.getSimpleName().toUpperCase(Locale.ROOT);
+    if (type == BigDecimal.class) {
+      return shape.scale >= 0
+          ? "DECIMAL("
+              + (shape.precision < 0 ? RowRules.MOST_DIGITS : shape.precision)
+              + ","
+              + shape.scale
+              + ")"
+          : spec.isBinary() && shape.textScale == 0
+              ? null
+              : "DECIMAL(38," + Math.max(10, shape.textScale) + ")";
     }
+    String name = type == Object.class ? null : Kind.of(type).hiveName;
+    if (!"TIMESTAMP".equals(name)) {
+      return name;
+    }
+    // Hive's SerDes for text read only their own spelling, and that for Avro only milliseconds.
+    return spec.format == RowFormat.AVRO
+        ? "BIGINT"
+        : spec.isBinary() ? (shape.precision < 0 ? name : null) : "STRING";
   }
 
   /** Hive also expands {@code ${...}} and cuts at semicolons, even in a literal. */

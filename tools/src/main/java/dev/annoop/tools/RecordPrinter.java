@@ -5,12 +5,14 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.model.RowSpec;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -41,13 +43,13 @@ final class RecordPrinter {
    * In lower case, as a disk may compare them. It starts with the names that the source may need.
    */
   private final Set<String> typeNames =
-      new HashSet<>(
-          Arrays.asList(
-              "row column list map string object record long integer double float boolean bigdecimal uuid instant localdate localtime localdatetime override system"
-                  .split(" ", -1)));
+      new HashSet<>(Arrays.asList("row", "column", "object", "record", "override", "system"));
 
   RecordPrinter(RowSpec spec) {
     this.spec = spec;
+    // No column is ever given one of these five types.
+    EnumSet.complementOf(EnumSet.of(Kind.BYTE, Kind.SHORT, Kind.CHAR, Kind.ENUM, Kind.ROW))
+        .forEach(kind -> typeNames.add(kind.boxed.getSimpleName().toLowerCase(Locale.ROOT)));
   }
 
   String of(String name, InferredType row, String basis) {

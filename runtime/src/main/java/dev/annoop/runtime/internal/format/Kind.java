@@ -27,46 +27,50 @@ import org.jspecify.annotations.Nullable;
  * format has read, its text, its ordered encoding and its size in the heap.
  */
 public enum Kind {
-  BOOLEAN(Boolean.class, "true or false"),
-  BYTE(Byte.class, "a byte"),
-  SHORT(Short.class, "a short"),
-  INT(Integer.class, "an int"),
-  LONG(Long.class, "a long"),
-  FLOAT(Float.class, "a float"),
-  DOUBLE(Double.class, "a double"),
-  CHAR(Character.class, "one character"),
-  STRING(String.class, "text"),
-  BYTES(byte[].class, "bytes, which as text are Base64"),
-  DECIMAL(BigDecimal.class, "a decimal"),
-  ENUM(Enum.class, "one of the enum's constants"),
-  UUID(java.util.UUID.class, "a UUID"),
-  DATE(LocalDate.class, "a date"),
-  TIME(LocalTime.class, "a time of day"),
-  DATE_TIME(LocalDateTime.class, "a date and time with no zone"),
-  INSTANT(Instant.class, "a date and time with a zone"),
-  LIST(List.class, "a list"),
-  MAP(Map.class, "a map"),
-  ROW(RowCodec.class, "a row");
+  BOOLEAN(Boolean.class, "true or false", "BOOLEAN"),
+  BYTE(Byte.class, "a byte", "TINYINT"),
+  SHORT(Short.class, "a short", "SMALLINT"),
+  INT(Integer.class, "an int", "INT"),
+  LONG(Long.class, "a long", "BIGINT"),
+  FLOAT(Float.class, "a float", "FLOAT"),
+  DOUBLE(Double.class, "a double", "DOUBLE"),
+  CHAR(Character.class, "one character", "STRING"),
+  STRING(String.class, "text", "STRING"),
+  BYTES(byte[].class, "bytes, which as text are Base64", "BINARY"),
+  DECIMAL(BigDecimal.class, "a decimal", "DECIMAL"),
+  ENUM(Enum.class, "one of the enum's constants", "STRING"),
+  UUID(java.util.UUID.class, "a UUID", "BINARY"),
+  DATE(LocalDate.class, "a date", "DATE"),
+  TIME(LocalTime.class, "a time of day", null),
+  DATE_TIME(LocalDateTime.class, "a date and time with no zone", "TIMESTAMP"),
+  INSTANT(Instant.class, "a date and time with a zone", "TIMESTAMP"),
+  LIST(List.class, "a list", "ARRAY"),
+  MAP(Map.class, "a map", "MAP"),
+  ROW(RowCodec.class, "a row", "STRUCT");
 
   private static final List<String> TRUE_WORDS = Arrays.asList("true", "yes", "t", "y", "1");
   private static final List<String> FALSE_WORDS = Arrays.asList("false", "no", "f", "n", "0");
   private static final Pattern UUID_TEXT =
       Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
 
-  private final Class<?> boxed;
+  public final Class<?> boxed;
   private final boolean temporal;
 
   /** How messages name the kind, as in "'x' is not a date". */
   final String description;
 
-  Kind(Class<?> boxed, String description) {
+  /** Hive's type for a file's column of this logical type, or null if Hive has none. */
+  public final @Nullable String hiveName;
+
+  Kind(Class<?> boxed, String description, @Nullable String hiveName) {
     this.boxed = boxed;
     this.temporal = Temporal.class.isAssignableFrom(boxed);
     this.description = description;
+    this.hiveName = hiveName;
   }
 
   /** Returns {@link #ROW} for any class that is nothing else. */
-  static Kind of(Class<?> type) {
+  public static Kind of(Class<?> type) {
     Class<?> wrapped = type.isEnum() ? Enum.class : MethodType.methodType(type).wrap().returnType();
     return Arrays.stream(values()).filter(kind -> kind.boxed == wrapped).findFirst().orElse(ROW);
   }

@@ -2,7 +2,9 @@ package dev.annoop.runtime.internal.avro;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.math.BigDecimal;
@@ -18,11 +20,54 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
-/** The fields that would read a record's values. */
+/** Avro's types for a row's scalar fields, and the fields that would read a record's values. */
 final class AvroColumns {
   private final Set<String> enclosing = new HashSet<>();
+
+  /** In Avro's standard logical types. A type that has none is text. */
+  static Schema scalar(DataType type) {
+    String unit = type.keepsNanos() ? "nanos" : "micros";
+    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
+      case BOOLEAN:
+        return Schema.create(Schema.Type.BOOLEAN);
+      case BYTE:
+      case SHORT:
+      case INT:
+        return Schema.create(Schema.Type.INT);
+      case LONG:
+        return Schema.create(Schema.Type.LONG);
+      case FLOAT:
+        return Schema.create(Schema.Type.FLOAT);
+      case DOUBLE:
+        return Schema.create(Schema.Type.DOUBLE);
+      case BYTES:
+        return Schema.create(Schema.Type.BYTES);
+      case DECIMAL:
+        return LogicalTypes.decimal(type.precision(), type.column.scale())
+            .addToSchema(Schema.create(Schema.Type.BYTES));
+      case UUID:
+        return logical(Schema.Type.STRING, "uuid");
+      case DATE:
+        return logical(Schema.Type.INT, "date");
+      case TIME:
+        return logical(Schema.Type.LONG, "time-" + unit);
+      case DATE_TIME:
+        return logical(Schema.Type.LONG, "local-timestamp-" + unit);
+      case INSTANT:
+        return logical(Schema.Type.LONG, "timestamp-" + unit);
+      default:
+        return Schema.create(Schema.Type.STRING);
+    }
+  }
+
+  private static Schema logical(Schema.Type type, String name) {
+    Schema schema = Schema.create(type);
+    schema.addProp("logicalType", name);
+    return schema;
+  }
 
   /** Of a union of records, the fields of them all. */
   List<RowField> of(Schema type) {

@@ -8,18 +8,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import org.apache.avro.JsonProperties;
-import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The schema of a row, in Avro's standard logical types, and the writer of each of its columns. A
- * reference is a union with null.
- */
+/** The schema of a row, and the writer of each of its columns. A reference is a union with null. */
 final class AvroEncoding implements DatumWriter<Object> {
   private interface Encoding {
     void write(Object value) throws IOException;
@@ -88,45 +83,7 @@ final class AvroEncoding implements DatumWriter<Object> {
   }
 
   private Column column(DataType type) {
-    Encoding whole = value -> out.writeLong(((Number) value).longValue());
-    Encoding ticks = value -> out.writeLong(type.ticks(value));
-    Encoding text = value -> out.writeString(type.text(value));
-    String unit = type.keepsNanos() ? "nanos" : "micros";
-    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
-      case BOOLEAN:
-        return new Column(
-            type, Schema.create(Schema.Type.BOOLEAN), value -> out.writeBoolean((Boolean) value));
-      case BYTE:
-      case SHORT:
-      case INT:
-        return new Column(type, Schema.create(Schema.Type.INT), whole);
-      case LONG:
-        return new Column(type, Schema.create(Schema.Type.LONG), whole);
-      case FLOAT:
-        return new Column(
-            type, Schema.create(Schema.Type.FLOAT), value -> out.writeFloat((Float) value));
-      case DOUBLE:
-        return new Column(
-            type, Schema.create(Schema.Type.DOUBLE), value -> out.writeDouble((Double) value));
-      case BYTES:
-        return new Column(
-            type, Schema.create(Schema.Type.BYTES), value -> out.writeBytes((byte[]) value));
-      case DECIMAL:
-        return new Column(
-            type,
-            LogicalTypes.decimal(type.precision(), type.column.scale())
-                .addToSchema(Schema.create(Schema.Type.BYTES)),
-            value -> out.writeBytes(type.unscaled(value).toByteArray()));
-      case UUID:
-        return new Column(type, logical(Schema.Type.STRING, "uuid"), text);
-      case DATE:
-        return new Column(type, logical(Schema.Type.INT, "date"), ticks);
-      case TIME:
-        return new Column(type, logical(Schema.Type.LONG, "time-" + unit), ticks);
-      case DATE_TIME:
-        return new Column(type, logical(Schema.Type.LONG, "local-timestamp-" + unit), ticks);
-      case INSTANT:
-        return new Column(type, logical(Schema.Type.LONG, "timestamp-" + unit), ticks);
+    switch (type.kind) {
       case LIST:
         return list(type, column(type.element()));
       case MAP:
@@ -134,14 +91,31 @@ final class AvroEncoding implements DatumWriter<Object> {
       case ROW:
         return records.containsKey(type.javaClass) ? records.get(type.javaClass) : record(type);
       default:
-        return new Column(type, Schema.create(Schema.Type.STRING), text);
+        Schema schema = AvroColumns.scalar(type);
+        return new Column(type, schema, scalar(type, schema.getType()));
     }
   }
 
-  private static Schema logical(Schema.Type type, String name) {
-    Schema schema = Schema.create(type);
-    schema.addProp("logicalType", name);
-    return schema;
+  private Encoding scalar(DataType type, Schema.Type stored) {
+    switch (stored) {
+      case BOOLEAN:
+        return value -> out.writeBoolean((Boolean) value);
+      case INT:
+      case LONG:
+        return type.kind.isIntegral()
+            ? value -> out.writeLong(((Number) value).longValue())
+            : value -> out.writeLong(type.ticks(value));
+      case FLOAT:
+        return value -> out.writeFloat((Float) value);
+      case DOUBLE:
+        return value -> out.writeDouble((Double) value);
+      case BYTES:
+        return type.kind == Kind.DECIMAL
+            ? value -> out.writeBytes(type.unscaled(value).toByteArray())
+            : value -> out.writeBytes((byte[]) value);
+      default:
+        return value -> out.writeString(type.text(value));
+    }
   }
 
   private Column list(DataType type, Column element) {

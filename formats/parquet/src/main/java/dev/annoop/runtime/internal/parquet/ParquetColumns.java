@@ -1,7 +1,12 @@
 package dev.annoop.runtime.internal.parquet;
 
 import static java.util.stream.Collectors.toList;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
+import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.rows.RowCodec;
@@ -14,15 +19,75 @@ import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
+import org.jspecify.annotations.Nullable;
 
-/** The fields that would read a group's columns. */
+/** Parquet's types for a row's scalar fields, and the fields that would read a group's columns. */
 final class ParquetColumns {
   private ParquetColumns() {}
+
+  /**
+   * The logical types are those that Spark, Hive and DuckDB all read, so enums and UUIDs are text.
+   */
+  static PrimitiveType scalar(String name, DataType type) {
+    BiFunction<PrimitiveTypeName, @Nullable LogicalTypeAnnotation, PrimitiveType> stored =
+        (physical, logical) ->
+            Types.primitive(
+                    physical, type.nullable ? Type.Repetition.OPTIONAL : Type.Repetition.REQUIRED)
+                .as(logical)
+                .length(physical == FIXED_LEN_BYTE_ARRAY ? decimalBytes(type) : 0)
+                .named(name);
+    LogicalTypeAnnotation.TimeUnit unit =
+        type.keepsNanos()
+            ? LogicalTypeAnnotation.TimeUnit.NANOS
+            : LogicalTypeAnnotation.TimeUnit.MICROS;
+    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
+      case BOOLEAN:
+        return stored.apply(PrimitiveTypeName.BOOLEAN, null);
+      case BYTE:
+        return stored.apply(INT32, LogicalTypeAnnotation.intType(Byte.SIZE, true));
+      case SHORT:
+        return stored.apply(INT32, LogicalTypeAnnotation.intType(Short.SIZE, true));
+      case INT:
+        return stored.apply(INT32, null);
+      case LONG:
+        return stored.apply(INT64, null);
+      case FLOAT:
+        return stored.apply(PrimitiveTypeName.FLOAT, null);
+      case DOUBLE:
+        return stored.apply(PrimitiveTypeName.DOUBLE, null);
+      case BYTES:
+        return stored.apply(BINARY, null);
+      case DECIMAL:
+        return stored.apply(
+            FIXED_LEN_BYTE_ARRAY,
+            LogicalTypeAnnotation.decimalType(type.column.scale(), type.precision()));
+      case DATE:
+        return stored.apply(INT32, LogicalTypeAnnotation.dateType());
+      case TIME:
+        return stored.apply(INT64, LogicalTypeAnnotation.timeType(false, unit));
+      case DATE_TIME:
+      case INSTANT:
+        return stored.apply(
+            INT64, LogicalTypeAnnotation.timestampType(type.kind == Kind.INSTANT, unit));
+      default:
+        return stored.apply(BINARY, LogicalTypeAnnotation.stringType());
+    }
+  }
+
+  /**
+   * Hive reads decimals in no other form than the fewest bytes that hold the precision and a sign.
+   */
+  private static int decimalBytes(DataType type) {
+    return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
+  }
 
   static List<RowField> of(GroupType group) {
     return group.getFields().stream()
@@ -36,7 +101,7 @@ final class ParquetColumns {
 
   private static RowField value(String name, Type type) {
     if (type.isPrimitive()) {
-      return scalar(name, type.asPrimitiveType());
+      return field(name, type.asPrimitiveType());
     }
     GroupType group = type.asGroupType();
     Kind kind = Projection.kindOf(group);
@@ -61,7 +126,7 @@ final class ParquetColumns {
         : RowCodec.field(name, Object[].class).inner(of(group));
   }
 
-  private static RowField scalar(String name, PrimitiveType type) {
+  private static RowField field(String name, PrimitiveType type) {
     LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
     if (logical instanceof DecimalLogicalTypeAnnotation) {
       DecimalLogicalTypeAnnotation decimal = (DecimalLogicalTypeAnnotation) logical;

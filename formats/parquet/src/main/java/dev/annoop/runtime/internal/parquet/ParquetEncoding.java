@@ -1,9 +1,7 @@
 package dev.annoop.runtime.internal.parquet;
 
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
-import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
-import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
@@ -15,19 +13,16 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The schema of a row, and the writer of each of its columns. The logical types are those that
- * Spark, Hive and DuckDB all read, so enums and UUIDs are text.
- */
+/** The schema of a row, and the writer of each of its columns. */
 final class ParquetEncoding {
   private interface Encoding {
     void write(Object value) throws IOException;
@@ -142,7 +137,8 @@ final class ParquetEncoding {
    */
   private Column column(String name, DataType type, int absent, int depth) {
     if (!type.kind.isNested()) {
-      return scalar(name, type);
+      PrimitiveType stored = ParquetColumns.scalar(name, type);
+      return new Leaf(stored, scalar(type, stored));
     }
     List<Type> types = new ArrayList<>();
     int firstLeaf = leaves.size();
@@ -209,86 +205,34 @@ final class ParquetEncoding {
     repetition = outer;
   }
 
-  private Column scalar(String name, DataType type) {
-    BiFunction<PrimitiveTypeName, @Nullable LogicalTypeAnnotation, Type> stored =
-        (physical, logical) ->
-            Types.primitive(
-                    physical, type.nullable ? Type.Repetition.OPTIONAL : Type.Repetition.REQUIRED)
-                .as(logical)
-                .length(physical == FIXED_LEN_BYTE_ARRAY ? decimalBytes(type) : 0)
-                .named(name);
-    LogicalTypeAnnotation.TimeUnit unit =
-        type.keepsNanos()
-            ? LogicalTypeAnnotation.TimeUnit.NANOS
-            : LogicalTypeAnnotation.TimeUnit.MICROS;
-    LeafEncoding integer = (leaf, value) -> leaf.writeLong(((Number) value).longValue());
-    LeafEncoding ticks = (leaf, value) -> leaf.writeLong(type.ticks(value));
-    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
+  private LeafEncoding scalar(DataType type, PrimitiveType stored) {
+    switch (stored.getPrimitiveTypeName()) {
       case BOOLEAN:
-        return new Leaf(
-            stored.apply(PrimitiveTypeName.BOOLEAN, null),
-            (leaf, value) -> leaf.writeBoolean((Boolean) value));
-      case BYTE:
-        return new Leaf(
-            stored.apply(INT32, LogicalTypeAnnotation.intType(Byte.SIZE, true)), integer);
-      case SHORT:
-        return new Leaf(
-            stored.apply(INT32, LogicalTypeAnnotation.intType(Short.SIZE, true)), integer);
-      case INT:
-        return new Leaf(stored.apply(INT32, null), integer);
-      case LONG:
-        return new Leaf(stored.apply(INT64, null), (leaf, value) -> leaf.writeLong((Long) value));
+        return (leaf, value) -> leaf.writeBoolean((Boolean) value);
+      case INT32:
+      case INT64:
+        return type.kind == Kind.LONG
+            ? (leaf, value) -> leaf.writeLong((Long) value)
+            : type.kind.isIntegral()
+                ? (leaf, value) -> leaf.writeLong(((Number) value).longValue())
+                : (leaf, value) -> leaf.writeLong(type.ticks(value));
       case FLOAT:
-        return new Leaf(
-            stored.apply(PrimitiveTypeName.FLOAT, null),
-            (leaf, value) -> leaf.writeFloat((Float) value));
+        return (leaf, value) -> leaf.writeFloat((Float) value);
       case DOUBLE:
-        return new Leaf(
-            stored.apply(PrimitiveTypeName.DOUBLE, null),
-            (leaf, value) -> leaf.writeDouble((Double) value));
-      case BYTES:
-        return new Leaf(
-            stored.apply(BINARY, null),
-            (leaf, value) -> leaf.out.addBytes(repetition, (byte[]) value));
-      case DECIMAL:
-        int width = decimalBytes(type);
-        return new Leaf(
-            stored.apply(
-                FIXED_LEN_BYTE_ARRAY,
-                LogicalTypeAnnotation.decimalType(type.column.scale(), type.precision())),
-            width <= Long.BYTES
-                ? (leaf, value) ->
-                    leaf.out.addFixed(
-                        repetition,
-                        type.unscaledLong(value) << (Long.SIZE - Byte.SIZE * width),
-                        width)
-                : (leaf, value) ->
-                    leaf.out.addBytes(
-                        repetition, padded(type.unscaled(value).toByteArray(), width)));
-      case DATE:
-        return new Leaf(
-            stored.apply(INT32, LogicalTypeAnnotation.dateType()),
-            (leaf, value) -> leaf.writeLong(type.ticks(value)));
-      case TIME:
-        return new Leaf(stored.apply(INT64, LogicalTypeAnnotation.timeType(false, unit)), ticks);
-      case DATE_TIME:
-      case INSTANT:
-        return new Leaf(
-            stored.apply(
-                INT64, LogicalTypeAnnotation.timestampType(type.kind == Kind.INSTANT, unit)),
-            ticks);
+        return (leaf, value) -> leaf.writeDouble((Double) value);
+      case FIXED_LEN_BYTE_ARRAY:
+        int width = stored.getTypeLength();
+        return width <= Long.BYTES
+            ? (leaf, value) ->
+                leaf.out.addFixed(
+                    repetition, type.unscaledLong(value) << (Long.SIZE - Byte.SIZE * width), width)
+            : (leaf, value) ->
+                leaf.out.addBytes(repetition, padded(type.unscaled(value).toByteArray(), width));
       default:
-        return new Leaf(
-            stored.apply(BINARY, LogicalTypeAnnotation.stringType()),
-            (leaf, value) -> leaf.write(type.text(value)));
+        return type.kind == Kind.BYTES
+            ? (leaf, value) -> leaf.out.addBytes(repetition, (byte[]) value)
+            : (leaf, value) -> leaf.write(type.text(value));
     }
-  }
-
-  /**
-   * Hive reads decimals in no other form than the fewest bytes that hold the precision and a sign.
-   */
-  private static int decimalBytes(DataType type) {
-    return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
   }
 
   private static byte[] padded(byte[] digits, int width) {
