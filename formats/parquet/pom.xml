@@ -77,6 +77,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>${lz4-java.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>dev.annoop</groupId>
       <artifactId>annoop-testing</artifactId>
       <version>${project.version}</version>

@@ -26,6 +26,9 @@ import org.xerial.snappy.Snappy;
  * Brotli, and gives a page as much memory as its header asks for.
  */
 final class PageCodecs implements CompressionCodecFactory {
+  /** Hadoop's LZ4 decompressor has 256 KB for a frame, both as it is stored and as it is plain. */
+  private static final int HADOOPS_FRAME = 250 * 1024;
+
   private final StoredFile file;
 
   PageCodecs(StoredFile file) {
@@ -71,10 +74,13 @@ final class PageCodecs implements CompressionCodecFactory {
       stored.reserve(lz4.maxCompressedLength(length));
       stored.length = lz4.compress(plain, 0, length, stored.array, 0, stored.array.length);
     } else if (codec == CompressionCodecName.LZ4) {
-      BytesInput chunk = encode(CompressionCodecName.LZ4_RAW, plain, length);
-      stored.writeInt(length);
-      stored.writeInt((int) chunk.size());
-      chunk.writeAllTo(stored);
+      for (int from = 0; from < length; from += HADOOPS_FRAME) {
+        byte[] frame = Arrays.copyOfRange(plain, from, Math.min(length, from + HADOOPS_FRAME));
+        BytesInput chunk = encode(CompressionCodecName.LZ4_RAW, frame, frame.length);
+        stored.writeInt(frame.length);
+        stored.writeInt((int) chunk.size());
+        chunk.writeAllTo(stored);
+      }
     } else if (codec == CompressionCodecName.ZSTD) {
       return BytesInput.from(Zstd.compress(Arrays.copyOf(plain, length)));
     } else {

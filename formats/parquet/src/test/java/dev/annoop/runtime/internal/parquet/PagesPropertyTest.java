@@ -183,6 +183,37 @@ class PagesPropertyTest {
     assertThat(ParquetRowsTest.read(theirs, Sample.class).equals(rows)).isTrue();
   }
 
+  @Row
+  record Note(String text) {}
+
+  /** Compaction keeps that codec, and Spark reads it with Hadoop's decompressor. */
+  @Test
+  void largePagesInHadoopsLz4AreReadByTheLibrary() throws IOException {
+    Random random = new Random(1);
+    List<Note> rows =
+        Stream.generate(() -> new Note(new BigInteger(200, random).toString(36)))
+            .limit(20_000)
+            .toList();
+    Path file = dir.resolve("lz4");
+    try (ParquetSink out =
+        new ParquetSink(
+            Files.newOutputStream(file),
+            DataType.ofRow(Note.class),
+            CompressionCodecName.LZ4,
+            Heap.ofThisProcess())) {
+      for (Note row : rows) {
+        out.write(row);
+      }
+    }
+    List<Note> read = new ArrayList<>();
+    try (ParquetFileReader reader = open(file)) {
+      groups(reader, reader.readNextRowGroup())
+          .forEach(row -> read.add(new Note(row.getString("text", 0))));
+    }
+    assertThat(read.equals(rows)).isTrue();
+    assertThat(ParquetRowsTest.read(file, Note.class).equals(rows)).isTrue();
+  }
+
   private Path rewrite(Path ours, ParquetProperties.WriterVersion version, boolean dictionary)
       throws IOException {
     Path theirs = dir.resolve("theirs");
