@@ -30,6 +30,7 @@ final class SequenceMerge implements FileFormat.Mergeable {
   private final DataInputStream in;
   private final DataOutputBuffer header = new DataOutputBuffer();
   private final byte[] sync = new byte[SYNC_SIZE];
+  private final byte[] buffer = new byte[8192];
   private final boolean inBlocks;
 
   SequenceMerge(StoredFile file) throws IOException {
@@ -54,7 +55,19 @@ final class SequenceMerge implements FileFormat.Mergeable {
   private void copyPart(DataOutputStream out) throws IOException {
     int length = WritableUtils.readVInt(in);
     WritableUtils.writeVInt(out, length);
-    IOUtils.copyBytes(in, out, (long) length, false);
+    copyBytes(length, out);
+  }
+
+  /** Hadoop's {@code IOUtils.copyBytes} would pass over an early end of the file. */
+  private void copyBytes(long length, OutputStream out) throws IOException {
+    for (long left = length; left > 0; ) {
+      int count = in.read(buffer, 0, (int) Math.min(left, buffer.length));
+      if (count < 0) {
+        throw new IOException("the SequenceFile is cut short");
+      }
+      out.write(buffer, 0, count);
+      left -= count;
+    }
   }
 
   @Override
@@ -110,7 +123,7 @@ final class SequenceMerge implements FileFormat.Mergeable {
     }
     copy.out.writeInt(length);
     // The key's length comes first.
-    IOUtils.copyBytes(in, copy.out, (long) Integer.BYTES + length, false);
+    copyBytes((long) Integer.BYTES + length, copy.out);
     return 1;
   }
 
