@@ -164,11 +164,20 @@ class CompactTest {
         .containsExactlyInAnyOrderElementsOf(all.stream().filter(hit -> hit.id() != 5).toList());
   }
 
+  private SequenceFile.Writer sequenceFile(String name, SequenceFile.CompressionType type)
+      throws IOException {
+    return SequenceFile.createWriter(
+        new Configuration(),
+        SequenceFile.Writer.file(new org.apache.hadoop.fs.Path(dir + "/table/" + name)),
+        SequenceFile.Writer.keyClass(LongWritable.class),
+        SequenceFile.Writer.valueClass(Text.class),
+        SequenceFile.Writer.compression(type));
+  }
+
   @ParameterizedTest
   @EnumSource
   void sequenceFilesKeepTheirRecordsAndCanBeFollowed(SequenceFile.CompressionType type)
       throws Exception {
-    Configuration conf = new Configuration();
     Runnable follow =
         () ->
             RowJobs.driver(
@@ -177,14 +186,7 @@ class CompactTest {
                         .inputFormat(SequenceFileInputFormat.class))
                 .execute("--only-new", dir + "/table", dir + "/copy");
     for (int file = 0; file < 3; file++) {
-      try (SequenceFile.Writer out =
-          SequenceFile.createWriter(
-              conf,
-              SequenceFile.Writer.file(
-                  new org.apache.hadoop.fs.Path(dir + "/table/part-r-0000" + file)),
-              SequenceFile.Writer.keyClass(LongWritable.class),
-              SequenceFile.Writer.valueClass(Text.class),
-              SequenceFile.Writer.compression(type))) {
+      try (SequenceFile.Writer out = sequenceFile("part-r-0000" + file, type)) {
         for (int i = 0; i < 5000; i++) {
           out.append(new LongWritable(5000L * file + i), new Text("a value of some length"));
         }
@@ -204,6 +206,29 @@ class CompactTest {
                         .mapToObj(i -> i + "\ta value of some length\n")
                         .collect(joining())))
         .isTrue();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSequenceFileThatIsCutShortFailsTheRun(SequenceFile.CompressionType type) throws Exception {
+    for (String name : List.of("a.seq", "b.seq")) {
+      try (SequenceFile.Writer out = sequenceFile(name, type)) {
+        out.append(new LongWritable(1), new Text("a value of some length"));
+      }
+    }
+    byte[] whole = Files.readAllBytes(dir.resolve("table/b.seq"));
+    Files.write(dir.resolve("table/c.seq"), Arrays.copyOf(whole, whole.length - 5));
+    List<Path> before = files();
+    assertThat(compact()).isEqualTo(1);
+    assertThat(files()).isEqualTo(before);
+  }
+
+  @Test
+  void anEmptyPartitionColumnDoesNotNameTheFormat() throws Exception {
+    put("a.json_kind=.txt", "a\n");
+    put("b.json_kind=.txt", "b\n");
+    assertThat(compact()).isZero();
+    assertThat(texts()).containsExactly("a\nb\n");
   }
 
   @Test

@@ -62,14 +62,16 @@ class AppendTest extends TableTest {
       delimiter = '|',
       value = {
         "CSV|true|part-0.csv|item|holds part-0.csv",
-            "CSV|true|month=1/part-0.csv|item|no folder of the column day",
-            "CSV|true|day=1/hour=2/part-0.csv|item|holds day=1/hour=2",
+        "CSV|true|month=1/part-0.csv|item|no folder of the column day",
+        "CSV|true|day=1/hour=2/part-0.csv|item|holds day=1/hour=2",
         "CSV|false|day=1/part-0.csv|item|no @PartitionBy",
-            "CSV|true|day=1/part-0.json|{}|the format is JSON",
-            "CSV|true|day=1/000000_0|PAR1|the format is PARQUET",
+        "CSV|true|day=1/part-0.json|{}|the format is JSON",
+        "CSV|true|day=1/part-0.ndjson|{}|the format is JSON",
+        "CSV|true|day=1/a.csv.parquet|PAR1|the format is PARQUET",
+        "CSV|true|day=1/000000_0|PAR1|the format is PARQUET",
         "CSV|false|part-0.csv|item,day|the header 'day,item'",
-            "JSON|true|day=1/part-0.json|{\"item\": 5}|the column item is a number",
-            "JSON|true|day=1/part-0.json|{\"thing\": 5}|none of them"
+        "JSON|true|day=1/part-0.json|{\"item\": 5}|the column item is a number",
+        "JSON|true|day=1/part-0.json|{\"thing\": 5}|none of them"
       })
   void anotherKindOfTableIsRefused(
       RowFormat format, boolean partitioned, String file, String content, String cause)

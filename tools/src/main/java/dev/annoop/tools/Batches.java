@@ -1,5 +1,8 @@
 package dev.annoop.tools;
 
+import dev.annoop.RowFormat;
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.ListedFile;
@@ -21,10 +24,10 @@ final class Batches {
       Pattern.compile(
           "(?i)(\\.[^.=]+=)*(\\.(" + CODEC + "))?(\\.[a-z][a-z0-9]{0,9})?(\\.(" + CODEC + "))?$");
 
+  /** The same, with no codec before the format. */
   private static final Pattern TEXT =
-      Pattern.compile(
-          "(?i)(\\.[^.=]+=)*(\\.(txt|text|log|csv|tsv|json|jsonl|ndjson))?(\\.(" + CODEC + "))?");
-  private static final Pattern BINARY = Pattern.compile("(?i).*\\.(parquet|parq|pq|avro|orc|seq)");
+      Pattern.compile("(?i)(\\.[^.=]+=)*(?<format>\\.[a-z]+)??(\\.(" + CODEC + "))?");
+
   private static final Pattern SPARK_BUCKET =
       Pattern.compile("part-.*_\\d{5}(\\..*)?|bucket_\\d+.*");
   private static final Pattern HIVES = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?(\\..*)?");
@@ -49,7 +52,7 @@ final class Batches {
       if (file.growing
           || file.link
           || file.length >= target - target / 4
-          || !(mayBeText(suffix) || BINARY.matcher(suffix).matches())) {
+          || !(mayBeText(suffix) || FileFormat.hasBinarySuffix(suffix))) {
         continue;
       }
       String folder =
@@ -83,11 +86,21 @@ final class Batches {
 
   /** A SequenceFile too may have no suffix. */
   static boolean mayBeText(String suffix) {
-    return TEXT.matcher(suffix).matches();
+    Matcher parts = TEXT.matcher(suffix);
+    return parts.matches()
+        && (parts.group("format") == null
+            || parts.group("format").matches("(?i)\\.(txt|text|log)")
+            || FileFormat.textBy(suffix) != null);
   }
 
-  static boolean isDelimited(String suffix) {
-    return suffix.matches("(?i).*\\.[ct]sv(\\..*)?");
+  /** Whether {@code --header} speaks of text with this suffix. */
+  static boolean mayHaveHeader(String suffix) {
+    return FileFormat.textBy(suffix) != RowFormat.JSON && !suffix.matches("(?i).*\\.log(\\..*)?");
+  }
+
+  private static boolean isDelimited(String suffix) {
+    RowFormat format = FileFormat.textBy(suffix);
+    return format != null && RowRules.isDelimited(format);
   }
 
   private void checkNotBucketed(ListedFile file) throws Refusal {

@@ -154,8 +154,9 @@ abstract class Reading extends Command {
     if (FileFormat.isSequenceFile(start)) {
       throw new Refusal("it is a SequenceFile, which hadoop fs -text shows.");
     }
-    boolean delimited = Batches.isDelimited(name);
-    if (name.matches("(?i).*\\.(nd)?jsonl?(\\..*)?")
+    RowFormat named = FileFormat.textBy(name);
+    boolean delimited = named != null && RowRules.isDelimited(named);
+    if (named == RowFormat.JSON
         || (!delimited && text.matches("(?s)[\\s\u00EF\u00BB\u00BF]*(\\[\\s*)?\\{\\s*\".*"))) {
       return new RowSpec(RowFormat.JSON, Object[].class);
     }
@@ -174,7 +175,7 @@ abstract class Reading extends Command {
         option("--header")
             .map(Boolean::valueOf)
             .orElse(delimited && RowRules.hasHeaderByDefault(dialect));
-    boolean tabs = delimited ? name.matches("(?i).*\\.tsv(\\..*)?") : !header;
+    boolean tabs = delimited ? named == RowFormat.TSV : !header;
     RowSpec spec = new RowSpec(tabs ? RowFormat.TSV : RowFormat.CSV, Object[].class, "", header);
     return dialect.isPresent()
         ? spec.withDialect(dialect.get())

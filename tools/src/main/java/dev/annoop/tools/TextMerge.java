@@ -2,6 +2,7 @@ package dev.annoop.tools;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.source.Codec;
@@ -50,13 +51,11 @@ final class TextMerge implements FileFormat.Mergeable {
     Matcher line = FIRST_LINE.matcher(text).region(mark.length(), text.length());
     String first = line.lookingAt() ? line.group() : "";
     boolean whole = line.group(1) != null || start.length < LOOKED_AT;
-    boolean withHeader =
-        hasHeader
-            && (Batches.isDelimited(suffix) || !suffix.matches("(?i).*\\.(log|.*json.?)(\\..*)?"));
+    boolean withHeader = hasHeader && Batches.mayHaveHeader(suffix);
     boolean jsonLines =
         first.isEmpty() || (first.trim().startsWith("{") && (!whole || first.trim().endsWith("}")));
     if (text.indexOf('\0') >= 0
-        || (suffix.matches("(?i).*json.*") && !jsonLines)
+        || (FileFormat.textBy(suffix) == RowFormat.JSON && !jsonLines)
         || (withHeader && (!whole || first.chars().filter(c -> c == '"').count() % 2 == 1))) {
       if (in != file.in) {
         in.close();

@@ -21,6 +21,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -85,6 +87,25 @@ public interface FileFormat {
         : mark.startsWith("Obj\1")
             ? RowFormat.AVRO
             : mark.matches("(?s)ORC.*[\\x00-\\x08\\x0E-\\x1F].*") ? RowFormat.ORC : null;
+  }
+
+  /**
+   * The format of text that a file's name shows, or null. Its suffix may have others after it, as
+   * in {@code a.csv.1.gz}. Of several formats the last counts, so {@code a.csv.parquet} is no text.
+   */
+  static @Nullable RowFormat textBy(String name) {
+    Matcher suffix = Pattern.compile("(?i).*\\.(?:(csv|tsv)|jsonl?|ndjson)(\\..*)?").matcher(name);
+    if (!suffix.matches() || hasBinarySuffix(name)) {
+      return null;
+    }
+    return suffix.group(1) == null
+        ? RowFormat.JSON
+        : RowFormat.valueOf(suffix.group(1).toUpperCase(Locale.ROOT));
+  }
+
+  /** Whether a name ends as those of Parquet, Avro, ORC and SequenceFiles do. */
+  static boolean hasBinarySuffix(String name) {
+    return name.matches("(?i).*\\.(parquet|parq|pq|avro|orc|seq)");
   }
 
   /** Whether a file with these first bytes is one of Hadoop's, of any version. */

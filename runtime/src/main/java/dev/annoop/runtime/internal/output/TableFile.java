@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.output;
 
+import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.PartitionFolders;
@@ -10,10 +11,7 @@ import dev.annoop.runtime.internal.source.Streams;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collections;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
@@ -23,7 +21,6 @@ import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 final class TableFile {
   private static final String TEXT = "text";
   private static final String SEQUENCE = "SequenceFile";
-  private static final Pattern TEXT_SUFFIX = Pattern.compile("(?i).*\\.(csv|tsv|json)l?(\\.\\w+)?");
 
   private TableFile() {}
 
@@ -42,7 +39,7 @@ final class TableFile {
     Piece piece = Piece.chunk(file.getPath().toString(), 0, file.getLen(), file.getLen());
     try (PieceBytes bytes =
         new PieceBytes(conf, Collections.singletonList(piece), new byte[0], true)) {
-      String theirs = format(piece, bytes);
+      String theirs = format(file.getPath().getName(), piece, bytes);
       // Hive gives its text files no suffix.
       if (!theirs.equals(ours)
           && !(theirs.equals(TEXT) && output.rows != null && !output.rows.isBinary())) {
@@ -64,15 +61,12 @@ final class TableFile {
     }
   }
 
-  private static String format(Piece piece, PieceBytes bytes) throws IOException {
+  private static String format(String name, Piece piece, PieceBytes bytes) throws IOException {
     byte[] head = new byte[FileFormat.MARK_LENGTH];
     Streams.fill(bytes.openAt(piece, 0), head, 0);
     bytes.closePiece();
-    Matcher suffix = TEXT_SUFFIX.matcher(piece.path);
-    return suffix.matches()
-        ? suffix.group(1).toUpperCase(Locale.ROOT)
-        : FileFormat.binaryBy(head) != null
-            ? String.valueOf(FileFormat.binaryBy(head))
-            : FileFormat.isSequenceFile(head) ? SEQUENCE : TEXT;
+    RowFormat named = FileFormat.textBy(name);
+    RowFormat rows = named == null ? FileFormat.binaryBy(head) : named;
+    return rows != null ? rows.name() : FileFormat.isSequenceFile(head) ? SEQUENCE : TEXT;
   }
 }
