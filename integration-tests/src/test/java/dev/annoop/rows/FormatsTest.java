@@ -58,6 +58,7 @@ class FormatsTest {
     "AVRO,zstd,avro",
     "AVRO,bzip2,avro",
     "AVRO,gzip,avro",
+    "AVRO,none,avro",
     "PARQUET,snappy,parquet",
     "PARQUET,zstd,parquet",
     "PARQUET,gzip,parquet",

@@ -9,25 +9,14 @@ import dev.annoop.RowFormat;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.testing.JobTester;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.Stream;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class AvroRowsTest {
-  @TempDir Path dir;
-
   private static JobTester copy(Class<?> row, RowFormat from, RowFormat to) {
     return JobTester.of(
         new JobDriver() {
@@ -42,54 +31,31 @@ class AvroRowsTest {
         });
   }
 
-  private static <R> List<R> read(Path file, Class<R> row, String... options) throws IOException {
+  private static <R> List<R> read(byte[] file, Class<R> row, String... options) {
     return copy(row, RowFormat.AVRO, RowFormat.JSON)
-        .file("file", Files.readAllBytes(file))
+        .file("file", file)
         .options(options)
         .run()
         .rows(row);
   }
 
-  private static Path write(Path folder, List<?> rows, String... options) throws IOException {
+  private static byte[] uncompressed(List<?> rows) {
     JobTester.Run run =
         copy(rows.get(0).getClass(), RowFormat.JSON, RowFormat.AVRO)
             .rows("rows", rows)
-            .options(options)
+            .options("--compress=none")
             .run();
-    return Files.write(
-        Files.createDirectories(folder).resolve("file"), run.bytes(run.files().get(0)));
-  }
-
-  @Row
-  record Reading(long id, Double level, String note, List<Instant> times) {}
-
-  @ParameterizedTest
-  @ValueSource(strings = {"none", "snappy", "zstd", "gzip"})
-  void rowsComeBackUnderEachCodec(String codec) throws IOException {
-    Random random = new Random(codec.hashCode());
-    List<Reading> rows =
-        Stream.generate(
-                () ->
-                    new Reading(
-                        random.nextLong(),
-                        random.nextBoolean() ? null : random.nextGaussian(),
-                        "é".repeat(random.nextInt(9)),
-                        random.ints(random.nextInt(3)).mapToObj(Instant::ofEpochMilli).toList()))
-            .limit(500)
-            .toList();
-    assertThat(read(write(dir, rows, "--compress=" + codec), Reading.class)).isEqualTo(rows);
+    return run.bytes(run.files().get(0));
   }
 
   @Row
   record Counts(Map<String, Long> counts) {}
 
   @Test
-  void anAvroMapWithAKeyTwiceIsBad() throws IOException {
-    Path part =
-        write(dir, List.of(new Counts(Map.of("key-a", 1L, "key-b", 2L))), "--compress=none");
-    Files.writeString(
-        part, Files.readString(part, ISO_8859_1).replace("key-b", "key-a"), ISO_8859_1);
-    assertThatThrownBy(() -> read(part, Counts.class)).hasMessageContaining("'key-a' twice");
+  void anAvroMapWithAKeyTwiceIsBad() {
+    byte[] sound = uncompressed(List.of(new Counts(Map.of("key-a", 1L, "key-b", 2L))));
+    byte[] file = new String(sound, ISO_8859_1).replace("key-b", "key-a").getBytes(ISO_8859_1);
+    assertThatThrownBy(() -> read(file, Counts.class)).hasMessageContaining("'key-a' twice");
   }
 
   @Row
@@ -97,11 +63,9 @@ class AvroRowsTest {
   record Blob(byte[] bytes) {}
 
   @Test
-  void avroThatHoldsAvroOfTheSameRowsCanBeCut() throws IOException {
-    byte[] inner =
-        Files.readAllBytes(
-            write(dir.resolve("inner"), List.of(new Blob(new byte[50_000])), "--compress=none"));
-    Path part = write(dir, Collections.nCopies(20, new Blob(inner)), "--compress=none");
-    assertThat(read(part, Blob.class, "--max-split-size=200k")).hasSize(20);
+  void avroThatHoldsAvroOfTheSameRowsCanBeCut() {
+    byte[] inner = uncompressed(List.of(new Blob(new byte[50_000])));
+    byte[] file = uncompressed(Collections.nCopies(20, new Blob(inner)));
+    assertThat(read(file, Blob.class, "--max-split-size=200k")).hasSize(20);
   }
 }

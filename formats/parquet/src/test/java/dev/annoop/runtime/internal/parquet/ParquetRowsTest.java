@@ -11,70 +11,30 @@ import dev.annoop.testing.JobTester;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.List;
-import java.util.Random;
-import java.util.stream.Stream;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetRowsTest {
-  @TempDir Path dir;
-
-  private static JobTester copy(Class<?> row, RowFormat from, RowFormat to) {
-    return JobTester.of(
-        new JobDriver() {
-          @Override
-          public JobSpec define() {
-            return JobSpec.named("copy")
-                .mapper(Mapper.class, NullWritable.class, row)
-                .combineSmallFiles()
-                .inputRows(from, row)
-                .outputRows(to, row);
-          }
-        });
-  }
-
   static <R> List<R> read(Path file, Class<R> row, String... options) throws IOException {
-    return copy(row, RowFormat.PARQUET, RowFormat.JSON)
+    return JobTester.of(
+            new JobDriver() {
+              @Override
+              public JobSpec define() {
+                return JobSpec.named("copy")
+                    .mapper(Mapper.class, NullWritable.class, row)
+                    .combineSmallFiles()
+                    .inputRows(RowFormat.PARQUET, row)
+                    .outputRows(RowFormat.JSON, row);
+              }
+            })
         .file("file", Files.readAllBytes(file))
         .options(options)
         .run()
         .rows(row);
-  }
-
-  private static Path write(Path folder, List<?> rows, String... options) throws IOException {
-    JobTester.Run run =
-        copy(rows.get(0).getClass(), RowFormat.JSON, RowFormat.PARQUET)
-            .rows("rows", rows)
-            .options(options)
-            .run();
-    return Files.write(
-        Files.createDirectories(folder).resolve("file"), run.bytes(run.files().get(0)));
-  }
-
-  @Row
-  record Reading(long id, Double level, String note, List<Instant> times) {}
-
-  @ParameterizedTest
-  @ValueSource(strings = {"none", "snappy", "zstd", "gzip"})
-  void rowsComeBackUnderEachCodec(String codec) throws IOException {
-    Random random = new Random(codec.hashCode());
-    List<Reading> rows =
-        Stream.generate(
-                () ->
-                    new Reading(
-                        random.nextLong(),
-                        random.nextBoolean() ? null : random.nextGaussian(),
-                        "é".repeat(random.nextInt(9)),
-                        random.ints(random.nextInt(3)).mapToObj(Instant::ofEpochMilli).toList()))
-            .limit(500)
-            .toList();
-    assertThat(read(write(dir, rows, "--compress=" + codec), Reading.class)).isEqualTo(rows);
   }
 
   @Row
