@@ -114,6 +114,23 @@ class CompactTest {
   }
 
   @Row
+  record Zero(double level, List<Float> levels) {}
+
+  @ParameterizedTest
+  @EnumSource(names = {"AVRO", "PARQUET", "ORC"})
+  void zerosKeepTheirSigns(RowFormat format) throws Exception {
+    List<Zero> rows = List.of(new Zero(0.0, List.of(-0f)), new Zero(-0.0, List.of(0f)));
+    Path first = RowJobs.write(dir.resolve("table"), format, rows);
+    assertThat(RowJobs.read(first, format, Zero.class)).isEqualTo(rows);
+    Files.copy(first, first.resolveSibling("copy-" + first.getFileName()));
+
+    assertThat(compact()).isZero();
+    assertThat(files()).hasSize(1);
+    assertThat(RowJobs.read(dir.resolve("table"), format, Zero.class))
+        .isEqualTo(Stream.concat(rows.stream(), rows.stream()).toList());
+  }
+
+  @Row
   record Hit(long id, String note) {}
 
   @ParameterizedTest

@@ -27,6 +27,13 @@ import org.apache.orc.StripeInformation;
 import org.apache.orc.Writer;
 import org.apache.orc.impl.MemoryManagerImpl;
 import org.apache.orc.impl.RecordReaderImpl;
+import org.apache.orc.storage.ql.exec.vector.ColumnVector;
+import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
+import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
+import org.apache.orc.storage.ql.exec.vector.MapColumnVector;
+import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
+import org.apache.orc.storage.ql.exec.vector.UnionColumnVector;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,6 +79,33 @@ final class OrcFiles {
 
   static Reader.Options stripe(StripeInformation stripe) {
     return new Reader.Options(SETTINGS).range(stripe.getOffset(), 1);
+  }
+
+  /** Returns false at the end of the rows. */
+  static boolean nextBatch(RecordReader rows, VectorizedRowBatch batch) throws IOException {
+    boolean more = rows.nextBatch(batch);
+    keepSignsOfZeros(batch.cols);
+    return more;
+  }
+
+  /**
+   * The library reads each of a column's floats, and marks them as one repeated value if all are
+   * {@code ==}. That would give all zeros the sign of the first.
+   */
+  private static void keepSignsOfZeros(ColumnVector... vectors) {
+    for (ColumnVector vector : vectors) {
+      if (vector instanceof DoubleColumnVector && vector.noNulls) {
+        vector.isRepeating = false;
+      } else if (vector instanceof StructColumnVector) {
+        keepSignsOfZeros(((StructColumnVector) vector).fields);
+      } else if (vector instanceof UnionColumnVector) {
+        keepSignsOfZeros(((UnionColumnVector) vector).fields);
+      } else if (vector instanceof ListColumnVector) {
+        keepSignsOfZeros(((ListColumnVector) vector).child);
+      } else if (vector instanceof MapColumnVector) {
+        keepSignsOfZeros(((MapColumnVector) vector).keys, ((MapColumnVector) vector).values);
+      }
+    }
   }
 
   /** The zone of the clock by which a stripe's times were written. Old files name none. */

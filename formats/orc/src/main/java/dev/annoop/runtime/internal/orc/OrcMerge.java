@@ -117,7 +117,7 @@ final class OrcMerge implements FileFormat.Mergeable {
       public long add(FileFormat.Mergeable other) throws IOException {
         long count = 0;
         try (RecordReader rows = ((OrcMerge) other).reader.rows()) {
-          for (; rows.nextBatch(batch); count += batch.size) {
+          for (; OrcFiles.nextBatch(rows, batch); count += batch.size) {
             writer.addRowBatch(batch);
           }
         } catch (RuntimeException e) {

@@ -175,7 +175,7 @@ final class Stripes implements StoredFile.Reading, RowReader {
   private boolean loadBatch() throws IOException {
     row = -1;
     batch.size = 0;
-    while (leftInStripe <= 0 || !requireNonNull(stripe).nextBatch(batch)) {
+    while (leftInStripe <= 0 || !OrcFiles.nextBatch(requireNonNull(stripe), batch)) {
       close();
       if (nextStripe == requireNonNull(file).getStripes().size()) {
         return false;
