@@ -163,7 +163,7 @@ class AppendTest extends TableTest {
     Appender listener =
         new NullAppender() {
           @Override
-          public void doAppend(LoggingEvent event) {
+          public synchronized void doAppend(LoggingEvent event) {
             warnings.add(event.getRenderedMessage());
             // The lease has a second left, in which the run tries several times.
             lease.toFile().setLastModified(System.currentTimeMillis() - 29_000);

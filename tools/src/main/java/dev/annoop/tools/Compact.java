@@ -3,7 +3,7 @@ package dev.annoop.tools;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.output.OutputFolder;
 import dev.annoop.runtime.internal.source.FileFilter;
@@ -34,7 +34,7 @@ final class Compact extends Command {
     Boolean header = option("--header").map(Boolean::valueOf).orElse(null);
     boolean dryRun = has("--dry-run");
     Path table;
-    try (OutputFolder folder = new OutputFolder(path, Overwrite.MERGED, null, getConf())) {
+    try (OutputFolder folder = new OutputFolder(path, OutputMode.MERGED, null, getConf())) {
       if (!dryRun) {
         folder.recover();
       }

@@ -7,7 +7,7 @@ import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.driver.TypedDriver;
 import dev.annoop.runtime.internal.client.Flag;
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Sizes;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -54,7 +54,7 @@ final class MergeJob extends TypedDriver<MergeJob> {
     job.setConf(conf);
     PLANS.put(id, batches);
     try {
-      return job.with(Flag.OVERWRITE.key(), Overwrite.MERGED).execute(table.toString());
+      return job.with(Flag.OVERWRITE.key(), OutputMode.MERGED).execute(table.toString());
     } finally {
       PLANS.remove(id);
     }

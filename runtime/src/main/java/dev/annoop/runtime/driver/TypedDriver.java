@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.client.Flag;
 import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.SkipLimit;
 import dev.annoop.runtime.internal.output.NewFiles;
@@ -88,12 +88,12 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
 
   /** Sets {@code --overwrite=all}. */
   public final D withOverwriteAll() {
-    return with(Flag.OVERWRITE.key(), Overwrite.ALL);
+    return with(Flag.OVERWRITE.key(), OutputMode.ALL);
   }
 
   /** Sets {@code --overwrite=partitions}, for a job with {@link dev.annoop.PartitionBy}. */
   public final D withOverwritePartitions() {
-    return with(Flag.OVERWRITE.key(), Overwrite.PARTITIONS);
+    return with(Flag.OVERWRITE.key(), OutputMode.PARTITIONS);
   }
 
   /** Sets {@code --append}. A job's own field of this name takes the method over. */

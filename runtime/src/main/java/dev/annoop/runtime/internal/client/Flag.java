@@ -4,7 +4,7 @@ import dev.annoop.RowFormat;
 import dev.annoop.internal.JobRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.SkipLimit;
@@ -102,7 +102,7 @@ public final class Flag<T> {
           .otherwise(job -> Escapes.show(job.output.delimiter))
           .onlyIf(job -> job.output.delimited);
 
-  /** True or false, or for a partitioned job an {@link Overwrite}. */
+  /** True or false, or for a partitioned job an {@link OutputMode}. */
   public static final Flag<Object> OVERWRITE =
       new Flag<Object>("--overwrite", "partitions|all", Object.class, Values::overwrite)
           .help(

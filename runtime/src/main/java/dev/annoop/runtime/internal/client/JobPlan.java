@@ -8,7 +8,7 @@ import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.OptionSpec;
 import dev.annoop.runtime.internal.model.Refusal;
@@ -136,8 +136,8 @@ final class JobPlan implements Closeable {
       paths.add(found);
     }
     JobChecks.outputs(spec, base, codecs);
-    Overwrite overwrite = request.overwrite(!spec.mainOutput().partitionBy.isEmpty());
-    if (overwrite == Overwrite.APPEND && (spec.shuffle.totalOrder || spec.shuffle.sortsResult())) {
+    OutputMode overwrite = request.overwrite(!spec.mainOutput().partitionBy.isEmpty());
+    if (overwrite == OutputMode.APPEND && (spec.shuffle.totalOrder || spec.shuffle.sortsResult())) {
       throw new Refusal(
           "A job with @TotalOrder cannot append: the folder would no longer be in order.");
     }
@@ -171,7 +171,7 @@ final class JobPlan implements Closeable {
         newFiles != null
             && newFiles.foundNothing()
             && spec.inputs.stream().anyMatch(in -> in.files.chooser != null);
-    if (overwrite == Overwrite.APPEND && !hasNothingNew) {
+    if (overwrite == OutputMode.APPEND && !hasNothingNew) {
       output.checkAppendable(spec.mainOutput());
     }
 

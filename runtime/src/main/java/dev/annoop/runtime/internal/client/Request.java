@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.client;
 
 import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.OptionSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.output.NewFiles;
@@ -59,12 +59,12 @@ final class Request {
     return values.get(option.flag());
   }
 
-  public Overwrite overwrite(boolean partitioned) throws Refusal {
+  public OutputMode overwrite(boolean partitioned) throws Refusal {
     Object asked = get(Flag.OVERWRITE).orElse(false);
     if (isOn(Flag.APPEND) && !asked.equals(false)) {
       throw new Refusal("--append keeps what --overwrite would replace. Give one of them.");
     }
-    if (isOn(Flag.ONLY_NEW) && asked == Overwrite.PARTITIONS) {
+    if (isOn(Flag.ONLY_NEW) && asked == OutputMode.PARTITIONS) {
       throw new Refusal(
           "With --only-new, --overwrite=partitions would let one late file delete its day's rows."
               + " Leave it out, or rebuild with --overwrite=all.");
@@ -74,17 +74,17 @@ final class Request {
       throw new Refusal("--min-age and --on-changed need --only-new.");
     }
     if (asked.equals(false) && (isOn(Flag.APPEND) || isOn(Flag.ONLY_NEW))) {
-      return Overwrite.APPEND;
+      return OutputMode.APPEND;
     }
     if (asked.equals(true) && partitioned) {
       throw bareOverwrite();
     }
-    if (asked == Overwrite.PARTITIONS && !partitioned) {
+    if (asked == OutputMode.PARTITIONS && !partitioned) {
       throw new Refusal("--overwrite=partitions needs a job with @PartitionBy.");
     }
-    return asked instanceof Overwrite
-        ? (Overwrite) asked
-        : asked.equals(true) ? Overwrite.ALL : Overwrite.NOTHING;
+    return asked instanceof OutputMode
+        ? (OutputMode) asked
+        : asked.equals(true) ? OutputMode.ALL : OutputMode.CREATE;
   }
 
   /** Null without {@code --only-new}. */

@@ -4,7 +4,7 @@ import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Refusal;
 import java.io.IOException;
 import java.util.Collection;
@@ -93,7 +93,7 @@ public final class Shell {
     }
     if (request.isOn(Flag.APPEND)
         || request.isOn(Flag.ONLY_NEW)
-        || request.get(Flag.OVERWRITE).equals(Optional.of(Overwrite.PARTITIONS))) {
+        || request.get(Flag.OVERWRITE).equals(Optional.of(OutputMode.PARTITIONS))) {
       throw new Refusal(
           "A table that runs add to always looks complete, so --skip-if-done would skip them all."
               + " Leave it out.");

@@ -3,7 +3,7 @@ package dev.annoop.runtime.internal.client;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.job.ResolvedJob;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.RecordType;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
@@ -44,7 +44,7 @@ final class TwoPasses implements Closeable {
     this.whole = whole;
     row = new RecordType(whole.spec.mainOutput().value, true);
     folders = new StepFolders(conf, whole.output.path(), null);
-    between = new OutputFolder(folders.forStep(1).toString(), Overwrite.NOTHING, null, conf);
+    between = new OutputFolder(folders.forStep(1).toString(), OutputMode.CREATE, null, conf);
   }
 
   JobPlan first() throws IOException {

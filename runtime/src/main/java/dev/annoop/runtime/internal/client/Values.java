@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.OptionSpec;
 import dev.annoop.runtime.internal.output.NewFiles;
@@ -73,9 +73,9 @@ final class Values {
   static Object overwrite(String text) {
     switch (text) {
       case "partitions":
-        return Overwrite.PARTITIONS;
+        return OutputMode.PARTITIONS;
       case "all":
-        return Overwrite.ALL;
+        return OutputMode.ALL;
       case "true":
       case "false":
         return Boolean.valueOf(text);

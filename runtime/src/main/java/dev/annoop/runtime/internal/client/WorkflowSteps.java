@@ -11,7 +11,7 @@ import dev.annoop.runtime.Records;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.output.NewFiles;
@@ -55,7 +55,7 @@ final class WorkflowSteps implements Flow, Closeable {
   private final @Nullable KeptSteps kept;
   private final List<Path> sideOutputs = new ArrayList<>();
   private final List<String> arguments;
-  private final Overwrite overwrite;
+  private final OutputMode overwrite;
   private final OutputFolder output;
   private final boolean replacesFiles;
   private final StepFolders folders;
@@ -79,7 +79,7 @@ final class WorkflowSteps implements Flow, Closeable {
     conf = HadoopOptions.applied(request, site);
     arguments = request.paths.subList(0, request.paths.size() - 1);
     overwrite =
-        request.overwrite(request.get(Flag.OVERWRITE).equals(Optional.of(Overwrite.PARTITIONS)));
+        request.overwrite(request.get(Flag.OVERWRITE).equals(Optional.of(OutputMode.PARTITIONS)));
     output = checkedOutput(request.paths.get(arguments.size()), overwrite);
     replacesFiles = output.wouldReplaceFiles();
     checkInput(arguments);
@@ -96,7 +96,7 @@ final class WorkflowSteps implements Flow, Closeable {
     folders = new StepFolders(conf, output.path(), kept == null ? null : kept.home);
   }
 
-  private OutputFolder checkedOutput(String path, Overwrite mode) throws IOException {
+  private OutputFolder checkedOutput(String path, OutputMode mode) throws IOException {
     OutputFolder folder = new OutputFolder(path, mode, null, conf);
     // Which step writes it is not known yet, but what is at stake is.
     if (request.get(Flag.OVERWRITE).equals(Optional.of(true)) && folder.holdsPartitions()) {
@@ -293,7 +293,7 @@ final class WorkflowSteps implements Flow, Closeable {
   }
 
   /** Returns how to write it. What an earlier try has saved there is the run's own to replace. */
-  private Overwrite checkFurtherOutput(String typed, StepLinks links) throws IOException {
+  private OutputMode checkFurtherOutput(String typed, StepLinks links) throws IOException {
     if (newFiles != null) {
       throw new Refusal(
           "--only-new keeps its list with OUTPUT alone, so a further output could get a file's rows"
@@ -314,10 +314,10 @@ final class WorkflowSteps implements Flow, Closeable {
     }
     Listing.checkRoots(conf, arguments, path);
     boolean isOwn =
-        overwrite == Overwrite.NOTHING
+        overwrite == OutputMode.CREATE
             && links.kept != null
             && links.kept.hasWritten(UserPaths.isLocal(identity) ? new Path(identity) : path);
-    Overwrite mode = isOwn ? Overwrite.ALL : overwrite;
+    OutputMode mode = isOwn ? OutputMode.ALL : overwrite;
     links.replacesFiles = checkedOutput(typed, mode).wouldReplaceFiles() && !isOwn;
     return mode;
   }
@@ -334,7 +334,7 @@ final class WorkflowSteps implements Flow, Closeable {
         .filter(flag -> flag.forSteps)
         .forEach(flag -> request.get(flag).ifPresent(value -> values.put(flag.key(), value)));
     values.putAll(definition.presets);
-    values.put(Flag.OVERWRITE.name, intermediate ? Overwrite.NOTHING : overwrite);
+    values.put(Flag.OVERWRITE.name, intermediate ? OutputMode.CREATE : overwrite);
     Flag.HADOOP_OPTIONS.forEach(option -> Request.append(values, option, request.all(option)));
     return values;
   }

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** Where a run keeps its work, and what it may do to the output folder around that. */
 public final class Destination implements Serializable {
   /** What a run does with the files that its output folder has already. */
-  public enum Overwrite {
+  public enum OutputMode {
     /** The folder must be new. */
-    NOTHING,
+    CREATE,
     /** Replaces them all. */
     ALL,
     /** Replaces the partitions that it writes. */
@@ -47,7 +47,7 @@ public final class Destination implements Serializable {
   private static final long serialVersionUID = 1L;
 
   public final String workFolder;
-  public final Overwrite overwrite;
+  public final OutputMode mode;
 
   /** How many folders, from the output upwards, did not exist before the run. */
   public final int createdFolders;
@@ -56,10 +56,10 @@ public final class Destination implements Serializable {
   public final @Nullable String scratchFolder;
 
   public Destination(
-      String workFolder, Overwrite overwrite, int createdFolders, @Nullable String scratchFolder) {
+      String workFolder, OutputMode mode, int createdFolders, @Nullable String scratchFolder) {
     this.scratchFolder = scratchFolder;
     this.workFolder = workFolder;
-    this.overwrite = overwrite;
+    this.mode = mode;
     this.createdFolders = createdFolders;
   }
 }

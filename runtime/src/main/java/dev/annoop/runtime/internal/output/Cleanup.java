@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.output;
 
 import dev.annoop.runtime.internal.hadoop.Futures;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
@@ -27,8 +27,8 @@ final class Cleanup {
    */
   boolean published;
 
-  Cleanup(WorkFolder work, JobContext job, int createdFolders, Overwrite overwrite) {
-    this.appends = overwrite.keepsRows();
+  Cleanup(WorkFolder work, JobContext job, int createdFolders, OutputMode mode) {
+    this.appends = mode.keepsRows();
     this.createdFolders = createdFolders;
     this.work = work;
     this.store = work.store;

@@ -46,7 +46,7 @@ final class JobCommit {
     this.spec = spec;
     this.destination = WorkFolder.destination(job.getConfiguration());
     this.manifests = new TaskManifests(work);
-    this.cleanup = new Cleanup(work, job, destination.createdFolders, destination.overwrite);
+    this.cleanup = new Cleanup(work, job, destination.createdFolders, destination.mode);
   }
 
   void publish() throws IOException {
@@ -68,10 +68,9 @@ final class JobCommit {
             Cleanup.recoverDeadRuns(work, job.getConfiguration());
             notePartitions(
                 new Publisher(work)
-                    .publish(
-                        Target.of(destination.overwrite, PartitionFolders.of(spec.mainOutput()))));
+                    .publish(Target.of(destination.mode, PartitionFolders.of(spec.mainOutput()))));
           };
-      if (destination.overwrite.sharesFolder()) {
+      if (destination.mode.sharesFolder()) {
         PublishLock.inTurn(work, publishing);
       } else {
         PublishLock.withLock(work, false, publishing);
@@ -79,14 +78,14 @@ final class JobCommit {
     } catch (IOException | RuntimeException e) {
       FatalException failure = failure(e);
       // A retry of a failed run must not add the same rows again.
-      if (cleanup.published && destination.overwrite.keepsRows()) {
+      if (cleanup.published && destination.mode.keepsRows()) {
         return;
       }
       throw failure;
     }
     try {
       cleanup.afterPublishing();
-      if (destination.overwrite.sharesFolder()) {
+      if (destination.mode.sharesFolder()) {
         Cleanup.removeDeadWork(work, job.getConfiguration());
       }
     } catch (IOException e) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.MalformedRecord;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
@@ -32,7 +32,7 @@ final class OutputChecks {
   private final FileOps store;
   private final Path path;
   private final String identity;
-  private final Overwrite overwrite;
+  private final OutputMode mode;
 
   private final @Nullable PartitionFolders partitions;
 
@@ -41,14 +41,14 @@ final class OutputChecks {
   OutputChecks(
       WorkFolder work,
       String identity,
-      Overwrite overwrite,
+      OutputMode mode,
       @Nullable PartitionFolders partitions,
       Configuration conf) {
     this.work = work;
     this.store = work.store;
     this.path = work.output;
     this.identity = identity;
-    this.overwrite = overwrite;
+    this.mode = mode;
     this.partitions = partitions;
     this.conf = conf;
   }
@@ -60,13 +60,13 @@ final class OutputChecks {
     boolean folder = store.fs.getFileStatus(path).isDirectory() && !path.isRoot();
     List<WorkFolder> runs = folder ? WorkFolder.all(store, path) : Collections.emptyList();
 
-    if (overwrite.keepsRows()) {
+    if (mode.keepsRows()) {
       if (!folder) {
         throw Refusal.of("%s is no table's folder.", UserPaths.display(path));
       }
-    } else if (overwrite != Overwrite.NOTHING) {
+    } else if (mode != OutputMode.CREATE) {
       if (!folder
-          || !((overwrite == Overwrite.PARTITIONS && holdsPartitions())
+          || !((mode == OutputMode.PARTITIONS && holdsPartitions())
               || store.exists(new Path(path, WorkFolder.SUCCESS))
               || holdsOnlyParts(path, ""))) {
         throw Refusal.of(

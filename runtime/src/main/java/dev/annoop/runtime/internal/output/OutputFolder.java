@@ -9,7 +9,7 @@ import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.Listing;
@@ -45,7 +45,7 @@ public final class OutputFolder implements Closeable {
   private final Path path;
 
   private final FileOps store;
-  private final Overwrite overwrite;
+  private final OutputMode mode;
 
   private final OutputChecks checks;
 
@@ -56,17 +56,17 @@ public final class OutputFolder implements Closeable {
 
   /** Refuses a path that this run may not write to. */
   public OutputFolder(
-      String typed, Overwrite overwrite, @Nullable PartitionFolders partitions, Configuration conf)
+      String typed, OutputMode mode, @Nullable PartitionFolders partitions, Configuration conf)
       throws IOException {
     Path qualified = UserPaths.qualify(typed, conf);
     this.conf = conf;
     String identity = UserPaths.identity(qualified, conf);
     this.path = UserPaths.isLocal(identity) ? new Path(identity) : qualified;
     this.store = new FileOps(path, conf);
-    this.overwrite = overwrite;
+    this.mode = mode;
 
     this.work = new WorkFolder(store, new Path(path, WorkFolder.PREFIX + WorkFolder.newId()));
-    this.checks = new OutputChecks(work, identity, overwrite, partitions, conf);
+    this.checks = new OutputChecks(work, identity, mode, partitions, conf);
 
     Configuration trial = Classes.copy(conf);
     trial.set(FileOutputFormat.OUTDIR, path.toString());
@@ -99,7 +99,7 @@ public final class OutputFolder implements Closeable {
     if (isHalfPublished()) {
       Futures.Work recovery = () -> Cleanup.recoverDeadRuns(work, conf);
       try {
-        if (overwrite.sharesFolder()) {
+        if (mode.sharesFolder()) {
           PublishLock.inTurn(work, recovery);
         } else {
           PublishLock.withLock(work, true, recovery);
@@ -118,8 +118,7 @@ public final class OutputFolder implements Closeable {
     if (!dryRun) {
       recover();
     }
-    return new NewFiles(
-        new TableLog(store, path), overwrite == Overwrite.ALL, minAge, onChanged, conf);
+    return new NewFiles(new TableLog(store, path), mode == OutputMode.ALL, minAge, onChanged, conf);
   }
 
   /** Refuses a table that this output cannot be added to. */
@@ -147,7 +146,7 @@ public final class OutputFolder implements Closeable {
 
   /** Whether the run is to replace all of an output that has files for readers. */
   public boolean wouldReplaceFiles() throws IOException {
-    return overwrite == Overwrite.ALL
+    return mode == OutputMode.ALL
         && (isHalfPublished()
             || store.list(path).stream()
                 .anyMatch(entry -> !FileNames.isHidden(entry.getPath().getName())));
@@ -182,28 +181,24 @@ public final class OutputFolder implements Closeable {
       createdFolders++;
     }
     found =
-        overwrite == Overwrite.NOTHING || overwrite.keepsRows()
+        mode == OutputMode.CREATE || mode.keepsRows()
             ? found
             : store.tree(path, name -> OutputSnapshot.isForeign(name) || name.equals(work.name()));
     Listing.checkUnmanaged(path, found.keySet(), conf);
-    if (overwrite == Overwrite.PARTITIONS) {
+    if (mode == OutputMode.PARTITIONS) {
       checks.checkLayout(found);
     }
     try {
       store.makeFolder(work.path);
       store.save(
-          work.started,
-          OutputSnapshot.stamps(overwrite.keepsRows() ? Collections.emptyMap() : found));
+          work.started, OutputSnapshot.stamps(mode.keepsRows() ? Collections.emptyMap() : found));
     } catch (IOException e) {
       throw new Refusal(
           "Cannot write to " + this + ": " + String.valueOf(e.getMessage()).split("\n", 2)[0], e);
     }
     checks.checkNoAlias(needed, found);
     return new Destination(
-        work.path.toString(),
-        overwrite,
-        createdFolders,
-        scratch == null ? null : scratch.toString());
+        work.path.toString(), mode, createdFolders, scratch == null ? null : scratch.toString());
   }
 
   /** Has the job publish what this folder holds with its own result. */
@@ -232,14 +227,14 @@ public final class OutputFolder implements Closeable {
             + work.whereabouts();
       }
       boolean published =
-          !overwrite.keepsRows()
+          !mode.keepsRows()
               && !work.isFinished()
               && !store.exists(work.overtaken)
               && hasNewSuccessMark();
       abortForLostMaster(job);
-      Cleanup cleanup = new Cleanup(work, job, createdFolders, overwrite);
+      Cleanup cleanup = new Cleanup(work, job, createdFolders, mode);
       String kept = cleanup.afterFailure();
-      if (overwrite.keepsRows() && cleanup.published) {
+      if (mode.keepsRows() && cleanup.published) {
         return "All of its files have been added to " + this + " nonetheless.";
       }
       return published ? "A new, complete output is in " + this + "." : kept;
@@ -289,10 +284,10 @@ public final class OutputFolder implements Closeable {
 
   public Changes changes() throws IOException {
     Map<String, FileStatus> before =
-        visibleFiles(overwrite.keepsRows() ? Collections.emptyMap() : found);
+        visibleFiles(mode.keepsRows() ? Collections.emptyMap() : found);
     Map<String, FileStatus> now = visibleFiles(store.tree(path, FileNames::isHidden));
-    now.keySet().removeIf(name -> overwrite.keepsRows() && !name.contains(work.id()));
-    if (overwrite == Overwrite.PARTITIONS) {
+    now.keySet().removeIf(name -> mode.keepsRows() && !name.contains(work.id()));
+    if (mode == OutputMode.PARTITIONS) {
       Set<Map.Entry<String, String>> kept = OutputSnapshot.stamps(before).entrySet();
       kept.retainAll(OutputSnapshot.stamps(now).entrySet());
       for (Map.Entry<String, String> file : kept) {

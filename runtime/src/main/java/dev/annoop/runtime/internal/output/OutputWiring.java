@@ -55,7 +55,7 @@ public final class OutputWiring {
 
   public void writeTo(Path folder, Destination destination) throws IOException {
     // Any file that this does not reach is renamed when it is published, which on S3 is a copy.
-    if (destination.overwrite.keepsRows()) {
+    if (destination.mode.keepsRows()) {
       HadoopKeys.suggest(
           conf,
           HadoopKeys.BASE_NAME,

@@ -138,7 +138,7 @@ final class PublishingCommitter extends FileOutputCommitter {
       TaskRuntime.of(task.getConfiguration()).skips.commit();
     }
     manifests.save(task.getTaskAttemptID().getTaskID(), files);
-    if (WorkFolder.destination(task.getConfiguration()).overwrite.keepsRows()) {
+    if (WorkFolder.destination(task.getConfiguration()).mode.keepsRows()) {
       countAppended(files, task);
     }
     task.getCounter(FileOutputFormatCounter.BYTES_WRITTEN)

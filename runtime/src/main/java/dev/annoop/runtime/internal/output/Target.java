@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.FileNames;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashSet;
@@ -19,14 +19,14 @@ import org.jspecify.annotations.Nullable;
  * them share one way to publish and one to recover.
  */
 abstract class Target {
-  static Target of(Overwrite overwrite, @Nullable PartitionFolders layout) {
-    return overwrite == Overwrite.MERGED
+  static Target of(OutputMode mode, @Nullable PartitionFolders layout) {
+    return mode == OutputMode.MERGED
         ? new Compaction()
-        : overwrite == Overwrite.APPEND
+        : mode == OutputMode.APPEND
             ? new Append()
-            : overwrite == Overwrite.PARTITIONS
+            : mode == OutputMode.PARTITIONS
                 ? new Partitions(requireNonNull(layout))
-                : new Folder(overwrite == Overwrite.ALL);
+                : new Folder(mode == OutputMode.ALL);
   }
 
   /**

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.LocalDisk;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Destination.Overwrite;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,7 +91,7 @@ class PublishingPropertyTest {
         Publisher publisher = new Publisher(work);
 
         boolean published =
-            within(changes, files, () -> publisher.publish(Target.of(Overwrite.ALL, null)));
+            within(changes, files, () -> publisher.publish(Target.of(OutputMode.ALL, null)));
         if (published) {
           assertThat(read(output)).isEqualTo(result);
           break;
@@ -143,7 +143,7 @@ class PublishingPropertyTest {
         Publisher publisher = new Publisher(work);
 
         published =
-            within(changes, files, () -> publisher.publish(Target.of(Overwrite.APPEND, null)));
+            within(changes, files, () -> publisher.publish(Target.of(OutputMode.APPEND, null)));
 
         boolean decided = files.exists(work.commit);
         assertThat(data(output)).containsAllEntriesOf(earlier);
