@@ -204,7 +204,7 @@ public enum Kind {
   }
 
   /** A whole number that sorts as the value does. */
-  @SuppressWarnings("EnumOrdinal") // It is an enum's order, and these bytes do not outlive the run.
+  @SuppressWarnings("EnumOrdinal") // Enums sort as declared, and layout() names the constants.
   private long rank(Object value) {
     switch (this) {
       case BOOLEAN:

@@ -101,17 +101,15 @@ public final class StoredFile {
 
   private static final class InMemory extends FSInputStream {
     private final byte[] bytes;
-    private final int length;
     private int position;
 
     InMemory(byte[] bytes) {
       this.bytes = bytes;
-      this.length = bytes.length;
     }
 
     @Override
     public void seek(long target) throws IOException {
-      if (target < 0 || target > length) {
+      if (target < 0 || target > bytes.length) {
         throw new EOFException();
       }
       position = (int) target;
@@ -129,12 +127,12 @@ public final class StoredFile {
 
     @Override
     public int read() {
-      return position < length ? bytes[position++] & 0xFF : -1;
+      return position < bytes.length ? bytes[position++] & 0xFF : -1;
     }
 
     @Override
     public int read(byte[] buffer, int offset, int wanted) {
-      int count = Math.min(wanted, length - position);
+      int count = Math.min(wanted, bytes.length - position);
       System.arraycopy(bytes, position, buffer, offset, count);
       position += count;
       return count == 0 && wanted > 0 ? -1 : count;
