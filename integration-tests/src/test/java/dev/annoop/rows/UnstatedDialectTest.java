@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.annoop.Column;
+import dev.annoop.InputRows;
 import dev.annoop.MapReduceJob;
+import dev.annoop.OutputRows;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.SideOutput;
@@ -101,6 +103,43 @@ class UnstatedDialectTest {
                 RowJobs.write(dir, RowFormat.CSV, likeTheHeader), RowFormat.CSV, Place.class))
         .isEqualTo(likeTheHeader);
   }
+
+  @Row
+  record Marks(char x, char y) {}
+
+  @Test
+  void aQuotedEmptyRowCountsWhereAFolderGivesThePrimitive() throws IOException {
+    Path table = dir.resolve("table");
+    Files.writeString(
+        Files.createDirectories(table.resolve("id=7")).resolve("part.csv"),
+        "name\n\"\"\n\n\",\"\nAnn\n");
+    assertThat(RowJobs.read(table, RowFormat.CSV, Titled.class))
+        .containsExactly(new Titled(7, ""), new Titled(7, ","), new Titled(7, "Ann"));
+    assertThat(read(RowFormat.CSV, Titled.class, "id,name/\"\",\"\"/1,Ann"))
+        .containsExactly(new Titled(1, "Ann"));
+  }
+
+  @Test
+  void charsThatLookLikeAnEmptyRowOrTheHeaderAreReadBack() throws IOException {
+    List<Marks> rows = List.of(new Marks(' ', ','), new Marks('x', 'y'), new Marks('"', '"'));
+    assertThat(RowJobs.read(RowJobs.write(dir, RowFormat.CSV, rows), RowFormat.CSV, Marks.class))
+        .isEqualTo(rows);
+  }
+
+  @Test
+  void aRowLikeTheHeaderIsQuotedWhereOnlyNullsAreStated() {
+    assertThat(
+            JobTester.of(new PlacesDriver())
+                .file("a", "city,land\ncity,\"land\"\nOslo,land\n")
+                .run()
+                .parts())
+        .containsExactly("city,land\ncity,\"land\"\nOslo,land\n");
+  }
+
+  @InputRows(RowFormat.CSV)
+  @OutputRows(value = RowFormat.CSV, nulls = "NA")
+  @MapReduceJob(reducers = 0)
+  static class PlacesMapper extends Mapper<NullWritable, Place, NullWritable, Place> {}
 
   @Test
   void rowsAboveTheHeaderAreNoTitle() throws IOException {

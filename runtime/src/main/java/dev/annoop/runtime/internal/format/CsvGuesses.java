@@ -21,30 +21,36 @@ final class CsvGuesses {
 
   private final CsvTokenizer tokenizer;
   private final DataType row;
-  private final boolean mayBeAllEmpty;
 
   /** Takes the tokenizer whose current row each method is asked about. */
   CsvGuesses(CsvTokenizer tokenizer, DataType row) {
     this.tokenizer = tokenizer;
     this.row = row;
-    this.mayBeAllEmpty = row.fields.stream().allMatch(column -> column.type.nullable);
   }
 
-  /** Quotes make a row of empty cells count, if the row's fields allow one. */
-  boolean isEmptyRow(byte[] bytes, int from, int to) {
-    int kept = Math.min(tokenizer.cells, tokenizer.mostKept);
-    for (int cell = 0; cell < kept && mayBeAllEmpty; cell++) {
-      if (tokenizer.quoted[cell]) {
-        return false;
-      }
-    }
+  /** Quotes make a row of empty cells count, if the fields of the file's columns allow one. */
+  boolean isEmptyRow(CsvHeader header, byte[] bytes, int from, int to) {
     for (int i = from; i < to; i++) {
       byte b = bytes[i];
       if (b != tokenizer.separator && b != ' ' && b != '\t' && b != '\r' && b != '\n' && b != '"') {
         return false;
       }
     }
-    return true;
+    boolean quoted = false;
+    for (int cell = 0; cell < header.fields.length; cell++) {
+      boolean present = cell < tokenizer.cells;
+      quoted |= present && tokenizer.quoted[cell];
+      if (header.fields[cell] >= 0) {
+        DataType type = row.fields.get(header.fields[cell]).type;
+        // A char is the one primitive that a space, a quote or the separator can fill.
+        boolean filled =
+            type.kind == Kind.CHAR && present && tokenizer.ends[cell] > tokenizer.starts[cell];
+        if (!type.nullable && !filled) {
+          return true;
+        }
+      }
+    }
+    return !quoted;
   }
 
   /** Whether the row is the header again, as when files are joined with {@code cat}. */

@@ -184,7 +184,7 @@ final class CsvReader implements RowReader {
 
   private boolean isRow(CsvGuesses guessing) throws IOException {
     int from = (int) (rowStart - base);
-    if (guessing.isEmptyRow(buffer, from, next)
+    if (guessing.isEmptyRow(header, buffer, from, next)
         || guessing.repeatsHeader(header, buffer, from, next)) {
       return false;
     }

@@ -11,7 +11,6 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 import org.apache.hadoop.io.ArrayWritable;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IntWritable;
@@ -19,6 +18,7 @@ import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /** Writes delimited rows. Each field goes into the buffer, and is then quoted in place. */
@@ -30,8 +30,8 @@ final class DelimitedRows implements Closeable {
   private final byte[] lineEnd;
   private final @Nullable Quoting quoting;
   private final boolean spreadsheet;
-  private final List<String> header;
-  private final int headerLength;
+  private final int headerWidth;
+  private final byte[] headerLine;
   private int rowStart;
   private int fieldStart;
   private boolean mustQuote;
@@ -50,8 +50,8 @@ final class DelimitedRows implements Closeable {
     lineEnd = spec.lineEnd.getBytes(UTF_8);
     quoting = spec.quote ? new Quoting(delimiter, lineEnd) : null;
     spreadsheet = spec.spreadsheet;
-    this.header = header;
-    headerLength = String.join(spec.delimiter, header).getBytes(UTF_8).length;
+    headerWidth = header.size();
+    headerLine = String.join(spec.delimiter, header).getBytes(UTF_8);
     if (spreadsheet) {
       rows.append("\uFEFF".getBytes(UTF_8));
     }
@@ -112,7 +112,7 @@ final class DelimitedRows implements Closeable {
     }
     allNull = fields == 0;
     row.write(value, cells);
-    mustQuote |= allNull || repeatsHeader(row, value);
+    mustQuote |= allNull || repeatsHeader(row);
   }
 
   private final class Cell extends FieldWriter {
@@ -150,11 +150,12 @@ final class DelimitedRows implements Closeable {
   }
 
   /** A reader passes over a second header, but not one with a quote in it. */
-  private boolean repeatsHeader(DataType row, Object value) {
-    return rows.length - rowStart == headerLength
-        && header.size() == row.fields.size()
-        && IntStream.range(0, header.size())
-            .allMatch(i -> header.get(i).equals(row.get(value, row.fields.get(i))));
+  private boolean repeatsHeader(DataType row) {
+    int length = rows.length - rowStart;
+    return length == headerLine.length
+        && headerWidth == row.fields.size()
+        && WritableComparator.compareBytes(rows.array, rowStart, length, headerLine, 0, length)
+            == 0;
   }
 
   private void startField() {

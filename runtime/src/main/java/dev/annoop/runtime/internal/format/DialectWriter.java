@@ -18,6 +18,12 @@ final class DialectWriter implements RowWriter {
   private final String nullMarker;
   private final FieldWriter[] cells;
 
+  /**
+   * Whether the row's cells so far are the header's. With no dialect, a reader passes over such a
+   * row unless it has a quote.
+   */
+  private boolean repeatsHeader;
+
   DialectWriter(OutputStream stream, RowSpec spec, DataType row) throws IOException {
     this.out = new RowBuffer(stream);
     this.row = row;
@@ -46,6 +52,7 @@ final class DialectWriter implements RowWriter {
 
   @Override
   public void write(Object value) throws IOException {
+    repeatsHeader = spec.header && spec.dialect == null;
     row.write(value, cells);
   }
 
@@ -63,6 +70,7 @@ final class DialectWriter implements RowWriter {
         && row.fields.size() == 1) {
       throw unfit(column, "null", "Spark passes over an empty line. Name a text for nulls");
     }
+    repeatsHeader = repeatsHeader && row.fields.get(column).name.equals(text);
     out.appendText(
         text == null
             ? nullMarker
@@ -89,6 +97,7 @@ final class DialectWriter implements RowWriter {
       boolean plain =
           !breaksRow
               && !startsWithMark
+              && !(repeatsHeader && column == row.fields.size() - 1)
               && !text.isEmpty()
               && text.charAt(0) > ' '
               && text.indexOf('"') < 0
