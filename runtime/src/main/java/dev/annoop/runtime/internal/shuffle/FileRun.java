@@ -54,8 +54,9 @@ final class FileRun implements SortedRun {
       stored = disk.open(file);
       try {
         stored.seek(place.startOffset);
-        InputStream checked =
-            new IFileInputStream(CryptoUtils.wrapIfNecessary(job, stored), storedLength, job);
+        // Only the form with a length decrypts a run that has moved, as one from a failed disk has.
+        InputStream plain = CryptoUtils.wrapIfNecessary(job, stored, place.partLength);
+        InputStream checked = new IFileInputStream(plain, storedLength, job);
         in = codec == null ? checked : codec.createInputStream(checked);
       } catch (IOException | RuntimeException e) {
         stored.close();
