@@ -7,6 +7,9 @@ import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -49,6 +52,20 @@ class HotKeyTest extends JobTest {
   void recordsCountBeforeTheCombiner() throws IOException {
     assertThat(summary(2, 100_000, i -> i % 20 == 0, echo().combiner(Reducer.class)))
         .containsPattern("'hot' has about [3-7]%");
+  }
+
+  static class NoKeys extends Mapper<Object, Text, NullWritable, Text> {
+    @Override
+    protected void map(Object offset, Text line, Context context)
+        throws IOException, InterruptedException {
+      context.write(NullWritable.get(), line);
+    }
+  }
+
+  @Test
+  void nullWritableIsNamedThoughItHasNoBytes() throws IOException {
+    JobSpec spec = JobSpec.named("test").mapper(NoKeys.class, NullWritable.class, Text.class);
+    assertThat(summary(1, 2000, i -> false, spec)).contains("'(null)' has about 100%");
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Job;
 
 /** A key that has far more of a job's map output than others do. */
@@ -48,8 +49,10 @@ public final class HotKey {
         }
       }
       double total = KeySample.total(all.slots());
-      // These stand for keys that were too long to keep.
-      all.slots().removeIf(slot -> slot.key.length == 0);
+      if (job.getMapOutputKeyClass() != NullWritable.class) {
+        // These stand for keys that were too long to keep.
+        all.slots().removeIf(slot -> slot.key.length == 0);
+      }
       return total < FEWEST_RECORDS ? Collections.emptyList() : among(all, total, job);
     } catch (IOException | RuntimeException | LinkageError e) {
       // The user's comparator may work only in a task.
