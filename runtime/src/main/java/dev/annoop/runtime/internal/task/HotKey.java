@@ -29,8 +29,8 @@ public final class HotKey {
   /** From 0 to 1. */
   public final double share;
 
-  private HotKey(String key, double share) {
-    this.key = key;
+  HotKey(Object key, double share) {
+    this.key = Escapes.shortText(key);
     this.share = share;
   }
 
@@ -44,6 +44,7 @@ public final class HotKey {
       Set<String> tasks = new HashSet<>();
       for (Map.Entry<String, byte[]> note :
           runtime.notes(Destination.KEYS_NOTE, job.getConfiguration()).descendingMap().entrySet()) {
+        // The name ends in an attempt's id, and only one attempt of each task counts.
         if (tasks.add(note.getKey().replaceFirst("_\\d+$", ""))) {
           read(ByteBuffer.wrap(note.getValue()), all);
         }
@@ -79,7 +80,7 @@ public final class HotKey {
     for (List<KeySample.Slot> group : groups.subList(0, Math.min(MOST_NAMED, groups.size()))) {
       Object key =
           new SerDe(job.getConfiguration(), job.getMapOutputKeyClass()).fromBytes(group.get(0).key);
-      hot.add(new HotKey(Escapes.shortText(key), KeySample.total(group) / total));
+      hot.add(new HotKey(key, KeySample.total(group) / total));
     }
     return hot;
   }

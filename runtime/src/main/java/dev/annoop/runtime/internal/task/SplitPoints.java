@@ -86,11 +86,8 @@ public final class SplitPoints {
       if (weight > heaviest && group.size() > 1) {
         heaviest = weight;
         hotKey =
-            String.format(
-                Locale.ROOT,
-                "%s has about %.0f%% of the map output, and one reducer must take all of it",
-                show(group.get(0)),
-                100 * weight / total);
+            new HotKey(keys.fromBytes(group.get(0).key), weight / total)
+                + ", and one reducer must take all of it";
       }
     }
   }
