@@ -1,2 +1,2 @@
-/** What a job is and how a run ends, as data, and the failures that any part may throw. */
+/** Settings, limits and exceptions that all the other packages share. */
 package dev.annoop.runtime.internal.model;

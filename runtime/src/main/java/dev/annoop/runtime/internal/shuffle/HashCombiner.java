@@ -150,8 +150,8 @@ final class HashCombiner {
   }
 
   /**
-   * The item at each label's index, label by label. {@code firsts}, two longer than there are
-   * labels, gets where each starts.
+   * A stable counting sort of the items by their labels. {@code firsts} has two more elements than
+   * there are labels, and gets the start of each label's items.
    */
   private static int[] grouped(int[] labels, int count, int[] firsts, IntUnaryOperator item) {
     for (int i = 0; i < count; i++) {

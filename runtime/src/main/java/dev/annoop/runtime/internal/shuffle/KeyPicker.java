@@ -31,9 +31,10 @@ final class KeyPicker {
   private int count;
   private int stretch = 1;
 
-  /** How many records there are until the next pick, and from there to the end of its stretch. */
+  /** How many records there are until the next pick. */
   private long wait;
 
+  /** How many records of its stretch follow that pick. */
   private int rest;
 
   KeyPicker(MapOutputCollector.Context task) throws IOException {
