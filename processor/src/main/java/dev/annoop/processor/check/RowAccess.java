@@ -1,5 +1,7 @@
 package dev.annoop.processor.check;
 
+import static java.util.Comparator.comparing;
+
 import dev.annoop.internal.RowRules;
 import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
@@ -21,7 +23,7 @@ import javax.lang.model.util.ElementFilter;
 
 /** Finds how generated code in a row's package can read the row's fields, and create one. */
 record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts) {
-  /** Why it cannot. */
+  /** Why generated code cannot read or create the row, if it cannot. */
   Optional<String> fault() {
     // Lombok may run after Annoop in the first round, and then also makes fields private.
     if (facts.isFirstRound
@@ -63,27 +65,28 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
                             + " are known")));
   }
 
-  /** What follows the row and a dot to give a field's value. */
+  /** The member expression that reads a field, such as {@code id} or {@code getId()}. */
   Optional<String> reading(VariableElement field) {
     String name = field.getSimpleName().toString();
     if (isRecord() || isOpen(field)) {
       return Optional.of(isRecord() ? name + "()" : name);
     }
     return method(
-            List.of("get" + name, "is" + name, name),
+            List.of(accessor("get", name), accessor("is", name), name),
             method ->
                 method.getParameterTypes().isEmpty() && isTypeOf(field, method.getReturnType()))
         .map(getter -> getter + "()");
   }
 
-  /** What follows the row and a dot to set a field, with $L for the value. */
+  /** The member expression that sets a field, such as {@code setId($L)}. */
   Optional<String> writing(VariableElement field) {
     String name = field.getSimpleName().toString();
     if (isOpen(field) && !field.getModifiers().contains(Modifier.FINAL)) {
       return Optional.of(name.replace("$", "$$") + " = $L");
     }
     return method(
-            List.of("set" + name, "set" + name.replaceFirst("^is(?=\\p{Lu})", "")),
+            List.of(
+                accessor("set", name), accessor("set", name.replaceFirst("^is(?=\\p{Lu})", ""))),
             method ->
                 method.getParameterTypes().size() == 1
                     && isTypeOf(field, method.getParameterTypes().get(0)))
@@ -110,6 +113,7 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
             .filter(parameters -> parameters.size() == fields.size())
             .map(parameters -> parameters.stream().map(this::placeOfField).toList())
             .filter(order -> !order.contains(-1))
+            .filter(order -> order.stream().distinct().count() == fields.size() || hasCodec())
             .findFirst();
   }
 
@@ -131,7 +135,7 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
     return places.length == 1 || (places.length > 1 && hasCodec()) ? places[0] : -1;
   }
 
-  /** If so, none is written for it again. */
+  /** Whether the row's codec is compiled already, so that no constructor call is generated. */
   private boolean hasCodec() {
     return facts.elements.getTypeElement(
             RowRules.generatedName(facts.elements.getBinaryName(row).toString()))
@@ -144,7 +148,14 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
         : ElementFilter.constructorsIn(row.getEnclosedElements()).stream().filter(this::isCallable);
   }
 
-  /** Beans and Lombok differ on the case of a name such as {@code xPos}. */
+  private static String accessor(String prefix, String field) {
+    return prefix + Character.toUpperCase(field.charAt(0)) + field.substring(1);
+  }
+
+  /**
+   * Prefers the exact name, but takes any case, since beans and Lombok differ on a field such as
+   * {@code xPos}.
+   */
   private Optional<String> method(List<String> names, Predicate<ExecutableType> fits) {
     List<ExecutableElement> methods =
         facts.lineage(row).stream()
@@ -154,7 +165,8 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
         .flatMap(
             name ->
                 methods.stream()
-                    .filter(method -> name.equalsIgnoreCase(method.getSimpleName().toString())))
+                    .filter(method -> name.equalsIgnoreCase(method.getSimpleName().toString()))
+                    .sorted(comparing(method -> !method.getSimpleName().contentEquals(name))))
         .filter(
             method ->
                 isCallable(method)

@@ -64,4 +64,34 @@ class RowsFromAJarTest {
     assertThat(unlike.errors()).isEmpty();
     assertThat(unlike.generated()).containsKey("app/SpanAnnoopCodec.java");
   }
+
+  @Test
+  void aConstructorWithoutNamesMustFillEveryField(@TempDir Path root) throws IOException {
+    String row =
+        """
+        final String name; final int size; \
+        Span(String name, String size) { this.name = name; this.size = Integer.parseInt(size); } \
+        """;
+    assertThat(withCompiledRow(root, row, List.of()).errors())
+        .singleElement()
+        .asString()
+        .contains("it cannot be created");
+  }
+
+  @Test
+  void fieldsThatDifferOnlyInCaseKeepTheirOwnAccessors(@TempDir Path root) throws IOException {
+    String row =
+        """
+        @Column(name = "shown") private String userName; \
+        private String username; \
+        String getUserName() { return userName; } \
+        String getUsername() { return username; } \
+        void setUserName(String value) { userName = value; } \
+        void setUsername(String value) { username = value; } \
+        """;
+    Build build = withCompiledRow(root, row, List.of());
+    assertThat(build.errors()).isEmpty();
+    assertThat(build.generated().get("app/SpanAnnoopCodec.java"))
+        .contains("getUserName()", "getUsername()", "setUserName(", "setUsername(");
+  }
 }
