@@ -19,12 +19,14 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.util.ToolRunner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -128,6 +130,18 @@ class ResumeIT {
     assertThat(execute().counter(Rounds.Stat.SEEN)).isEqualTo(7);
     assertThat(starts()).isEqualTo("23424");
     checkResult();
+  }
+
+  @Test
+  void aDefinitionThatToolRunnerTakesCountsAsAnOption() throws Exception {
+    Files.createFile(dir.resolve("marks/3.fail"));
+    List<String> started = new ArrayList<>();
+    for (String definition : List.of("rate=1", "rate=1", "rate=2")) {
+      String[] arguments = arguments("-D", definition).toArray(String[]::new);
+      assertThat(ToolRunner.run(new RoundsDriver(), arguments)).isNotZero();
+      started.add(starts());
+    }
+    assertThat(started).containsExactly("11100", "11200", "22300");
   }
 
   private Path home() {

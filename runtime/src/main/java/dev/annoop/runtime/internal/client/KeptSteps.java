@@ -186,6 +186,9 @@ final class KeptSteps {
                           + (value instanceof Pattern ? ((Pattern) value).flags() : ""));
                 }
               });
+      // The request lacks those that ToolRunner has taken.
+      HadoopOptions.definedIn(plan.base.getConfiguration())
+          .forEach((key, value) -> basis.add("-D" + key + "=" + value));
       basis.add("reducers=" + request.step.reducers);
       for (Class<?> type :
           Arrays.asList(plan.spec.mainOutput().key, plan.spec.mainOutput().value)) {
@@ -227,7 +230,7 @@ final class KeptSteps {
       return true;
     }
 
-    /** Notes that the step has finished, unless it has no counters to give again. */
+    /** Records the step as finished. One without counters is not kept, since reuse returns them. */
     void keep(RunResult result) throws IOException {
       if (result.hasCounters()) {
         now.setProperty("output", result.output().toString());
