@@ -87,7 +87,11 @@ public final class RowRules {
             : Optional.empty();
   }
 
-  /** Why a format cannot write a column, to follow its name. Takes the class inside any lists. */
+  /**
+   * Why a format cannot write a column, as a phrase that follows the field's name.
+   *
+   * @param type the field's class, or that of its innermost elements
+   */
   public static Optional<String> writeFault(
       RowFormat format, String column, String type, boolean hasPrecision) {
     if (format == RowFormat.AVRO && type.equals("java.time.LocalTime") && hasPrecision) {

@@ -80,7 +80,7 @@ final class Leftovers {
     findings.add(Problem.MISPLACED.at(use.place(), use.name(), where));
   }
 
-  /** An aggregate, or an order by fields, says that none is meant. */
+  /** Whether the job has {@code @Aggregate} or {@code @TotalOrder(by = ...)}. */
   private boolean needsNoReducer(Candidate job) {
     return job.classes().stream()
         .flatMap(part -> facts.lineage(part.type()).stream())

@@ -43,7 +43,7 @@ public final class PlainTypes {
 
   private PlainTypes() {}
 
-  /** Those that are no boxes, for a message. */
+  /** The simple names of the scalar classes other than boxes, for a message. */
   public static String scalarNames() {
     return Stream.concat(OTHERS.stream(), TIMES.stream())
         .filter(name -> !name.startsWith("java.lang.") || name.endsWith("String"))

@@ -33,7 +33,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 
-/** Short texts that change when a job's code or files do, by which a kept step is trusted. */
+/** Hashes of a job's code and files, which tell whether a kept step may be reused. */
 final class Fingerprints {
   private final Map<File, String> known = new HashMap<>();
 

@@ -212,7 +212,7 @@ public final class NewFiles implements FileFilter.Chooser {
           same = true;
         }
       }
-      // An entry that is of one listed file says nothing of the others that have had its name.
+      // An entry that matches one listed file says nothing about the others of that name.
       for (int i = 0; !same && i < named.size(); i++) {
         states.merge(
             named.get(i),

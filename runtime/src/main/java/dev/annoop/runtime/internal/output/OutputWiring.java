@@ -54,7 +54,7 @@ public final class OutputWiring {
   }
 
   public void writeTo(Path folder, Destination destination) throws IOException {
-    // Any file that this does not reach is renamed when it is published, which on S3 is a copy.
+    // A file with no run id in its name must be renamed when it is published: on S3, a copy.
     if (destination.mode.keepsRows()) {
       HadoopKeys.suggest(
           conf,

@@ -56,7 +56,7 @@ public final class Codec {
     return own != null ? own : requireNonNull(plugged).createOutputStream(out);
   }
 
-  /** What {@link #compress} makes of a file's first four bytes. */
+  /** Equal for the first four bytes of any two files that {@link #compress} writes in one form. */
   public static int formOf(int firstWord) {
     return firstWord == Compression.LZ4_FRAME || firstWord == Compression.SNAPPY_FRAME
         ? firstWord

@@ -106,7 +106,7 @@ public enum Compression {
 
   abstract InputStream open(BufferedInputStream in, Configuration conf) throws IOException;
 
-  /** Takes one block of a format that compresses its own. */
+  /** Decompresses one block of a container file, such as Avro's. */
   public InputStream open(byte[] block) throws IOException {
     return open(new BufferedInputStream(new ByteArrayInputStream(block)), new Configuration(false));
   }
@@ -116,7 +116,10 @@ public enum Compression {
     throw new UnsupportedOperationException(name());
   }
 
-  /** Null where Hadoop's codec writes that form. */
+  /**
+   * Compresses in the form of a file that starts with these four bytes. Null if Hadoop's codec
+   * writes that form.
+   */
   @Nullable OutputStream compressLike(int firstWord, OutputStream out) throws IOException {
     // As an Object, for the reason that late() gives.
     Object encoder =

@@ -141,7 +141,7 @@ public class FormatSource extends Source {
 
   @Override
   protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) {
-    // Uncombined, no two files would share a format either.
+    // A new instance for each piece, as in plain Hadoop, where each file has its own task.
     return new FormatReader(
         own -> adapt(ReflectionUtils.newInstance(type, Classes.jobConf(own))), conf);
   }

@@ -113,7 +113,7 @@ final class ZipArchive extends Archive {
     }
   }
 
-  /** It passes over the directory, which may be large, in one call. */
+  /** Not between members, where the library skips the whole directory in one call. */
   @Override
   boolean isBuffering() {
     return inMember;
