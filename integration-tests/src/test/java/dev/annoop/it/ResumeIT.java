@@ -26,6 +26,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.ToolRunner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -133,6 +134,19 @@ class ResumeIT {
   }
 
   @Test
+  void theWorkflowsOwnConfigurationCounts() throws Exception {
+    Files.createFile(dir.resolve("marks/2.fail"));
+    for (String rate : List.of("1", "1", "2")) {
+      RoundsDriver driver = new RoundsDriver();
+      driver.setConf(new Configuration());
+      driver.getConf().set("rate", rate);
+      assertThatThrownBy(() -> driver.execute(arguments().toArray(String[]::new)))
+          .hasMessageContaining("told to fail");
+    }
+    assertThat(starts()).isEqualTo("23000");
+  }
+
+  @Test
   void aDefinitionThatToolRunnerTakesCountsAsAnOption() throws Exception {
     Files.createFile(dir.resolve("marks/3.fail"));
     List<String> started = new ArrayList<>();
@@ -172,25 +186,26 @@ class ResumeIT {
   }
 
   @Test
-  void theBytesOfEachJarOnTheClassPathDecide() throws Exception {
+  void theBytesOnTheClassPathDecide() throws Exception {
     Path jar = Project.jarWithTestJobs(dir);
     Path library = dir.resolve("library.jar");
     Files.createFile(dir.resolve("marks/2.fail"));
-    for (String version : List.of("1", "1", "2")) {
+    for (String version : List.of("1 1", "1 1", "2 1", "2 2")) {
+      Project.write(dir.resolve("classes/Helper.class"), version.substring(2));
       try (java.nio.file.FileSystem zip =
           FileSystems.newFileSystem(library, Map.of("create", "true"))) {
-        Files.writeString(zip.getPath("version"), version);
+        Files.writeString(zip.getPath("version"), version.substring(0, 1));
       }
       Files.setLastModifiedTime(jar, Files.getLastModifiedTime(library));
       Project.run(
               jar,
               dir,
-              Map.of("HADOOP_CLASSPATH", library.toString()),
+              Map.of("HADOOP_CLASSPATH", library + ":" + dir + "/classes"),
               RoundsDriver.class.getName(),
               arguments())
           .await();
     }
-    assertThat(starts()).isEqualTo("23000");
+    assertThat(starts()).isEqualTo("34000");
   }
 
   @Test

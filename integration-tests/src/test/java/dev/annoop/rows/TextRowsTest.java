@@ -245,6 +245,20 @@ class TextRowsTest {
       @Column(decimalComma = true) Integer whole) {}
 
   @Test
+  void plainTextHasTheDecimalCommaToo() {
+    List<Price> prices = List.of(new Price(new BigDecimal("1.234"), 1.5, 1000));
+    assertThat(
+            JobTester.of(
+                    RowJobs.driver(
+                        RowJobs.emitting(
+                            NullWritable.class, List.of(NullWritable.get()), Price.class, prices)))
+                .file("a", "once")
+                .run()
+                .lines())
+        .containsExactly("1,234\t1,5\t1000");
+  }
+
+  @Test
   void aDecimalCommaIsReadWhereTheFieldSaysSo() throws IOException {
     String header = "exact;near;whole\n";
     assertThat(

@@ -1,7 +1,6 @@
 package dev.annoop.runtime.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import java.io.File;
@@ -11,35 +10,42 @@ import java.math.BigInteger;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.security.CodeSource;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 
 /** Hashes of a job's code and files, which tell whether a kept step may be reused. */
 final class Fingerprints {
-  private final Map<File, String> known = new HashMap<>();
+  private final Map<List<Object>, String> known = new HashMap<>();
 
   /**
-   * Covers each jar on the class path or shipped, and each folder that one of the job's classes is
-   * from.
+   * Covers the class path, the jars that are shipped, and wherever the job's own classes are from.
    */
   String ofCode(JobPlan plan) throws IOException {
     Set<String> hashes = new TreeSet<>();
@@ -62,25 +68,46 @@ final class Fingerprints {
             .forEach(url -> fileOf(url).ifPresent(places::add));
       }
     }
-    // Another folder on a class path may be the working directory, with the data in it.
-    places.removeIf(place -> !place.isFile());
+    // The working directory is often on a class path by accident, and may hold any amount of data.
+    File working = new File("").getCanonicalFile();
+    for (File place : new ArrayList<>(places)) {
+      if (!place.exists() || place.getCanonicalFile().equals(working)) {
+        places.remove(place);
+      }
+    }
+    Set<File> own = new HashSet<>();
     for (Class<?> type : classesOf(plan)) {
       CodeSource source = type.getProtectionDomain().getCodeSource();
       Optional<File> place =
           Optional.ofNullable(source).map(CodeSource::getLocation).flatMap(Fingerprints::fileOf);
-      place.ifPresent(places::add);
+      place.ifPresent(own::add);
       if (!place.isPresent() && type.getClassLoader() != null) {
         // Its bytes are nowhere to be read, so it counts as changed.
         hashes.add(UUID.randomUUID().toString());
       }
     }
+    places.addAll(own);
     for (File place : places) {
-      if (!known.containsKey(place)) {
-        known.put(place, place.isDirectory() ? ofFolder(place) : ofJar(place));
+      List<Object> key = Arrays.asList(place, place.isDirectory() && own.contains(place));
+      if (!known.containsKey(key)) {
+        known.put(key, place.isDirectory() ? ofFolder(place, own.contains(place)) : ofJar(place));
       }
-      hashes.add(known.get(place));
+      hashes.add(known.get(key));
     }
     return ofLines(hashes.stream());
+  }
+
+  /** Leaves out Hadoop's defaults, which are loaded only as its classes are. */
+  static String ofSettings(Configuration conf) {
+    Set<String> settings = new TreeSet<>();
+    for (Map.Entry<String, String> entry : conf) {
+      String[] sources = conf.getPropertySources(entry.getKey());
+      if (sources == null
+          || Stream.of(sources).noneMatch(source -> source.endsWith("-default.xml"))) {
+        settings.add(entry.getKey() + "=" + entry.getValue());
+      }
+    }
+    return ofLines(settings.stream());
   }
 
   static boolean isJar(Path file) {
@@ -126,17 +153,38 @@ final class Fingerprints {
     }
   }
 
-  private static String ofFolder(File folder) throws IOException {
+  /**
+   * A folder that none of the job's own classes are from may hold Hadoop's logs, so only its
+   * classes count.
+   */
+  private static String ofFolder(File folder, boolean isOwn) throws IOException {
+    SortedSet<java.nio.file.Path> files = new TreeSet<>();
+    Files.walkFileTree(
+        folder.toPath(),
+        EnumSet.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<java.nio.file.Path>() {
+          @Override
+          public FileVisitResult visitFile(java.nio.file.Path file, BasicFileAttributes about) {
+            if (about.isRegularFile() && (isOwn || file.toString().endsWith(".class"))) {
+              files.add(file);
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          /** The JVM cannot load from there either. */
+          @Override
+          public FileVisitResult visitFileFailed(java.nio.file.Path file, IOException e) {
+            return FileVisitResult.CONTINUE;
+          }
+        });
     MessageDigest digest = sha256();
-    try (Stream<java.nio.file.Path> files = Files.walk(folder.toPath())) {
-      for (java.nio.file.Path file :
-          files.filter(Files::isRegularFile).sorted().collect(toList())) {
-        IOUtils.copyBytes(
-            Files.newInputStream(file),
-            new DigestOutputStream(new IOUtils.NullOutputStream(), digest),
-            64 * 1024,
-            true);
-      }
+    for (java.nio.file.Path file : files) {
+      IOUtils.copyBytes(
+          Files.newInputStream(file),
+          new DigestOutputStream(new IOUtils.NullOutputStream(), digest),
+          64 * 1024,
+          true);
     }
     return hex(digest);
   }

@@ -18,7 +18,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
@@ -36,7 +35,12 @@ final class HadoopOptions {
   /** Applies the options to {@code conf}. */
   HadoopOptions(Request request, Configuration conf) throws IOException {
     // ToolRunner may have taken some already.
-    definitions.putAll(definedIn(conf));
+    for (Map.Entry<String, String> entry : conf) {
+      String[] sources = conf.getPropertySources(entry.getKey());
+      if (sources != null && Arrays.asList(sources).contains(FROM_COMMAND_LINE)) {
+        definitions.put(entry.getKey(), entry.getValue());
+      }
+    }
     for (String definition : request.all("-D")) {
       int equals = definition.indexOf('=');
       if (equals < 1) {
@@ -73,18 +77,6 @@ final class HadoopOptions {
       }
     }
     conf.setBoolean(Job.USED_GENERIC_PARSER, true);
-  }
-
-  /** The values that {@code -D} has set, here or in ToolRunner, sorted by key. */
-  static Map<String, String> definedIn(Configuration conf) {
-    Map<String, String> defined = new TreeMap<>();
-    for (Map.Entry<String, String> entry : conf) {
-      String[] sources = conf.getPropertySources(entry.getKey());
-      if (sources != null && Arrays.asList(sources).contains(FROM_COMMAND_LINE)) {
-        defined.put(entry.getKey(), entry.getValue());
-      }
-    }
-    return defined;
   }
 
   private void merge(

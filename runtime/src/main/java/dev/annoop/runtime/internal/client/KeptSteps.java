@@ -50,6 +50,7 @@ final class KeptSteps {
   private final Configuration conf;
   private final FileSystem fs;
   private final int resumeAt;
+  private final String settings;
   private final Fingerprints fingerprints = new Fingerprints();
 
   KeptSteps(String typed, int resumeAt, String workflow, OutputFolder output, Configuration conf)
@@ -57,6 +58,7 @@ final class KeptSteps {
     Path folder = UserPaths.qualify(typed, conf);
     this.conf = conf;
     this.resumeAt = resumeAt;
+    settings = Fingerprints.ofSettings(conf);
     fs = folder.getFileSystem(conf);
     home =
         new Path(
@@ -186,9 +188,7 @@ final class KeptSteps {
                           + (value instanceof Pattern ? ((Pattern) value).flags() : ""));
                 }
               });
-      // The request lacks those that ToolRunner has taken.
-      HadoopOptions.definedIn(plan.base.getConfiguration())
-          .forEach((key, value) -> basis.add("-D" + key + "=" + value));
+      basis.add(settings);
       basis.add("reducers=" + request.step.reducers);
       for (Class<?> type :
           Arrays.asList(plan.spec.mainOutput().key, plan.spec.mainOutput().value)) {
@@ -199,9 +199,7 @@ final class KeptSteps {
           basis.add(Fingerprints.stamp(read.getFileSystem(conf).getFileStatus(read)));
         }
       }
-      if (own != null) {
-        own.forEach(entry -> basis.add(entry.getKey() + "=" + entry.getValue()));
-      }
+      basis.add(own == null ? "" : Fingerprints.ofSettings(own));
       return Stream.concat(basis.stream(), plan.input.each.stream().flatMap(InputPlan::stamps));
     }
 

@@ -94,7 +94,7 @@ final class FirstRows extends TaskOutput {
     key.reset();
     key.write(order.type, order.of(value), false);
     if (best != null && best.size() == limit) {
-      if (best.element().compareKey(key.array, key.length) <= 0) {
+      if (limit == 0 || best.element().compareKey(key.array, key.length) <= 0) {
         return;
       }
       bytes -= best.remove().size();
