@@ -245,7 +245,7 @@ class TextRowsTest {
       @Column(decimalComma = true) Integer whole) {}
 
   @Test
-  void plainTextHasTheDecimalCommaToo() {
+  void plainTextKeepsItsDecimalPoint() {
     List<Price> prices = List.of(new Price(new BigDecimal("1.234"), 1.5, 1000));
     assertThat(
             JobTester.of(
@@ -255,7 +255,7 @@ class TextRowsTest {
                 .file("a", "once")
                 .run()
                 .lines())
-        .containsExactly("1,234\t1,5\t1000");
+        .containsExactly("1.234\t1.5\t1000");
   }
 
   @Test

@@ -133,7 +133,11 @@ final class DelimitedRows implements Closeable {
     public void write(@Nullable Object value) {
       startField();
       if (value != null) {
-        rows.appendField(type, value);
+        if (type.column.decimalComma()) {
+          rows.appendText(type.cell(value));
+        } else {
+          rows.appendField(type, value);
+        }
         allNull = false;
         // Readers would drop a leading space or byte order mark, and take \N for null.
         mustQuote =

@@ -59,8 +59,6 @@ final class RowBuffer extends Bytes {
   void appendField(DataType type, Object value) {
     if (type.kind == Kind.STRING) {
       writeUtf8((String) value);
-    } else if (type.column.decimalComma()) {
-      writeUtf8(type.cell(value));
     } else if (type.kind.isIntegral()) {
       appendNumber(((Number) value).longValue());
     } else if (!(type.kind == Kind.DECIMAL
