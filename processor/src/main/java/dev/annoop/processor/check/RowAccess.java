@@ -118,21 +118,18 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
   }
 
   /**
-   * The place of the one field that a parameter fills, or -1. A class file need not have the
+   * The place of the first field that a parameter could fill, or -1. A class file need not have the
    * parameter's name, and then its type must tell.
    */
   private int placeOfField(VariableElement parameter) {
     boolean nameless =
         !facts.isSource(row) && parameter.getSimpleName().toString().matches("arg\\d+");
-    int[] places =
-        IntStream.range(0, fields.size())
-            .filter(i -> isTypeOf(fields.get(i), parameter.asType()))
-            .filter(
-                i ->
-                    nameless
-                        || fields.get(i).getSimpleName().contentEquals(parameter.getSimpleName()))
-            .toArray();
-    return places.length == 1 || (places.length > 1 && hasCodec()) ? places[0] : -1;
+    return IntStream.range(0, fields.size())
+        .filter(i -> isTypeOf(fields.get(i), parameter.asType()))
+        .filter(
+            i -> nameless || fields.get(i).getSimpleName().contentEquals(parameter.getSimpleName()))
+        .findFirst()
+        .orElse(-1);
   }
 
   /** Whether the row's codec is compiled already, so that no constructor call is generated. */

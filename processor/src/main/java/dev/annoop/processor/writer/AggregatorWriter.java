@@ -20,7 +20,6 @@ final class AggregatorWriter {
 
   static TypeSpec aggregator(AggregateModel model) {
     ClassName row = ClassName.get(model.source().type());
-
     MethodSpec.Builder group = RowWriter.writing("group", row);
     MethodSpec.Builder add = RowWriter.writing("add", row);
     List<CodeBlock> terms = new ArrayList<>();

@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,22 +58,13 @@ final class Fingerprints {
         hashes.add(stamp(read.getFileSystem(plan.base.getConfiguration()).getFileStatus(read)));
       }
     }
-    for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator, -1)) {
-      places.add(new File(entry));
-    }
-    for (ClassLoader loader = plan.driver.getClassLoader();
-        loader != null;
-        loader = loader.getParent()) {
-      if (loader instanceof URLClassLoader) {
-        Stream.of(((URLClassLoader) loader).getURLs())
-            .forEach(url -> fileOf(url).ifPresent(places::add));
-      }
-    }
+    places.addAll(classPath(plan.driver));
     // The working directory is often on a class path by accident, and may hold any amount of data.
     File working = new File("").getCanonicalFile();
-    for (File place : new ArrayList<>(places)) {
+    for (Iterator<File> each = places.iterator(); each.hasNext(); ) {
+      File place = each.next();
       if (!place.exists() || place.getCanonicalFile().equals(working)) {
-        places.remove(place);
+        each.remove();
       }
     }
     Set<File> own = new HashSet<>();
@@ -95,6 +87,22 @@ final class Fingerprints {
       hashes.add(known.get(key));
     }
     return ofLines(hashes.stream());
+  }
+
+  private static List<File> classPath(Class<?> driver) {
+    List<File> places = new ArrayList<>();
+    for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator, -1)) {
+      places.add(new File(entry));
+    }
+    for (ClassLoader loader = driver.getClassLoader();
+        loader != null;
+        loader = loader.getParent()) {
+      if (loader instanceof URLClassLoader) {
+        Stream.of(((URLClassLoader) loader).getURLs())
+            .forEach(url -> fileOf(url).ifPresent(places::add));
+      }
+    }
+    return places;
   }
 
   /** Leaves out Hadoop's defaults, which are loaded only as its classes are. */

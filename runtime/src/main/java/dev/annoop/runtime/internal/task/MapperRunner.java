@@ -27,7 +27,6 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
   private final TaskRuntime runtime;
   private final boolean perPiece;
   private final @Nullable FileCounters counters;
-
   private final TaskOutput output;
   private Configuration conf;
   private TaskAttemptID attempt;
@@ -49,7 +48,6 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
       MapContext<Object, Object, Object, Object> task, SplitReader reader, TaskRuntime runtime)
       throws IOException {
     this.task = task;
-
     this.output = TaskOutput.ofMapper(task, runtime);
     this.reader = reader;
     this.runtime = runtime;
@@ -79,7 +77,6 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
         }
       }
       output.finish();
-
       runtime.checkSideFiles();
     } catch (TaskFailure e) {
       throw e;

@@ -87,14 +87,15 @@ class PagesPropertyTest {
   }
 
   private Path write(List<Sample> rows, long heap) throws IOException {
+    return write(Sample.class, rows, CompressionCodecName.SNAPPY, new Heap(heap, ""));
+  }
+
+  private <R> Path write(Class<R> type, List<R> rows, CompressionCodecName codec, Heap heap)
+      throws IOException {
     Path file = dir.resolve("ours");
     try (ParquetSink sink =
-        new ParquetSink(
-            Files.newOutputStream(file),
-            DataType.ofRow(Sample.class),
-            CompressionCodecName.SNAPPY,
-            new Heap(heap, ""))) {
-      for (Sample row : rows) {
+        new ParquetSink(Files.newOutputStream(file), DataType.ofRow(type), codec, heap)) {
+      for (R row : rows) {
         sink.write(row);
       }
     }
@@ -194,17 +195,7 @@ class PagesPropertyTest {
         Stream.generate(() -> new Note(new BigInteger(200, random).toString(36)))
             .limit(20_000)
             .toList();
-    Path file = dir.resolve("lz4");
-    try (ParquetSink out =
-        new ParquetSink(
-            Files.newOutputStream(file),
-            DataType.ofRow(Note.class),
-            CompressionCodecName.LZ4,
-            Heap.ofThisProcess())) {
-      for (Note row : rows) {
-        out.write(row);
-      }
-    }
+    Path file = write(Note.class, rows, CompressionCodecName.LZ4, Heap.ofThisProcess());
     List<Note> read = new ArrayList<>();
     try (ParquetFileReader reader = open(file)) {
       groups(reader, reader.readNextRowGroup())
