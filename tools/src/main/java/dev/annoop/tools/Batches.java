@@ -28,6 +28,7 @@ final class Batches {
   private static final Pattern TEXT =
       Pattern.compile("(?i)(\\.[^.=]+=)*(?<format>\\.[a-z]+)??(\\.(" + CODEC + "))?");
 
+  private static final Pattern PLAIN = Pattern.compile("(?i)\\.(txt|text|log)");
   private static final Pattern SPARK_BUCKET =
       Pattern.compile("part-.*_\\d{5}(\\..*)?|bucket_\\d+.*");
   private static final Pattern HIVES = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?(\\..*)?");
@@ -89,7 +90,7 @@ final class Batches {
     Matcher parts = TEXT.matcher(suffix);
     return parts.matches()
         && (parts.group("format") == null
-            || parts.group("format").matches("(?i)\\.(txt|text|log)")
+            || PLAIN.matcher(parts.group("format")).matches()
             || FileFormat.textBy(suffix) != null);
   }
 

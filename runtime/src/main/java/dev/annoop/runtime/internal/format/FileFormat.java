@@ -34,6 +34,9 @@ public interface FileFormat {
   /** How many of a file's first bytes {@link #binaryBy} needs. */
   int MARK_LENGTH = 8;
 
+  Pattern TEXT_SUFFIX = Pattern.compile("(?i).*\\.(?:(csv|tsv)|jsonl?|ndjson)(\\..*)?");
+  Pattern BINARY_SUFFIX = Pattern.compile("(?i).*\\.(parquet|parq|pq|avro|orc|seq)");
+
   /** A file that compaction has opened. */
   interface Mergeable {
     /** Equal for the files that can become one. */
@@ -94,7 +97,7 @@ public interface FileFormat {
    * in {@code a.csv.1.gz}. Of several formats the last counts, so {@code a.csv.parquet} is no text.
    */
   static @Nullable RowFormat textBy(String name) {
-    Matcher suffix = Pattern.compile("(?i).*\\.(?:(csv|tsv)|jsonl?|ndjson)(\\..*)?").matcher(name);
+    Matcher suffix = TEXT_SUFFIX.matcher(name);
     if (!suffix.matches() || hasBinarySuffix(name)) {
       return null;
     }
@@ -105,7 +108,7 @@ public interface FileFormat {
 
   /** Whether a name ends as those of Parquet, Avro, ORC and SequenceFiles do. */
   static boolean hasBinarySuffix(String name) {
-    return name.matches("(?i).*\\.(parquet|parq|pq|avro|orc|seq)");
+    return BINARY_SUFFIX.matcher(name).matches();
   }
 
   /** Whether a file with these first bytes is one of Hadoop's, of any version. */

@@ -105,13 +105,14 @@ public final class NewFiles implements FileFilter.Chooser {
       // A merged file stands for those that went into it, unless it was skipped as it is now.
       boolean byOrigins = !file.origins.isEmpty() && history.stateOf(file) != State.READ;
       for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
-        TableLog.Entry entry = entryOf(unit, history);
-        if (taken.containsKey(entry.key())) {
+        boolean isNameTaken = takenEarlier.contains(unit.identity);
+        if (isNameTaken && taken.containsKey(entryOf(unit, history).key())) {
           chosen.add(unit);
-        } else if (takenEarlier.contains(entry.path) && history.stateOf(unit) != State.READ) {
+        } else if (isNameTaken && history.stateOf(unit) != State.READ) {
           throw Refusal.of(
               "Input %s has changed while this run read it.", UserPaths.display(unit.path));
         } else if ((first == null || first.contains(unit.identity)) && takes(unit, history)) {
+          TableLog.Entry entry = entryOf(unit, history);
           entry.merged = byOrigins ? entryOf(file, history) : null;
           taken.put(entry.key(), entry);
           chosen.add(unit);
