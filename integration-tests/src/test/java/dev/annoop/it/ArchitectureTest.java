@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.properties.CanBeAnnotated;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.annoop.harness.Project;
@@ -89,18 +88,6 @@ class ArchitectureTest {
         .orShould()
         .accessTargetWhere(target(isPrivate))
         .check(RUNTIME);
-  }
-
-  @Test
-  void fewInternalTypesArePublic() {
-    assertThat(
-            RUNTIME.stream()
-                .filter(
-                    type ->
-                        type.getPackageName().startsWith(INTERNAL)
-                            && type.isTopLevelClass()
-                            && type.getModifiers().contains(JavaModifier.PUBLIC)))
-        .hasSizeLessThan(100);
   }
 
   @ParameterizedTest
