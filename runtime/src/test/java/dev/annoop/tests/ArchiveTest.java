@@ -1,5 +1,6 @@
 package dev.annoop.tests;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.driver.JobSpec;
@@ -180,5 +181,23 @@ class ArchiveTest extends JobTest {
             Files.newInputStream(dir.resolve("packed/part-m-00000.zst")))) {
       assertThat(in).hasContent("one\ntwo\n");
     }
+  }
+
+  @Test
+  void anEarlyEncryptedMemberOfALargeZipIsNoDamageToSkip() throws IOException {
+    Object[] members = new Object[2 * 3000];
+    for (int i = 0; i < members.length; i += 2) {
+      members[i] = "member-" + i + "-" + "x".repeat(100);
+      members[i + 1] = "a\n";
+    }
+    byte[] zip = Packing.archive("a.zip", members);
+    // The flag in the first member's own header, which one damaged bit could set.
+    zip[6] |= 1;
+    write("in/a.zip", zip);
+    run(echo(), "@/in", "@/out").failed("is damaged");
+
+    zip[new String(zip, ISO_8859_1).indexOf("PK\1\2") + 8] |= 1;
+    write("in/a.zip", zip);
+    run(echo(), "--skip-bad-files=1", "@/in", "@/out").failed("member-0-", "is encrypted");
   }
 }

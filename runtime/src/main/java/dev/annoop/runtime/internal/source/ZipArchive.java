@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 import org.apache.commons.compress.archivers.zip.ZipArchiveEntry;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
@@ -25,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ZipArchive extends Archive {
   private static final int END_RECORD = 22;
+  private static final int DIRECTORY_ENTRY = 46;
   private static final int LONGEST_END = END_RECORD + 0xFFFF;
 
   private final ZipArchiveInputStream entries;
@@ -89,7 +89,7 @@ final class ZipArchive extends Archive {
       }
       count++;
       if (next.getGeneralPurposeBit().usesEncryption()) {
-        if (!directorySaysEncrypted()) {
+        if (!directorySaysEncrypted(next.getRawName())) {
           throw new IOException("the header of its member " + next.getName() + " is damaged");
         }
         throw new FatalException(
@@ -125,21 +125,34 @@ final class ZipArchive extends Archive {
     return new String(requireNonNull(entry).getRawName(), ISO_8859_1);
   }
 
-  private ByteBuffer readToEnd() throws IOException {
-    IOUtils.copyBytes(in, new IOUtils.NullOutputStream(), 8192, false);
-    return ByteBuffer.wrap(tail, 0, tailLength).order(ByteOrder.LITTLE_ENDIAN);
-  }
-
-  /** One damaged bit can mark a member as encrypted, but not its entry in the directory too. */
-  private boolean directorySaysEncrypted() throws IOException {
-    ByteBuffer end = readToEnd();
-    return IntStream.range(0, tailLength - 8)
-        .anyMatch(at -> end.getInt(at) == 0x02014B50 && (end.get(at + 8) & 1) != 0);
+  /**
+   * One damaged bit can mark a member as encrypted, but not its entry in the directory too. The
+   * directory may be longer than the tail, so the tail is searched as it moves.
+   */
+  private boolean directorySaysEncrypted(byte[] name) throws IOException {
+    byte[] block = new byte[32 * 1024];
+    long searched = 0;
+    do {
+      ByteBuffer window = ByteBuffer.wrap(tail).order(ByteOrder.LITTLE_ENDIAN);
+      long tailStart = position - tailLength;
+      int at = (int) Math.max(0, searched - tailStart);
+      for (; at + DIRECTORY_ENTRY + name.length <= tailLength; at++) {
+        if (window.getInt(at) == 0x02014B50
+            && (window.get(at + 8) & 1) != 0
+            && ByteBuffer.wrap(tail, at + DIRECTORY_ENTRY, name.length)
+                .equals(ByteBuffer.wrap(name))) {
+          return true;
+        }
+      }
+      searched = tailStart + at;
+    } while (in.read(block) >= 0);
+    return false;
   }
 
   /** The record that ends an archive says how many members it has, and where it is itself. */
   private void checkEnd() throws IOException {
-    ByteBuffer end = readToEnd();
+    IOUtils.copyBytes(in, new IOUtils.NullOutputStream(), 8192, false);
+    ByteBuffer end = ByteBuffer.wrap(tail, 0, tailLength).order(ByteOrder.LITTLE_ENDIAN);
     for (int at = tailLength - END_RECORD; at >= 0; at--) {
       if (end.getInt(at) == 0x06054B50) {
         boolean zip64 = at >= 20 && end.getInt(at - 20) == 0x07064B50;
