@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.hadoop.LocalDisk;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.model.Refusal;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.IOException;
@@ -46,6 +47,14 @@ public final class PieceBytes implements Closeable {
 
   Packaging packaging(Piece piece) {
     return Packaging.of(piece.path, codecs);
+  }
+
+  /** Whether a listed file stands for its members. Refuses a kind that Annoop does not read. */
+  public boolean isArchive(Piece piece) throws Refusal {
+    if (packaging(piece) == Packaging.UNKNOWN) {
+      throw new Refusal(Packaging.unknown(piece.path));
+    }
+    return packaging(piece).isArchive();
   }
 
   public boolean isCompressed(Piece piece) {
