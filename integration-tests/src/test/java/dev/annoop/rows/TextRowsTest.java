@@ -99,6 +99,28 @@ class TextRowsTest {
   }
 
   @Test
+  void theShareOfBadRecordsCountsTheRowsThatWhereLeavesOut() throws IOException {
+    String text = "orderId,name,day\n" + "1,,\n".repeat(990) + "x,,\n" + "2,,\n".repeat(10);
+    assertThat(read(RowFormat.CSV, Order.class, text, "--skip-bad-records=1%", "--where=orderId=2"))
+        .hasSize(10);
+    assertThatThrownBy(
+            () ->
+                read(
+                    RowFormat.CSV,
+                    Order.class,
+                    text,
+                    "--skip-bad-records=0.05%",
+                    "--where=orderId=2"))
+        .hasMessageContaining("1 of 1001 records are bad");
+  }
+
+  @Test
+  void aConditionOnAnUnknownFieldListsTheFields() {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Order.class, "", "--where=colour=red"))
+        .hasMessageContaining("Use one of orderId, name, day.");
+  }
+
+  @Test
   void anUnclosedQuoteEndsAHugeFileAtOnce() throws IOException {
     Path file =
         Files.writeString(dir.resolve("huge"), "orderId,name,day\n1,\"a\nb\",\n2,\"open,\n");

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.client;
 
 import dev.annoop.internal.SizeSyntax;
+import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.model.Escapes;
@@ -14,7 +15,9 @@ import dev.annoop.runtime.internal.source.Source;
 import dev.annoop.runtime.internal.source.TextEncoding;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.MRJobConfig;
@@ -93,6 +96,15 @@ final class InputResolver {
               && input.source() instanceof RowSource
               && ((RowSource) input.source()).addCondition(own);
     }
+    Set<String> fields = request.step == null ? new LinkedHashSet<>() : request.step.fieldsRead;
+    for (InputSpec input : inputs) {
+      if (input.source() instanceof RowSource) {
+        String prefix = definition.namesInputs() ? input.name + "." : "";
+        DataType.ofRow(((RowSource) input.source()).spec.type).fields.stream()
+            .filter(field -> !field.type.kind.isNested())
+            .forEach(field -> fields.add(prefix + field.javaName()));
+      }
+    }
     if (request.step != null && taken) {
       request.step.conditionsTaken.add(condition);
     }
@@ -100,11 +112,12 @@ final class InputResolver {
         ? !taken
         : !request.step.intermediate && !request.step.conditionsTaken.contains(condition)) {
       throw Refusal.of(
-          "--where %s names no field of the input's rows.%s",
+          "--where %s names no field of the input's rows. %s%s",
           Escapes.show(condition),
-          definition.namesInputs()
-              ? " Put the input's name before the field, as in " + inputs.get(0).name + ".day."
-              : "");
+          fields.isEmpty()
+              ? "It needs a mapper with @InputRows."
+              : "Use one of " + String.join(", ", fields) + ".",
+          definition.namesInputs() ? " Put the input's name before the field." : "");
     }
   }
 

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -42,6 +43,9 @@ final class StepLinks {
 
   /** The conditions of {@code --where} that this step or an earlier one has applied. */
   public Set<String> conditionsTaken = new HashSet<>();
+
+  /** The fields of the rows that they read from files, which a condition could name. */
+  Set<String> fieldsRead = new LinkedHashSet<>();
 
   /** The workflow's, under {@code --only-new}. */
   public @Nullable NewFiles newFiles;

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,6 +62,7 @@ final class WorkflowSteps implements Flow, Closeable {
   private final StepFolders folders;
   private final Set<String> pathsRead = new HashSet<>();
   private final Set<String> conditionsTaken = new HashSet<>();
+  private final Set<String> fieldsRead = new LinkedHashSet<>();
   private final @Nullable NewFiles newFiles;
   private boolean readsArguments;
   private int started;
@@ -278,6 +280,7 @@ final class WorkflowSteps implements Flow, Closeable {
       throw new Refusal("--only-new chooses among the INPUT arguments, and no step reads those.");
     }
     links.conditionsTaken = conditionsTaken;
+    links.fieldsRead = fieldsRead;
     links.reducers = request.get(Flag.REDUCERS).orElse(null);
     if (links.intermediate) {
       paths.add(folders.forStep(number).toString());

@@ -154,11 +154,12 @@ public final class SplitReader extends RecordReader<Object, Object> {
       boolean readBefore = recordNumber >= 0 && piece().boundsUpTo(recordNumber++) % 2 == 1;
       try {
         boolean more = records.next();
+        // A share of bad records is one of all that were read, whatever --where keeps of them.
+        skips.counts.records += more && !readBefore ? 1 : 0;
         if (more && (readBefore || !records.isWanted())) {
           opener.keepAlive();
           continue;
         }
-        skips.counts.records += more ? 1 : 0;
         ignoredLines += more ? 0 : records.ignoredLines();
         return more;
       } catch (MalformedRecord e) {
