@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.annoop.Column;
+import dev.annoop.Dialect;
 import dev.annoop.InputRows;
 import dev.annoop.MapReduceJob;
 import dev.annoop.OutputRows;
@@ -12,16 +13,26 @@ import dev.annoop.RowFormat;
 import dev.annoop.SideOutput;
 import dev.annoop.runtime.Output;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.rows.RowField;
 import dev.annoop.testing.JobTester;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.Collections;
 import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.NullSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Text whose dialect is not stated is read in the one way that a person would, or not at all. */
@@ -140,6 +151,139 @@ class UnstatedDialectTest {
   @OutputRows(value = RowFormat.CSV, nulls = "NA")
   @MapReduceJob(reducers = 0)
   static class PlacesMapper extends Mapper<NullWritable, Place, NullWritable, Place> {}
+
+  @Row
+  record Sale(String country, LocalDate day, int amount) {}
+
+  private static final String SALES = "country,day,amount/DE,2027-01-01,5/FR,2027-01-01,7/";
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        SALES + "Total,,12",
+        SALES + "Grand Total: ,,12\r/,,\r//",
+        "day;country;amount/2027-01-01;DE;5/;;/;Summe;5/",
+        "\"country\",\"day\",\"amount\"/\"DE\",\"\",\"5\"//\"TOTAL\",\"\",\"5\"/\"\",\"\",\"\""
+      })
+  void aLastLineOfTotalsIsNeitherARowNorABadRecord(String text) throws IOException {
+    Path file = file(text);
+    for (String option : List.of("--skip-bad-records=1", "--max-split-size=7")) {
+      assertThatThrownBy(() -> RowJobs.read(file, RowFormat.CSV, Sale.class, option))
+          .hasMessageContainingAll("line 4: the last line", "totals", "Remove it", "dialect");
+    }
+  }
+
+  @Test
+  void aRowThatOnlyResemblesTotalsIsRead() throws IOException {
+    Sale total = new Sale("Total", null, 12);
+    assertThat(read(RowFormat.CSV, Sale.class, SALES + "Total,,12/IT,,1")).contains(total);
+    assertThat(read(RowFormat.CSV, Sale.class, "country,day,amount/Total,,12")).contains(total);
+    assertThat(read(RowFormat.CSV, Triple.class, "a,b,n/BP,UK,1/Total,FR,2")).hasSize(2);
+    assertThat(
+            RowJobs.read(
+                file(SALES + "Total,,12"),
+                JobSpec.named("read")
+                    .inputRows(RowFormat.CSV, Sale.class)
+                    .inputDialect(Dialect.RFC4180)))
+        .contains(total);
+  }
+
+  /** Returns the text, once it has been read back. Null states no text for nulls. */
+  private String roundTrip(String nulls, List<?> rows) throws IOException {
+    Class<?> row = rows.get(0).getClass();
+    JobSpec writing =
+        RowJobs.emitting(
+                NullWritable.class, Collections.nCopies(rows.size(), NullWritable.get()), row, rows)
+            .outputRows(RowFormat.CSV, row);
+    JobSpec reading = JobSpec.named("read").inputRows(RowFormat.CSV, row);
+    String text =
+        JobTester.of(RowJobs.driver(nulls == null ? writing : writing.outputNulls(nulls)))
+            .file("a", "once")
+            .run()
+            .parts()
+            .get(0);
+    assertThat(
+            RowJobs.read(
+                Files.writeString(dir.resolve("written"), text),
+                nulls == null ? reading : reading.inputNulls(nulls)))
+        .usingRecursiveComparison()
+        .isEqualTo(rows);
+    return text;
+  }
+
+  @ParameterizedTest
+  @NullSource
+  @ValueSource(strings = "")
+  void ourOwnLastRowIsQuotedIfItResemblesTotals(String nulls) throws IOException {
+    // Enough rows to fill the writer's buffer more than once.
+    assertThat(roundTrip(nulls, Collections.nCopies(4000, new Sale("Total", null, 12))))
+        .isEqualTo("country,day,amount\n" + "Total,,12\n".repeat(3999) + "\"Total\",,12\n");
+  }
+
+  @Row
+  @SuppressWarnings("ArrayRecordComponent")
+  record Blob(Integer size, byte[] bytes) {}
+
+  @Row
+  @SuppressWarnings("ArrayRecordComponent")
+  record Bytes(byte[] bytes) {}
+
+  @ParameterizedTest
+  @NullSource
+  @ValueSource(strings = {"", "NA"})
+  void aRowOfNullsIsReadBack(String nulls) throws IOException {
+    assertThat(roundTrip(nulls, List.of(new Blob(null, null), new Blob(null, new byte[0]))))
+        .startsWith("NA".equals(nulls) ? "size,bytes\nNA,NA\n" : "size,bytes\n\"\",\n");
+    assertThat(roundTrip(nulls, List.of(new Bytes(null), new Bytes(new byte[0]), new Bytes(null))))
+        .hasLineCount(4);
+  }
+
+  @Test
+  void whereAnEmptyCellIsNullOnlyColumnsOfTextMakeSeparatorsARow() throws IOException {
+    assertThat(roundTrip("", List.of(new Place(null, null), new Place(null, ""))))
+        .isEqualTo("city,land\n,\n,\"\"\n");
+    assertThat(
+            RowJobs.read(
+                file("size,bytes/,/1,/"),
+                JobSpec.named("read").inputRows(RowFormat.CSV, Blob.class).inputNulls("")))
+        .containsExactly(new Blob(1, null));
+  }
+
+  @Row
+  record Indexed(int column1, String city) {}
+
+  @Row
+  record Twice(@Column(name = "column1.1") int index, String column1) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {",city/0,Oslo/1,Lund", "\"\",\"city\"/\"0\",\"Oslo\"/\"1\",\"Lund\""})
+  void aColumnWithoutANameIsKnownByItsPlace(String text) throws IOException {
+    assertThat(read(RowFormat.CSV, Indexed.class, text))
+        .containsExactly(new Indexed(0, "Oslo"), new Indexed(1, "Lund"));
+    assertThat(columnsOf(text)).containsExactly("column1", "city");
+    assertThat(read(RowFormat.CSV, Twice.class, text.replace("city", "column1")))
+        .containsExactly(new Twice(0, "Oslo"), new Twice(1, "Lund"));
+  }
+
+  @Test
+  void separatorsAfterTheLastNameMakeAColumnOnlyIfItHasValues() throws IOException {
+    assertThat(columnsOf("a,b,c,,/1,2,3,,/4,5,6,x,")).containsExactly("a", "b", "c", "column4");
+  }
+
+  private List<String> columnsOf(String text) throws IOException {
+    Configuration conf = new Configuration();
+    long length = Files.size(file(text));
+    try (PieceBytes bytes = new PieceBytes(conf, List.of(), new byte[0], true)) {
+      return FileFormat.of(RowFormat.CSV, conf)
+          .columns(
+              new RowSource(new RowSpec(RowFormat.CSV, Object[].class), "UTF-8", conf),
+              Piece.chunk("file:" + file(text), 0, length, length),
+              bytes)
+          .stream()
+          .map(RowField::name)
+          .toList();
+    }
+  }
 
   @Test
   void rowsAboveTheHeaderAreNoTitle() throws IOException {

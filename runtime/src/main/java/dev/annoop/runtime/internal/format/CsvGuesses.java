@@ -1,10 +1,12 @@
 package dev.annoop.runtime.internal.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.MalformedRecord;
+import dev.annoop.runtime.internal.model.RowSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,11 +23,30 @@ final class CsvGuesses {
 
   private final CsvTokenizer tokenizer;
   private final DataType row;
+  private final RowSpec spec;
 
   /** Takes the tokenizer whose current row each method is asked about. */
-  CsvGuesses(CsvTokenizer tokenizer, DataType row) {
+  CsvGuesses(CsvTokenizer tokenizer, DataType row, RowSpec spec) {
     this.tokenizer = tokenizer;
+    this.spec = spec;
     this.row = row;
+  }
+
+  /** Whether a null may be written as {@code ""}, since that reads as an empty cell does. */
+  private static boolean mayQuoteNull(DataType type, boolean nullsStated) {
+    return type.kind != Kind.BYTES && !(nullsStated && type.kind == Kind.STRING);
+  }
+
+  /**
+   * The field whose quotes tell a row of nulls from an empty row, or -1 if quotes would change any
+   * of them.
+   */
+  static int fieldToQuote(DataType row, boolean nullsStated) {
+    int field = row.fields.size() - 1;
+    while (field >= 0 && !mayQuoteNull(row.fields.get(field).type, nullsStated)) {
+      field--;
+    }
+    return field;
   }
 
   /** Quotes make a row of empty cells count, if the fields of the file's columns allow one. */
@@ -50,7 +71,25 @@ final class CsvGuesses {
         }
       }
     }
-    return !quoted;
+    return !quoted && !isUnquotedNulls(header, bytes);
+  }
+
+  /** Whether the row is all nulls, in columns where no quotes could have said so. */
+  private boolean isUnquotedNulls(CsvHeader header, byte[] bytes) {
+    byte[] marker = spec.nullMarker().getBytes(UTF_8);
+    boolean anyField = false;
+    if (tokenizer.cells != header.fields.length) {
+      return false;
+    }
+    for (int cell = 0; cell < tokenizer.cells; cell++) {
+      int field = header.fields[cell];
+      if (!tokenizer.isBare(bytes, cell, marker)
+          || (field >= 0 && mayQuoteNull(row.fields.get(field).type, spec.nulls != null))) {
+        return false;
+      }
+      anyField |= field >= 0;
+    }
+    return anyField;
   }
 
   /** Whether the row is the header again, as when files are joined with {@code cat}. */

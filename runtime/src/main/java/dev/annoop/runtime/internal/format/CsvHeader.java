@@ -8,17 +8,16 @@ import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.MalformedRecord;
 import dev.annoop.runtime.internal.model.RowSpec;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file's separator and column order, and where its rows begin. */
 final class CsvHeader {
   private static final int MOST_LINES = 100;
-  private static final int MOST_COLUMNS = 100_000;
   private static final String SEPARATORS = ",;\t|";
 
   final byte separator;
@@ -41,7 +40,12 @@ final class CsvHeader {
 
   int start;
 
-  /** The names in it. */
+  /** Whether it shows that the file's writer quotes all text. */
+  boolean quotesAllText;
+
+  /** The names in it, and those that fields match, which no column lacks. */
+  List<String> written = Collections.emptyList();
+
   List<String> names = Collections.emptyList();
 
   /** The names in it, as they are matched. */
@@ -92,7 +96,7 @@ final class CsvHeader {
     String separators = separators(spec);
     int mostLines = spec.dialect == null ? MOST_LINES : 1;
     CsvTokenizer tokenizer = new CsvTokenizer(spec);
-    tokenizer.mostKept = MOST_COLUMNS;
+    tokenizer.mostKept = CsvNames.MOST_COLUMNS;
     Candidate nearest = null;
     int start = 0;
     for (int line = 0, tried = 0; tried < mostLines && (start < limit || !last); line++) {
@@ -110,11 +114,13 @@ final class CsvHeader {
       }
       if (best != null
           && best.match.missing.isEmpty()
-          && (best.match.matchesAny()
-              || (row.row.fields.size() == 1 && row.row.restField() == 0 && best.named > 0))) {
+          && (best.matchesAny(tried == 0)
+              || (row.row.fields.size() == 1
+                  && row.row.restField() == 0
+                  && best.cells.named > 0))) {
         return best.header(bytes, line, spec.dialect == null);
       }
-      if (best == null || best.named > 0 || spec.dialect != null) {
+      if (best == null || best.cells.named > 0 || spec.dialect != null) {
         tried++;
         nearest = best != null && best.beats(nearest) ? best : nearest;
       }
@@ -137,11 +143,6 @@ final class CsvHeader {
                     ? " No line has any of " + String.join(", ", nearest.match.missing) + "."
                     : " One line comes close, but " + nearest.match.explainMissing())
             + " If it has no header, set header = false.");
-  }
-
-  /** A space after each separator leaves the quotes in the name. */
-  static String nameOf(String cell, boolean quoted) {
-    return quoted ? cell.trim() : cell.trim().replaceAll("^\"(.*)\"$", "$1");
   }
 
   static int nextLine(byte[] bytes, int from, int limit) {
@@ -176,33 +177,33 @@ final class CsvHeader {
   /** One line, cut at one separator. */
   private static final class Candidate {
     final ColumnResolver match;
-    final List<String> names = new ArrayList<>();
+    final CsvNames cells;
+    final List<String> names;
     final char separator;
     final int start;
     final int end;
     final int lines;
 
-    /** How many cells there are up to the last that has a name. */
-    int named;
-
-    boolean spaceAfter;
-    boolean spaceBefore;
-
     Candidate(CsvTokenizer tokenizer, byte[] bytes, RowBuilder row, int start, int end)
         throws MalformedRecord {
-      spaceAfter = spaceBefore = tokenizer.cells > 1 && tokenizer.separator != ' ';
-      for (int i = 0; i < Math.min(tokenizer.cells, MOST_COLUMNS); i++) {
-        String cell = tokenizer.text(bytes, i);
-        names.add(nameOf(cell, tokenizer.quoted[i]));
-        spaceAfter &= i == 0 || (!tokenizer.quoted[i] && (cell.startsWith(" ") || cell.isEmpty()));
-        spaceBefore &= i == tokenizer.cells - 1 || cell.endsWith(" ");
-        named = names.get(i).isEmpty() ? named : i + 1;
-      }
+      this.cells = new CsvNames(tokenizer, bytes);
+      this.names = cells.forFields();
       this.match = new ColumnResolver(row, names);
       this.separator = (char) tokenizer.separator;
       this.start = start;
       this.end = end;
       this.lines = tokenizer.breaks + 1;
+    }
+
+    /** Below the first line, an empty cell alone makes no header, since any row may have one. */
+    boolean matchesAny(boolean isFirst) {
+      IntPredicate isMatched = cell -> match.fields[cell] >= 0;
+      boolean onlyUnnamed =
+          IntStream.range(0, names.size()).anyMatch(isMatched)
+              && IntStream.range(0, names.size())
+                  .filter(isMatched)
+                  .allMatch(cell -> cells.written.get(cell).isEmpty());
+      return match.matchesAny() && (isFirst || !onlyUnnamed);
     }
 
     boolean beats(@Nullable Candidate other) {
@@ -220,14 +221,16 @@ final class CsvHeader {
           new CsvHeader(
               separator,
               match.checked().fields,
-              lenient ? named : match.fields.length,
+              lenient ? cells.named : match.fields.length,
               match.fields.length);
-      header.spaceAfter = lenient && spaceAfter && named > 1;
-      header.spaceBefore = header.spaceAfter && spaceBefore;
+      header.spaceAfter = lenient && cells.spaceAfter;
+      header.spaceBefore = lenient && cells.spaceBefore;
+      header.quotesAllText = cells.quotesAllText;
       header.line = Arrays.copyOfRange(bytes, start, withoutLineEnd(bytes, start, end));
       header.start = start;
+      header.written = cells.written;
       header.names = names;
-      header.keys = names.stream().map(RowRules::matchKey).sorted().collect(toList());
+      header.keys = cells.written.stream().map(RowRules::matchKey).sorted().collect(toList());
       header.linesAbove = linesBefore;
       header.length = end;
       header.lines = linesBefore + lines;

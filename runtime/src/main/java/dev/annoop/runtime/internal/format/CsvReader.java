@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.Dialect;
+import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.MalformedRecord;
 import dev.annoop.runtime.internal.model.RowSpec;
@@ -63,7 +64,7 @@ final class CsvReader implements RowReader {
 
     this.header = CsvHeader.byPosition(spec, rows);
     this.tokenizer = new CsvTokenizer(spec);
-    this.guesses = spec.dialect == null ? new CsvGuesses(tokenizer, rows.row) : null;
+    this.guesses = spec.dialect == null ? new CsvGuesses(tokenizer, rows.row, spec) : null;
     this.nullMarker =
         spec.dialect == null && spec.nulls == null ? null : spec.nullMarker().getBytes(UTF_8);
   }
@@ -166,13 +167,18 @@ final class CsvReader implements RowReader {
                 + (spec.dialect == Dialect.SPARK ? "follow a backslash" : "be doubled")
                 + adviceOnQuotes(next);
         // It may have swallowed good rows, so it is no single bad record.
-        throw tokenizer.breaks > 0
+        throw tokenizer.swallowsLines()
             ? new IOException(exactPosition() + ": a quote is not closed, or " + reason)
             : new MalformedRecord(reason);
       }
       try {
-        if (guesses == null || isRow(guesses)) {
+        if (guesses == null) {
           return buildRow();
+        }
+        if (isRow(guesses)) {
+          Object row = buildRow();
+          checkNotTotals();
+          return row;
         }
       } catch (FatalException ambiguity) {
         throw new FatalException(exactPosition() + ": " + ambiguity.getMessage());
@@ -193,6 +199,37 @@ final class CsvReader implements RowReader {
       guessing.checkQuotedLines(header, buffer, from, next);
     }
     return true;
+  }
+
+  /** Refuses a line of totals that has rows above it, and none below. */
+  private void checkNotTotals() throws IOException {
+    if (!isPaddingUpToLimit()
+        || rowStart == firstRow
+        || requireNonNull(piece).sampled
+        || CsvTotals.labelIn(tokenizer, buffer, header.quotesAllText) < 0) {
+      return;
+    }
+    int from = (int) (rowStart - base);
+    String text =
+        new String(buffer, from, CsvHeader.withoutLineEnd(buffer, from, next) - from, UTF_8);
+    while (!ended && limit - next <= file.longestRow) {
+      fill();
+      if (!isPaddingUpToLimit()) {
+        return;
+      }
+    }
+    throw FatalException.of(
+        "the last line, %s, looks like the totals of the rows above it. Remove it. %s if it is a"
+            + " row, such as Dialect.RFC4180.",
+        Escapes.show(text), CsvGuesses.NAME_A_DIALECT);
+  }
+
+  private boolean isPaddingUpToLimit() {
+    int i = next;
+    while (i < limit && CsvTotals.isPadding(buffer[i], header.separator, header.quotesAllText)) {
+      i++;
+    }
+    return i == limit;
   }
 
   private String adviceOnQuotes(int to) {
@@ -310,18 +347,19 @@ final class CsvReader implements RowReader {
       for (int cell = 0; cell < Math.min(tokenizer.cells, header.fields.length); cell++) {
         boolean own = header.fields[cell] == field;
         if (own || header.fields[cell] < 0) {
-          add(header.names.get(cell), (String) new Cell(cell, text).read(), own, rest);
+          add(cell, (String) new Cell(cell, text).read(), own, rest);
         }
       }
       return rest.end();
     }
 
-    private void add(String name, @Nullable String value, boolean own, JsonText rest)
+    private void add(int cell, @Nullable String value, boolean own, JsonText rest)
         throws IOException {
       if (own && value != null && value.startsWith("{")) {
         rest.addAll(value);
-      } else if ((!own && !name.isEmpty()) || (value != null && !value.isEmpty())) {
-        rest.add(name, value);
+      } else if ((!own && !header.written.get(cell).isEmpty())
+          || (value != null && !value.isEmpty())) {
+        rest.add(header.names.get(cell), value);
       }
     }
   }

@@ -155,6 +155,33 @@ final class CsvTokenizer {
     cells++;
   }
 
+  /** Whether a stray quote may have taken good rows into this one. */
+  boolean swallowsLines() {
+    return malformed && breaks > 0;
+  }
+
+  /** Whether a cell has nothing but white space. */
+  boolean isBlank(byte[] bytes, int cell) {
+    int i = starts[cell];
+    while (i < ends[cell] && (bytes[i] & 0xFF) <= ' ') {
+      i++;
+    }
+    return i == ends[cell];
+  }
+
+  /** Whether a cell has digits and no letters, as amounts and dates in any notation do. */
+  boolean isNumber(byte[] bytes, int cell) {
+    boolean digits = false;
+    for (int i = starts[cell]; i < ends[cell]; i++) {
+      int letter = bytes[i] | ' ';
+      if (letter >= 'a' && letter <= 'z' && !(digits && letter == 'e')) {
+        return false;
+      }
+      digits |= bytes[i] >= '0' && bytes[i] <= '9';
+    }
+    return digits;
+  }
+
   /** Whether a cell is these bytes, with no quotes around them. */
   boolean isBare(byte[] bytes, int cell, byte[] wanted) {
     return ends[cell] - starts[cell] == wanted.length

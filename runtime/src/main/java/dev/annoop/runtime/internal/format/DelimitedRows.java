@@ -36,6 +36,10 @@ final class DelimitedRows implements Closeable {
   private int fieldStart;
   private boolean mustQuote;
   private boolean allNull;
+
+  /** Whether the row is a lone null that quotes would change. */
+  private boolean mayBeBlank;
+
   private @Nullable DataType boundRow;
   private FieldWriter[] cells = {};
 
@@ -65,6 +69,7 @@ final class DelimitedRows implements Closeable {
     rowStart = rows.length;
     fields = 0;
     mustQuote = false;
+    mayBeBlank = false;
   }
 
   void dropRow() {
@@ -112,7 +117,22 @@ final class DelimitedRows implements Closeable {
     }
     allNull = fields == 0;
     row.write(value, cells);
-    mustQuote |= allNull || repeatsHeader(row);
+    if (allNull) {
+      rewriteNulls(row);
+    } else {
+      mustQuote |= repeatsHeader(row);
+    }
+  }
+
+  private void rewriteNulls(DataType row) {
+    int marked = CsvGuesses.fieldToQuote(row, false);
+    dropRow();
+    startRow();
+    for (int field = 0; field < row.fields.size(); field++) {
+      startField();
+      mustQuote = field == marked;
+    }
+    mayBeBlank = marked < 0;
   }
 
   private final class Cell extends FieldWriter {
@@ -171,10 +191,10 @@ final class DelimitedRows implements Closeable {
       rows.append(lineEnd);
     } else {
       // Readers skip a blank line, so a lone empty field must show.
-      mustQuote |= fields == 1 && rows.length == fieldStart;
+      mustQuote |= fields == 1 && rows.length == fieldStart && !mayBeBlank;
       endField(lineEnd);
     }
-    rows.endRow();
+    rows.endRowAndKeepIt(rowStart);
   }
 
   private void endField(byte[] following) {
@@ -210,6 +230,9 @@ final class DelimitedRows implements Closeable {
 
   @Override
   public void close() throws IOException {
+    if (quoting != null && delimiter.length == 1) {
+      CsvTotals.markAsRow(rows, delimiter[0]);
+    }
     rows.close();
   }
 }

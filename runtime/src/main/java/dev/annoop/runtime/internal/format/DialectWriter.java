@@ -24,7 +24,9 @@ final class DialectWriter implements RowWriter {
    */
   private boolean repeatsHeader;
 
-  DialectWriter(OutputStream stream, RowSpec spec, DataType row) throws IOException {
+  private boolean allNull;
+
+  DialectWriter(OutputStream stream, RowSpec spec, DataType row) {
     this.out = new RowBuffer(stream);
     this.row = row;
     this.spec = spec;
@@ -38,7 +40,7 @@ final class DialectWriter implements RowWriter {
                   private final int column = row.fields.indexOf(field);
 
                   @Override
-                  public void write(@Nullable Object value) throws IOException {
+                  public void write(@Nullable Object value) {
                     cell(column, value == null ? null : text(field.type, value));
                   }
                 });
@@ -53,7 +55,22 @@ final class DialectWriter implements RowWriter {
   @Override
   public void write(Object value) throws IOException {
     repeatsHeader = spec.header && spec.dialect == null;
+    allNull = true;
+    int start = out.length;
     row.write(value, cells);
+    if (allNull && spec.dialect == null && nullMarker.trim().isEmpty()) {
+      markNulls(start);
+    }
+    out.endRowAndKeepIt(start);
+  }
+
+  /** With no dialect, a reader passes over a row of blank cells unless it has a quote. */
+  private void markNulls(int start) {
+    int marked = CsvGuesses.fieldToQuote(row, true);
+    out.length = start;
+    for (int column = 0; column < row.fields.size(); column++) {
+      append(column, column == marked ? "\"\"" : nullMarker);
+    }
   }
 
   private String text(DataType type, Object value) {
@@ -63,7 +80,7 @@ final class DialectWriter implements RowWriter {
         : type.cell(value);
   }
 
-  private void cell(int column, @Nullable String text) throws IOException {
+  private void cell(int column, @Nullable String text) {
     if (text == null
         && dialect == Dialect.SPARK
         && nullMarker.isEmpty()
@@ -71,14 +88,19 @@ final class DialectWriter implements RowWriter {
       throw unfit(column, "null", "Spark passes over an empty line. Name a text for nulls");
     }
     repeatsHeader = repeatsHeader && row.fields.get(column).name.equals(text);
-    out.appendText(
+    allNull &= text == null;
+    append(
+        column,
         text == null
             ? nullMarker
             : encode(
                 column,
                 spec.spreadsheet && DelimitedRows.looksLikeFormula(text) ? "'" + text : text));
+  }
+
+  private void append(int column, String cell) {
+    out.appendText(cell);
     out.write(column + 1 < row.fields.size() ? separator : '\n');
-    out.endRow();
   }
 
   private String encode(int column, String text) {
@@ -155,6 +177,9 @@ final class DialectWriter implements RowWriter {
 
   @Override
   public void close() throws IOException {
+    if (spec.dialect == null) {
+      CsvTotals.markAsRow(out, (byte) separator);
+    }
     out.close();
   }
 }

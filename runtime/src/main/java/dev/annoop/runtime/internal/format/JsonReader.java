@@ -58,7 +58,7 @@ final class JsonReader implements RowReader {
           new SequenceInputStream(
               new ByteArrayInputStream(head, 0, length),
               length < HEAD ? new ByteArrayInputStream(head, 0, 0) : rest);
-      byLine = hasObjectsOnLines(length);
+      byLine = hasObjectsOnLines(head, 0, length);
       values.startFile();
       if (byLine && !chunk.isWholeFile()) {
         learnKeys(length);
@@ -89,11 +89,16 @@ final class JsonReader implements RowReader {
     }
   }
 
-  /** Goes by the majority: some lines may be bad, or small pretty-printed objects. */
-  private boolean hasObjectsOnLines(int length) {
+  /**
+   * Judges a file by its first bytes. Goes by the majority: some lines may be bad, or small
+   * pretty-printed objects.
+   */
+  static boolean hasObjectsOnLines(byte[] head, int from, int to) {
+    boolean whole = to - from < HEAD;
+    int length = whole ? to : from + HEAD;
     int balance = 0;
-    int start = 0;
-    for (int i = 0, seen = 0; seen < 100 && (i < length || (i == length && length < HEAD)); i++) {
+    int start = from;
+    for (int i = from, seen = 0; seen < 100 && (i < length || (i == length && whole)); i++) {
       if (i == length || head[i] == '\n' || head[i] == '\r') {
         String text = new String(head, start, i - start, ISO_8859_1).trim();
         start = i + 1;

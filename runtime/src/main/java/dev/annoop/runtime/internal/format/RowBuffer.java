@@ -22,6 +22,9 @@ final class RowBuffer extends Bytes {
   private final LostWrite loss = new LostWrite("Rows could not be written");
   private Class<?> checked = String.class;
 
+  /** Where the row begins that {@link #endRowAndKeepIt} has kept last. */
+  int keptRow;
+
   RowBuffer(OutputStream out) {
     this.out = out;
   }
@@ -144,18 +147,28 @@ final class RowBuffer extends Bytes {
 
   void endRow() throws IOException {
     if (length >= BLOCK) {
-      writeOut();
+      writeOut(length);
     }
   }
 
-  private void writeOut() throws IOException {
-    int count = length;
-    length = 0;
+  /** Ends the row that begins here. It stays in the buffer, since the last row may be changed. */
+  void endRowAndKeepIt(int start) throws IOException {
+    keptRow = start;
+    if (start >= BLOCK) {
+      keptRow = 0;
+      writeOut(start);
+    }
+  }
+
+  private void writeOut(int count) throws IOException {
     try {
       out.write(array, 0, count);
     } catch (IOException | RuntimeException e) {
       loss.note(e);
       throw e;
+    } finally {
+      length -= count;
+      System.arraycopy(array, count, array, 0, length);
     }
   }
 
@@ -164,7 +177,7 @@ final class RowBuffer extends Bytes {
     try {
       loss.check();
       if (length > 0) {
-        writeOut();
+        writeOut(length);
       }
     } finally {
       out.close();

@@ -14,7 +14,7 @@ import java.io.PushbackInputStream;
 /** One piece of a file of text rows, as UTF-8 with no byte order mark. */
 final class TextFile {
   /** The most bytes of a row, unless the job states another. */
-  private static final int LONGEST_ROW = 8 * 1024 * 1024;
+  static final int LONGEST_ROW = 8 * 1024 * 1024;
 
   private static final int OPENING = 64;
 
@@ -65,7 +65,10 @@ final class TextFile {
 
   /** The number of the line that starts here, which takes reading all before it. */
   long lineAt(Piece piece, long start) throws IOException {
-    InputStream in = from(piece, 0);
+    return lineAt(from(piece, 0), start);
+  }
+
+  static long lineAt(InputStream in, long start) throws IOException {
     byte[] block = new byte[64 * 1024];
     long line = 1;
     byte last = 0;

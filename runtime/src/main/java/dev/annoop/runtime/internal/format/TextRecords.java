@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Codec;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
@@ -17,7 +20,7 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
-/** Writes keys and values as lines of text. */
+/** Writes keys and values as lines of text, and opens files of lines for compaction. */
 public final class TextRecords {
   private static final byte[] NEWLINE = {'\n'};
 
@@ -44,6 +47,26 @@ public final class TextRecords {
       OutputStream out, OutputSpec spec, TaskAttemptContext task, List<String> header)
       throws IOException {
     return new DelimitedWriter<>(out, spec, task, header);
+  }
+
+  /**
+   * Opens a file of lines for compaction, or returns null if it must be left as it is.
+   *
+   * @param firstWord the file's first four bytes, which show the form of its codec
+   * @param spec null for lines that are no rows
+   * @param quoted whether the file's name says that its quotes are not mere text
+   */
+  public static FileFormat.@Nullable Mergeable mergeable(
+      StoredFile file, @Nullable Codec codec, int firstWord, @Nullable RowSpec spec, boolean quoted)
+      throws IOException {
+    return TextMerge.of(new MergeableText(file, codec), firstWord, spec, quoted);
+  }
+
+  /** How many bytes of lines a merged file has after its header. */
+  public static long sizeAfter(int header, StoredFile file, @Nullable Codec codec)
+      throws IOException {
+    MergeableText text = new MergeableText(file, codec);
+    return text.start.length < header ? -1 : text.copyTo(new IOUtils.NullOutputStream(), header);
   }
 
   /** Why values of this class cannot be written as text. */

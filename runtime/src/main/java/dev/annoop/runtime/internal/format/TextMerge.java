@@ -1,0 +1,170 @@
+package dev.annoop.runtime.internal.format;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.annoop.Dialect;
+import dev.annoop.RowFormat;
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Codec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of lines, to be merged with those of the same header. The readers' own code says where the
+ * header and the rows end, so that the merged file gives the rows that its parts gave.
+ */
+final class TextMerge implements FileFormat.Mergeable {
+  private final MergeableText text;
+  private final int firstWord;
+
+  /** The byte order mark, any title and the header. */
+  private final String header;
+
+  /** What else two files must share. */
+  private final String variety;
+
+  private TextMerge(MergeableText text, int firstWord, int headerLength, String variety) {
+    this.text = text;
+    this.firstWord = firstWord;
+    this.header = new String(text.start, 0, headerLength, ISO_8859_1);
+    this.variety = variety;
+  }
+
+  /**
+   * Null for a file that must be left as it is.
+   *
+   * @param spec null for lines that are no rows
+   * @param quoted whether the file's name says that its quotes are not mere text
+   */
+  static @Nullable TextMerge of(
+      MergeableText text, int firstWord, @Nullable RowSpec spec, boolean quoted)
+      throws IOException {
+    // Such a charset does not have ASCII's line ends.
+    if (text.shows('\0')) {
+      return null;
+    }
+    if (spec == null || isBlank(text)) {
+      return new TextMerge(text, firstWord, text.mark, spec != null && spec.header ? "blank" : "");
+    }
+    if (spec.format != RowFormat.JSON) {
+      return ofDelimited(text, firstWord, spec, quoted);
+    }
+    return JsonReader.hasObjectsOnLines(text.start, text.mark, text.start.length)
+        ? new TextMerge(text, firstWord, text.mark, similarKeys(text))
+        : null;
+  }
+
+  private static boolean isBlank(MergeableText text) {
+    int i = text.mark;
+    while (i < text.start.length && (text.start[i] == '\n' || text.start[i] == '\r')) {
+      i++;
+    }
+    return i == text.start.length && text.isShort();
+  }
+
+  /**
+   * The keys of the first object that one field would match, such as {@code id} and {@code _id}.
+   * They change how a reader maps keys for the rest of the file.
+   */
+  private static String similarKeys(MergeableText text) {
+    int end = CsvHeader.nextLine(text.start, text.mark, text.start.length);
+    String line = new String(text.start, text.mark, end - text.mark, UTF_8).trim();
+    try {
+      return !line.startsWith("{")
+          ? ""
+          : JsonText.parts(line).keySet().stream()
+              .collect(groupingBy(RowRules::matchKey))
+              .values()
+              .stream()
+              .filter(keys -> keys.size() > 1)
+              .flatMap(List::stream)
+              .sorted()
+              .collect(joining(" "));
+    } catch (IOException e) {
+      // The line is a bad record, and stays one.
+      return "";
+    }
+  }
+
+  private static @Nullable TextMerge ofDelimited(
+      MergeableText text, int firstWord, RowSpec spec, boolean quoted) throws IOException {
+    CsvColumns columns = CsvColumns.of(text.start, text.mark, text.start.length, spec);
+    boolean hasHeader = spec.header && columns.hasRows();
+    if (hasHeader && columns.isHeaderInDoubt()) {
+      return null;
+    }
+    CsvNames names = hasHeader ? columns.header() : null;
+    int rows = hasHeader ? columns.headerEnd() : text.mark;
+    CsvEnding ending = new CsvEnding(spec, columns.separator, names);
+    CsvEnding.Result result = follow(ending, text, rows);
+    String variety = "";
+    if (result == CsvEnding.Result.OPEN && spec.dialect == null) {
+      CsvEnding bySpark = new CsvEnding(spec.withDialect(Dialect.SPARK), columns.separator, names);
+      if (follow(bySpark, text, rows) == CsvEnding.Result.CLEAN) {
+        // Only a job that states this dialect can read the file, so it must not spoil others.
+        result = CsvEnding.Result.CLEAN;
+        variety = Dialect.SPARK.name();
+      }
+    }
+    if (result == CsvEnding.Result.OPEN
+        && (spec.dialect != null || (quoted && columns.separator != '\t' && !text.shows('\1')))) {
+      throw new IOException(
+          "line "
+              + text.lineAt(ending.rowStart)
+              + (spec.quotes()
+                  ? ": a quote is not closed. Mend or remove the file. If its quotes are only"
+                      + " text, say so with --dialect"
+                  : ": the last row is cut short. Mend or remove the file"));
+    }
+    return result == CsvEnding.Result.CLEAN && hasHeader == spec.header
+        ? new TextMerge(text, firstWord, rows, variety)
+        : null;
+  }
+
+  private static CsvEnding.Result follow(CsvEnding ending, MergeableText text, int from)
+      throws IOException {
+    try (InputStream rest = text.openRest()) {
+      return ending.follow(text.start, from, rest);
+    }
+  }
+
+  @Override
+  public String kind() {
+    return Codec.formOf(firstWord) + " " + variety + "\n" + header;
+  }
+
+  @Override
+  public long header() {
+    return header.length();
+  }
+
+  @Override
+  public long size() throws IOException {
+    return text.copyTo(new IOUtils.NullOutputStream(), header.length());
+  }
+
+  @Override
+  public FileFormat.Merger startMerge(OutputStream stored) throws IOException {
+    OutputStream out = text.codec == null ? stored : text.codec.compress(stored, firstWord);
+    out.write(header.getBytes(ISO_8859_1));
+    return new FileFormat.Merger() {
+      @Override
+      public long add(FileFormat.Mergeable file) throws IOException {
+        return ((TextMerge) file).text.copyTo(out, header.length());
+      }
+
+      @Override
+      public void close() throws IOException {
+        out.close();
+      }
+    };
+  }
+}
