@@ -61,12 +61,6 @@
       <optional>true</optional>
     </dependency>
     <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>1.7.36</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client</artifactId>
       <scope>provided</scope>
@@ -146,6 +140,16 @@
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>org.slf4j:*</artifact>
+                  <includes>
+                    <include>org/slf4j/Logger.class</include>
+                    <include>org/slf4j/Marker.class</include>
+                    <include>org/slf4j/helpers/MarkerIgnoringBase.class</include>
+                    <include>org/slf4j/helpers/NamedLoggerBase.class</include>
+                    <include>org/slf4j/helpers/NOPLogger.class</include>
+                  </includes>
+                </filter>
               </filters>
               <relocations>
                 <relocation>
@@ -171,6 +175,10 @@
                 <relocation>
                   <pattern>org.apache.commons.pool</pattern>
                   <shadedPattern>dev.annoop.runtime.internal.parquet.shaded.pool</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j.LoggerFactory</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.parquet.SilentLoggers</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.slf4j</pattern>

@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +73,9 @@ public interface FileFormat {
     }
     for (FileFormat format : ServiceLoader.load(FileFormat.class, conf.getClassLoader())) {
       if (format.name() == name) {
+        if (format instanceof Configurable) {
+          ((Configurable) format).setConf(conf);
+        }
         return format;
       }
     }
@@ -152,6 +156,12 @@ public interface FileFormat {
    */
   Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
       throws IOException;
+
+  /**
+   * For a job that appends to this file's table. Where the format can store a type in several ways,
+   * it notes the file's way in the job's configuration, for the job's writers.
+   */
+  default void storeLike(Piece file, PieceBytes bytes, Configuration job) throws IOException {}
 
   /**
    * Takes each column's type by its name. Either side may have columns that the other lacks, but

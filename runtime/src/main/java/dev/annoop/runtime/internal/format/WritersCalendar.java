@@ -1,17 +1,21 @@
 package dev.annoop.runtime.internal.format;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +135,19 @@ public final class WritersCalendar {
             old.get(Calendar.MINUTE),
             old.get(Calendar.SECOND))
         .plusDays(old.get(Calendar.DAY_OF_MONTH) - 1L);
+  }
+
+  /**
+   * Gives the numbers in which Spark stores an interval as ISO 8601 text, such as {@code PT26H} or
+   * {@code P1Y2M}. Null for any other of Spark's types.
+   */
+  public static @Nullable LongFunction<String> interval(@Nullable String sparkType) {
+    if (sparkType == null || !sparkType.startsWith("interval ")) {
+      return null;
+    }
+    return sparkType.endsWith("year") || sparkType.endsWith("month")
+        ? months -> Period.ofMonths(Math.toIntExact(months)).normalized().toString()
+        : micros -> Duration.of(micros, ChronoUnit.MICROS).toString();
   }
 
   /** From a count since midnight. */

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.WritersCalendar;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.math.BigDecimal;
@@ -19,9 +20,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Avro's types for a row's scalar fields, and the fields that would read a record's values. */
 final class AvroColumns {
@@ -123,6 +126,9 @@ final class AvroColumns {
     if (type.getType() == Schema.Type.MAP) {
       return FileFormat.within(Map.class, field(name, type.getValueType()));
     }
+    if (interval(type) != null) {
+      return RowCodec.field(name, String.class);
+    }
     if (logical.endsWith("decimal")) {
       return RowCodec.field(name, BigDecimal.class)
           .precision(number(type, "precision", -1))
@@ -130,6 +136,11 @@ final class AvroColumns {
     }
     return RowCodec.field(name, classOf(type.getType(), logical))
         .precision(logical.endsWith("nanos") ? 9 : -1);
+  }
+
+  /** Null unless Spark has stored an interval as this number. */
+  static @Nullable LongFunction<String> interval(Schema type) {
+    return WritersCalendar.interval(type.getProp("spark.sql.catalyst.type"));
   }
 
   private static int number(Schema type, String property, int otherwise) {

@@ -76,8 +76,9 @@ public final class AvroRows implements FileFormat {
 
   @Override
   public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
-    return new AvroColumns()
-        .of(schemaOf(new AvroBlocks(StoredFile.open(file, bytes, Heap.ofThisProcess()))));
+    Schema schema = schemaOf(new AvroBlocks(StoredFile.open(file, bytes, Heap.ofThisProcess())));
+    AvroValues.checkRecords(schema);
+    return new AvroColumns().of(schema);
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
@@ -43,9 +44,14 @@ final class AvroValues {
         branches(schema).stream()
             .map(branch -> new StoredRecord(branch, rows))
             .toArray(StoredRecord[]::new);
-    if (schema.getType() == Schema.Type.RECORD) {
+    checkRecords(schema);
+    if (!schema.isUnion()) {
       records[0].bind();
-    } else if (!schema.isUnion()) {
+    }
+  }
+
+  static void checkRecords(Schema schema) throws IOException {
+    if (branches(schema).stream().noneMatch(branch -> branch.getType() == Schema.Type.RECORD)) {
       throw new IOException("it holds values of the type " + schema.getName() + ", not records");
     }
   }
@@ -138,7 +144,7 @@ final class AvroValues {
         return in -> type.getEnumSymbols().get(in.readEnum());
       case INT:
       case LONG:
-        return whole(String.valueOf(type.getProp("logicalType")));
+        return whole(type);
       case FLOAT:
         return Decoder::readFloat;
       case DOUBLE:
@@ -208,7 +214,12 @@ final class AvroValues {
         : in -> Converter.bytesOrText(stored(type, in), wanted);
   }
 
-  private Value whole(String logical) {
+  private Value whole(Schema type) {
+    LongFunction<String> interval = AvroColumns.interval(type);
+    if (interval != null) {
+      return in -> interval.apply(in.readLong());
+    }
+    String logical = String.valueOf(type.getProp("logicalType"));
     if (!logical.startsWith("time-") && !logical.contains("timestamp-")) {
       return logical.equals("date") ? in -> calendar.date((int) in.readLong()) : Decoder::readLong;
     }

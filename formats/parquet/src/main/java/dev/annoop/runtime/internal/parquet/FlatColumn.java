@@ -6,7 +6,6 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.annoop.runtime.internal.format.Converter;
-import dev.annoop.runtime.internal.format.WritersCalendar;
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
 import org.apache.parquet.CorruptDeltaByteArrays;
@@ -76,13 +75,13 @@ final class FlatColumn extends FieldReader {
   FlatColumn(
       ColumnDescriptor column,
       Converter field,
-      WritersCalendar calendar,
+      DeclaredTypes declared,
       Cursor cursor,
       String createdBy) {
     this.column = column;
     this.physical = column.getPrimitiveType().getPrimitiveTypeName();
     this.field = field;
-    this.scalars = new Scalars(column.getPrimitiveType(), field.type, calendar);
+    this.scalars = new Scalars(column.getPrimitiveType(), field.type, declared);
     this.cursor = cursor;
     this.createdBy = createdBy;
     this.ofNull = field.fitOrFault(null);
@@ -106,7 +105,7 @@ final class FlatColumn extends FieldReader {
 
   /** How many rows the next batch can have. It ends with the page, which bounds its memory. */
   int available() throws IOException {
-    while (left == 0) {
+    if (left == 0) {
       DataPage page =
           requireNonNull(requireNonNull(pages).readPage(), "A column has too few pages");
       left = page.getValueCount();

@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Parquet's types for a row's scalar fields, and the fields that would read a group's columns. */
 final class ParquetColumns {
-  private ParquetColumns() {}
+  private final DeclaredTypes declared;
+
+  ParquetColumns(DeclaredTypes declared) {
+    this.declared = declared;
+  }
 
   /**
    * The logical types are those that Spark, Hive and DuckDB all read, so enums and UUIDs are text.
@@ -89,7 +93,7 @@ final class ParquetColumns {
     return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
   }
 
-  static List<RowField> of(GroupType group) {
+  List<RowField> of(GroupType group) {
     return group.getFields().stream()
         .map(
             type ->
@@ -99,7 +103,7 @@ final class ParquetColumns {
         .collect(toList());
   }
 
-  private static RowField value(String name, Type type) {
+  private RowField value(String name, Type type) {
     if (type.isPrimitive()) {
       return field(name, type.asPrimitiveType());
     }
@@ -126,7 +130,10 @@ final class ParquetColumns {
         : RowCodec.field(name, Object[].class).inner(of(group));
   }
 
-  private static RowField field(String name, PrimitiveType type) {
+  private RowField field(String name, PrimitiveType type) {
+    if (declared.interval(type) != null) {
+      return RowCodec.field(name, String.class);
+    }
     LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
     if (logical instanceof DecimalLogicalTypeAnnotation) {
       DecimalLogicalTypeAnnotation decimal = (DecimalLogicalTypeAnnotation) logical;

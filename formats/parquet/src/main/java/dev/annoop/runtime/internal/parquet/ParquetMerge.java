@@ -2,12 +2,14 @@ package dev.annoop.runtime.internal.parquet;
 
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.model.Heap;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReadStore;
 import org.apache.parquet.column.ColumnReader;
@@ -15,43 +17,62 @@ import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
- * A Parquet file to be merged with those of the same schema, codec and metadata. Its values are
+ * A Parquet file to be merged with those of the same schema, codecs and metadata. Its values are
  * copied column by column.
  */
 final class ParquetMerge implements FileFormat.Mergeable {
+  /** A merged row group may pass its size by one slice of rows, which is this part of that size. */
+  private static final int SLICES_IN_GROUP = 8;
+
   private final ParquetFileReader reader;
   private final FileMetaData file;
-  private final Heap heap;
+  private final StoredFile stored;
   private final StoredSchema schema;
-  private final CompressionCodecName codec;
-  private final Map<String, String> metadata;
+  private final MergedMetadata metadata;
+
+  /** Each column's codecs, in all row groups. */
+  private final Map<ColumnPath, Set<CompressionCodecName>> codecs = new LinkedHashMap<>();
 
   ParquetMerge(ParquetFileReader reader, StoredFile stored) throws IOException {
     this.reader = reader;
-    heap = stored.heap;
+    this.stored = stored;
     schema = new StoredSchema(stored);
     file = reader.getFileMetaData();
-    codec =
-        reader.getRowGroups().isEmpty()
-            ? CompressionCodecName.UNCOMPRESSED
-            : reader.getRowGroups().get(0).getColumns().get(0).getCodec();
-    // They hold the writer's calendar and zone. Those of pandas count one file's rows.
-    metadata = new TreeMap<>(file.getKeyValueMetaData());
-    metadata.remove("pandas");
+    metadata = new MergedMetadata(file.getKeyValueMetaData());
+    for (BlockMetaData group : reader.getRowGroups()) {
+      for (ColumnChunkMetaData chunk : group.getColumns()) {
+        codecs.computeIfAbsent(chunk.getPath(), path -> new HashSet<>()).add(chunk.getCodec());
+      }
+    }
   }
 
   boolean canBeRewritten() {
-    return codec != CompressionCodecName.BROTLI && codec != CompressionCodecName.LZO;
+    return !metadata.losesData()
+        && codecs.values().stream()
+            .allMatch(
+                used ->
+                    used.size() == 1
+                        && !used.contains(CompressionCodecName.BROTLI)
+                        && !used.contains(CompressionCodecName.LZO));
+  }
+
+  /** A file of no row groups names none. */
+  private CompressionCodecName codecOf(ColumnDescriptor column) {
+    Set<CompressionCodecName> used = codecs.get(ColumnPath.get(column.getPath()));
+    return used == null ? CompressionCodecName.UNCOMPRESSED : used.iterator().next();
   }
 
   @Override
   public String kind() {
-    return schema.kind() + " " + codec + " " + metadata;
+    return schema.kind() + " " + codecs.values() + " " + metadata.kind();
   }
 
   @Override
@@ -61,7 +82,8 @@ final class ParquetMerge implements FileFormat.Mergeable {
 
   @Override
   public FileFormat.Merger startMerge(OutputStream stream) throws IOException {
-    ParquetOutput out = new ParquetOutput(stream, file.getSchema(), metadata, codec, heap);
+    ParquetOutput out =
+        new ParquetOutput(stream, file.getSchema(), metadata.entries, this::codecOf, stored.heap);
     return new FileFormat.Merger() {
       @Override
       public long add(FileFormat.Mergeable other) throws IOException {
@@ -74,43 +96,69 @@ final class ParquetMerge implements FileFormat.Mergeable {
 
       @Override
       public void close() throws IOException {
-        out.closeWith(schema);
+        out.close(schema::restore);
       }
     };
   }
 
   private long copyTo(ParquetOutput out) throws IOException {
-    List<ColumnDescriptor> columns = file.getSchema().getColumns();
+    for (BlockMetaData group : reader.getRowGroups()) {
+      stored.checkFitsHeap("row group", group.getCompressedSize());
+    }
     long rows = 0;
-    for (PageReadStore group;
-        (group = reader.readNextRowGroup()) != null;
-        rows += group.getRowCount()) {
-      ColumnReadStore values =
-          new ColumnReadStoreImpl(
-              group,
-              new DummyRecordConverter(file.getSchema()).getRootConverter(),
-              file.getSchema(),
-              file.getCreatedBy());
-      for (int i = 0; i < columns.size(); i++) {
-        long count = group.getPageReader(columns.get(i)).getTotalValueCount();
-        if (copy(values.getColumnReader(columns.get(i)), count, out.columns().get(i))
-            != group.getRowCount()) {
-          throw new IOException("the Parquet file is damaged: its columns differ in length");
-        }
+    for (int i = 0; i < reader.getRowGroups().size(); i++) {
+      BlockMetaData group = reader.getRowGroups().get(i);
+      if (group.getRowCount() > 0) {
+        long slices = 1 + group.getTotalByteSize() / Math.max(1, out.groupSize() / SLICES_IN_GROUP);
+        copy(new FilledPages(reader.readRowGroup(i)), group.getRowCount() / slices + 1, out);
+        rows += group.getRowCount();
       }
-      out.endRows(group.getRowCount());
     }
     return rows;
   }
 
-  /** Returns how many rows the values make. */
-  private static long copy(ColumnReader in, long count, ColumnPages out) throws IOException {
+  /** Copies so many rows at a time, so that a large row group can become several. */
+  private void copy(PageReadStore group, long slice, ParquetOutput out) throws IOException {
+    List<ColumnDescriptor> columns = file.getSchema().getColumns();
+    ColumnReadStore values =
+        new ColumnReadStoreImpl(
+            group,
+            new DummyRecordConverter(file.getSchema()).getRootConverter(),
+            file.getSchema(),
+            file.getCreatedBy());
+    ColumnReader[] readers = new ColumnReader[columns.size()];
+    long[] valuesLeft = new long[columns.size()];
+    for (int i = 0; i < readers.length; i++) {
+      readers[i] = values.getColumnReader(columns.get(i));
+      valuesLeft[i] = group.getPageReader(columns.get(i)).getTotalValueCount();
+    }
+    for (long left = group.getRowCount(); left > 0; left -= slice) {
+      long rows = Math.min(left, slice);
+      for (int i = 0; i < readers.length; i++) {
+        valuesLeft[i] = copy(readers[i], rows, valuesLeft[i], out.columns().get(i));
+      }
+      out.endRows(rows);
+    }
+    if (Arrays.stream(valuesLeft).anyMatch(left -> left > 0)) {
+      throw unevenColumns();
+    }
+  }
+
+  private static IOException unevenColumns() {
+    return new IOException("the Parquet file is damaged: its columns differ in length");
+  }
+
+  /** Copies one column of so many rows, and returns how many of its values are then left. */
+  private static long copy(ColumnReader in, long rows, long values, ColumnPages out)
+      throws IOException {
     PrimitiveTypeName physical = in.getDescriptor().getPrimitiveType().getPrimitiveTypeName();
     int defined = in.getDescriptor().getMaxDefinitionLevel();
-    long rows = 0;
-    for (long i = 0; i < count; i++, in.consume()) {
+    long started = 0;
+    for (long left = values; left > 0; left--, in.consume()) {
       int repetition = in.getCurrentRepetitionLevel();
-      rows += repetition == 0 ? 1 : 0;
+      if (repetition == 0 && started++ == rows) {
+        return left;
+      }
       if (in.getCurrentDefinitionLevel() < defined) {
         out.addLevels(repetition, in.getCurrentDefinitionLevel());
         continue;
@@ -139,6 +187,9 @@ final class ParquetMerge implements FileFormat.Mergeable {
           out.addBytes(repetition, in.getBinary().getBytesUnsafe());
       }
     }
-    return rows;
+    if (started < rows) {
+      throw unevenColumns();
+    }
+    return 0;
   }
 }

@@ -7,17 +7,24 @@ import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
+import org.apache.parquet.schema.ColumnOrder;
+import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 
 /** One Parquet file, written to a stream a row group at a time. */
 final class ParquetOutput implements Closeable {
@@ -31,7 +38,7 @@ final class ParquetOutput implements Closeable {
   private final Map<String, String> metadata;
   private final int pageSize;
   private final int dictionarySize;
-  private final BytesInputCompressor compressor;
+  private final Function<ColumnDescriptor, CompressionCodecName> codecs;
   private final Target target;
   private final ParquetFileWriter file;
   private final long groupSize;
@@ -41,12 +48,12 @@ final class ParquetOutput implements Closeable {
       OutputStream out,
       MessageType schema,
       Map<String, String> metadata,
-      CompressionCodecName codec,
+      Function<ColumnDescriptor, CompressionCodecName> codecs,
       Heap heap)
       throws IOException {
-    this.schema = schema;
+    this.schema = new MessageType(schema.getName(), inTypeOrder(schema.getFields()));
     this.metadata = metadata;
-    compressor = PageCodecs.compressor(codec);
+    this.codecs = codecs;
     // A row group is held in memory until it is full, and so are each column's page and dictionary.
     groupSize = Math.min(ParquetWriter.DEFAULT_BLOCK_SIZE, heap.bytes / 8);
     long forColumn = heap.bytes / 16 / schema.getColumns().size();
@@ -55,9 +62,33 @@ final class ParquetOutput implements Closeable {
     target = new Target(out);
     file =
         new ParquetFileWriter(
-            target, schema, ParquetFileWriter.Mode.CREATE, groupSize, 0, null, SETTINGS);
+            target, this.schema, ParquetFileWriter.Mode.CREATE, groupSize, 0, null, SETTINGS);
     file.start();
     group = new RowGroup();
+  }
+
+  /**
+   * The library would give floats IEEE 754's total order. Older readers take that for no order, and
+   * Hive then takes the column for one of another type.
+   */
+  private static List<Type> inTypeOrder(List<Type> fields) {
+    List<Type> ordered = new ArrayList<>();
+    for (Type field : fields) {
+      if (!field.isPrimitive()) {
+        GroupType inner = field.asGroupType();
+        ordered.add(inner.withNewFields(inTypeOrder(inner.getFields())));
+      } else if (field.asPrimitiveType().columnOrder().equals(ColumnOrder.ieee754TotalOrder())) {
+        ordered.add(field.asPrimitiveType().withColumnOrder(ColumnOrder.typeDefined()));
+      } else {
+        ordered.add(field);
+      }
+    }
+    return ordered;
+  }
+
+  /** How many bytes a row group may have. */
+  long groupSize() {
+    return groupSize;
   }
 
   private static int atMostAPage(long bytes) {
@@ -84,37 +115,31 @@ final class ParquetOutput implements Closeable {
 
   @Override
   public void close() throws IOException {
-    try (ParquetFileWriter closing = file) {
-      writeLastGroup();
-      closing.end(metadata);
-    }
+    close(footer -> {});
   }
 
-  /** Closes the file, with another's spelling of the schema in its footer. */
-  void closeWith(StoredSchema spelling) throws IOException {
+  /** Closes the file, with a change to its footer. */
+  void close(Consumer<FileMetaData> change) throws IOException {
     try (OutputStream stream = target.out) {
-      writeLastGroup();
+      if (group.rows > 0) {
+        group.writeOut();
+      }
       ByteArrayOutputStream tail = new ByteArrayOutputStream();
       target.out = tail;
       file.end(metadata);
-      spelling.restore(tail.toByteArray(), stream);
-    }
-  }
-
-  private void writeLastGroup() throws IOException {
-    if (group.rows > 0) {
-      group.writeOut();
+      WrittenFooter.copy(tail.toByteArray(), change, stream);
     }
   }
 
   private final class RowGroup {
     private final ColumnChunkPageWriteStore pages =
-        new ColumnChunkPageWriteStore(
-            compressor,
-            schema,
-            SETTINGS.getAllocator(),
-            SETTINGS.getColumnIndexTruncateLength(),
-            true);
+        ColumnChunkPageWriteStore.builder()
+            .withCompressorProvider(column -> PageCodecs.compressor(codecs.apply(column)))
+            .withSchema(schema)
+            .withAllocator(SETTINGS.getAllocator())
+            .withColumnIndexTruncateLength(SETTINGS.getColumnIndexTruncateLength())
+            .withPageWriteChecksumEnabled(true)
+            .build();
     private final List<ColumnPages> columns =
         schema.getColumns().stream()
             .map(

@@ -29,6 +29,7 @@ import org.apache.parquet.crypto.ParquetCryptoRuntimeException;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.DelegatingSeekableInputStream;
 import org.apache.parquet.io.InputFile;
@@ -129,19 +130,24 @@ public final class ParquetRows implements FileFormat {
 
   @Override
   public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
-    return ParquetColumns.of(schemaOf(file, bytes));
+    FileMetaData footer = footerOf(file, bytes);
+    try {
+      return new ParquetColumns(new DeclaredTypes(footer)).of(footer.getSchema());
+    } catch (RuntimeException e) {
+      throw explain("the Parquet file is damaged", e);
+    }
   }
 
-  private MessageType schemaOf(Piece file, PieceBytes bytes) throws IOException {
+  private FileMetaData footerOf(Piece file, PieceBytes bytes) throws IOException {
     return open(StoredFile.open(file, bytes, Heap.ofThisProcess()), new Footers())
-        .getFileMetaData()
-        .getSchema();
+        .getFileMetaData();
   }
 
   @Override
   public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
       throws IOException {
-    return FileFormat.clash(types(schemaOf(file, bytes)), types(new ParquetEncoding(row).schema));
+    return FileFormat.clash(
+        types(footerOf(file, bytes).getSchema()), types(new ParquetEncoding(row).schema));
   }
 
   /** Each column's meaning, without what writers are free to choose. */

@@ -21,7 +21,7 @@ final class ParquetSink implements RowWriter {
   ParquetSink(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
       throws IOException {
     encoding = new ParquetEncoding(row);
-    file = new ParquetOutput(out, encoding.schema, METADATA, codec, heap);
+    file = new ParquetOutput(out, encoding.schema, METADATA, column -> codec, heap);
     encoding.startGroup(file.columns());
   }
 

@@ -7,7 +7,6 @@ import dev.annoop.runtime.internal.format.Converter;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.RowBuilder;
-import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,14 +34,14 @@ import org.jspecify.annotations.Nullable;
 final class Projection extends RecordMaterializer<RowBuilder> {
   final MessageType schema;
 
-  private final WritersCalendar calendar;
+  private final DeclaredTypes declared;
   private final GroupConverter root;
   private final RowBuilder rows;
 
   /** Takes for each of the file's columns the field that it fills, or -1. */
-  Projection(MessageType file, int[] fields, RowBuilder rows, WritersCalendar calendar)
+  Projection(MessageType file, int[] fields, RowBuilder rows, DeclaredTypes declared)
       throws IOException {
-    this.calendar = calendar;
+    this.declared = declared;
     this.rows = rows;
     Node node = row(file, fields, rows, () -> {});
     schema = new MessageType(file.getName(), node.type.asGroupType().getFields());
@@ -98,7 +97,7 @@ final class Projection extends RecordMaterializer<RowBuilder> {
   private Node value(Type type, DataType wanted, Consumer<@Nullable Object> out)
       throws IOException {
     if (type.isPrimitive()) {
-      return new Node(type, new Scalars(type.asPrimitiveType(), wanted, calendar).into(out));
+      return new Node(type, new Scalars(type.asPrimitiveType(), wanted, declared).into(out));
     }
     GroupType group = type.asGroupType();
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.format.RowBuilder;
 import dev.annoop.runtime.internal.format.RowReader;
 import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.format.WritersCalendar;
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -49,7 +48,7 @@ final class RowGroups implements RowReader {
   RowGroups(ParquetFileReader reader, RowBuilder rows, StoredFile stored) throws IOException {
     FileMetaData file = reader.getFileMetaData();
     MessageType schema = file.getSchema();
-    WritersCalendar calendar = new WritersCalendar(file.getKeyValueMetaData()::get);
+    DeclaredTypes declared = new DeclaredTypes(file);
     this.reader = reader;
     this.rows = rows;
     this.stored = stored;
@@ -64,7 +63,7 @@ final class RowGroups implements RowReader {
             new FlatColumn(
                 schema.getColumnDescription(new String[] {type.getName()}),
                 rows.converters[fields[i]],
-                calendar,
+                declared,
                 cursor,
                 file.getCreatedBy());
         readers[fields[i]] = column;
@@ -76,7 +75,7 @@ final class RowGroups implements RowReader {
     }
     nested =
         flat.isEmpty() || Arrays.stream(fields).anyMatch(field -> field >= 0)
-            ? new Projection(schema, fields, rows, calendar)
+            ? new Projection(schema, fields, rows, declared)
             : null;
     if (nested != null) {
       wanted.addAll(nested.schema.getFields());
@@ -161,7 +160,8 @@ final class RowGroups implements RowReader {
     }
     boolean whole = wanted == null || wanted.rowCount() == group.getRowCount();
     PageReadStore pages =
-        whole ? reader.readRowGroup(index) : reader.readFilteredRowGroup(index, wanted);
+        new FilledPages(
+            whole ? reader.readRowGroup(index) : reader.readFilteredRowGroup(index, wanted));
     long first = whole ? 0 : requireNonNull(wanted).iterator().nextLong();
     leftInGroup = pages.getRowCount();
     number += first;

@@ -7,6 +7,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 import dev.annoop.runtime.internal.format.Converter;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -18,6 +19,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.LongFunction;
 import org.apache.parquet.column.Dictionary;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
@@ -58,6 +60,8 @@ final class Scalars {
   private final @Nullable LogicalTypeAnnotation logical;
   private final DataType wanted;
   private final WritersCalendar calendar;
+  private final @Nullable LongFunction<String> interval;
+  private final boolean padded;
 
   /**
    * Stands for each value where the type fits no such field, since a column of nothing but nulls
@@ -65,11 +69,13 @@ final class Scalars {
    */
   private final Converter.@Nullable Fault mismatch;
 
-  Scalars(PrimitiveType type, DataType wanted, WritersCalendar calendar) {
+  Scalars(PrimitiveType type, DataType wanted, DeclaredTypes declared) {
     this.type = type;
     this.logical = type.getLogicalTypeAnnotation();
     this.wanted = wanted;
-    this.calendar = calendar;
+    this.calendar = declared.calendar;
+    this.interval = declared.interval(type);
+    this.padded = declared.isPadded(type);
     boolean unfit =
         wanted.kind.isNested()
             || (wanted.kind != Kind.BYTES
@@ -97,7 +103,8 @@ final class Scalars {
 
   /** Whether the column holds numbers that mean only themselves. */
   boolean isPlainNumber() {
-    return (logical == null || (logical instanceof IntLogicalTypeAnnotation && !isUnsigned()))
+    return interval == null
+        && (logical == null || (logical instanceof IntLogicalTypeAnnotation && !isUnsigned()))
         && EnumSet.of(INT32, INT64, DOUBLE).contains(type.getPrimitiveTypeName());
   }
 
@@ -107,7 +114,7 @@ final class Scalars {
   boolean keepsOrder() {
     PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
     if (logical instanceof StringLogicalTypeAnnotation) {
-      return wanted.kind == Kind.STRING;
+      return wanted.kind == Kind.STRING && !padded;
     }
     if (logical instanceof DateLogicalTypeAnnotation
         || logical instanceof TimestampLogicalTypeAnnotation
@@ -245,6 +252,9 @@ final class Scalars {
   }
 
   private Object ofLong(long value) {
+    if (interval != null) {
+      return interval.apply(value);
+    }
     if (logical instanceof DecimalLogicalTypeAnnotation) {
       return BigDecimal.valueOf(value, ((DecimalLogicalTypeAnnotation) logical).getScale());
     }
@@ -273,6 +283,10 @@ final class Scalars {
   }
 
   private Object ofBinary(Binary value) {
+    if (padded) {
+      byte[] text = value.getBytes();
+      return Converter.bytesOrText(StoredFile.withoutPadding(text, 0, text.length), wanted);
+    }
     if (logical instanceof StringLogicalTypeAnnotation && wanted.kind == Kind.STRING) {
       String text = value.toStringUsingUTF8();
       return text.indexOf('\uFFFD') < 0 ? text : value.getBytes();

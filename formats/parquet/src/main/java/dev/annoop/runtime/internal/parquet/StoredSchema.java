@@ -1,17 +1,16 @@
 package dev.annoop.runtime.internal.parquet;
 
+import static dev.annoop.runtime.internal.parquet.WrittenFooter.TRAILER;
+
 import dev.annoop.runtime.internal.format.StoredFile;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.List;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  * interval into a column of nulls, and drops the annotations that it does not know.
  */
 final class StoredSchema {
-  /** The footer's length and the magic number follow the footer. */
-  private static final int TRAILER = 8;
-
   private final List<SchemaElement> elements;
 
   /**
@@ -48,17 +44,11 @@ final class StoredSchema {
     return elements.subList(1, elements.size()) + " " + writer;
   }
 
-  /** Copies the end of a file, with this schema in its footer. */
-  void restore(byte[] tail, OutputStream out) throws IOException {
-    int length = BytesUtils.readIntLittleEndian(tail, tail.length - TRAILER);
-    int start = tail.length - TRAILER - length;
-    FileMetaData footer =
-        Util.readFileMetaData(new ByteArrayInputStream(tail, start, length)).setSchema(elements);
-    ByteArrayOutputStream restored = new ByteArrayOutputStream();
-    Util.writeFileMetaData(writer == null ? footer : footer.setCreated_by(writer), restored);
-    out.write(tail, 0, start);
-    restored.writeTo(out);
-    BytesUtils.writeIntLittleEndian(out, restored.size());
-    out.write(ParquetFileWriter.MAGIC);
+  /** Puts this schema into a merged file's footer. */
+  void restore(FileMetaData footer) {
+    footer.setSchema(elements);
+    if (writer != null) {
+      footer.setCreated_by(writer);
+    }
   }
 }
