@@ -54,10 +54,6 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.threeten</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-        <exclusion>
           <groupId>org.slf4j</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -80,12 +76,6 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>1.7.36</version>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
       <version>1.7.36</version>
       <optional>true</optional>
     </dependency>
@@ -163,6 +153,16 @@
                     <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
+                <filter>
+                  <artifact>org.slf4j:*</artifact>
+                  <includes>
+                    <include>org/slf4j/Logger.class</include>
+                    <include>org/slf4j/Marker.class</include>
+                    <include>org/slf4j/helpers/MarkerIgnoringBase.class</include>
+                    <include>org/slf4j/helpers/NamedLoggerBase.class</include>
+                    <include>org/slf4j/helpers/NOPLogger.class</include>
+                  </includes>
+                </filter>
               </filters>
               <relocations>
                 <relocation>
@@ -184,6 +184,10 @@
                 <relocation>
                   <pattern>org.locationtech.jts</pattern>
                   <shadedPattern>dev.annoop.runtime.internal.orc.shaded.jts</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.slf4j.LoggerFactory</pattern>
+                  <shadedPattern>dev.annoop.runtime.internal.orc.SilentLoggers</shadedPattern>
                 </relocation>
                 <relocation>
                   <pattern>org.slf4j</pattern>

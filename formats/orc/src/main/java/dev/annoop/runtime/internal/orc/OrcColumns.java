@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.format.WritersCalendar;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
@@ -18,18 +19,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
+import org.jspecify.annotations.Nullable;
 
 /** ORC's types for a row's fields, and the fields that would read a file's columns. */
 final class OrcColumns {
-  /** Spark says here what it means by a number. */
-  private static final String SPARKS_TYPE = "spark.sql.catalyst.type";
+  /** Spark says here what it means by a type. */
+  static final String SPARKS_TYPE = "spark.sql.catalyst.type";
 
   private OrcColumns() {}
 
   /** Enums, UUIDs and times of day are text, since ORC has no such types. */
-  static TypeDescription of(DataType type) {
+  static TypeDescription of(DataType type, InstantType instants) {
     switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
       case BOOLEAN:
         return TypeDescription.createBoolean();
@@ -56,45 +60,86 @@ final class OrcColumns {
       case DATE_TIME:
         return TypeDescription.createTimestamp();
       case INSTANT:
-        return TypeDescription.createTimestampInstant();
+        return instants.create();
       case LIST:
-        return TypeDescription.createList(of(type.element()));
+        return TypeDescription.createList(of(type.element(), instants));
       case MAP:
-        return TypeDescription.createMap(TypeDescription.createString(), of(type.element()));
+        return TypeDescription.createMap(
+            TypeDescription.createString(), of(type.element(), instants));
       case ROW:
         TypeDescription struct = TypeDescription.createStruct();
-        type.fields.forEach(field -> struct.addField(field.name, of(field.type)));
+        type.fields.forEach(field -> struct.addField(field.name, of(field.type, instants)));
         return struct;
       default:
         return TypeDescription.createString();
     }
   }
 
-  static Optional<String> clash(StoredFile file, DataType row) throws IOException {
-    return FileFormat.clash(types(OrcFiles.open(file, true).getSchema()), types(of(row)));
+  /** A type and all those within it, in the order of their ids. */
+  static List<TypeDescription> allIn(TypeDescription schema) {
+    return IntStream.rangeClosed(0, schema.getMaximumId())
+        .mapToObj(schema::findSubtype)
+        .collect(toList());
   }
 
-  /** It does not look into a struct, which may gain fields. */
-  private static Map<String, String> types(TypeDescription struct) {
-    Map<String, String> types = new LinkedHashMap<>();
-    for (int i = 0;
-        struct.getCategory() == TypeDescription.Category.STRUCT
-            && i < struct.getFieldNames().size();
-        i++) {
-      types.put(
-          struct.getFieldNames().get(i),
-          struct
-              .getChildren()
-              .get(i)
-              .toString()
-              .replaceAll("(var)?char\\(\\d+\\)", "string")
-              .replaceFirst("struct<.*", "struct"));
+  static Optional<InstantType> instantsIn(StoredFile file) throws IOException {
+    return InstantType.in(OrcFiles.open(file, true));
+  }
+
+  static Optional<String> clash(StoredFile file, DataType row) throws IOException {
+    Reader table = OrcFiles.open(file, true);
+    Map<String, String> stored = new LinkedHashMap<>();
+    addFields("", checkRows(table.getSchema()), stored);
+    Map<String, String> written = new LinkedHashMap<>();
+    addFields("", of(row, InstantType.in(table).orElse(InstantType.MARKED)), written);
+    return FileFormat.clash(stored, written);
+  }
+
+  /** Each field has an entry of its own, since a struct may gain fields. */
+  private static void addFields(String prefix, TypeDescription struct, Map<String, String> types) {
+    for (int i = 0; i < struct.getFieldNames().size(); i++) {
+      String name = prefix + struct.getFieldNames().get(i);
+      types.put(name, meaning(name, struct.getChildren().get(i), types));
     }
-    return types;
+  }
+
+  /** A name for a type that is the same for all of its spellings. */
+  private static String meaning(String name, TypeDescription type, Map<String, String> types) {
+    List<TypeDescription> parts = type.getChildren();
+    switch (type.getCategory()) {
+      case STRUCT:
+        addFields(name + ".", type, types);
+        return "struct";
+      case LIST:
+        return "array<" + meaning(name, parts.get(0), types) + ">";
+      case MAP:
+        return "map<"
+            + meaning(name, parts.get(0), types)
+            + ","
+            + meaning(name, parts.get(1), types)
+            + ">";
+      case CHAR:
+      case VARCHAR:
+        return "string";
+      case INT:
+      case LONG:
+        return classOf(type).getSuperclass() == Number.class
+            ? type.toString()
+            : type.getAttributeValue(SPARKS_TYPE);
+      default:
+        return InstantType.isMarked(type) ? "timestamp of instants" : type.toString();
+    }
+  }
+
+  static TypeDescription checkRows(TypeDescription schema) throws IOException {
+    if (schema.getCategory() != TypeDescription.Category.STRUCT) {
+      throw new IOException("it holds values of the type " + schema + ", not rows");
+    }
+    return schema;
   }
 
   static List<RowField> in(StoredFile file) throws IOException {
-    return field("", OrcFiles.open(file, true).getSchema()).inner();
+    return field("", checkRows(OrcFiles.open(file, true).getSchema())).inner();
   }
 
   private static RowField field(String name, TypeDescription type) {
@@ -129,8 +174,21 @@ final class OrcColumns {
     }
   }
 
+  /** Null unless Spark has stored an interval as this number. */
+  static @Nullable LongFunction<String> interval(TypeDescription type) {
+    return WritersCalendar.interval(type.getAttributeValue(SPARKS_TYPE));
+  }
+
+  /** Whether Spark has stored SQL's {@code char} as a string, with its padding. */
+  static boolean isPadded(TypeDescription type) {
+    return String.valueOf(type.getAttributeValue(SPARKS_TYPE)).startsWith("char(");
+  }
+
   /** The class that means the same as a scalar type. */
   static Class<?> classOf(TypeDescription type) {
+    if (interval(type) != null) {
+      return String.class;
+    }
     String sparks = String.valueOf(type.getAttributeValue(SPARKS_TYPE));
     switch (type.getCategory()) {
       case BOOLEAN:
@@ -152,7 +210,7 @@ final class OrcColumns {
       case DATE:
         return LocalDate.class;
       case TIMESTAMP:
-        return LocalDateTime.class;
+        return InstantType.isMarked(type) ? Instant.class : LocalDateTime.class;
       case TIMESTAMP_INSTANT:
         return Instant.class;
       case STRING:

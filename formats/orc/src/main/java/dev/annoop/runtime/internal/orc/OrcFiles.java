@@ -19,21 +19,19 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileRange;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.orc.DataReader;
 import org.apache.orc.InMemoryKeystore;
+import org.apache.orc.OrcConf;
 import org.apache.orc.OrcFile;
+import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
-import org.apache.orc.StripeInformation;
 import org.apache.orc.Writer;
+import org.apache.orc.impl.DataReaderProperties;
+import org.apache.orc.impl.InStream;
 import org.apache.orc.impl.MemoryManagerImpl;
-import org.apache.orc.impl.RecordReaderImpl;
-import org.apache.orc.storage.ql.exec.vector.ColumnVector;
-import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
-import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
-import org.apache.orc.storage.ql.exec.vector.MapColumnVector;
-import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
-import org.apache.orc.storage.ql.exec.vector.UnionColumnVector;
-import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.apache.orc.impl.OrcCodecPool;
+import org.apache.orc.impl.ReaderImpl;
+import org.apache.orc.impl.RecordReaderUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +42,13 @@ final class OrcFiles {
   private static final Path PATH = new Path("It");
   private static final long LARGEST_STRIPE = 64 * Sizes.MB;
 
-  /** Empty, since a site's settings may have the library pass over damage. */
+  /** Without a site's settings, which may have the library pass over damage. */
   private static final Configuration SETTINGS = new Configuration(false);
+
+  static {
+    // By default a writer looks at its stripe's size only every 5,000 rows, however wide they are.
+    OrcConf.ROWS_BETWEEN_CHECKS.setLong(SETTINGS, 1);
+  }
 
   private OrcFiles() {}
 
@@ -60,8 +63,7 @@ final class OrcFiles {
     Reader reader;
     try {
       reader =
-          OrcFile.createReader(
-              PATH,
+          new CalendarReader(
               choices.apply(
                   OrcFile.readerOptions(SETTINGS)
                       .filesystem(new OneFile(file.in, null))
@@ -77,41 +79,48 @@ final class OrcFiles {
     return reader;
   }
 
-  static Reader.Options stripe(StripeInformation stripe) {
-    return new Reader.Options(SETTINGS).range(stripe.getOffset(), 1);
-  }
-
-  /** Returns false at the end of the rows. */
-  static boolean nextBatch(RecordReader rows, VectorizedRowBatch batch) throws IOException {
-    boolean more = rows.nextBatch(batch);
-    keepSignsOfZeros(batch.cols);
-    return more;
-  }
-
   /**
-   * The library reads each of a column's floats, and marks them as one repeated value if all are
-   * {@code ==}. That would give all zeros the sign of the first.
+   * The library takes the Julian calendar for any file that names none. That is true only of files
+   * that it has written itself: the writers in C++, Trino and others have no such calendar.
    */
-  private static void keepSignsOfZeros(ColumnVector... vectors) {
-    for (ColumnVector vector : vectors) {
-      if (vector instanceof DoubleColumnVector && vector.noNulls) {
-        vector.isRepeating = false;
-      } else if (vector instanceof StructColumnVector) {
-        keepSignsOfZeros(((StructColumnVector) vector).fields);
-      } else if (vector instanceof UnionColumnVector) {
-        keepSignsOfZeros(((UnionColumnVector) vector).fields);
-      } else if (vector instanceof ListColumnVector) {
-        keepSignsOfZeros(((ListColumnVector) vector).child);
-      } else if (vector instanceof MapColumnVector) {
-        keepSignsOfZeros(((MapColumnVector) vector).keys, ((MapColumnVector) vector).values);
-      }
+  private static final class CalendarReader extends ReaderImpl {
+    CalendarReader(OrcFile.ReaderOptions options) throws IOException {
+      super(PATH, options);
+    }
+
+    @Override
+    public boolean writerUsedProlepticGregorian() {
+      OrcProto.Footer footer = getFileTail().getFooter();
+      return footer.hasCalendar()
+          ? super.writerUsedProlepticGregorian()
+          : footer.getWriter() != OrcFile.WriterImplementation.ORC_JAVA.getId();
     }
   }
 
-  /** The zone of the clock by which a stripe's times were written. Old files name none. */
-  static String zoneOf(StripeInformation stripe, RecordReader rows) throws IOException {
-    String zone = ((RecordReaderImpl) rows).readStripeFooter(stripe).getWriterTimezone();
-    return zone.isEmpty() ? "UTC" : zone;
+  static DataReader dataReader(StoredFile stored, Reader file) {
+    return RecordReaderUtils.createDefaultDataReader(
+        DataReaderProperties.builder()
+            .withFileSystemSupplier(() -> new OneFile(stored.in, null))
+            .withPath(PATH)
+            .withCompression(
+                InStream.options()
+                    .withCodec(OrcCodecPool.getCodec(file.getCompressionKind()))
+                    .withBufferSize(file.getCompressionSize()))
+            .build());
+  }
+
+  /** For a reader of this stripe alone. */
+  static Reader.Options options(StripeBytes stripe) {
+    return new Reader.Options(SETTINGS).range(stripe.place.getOffset(), 1).dataReader(stripe);
+  }
+
+  private static long largestStripe(Heap heap) {
+    return Math.min(LARGEST_STRIPE, heap.bytes / 12);
+  }
+
+  /** How much to give a writer at a time. It ends a stripe only between batches. */
+  static long batchBytes(Heap heap) {
+    return largestStripe(heap) / 32;
   }
 
   static Writer create(OutputStream out, Heap heap, UnaryOperator<OrcFile.WriterOptions> choices)
@@ -123,7 +132,7 @@ final class OrcFiles {
                 .fileSystem(new OneFile(null, out))
                 .setKeyProvider(new InMemoryKeystore())
                 .memory(new MemoryManagerImpl(heap.bytes))
-                .stripeSize(Math.min(LARGEST_STRIPE, heap.bytes / 12))
+                .stripeSize(largestStripe(heap) - 2 * batchBytes(heap))
                 .blockPadding(false)));
   }
 

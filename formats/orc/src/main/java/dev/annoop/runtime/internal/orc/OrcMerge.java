@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.model.Heap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
@@ -16,7 +15,6 @@ import java.util.Set;
 import java.util.TimeZone;
 import java.util.TreeMap;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.Writer;
@@ -29,13 +27,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class OrcMerge implements FileFormat.Mergeable {
   private final Reader reader;
-  private final Heap heap;
+  private final StoredFile stored;
   private final boolean inUtc;
   private final Map<String, ByteBuffer> metadata = new TreeMap<>();
 
-  private OrcMerge(Reader reader, Heap heap, boolean inUtc) {
+  private OrcMerge(Reader reader, StoredFile stored, boolean inUtc) {
     this.reader = reader;
-    this.heap = heap;
+    this.stored = stored;
     this.inUtc = inUtc;
     reader.getMetadataKeys().forEach(key -> metadata.put(key, reader.getMetadataValue(key)));
   }
@@ -44,14 +42,11 @@ final class OrcMerge implements FileFormat.Mergeable {
   static @Nullable OrcMerge of(StoredFile file) throws IOException {
     Reader first = OrcFiles.open(file, true);
     Set<String> zones = new HashSet<>();
-    if (first.getNumberOfRows() > 0
-        && first.getSchema().toString().matches("(?s).*timestamp[,>].*")) {
-      try (RecordReader rows =
-          first.rows(
-              OrcFiles.stripe(first.getStripes().get(0))
-                  .include(new boolean[first.getSchema().getMaximumId() + 1]))) {
-        for (StripeInformation stripe : first.getStripes()) {
-          zones.add(OrcFiles.zoneOf(stripe, rows));
+    if (OrcColumns.allIn(first.getSchema()).stream()
+        .anyMatch(type -> type.getCategory() == TypeDescription.Category.TIMESTAMP)) {
+      for (StripeInformation place : first.getStripes()) {
+        try (StripeBytes stripe = new StripeBytes(file, first, place)) {
+          zones.add(stripe.zone());
         }
       }
     }
@@ -66,7 +61,7 @@ final class OrcMerge implements FileFormat.Mergeable {
                 options
                     .useUTCTimestamp(inUtc)
                     .convertToProlepticGregorian(first.writerUsedProlepticGregorian())),
-        file.heap,
+        file,
         inUtc);
   }
 
@@ -82,8 +77,7 @@ final class OrcMerge implements FileFormat.Mergeable {
                     reader.writerUsedProlepticGregorian(),
                     inUtc)
                 .toString());
-    for (int id = 0; id <= schema.getMaximumId(); id++) {
-      TypeDescription type = schema.findSubtype(id);
+    for (TypeDescription type : OrcColumns.allIn(schema)) {
       type.getAttributeNames()
           .forEach(
               name -> kind.append(type.getId()).append(name).append(type.getAttributeValue(name)));
@@ -102,7 +96,7 @@ final class OrcMerge implements FileFormat.Mergeable {
     Writer writer =
         OrcFiles.create(
             out,
-            heap,
+            stored.heap,
             options ->
                 options
                     .setSchema(reader.getSchema())
@@ -115,15 +109,11 @@ final class OrcMerge implements FileFormat.Mergeable {
     return new FileFormat.Merger() {
       @Override
       public long add(FileFormat.Mergeable other) throws IOException {
-        long count = 0;
-        try (RecordReader rows = ((OrcMerge) other).reader.rows()) {
-          for (; OrcFiles.nextBatch(rows, batch); count += batch.size) {
-            writer.addRowBatch(batch);
-          }
+        try {
+          return ((OrcMerge) other).copyTo(writer, batch);
         } catch (RuntimeException e) {
           throw OrcFiles.explain("the ORC file is damaged", e);
         }
-        return count;
       }
 
       @Override
@@ -131,5 +121,20 @@ final class OrcMerge implements FileFormat.Mergeable {
         writer.close();
       }
     };
+  }
+
+  private long copyTo(Writer writer, VectorizedRowBatch batch) throws IOException {
+    boolean[] all = new boolean[reader.getSchema().getMaximumId() + 1];
+    Arrays.fill(all, true);
+    long count = 0;
+    for (StripeInformation place : reader.getStripes()) {
+      try (StripeRows rows =
+          new StripeRows(new StripeBytes(stored, reader, place), all, stored.heap)) {
+        for (; rows.next(batch); count += batch.size) {
+          writer.addRowBatch(batch);
+        }
+      }
+    }
+    return count;
   }
 }

@@ -18,13 +18,18 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.conf.Configured;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Rows in ORC files. This class names none of the library's, so that a Java that is too old for
  * those can still find the other formats.
  */
-public final class OrcRows implements FileFormat {
+public final class OrcRows extends Configured implements FileFormat {
+  /** The {@link InstantType} of the table that a job appends to. */
+  private static final String INSTANTS_KEY = "annoop.orc.instants";
+
   @Override
   public RowFormat name() {
     return RowFormat.ORC;
@@ -50,6 +55,12 @@ public final class OrcRows implements FileFormat {
   public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
       throws IOException {
     return OrcColumns.clash(StoredFile.open(file, bytes, Heap.ofThisProcess()), row);
+  }
+
+  @Override
+  public void storeLike(Piece file, PieceBytes bytes, Configuration job) throws IOException {
+    OrcColumns.instantsIn(StoredFile.open(file, bytes, Heap.ofThisProcess()))
+        .ifPresent(instants -> job.setEnum(INSTANTS_KEY, instants));
   }
 
   @Override
@@ -83,6 +94,7 @@ public final class OrcRows implements FileFormat {
   public RowWriter writer(
       OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException {
-    return new OrcSink(out, row, codec(codec == null ? "snappy" : codec), heap);
+    InstantType instants = getConf().getEnum(INSTANTS_KEY, InstantType.MARKED);
+    return new OrcSink(out, row, instants, codec(codec == null ? "snappy" : codec), heap);
   }
 }

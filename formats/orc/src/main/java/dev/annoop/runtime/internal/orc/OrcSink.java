@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.RowWriter;
 import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -38,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes rows into the library's batches. */
 final class OrcSink implements RowWriter {
   /** A batch ends early once it holds about this much. */
-  private static final long BATCH_BYTES = 2 * Sizes.MB;
+  private final long batchBytes;
 
   private final DataType row;
   private final Writer writer;
@@ -50,8 +49,10 @@ final class OrcSink implements RowWriter {
 
   private long bytes;
 
-  OrcSink(OutputStream out, DataType row, String codec, Heap heap) throws IOException {
-    TypeDescription schema = OrcColumns.of(row);
+  OrcSink(OutputStream out, DataType row, InstantType instants, String codec, Heap heap)
+      throws IOException {
+    TypeDescription schema = OrcColumns.of(row, instants);
+    batchBytes = OrcFiles.batchBytes(heap);
     this.row = row;
     writer =
         OrcFiles.create(
@@ -75,7 +76,7 @@ final class OrcSink implements RowWriter {
   public void write(Object value) throws IOException {
     at = batch.size;
     row.write(value, columns);
-    if (++batch.size == batch.getMaxSize() || bytes > BATCH_BYTES) {
+    if (++batch.size == batch.getMaxSize() || bytes > batchBytes) {
       flush();
     }
   }

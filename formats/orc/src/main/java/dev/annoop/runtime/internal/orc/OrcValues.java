@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.format.Converter;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -13,7 +14,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
@@ -42,13 +43,11 @@ final class OrcValues {
     @Nullable Object at(int row) throws IOException;
   }
 
-  /**
-   * Whether an instant is read from a clock's reading, and the zone of that clock in the current
-   * stripe.
-   */
-  boolean hasClocks;
+  /** Whether an instant is read from a {@code timestamp}, and so needs the writer's clock. */
+  boolean needsClock;
 
-  ZoneId zone = ZoneOffset.UTC;
+  /** That of the current stripe. */
+  WritersClock clock = WritersClock.UTC;
 
   /** Recent dates, by the low bits of their numbers. */
   private final LocalDate[] dates = new LocalDate[4096];
@@ -113,11 +112,26 @@ final class OrcValues {
           : row -> numbers.vector[row];
     }
     if (vector instanceof BytesColumnVector) {
-      return bytes((BytesColumnVector) vector, wanted);
+      BytesColumnVector texts = (BytesColumnVector) vector;
+      return OrcColumns.isPadded(type) ? unpadded(texts, wanted) : bytes(texts, wanted);
+    }
+    LongFunction<String> interval = OrcColumns.interval(type);
+    if (interval != null) {
+      return row -> interval.apply(((LongColumnVector) vector).vector[row]);
     }
     return vector instanceof TimestampColumnVector
-        ? time((TimestampColumnVector) vector, stored, wanted)
+        ? time((TimestampColumnVector) vector, type, wanted)
         : whole((LongColumnVector) vector, stored);
+  }
+
+  private static Value unpadded(BytesColumnVector vector, DataType wanted) {
+    return row ->
+        vector.length[row] == 0
+            ? ""
+            : Converter.bytesOrText(
+                StoredFile.withoutPadding(
+                    vector.vector[row], vector.start[row], vector.length[row]),
+                wanted);
   }
 
   private static Value bytes(BytesColumnVector vector, DataType wanted) {
@@ -159,19 +173,23 @@ final class OrcValues {
     return dates[slot];
   }
 
-  /** Spark writes an instant as the reading of its own clock. */
-  private Value time(TimestampColumnVector vector, Class<?> stored, DataType wanted) {
-    boolean zoned = stored == LocalDateTime.class && wanted.kind == Kind.INSTANT;
-    hasClocks |= zoned;
-    return row -> {
-      Instant time =
-          Instant.ofEpochSecond(Math.floorDiv(vector.time[row], 1000L), vector.nanos[row]);
-      return stored == Instant.class
-          ? time
-          : zoned
-              ? LocalDateTime.ofInstant(time, ZoneOffset.UTC).atZone(zone).toInstant()
-              : LocalDateTime.ofInstant(time, ZoneOffset.UTC);
-    };
+  /** Any {@code timestamp} fits an instant, since Spark writes its instants so. */
+  private Value time(TimestampColumnVector vector, TypeDescription type, DataType wanted) {
+    if (type.getCategory() == TypeDescription.Category.TIMESTAMP_INSTANT) {
+      return row -> timeAt(vector, row);
+    }
+    if (InstantType.isMarked(type) || wanted.kind == Kind.INSTANT) {
+      needsClock = true;
+      return row -> clock.instant(timeAt(vector, row));
+    }
+    return row -> clock.reading(timeAt(vector, row));
+  }
+
+  /** Before 1970, Arrow writes a negative fraction, which counts back from the next second. */
+  private static Instant timeAt(TimestampColumnVector vector, int row) {
+    int nanos = vector.nanos[row];
+    long millis = nanos < 0 ? vector.time[row] - nanos / 1_000_000 : vector.time[row];
+    return Instant.ofEpochSecond(Math.floorDiv(millis, 1000L), nanos);
   }
 
   private Value struct(TypeDescription type, StructColumnVector vector, DataType wanted)

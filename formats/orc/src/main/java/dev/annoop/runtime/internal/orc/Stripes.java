@@ -13,10 +13,8 @@ import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.LocalDate;
-import java.time.ZoneId;
 import java.util.Arrays;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.ColumnVector;
@@ -36,7 +34,7 @@ final class Stripes implements StoredFile.Reading, RowReader {
   // The file.
   private @Nullable StoredFile stored;
   private @Nullable Reader file;
-  private @Nullable RecordReader stripe;
+  private @Nullable StripeRows stripe;
   private VectorizedRowBatch batch = new VectorizedRowBatch(0);
   private FieldReader[] readers = {};
   private boolean[] included = {};
@@ -60,15 +58,12 @@ final class Stripes implements StoredFile.Reading, RowReader {
     batch.size = 0;
     // Hive gives a file with no rows no columns either.
     if (file.getNumberOfRows() > 0) {
-      bind(file.getSchema());
+      bind(OrcColumns.checkRows(file.getSchema()));
     }
     return this;
   }
 
   private void bind(TypeDescription schema) throws IOException {
-    if (schema.getCategory() != TypeDescription.Category.STRUCT) {
-      throw new IOException("it holds values of the type " + schema + ", not rows");
-    }
     if (schema.getFieldNames().stream().allMatch(name -> name.matches("_col\\d+"))
         && rows.row.fields.stream().noneMatch(field -> field.name.matches("_?col\\d+"))) {
       throw new FatalException(
@@ -84,7 +79,7 @@ final class Stripes implements StoredFile.Reading, RowReader {
             TypeDescription.RowBatchVersion.USE_DECIMAL64,
             (int)
                 Math.min(VectorizedRowBatch.DEFAULT_SIZE, requireNonNull(file).getNumberOfRows()));
-    values.hasClocks = false;
+    values.needsClock = false;
     for (int column = 0; column < fields.length; column++) {
       TypeDescription type = schema.getChildren().get(column);
       if (fields[column] >= 0) {
@@ -175,7 +170,7 @@ final class Stripes implements StoredFile.Reading, RowReader {
   private boolean loadBatch() throws IOException {
     row = -1;
     batch.size = 0;
-    while (leftInStripe <= 0 || !OrcFiles.nextBatch(requireNonNull(stripe), batch)) {
+    while (leftInStripe <= 0 || !requireNonNull(stripe).next(batch)) {
       close();
       if (nextStripe == requireNonNull(file).getStripes().size()) {
         return false;
@@ -199,10 +194,9 @@ final class Stripes implements StoredFile.Reading, RowReader {
     if (place.getNumberOfRows() == 0 || !wanted.mayHold(index)) {
       return;
     }
-    stripe = reader.rows(OrcFiles.stripe(place).include(included));
-    if (values.hasClocks) {
-      values.zone = ZoneId.of(OrcFiles.zoneOf(place, stripe), ZoneId.SHORT_IDS);
-    }
+    StripeBytes bytes = new StripeBytes(chunk, reader, place);
+    values.clock = values.needsClock ? bytes.fixClock() : WritersClock.UTC;
+    stripe = new StripeRows(bytes, included, chunk.heap);
     number += wanted.seekIn(stripe);
     leftInStripe = wanted.rowsLeft(place);
   }
@@ -214,7 +208,7 @@ final class Stripes implements StoredFile.Reading, RowReader {
 
   @Override
   public void close() throws IOException {
-    RecordReader open = stripe;
+    StripeRows open = stripe;
     stripe = null;
     if (open != null) {
       open.close();

@@ -22,23 +22,18 @@ import org.apache.orc.IntegerColumnStatistics;
 import org.apache.orc.OrcFile;
 import org.apache.orc.OrcProto;
 import org.apache.orc.Reader;
-import org.apache.orc.RecordReader;
 import org.apache.orc.StringColumnStatistics;
 import org.apache.orc.StripeInformation;
 import org.apache.orc.StripeStatistics;
 import org.apache.orc.TimestampColumnStatistics;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.impl.ColumnStatisticsImpl;
-import org.apache.orc.impl.RecordReaderImpl;
 
 /**
  * Rules out a stripe, and the groups of rows at its ends, whose least and greatest values show that
  * {@code --where} wants none of them.
  */
 final class WantedStripes {
-  /** Before this, calendars and zones differ between writers. */
-  private static final Instant AGREED = Instant.parse("1900-01-01T00:00:00Z");
-
   private final Reader file;
   private final RowBuilder rows;
 
@@ -72,15 +67,14 @@ final class WantedStripes {
    * Moves a reader of one stripe to its first group that may match, and returns how many rows it
    * has passed.
    */
-  long seekIn(RecordReader stripe) throws IOException {
-    int stride = file.getRowIndexStride();
-    if (columns.isEmpty() || stride == 0) {
+  long seekIn(StripeRows stripe) throws IOException {
+    if (columns.isEmpty() || stripe.groups() == 0) {
       return 0;
     }
-    OrcProto.RowIndex[] index =
-        ((RecordReaderImpl) stripe).readRowIndex(0, null, null).getRowGroupIndex();
+    int stride = file.getRowIndexStride();
+    OrcProto.RowIndex[] index = stripe.index();
     IntSummaryStatistics groups =
-        IntStream.range(0, index[columns.values().iterator().next().getId()].getEntryCount())
+        IntStream.range(0, stripe.groups())
             .filter(
                 group ->
                     mayHold(
@@ -94,7 +88,7 @@ final class WantedStripes {
     first = groups.getCount() == 0 ? 0 : (long) groups.getMin() * stride;
     end = groups.getCount() == 0 ? 0 : (groups.getMax() + 1L) * stride;
     if (first > 0) {
-      stripe.seekToRow(stripe.getRowNumber() + first);
+      stripe.skip(first);
     }
     return first;
   }
@@ -112,7 +106,9 @@ final class WantedStripes {
 
   private boolean mayMatch(int field, TypeDescription type, ColumnStatistics range) {
     Kind wanted = rows.converters[field].type.kind;
-    Class<?> stored = OrcColumns.classOf(type);
+    if (OrcColumns.interval(type) != null || OrcColumns.isPadded(type)) {
+      return true;
+    }
     boolean number =
         wanted.isIntegral()
             || wanted == Kind.DECIMAL
@@ -158,23 +154,31 @@ final class WantedStripes {
           LocalDate.ofEpochDay(((DateColumnStatistics) range).getMaximumDayOfEpoch()));
     }
     return !(range instanceof TimestampColumnStatistics)
-        || stored != rows.converters[field].type.javaClass
-        || mayMatch(field, (TimestampColumnStatistics) range, wanted);
+        || mayMatchTimes(
+            field, type, ((ColumnStatisticsImpl) range).serialize().getTimestampStatistics());
   }
 
-  /** Some writers keep only milliseconds here. */
-  private boolean mayMatch(int field, TimestampColumnStatistics range, Kind wanted) {
-    if (range.getMinimumUTC() == null || range.getMaximumUTC() == null) {
+  /** It goes by the milliseconds alone, since some writers keep no more, and some miscount it. */
+  private boolean mayMatchTimes(
+      int field, TypeDescription type, OrcProto.TimestampStatistics range) {
+    Instant least = Instant.ofEpochMilli(range.getMinimumUtc()).minusSeconds(2);
+    Instant greatest = Instant.ofEpochMilli(range.getMaximumUtc()).plusSeconds(2);
+    if (least.isAfter(greatest) || least.isBefore(WritersClock.AGREED)) {
       return true;
     }
-    Instant least = range.getMinimumUTC().toInstant().minusSeconds(1);
-    Instant greatest = range.getMaximumUTC().toInstant().plusSeconds(1);
-    return least.isBefore(AGREED)
-        || (wanted == Kind.INSTANT
-            ? rows.mayMatch(field, least, greatest)
-            : rows.mayMatch(
-                field,
-                LocalDateTime.ofInstant(least, ZoneOffset.UTC),
-                LocalDateTime.ofInstant(greatest, ZoneOffset.UTC)));
+    Kind wanted = rows.converters[field].type.kind;
+    if (OrcColumns.classOf(type) == Instant.class) {
+      return wanted != Kind.INSTANT || rows.mayMatch(field, least, greatest);
+    }
+    // These are the readings of a clock whose zone only the stripe's footer names.
+    if (wanted == Kind.INSTANT) {
+      int furthest = ZoneOffset.MAX.getTotalSeconds();
+      return rows.mayMatch(field, least.minusSeconds(furthest), greatest.plusSeconds(furthest));
+    }
+    return wanted != Kind.DATE_TIME
+        || rows.mayMatch(
+            field,
+            LocalDateTime.ofInstant(least, ZoneOffset.UTC),
+            LocalDateTime.ofInstant(greatest, ZoneOffset.UTC));
   }
 }
