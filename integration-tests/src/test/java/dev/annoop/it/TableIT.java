@@ -101,9 +101,9 @@ class TableIT {
     assertThat(ingest().await().succeeded().err()).contains("nothing new");
     assertThat(check()).isEqualTo(2);
 
-    // The master dies between the log and the rows, and no client is left.
+    // The master dies among the rows, and no client is left.
     land(1, 2);
-    ingest("--detach", diesAt("rename .*_annoop-[0-9a-f]*/result/day=2027-01-02.*"))
+    ingest("--detach", diesAt("rename .*_annoop-[^/]*/result/day=2027-01-02.*"))
         .await()
         .succeeded();
     awaitMasters();

@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -52,7 +53,8 @@ class CompactTest {
   private int compact(String... options) throws Exception {
     return Tools.run(
         new Configuration(),
-        Stream.of(Stream.of("compact"), Stream.of(options), Stream.of(dir + "/table"))
+        Stream.of(
+                Stream.of("compact", "--min-age=0"), Stream.of(options), Stream.of(dir + "/table"))
             .flatMap(part -> part)
             .toArray(String[]::new));
   }
@@ -308,7 +310,8 @@ class CompactTest {
         "_delta_log/0.json",
         "delta_0000001_0000001/bucket_00000",
         "part-00000-abc_00003.c000.txt",
-        "000000_0"
+        "000000_0",
+        "topic+0+0000000000+0000000099.json"
       })
   void aTableWhoseFilesMeanMoreThanTheirRowsIsRefused(String mark) throws Exception {
     put("a.txt", "a\n");
@@ -342,6 +345,70 @@ class CompactTest {
     assertThatThrownBy(() -> follow("--on-changed=stop")).hasMessageContaining("has changed");
     assertThat(follow("--on-changed=again")).isEqualTo(2);
     assertThat(follow()).isZero();
+  }
+
+  @Test
+  void aNewFileMayHaveTheNameOfOneThatWasReadTwiceAndMerged() throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    put("b.csv", "id,note\n2,b\n");
+    follow();
+    put("a.csv", "id,note\n3,changed\n");
+    follow("--on-changed=again");
+    assertThat(compact("--header=true")).isZero();
+    put("a.csv", "id,note\n4,a new file\n");
+    assertThat(follow()).isEqualTo(1);
+  }
+
+  @Test
+  void aFileThatCouldStillGrowWaitsUnlessAJobPublishedIt() throws Exception {
+    for (String name : List.of("a.log", "b.log", "c.log", "part-m-00000.log")) {
+      put(name, name + "\n");
+    }
+    for (String name : List.of("a.log", "c.log")) {
+      Files.setLastModifiedTime(
+          dir.resolve("table/" + name), FileTime.from(Instant.now().minusSeconds(3700)));
+    }
+    try (OutputStream open = Files.newOutputStream(dir.resolve("table/b.log"), APPEND)) {
+      assertThat(Tools.run(new Configuration(), "compact", dir + "/table")).isZero();
+      open.write("later\n".getBytes(UTF_8));
+    }
+    assertThat(texts()).containsExactly("b.log\nlater\n", "a.log\nc.log\npart-m-00000.log\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"table", "table/day=1"})
+  void parquetsSummaryGoesWithItsFiles(String folder) throws Exception {
+    Path first =
+        RowJobs.write(dir.resolve("table/day=1"), RowFormat.PARQUET, List.of(new Hit(1, "a")));
+    Files.copy(first, first.resolveSibling("copy.parquet"));
+    put("_metadata", "");
+    put("_common_metadata", "");
+    assertThat(Tools.run(new Configuration(), "compact", dir + "/" + folder)).isZero();
+    assertThat(dir.resolve("table/_metadata")).doesNotExist();
+    assertThat(dir.resolve("table/_common_metadata")).exists();
+  }
+
+  @Test
+  void aTableWithNoSuccessMarkIsReadBesideACompaction() throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    put("b.csv", "id,note\n2,b\n");
+    Tools.run(Mortal.dyingInItsCommit(1), "compact", "--header=true", "mortal:" + dir + "/table");
+    assertThat(dir.resolve("table").toFile().list()).anyMatch(name -> name.startsWith("_annoop-"));
+    assertThat(follow()).isEqualTo(2);
+  }
+
+  @Test
+  void theTrashHasTheOldFilesUnderTheirOwnNames() throws Exception {
+    put("day=1/a.csv", "id,note\n1,a\n");
+    put("day=1/b.csv", "id,note\n2,b\n");
+    Configuration conf = Mortal.conf(false);
+    conf.set("fs.trash.interval", "60");
+    conf.set("home", dir + "/home");
+    assertThat(Tools.run(conf, "compact", "--header=true", "mortal:" + dir + "/table")).isZero();
+    try (Stream<Path> trash = Files.walk(dir.resolve("home/.Trash"))) {
+      assertThat(trash.filter(Files::isRegularFile).map(file -> file.getFileName().toString()))
+          .containsExactlyInAnyOrder("a.csv", "b.csv");
+    }
   }
 
   /** Returns how many rows were new. */
@@ -399,7 +466,13 @@ class CompactTest {
     for (String folder : List.of(first, second)) {
       int id = folder.equals(first) ? 3 : 4;
       put("day=1/" + id + ".csv", "id,note\n" + id + ",later\n");
-      assertThat(Tools.run(new Configuration(), "compact", "--header=true", dir + "/" + folder))
+      assertThat(
+              Tools.run(
+                  new Configuration(),
+                  "compact",
+                  "--min-age=0",
+                  "--header=true",
+                  dir + "/" + folder))
           .isZero();
     }
     assertThat(files()).hasSize(1);
@@ -504,7 +577,7 @@ class CompactTest {
     conf.set("io.compression.codecs", NotingCodec.class.getName());
     conf.set("notes", dir + "/notes");
 
-    assertThat(Tools.run(conf, "compact", table.toString())).isZero();
+    assertThat(Tools.run(conf, "compact", "--min-age=0", table.toString())).isZero();
     assertThat(files()).hasSize(2);
     assertThat(Files.readAllLines(dir.resolve("notes")))
         .containsExactly("opened", "closed", "opened", "closed");

@@ -1,221 +1,204 @@
 package dev.annoop.rows;
 
+import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.DuckDb;
-import dev.annoop.harness.Project;
-import dev.annoop.runtime.JobException;
-import dev.annoop.runtime.driver.JobDriver;
-import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.rows.TableUnderTest.Hit;
 import dev.annoop.runtime.internal.hadoop.Futures;
-import dev.annoop.testjobs.RemoteDisk;
-import dev.annoop.tools.Tools;
 import java.io.IOException;
-import java.net.URI;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.permission.FsPermission;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * A table's life, by a seed: files land, and runs ingest, compact, replace and follow, some at once
- * and many dying.
+ * A table's life, by a seed. Files land, move and are compressed. Runs ingest, compact, replace and
+ * follow, some at once and many dying, and after each death someone changes the table by hand.
  */
 class TableLifeTest {
+  private enum Run {
+    INGEST,
+    COMPACT,
+    REPLACE,
+    FOLLOW
+  }
+
   @TempDir Path dir;
 
-  @Row
-  record Hit(int day, long id) {}
+  private TableUnderTest table;
+  private Random random;
+  private long lastId;
 
-  /**
-   * The local disk as a store that copies to rename. A run that is to die does so just before or
-   * after one change, and makes no more.
-   */
-  public static final class Mortal extends RemoteDisk {
-    static final AtomicInteger STEPS_LEFT = new AtomicInteger();
+  /** The rows of days 1 and 2, which are only added to. */
+  private final Set<Hit> landed = new HashSet<>();
 
-    @Override
-    public URI getUri() {
-      return URI.create("mortal:///");
-    }
+  /** The rows of day 0, which is replaced and changed by hand. */
+  private Set<Hit> dayZero = Set.of();
 
-    private void step() throws IOException {
-      if (getConf().getBoolean("dies", false) && STEPS_LEFT.decrementAndGet() <= 0) {
-        throw new IOException("dead");
-      }
-    }
-
-    @Override
-    public boolean rename(org.apache.hadoop.fs.Path from, org.apache.hadoop.fs.Path to)
-        throws IOException {
-      if (getFileStatus(from).isDirectory()) {
-        mkdirs(to);
-        for (FileStatus child : listStatus(from)) {
-          rename(child.getPath(), new org.apache.hadoop.fs.Path(to, child.getPath().getName()));
-        }
-      } else {
-        step();
-        Files.createLink(pathToFile(to).toPath(), pathToFile(from).toPath());
-      }
-      return delete(from, true);
-    }
-
-    @Override
-    public boolean delete(org.apache.hadoop.fs.Path path, boolean recursive) throws IOException {
-      if (exists(path)) {
-        step();
-      }
-      return super.delete(path, recursive);
-    }
-
-    @Override
-    public void setPermission(org.apache.hadoop.fs.Path path, FsPermission permission) {}
-  }
-
-  /** The days and ids that have landed. */
-  private final Map<Long, Integer> landed = new TreeMap<>();
-
-  private Configuration conf(boolean dies) {
-    Configuration conf = new Configuration();
-    conf.set("fs.mortal.impl", Mortal.class.getName());
-    conf.setBoolean("fs.mortal.impl.disable.cache", true);
-    conf.setBoolean("dies", dies);
-    return conf;
-  }
-
-  private boolean run(boolean dies, JobSpec job, String... arguments) {
-    JobDriver driver = RowJobs.driver(job);
-    driver.setConf(conf(dies));
-    try {
-      driver.execute(arguments);
-      return true;
-    } catch (JobException e) {
-      return false;
-    }
-  }
-
-  private boolean ingest(boolean dies) {
-    return run(
-        dies,
-        RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.PARQUET).partitionBy("day"),
-        "--only-new",
-        dir + "/landing",
-        "mortal:" + dir + "/table");
-  }
-
-  private boolean follow(boolean dies) {
-    return run(
-        dies,
-        RowJobs.copy(Hit.class, RowFormat.PARQUET, RowFormat.PARQUET).partitionBy("day"),
-        "--only-new",
-        "--where",
-        "day > 0",
-        "mortal:" + dir + "/table",
-        "mortal:" + dir + "/copy");
-  }
-
-  private boolean compact(boolean dies) {
-    try {
-      return Tools.run(conf(dies), "compact", "mortal:" + dir + "/table") == 0;
-    } catch (Exception e) {
-      throw new AssertionError(e);
-    }
-  }
-
-  /** Day 0 is only ever replaced, so the follower leaves it out. */
-  private boolean replace(boolean dies) {
-    return run(
-        dies,
-        RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.PARQUET).partitionBy("day"),
-        "--overwrite=partitions",
-        dir + "/day-zero",
-        "mortal:" + dir + "/table");
-  }
-
-  private void land(Random random) throws IOException {
-    StringBuilder rows = new StringBuilder("day,id\n");
+  private void land() throws IOException {
+    List<Hit> hits = new ArrayList<>();
     for (int left = 1 + random.nextInt(3); left > 0; left--) {
-      long id = landed.size() + 1L;
-      landed.put(id, 1 + random.nextInt(2));
-      rows.append(landed.get(id)).append(',').append(id).append('\n');
+      hits.add(new Hit(1 + random.nextInt(2), ++lastId));
     }
-    Project.write(dir.resolve("landing/" + landed.size() + ".csv"), rows.toString());
+    landed.addAll(hits);
+    TableUnderTest.writeCsv(dir.resolve("landing/" + lastId + ".csv"), hits);
   }
 
-  /** Lets the leases of dead runs run out. */
-  private void timePasses() throws IOException {
-    try (Stream<Path> all = Files.walk(dir, 3)) {
-      all.filter(path -> path.endsWith("publishing"))
-          .forEach(path -> path.toFile().setLastModified(1));
+  /** Does to the landing folder what operators do. None of it adds a row. */
+  private void disturbLanding() throws IOException {
+    Path landing = dir.resolve("landing");
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(landing.toRealPath())) {
+      files = all.filter(Files::isRegularFile).sorted().toList();
+    }
+    Path file = files.get(random.nextInt(files.size()));
+    Path renamed = file.resolveSibling("r" + lastId + "-" + file.getFileName());
+    switch (random.nextInt(5)) {
+      case 0 -> Files.move(file, renamed);
+      case 1 -> Files.createLink(renamed, file);
+      case 2 ->
+          Files.move(
+              file,
+              Files.createDirectories(landing.resolve("done")).resolve(renamed.getFileName()));
+      case 3 -> {
+        Path disk = Files.move(landing.toRealPath(), dir.resolve("disk-" + lastId));
+        Files.deleteIfExists(landing);
+        Files.createSymbolicLink(landing, disk);
+      }
+      default -> {
+        if (file.toString().endsWith(".csv")) {
+          Path packed = file.resolveSibling(file.getFileName() + ".gz");
+          try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+            Files.copy(file, out);
+          }
+          Files.setLastModifiedTime(packed, Files.getLastModifiedTime(file));
+          Files.delete(file);
+        }
+      }
     }
   }
 
-  private void check(DuckDb duck, String table, String step) throws SQLException {
-    Stream<String> rows =
-        landed.entrySet().stream().map(row -> row.getValue() + "\t" + row.getKey());
-    assertThat(
-            duck.run(
-                "SELECT day, id FROM '" + dir.resolve(table) + "/day=*/*.parquet' ORDER BY id"))
-        .as("%s after %s", table, step)
-        .isEqualTo(
-            Stream.concat(table.equals("table") ? Stream.of("0\t0") : Stream.empty(), rows)
-                .toList());
+  /** Returns whether day 0 is now as the hand has left it. */
+  private boolean changeByHand(Run killed) throws IOException, SQLException {
+    switch (random.nextInt(3)) {
+      case 0 -> {
+        table.deleteDay(0);
+        dayZero = Set.of();
+      }
+      case 1 -> {
+        dayZero = Set.of(new Hit(0, ++lastId));
+        table.rewriteDay(new Hit(0, lastId));
+      }
+      default -> {
+        if (killed == Run.COMPACT) {
+          table.deleteAll("_annoop-.*");
+          assertThat(table.compact(Mortal.conf(false), "table")).isZero();
+        } else {
+          assertThat(table.compact(Mortal.conf(false), "table/day=1")).isZero();
+        }
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static Set<Hit> with(Set<Hit> some, Set<Hit> others) {
+    return Stream.concat(some.stream(), others.stream()).collect(toSet());
+  }
+
+  private void checkAfterDeath(Set<Hit> earlier, Set<Hit> replacement, String step)
+      throws IOException {
+    // Of a run that appends, any of the files may be in.
+    table.assertRightOrError(
+        "table",
+        rows -> {
+          Set<Hit> zero = rows.stream().filter(hit -> hit.day() == 0).collect(toSet());
+          return rows.containsAll(earlier)
+              && with(landed, zero).containsAll(rows)
+              && (zero.equals(dayZero) || zero.equals(replacement));
+        },
+        step);
+    table.assertRightOrError("copy", landed::containsAll, step);
   }
 
   /** Each kind of run dies after so many more changes than the last time, until one lives. */
   private void live(int stride, int leastRounds) throws Exception {
-    Random random = new Random(stride);
-    Project.write(dir.resolve("day-zero"), "day,id\n0,0\n");
-    land(random);
-    assertThat(replace(false) && ingest(false)).isTrue();
-    List<Consumer<Boolean>> runs =
-        List.of(this::ingest, this::compact, this::replace, this::follow);
-    Set<Integer> survived = new HashSet<>();
+    random = new Random(stride);
+    Configuration lives = Mortal.conf(false);
+    Set<Run> survived = new HashSet<>();
     try (DuckDb duck = new DuckDb()) {
-      for (int round = 0; round < leastRounds || survived.size() < runs.size(); round++) {
-        int kind = round % runs.size();
+      table = new TableUnderTest(dir, RowFormat.PARQUET, duck);
+      landed.add(new Hit(1, ++lastId));
+      TableUnderTest.writeCsv(dir.resolve("landing/first.csv"), landed);
+      assertThat(table.ingest(lives) + table.follow(lives)).isEmpty();
+      for (int round = 0; round < leastRounds || survived.size() < Run.values().length; round++) {
+        Run kind = Run.values()[round % Run.values().length];
         String step = "round " + round;
-        land(random);
-        if (kind > 0) {
-          assertThat(ingest(false)).as(step).isTrue();
+        disturbLanding();
+        Set<Hit> earlier = new HashSet<>(landed);
+        land();
+        if (kind != Run.INGEST) {
+          assertThat(table.ingest(lives)).as(step).isEmpty();
+          earlier.addAll(landed);
         }
-        Mortal.STEPS_LEFT.set(1 + round / runs.size() * stride);
-        runs.get(kind).accept(true);
+        if (kind == Run.COMPACT && !dayZero.isEmpty()) {
+          // Day 0 gets a second file, so that it is swapped too.
+          Hit more = new Hit(0, ++lastId);
+          duck.run(
+              "COPY (SELECT %d::BIGINT AS id) TO '%s/table/day=0/%d.parquet'"
+                  .formatted(lastId, dir, lastId));
+          dayZero = with(dayZero, Set.of(more));
+        }
+
+        Set<Hit> replacement = kind == Run.REPLACE ? Set.of(new Hit(0, ++lastId)) : dayZero;
+        Mortal.STEPS_LEFT.set(1 + round / Run.values().length * stride);
+        Configuration dies = Mortal.conf(true);
+        switch (kind) {
+          case INGEST -> table.ingest(dies);
+          case COMPACT -> table.compact(dies, "table");
+          case REPLACE -> table.replace(dies, replacement);
+          case FOLLOW -> table.follow(dies);
+        }
         if (Mortal.STEPS_LEFT.get() > 0) {
           survived.add(kind);
         }
-        timePasses();
-        land(random);
+        Mortal.timePasses(dir);
+        checkAfterDeath(earlier, replacement, "the death in " + step);
+        replacement = changeByHand(kind) ? dayZero : replacement;
+        checkAfterDeath(earlier, replacement, "the hand in " + step);
+
+        land();
         // A follower may fail beside a swap, and must then have taken nothing.
-        CompletableFuture<Boolean> beside = CompletableFuture.supplyAsync(() -> follow(false));
-        CompletableFuture<Boolean> compacted =
+        CompletableFuture<String> beside = CompletableFuture.supplyAsync(() -> table.follow(lives));
+        CompletableFuture<Integer> compacted =
             random.nextInt(3) == 0
                 ? CompletableFuture.supplyAsync(
-                    () -> compact(false), Executors.newSingleThreadExecutor(Futures::daemon))
-                : CompletableFuture.completedFuture(true);
-        assertThat(ingest(false)).as(step).isTrue();
+                    () -> table.compact(lives, "table"),
+                    Executors.newSingleThreadExecutor(Futures::daemon))
+                : CompletableFuture.completedFuture(0);
+        assertThat(table.ingest(lives)).as(step).isEmpty();
         CompletableFuture.allOf(beside, compacted).join();
-        assertThat(follow(false)).as(step).isTrue();
-        check(duck, "table", step);
-        check(duck, "copy", step);
+        assertThat(table.follow(lives)).as(step).isEmpty();
+        if (table.asDuckDbReads("table").orElseThrow().containsAll(replacement)) {
+          dayZero = replacement;
+        }
+        table.assertHolds("table", with(landed, dayZero), step);
+        table.assertHolds("copy", landed, step);
       }
     }
   }

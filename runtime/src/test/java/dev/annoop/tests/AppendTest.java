@@ -23,6 +23,7 @@ import org.apache.log4j.varia.NullAppender;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that add to a folder, alone and at once. */
 class AppendTest extends TableTest {
@@ -142,7 +143,10 @@ class AppendTest extends TableTest {
   @Test
   void deadWorkGoesOnceItsLockOrItsAgeShowsThat() throws IOException {
     write("a", "1 tea\n");
-    write("out/_annoop-killed/running", "locked");
+    write(
+        "out/_annoop-killed/running", Files.readString(Path.of("/proc/sys/kernel/random/boot_id")));
+    // Hosts that share a disk may each have locks of their own.
+    write("out/_annoop-other-host/running", "another system");
     Files.setLastModifiedTime(
         write("out/_annoop-old/started", ""),
         FileTime.from(Instant.now().minus(Duration.ofDays(8))));
@@ -150,15 +154,17 @@ class AppendTest extends TableTest {
     execute("--append", "@/a", "@/out");
     assertThat(dir.resolve("out").toFile().list())
         .filteredOn(name -> name.startsWith("_annoop"))
-        .containsOnly("_annoop-elsewhere");
+        .containsOnly("_annoop-elsewhere", "_annoop-other-host");
   }
 
-  @Test
-  void aRunThatWaitsItsTurnSaysSoOnce() throws IOException {
+  /** The mark is a plain lease, or a lock that was taken on another host. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "another system"})
+  void aRunThatWaitsItsTurnSaysSoOnce(String mark) throws IOException {
     mayLeaveWork = true;
     write("in/a", "1 tea\n");
     run(sales(), "--append", "@/in", "@/out").succeeded();
-    Path lease = write("out/_annoop-0/publishing", "");
+    Path lease = write("out/_annoop-0/publishing", mark);
     List<String> warnings = new CopyOnWriteArrayList<>();
     Appender listener =
         new NullAppender() {

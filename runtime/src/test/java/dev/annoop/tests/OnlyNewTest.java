@@ -15,17 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each file of a landing folder goes into the table once. */
 class OnlyNewTest extends TableTest {
-  private Run ingest(String... options) {
-    return run(
-        sales(),
-        Stream.concat(Stream.of(options), Stream.of("--only-new", "@/in", "@/out"))
-            .toArray(String[]::new));
-  }
 
   private Map<Path, FileTime> everything() throws IOException {
     try (Stream<Path> all = Files.walk(dir.resolve("out"))) {
@@ -73,16 +65,11 @@ class OnlyNewTest extends TableTest {
     assertThat(rows()).containsExactly("1 tea");
   }
 
-  @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aChangedOrRenamedFileStopsTheRunUntilToldWhatToDo(boolean renamed) throws IOException {
-    Path file = write("in/a", "1 tea\n");
+  @Test
+  void aChangedFileStopsTheRunUntilToldWhatToDo() throws IOException {
+    write("in/a", "1 tea\n");
     ingest().succeeded();
-    if (renamed) {
-      Files.move(file, dir.resolve("in/a.1"));
-    } else {
-      Files.setLastModifiedTime(file, FileTime.fromMillis(5000));
-    }
+    write("in/a", "1 tea\n1 jam\n");
     write("in/b", "2 bread\n");
 
     ingest().refused(dir.resolve("in/a").toString(), "--on-changed");
@@ -90,7 +77,7 @@ class OnlyNewTest extends TableTest {
     assertThat(rows()).containsExactly("1 tea", "2 bread");
     ingest("--on-changed", "again").succeeded();
     ingest().succeeded();
-    assertThat(rows()).containsExactly("1 tea", "1 tea", "2 bread");
+    assertThat(rows()).containsExactly("1 jam", "1 tea", "1 tea", "2 bread");
   }
 
   @Test
@@ -168,8 +155,8 @@ class OnlyNewTest extends TableTest {
     Path log =
         write(
             "out/_annoop/read-0000000002-0.jsonl",
-            stored.replace("\"version\":1", "\"version\":2"));
-    ingest().refused("newer Annoop", "version 2");
+            stored.replace("\"version\":1", "\"version\":3"));
+    ingest().refused("newer Annoop", "version 3");
     Files.writeString(log, stored.substring(0, stored.length() - 9));
     ingest().refused("is damaged");
     Files.writeString(log, stored);

@@ -13,7 +13,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
  * The local disk under the scheme {@code other}, which Annoop treats as remote. Counts what is
  * read.
  */
-public final class OtherFileSystem extends RawLocalFileSystem {
+public class OtherFileSystem extends RawLocalFileSystem {
   static final String OPTION = "-Dfs.other.impl=" + OtherFileSystem.class.getName();
   static final AtomicInteger OPENED = new AtomicInteger();
 

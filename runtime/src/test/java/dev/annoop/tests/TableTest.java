@@ -51,6 +51,13 @@ abstract class TableTest extends JobTest {
     return unpartitioned(RowFormat.CSV).partitionBy("day");
   }
 
+  Run ingest(String... options) {
+    return run(
+        sales(),
+        Stream.concat(Stream.of(options), Stream.of("--only-new", "@/in", "@/out"))
+            .toArray(String[]::new));
+  }
+
   /** The table's rows as they were landed, in order. */
   List<String> rows() throws IOException {
     List<String> rows = new ArrayList<>();

@@ -1,12 +1,13 @@
 package dev.annoop.tools;
 
 import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.output.Access;
 import dev.annoop.runtime.internal.source.ListedFile;
 import dev.annoop.runtime.internal.source.Piece;
 import java.io.Serializable;
 import java.util.ArrayList;
 
-/** Small files of one folder and one suffix, which together are about a merged file's size. */
+/** Small files of one folder, suffix and access, which together are about a merged file's size. */
 final class Batch implements Serializable {
   private static final long serialVersionUID = 1L;
 
@@ -29,10 +30,12 @@ final class Batch implements Serializable {
   final String folder;
 
   final String suffix;
+  final Access access;
   final ArrayList<Small> files = new ArrayList<>();
   long bytes;
 
-  Batch(String folder, String suffix) {
+  Batch(String folder, String suffix, Access access) {
+    this.access = access;
     this.folder = folder;
     this.suffix = suffix;
   }

@@ -1,20 +1,35 @@
 package dev.annoop.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.Stores;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.output.Access;
+import dev.annoop.runtime.internal.output.FileOps;
 import dev.annoop.runtime.internal.source.ListedFile;
+import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses which of a table's files to merge with which, by their names and sizes. */
+/** Chooses which of a table's files to merge with which, by their names, sizes and access. */
 final class Batches {
   private static final String CODEC =
       "gz|gzip|bz2|bzip2|xz|zst|zstd|lz4|lz4raw|lz4hadoop|snappy|sz|deflate";
@@ -33,39 +48,80 @@ final class Batches {
       Pattern.compile("part-.*_\\d{5}(\\..*)?|bucket_\\d+.*");
   private static final Pattern HIVES = Pattern.compile("\\d{6}_\\d+(_copy_\\d+)?(\\..*)?");
 
+  private static final Pattern KAFKA_CONNECTS =
+      Pattern.compile(".+\\+\\d+\\+\\d{10}(\\+\\d+)?(\\..*)?");
+
+  /** The names of files that were closed before they appeared. */
+  private static final Pattern PUBLISHED = Pattern.compile(".*-([mr]|merged-\\d+)-\\d{5,}(\\..*)?");
+
+  /** The formats whose files cannot be read until their end is written. */
+  private static final Pattern HAS_FOOTER = Pattern.compile("(?i).*\\.(parquet|parq|pq|orc)");
+
+  /** The longest name that leaves room for {@link FileNames#aside} and a checksum's. */
+  private static final int LONGEST_NAME = 240;
+
+  /** How many files are left because a program may still be writing them. */
+  int young;
+
   private final long target;
   private final @Nullable Boolean header;
   private final boolean bareFiles;
+  private final long youngest;
 
-  Batches(long target, @Nullable Boolean header, boolean bareFiles) {
+  Batches(long target, @Nullable Boolean header, boolean bareFiles, Duration minAge) {
     this.target = target;
     this.header = header;
     this.bareFiles = bareFiles;
+    // A file's clock may be ahead of this one.
+    this.youngest =
+        minAge.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - minAge.toMillis();
   }
 
   /** Takes the files in the order of their paths, which their rows keep. */
-  List<Batch> of(List<ListedFile> files) throws Refusal {
-    List<Batch> batches = new ArrayList<>();
-    Map<String, Batch> open = new HashMap<>();
+  List<Batch> of(List<ListedFile> files, Path table, Configuration conf) throws IOException {
+    boolean mayBeOpen = !Stores.isObjectStore(table, table.getFileSystem(conf));
+    Map<String, ListedFile> small = new LinkedHashMap<>();
+    Map<String, String> suffixes = new HashMap<>();
     for (ListedFile file : files) {
-      checkNotBucketed(file);
-      String suffix = suffix(file.name());
+      String name = file.name();
+      checkNameIsFree(name, file);
+      String suffix = suffix(name);
       if (file.growing
           || file.link
           || file.length >= target - target / 4
+          || name.getBytes(UTF_8).length > LONGEST_NAME
           || !(mayBeText(suffix) || FileFormat.hasBinarySuffix(suffix))) {
         continue;
       }
-      String folder =
-          file.path.substring(
-              Math.min(file.relativeStart, file.path.lastIndexOf('/') + 1),
-              file.path.lastIndexOf('/') + 1);
-      Batch batch = open.get(folder + suffix);
+      if (mayBeOpen && couldGrow(file)) {
+        young++;
+        continue;
+      }
+      String path =
+          file.path.substring(Math.min(file.relativeStart, file.path.length() - name.length()));
+      small.put(path, file);
+      suffixes.put(path, suffix);
+    }
+    Map<String, Long> inFolder =
+        small.keySet().stream().collect(groupingBy(FileNames::folderOf, Collectors.counting()));
+    small.keySet().removeIf(path -> inFolder.getOrDefault(FileNames.folderOf(path), 0L) < 2);
+    Map<String, Access> accesses = Access.of(small.keySet(), table, new FileOps(table, conf));
+    small.keySet().retainAll(accesses.keySet());
+
+    List<Batch> batches = new ArrayList<>();
+    Map<List<Object>, Batch> open = new HashMap<>();
+    for (Map.Entry<String, ListedFile> entry : small.entrySet()) {
+      ListedFile file = entry.getValue();
+      String folder = FileNames.folderOf(entry.getKey());
+      String suffix = requireNonNull(suffixes.get(entry.getKey()));
+      Access access = requireNonNull(accesses.get(entry.getKey()));
+      List<Object> kind = Arrays.asList(folder, suffix, access);
+      Batch batch = open.get(kind);
       // A batch ends only once it is too large to be merged again.
       if (batch == null
           || (batch.bytes + file.length > target && batch.bytes >= target - target / 4)) {
-        batch = new Batch(folder, suffix);
-        open.put(folder + suffix, batch);
+        batch = new Batch(folder, suffix, access);
+        open.put(kind, batch);
         batches.add(batch);
       }
       batch.files.add(new Batch.Small(file));
@@ -78,6 +134,14 @@ final class Batches {
               + " --header=false.");
     }
     return batches;
+  }
+
+  /** HDFS says itself whether a file is open. */
+  private boolean couldGrow(ListedFile file) {
+    return file.time > youngest
+        && !file.identity.startsWith("hdfs:")
+        && !HAS_FOOTER.matcher(file.name()).matches()
+        && !PUBLISHED.matcher(file.name()).matches();
   }
 
   private static String suffix(String name) {
@@ -104,14 +168,21 @@ final class Batches {
     return format != null && RowRules.isDelimited(format);
   }
 
-  private void checkNotBucketed(ListedFile file) throws Refusal {
-    if (SPARK_BUCKET.matcher(file.name()).matches()) {
+  /** Refuses a file whose name means something to another program. */
+  private void checkNameIsFree(String name, ListedFile file) throws Refusal {
+    if (name.indexOf('+') > 0 && KAFKA_CONNECTS.matcher(name).matches()) {
+      throw Refusal.of(
+          "%s has a name of Kafka Connect's, from which the connector learns how far it has come."
+              + " Such files cannot be merged in place. Add them to another table with --only-new.",
+          UserPaths.display(file.path));
+    }
+    if (SPARK_BUCKET.matcher(name).matches()) {
       throw Refusal.of(
           "%s is a bucket of its table, and its name says which rows it holds. Such files cannot be"
               + " merged.",
           UserPaths.display(file.path));
     }
-    if (!bareFiles && HIVES.matcher(file.name()).matches()) {
+    if (!bareFiles && HIVES.matcher(name).matches()) {
       throw Refusal.of(
           "%s has a name of Hive's, so it may be a bucket of its table. If the table is not"
               + " bucketed, add --bare-files.",

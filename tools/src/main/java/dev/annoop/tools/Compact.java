@@ -3,6 +3,7 @@ package dev.annoop.tools;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Ages;
 import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.output.OutputFolder;
@@ -10,6 +11,7 @@ import dev.annoop.runtime.internal.source.FileFilter;
 import dev.annoop.runtime.internal.source.Listing;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import org.apache.hadoop.fs.Path;
@@ -24,6 +26,7 @@ final class Compact extends Command {
         "--target-size SIZE  The size of a merged file (default: 256m).",
         "--where CONDITION  Only the partitions that match. Repeatable.",
         "--header=true|false  Whether CSV and TSV files start with a header.",
+        "--min-age TIME  Leave younger files that may still be open (default: 1h).",
         "--bare-files  Merge files with Hive's names, of a table that is not bucketed.",
         "--dry-run  Print the plan, and change nothing.");
   }
@@ -33,20 +36,33 @@ final class Compact extends Command {
     long target = Sizes.parse(option("--target-size").orElse("256m"));
     Boolean header = option("--header").map(Boolean::valueOf).orElse(null);
     boolean dryRun = has("--dry-run");
+    Duration minAge = Ages.parse(option("--min-age").orElse("1h"));
+    FileFilter filter = new FileFilter();
+    filter.pruner = PartitionFolders.pruner(all("--where"));
     Path table;
+    Listing listing;
     try (OutputFolder folder = new OutputFolder(path, OutputMode.MERGED, null, getConf())) {
       if (!dryRun) {
         folder.recover();
       }
       table = folder.path();
+      listing = Listing.of(table, filter, getConf());
+      if (!dryRun && !listing.leftovers.isEmpty()) {
+        folder.removeLeftovers(listing.leftovers);
+        System.err.println("compact has ended the swap of an earlier run");
+      }
     }
-    FileFilter filter = new FileFilter();
-    filter.pruner = PartitionFolders.pruner(all("--where"));
-    List<Batch> batches =
-        new Batches(target, header, has("--bare-files"))
-            .of(Listing.ofTable(table, filter, getConf()));
+    Batches planner = new Batches(target, header, has("--bare-files"), minAge);
+    List<Batch> batches = planner.of(listing.files, table, getConf());
+    String waiting =
+        planner.young == 0
+            ? ""
+            : String.format(
+                Locale.ROOT,
+                "  Waiting       %s younger than --min-age, which may still be open%n",
+                Sizes.count(planner.young, "file"));
     if (batches.isEmpty()) {
-      System.err.println("compact has found nothing to merge");
+      System.err.printf("compact has found nothing to merge%n%s", waiting);
       return;
     }
     if (dryRun) {
@@ -56,13 +72,14 @@ final class Compact extends Command {
     JobResult result = MergeJob.run(batches, table, Boolean.TRUE.equals(header), getConf());
     System.err.printf(
         Locale.ROOT,
-        "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n  Left          %s that no"
-            + " other matches%n  Table         %s%n",
+        "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n  Left          %s that"
+            + " cannot be merged with another%n%s  Table         %s%n",
         result.elapsed().toMillis() / 1e3,
         Sizes.count(result.counter(MergeMapper.Count.MERGED), "file"),
         result.counter(MergeMapper.Count.WRITTEN),
         Sizes.format(result.counter(MergeMapper.Count.BYTES)),
         Sizes.count(result.counter(MergeMapper.Count.LEFT), "file"),
+        waiting,
         UserPaths.display(table));
   }
 }

@@ -5,10 +5,14 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.output.Access;
+import dev.annoop.runtime.internal.output.FileOps;
+import dev.annoop.runtime.internal.output.StagingFolders;
 import dev.annoop.runtime.internal.source.MergeLog;
 import dev.annoop.runtime.internal.source.Piece;
 import dev.annoop.runtime.internal.source.PieceBytes;
@@ -18,6 +22,7 @@ import java.io.OutputStream;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -58,7 +63,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
     private final FileSystem fs;
     private final Heap heap;
     private final Mergeables kinds;
-    private final List<MergeLog.Merge> merges = new ArrayList<>();
+    private final List<Merged> finished = new ArrayList<>();
     private int started;
 
     Work(Mapper<?, ?, ?, ?>.Context task) throws IOException, InterruptedException {
@@ -75,6 +80,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
       for (Batch batch : batches) {
         merge(batch);
       }
+      List<MergeLog.Merge> merges = withTheirAccess();
       try (Writer log =
           MergeLog.start(
               fs.create(
@@ -85,6 +91,42 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
           MergeLog.write(merge, log);
         }
       }
+    }
+
+    /**
+     * Gives each merged file the access of its sources. One that cannot have it is dropped, and so
+     * is one whose sources this user could not remove.
+     */
+    private List<MergeLog.Merge> withTheirAccess() throws IOException {
+      Map<String, Access> wanted = new HashMap<>();
+      for (Merged file : finished) {
+        wanted.put(file.staged, file.access);
+        // The local disk's checksums must be readable by whoever reads the file.
+        wanted.put(FileNames.checksumOf(file.staged), file.access);
+      }
+      Map<String, Access> given = Access.give(wanted, work, new FileOps(work, conf));
+      List<MergeLog.Merge> merges = new ArrayList<>();
+      for (Merged file : finished) {
+        Access access = given.get(file.staged);
+        int sources = file.entry.origins.size();
+        if (file.access.equals(access)
+            || (file.access.grantsTheSameAs(access) && !isSticky(file.entry.path))) {
+          merges.add(file.entry);
+          task.getCounter(Count.MERGED).increment(sources);
+          task.getCounter(Count.WRITTEN).increment(1);
+          task.getCounter(Count.BYTES).increment(file.entry.length);
+        } else {
+          fs.delete(file.path, false);
+          task.getCounter(Count.LEFT).increment(sources);
+        }
+      }
+      return merges;
+    }
+
+    private boolean isSticky(String file) throws IOException {
+      return fs.getFileStatus(UserPaths.child(table, file).getParent())
+          .getPermission()
+          .getStickyBit();
     }
 
     private void merge(Batch batch) throws IOException {
@@ -150,11 +192,17 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
     private final class Merged {
       final MergeLog.Merge entry = new MergeLog.Merge();
       final FileFormat.Merger out;
-      private final Path path;
+      final Access access;
+
+      /** Where it is in the task's folder. */
+      final String staged;
+
+      final Path path;
       private final String suffix;
 
       Merged(Batch batch, FileFormat.Mergeable first) throws IOException {
         suffix = batch.suffix;
+        access = batch.access;
         entry.path =
             String.format(
                 Locale.ROOT,
@@ -166,7 +214,8 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
                 started++,
                 suffix);
         entry.header = first.header();
-        path = UserPaths.child(work, entry.path);
+        staged = FileNames.aside(entry.path);
+        path = StagingFolders.stage(UserPaths.child(work, entry.path), conf);
         OutputStream stream = fs.create(path, false, 64 * 1024);
         TaskRuntime.of(conf).closeAtEnd(stream);
         out = first.startMerge(new BufferedOutputStream(stream, 64 * 1024));
@@ -181,10 +230,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
         }
         entry.length = fs.getFileStatus(path).getLen();
         checkSize(Piece.chunk(path.toString(), 0, entry.length, entry.length));
-        merges.add(entry);
-        task.getCounter(Count.MERGED).increment(entry.origins.size());
-        task.getCounter(Count.WRITTEN).increment(1);
-        task.getCounter(Count.BYTES).increment(entry.length);
+        finished.add(this);
       }
 
       /** Reads the merged file back, before any other gives way to it. */

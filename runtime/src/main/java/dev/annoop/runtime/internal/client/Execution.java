@@ -63,14 +63,7 @@ final class Execution {
               ? null
               : request.step.kept.reuse(plan, request);
       if (result == null) {
-        result =
-            request.isOn(Flag.DRY_RUN)
-                ? RunResult.dryRun(plan, sample(plan))
-                : plan.hasNothingNew
-                    ? RunResult.nothingNew(plan)
-                    : plan.needsSecondPass()
-                        ? inTwoPasses(plan, request.step)
-                        : publish(plan, request.step);
+        result = carryOut(plan, request);
       }
       record.result = result.steps.isEmpty() ? result : record.result;
       if (request.step != null && !request.step.isLast) {
@@ -90,6 +83,17 @@ final class Execution {
       Thread.currentThread().setContextClassLoader(loader);
     }
     return result;
+  }
+
+  private RunResult carryOut(JobPlan plan, Request request) throws Exception {
+    if (request.isOn(Flag.DRY_RUN)) {
+      return RunResult.dryRun(plan, sample(plan));
+    }
+    if (plan.hasNothingNew) {
+      requireNonNull(plan.newFiles).logMoves();
+      return RunResult.nothingNew(plan);
+    }
+    return plan.needsSecondPass() ? inTwoPasses(plan, request.step) : publish(plan, request.step);
   }
 
   static boolean isInterrupt(@Nullable Throwable failure) {

@@ -140,7 +140,13 @@ final class Summary {
 
   private void passedOver(@Nullable NewFiles files) {
     if (files != null) {
-      add("Read before", files.readBefore == 0 ? null : Sizes.count(files.readBefore, "file"));
+      String moved =
+          files.moved == 0
+              ? ""
+              : String.format(Locale.ROOT, ", %,d of them under another name", files.moved);
+      add(
+          "Read before",
+          files.readBefore == 0 ? null : Sizes.count(files.readBefore, "file") + moved);
       add(
           "Waiting",
           files.waiting == 0

@@ -32,7 +32,10 @@ public final class Destination implements Serializable {
   /** What the name of every run's work folder starts with. */
   public static final String WORK_PREFIX = "_annoop-";
 
-  /** The same for a private folder that a run keeps in its output's encryption zone. */
+  /** What it ends with if readers of the output need not wait for the run. */
+  public static final String SHARED_SUFFIX = "-shared";
+
+  /** The prefix of a private folder that a run keeps in its output's encryption zone. */
   public static final String SCRATCH_PREFIX = ".annoop-";
 
   /** The note that has a line for each partition that was published. */

@@ -1,14 +1,21 @@
 package dev.annoop.runtime.internal.output;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.Futures;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Destination.OutputMode;
+import dev.annoop.runtime.internal.model.Refusal;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Trash;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.security.AccessControlException;
 
 /** Removes a run's work folder, or rolls back. The client repeats what the committer does. */
 final class Cleanup {
@@ -20,7 +27,7 @@ final class Cleanup {
   private final FileOps store;
   private final JobContext job;
   private final int createdFolders;
-  private final boolean appends;
+  private final boolean keepsRows;
 
   /**
    * Whether {@link #afterFailure} has found the result published, or has finished publishing it.
@@ -28,7 +35,7 @@ final class Cleanup {
   boolean published;
 
   Cleanup(WorkFolder work, JobContext job, int createdFolders, OutputMode mode) {
-    this.appends = mode.keepsRows();
+    this.keepsRows = mode.keepsRows();
     this.createdFolders = createdFolders;
     this.work = work;
     this.store = work.store;
@@ -53,7 +60,7 @@ final class Cleanup {
     }
     // A result that was never added is of no use beside a table, where the next run would add the
     // same.
-    if (appends && work.isFinished() && !work.isHalfPublished()) {
+    if (keepsRows && work.isFinished() && !work.isHalfPublished()) {
       store.delete(work.finished);
     }
     if (!work.isFinished()) {
@@ -68,19 +75,20 @@ final class Cleanup {
                 new Publisher(work).recover();
               }
             };
-        if (appends) {
+        if (keepsRows) {
           PublishLock.inTurn(work, recovery);
         } else {
           PublishLock.withLock(work, true, recovery);
         }
         // Whoever has taken it up has finished it.
-        published = appends;
+        published = keepsRows;
       }
       store.delete(work.publishing);
       removeStrayAttempts();
     } catch (IOException e) {
-      return appends
-          ? "Some of its files have been added, and the next run adds the rest: " + e.getMessage()
+      return keepsRows
+          ? "Some of its files have moved in, and the next run puts the table right: "
+              + e.getMessage()
           : work.whereabouts() + " They could not be put back: " + e.getMessage();
     }
     // Another run may have mended the output meanwhile.
@@ -89,24 +97,24 @@ final class Cleanup {
 
   /**
    * Puts the output right after runs that died while they published. The caller holds the lock, so
-   * any that is half published is dead. Its result is dropped, unless its commit is final or all of
-   * it had moved in.
+   * any that is half published is dead. What has not moved in of its result is dropped.
    */
   static void recoverDeadRuns(WorkFolder own, Configuration conf) throws IOException {
     FileOps store = own.store;
     for (WorkFolder dead : own.others()) {
       if (dead.isHalfPublished()) {
-        Commit commit = store.exists(dead.commit) ? Commit.load(store, dead.commit) : null;
-        if (commit == null
-            || commit.isFinal
-            || commit.added.isEmpty()
-            || !store.tree(dead.result, name -> false).values().stream()
-                .allMatch(FileStatus::isDirectory)) {
+        try {
           new Publisher(dead).recover();
+          store.delete(dead.finished);
+          discardEarlier(dead, conf);
+          dead.remove();
+        } catch (AccessDeniedException | AccessControlException e) {
+          throw new Refusal(
+              "A run died while it published, and this user may not mend that. Run as the owner of "
+                  + UserPaths.display(dead.path)
+                  + ", or as a superuser.",
+              e);
         }
-        store.delete(dead.finished);
-        discardEarlier(dead, conf);
-        dead.remove();
       }
     }
   }
@@ -129,8 +137,10 @@ final class Cleanup {
 
   private static boolean isDead(WorkFolder run) throws IOException {
     FileStatus mark = run.store.status(run.running);
-    if (mark != null && DiskLock.tells(run.running, mark)) {
-      return !DiskLock.isHeld(run.running);
+    DiskLock.Holder holder =
+        mark == null ? DiskLock.Holder.UNKNOWN : DiskLock.holderOf(run.running, mark);
+    if (holder != DiskLock.Holder.UNKNOWN) {
+      return holder == DiskLock.Holder.DEAD;
     }
     FileStatus start = run.store.status(run.started);
     return start != null
@@ -138,10 +148,25 @@ final class Cleanup {
   }
 
   private static void discardEarlier(WorkFolder work, Configuration conf) throws IOException {
-    if (work.store.exists(work.earlier)
-        && !Trash.moveToAppropriateTrash(work.store.fs, work.earlier, conf)) {
-      work.store.delete(work.earlier);
+    FileOps store = work.store;
+    if (!store.exists(work.earlier)) {
+      return;
     }
+    if (Trash.moveToAppropriateTrash(store.fs, work.earlier, conf)) {
+      // The files are safe, even if they cannot be given their own names again.
+      IOUtils.closeStream(() -> restoreNamesInTrash(work, conf));
+    } else {
+      store.delete(work.earlier);
+    }
+  }
+
+  private static void restoreNamesInTrash(WorkFolder work, Configuration conf) throws IOException {
+    Path real = UserPaths.child(work.store.fs.resolvePath(work.path), work.earlier.getName());
+    FileOps store = new FileOps(real, conf);
+    Path trashed = Path.mergePaths(new Trash(store.fs, conf).getCurrentTrashDir(real), real);
+    Set<String> names = store.tree(trashed, name -> false).keySet();
+    names.removeIf(name -> FileNames.restored(name).equals(name));
+    store.moveAll(names, trashed, trashed, FileNames::restored);
   }
 
   private void removeWork() throws IOException {

@@ -1,30 +1,42 @@
 package dev.annoop.runtime.internal.output;
 
 import java.io.IOException;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.NavigableSet;
-import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
  * What a run changes in its output folder, as a value: the files that it adds and removes, and what
- * must still be true when it does. {@link Publisher} applies any commit, and recovers any.
+ * must still be true when it does. All paths are relative.
  */
 final class Commit {
-  private static final String ADDED = "+";
-  private static final String REMOVED = "-";
+  private static final char ADDED = '+';
+  private static final char REMOVED = '-';
+  private static final char EMPTIED = '/';
+  private static final char MARK = '!';
   private static final String FINAL = "final";
 
-  /** The relative path of each file and folder of the result. */
-  final NavigableSet<String> added;
+  /**
+   * The {@link OutputSnapshot#stamp} of each file and folder of the result, by the path under which
+   * it waits there.
+   */
+  final NavigableMap<String, String> added = new TreeMap<>();
 
-  /** The fewest relative paths that cover what goes. */
-  final NavigableSet<String> removed;
+  /** The files that go. */
+  final NavigableSet<String> removed = new TreeSet<>();
+
+  /** The folders that go if nothing is left in them, and the work of dead runs. */
+  final NavigableSet<String> emptied = new TreeSet<>();
+
+  /** The {@link SwapMarks} that stand while the files move. */
+  final NavigableSet<String> marks = new TreeSet<>();
 
   /**
    * Whether it is finished, and not undone, once it is saved. Readers then never see a file that is
@@ -39,21 +51,46 @@ final class Commit {
   boolean isExclusive;
 
   /**
-   * The relative paths at which no file may have appeared since the run began, beside those that it
-   * adds.
+   * The paths at which no file may have appeared since the run began, beside those that it adds.
    */
   Predicate<String> claimed = name -> false;
 
-  Commit(Collection<String> added, Collection<String> removed) {
-    this.added = new TreeSet<>(added);
-    this.removed = new TreeSet<>(removed);
+  /** For a new folder that spells a partition's value in another way, the one that it replaces. */
+  final Map<String, String> predecessors = new HashMap<>();
+
+  Commit(Map<String, FileStatus> result) {
+    added.putAll(OutputSnapshot.stamps(result));
   }
 
-  /** The conditions are not saved, since they are checked before. */
+  /** Takes files and folders of the output. */
+  void remove(Map<String, FileStatus> entries) {
+    entries.forEach(
+        (name, entry) -> {
+          if (!entry.isDirectory()) {
+            removed.add(name);
+          } else if (!addsFolder(name)) {
+            emptied.add(name);
+          }
+        });
+  }
+
+  /** Goes by the length alone, since an object store gives a moved file a new time. */
+  boolean mayHaveAdded(String staged, FileStatus file) {
+    String stamp = added.getOrDefault(staged, "");
+    return stamp.isEmpty() || stamp.startsWith(file.getLen() + " ");
+  }
+
+  boolean addsFolder(String name) {
+    return OutputSnapshot.FOLDER.equals(added.get(name));
+  }
+
+  /** Saves what recovery needs. The conditions have been checked by then. */
   void save(FileOps store, Path file) throws IOException {
     Map<String, String> entries = new HashMap<>();
-    added.forEach(name -> entries.put(ADDED + name, ""));
+    added.forEach((name, stamp) -> entries.put(ADDED + name, stamp));
     removed.forEach(name -> entries.put(REMOVED + name, ""));
+    emptied.forEach(name -> entries.put(EMPTIED + name, ""));
+    marks.forEach(name -> entries.put(MARK + name, ""));
     if (isFinal) {
       entries.put(FINAL, "");
     }
@@ -61,11 +98,26 @@ final class Commit {
   }
 
   static Commit load(FileOps store, Path file) throws IOException {
-    Commit commit = new Commit(Collections.emptySet(), Collections.emptySet());
-    Set<String> entries = store.load(file).keySet();
-    commit.isFinal = entries.remove(FINAL);
-    entries.forEach(
-        entry -> (entry.startsWith(ADDED) ? commit.added : commit.removed).add(entry.substring(1)));
+    Commit commit = new Commit(Collections.emptyMap());
+    for (Map.Entry<String, String> entry : store.load(file).entrySet()) {
+      String name = entry.getKey().substring(1);
+      switch (entry.getKey().charAt(0)) {
+        case ADDED:
+          commit.added.put(name, entry.getValue());
+          break;
+        case REMOVED:
+          commit.removed.add(name);
+          break;
+        case EMPTIED:
+          commit.emptied.add(name);
+          break;
+        case MARK:
+          commit.marks.add(name);
+          break;
+        default:
+          commit.isFinal |= entry.getKey().equals(FINAL);
+      }
+    }
     return commit;
   }
 }

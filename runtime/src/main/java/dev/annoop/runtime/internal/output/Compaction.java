@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.output;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.FatalException;
@@ -10,21 +12,33 @@ import dev.annoop.runtime.internal.source.MergeLog;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.Trash;
 
-/** Swaps merged files for those that they were made from, and notes that in the table's log. */
+/**
+ * Swaps merged files for those that they were made from, one folder at a time, and notes that in
+ * the table's log. A merged file goes in only while its run lives and has just seen all its
+ * sources. Recovery never adds one: it only removes the sources of those that are in.
+ */
 final class Compaction extends Target {
-  /** By relative path, each file that goes as the tasks found it. */
-  private final Map<String, MergeLog.Origin> sources = new HashMap<>();
+  /** By folder and then by merged file, the files that go, as the tasks found them. */
+  private final Map<String, Map<String, List<MergeLog.Origin>>> swaps = new TreeMap<>();
 
+  private final Map<String, MergeLog.Origin> sources = new HashMap<>();
   private final List<String> oldLog = new ArrayList<>();
+
+  /** The files whose permissions are no longer those of their merged file. */
+  private final Set<String> regranted = new HashSet<>();
 
   /** Makes one log of the table's and of those that the tasks have left in the result. */
   @Override
@@ -41,18 +55,46 @@ final class Compaction extends Target {
     if (merges.isEmpty()) {
       return;
     }
-    merges.forEach(merge -> merge.origins.forEach(source -> sources.put(source.path, source)));
+    for (MergeLog.Merge merge : merges) {
+      merge.origins.forEach(source -> sources.put(source.path, source));
+      swaps
+          .computeIfAbsent(FileNames.folderOf(merge.path), unused -> new TreeMap<>())
+          .put(merge.path, new ArrayList<>(merge.origins));
+    }
     List<FileStatus> earlier = new TableLog(store, work.output).files(MergeLog.NAME);
     earlier.forEach(file -> oldLog.add(MergeLog.FOLDER + "/" + file.getPath().getName()));
     String name =
         String.format(
             Locale.ROOT, "merged-%010d-%s.jsonl", TableLog.lastNumber(earlier) + 1, work.id());
     try (Writer out = MergeLog.start(store.create(new Path(folder, name)))) {
-      Map<String, MergeLog.Merge> mergedAgain = carryOver(earlier, store, out);
+      Map<String, MergeLog.Merge> mergedAgain = carryOver(earlier, work, out);
       addFromOtherLogs(work, mergedAgain);
       for (MergeLog.Merge merge : merges) {
         MergeLog.write(flattened(merge, mergedAgain), out);
       }
+    }
+    compareAccess(work);
+  }
+
+  private void compareAccess(WorkFolder work) throws IOException {
+    List<String> files = new ArrayList<>(sources.keySet());
+    String result = work.name() + "/" + work.result.getName() + "/";
+    swaps
+        .values()
+        .forEach(
+            folder ->
+                folder.keySet().forEach(merged -> files.add(result + FileNames.aside(merged))));
+    Map<String, Access> access = Access.of(files, work.output, work.store);
+    for (Map<String, List<MergeLog.Origin>> folder : swaps.values()) {
+      folder.forEach(
+          (merged, origins) -> {
+            Access given = access.get(result + FileNames.aside(merged));
+            for (MergeLog.Origin source : origins) {
+              if (given == null || !given.grantsTheSameAs(access.get(source.path))) {
+                regranted.add(source.path);
+              }
+            }
+          });
     }
   }
 
@@ -60,8 +102,9 @@ final class Compaction extends Target {
    * Copies the earlier entries, and returns those of the files that go now. These stay for one more
    * compaction, for a reader that has listed them already.
    */
-  private Map<String, MergeLog.Merge> carryOver(List<FileStatus> earlier, FileOps store, Writer out)
-      throws IOException {
+  private Map<String, MergeLog.Merge> carryOver(
+      List<FileStatus> earlier, WorkFolder work, Writer out) throws IOException {
+    FileOps store = work.store;
     Set<String> gone = new HashSet<>();
     Map<String, MergeLog.Merge> mergedAgain = new HashMap<>();
     for (FileStatus file : earlier) {
@@ -76,7 +119,9 @@ final class Compaction extends Target {
             if (sources.containsKey(merge.path)) {
               mergedAgain.put(merge.path, merge);
             }
-            if (!gone.contains(merge.path)) {
+            // The file that was to replace it may never have gone in.
+            if (!gone.contains(merge.path)
+                || store.exists(UserPaths.child(work.output, merge.path))) {
               MergeLog.write(merge, out);
             }
           });
@@ -90,10 +135,10 @@ final class Compaction extends Target {
     FileFilter any = new FileFilter();
     any.bareFiles = true;
     for (String source : sources.keySet()) {
-      if (!source.contains(MergeLog.MARK) || mergedAgain.containsKey(source)) {
+      Path path = source.contains(MergeLog.MARK) ? UserPaths.child(work.output, source) : null;
+      if (path == null || mergedAgain.containsKey(source) || !work.store.exists(path)) {
         continue;
       }
-      Path path = UserPaths.child(work.output, source);
       for (ListedFile file : Listing.ofTable(path, any, work.store.fs.getConf())) {
         if (file.rewritten) {
           throw notAsLeft(source);
@@ -101,7 +146,7 @@ final class Compaction extends Target {
         for (ListedFile listed : file.origins) {
           MergeLog.Origin origin = new MergeLog.Origin();
           // Files are merged only within their folder.
-          origin.path = source.substring(0, source.lastIndexOf('/') + 1) + listed.name();
+          origin.path = FileNames.folderOf(source) + listed.name();
           origin.length = listed.length;
           origin.time = listed.time;
           origin.size = listed.size;
@@ -149,19 +194,105 @@ final class Compaction extends Target {
 
   @Override
   Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) throws FatalException {
-    Commit commit = new Commit(result.keySet(), oldLog);
     for (MergeLog.Origin source : sources.values()) {
-      if (!output.has(source.path, source.length, source.time)) {
+      if (!isUnchanged(source, output.entries()) || regranted.contains(source.path)) {
         throw FatalException.of(
             "%s has changed or gone while it was merged, so nothing is swapped.", source.path);
       }
-      String checksum = FileNames.checksumOf(source.path);
-      commit.removed.add(source.path);
-      if (output.has(checksum)) {
-        commit.removed.add(checksum);
-      }
     }
+    Commit commit = new Commit(result);
+    commit.removed.addAll(oldLog);
     commit.isFinal = true;
     return commit;
+  }
+
+  private static boolean isUnchanged(MergeLog.Origin source, Map<String, FileStatus> files) {
+    FileStatus file = files.get(source.path);
+    return file != null
+        && file.getLen() == source.length
+        && file.getModificationTime() == source.time;
+  }
+
+  /** The log must be in place, so that whoever sees a merged file can learn what it holds. */
+  void swap(WorkFolder work, Set<String> result) throws IOException {
+    for (Map.Entry<String, Map<String, List<MergeLog.Origin>>> folder : swaps.entrySet()) {
+      // Writing a mark would bring back a folder that has been deleted.
+      if (work.store.exists(FileOps.folder(work.output, folder.getKey()))) {
+        swap(work, folder.getKey(), folder.getValue(), result);
+      }
+    }
+  }
+
+  private static void swap(
+      WorkFolder work, String folder, Map<String, List<MergeLog.Origin>> merges, Set<String> result)
+      throws IOException {
+    FileOps store = work.store;
+    Set<String> marks = SwapMarks.namesFor(merges.keySet(), FileNames.HALF_COMPACTED, work);
+    SwapMarks.put(marks, work);
+    Map<String, FileStatus> now = new HashMap<>();
+    // A run onto a folder above or below has a lock of its own. Of two, one sees the other's mark.
+    boolean contested = false;
+    for (FileStatus entry : store.list(FileOps.folder(work.output, folder))) {
+      String name = entry.getPath().getName();
+      now.put(folder + name, entry);
+      contested |= FileNames.isSwapMark(name) && !marks.contains(folder + name);
+    }
+    List<String> coming = new ArrayList<>();
+    List<String> going = new ArrayList<>();
+    for (Map.Entry<String, List<MergeLog.Origin>> merge : merges.entrySet()) {
+      if (!contested && merge.getValue().stream().allMatch(source -> isUnchanged(source, now))) {
+        addWithChecksum(FileNames.aside(merge.getKey()), result, coming);
+        merge.getValue().forEach(source -> addWithChecksum(source.path, now.keySet(), going));
+      }
+    }
+    store.moveAll(coming, work.result, work.output, FileNames::restored);
+    work.moveAside(going);
+    store.deleteAll(marks, work.output);
+  }
+
+  private static void addWithChecksum(String file, Set<String> present, List<String> files) {
+    files.add(file);
+    if (present.contains(FileNames.checksumOf(file))) {
+      files.add(FileNames.checksumOf(file));
+    }
+  }
+
+  static boolean hasMade(Commit commit) {
+    return commit.added.keySet().stream()
+        .anyMatch(
+            name ->
+                TableLog.holds(name) && MergeLog.NAME.matcher(FileNames.nameOf(name)).matches());
+  }
+
+  /** Ends the swap of a run that has died. */
+  static void mend(WorkFolder dead, Commit commit) throws IOException {
+    List<Path> folders = new ArrayList<>();
+    for (String name :
+        commit.added.keySet().stream()
+            .filter(name -> name.contains(MergeLog.MARK))
+            .map(FileNames::folderOf)
+            .collect(toSet())) {
+      Path folder = FileOps.folder(dead.output, name);
+      if (dead.store.exists(folder)) {
+        folders.add(folder);
+      }
+    }
+    removeLeftovers(folders, dead.store);
+  }
+
+  /**
+   * Removes the files of these folders whose rows are in a merged file beside them, and then the
+   * marks. It goes by the log alone, since the work of the run that left them may be gone.
+   */
+  static void removeLeftovers(Collection<Path> folders, FileOps store) throws IOException {
+    Configuration conf = store.fs.getConf();
+    for (ListedFile leftover : Listing.leftoversIn(folders, conf)) {
+      Path file = new Path(leftover.path);
+      store.guard.run();
+      if (FileNames.isSwapMark(leftover.name())
+          || !Trash.moveToAppropriateTrash(store.fs, file, conf)) {
+        store.delete(file);
+      }
+    }
   }
 }

@@ -1,11 +1,14 @@
 package dev.annoop.runtime.internal.output;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import java.io.Closeable;
+import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.nio.channels.FileChannel;
-import java.nio.file.NoSuchFileException;
+import java.net.InetAddress;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
@@ -14,12 +17,22 @@ import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A lock on a local file, which the system frees when its process dies. A file that is not empty
- * has been locked.
+ * A lock on a local file, which the system frees when its process dies. The file names the holder's
+ * system, since hosts that share a disk may not share its locks.
  */
 final class DiskLock implements Closeable {
+  /** What a mark says of the run that made it. */
+  enum Holder {
+    ALIVE,
+    DEAD,
+    UNKNOWN
+  }
+
   /** Closing any channel of a file frees this process's lock on it, so these are never opened. */
   private static final Set<String> HELD_HERE = new HashSet<>();
+
+  /** Linux makes it up when it boots. Unlike a host's name, it is the same in all containers. */
+  private static final File BOOT_ID = new File("/proc/sys/kernel/random/boot_id");
 
   private final String name;
   private final RandomAccessFile file;
@@ -35,6 +48,15 @@ final class DiskLock implements Closeable {
     return mark.getParent().getName() + "/" + mark.getName();
   }
 
+  private static String thisSystem() throws IOException {
+    if (!BOOT_ID.canRead()) {
+      return InetAddress.getLocalHost().getHostName();
+    }
+    try (RandomAccessFile id = new RandomAccessFile(BOOT_ID, "r")) {
+      return id.readLine();
+    }
+  }
+
   /** Null where the file system has no locks. */
   static @Nullable DiskLock take(Path mark) throws IOException {
     if (!UserPaths.isLocal(mark.toString())) {
@@ -46,7 +68,7 @@ final class DiskLock implements Closeable {
     }
     try {
       if (lock.file.getChannel().tryLock() != null) {
-        lock.file.writeBytes("locked");
+        lock.sign();
         return lock;
       }
     } catch (IOException e) {
@@ -56,20 +78,30 @@ final class DiskLock implements Closeable {
     return null;
   }
 
-  /** Whether {@link #isHeld} can tell if the mark's run is alive. */
-  static boolean tells(Path mark, FileStatus status) {
-    return status.getLen() > 0 && UserPaths.isLocal(mark.toString());
+  /** Writes the file, which also gives it a new time. */
+  void sign() throws IOException {
+    file.seek(0);
+    file.write(thisSystem().getBytes(UTF_8));
   }
 
-  static boolean isHeld(Path mark) throws IOException {
+  static Holder holderOf(Path mark, FileStatus status) throws IOException {
+    if (status.getLen() == 0 || !UserPaths.isLocal(mark.toString())) {
+      return Holder.UNKNOWN;
+    }
     synchronized (HELD_HERE) {
       if (HELD_HERE.contains(nameOf(mark))) {
-        return true;
+        return Holder.ALIVE;
       }
-      try (FileChannel theirs = FileChannel.open(UserPaths.toFile(mark.toString()).toPath())) {
-        return theirs.tryLock(0, Long.MAX_VALUE, true) == null;
-      } catch (NoSuchFileException e) {
-        return false;
+      try (RandomAccessFile theirs = new RandomAccessFile(UserPaths.toFile(mark.toString()), "r")) {
+        if (!thisSystem().equals(theirs.readLine())) {
+          return Holder.UNKNOWN;
+        }
+        return theirs.getChannel().tryLock(0, Long.MAX_VALUE, true) == null
+            ? Holder.ALIVE
+            : Holder.DEAD;
+      } catch (FileNotFoundException e) {
+        // It has just been removed, or is another user's.
+        return Holder.UNKNOWN;
       }
     }
   }

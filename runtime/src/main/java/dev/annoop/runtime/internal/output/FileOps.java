@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.hadoop.Stores;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Destination;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -21,7 +25,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -30,11 +33,14 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +51,7 @@ public final class FileOps {
   private static final int THREADS = 16;
 
   final FileSystem fs;
-  private final boolean local;
+  final boolean local;
 
   /** Runs before each change, and throws if this run may no longer make one. */
   volatile Futures.Work guard = () -> {};
@@ -123,7 +129,7 @@ public final class FileOps {
             if (entry.isDirectory() && entered.test(name)) {
               listings.add(
                   () ->
-                      list(entry.getPath())
+                      listUnlessPrivate(name, entry.getPath())
                           .forEach(
                               child -> next.put(name + "/" + child.getPath().getName(), child)));
             }
@@ -134,8 +140,21 @@ public final class FileOps {
     return tree;
   }
 
-  private void runAll(List<Futures.Work> requests) throws IOException {
-    if (!local) {
+  /** Another user's run keeps its rows to itself. */
+  private List<FileStatus> listUnlessPrivate(String name, Path folder) throws IOException {
+    try {
+      return list(folder);
+    } catch (AccessDeniedException | AccessControlException e) {
+      if (name.contains(Destination.WORK_PREFIX)) {
+        return Collections.emptyList();
+      }
+      throw e;
+    }
+  }
+
+  /** Runs requests in parallel on a remote file system, and waits for all of them. */
+  void runAll(List<Futures.Work> requests) throws IOException {
+    if (!local && requests.size() > 1) {
       Futures.runAll(requests, THREADS);
       return;
     }
@@ -164,6 +183,14 @@ public final class FileOps {
     }
   }
 
+  /** Makes a folder that only its owner may enter, where the file system has permissions. */
+  void makePrivateFolder(Path folder) throws IOException {
+    if (Stores.hasPermissions(folder, fs)) {
+      makeFolder(folder);
+      fs.setPermission(folder, new FsPermission((short) 0700));
+    }
+  }
+
   /** Fails if the target exists, where {@code FileSystem.rename} would move the source into it. */
   public void move(Path from, Path to) throws IOException {
     if (local) {
@@ -189,7 +216,7 @@ public final class FileOps {
         names.add(name);
       }
     }
-    moveAll(names, from, to);
+    moveAll(names, from, to, name -> name);
   }
 
   private static Set<String> foldersAmong(List<FileStatus> entries) {
@@ -199,22 +226,38 @@ public final class FileOps {
         .collect(toSet());
   }
 
-  /** Moves relative paths, in parallel on a remote file system, and waits for all of them. */
-  void moveAll(Collection<String> names, Path from, Path to) throws IOException {
-    Set<String> parents = new HashSet<>();
-    List<Futures.Work> moves = new ArrayList<>();
+  /** Moves relative paths, each to the one that {@code naming} gives, and makes their folders. */
+  void moveAll(Collection<String> names, Path from, Path to, UnaryOperator<String> naming)
+      throws IOException {
+    makeFolders(to, names.stream().map(FileNames::folderOf).collect(toSet()));
     java.nio.file.Path source = local ? onDisk(from) : null;
     java.nio.file.Path target = local ? onDisk(to) : null;
+    List<Futures.Work> moves = new ArrayList<>();
     for (String name : names) {
-      if (parents.add(name.substring(0, name.lastIndexOf('/') + 1))) {
-        makeFolder(UserPaths.child(to, name).getParent());
-      }
+      String renamed = naming.apply(name);
       moves.add(
           source == null || target == null
-              ? () -> move(UserPaths.child(from, name), UserPaths.child(to, name))
-              : () -> moveOnDisk(source.resolve(name), target.resolve(name)));
+              ? () -> move(UserPaths.child(from, name), UserPaths.child(to, renamed))
+              : () -> moveOnDisk(source.resolve(name), target.resolve(renamed)));
     }
     runAll(moves);
+  }
+
+  void makeFolders(Path root, Collection<String> folders) throws IOException {
+    List<Futures.Work> requests = new ArrayList<>();
+    folders.forEach(folder -> requests.add(() -> makeFolder(folder(root, folder))));
+    runAll(requests);
+  }
+
+  /** The folder at a relative path, which may be empty. */
+  static Path folder(Path root, String relative) {
+    return relative.isEmpty() ? root : UserPaths.child(root, relative);
+  }
+
+  void deleteAll(Collection<String> names, Path root) throws IOException {
+    List<Futures.Work> requests = new ArrayList<>();
+    names.forEach(name -> requests.add(() -> delete(UserPaths.child(root, name))));
+    runAll(requests);
   }
 
   /** Hadoop's paths take longer to make than the move does. */
@@ -283,7 +326,7 @@ public final class FileOps {
     return fs instanceof LocalFileSystem ? ((LocalFileSystem) fs).getRaw() : fs;
   }
 
-  private static java.nio.file.Path onDisk(Path path) {
+  static java.nio.file.Path onDisk(Path path) {
     return UserPaths.toFile(path.toString()).toPath();
   }
 }

@@ -10,6 +10,7 @@ import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.InputSpec;
 import dev.annoop.runtime.internal.source.SkipLists;
@@ -60,7 +61,13 @@ final class JobCommit {
     gather();
     try {
       if (input.skips()) {
-        skipped.moveTo(work.result);
+        Path lists = new Path(SkipLists.folderIn(work.path), "gathered");
+        skipped.moveTo(lists);
+        StagingFolders.carry(lists, work);
+      }
+      // The carried files may be for folders that fewer people may enter.
+      if (work.store.exists(work.carried) && destination.mode != OutputMode.CREATE) {
+        work.store.makePrivateFolder(work.result);
       }
       work.store.merge(work.carried, work.result, name -> false);
       Futures.Work publishing =
@@ -77,8 +84,8 @@ final class JobCommit {
       }
     } catch (IOException | RuntimeException e) {
       FatalException failure = failure(e);
-      // A retry of a failed run must not add the same rows again.
-      if (cleanup.published && destination.mode.keepsRows()) {
+      // A retry of a failed run must not add the same rows again. Compaction may have left folders.
+      if (cleanup.published && destination.mode != OutputMode.MERGED) {
         return;
       }
       throw failure;
@@ -99,7 +106,7 @@ final class JobCommit {
     int depth = spec.mainOutput().partitionBy.size();
     if (depth > 0) {
       String folders =
-          commit.added.stream()
+          commit.added.keySet().stream()
               .filter(name -> FileNames.isVisible(name) && name.split("/", -1).length == depth)
               .collect(joining("\n"));
       JobRuntime.of(job.getConfiguration())
@@ -166,7 +173,8 @@ final class JobCommit {
       IOUtils.copyBytes(fs.open(mark), manifest, 4096, true);
       String detour = "/" + work.name() + "/" + work.result.getName();
       try (OutputStream out = fs.create(mark)) {
-        out.write(manifest.toString(ISO_8859_1.name()).replace(detour, "").getBytes(ISO_8859_1));
+        String listed = manifest.toString(ISO_8859_1.name());
+        out.write(listed.replace(detour, "").replace(FileNames.ASIDE, "").getBytes(ISO_8859_1));
       }
     }
   }

@@ -1,10 +1,10 @@
 package dev.annoop.runtime.internal.output;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toCollection;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.FileFilter;
@@ -13,7 +13,6 @@ import dev.annoop.runtime.internal.source.MergeLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,29 +20,29 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /** Under {@code --only-new}, chooses the input files that the output's log does not have. */
 public final class NewFiles implements FileFilter.Chooser {
-  /** What to do with a file that was read, and has since changed or been renamed. */
+  /** What to do with a file whose rows may have been read, in whole or in part. */
   public enum OnChanged {
     STOP,
     SKIP,
     AGAIN
   }
 
-  private enum State {
-    NEW,
-    READ,
-    CHANGED,
-    RETRY
-  }
+  /** What a file that a run has appended is called. Such a file never replaces another. */
+  private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
 
   /** How many of the listed files earlier runs have read. */
   public int readBefore;
+
+  /** How many of those were read under another name. */
+  public int moved;
 
   /** How many are too young, or are still being written. */
   public int waiting;
@@ -54,10 +53,13 @@ public final class NewFiles implements FileFilter.Chooser {
   /**
    * By {@link TableLog.Entry#key}, since a file may have the name of one that has been merged away.
    */
-  final Map<String, TableLog.Entry> taken = new LinkedHashMap<>();
+  private final Map<String, TableLog.Entry> taken = new LinkedHashMap<>();
+
+  /** The same for the files that are not read, but are to count as read from now on. */
+  private final Map<String, TableLog.Entry> noted = new LinkedHashMap<>();
 
   /** The number of the log's last file when it was first read. */
-  long logRead = -1;
+  private long logRead = -1;
 
   private final TableLog log;
   private final Configuration conf;
@@ -68,7 +70,7 @@ public final class NewFiles implements FileFilter.Chooser {
   /**
    * What each list of arguments held when it was first listed, so that a workflow's steps agree.
    */
-  private final Map<List<String>, Set<String>> firstListed = new HashMap<>();
+  private final Map<List<String>, List<String>> firstListed = new HashMap<>();
 
   NewFiles(
       TableLog log, boolean rebuilds, Duration minAge, OnChanged onChanged, Configuration conf) {
@@ -86,161 +88,217 @@ public final class NewFiles implements FileFilter.Chooser {
     return taken.isEmpty() && !rebuilds;
   }
 
+  /** Has the run's commit add its files to the log. */
+  void saveIn(WorkFolder work) throws IOException {
+    List<TableLog.Entry> entries = new ArrayList<>(noted.values());
+    entries.addAll(taken.values());
+    log.note(work, entries, logRead);
+  }
+
+  /** For a run that has found nothing to read, logs the new places of files that have moved. */
+  public void logMoves() throws IOException {
+    if (noted.isEmpty()) {
+      return;
+    }
+    FileOps store = log.store;
+    WorkFolder work = WorkFolder.fresh(store, log.table, true);
+    try {
+      store.save(work.started, Collections.emptyMap());
+      saveIn(work);
+      PublishLock.inTurn(
+          work,
+          () -> {
+            Cleanup.recoverDeadRuns(work, conf);
+            List<String> replaced = log.addTo(work, false);
+            work.moveIn(store.tree(work.result, name -> false), TableLog::holds);
+            store.deleteAll(replaced, log.table);
+          });
+    } finally {
+      work.remove();
+    }
+  }
+
   @Override
   public List<ListedFile> choose(
       List<String> arguments, List<ListedFile> files, Set<String> filtered) throws IOException {
     List<ListedFile> withOrigins = new ArrayList<>(files);
     files.forEach(file -> withOrigins.addAll(file.origins));
-    Set<String> first = firstListed.get(arguments);
+    List<String> first = firstListed.get(arguments);
     if (first == null) {
-      Set<String> all = new HashSet<>(filtered);
+      List<String> all = new ArrayList<>(filtered);
       withOrigins.forEach(file -> all.add(file.identity));
       firstListed.put(arguments, all);
     }
-    History history = new History(withOrigins);
-    MergeLog.retryIfReplaced(history::load);
-    Set<String> takenEarlier = taken.values().stream().map(entry -> entry.path).collect(toSet());
-    Set<ListedFile> chosen = new HashSet<>();
-    for (ListedFile file : files) {
-      // A merged file stands for those that went into it, unless it was skipped as it is now.
-      boolean byOrigins = !file.origins.isEmpty() && history.stateOf(file) != State.READ;
-      for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
-        boolean isNameTaken = takenEarlier.contains(unit.identity);
-        if (isNameTaken && taken.containsKey(entryOf(unit, history).key())) {
-          chosen.add(unit);
-        } else if (isNameTaken && history.stateOf(unit) != State.READ) {
-          throw Refusal.of(
-              "Input %s has changed while this run read it.", UserPaths.display(unit.path));
-        } else if ((first == null || first.contains(unit.identity)) && takes(unit, history)) {
-          TableLog.Entry entry = entryOf(unit, history);
-          entry.merged = byOrigins ? entryOf(file, history) : null;
-          taken.put(entry.key(), entry);
-          chosen.add(unit);
-        }
-      }
-    }
+    Predicate<String> wasListed = first == null ? path -> true : new HashSet<>(first)::contains;
+    Set<ListedFile> chosen = new Choice(withOrigins).among(files, wasListed);
     files.forEach(file -> file.keepOnly(chosen::contains));
     return files.stream()
         .filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains))
         .collect(toList());
   }
 
-  private boolean takes(ListedFile file, History history) throws IOException {
-    State state = history.stateOf(file);
-    if (state == State.READ) {
-      readBefore++;
-      return false;
+  /** The choice among the files of one listing. */
+  private final class Choice {
+    private ReadHistory history;
+    private Recognizer recognizer;
+
+    /** Reads the log, and again if another run replaces a file of it meanwhile. */
+    @SuppressWarnings("NullAway.Init")
+    Choice(List<ListedFile> listed) throws IOException {
+      MergeLog.retryIfReplaced(
+          () -> {
+            history = new ReadHistory(listed);
+            recognizer = new Recognizer(history, conf);
+            long last = readLog(entry -> recognizer.notice(entry, history.add(entry)));
+            logRead = logRead < 0 ? last : logRead;
+          });
     }
-    if (file.growing || file.time > youngest) {
-      waiting++;
-      return false;
+
+    private long readLog(MergeLog.Visitor<TableLog.Entry> visitor) throws IOException {
+      List<FileStatus> parts = log.files();
+      for (FileStatus part : rebuilds ? Collections.<FileStatus>emptyList() : parts) {
+        log.read(part.getPath(), visitor);
+      }
+      return TableLog.lastNumber(parts);
     }
-    String oldName = history.oldName(file);
-    // Nothing tells which rows of a rewritten merged file were read before the merge.
-    boolean mayBeRead = file.rewritten && logRead > 0 && !rebuilds;
-    if (oldName != null || state == State.CHANGED || mayBeRead) {
+
+    Set<ListedFile> among(List<ListedFile> files, Predicate<String> wasListed) throws IOException {
+      Set<String> takenEarlier = taken.values().stream().map(entry -> entry.path).collect(toSet());
+      Set<ListedFile> chosen = new HashSet<>();
+      // Each file that is still to be judged, with the listed file that holds its rows.
+      Map<ListedFile, ListedFile> holders = new LinkedHashMap<>();
+      for (ListedFile file : files) {
+        // A merged file stands for those that went into it, unless it was skipped as it is now.
+        boolean byOrigins = !file.origins.isEmpty() && !history.isRead(file);
+        for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
+          boolean isNameTaken = takenEarlier.contains(unit.identity);
+          if (isNameTaken && taken.containsKey(entryOf(unit).key())) {
+            chosen.add(unit);
+          } else if (history.isRead(unit)) {
+            readBefore++;
+          } else if (isNameTaken) {
+            throw Refusal.of(
+                "Input %s has changed while this run read it.", UserPaths.display(unit.path));
+          } else if (mustWait(unit)) {
+            waiting++;
+          } else if (wasListed.test(unit.identity) && !noted.containsKey(entryOf(unit).key())) {
+            holders.put(unit, file);
+          }
+        }
+      }
+      Map<ListedFile, Recognizer.Verdict> verdicts =
+          recognizer.judge(
+              new ArrayList<>(holders.keySet()),
+              visitor -> MergeLog.retryIfReplaced(() -> readLog(visitor)));
+      for (Recognizer.Verdict verdict : verdicts.values()) {
+        if (verdict.wasRead()) {
+          history.noteMove(requireNonNull(verdict.earlier).path, verdict.earlier.start);
+        }
+      }
+      for (Map.Entry<ListedFile, ListedFile> unit : holders.entrySet()) {
+        ListedFile file = unit.getKey();
+        Recognizer.Verdict verdict = requireNonNull(verdicts.remove(file));
+        if (takes(file, verdict)) {
+          TableLog.Entry entry = entryOf(file, verdict);
+          entry.merged = file.isOrigin ? entryOf(unit.getValue()) : null;
+          taken.put(entry.key(), entry);
+          chosen.add(file);
+        }
+      }
+      return chosen;
+    }
+
+    /** A file that an argument names is read whatever it is called. */
+    private boolean mustWait(ListedFile file) {
+      return file.growing
+          || file.time > youngest
+          || (!file.isOrigin
+              && file.relativeStart < file.path.length()
+              && Recognizer.UNFINISHED.matcher(file.name()).find());
+    }
+
+    private boolean takes(ListedFile file, Recognizer.Verdict verdict) throws IOException {
+      if (verdict.wasRead()) {
+        if (onChanged == OnChanged.AGAIN
+            && requireNonNull(verdict.earlier).path.equals(file.identity)) {
+          return true;
+        }
+        note(file, verdict);
+        readBefore++;
+        moved++;
+        return false;
+      }
+      // Nothing tells which rows of a rewritten merged file were read before the merge.
+      boolean changed = history.hasChanged(file) || (file.rewritten && logRead > 0 && !rebuilds);
+      if (!changed && verdict.doubt == null) {
+        suspectReplacement(file, verdict);
+      }
+      if ((!changed && verdict.doubt == null) || onChanged == OnChanged.AGAIN) {
+        return true;
+      }
       if (onChanged == OnChanged.STOP) {
         throw Refusal.of(
             "Input %s %s. Pass --on-changed skip to leave it out, or --on-changed again to add all"
-                + " of its records once more.",
+                + " of its records.",
             UserPaths.display(file.path),
-            oldName == null
-                ? "has changed since an earlier run read it"
-                : "has the length and the time of "
-                    + UserPaths.display(oldName)
-                    + ", which an earlier run read");
+            changed ? "has changed since an earlier run read it" : verdict.doubt);
       }
-      if (onChanged == OnChanged.SKIP) {
-        skipped++;
-        return false;
+      if (!changed) {
+        note(file, verdict);
       }
+      skipped++;
+      return false;
     }
-    return true;
-  }
-
-  private static TableLog.Entry entryOf(ListedFile file, History history) {
-    TableLog.Entry entry = new TableLog.Entry();
-    entry.path = file.identity;
-    entry.length = file.length;
-    entry.time = file.time;
-    entry.again = history.stateOf(file) != State.NEW;
-    return entry;
-  }
-
-  /** What the log says of the listed files. It keeps no other entry, however long the log is. */
-  private final class History {
-    private final Map<String, List<ListedFile>> listed;
-
-    /** Only of the files that the log has. */
-    private final Map<ListedFile, State> states = new HashMap<>();
-
-    private final long[] stamps;
 
     /**
-     * The entries whose file is not listed as it was, but whose length and time some listed file
-     * has.
+     * New files stand in the place of all the old ones both where a table is overwritten and where
+     * a landing folder is emptied. It is taken for a table if the files have a job's names or are
+     * in a partition, and the rest of the input has not been emptied too or a job has written it.
      */
-    private final Map<Long, TableLog.Entry> moved = new HashMap<>();
-
-    History(List<ListedFile> files) {
-      listed =
-          files.stream()
-              .collect(groupingBy(file -> file.identity, toCollection(() -> new ArrayList<>(1))));
-      stamps = files.stream().mapToLong(file -> stamp(file.length, file.time)).sorted().toArray();
-    }
-
-    void load() throws IOException {
-      states.clear();
-      moved.clear();
-      List<FileStatus> parts = log.files();
-      for (FileStatus part : rebuilds ? Collections.<FileStatus>emptyList() : parts) {
-        log.read(part.getPath(), this::add);
+    private void suspectReplacement(ListedFile file, Recognizer.Verdict verdict)
+        throws IOException {
+      TableLog.Entry gone = history.predecessorOf(file);
+      if (gone == null || APPENDED.matcher(file.name()).matches()) {
+        return;
       }
-      logRead = logRead < 0 ? TableLog.lastNumber(parts) : logRead;
-    }
-
-    State stateOf(ListedFile file) {
-      return states.getOrDefault(file, State.NEW);
-    }
-
-    private void add(TableLog.Entry entry) {
-      boolean gaveRows = !entry.bad && entry.length > 0;
-      List<ListedFile> named = listed.getOrDefault(entry.path, Collections.emptyList());
-      boolean same = false;
-      for (ListedFile file : named) {
-        if (entry.hasStamp(file.length, file.time)) {
-          states.put(file, State.READ);
-          same = true;
-        }
-      }
-      // An entry that matches one listed file says nothing about the others of that name.
-      for (int i = 0; !same && i < named.size(); i++) {
-        states.merge(
-            named.get(i),
-            gaveRows ? State.CHANGED : State.RETRY,
-            (before, now) -> before == State.RETRY ? now : before);
-      }
-      if (!same && gaveRows && Arrays.binarySearch(stamps, stamp(entry.length, entry.time)) >= 0) {
-        moved.put(stamp(entry.length, entry.time), entry);
+      Path folder = new Path(file.identity).getParent();
+      List<Path> tables = WorkFolder.tablesAbove(folder);
+      Path success =
+          new Path(tables.isEmpty() ? folder : tables.get(tables.size() - 1), WorkFolder.SUCCESS);
+      boolean parts =
+          FileNames.isPart(file.name()) || FileNames.isPart(FileNames.nameOf(gone.path));
+      if ((parts || !tables.isEmpty())
+          && (history.hasReadFiles() || (parts && new FileOps(success, conf).exists(success)))
+          && !Recognizer.isStillThere(gone, conf)) {
+        verdict.earlier = gone;
+        verdict.doubt =
+            "has replaced the files that earlier runs read in its folder, such as "
+                + FileNames.nameOf(gone.path);
       }
     }
 
-    /** The name under which an earlier run has read the file, or null. */
-    @Nullable String oldName(ListedFile file) throws IOException {
-      TableLog.Entry entry = moved.get(stamp(file.length, file.time));
-      if (entry == null || !entry.hasStamp(file.length, file.time)) {
-        return null;
-      }
-      // It may only lie outside this run's input.
-      Path old = new Path(entry.path);
-      FileStatus status = new FileOps(old, conf).status(old);
-      return status != null && entry.hasStamp(status.getLen(), status.getModificationTime())
-          ? null
-          : entry.path;
+    private void note(ListedFile file, Recognizer.Verdict verdict) {
+      TableLog.Entry entry = entryOf(file, verdict);
+      entry.was = requireNonNull(verdict.earlier).path;
+      noted.put(entry.key(), entry);
     }
-  }
 
-  private static long stamp(long length, long time) {
-    return length * 0x9E3779B97F4A7C15L + time;
+    private TableLog.Entry entryOf(ListedFile file, Recognizer.Verdict verdict) {
+      TableLog.Entry entry = entryOf(file);
+      if (verdict.print != null) {
+        entry.start = verdict.print.start;
+        entry.digest = verdict.print.digest;
+      }
+      return entry;
+    }
+
+    private TableLog.Entry entryOf(ListedFile file) {
+      TableLog.Entry entry = new TableLog.Entry();
+      entry.path = file.identity;
+      entry.length = file.length;
+      entry.time = file.time;
+      entry.again = history.knowsPathOf(file);
+      return entry;
+    }
   }
 }

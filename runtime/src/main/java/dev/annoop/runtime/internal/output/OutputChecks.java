@@ -94,7 +94,7 @@ final class OutputChecks {
           && !OutputSnapshot.isForeign(name)
           && !(entry.isDirectory()
               ? holdsOnlyParts(entry.getPath(), name + "/")
-              : FileNames.isOfTask(name))) {
+              : FileNames.isOfTask(name) || FileNames.isSwapMark(entry.getPath().getName()))) {
         return false;
       }
     }
@@ -145,6 +145,7 @@ final class OutputChecks {
     FileStatus found =
         entries.stream()
             .filter(entry -> !entry.isDirectory() && entry.getLen() > 0)
+            .filter(entry -> !FileNames.isSwapMark(entry.getPath().getName()))
             .max(Comparator.comparingLong(FileStatus::getModificationTime))
             .orElse(null);
     entries.sort(Comparator.reverseOrder());

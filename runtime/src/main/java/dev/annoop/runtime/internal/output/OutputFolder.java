@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.output;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.FileNames;
@@ -12,9 +13,11 @@ import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.ListedFile;
 import dev.annoop.runtime.internal.source.Listing;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +28,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -36,6 +38,7 @@ import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
+import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
@@ -65,7 +68,7 @@ public final class OutputFolder implements Closeable {
     this.store = new FileOps(path, conf);
     this.mode = mode;
 
-    this.work = new WorkFolder(store, new Path(path, WorkFolder.PREFIX + WorkFolder.newId()));
+    this.work = WorkFolder.fresh(store, path, mode.sharesFolder());
     this.checks = new OutputChecks(work, identity, mode, partitions, conf);
 
     Configuration trial = Classes.copy(conf);
@@ -81,14 +84,39 @@ public final class OutputFolder implements Closeable {
     }
   }
 
+  /** The run's work folder, and its like in each table that the output is a partition of. */
+  private List<WorkFolder> inEachTable() {
+    List<WorkFolder> places = new ArrayList<>(Collections.singletonList(work));
+    for (Path table : WorkFolder.tablesAbove(path)) {
+      places.add(0, new WorkFolder(store, new Path(table, work.name())));
+    }
+    return places;
+  }
+
   private boolean isHalfPublished() throws IOException {
-    FileStatus status = store.status(path);
-    for (WorkFolder run :
-        status != null && status.isDirectory()
-            ? work.others()
-            : Collections.<WorkFolder>emptyList()) {
-      if (run.isHalfPublished()) {
+    for (WorkFolder place : inEachTable()) {
+      if (isHalfPublished(place)) {
         return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isHalfPublished(WorkFolder place) throws IOException {
+    FileStatus status = store.status(place.output);
+    try {
+      for (WorkFolder run :
+          status != null && status.isDirectory()
+              ? place.others()
+              : Collections.<WorkFolder>emptyList()) {
+        if (run.isHalfPublished()) {
+          return true;
+        }
+      }
+    } catch (AccessDeniedException | AccessControlException e) {
+      // Whoever may write a partition need not be allowed to list its table.
+      if (place.output.equals(path)) {
+        throw e;
       }
     }
     return false;
@@ -96,18 +124,39 @@ public final class OutputFolder implements Closeable {
 
   /** Finishes or undoes a dead run's publishing, and waits for a live one's. */
   public void recover() throws IOException {
-    if (isHalfPublished()) {
-      Futures.Work recovery = () -> Cleanup.recoverDeadRuns(work, conf);
-      try {
-        if (mode.sharesFolder()) {
-          PublishLock.inTurn(work, recovery);
-        } else {
-          PublishLock.withLock(work, true, recovery);
-        }
-      } finally {
-        store.deleteIfEmpty(work.path);
+    for (WorkFolder place : inEachTable()) {
+      if (isHalfPublished(place)) {
+        underLock(place, () -> {});
       }
     }
+    if (mode.keepsRows()) {
+      new TableLog(store, path).checkWhole();
+    }
+  }
+
+  /** Makes a change once the output is mended. */
+  private void underLock(WorkFolder place, Futures.Work change) throws IOException {
+    Futures.Work mended =
+        () -> {
+          Cleanup.recoverDeadRuns(place, conf);
+          change.run();
+        };
+    try {
+      if (mode.sharesFolder() || !place.output.equals(path)) {
+        PublishLock.inTurn(place, mended);
+      } else {
+        PublishLock.withLock(place, true, mended);
+      }
+    } finally {
+      store.deleteIfEmpty(place.path);
+    }
+  }
+
+  /** Removes what compactions that were killed have left in the folders of these files. */
+  public void removeLeftovers(List<ListedFile> leftovers) throws IOException {
+    Set<Path> folders =
+        leftovers.stream().map(file -> new Path(file.path).getParent()).collect(toSet());
+    underLock(work, () -> Compaction.removeLeftovers(folders, store));
   }
 
   /**
@@ -128,7 +177,7 @@ public final class OutputFolder implements Closeable {
 
   /** Has the job add these files to the table's log. */
   public void note(NewFiles files) throws IOException {
-    new TableLog(store, path).note(work, files.taken.values(), files.logRead);
+    files.saveIn(work);
   }
 
   /**
@@ -203,20 +252,7 @@ public final class OutputFolder implements Closeable {
 
   /** Has the job publish what this folder holds with its own result. */
   public void carry(Path folder) throws IOException {
-    FileOps source = new FileOps(folder, conf);
-    for (Map.Entry<String, FileStatus> file : source.tree(folder, name -> false).entrySet()) {
-      if (!file.getValue().isDirectory()
-          && !FileNames.isChecksum(file.getValue().getPath().getName())
-          && !FileUtil.copy(
-              source.fs,
-              file.getValue().getPath(),
-              store.fs,
-              UserPaths.child(work.carried, file.getKey()),
-              false,
-              conf)) {
-        throw new IOException("Cannot copy the earlier steps' side outputs to " + this);
-      }
-    }
+    StagingFolders.carry(folder, work);
   }
 
   /** Cleans up after a failed run. Returns what the user must know, or "". */
@@ -235,9 +271,11 @@ public final class OutputFolder implements Closeable {
       Cleanup cleanup = new Cleanup(work, job, createdFolders, mode);
       String kept = cleanup.afterFailure();
       if (mode.keepsRows() && cleanup.published) {
-        return "All of its files have been added to " + this + " nonetheless.";
+        return mode == OutputMode.MERGED
+            ? "Each folder of " + this + " is whole nonetheless: compacted, or as it was."
+            : "All of its files have been added to " + this + " nonetheless.";
       }
-      return published ? "A new, complete output is in " + this + "." : kept;
+      return published || cleanup.published ? "A new, complete output is in " + this + "." : kept;
     } catch (IOException e) {
       return "Cannot clean up " + UserPaths.display(work.path) + ": " + e.getMessage();
     }

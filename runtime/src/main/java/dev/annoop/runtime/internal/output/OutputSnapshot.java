@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.model.Destination;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -18,6 +16,9 @@ import org.apache.hadoop.fs.FileSystem;
 
 /** Tells the earlier output from what has come to the output folder since a run began. */
 final class OutputSnapshot {
+  /** The {@link #stamp} of any folder. */
+  static final String FOLDER = "folder";
+
   /** Whether the result's folder exists, even if it is empty. */
   final boolean hasResultFolder;
 
@@ -60,16 +61,12 @@ final class OutputSnapshot {
   }
 
   static String stamp(FileStatus entry) {
-    return entry.isDirectory() ? "folder" : entry.getLen() + " " + entry.getModificationTime();
+    return entry.isDirectory() ? FOLDER : entry.getLen() + " " + entry.getModificationTime();
   }
 
-  boolean has(String name, long length, long time) {
-    FileStatus file = now.get(name);
-    return file != null && file.getLen() == length && file.getModificationTime() == time;
-  }
-
-  boolean has(String name) {
-    return now.containsKey(name);
+  /** All that has been listed, by relative path. */
+  NavigableMap<String, FileStatus> entries() {
+    return now;
   }
 
   /** What is new or changed, leaving out the work of other runs. */
@@ -84,28 +81,25 @@ final class OutputSnapshot {
   }
 
   /**
-   * The fewest relative paths that cover the earlier output, as far as it is to be replaced. A
-   * folder counts only if all that it holds does, and another run's work only if none of it has
-   * changed and it has no finished result.
+   * The files and folders of the earlier output, as far as it is to be replaced. Another run's work
+   * counts as one folder, and only if none of it has changed and it has no finished result.
    */
-  List<String> earlierOutput(BiPredicate<String, FileStatus> replaced) {
+  Map<String, FileStatus> earlierOutput(BiPredicate<String, FileStatus> replaced) {
     Predicate<String> goes =
         name -> replaced.test(name, requireNonNull(now.get(name))) && isUnchanged(name);
-    List<String> roots = new ArrayList<>();
-    Set<String> decided = new HashSet<>();
-    for (String name : now.keySet()) {
-      if (decided.contains(name.substring(0, Math.max(0, name.lastIndexOf('/'))))) {
-        decided.add(name);
-      } else if (!finishedRuns.contains(name)
-          && goes.test(name)
-          && below(name).stream().allMatch(goes)) {
-        roots.add(name);
-        decided.add(name);
-      } else if (WorkFolder.isWork(name)) {
-        decided.add(name);
-      }
-    }
-    return roots;
+    Map<String, FileStatus> earlier = new HashMap<>();
+    now.forEach(
+        (name, entry) -> {
+          boolean stays =
+              WorkFolder.isWork(name)
+                  && (name.contains("/")
+                      || finishedRuns.contains(name)
+                      || !below(name).stream().allMatch(goes));
+          if (!stays && goes.test(name)) {
+            earlier.put(name, entry);
+          }
+        });
+    return earlier;
   }
 
   private Set<String> below(String folder) {

@@ -57,10 +57,7 @@ public final class OutputWiring {
     // A file with no run id in its name must be renamed when it is published: on S3, a copy.
     if (destination.mode.keepsRows()) {
       HadoopKeys.suggest(
-          conf,
-          HadoopKeys.BASE_NAME,
-          "part-"
-              + new Path(destination.workFolder).getName().substring(WorkFolder.PREFIX.length()));
+          conf, HadoopKeys.BASE_NAME, "part-" + WorkFolder.idOf(new Path(destination.workFolder)));
     }
     format();
     namedOutputs();

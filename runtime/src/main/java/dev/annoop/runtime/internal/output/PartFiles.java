@@ -73,7 +73,8 @@ public final class PartFiles {
       throw new IOException(UserPaths.localeProblem(folder));
     }
     int buffer = Math.max(LEAST_BUFFER, conf.getInt("io.file.buffer.size", 0));
-    OutputStream stored = file.getFileSystem(conf).create(file, false, buffer);
+    OutputStream stored =
+        file.getFileSystem(conf).create(StagingFolders.stage(file, conf), false, buffer);
     return codec == null
         ? stored
         : codec.getClass() == ZStandardCodec.class

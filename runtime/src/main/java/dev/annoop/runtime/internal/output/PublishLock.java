@@ -24,9 +24,10 @@ import org.slf4j.LoggerFactory;
  * Lets one run at a time change an output folder, and tells a dead holder from a live one.
  *
  * <p>A run leaves a mark in its work folder and then looks for those of others, so of two runs one
- * sees the other, with no need for an atomic create. On the local disk a mark is locked, and the
- * system frees it when its process dies. Elsewhere it is a lease: its holder writes it again every
- * few seconds, and stops changing the output long before others take it for dead.
+ * sees the other, with no need for an atomic create. A mark is a lease: its holder writes it again
+ * every few seconds, and stops changing the output long before others take it for dead. On the
+ * local disk it is also locked, so that runs on the same host know at once when its process has
+ * died.
  */
 final class PublishLock implements Closeable {
   private static final long LEASE_MILLIS = 30_000;
@@ -102,22 +103,25 @@ final class PublishLock implements Closeable {
     renewed = System.currentTimeMillis();
     store.write(work.publishing, "");
     onDisk = DiskLock.take(work.publishing);
-    if (onDisk == null) {
-      store.guard = this::checkLease;
-      Future<?> unused =
-          renewal.scheduleWithFixedDelay(
-              this::renew, RENEWAL_MILLIS, RENEWAL_MILLIS, TimeUnit.MILLISECONDS);
-    }
+    store.guard = this::checkLease;
+    Future<?> unused =
+        renewal.scheduleWithFixedDelay(
+            this::renew, RENEWAL_MILLIS, RENEWAL_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private synchronized void renew() {
     long began = System.currentTimeMillis();
     try {
       checkLease();
-      if (!closed) {
-        store.write(work.publishing, "");
-        renewed = began;
+      if (closed) {
+        return;
       }
+      if (onDisk == null) {
+        store.write(work.publishing, "");
+      } else {
+        onDisk.sign();
+      }
+      renewed = began;
     } catch (IOException | RuntimeException e) {
       // The next try may be in time. If none is, the publishing stops.
     }
@@ -136,12 +140,17 @@ final class PublishLock implements Closeable {
       boolean undecided = false;
       for (WorkFolder other : work.others()) {
         FileStatus mark = store.status(other.publishing);
-        if (mark == null || other.isPublished() || !mayBeHeld(other, mark)) {
+        if (mark == null || other.isPublished()) {
+          continue;
+        }
+        DiskLock.Holder holder = DiskLock.holderOf(other.publishing, mark);
+        boolean isLease = holder == DiskLock.Holder.UNKNOWN;
+        if (isLease ? hasRunOut(mark) : holder == DiskLock.Holder.DEAD) {
           continue;
         }
         long time = mark.getModificationTime();
         if (waitForLease
-            && mark.getLen() == 0
+            && isLease
             && firstSeen.computeIfAbsent(other.name(), name -> time) == time) {
           undecided = true;
         } else {
@@ -159,15 +168,11 @@ final class PublishLock implements Closeable {
     }
   }
 
-  private boolean mayBeHeld(WorkFolder other, FileStatus mark) throws IOException {
-    if (!DiskLock.tells(other.publishing, mark)) {
-      // Both times are by the file system's clock.
-      FileStatus own = store.status(work.publishing);
-      long now =
-          own == null ? 0 : own.getModificationTime() + (System.currentTimeMillis() - renewed);
-      return now - mark.getModificationTime() < LEASE_MILLIS;
-    }
-    return DiskLock.isHeld(other.publishing);
+  /** Both times are by the file system's clock. */
+  private boolean hasRunOut(FileStatus lease) throws IOException {
+    FileStatus own = store.status(work.publishing);
+    long now = own == null ? 0 : own.getModificationTime() + (System.currentTimeMillis() - renewed);
+    return now - lease.getModificationTime() >= LEASE_MILLIS;
   }
 
   private static void pause(long millis) throws IOException {

@@ -1,10 +1,9 @@
 package dev.annoop.runtime.internal.output;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.FatalException;
 import java.io.IOException;
@@ -12,28 +11,31 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Applies a {@link Commit} to the output folder, and recovers one that was cut short. In one that
- * replaces files, the earlier {@code _SUCCESS} leaves first and the new one comes last, and every
- * step before the last can be undone. A final one only goes forward.
+ * Checks and saves a {@link Commit}, applies it to the output folder, and recovers one that was cut
+ * short. The caller holds the {@link PublishLock}.
  */
 final class Publisher {
+  /** Parquet's list of the files and row groups below a folder. */
+  private static final String SUMMARY = "_metadata";
+
+  private static final Pattern PARQUET = Pattern.compile("(?i)\\.(parquet|parq|pq)$");
 
   private final WorkFolder work;
   private final FileOps store;
+  private final TableLog log;
 
   Publisher(WorkFolder work) {
     this.work = work;
     this.store = work.store;
+    this.log = new TableLog(store, work.output);
   }
 
   /** After a failure, {@link #recover} puts the output right. */
@@ -41,92 +43,103 @@ final class Publisher {
     target.prepare(work);
     giveOwnNames(target);
     List<String> oldLog =
-        store.exists(work.taken)
-            ? new TableLog(store, work.output).addTo(work, target.replacesAll())
-            : Collections.emptyList();
+        store.exists(work.taken) ? log.addTo(work, target.replacesAll()) : Collections.emptyList();
     Map<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
-    target.inspect(result);
+    Map<String, FileStatus> published = new HashMap<>();
+    result.forEach((name, entry) -> published.put(FileNames.restored(name), entry));
+    target.inspect(published);
     OutputSnapshot output =
         new OutputSnapshot(
             work,
-            name -> target.removesFiles() || result.containsKey(name),
-            name -> result.containsKey(name) || target.reaches(name));
+            name -> target.removesFiles() || published.containsKey(name) || name.equals(SUMMARY),
+            name -> published.containsKey(name) || target.reaches(name));
     Commit commit = target.planCommit(result, output);
     commit.removed.addAll(oldLog);
-    check(commit, output.newOrChanged(), result);
+    check(commit, output.newOrChanged(), published);
+    if (commit.isFinal) {
+      log.checkWhole();
+    } else {
+      Replacement.planMarks(commit, work);
+    }
+    if (published.keySet().stream().anyMatch(name -> PARQUET.matcher(name).find())) {
+      dropSummaries(commit, output);
+    }
     // It is written under another name, so that a crash cannot leave half of it.
     Path temporary = new Path(work.manifests, "commit");
     commit.save(store, temporary);
     store.move(temporary, work.commit);
-    if (commit.isFinal) {
-      finish(commit, WorkFolder.SUCCESS_FILES);
-      return commit;
+    if (target instanceof Compaction) {
+      moveLogIn(commit, result);
+      ((Compaction) target).swap(work, result.keySet());
+    } else if (commit.isFinal) {
+      append(commit, withoutCopies(result, WorkFolder.SUCCESS_FILES));
+    } else {
+      Replacement replacement = new Replacement(work, commit);
+      replacement.swap(result);
+      replacement.finish();
     }
-    moveAside(new TreeSet<>(commit.removed));
-    moveIn();
     end(commit);
     return commit;
   }
 
   /**
-   * Carries out what is left of a commit.
-   *
-   * @param perhapsThere names that the output may have already, in which case the result's own copy
-   *     is dropped
+   * Finishes a commit that has come too far to be undone, and undoes any other. May itself be cut
+   * short and run again.
    */
-  private void finish(Commit commit, Collection<String> perhapsThere) throws IOException {
-    for (String name : perhapsThere) {
-      FileStatus there = store.status(UserPaths.child(work.output, name));
-      if (there != null && !there.isDirectory()) {
-        store.delete(UserPaths.child(work.result, name));
+  void recover() throws IOException {
+    Commit commit = Commit.load(store, work.commit);
+    if (!commit.isFinal && !store.exists(work.swapped)) {
+      new Replacement(work, commit).rollBack();
+      return;
+    }
+    if (commit.isFinal) {
+      Map<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
+      if (Compaction.hasMade(commit)) {
+        result.keySet().removeIf(name -> !TableLog.holds(name));
+        moveLogIn(commit, withoutCopies(result, result.keySet()));
+        Compaction.mend(work, commit);
+      } else {
+        append(commit, withoutCopies(result, result.keySet()));
       }
+    } else {
+      new Replacement(work, commit).finish();
     }
-    // The log goes first, so that whoever sees a merged file can learn what it holds.
-    store.moveAll(filesIn(work.result, TableLog.FOLDER + "/"), work.result, work.output);
-    Map<String, List<String>> removed =
-        commit.removed.stream()
-            .collect(
-                groupingBy(
-                    name -> name.substring(0, name.lastIndexOf('/') + 1), TreeMap::new, toList()));
-    for (Map.Entry<String, List<String>> folder : removed.entrySet()) {
-      swap(folder.getKey(), folder.getValue());
-    }
-    moveIn();
     end(commit);
   }
 
   /**
-   * Moves one folder's new files in and then its old ones out, so that readers see both only
-   * briefly.
+   * Leaves out those of the named files that the output has already. An object store may have
+   * copied a file, and not yet deleted it.
    */
-  private void swap(String folder, List<String> removed) throws IOException {
-    Set<String> present = filesIn(work.output, folder);
-    List<String> leaving = removed.stream().filter(present::contains).collect(toList());
-    if (folder.equals(TableLog.FOLDER + "/")) {
-      for (String name : leaving) {
-        store.delete(UserPaths.child(work.output, name));
-      }
-      return;
-    }
-    for (String copied : filesIn(work.earlier, folder)) {
-      if (present.contains(copied)) {
-        store.delete(UserPaths.child(work.earlier, copied));
+  private Map<String, FileStatus> withoutCopies(
+      Map<String, FileStatus> result, Collection<String> names) throws IOException {
+    Map<String, FileStatus> missing = new TreeMap<>(result);
+    for (String name : names) {
+      FileStatus there = store.status(UserPaths.child(work.output, FileNames.restored(name)));
+      if (there != null && !there.isDirectory()) {
+        missing.remove(name);
       }
     }
-    store.moveAll(filesIn(work.result, folder), work.result, work.output);
-    store.moveAll(leaving, work.output, work.earlier);
+    return missing;
   }
 
-  private Set<String> filesIn(Path root, String folder) throws IOException {
-    return store.list(folder.isEmpty() ? root : UserPaths.child(root, folder)).stream()
-        .filter(entry -> !entry.isDirectory())
-        .map(entry -> folder + entry.getPath().getName())
-        .collect(toSet());
+  /** The log comes after the rows, so that it never claims a file whose rows could be lost. */
+  private void append(Commit commit, Map<String, FileStatus> result) throws IOException {
+    boolean logs = store.exists(work.taken);
+    if (logs) {
+      store.write(log.addingMark(work), "");
+    }
+    work.moveIn(result, name -> !TableLog.holds(name) && !name.equals(WorkFolder.SUCCESS));
+    moveLogIn(commit, result);
+    if (logs) {
+      store.delete(log.addingMark(work));
+    }
+    work.moveIn(result, WorkFolder.SUCCESS::equals);
   }
 
-  private void moveIn() throws IOException {
-    store.delete(new Path(work.result, WorkFolder.TEMPORARY));
-    mergeIntoOutput(work.result);
+  private void moveLogIn(Commit commit, Map<String, FileStatus> result) throws IOException {
+    work.moveIn(result, TableLog::holds);
+    store.deleteAll(commit.removed.stream().filter(TableLog::holds).collect(toList()), work.output);
   }
 
   private void end(Commit commit) throws IOException {
@@ -136,17 +149,27 @@ final class Publisher {
     store.delete(work.finished);
   }
 
-  /**
-   * Finishes a final commit that was cut short, and undoes any other. May itself be cut short and
-   * run again.
-   */
-  void recover() throws IOException {
-    Commit commit = store.exists(work.commit) ? Commit.load(store, work.commit) : null;
-    if (commit != null && commit.isFinal) {
-      // An object store may have copied a file, and not yet deleted it.
-      finish(commit, store.tree(work.result, WorkFolder.TEMPORARY::equals).keySet());
-    } else {
-      rollBack();
+  /** A summary that outlives a change of its files makes its readers miss rows, or fail. */
+  private void dropSummaries(Commit commit, OutputSnapshot output) throws IOException {
+    List<Path> summaries = new ArrayList<>();
+    for (Path table : WorkFolder.tablesAbove(work.output)) {
+      summaries.add(new Path(table, SUMMARY));
+    }
+    output
+        .entries()
+        .forEach(
+            (name, entry) -> {
+              if (FileNames.nameOf(name).equals(SUMMARY)
+                  && !commit.isExclusive
+                  && !commit.removed.contains(name)) {
+                summaries.add(entry.getPath());
+              }
+            });
+    for (Path summary : summaries) {
+      FileStatus status = store.status(summary);
+      if (status != null && status.isFile()) {
+        store.delete(summary);
+      }
     }
   }
 
@@ -185,11 +208,13 @@ final class Publisher {
       String name = change.getKey();
       FileStatus sameName = result.get(name);
       boolean folder = change.getValue().isDirectory();
+      if (!commit.isExclusive && WorkFolder.SUCCESS_FILES.contains(name)) {
+        continue;
+      }
       conflict |=
-          (commit.isExclusive || !WorkFolder.SUCCESS_FILES.contains(name))
-              && (sameName == null
-                  ? (commit.isExclusive || !folder) && commit.claimed.test(name)
-                  : !sameName.isDirectory() || !folder);
+          sameName == null
+              ? (commit.isExclusive || !folder) && commit.claimed.test(name)
+              : !sameName.isDirectory() || !folder;
     }
     if (conflict) {
       throw new FatalException(
@@ -203,20 +228,6 @@ final class Publisher {
     }
   }
 
-  private void moveAside(Set<String> earlier) throws IOException {
-    if (earlier.remove(WorkFolder.SUCCESS)) {
-      store.moveAll(Collections.singleton(WorkFolder.SUCCESS), work.output, work.earlier);
-    }
-    store.moveAll(earlier, work.output, work.earlier);
-  }
-
-  private void mergeIntoOutput(Path folder) throws IOException {
-    store.merge(folder, work.output, WorkFolder.SUCCESS::equals);
-    if (store.exists(new Path(folder, WorkFolder.SUCCESS))) {
-      store.moveAll(Collections.singleton(WorkFolder.SUCCESS), folder, work.output);
-    }
-  }
-
   private void markOvertaken(WorkFolder other, boolean replaced) {
     try {
       if (store.exists(other.started)) {
@@ -227,51 +238,6 @@ final class Publisher {
       }
     } catch (IOException e) {
       // Another user's folder. That run will still meet this result's files.
-    }
-  }
-
-  /** Undoes as much of {@link #publish} as was done. May itself be cut short and run again. */
-  void rollBack() throws IOException {
-    if (store.exists(work.commit)) {
-      moveOut(Commit.load(store, work.commit));
-    }
-    if (store.exists(work.earlier)) {
-      // An object store may have copied a file, and not yet deleted it.
-      Map<String, FileStatus> present = store.tree(work.output, WorkFolder::isWork);
-      for (Map.Entry<String, FileStatus> file :
-          store.tree(work.earlier, name -> false).entrySet()) {
-        FileStatus twin = present.get(file.getKey());
-        if (twin != null && !twin.isDirectory() && twin.getLen() == file.getValue().getLen()) {
-          store.delete(file.getValue().getPath());
-        }
-      }
-      mergeIntoOutput(work.earlier);
-      store.deleteIfEmpty(work.earlier);
-    }
-    store.delete(work.commit);
-  }
-
-  private void moveOut(Commit commit) throws IOException {
-    Map<String, FileStatus> moved = store.tree(work.output, WorkFolder::isWork);
-    Set<String> before = new HashSet<>(store.load(work.started).keySet());
-    before.addAll(commit.removed);
-    List<String> names = new ArrayList<>(commit.added.descendingSet());
-    if (names.remove(WorkFolder.SUCCESS)) {
-      names.add(0, WorkFolder.SUCCESS);
-    }
-    for (String name : names) {
-      FileStatus entry = moved.get(name);
-      if (entry == null) {
-        continue;
-      }
-      if (entry.isDirectory()) {
-        store.deleteIfEmpty(entry.getPath());
-      } else if (!store.exists(UserPaths.child(work.result, name))) {
-        store.moveAll(Collections.singleton(name), work.output, work.result);
-      } else if (!before.contains(name) || store.exists(UserPaths.child(work.earlier, name))) {
-        // An object store had copied it in. It is not an earlier file that had yet to leave.
-        store.delete(entry.getPath());
-      }
     }
   }
 }

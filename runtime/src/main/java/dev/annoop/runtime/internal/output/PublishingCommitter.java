@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.CounterNames;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -62,6 +63,10 @@ final class PublishingCommitter extends FileOutputCommitter {
   public void setupJob(JobContext job) throws IOException {
     jobSetUp = true;
     delegate.setupJob(Staging.of(job));
+    if (input.skips()) {
+      // The lists quote the input, and the output's folder for them may be a guarded one.
+      work.store.makePrivateFolder(SkipLists.folderIn(work.path));
+    }
   }
 
   @Override

@@ -85,6 +85,11 @@ class PublishingFormat extends OutputFormat<Object, Object> {
     boolean side = committer == null;
     if (side) {
       keepInWorkFolder(task.getConfiguration());
+      String base = task.getConfiguration().get(HadoopKeys.BASE_NAME, "");
+      if (base.contains("/") && delegateCommitter(task) instanceof PathOutputCommitter) {
+        Path home = ((PathOutputCommitter) delegateCommitter(task)).getWorkPath();
+        StagingFolders.prepareFor(new Path(home, base), task.getConfiguration());
+      }
     }
     // A format and its committer must see the same output path. Side writers, of which there may be
     // thousands, go without a copy of the configuration where they can.

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.output;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.core.JsonParser;
@@ -8,6 +7,7 @@ import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.source.MergeLog;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -37,11 +39,22 @@ final class TableLog {
   static final String FOLDER = MergeLog.FOLDER;
   private static final Pattern NAME = Pattern.compile("read-(\\d{10})-\\w+\\.jsonl");
 
+  /** How the name starts of the mark that stands while a run's rows move in before its file. */
+  private static final String ADDING = ".adding-";
+
   /** One input file as it was when a run took it. */
   static final class Entry {
     String path = "";
     long length;
     long time;
+
+    /** As in {@link Fingerprint}. The digest is empty where none was taken, as in version 1. */
+    long start;
+
+    String digest = "";
+
+    /** The path under which its rows were read, if the run has only noted this one. */
+    @Nullable String was;
 
     /** Whether it was skipped as bad. */
     boolean bad;
@@ -55,6 +68,10 @@ final class TableLog {
     /** Tells apart the files that have had one path. */
     String key() {
       return length + " " + time + " " + path;
+    }
+
+    boolean gaveRows() {
+      return !bad && length > 0;
     }
 
     boolean hasStamp(long itsLength, long itsTime) {
@@ -72,6 +89,8 @@ final class TableLog {
           + length
           + ",\"time\":"
           + time
+          + (digest.isEmpty() ? "" : ",\"start\":" + start + ",\"digest\":" + Escapes.json(digest))
+          + (was == null ? "" : ",\"was\":" + Escapes.json(was))
           + (bad ? ",\"bad\":true" : "")
           + (again ? ",\"again\":true" : "")
           + (merged == null ? "" : ",\"merged\":" + merged.json())
@@ -79,12 +98,46 @@ final class TableLog {
     }
   }
 
-  private final FileOps store;
+  final FileOps store;
+  final Path table;
   private final Path folder;
 
   TableLog(FileOps store, Path output) {
     this.store = store;
+    this.table = output;
     this.folder = new Path(output, FOLDER);
+  }
+
+  /** Whether a path that is relative to the table is of the log. */
+  static boolean holds(String name) {
+    return UserPaths.isWithin(name, FOLDER);
+  }
+
+  Path addingMark(WorkFolder work) {
+    return new Path(folder, ADDING + work.id());
+  }
+
+  private List<FileStatus> addingMarks() throws IOException {
+    return store.list(folder, name -> name.startsWith(ADDING));
+  }
+
+  /** Refuses a table that has some of a run's rows, if nothing is left to add the others from. */
+  void checkWhole() throws IOException {
+    for (FileStatus mark : addingMarks()) {
+      String id = mark.getPath().getName().substring(ADDING.length());
+      if (WorkFolder.all(store, table).stream().anyMatch(run -> run.id().equals(id))) {
+        continue;
+      }
+      if (files().stream().anyMatch(file -> file.getPath().getName().contains(id))) {
+        store.delete(mark.getPath());
+      } else if (store.exists(mark.getPath())) {
+        throw Refusal.of(
+            "A run died while it added rows to %s, and its work has been deleted. Delete each file"
+                + " of the table that has %s in its name, %s last. The next run then reads that"
+                + " input again.",
+            UserPaths.display(table), id, UserPaths.display(mark.getPath()));
+      }
+    }
   }
 
   /**
@@ -135,6 +188,15 @@ final class TableLog {
         case "time":
           entry.time = json.getLongValue();
           break;
+        case "start":
+          entry.start = json.getLongValue();
+          break;
+        case "digest":
+          entry.digest = json.getText();
+          break;
+        case "was":
+          entry.was = json.getText();
+          break;
         case "bad":
           entry.bad = json.getBooleanValue();
           break;
@@ -183,14 +245,22 @@ final class TableLog {
     long lastRead = Long.parseLong(store.load(work.logRead).firstKey());
     List<Entry> taken = new ArrayList<>();
     read(work.taken, taken::add);
-    Map<String, List<Entry>> byPath = taken.stream().collect(groupingBy(entry -> entry.path));
+    Map<String, List<Entry>> byPath = new HashMap<>();
+    Set<String> contents = new HashSet<>();
+    for (Entry entry : taken) {
+      if (entry.was == null) {
+        byPath.computeIfAbsent(entry.path, path -> new ArrayList<>(1)).add(entry);
+        contents.add(entry.digest + entry.time);
+      }
+    }
     List<FileStatus> files = files();
     for (FileStatus file : files) {
       if (!rebuilds && number(file) > lastRead) {
         read(
             file.getPath(),
             theirs ->
-                checkNotTaken(byPath.getOrDefault(theirs.path, Collections.emptyList()), theirs));
+                checkNotTaken(
+                    byPath.getOrDefault(theirs.path, Collections.emptyList()), contents, theirs));
       }
     }
     Collection<Entry> added = markBad(taken, badFiles(work));
@@ -204,11 +274,16 @@ final class TableLog {
         String.format(
             Locale.ROOT, "%s/read-%010d-%s.jsonl", FOLDER, lastNumber(files) + 1, work.id());
     write(new Path(work.result, name), rebuilds ? Collections.emptyList() : replaced, added);
-    return replaced.stream().map(file -> FOLDER + "/" + file.getPath().getName()).collect(toList());
+    return Stream.concat(replaced.stream(), rebuilds ? addingMarks().stream() : Stream.empty())
+        .map(file -> FOLDER + "/" + file.getPath().getName())
+        .collect(toList());
   }
 
-  private static void checkNotTaken(List<Entry> taken, Entry theirs) throws FatalException {
-    if (taken.stream().anyMatch(ours -> !ours.again || ours.hasStamp(theirs.length, theirs.time))) {
+  private static void checkNotTaken(List<Entry> taken, Set<String> contents, Entry theirs)
+      throws FatalException {
+    // The file may have moved between the listings of the two runs.
+    if (taken.stream().anyMatch(ours -> !ours.again || ours.hasStamp(theirs.length, theirs.time))
+        || (!theirs.digest.isEmpty() && contents.contains(theirs.digest + theirs.time))) {
       throw FatalException.of(
           "Another run has added %s to the table meanwhile, so this one adds nothing. The next"
               + " takes what is still new.",

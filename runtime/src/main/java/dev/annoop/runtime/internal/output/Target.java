@@ -6,7 +6,7 @@ import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import java.io.IOException;
-import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +20,16 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Target {
   static Target of(OutputMode mode, @Nullable PartitionFolders layout) {
-    return mode == OutputMode.MERGED
-        ? new Compaction()
-        : mode == OutputMode.APPEND
-            ? new Append()
-            : mode == OutputMode.PARTITIONS
-                ? new Partitions(requireNonNull(layout))
-                : new Folder(mode == OutputMode.ALL);
+    switch (mode) {
+      case MERGED:
+        return new Compaction();
+      case APPEND:
+        return new Append();
+      case PARTITIONS:
+        return new Partitions(requireNonNull(layout));
+      default:
+        return new Folder(mode == OutputMode.ALL);
+    }
   }
 
   /**
@@ -50,7 +53,10 @@ abstract class Target {
     return false;
   }
 
-  /** Takes the result's files and folders by their relative paths, before the other methods do. */
+  /**
+   * Takes the result's files and folders by the paths that they will have, before the commit is
+   * planned.
+   */
   void inspect(Map<String, FileStatus> result) throws IOException {}
 
   /** Whether anything in this folder of the output may be removed. */
@@ -82,7 +88,7 @@ abstract class Target {
 
     @Override
     Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
-      Commit commit = new Commit(result.keySet(), Collections.emptySet());
+      Commit commit = new Commit(result);
       commit.isFinal = true;
       return commit;
     }
@@ -110,9 +116,8 @@ abstract class Target {
     Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
       // A format that writes no files, such as one for a database, replaces none.
       boolean wroteFiles = output.hasResultFolder || !output.newOrChanged().isEmpty();
-      Commit commit =
-          new Commit(
-              result.keySet(), output.earlierOutput((name, entry) -> replaces && wroteFiles));
+      Commit commit = new Commit(result);
+      commit.remove(output.earlierOutput((name, entry) -> replaces && wroteFiles));
       boolean hasParts = result.keySet().stream().anyMatch(FileNames::isPart);
       commit.isExclusive = true;
       commit.claimed = name -> hasParts && FileNames.isPart(name);
@@ -125,7 +130,7 @@ abstract class Target {
     private final PartitionFolders layout;
 
     /** The values of the result's folders, at every depth, and those of its files. */
-    private final Set<List<@Nullable Object>> folders = new HashSet<>();
+    private final Map<List<@Nullable Object>, String> folders = new HashMap<>();
 
     private final Set<List<@Nullable Object>> files = new HashSet<>();
 
@@ -141,9 +146,11 @@ abstract class Target {
     @Override
     void inspect(Map<String, FileStatus> result) throws IOException {
       for (Map.Entry<String, FileStatus> entry : result.entrySet()) {
-        boolean isFile = !entry.getValue().isDirectory();
-        if (FileNames.isVisible(entry.getKey())) {
-          (isFile ? files : folders).add(layout.valuesOf(entry.getKey(), isFile));
+        String name = entry.getKey();
+        if (FileNames.isVisible(name) && entry.getValue().isDirectory()) {
+          folders.putIfAbsent(layout.valuesOf(name, false), name);
+        } else if (FileNames.isVisible(name)) {
+          files.add(layout.valuesOf(name, true));
         }
       }
     }
@@ -154,20 +161,27 @@ abstract class Target {
     }
 
     @Override
-    Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) {
-      Commit commit =
-          new Commit(
-              result.keySet(),
-              output.earlierOutput((name, entry) -> matches(name, !entry.isDirectory())));
-      // Even the mark of a run that has published meanwhile.
-      WorkFolder.SUCCESS_FILES.stream().filter(output::has).forEach(commit.removed::add);
+    Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output) throws IOException {
+      Commit commit = new Commit(result);
+      commit.remove(output.earlierOutput((name, entry) -> matches(name, !entry.isDirectory())));
+      for (String folder : commit.emptied) {
+        String successor = requireNonNull(folders.get(layout.valuesOf(folder, false)));
+        if (folder.split("/", -1).length <= layout.depth()
+            && !output.entries().containsKey(successor)) {
+          commit.predecessors.put(successor, folder);
+        }
+      }
+      // The success mark goes even if it is that of a run that has published meanwhile.
+      WorkFolder.SUCCESS_FILES.stream()
+          .filter(output.entries()::containsKey)
+          .forEach(commit.removed::add);
       commit.claimed = name -> FileNames.isVisible(name) && matches(name, true);
       return commit;
     }
 
     private boolean matches(String name, boolean isFile) {
       try {
-        return (isFile ? files : folders).contains(layout.valuesOf(name, isFile));
+        return (isFile ? files : folders.keySet()).contains(layout.valuesOf(name, isFile));
       } catch (IOException e) {
         // It is no partition: a side output, say.
         return false;

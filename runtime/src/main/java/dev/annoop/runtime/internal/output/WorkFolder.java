@@ -11,9 +11,14 @@ import java.io.IOException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -61,6 +66,9 @@ final class WorkFolder {
   /** Holds the {@link Commit}, from just before the first file moves. */
   final Path commit;
 
+  /** Says that all files of a {@link Replacement} have moved, so that it is not undone. */
+  final Path swapped;
+
   /** Left by another run that has published. */
   final Path overtaken;
 
@@ -78,6 +86,8 @@ final class WorkFolder {
   /** Locked for as long as a run on the local disk and the local runner lives. */
   final Path running;
 
+  private boolean guardsEarlier;
+
   WorkFolder(FileOps store, Path path) {
     this.store = store;
     this.path = path;
@@ -91,11 +101,30 @@ final class WorkFolder {
     this.finished = new Path(path, "finished");
     this.publishing = new Path(path, "publishing");
     this.commit = new Path(path, "commit");
+    this.swapped = new Path(path, "swapped");
     this.overtaken = new Path(path, "overtaken");
     this.replaced = new Path(path, "replaced");
     this.taken = new Path(path, "taken");
     this.logRead = new Path(path, "log-read");
     this.running = new Path(path, "running");
+  }
+
+  /** The folder for a new run. It does not exist yet. */
+  static WorkFolder fresh(FileOps store, Path output, boolean shared) {
+    String id =
+        String.format(
+            Locale.ROOT, "%011x%08x", System.currentTimeMillis(), new SecureRandom().nextInt());
+    return new WorkFolder(
+        store, new Path(output, PREFIX + id + (shared ? Destination.SHARED_SUFFIX : "")));
+  }
+
+  /** The folders that an output is a partition of, from the nearest. */
+  static List<Path> tablesAbove(Path output) {
+    List<Path> tables = new ArrayList<>();
+    for (Path folder = output; folder.getName().indexOf('=') > 0; folder = folder.getParent()) {
+      tables.add(folder.getParent());
+    }
+    return tables;
   }
 
   static WorkFolder of(Configuration conf) throws IOException {
@@ -135,12 +164,37 @@ final class WorkFolder {
 
   /** What tells the run from all others. A later run's sorts later. */
   String id() {
-    return name().substring(PREFIX.length());
+    return idOf(path);
   }
 
-  static String newId() {
-    return String.format(
-        Locale.ROOT, "%011x%08x", System.currentTimeMillis(), new SecureRandom().nextInt());
+  static String idOf(Path workFolder) {
+    return workFolder.getName().substring(PREFIX.length()).replace(Destination.SHARED_SUFFIX, "");
+  }
+
+  /** Publishes the chosen ones of the result's files and folders. */
+  void moveIn(Map<String, FileStatus> entries, Predicate<String> chosen) throws IOException {
+    List<String> files = new ArrayList<>();
+    Set<String> emptyFolders = new HashSet<>();
+    entries.forEach(
+        (name, entry) -> {
+          if (chosen.test(name) && entry.isDirectory()) {
+            emptyFolders.add(name + "/");
+          } else if (chosen.test(name)) {
+            files.add(name);
+          }
+        });
+    entries.keySet().forEach(name -> emptyFolders.remove(FileNames.folderOf(name)));
+    store.makeFolders(output, emptyFolders);
+    store.moveAll(files, result, output, FileNames::restored);
+  }
+
+  /** Takes files out of the output. Their own folders no longer guard them, so this one does. */
+  void moveAside(Collection<String> files) throws IOException {
+    if (!files.isEmpty() && !guardsEarlier) {
+      store.makePrivateFolder(earlier);
+      guardsEarlier = true;
+    }
+    store.moveAll(files, output, earlier, FileNames::aside);
   }
 
   boolean isFinished() throws IOException {
@@ -154,7 +208,7 @@ final class WorkFolder {
 
   /** Whether some files have moved, so that the output is neither the old one nor the new. */
   boolean isHalfPublished() throws IOException {
-    return (store.exists(earlier) || store.exists(commit)) && isFinished();
+    return store.exists(commit) && isFinished();
   }
 
   /** Says where a finished result is, and the earlier output if that has moved. */
@@ -168,7 +222,7 @@ final class WorkFolder {
     } else if (store.exists(new Path(result, TEMPORARY))) {
       text.append(", some of it below " + TEMPORARY);
     }
-    if (!store.list(earlier).isEmpty()) {
+    if (split && !store.list(earlier).isEmpty()) {
       text.append(". The earlier output is in ").append(UserPaths.display(earlier));
       text.append(", but for the files that have yet to leave ").append(folder);
     }
@@ -188,6 +242,7 @@ final class WorkFolder {
             new Path(path, Destination.LARGE_RECORDS),
             publishing,
             commit,
+            swapped,
             overtaken,
             replaced,
             taken,

@@ -41,6 +41,9 @@ public final class ListedFile {
   /** As in {@link MergeLog.Merge}. */
   long header = -1;
 
+  /** Whether it is no longer a file of its own, but one of another's {@link #origins}. */
+  public boolean isOrigin;
+
   /** Of an origin, its {@link MergeLog.Origin#size}. */
   public long size;
 

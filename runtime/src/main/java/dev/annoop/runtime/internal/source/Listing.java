@@ -33,7 +33,17 @@ public final class Listing {
   private final boolean mapFiles;
   private final @Nullable String output;
 
-  final List<ListedFile> files = new ArrayList<>();
+  public final List<ListedFile> files = new ArrayList<>();
+
+  /**
+   * What an unfinished compaction has left: files whose rows are in a merged file beside them, and
+   * then its marks.
+   */
+  public final List<ListedFile> leftovers = new ArrayList<>();
+
+  /** Whether only the leftovers are wanted, so that no other file is a reason to refuse. */
+  private boolean mending;
+
   private final FileBudget budget = new FileBudget();
   private final ManagedTables tables = new ManagedTables();
   private boolean rootsOnly;
@@ -72,10 +82,7 @@ public final class Listing {
     Listing listing =
         new Listing(
             conf, filter, mapFiles, output == null ? null : UserPaths.identity(output, conf));
-    try (Folders folders = new Folders(conf, wantHosts)) {
-      listing.add(arguments, true, folders);
-      new MergedFiles(folders, conf).resolveOrigins(listing.files);
-    }
+    listing.list(arguments, wantHosts);
     listing.hidden.removeIf(listing.taken::contains);
     listing.filtered.removeIf(listing.taken::contains);
     // Between deliveries, a landing folder may hold nothing but files that are still being written.
@@ -93,6 +100,25 @@ public final class Listing {
     return listing;
   }
 
+  private void list(List<String> arguments, boolean wantHosts) throws IOException {
+    try (Folders folders = new Folders(conf, wantHosts)) {
+      add(arguments, true, folders);
+      leftovers.addAll(0, new MergedFiles(folders, conf).resolveOrigins(files));
+    }
+  }
+
+  /** The {@link #leftovers} right in these folders. */
+  public static List<ListedFile> leftoversIn(Collection<Path> folders, Configuration conf)
+      throws IOException {
+    FileFilter flat = new FileFilter();
+    flat.bareFiles = true;
+    flat.recursive = false;
+    Listing listing = new Listing(conf, flat, false, null);
+    listing.mending = true;
+    listing.list(folders.stream().map(Path::toString).collect(toList()), false);
+    return listing.leftovers;
+  }
+
   /** The {@link Piece#partitionPath} of each file below a path, by its full path. */
   public static Map<String, String> filesOf(Path path, boolean bareFiles, Configuration conf)
       throws IOException {
@@ -107,7 +133,11 @@ public final class Listing {
   /** The files of a table that the filter takes. */
   public static List<ListedFile> ofTable(Path table, FileFilter filter, Configuration conf)
       throws IOException {
-    return of(conf, Collections.singletonList(table.toString()), filter, false, false, null).files;
+    return of(table, filter, conf).files;
+  }
+
+  public static Listing of(Path table, FileFilter filter, Configuration conf) throws IOException {
+    return of(conf, Collections.singletonList(table.toString()), filter, false, false, null);
   }
 
   /** Refuses an output that is in a managed table, or that holds one among these paths. */
@@ -279,12 +309,18 @@ public final class Listing {
     return wanted;
   }
 
-  /** Refuses an unfinished job's output folder, which would pass for an empty input. */
+  /**
+   * Refuses an unfinished job's output folder, which would pass for an empty input. A table that
+   * has rows can be read beside the runs that share it.
+   */
   private void checkFinished(List<ListedFile> children, String base) throws Refusal {
     for (ListedFile child : children) {
       if (child.folder
           && child.name().startsWith(Destination.WORK_PREFIX)
+          && !mending
           && !hasFile(children, "_SUCCESS")
+          && !(child.name().endsWith(Destination.SHARED_SUFFIX)
+              && children.stream().anyMatch(other -> !FileNames.isHidden(other.name())))
           && !filter.excludes(child.path.substring(startAfter(base)))) {
         throw Refusal.of(
             "Input %s is the output of a job that is still running, or that did not finish.",
@@ -311,9 +347,17 @@ public final class Listing {
     file.relativeStart = startAfter(base);
     String relative =
         file.path.length() > base.length() ? file.path.substring(file.relativeStart) : file.name();
-    if (!filter.accepts(file.path, relative, conf)) {
+    String name = file.name();
+    if (name.startsWith(FileNames.HALF_COMPACTED)) {
+      leftovers.add(file);
+    } else if (name.startsWith(FileNames.HALF_REPLACED) && !mending) {
+      throw Refusal.of(
+          "Input %s is half replaced, by a job that is still running or that did not finish. If it"
+              + " has died, run it again.",
+          UserPaths.display(new Path(file.path).getParent()));
+    } else if (!filter.accepts(file.path, relative, conf)) {
       filtered.add(file.identity);
-    } else if (file.problem != null && !(file.broken && filter.skipsBadFiles)) {
+    } else if (file.problem != null && !mending && !(file.broken && filter.skipsBadFiles)) {
       throw new Refusal(file.problem);
     } else {
       tables.check(file);

@@ -36,7 +36,7 @@ public final class MergeLog {
   /** What the name of a merged file holds. */
   public static final String MARK = "-merged-";
 
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final int TRIES = 10;
   private static final JsonFactory JSON = new JsonFactory();
 
@@ -112,9 +112,9 @@ public final class MergeLog {
         json.nextToken() == JsonToken.START_OBJECT && "version".equals(json.nextFieldName())
             ? json.nextIntValue(0)
             : 0;
-    if (version != VERSION) {
+    if (version < 1 || version > VERSION) {
       throw version > VERSION
-          ? newer(file, "of version " + version + ", and this one reads version " + VERSION)
+          ? newer(file, "of version " + version + ", and this one reads up to version " + VERSION)
           : damaged(file);
     }
     json.nextToken();

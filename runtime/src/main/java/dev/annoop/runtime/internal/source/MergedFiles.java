@@ -18,8 +18,12 @@ import org.apache.hadoop.fs.Path;
  */
 final class MergedFiles {
   private final Map<String, ListedFile> unresolved = new HashMap<>();
-  private final Set<String> replaced = new HashSet<>();
-  private final Set<String> replacedMerges = new HashSet<>();
+
+  /**
+   * The merged file that holds each {@link #version} of an origin, and each earlier merged file.
+   */
+  private final Map<String, ListedFile> replaced = new HashMap<>();
+
   private final Folders folders;
   private final Configuration conf;
 
@@ -28,8 +32,11 @@ final class MergedFiles {
     this.conf = conf;
   }
 
-  /** During a swap, or after a crash in one, a merged file and its origins are both there. */
-  void resolveOrigins(List<ListedFile> files) throws IOException {
+  /**
+   * During a swap, or after a crash in one, a merged file and its origins are both there. Returns
+   * the dropped files whose merged file is as compaction left it.
+   */
+  List<ListedFile> resolveOrigins(List<ListedFile> files) throws IOException {
     files.stream()
         .filter(file -> file.name().contains(MergeLog.MARK))
         .forEach(file -> unresolved.put(file.identity, file));
@@ -45,11 +52,18 @@ final class MergedFiles {
       }
       unresolved.remove(file);
     }
-    if (replaced.isEmpty()) {
-      return;
+    List<ListedFile> leftovers = new ArrayList<>();
+    if (!replaced.isEmpty()) {
+      files.removeIf(
+          file -> {
+            ListedFile merged = replaced.getOrDefault(file.identity, replaced.get(version(file)));
+            if (merged != null && !merged.rewritten) {
+              leftovers.add(file);
+            }
+            return merged != null;
+          });
     }
-    files.removeIf(
-        file -> replacedMerges.contains(file.identity) || replaced.contains(version(file)));
+    return leftovers;
   }
 
   /** Several files may have had one name in turn. */
@@ -81,7 +95,7 @@ final class MergedFiles {
     if (merged == null) {
       return;
     }
-    merge.replaces.forEach(path -> replacedMerges.add(table + path));
+    merge.replaces.forEach(path -> replaced.put(table + path, merged));
     merged.rewritten = merged.length != merge.length;
     merged.header = merge.header;
     List<ListedFile> origins = new ArrayList<>();
@@ -89,8 +103,9 @@ final class MergedFiles {
       ListedFile earlier = new ListedFile(table + origin.path, false, origin.length, 0);
       earlier.time = origin.time;
       earlier.size = origin.size;
+      earlier.isOrigin = true;
       origins.add(earlier);
-      replaced.add(version(earlier));
+      replaced.put(version(earlier), merged);
     }
     merged.origins = merged.rewritten ? Collections.emptyList() : origins;
   }

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.output;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.internal.hadoop.Futures;
@@ -45,7 +46,7 @@ class PublishingPropertyTest {
     Map<String, String> files = new TreeMap<>();
     try (Stream<Path> all = Files.exists(folder) ? Files.walk(folder) : Stream.empty()) {
       for (Path file : all.filter(Files::isRegularFile).toList()) {
-        files.put(folder.relativize(file).toString(), Files.readString(file));
+        files.put(folder.relativize(file).toString(), Files.readString(file, ISO_8859_1));
       }
     }
     files.keySet().removeIf(WorkFolder::isWork);
@@ -99,14 +100,24 @@ class PublishingPropertyTest {
         if (Files.exists(output.resolve("_SUCCESS"))) {
           assertThat(read(output)).isIn(earlier, result);
         }
-        if (read(own.resolve("earlier")).equals(earlier)) {
+        boolean swapped = files.exists(work.swapped);
+        if (read(own.resolve("earlier")).equals(earlier)
+            && read(output).keySet().containsAll(Commit.load(files, work.commit).marks)) {
           // An object store moves a file by a copy, and may stop before it deletes the source.
           write(output, read(own.resolve("result")));
         }
-        boolean unused = within(random.nextInt(8), files, publisher::rollBack);
-        assertThat(within(1000, files, publisher::rollBack)).isTrue();
-        assertThat(read(output)).as("seed %d, %d changes", seed, changes).isEqualTo(earlier);
-        assertThat(read(own.resolve("result"))).isEqualTo(result);
+        Futures.Work recovery =
+            () -> {
+              if (work.isHalfPublished()) {
+                publisher.recover();
+              }
+            };
+        boolean unused = within(random.nextInt(8), files, recovery);
+        assertThat(within(1000, files, recovery)).isTrue();
+        assertThat(read(output))
+            .as("seed %d, %d changes", seed, changes)
+            .isEqualTo(swapped ? result : earlier);
+        assertThat(read(own.resolve("result"))).isEqualTo(swapped ? Map.of() : result);
       }
     }
   }
