@@ -29,6 +29,14 @@ final class Keeping {
     return copy;
   }
 
+  /** Copies that each have a first line of their own, since a link would be known as read. */
+  private static void landNew(Path folder, Path landing) throws IOException {
+    for (Path file : Inputs.files(folder)) {
+      String name = "new-" + System.nanoTime();
+      Project.write(landing.resolve("new").resolve(name), name + "\n" + Files.readString(file));
+    }
+  }
+
   private static Path fresh(String name) {
     FileUtil.fullyDelete(LocalRuns.output(name).toFile());
     return LocalRuns.output(name);
@@ -53,7 +61,7 @@ final class Keeping {
     double[] seconds =
         Race.medians(
             () -> {
-              linked(hundred, landing.resolve("new-" + System.nanoTime()));
+              landNew(hundred, landing);
               return start(LocalRuns.JAR, ingest);
             },
             () ->
@@ -104,7 +112,8 @@ final class Keeping {
 
   private static Command ingestAsProcess(Path home) throws IOException {
     Path landing =
-        Project.write(home.resolve("landing-" + System.nanoTime() + "/log"), "200")
+        Project.write(
+                home.resolve("landing-" + System.nanoTime() + "/log"), "200 " + System.nanoTime())
             .resolve("..")
             .normalize();
     return start(
@@ -189,6 +198,7 @@ final class Keeping {
         LocalRuns.TARGET.resolve("../../tools/run"),
         "--no-build",
         "compact",
+        "--min-age=0",
         table);
   }
 }

@@ -101,6 +101,10 @@ class TableIT {
     assertThat(ingest().await().succeeded().err()).contains("nothing new");
     assertThat(check()).isEqualTo(2);
 
+    // A rename on S3 gives the file a new time.
+    hadoop(FsShell.class, settings, "-mv", root + "/landing/1", root + "/landing/renamed");
+    assertThat(ingest("-jt", "local").await().succeeded().err()).contains("nothing new");
+
     // The master dies among the rows, and no client is left.
     land(1, 2);
     ingest("--detach", diesAt("rename .*_annoop-[^/]*/result/day=2027-01-02.*"))

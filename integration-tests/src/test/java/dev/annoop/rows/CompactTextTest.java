@@ -169,4 +169,14 @@ class CompactTextTest {
         .hasSize(2001)
         .containsExactlyInAnyOrderElementsOf(before);
   }
+
+  @Test
+  void aStatedDialectSaysWhereRowsEnd() throws Exception {
+    put("t", ".csv", "id,v/1,\"Open road/Total,1", "id,v/2,b\\");
+    assertThat(compact("--header=true", "--dialect=copy")).isEqualTo(1);
+    assertThat(errors).contains("t/1.csv", "line 2: the last row is cut short");
+    assertThat(compact("--header=true", "--dialect=none")).isEqualTo(2);
+    assertThat(compact("--header=true", "--dialect=unquoted")).as(errors).isZero();
+    assertThat(texts("t")).containsExactly("id,v/1,\"Open road/Total,1/2,b\\/");
+  }
 }

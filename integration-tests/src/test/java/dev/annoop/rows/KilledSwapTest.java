@@ -223,6 +223,15 @@ class KilledSwapTest {
   }
 
   @Test
+  void aFollowerStopsAtADayThatWasReplaced() throws Exception {
+    ingestTwice(RowFormat.PARQUET);
+    assertThat(table.follow(Mortal.conf(false))).isEmpty();
+    assertThat(table.replace(Mortal.conf(false), List.of(BY_HAND))).isEmpty();
+    assertThat(table.follow(Mortal.conf(false))).contains("has replaced", "--on-changed");
+    table.assertHolds("copy", OLD, "the stop");
+  }
+
+  @Test
   void anOverwriteWhoseWorkIsDeletedIsRefusedUntilItIsRunAgain() throws Exception {
     ingestTwice(RowFormat.PARQUET);
     table.replace(Mortal.dyingInItsCommit(8), FRESH);

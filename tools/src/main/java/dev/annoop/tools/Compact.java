@@ -14,6 +14,7 @@ import java.io.PrintStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
 /** The command that merges a table's small files in place. */
@@ -27,6 +28,7 @@ final class Compact extends Command {
         "--where CONDITION  Only the partitions that match. Repeatable.",
         "--header=true|false  Whether CSV and TSV files start with a header.",
         "--min-age TIME  Leave younger files that may still be open (default: 1h).",
+        "--dialect NAME  The dialect of delimited text: rfc4180, spark, copy, hive or unquoted.",
         "--bare-files  Merge files with Hive's names, of a table that is not bucketed.",
         "--dry-run  Print the plan, and change nothing.");
   }
@@ -35,6 +37,7 @@ final class Compact extends Command {
   void run(String path, PrintStream out) throws IOException {
     long target = Sizes.parse(option("--target-size").orElse("256m"));
     Boolean header = option("--header").map(Boolean::valueOf).orElse(null);
+    Configuration conf = Mergeables.withDialect(getConf(), option("--dialect"));
     boolean dryRun = has("--dry-run");
     Duration minAge = Ages.parse(option("--min-age").orElse("1h"));
     FileFilter filter = new FileFilter();
@@ -69,7 +72,7 @@ final class Compact extends Command {
       batches.forEach(out::println);
       return;
     }
-    JobResult result = MergeJob.run(batches, table, Boolean.TRUE.equals(header), getConf());
+    JobResult result = MergeJob.run(batches, table, Boolean.TRUE.equals(header), conf);
     System.err.printf(
         Locale.ROOT,
         "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n  Left          %s that"

@@ -237,9 +237,8 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
       private void checkSize(Piece written) throws IOException {
         try (PieceBytes bytes =
             new PieceBytes(conf, Collections.singletonList(written), new byte[0], false)) {
-          FileFormat.Mergeable file = kinds.open(StoredFile.open(written, bytes, heap), suffix);
-          if (file == null
-              || file.size() != entry.origins.stream().mapToLong(origin -> origin.size).sum()) {
+          if (kinds.sizeOf(StoredFile.open(written, bytes, heap), suffix, entry.header)
+              != entry.origins.stream().mapToLong(origin -> origin.size).sum()) {
             throw new IOException(
                 entry.path + " does not hold all the rows of the files that it was merged from.");
           }
