@@ -49,12 +49,14 @@ final class TableFile {
         return Optional.empty();
       }
       PartitionFolders folders = PartitionFolders.of(output);
-      return FileFormat.of(output.rows.format, conf)
-          .clash(
-              piece,
-              bytes,
-              output.rows,
-              folders == null ? DataType.ofRow(output.rows.type) : folders.stored());
+      FileFormat format = FileFormat.of(output.rows.format, conf);
+      format.storeLike(piece, bytes, conf);
+      bytes.closePiece();
+      return format.clash(
+          piece,
+          bytes,
+          output.rows,
+          folders == null ? DataType.ofRow(output.rows.type) : folders.stored());
     } catch (FileNotFoundException e) {
       // Another run has just replaced it.
       return Optional.empty();
