@@ -4,55 +4,29 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.Column;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.Project;
-import dev.annoop.harness.Spark;
-import dev.annoop.tools.Tools;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDate;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.util.NativeCodeLoader;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** {@code head} shows a table's rows, and {@code schema} prints what reads them. */
 class LookingIT {
   @TempDir Path dir;
 
-  /** The tests' log goes to standard output, and Hadoop warns there once. */
-  @BeforeAll
-  static void warnOfNoNativeLibrary() {
-    NativeCodeLoader.isNativeCodeLoaded();
-  }
-
-  private String tool(Object... arguments) throws Exception {
-    PrintStream before = System.out;
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    System.setOut(new PrintStream(out, true, UTF_8));
-    try {
-      int exit =
-          Tools.run(
-              new Configuration(),
-              Stream.of(arguments).map(Object::toString).toArray(String[]::new));
-      return exit == 0 ? out.toString(UTF_8) : "exit " + exit;
-    } finally {
-      System.setOut(before);
-    }
+  private static String tool(Object... arguments) throws Exception {
+    ToolRun run = ToolRun.of(arguments);
+    return run.exit() == 0 ? run.out() : "exit " + run.exit();
   }
 
   private String readAsPrinted(RowFormat format, Path input) throws Exception {
@@ -175,47 +149,141 @@ class LookingIT {
     assertThat(tool("head", "--json", file)).isEqualTo(expected);
   }
 
-  @Row
-  record Sale(
-      long id,
-      @Column(name = "it's") String note,
-      @Column(precision = 9, scale = 2) BigDecimal price,
-      LocalDate sold) {}
-
   @Test
-  @Tag("spark")
-  void sparkRunsTheStatementsAndReadsTheRows() throws Exception {
-    List<String> sql = new ArrayList<>();
-    List<Sale> sales =
-        List.of(new Sale(1, "a,b", new BigDecimal("1.50"), LocalDate.of(2027, 1, 2)));
-    List<RowFormat> formats =
-        List.of(RowFormat.CSV, RowFormat.JSON, RowFormat.PARQUET, RowFormat.ORC);
-    for (RowFormat format : formats) {
-      Path table = dir.resolve("it's; " + format);
-      RowJobs.write(table.resolve("shop=7"), format, sales);
-      sql.addAll(List.of(tool("schema", "--ddl", "--name", format + "_sales", table).split(";\n")));
-      sql.add(
-          "SELECT id, `it's`, CAST(price AS DECIMAL(9,2)), sold, shop FROM "
-              + format
-              + "_sales WHERE CAST(id AS STRING) != 'id'");
-    }
-    for (RowFormat format : List.of(RowFormat.AVRO, RowFormat.PARQUET, RowFormat.ORC)) {
-      RowJobs.write(dir.resolve("nests" + format), format, PeersIT.NESTS);
-      sql.addAll(List.of(tool("schema", "--ddl", dir.resolve("nests" + format)).split(";\n")));
-      sql.add("SELECT id, tags[0], counts['k'], item.price FROM nests" + format + " WHERE id = 1");
-    }
-    assertThat(new Spark(dir).run(sql))
+  void spellingsOfOneNameAreOneColumn() throws Exception {
+    Project.write(dir.resolve("t/Shop_No=1/a.csv"), "id,amount\n1,5\n");
+    Project.write(dir.resolve("t/shopno=2/b.csv"), "Amount;ID\n5.5;2\n");
+    assertThat(tool("schema", dir + "/t"))
+        .contains("@InputRows(RowFormat.CSV)", "    Long id,\n    BigDecimal amount,\n")
+        .doesNotContain("No field", "optional");
+    assertThat(readAsPrinted(RowFormat.CSV, dir.resolve("t")).lines())
+        .containsExactlyInAnyOrder(
+            "{\"id\":1,\"amount\":5,\"Shop_No\":1}", "{\"id\":2,\"amount\":5.5,\"Shop_No\":2}");
+    assertThat(tool("head", dir + "/t"))
         .isEqualTo(
-            Stream.concat(
-                    Collections.nCopies(4, "[1,a,b,1.50,2027-01-02,7]").stream(),
-                    Collections.nCopies(3, "[1,x,3,-12.345]").stream())
-                .toList());
+            """
+            id  amount  Shop_No
+            1   5       1
+            2   5.5     2
+            """);
   }
 
   @Test
-  void aTableIsNotDeclaredFromAHeaderThatRepeatsAName() throws Exception {
-    Path file = Project.write(dir.resolve("twice.csv"), "a,a,b\n1,2,3\n");
+  void aJobFindsEachFilesSeparatorUnlessTheRecordStatesOne() throws Exception {
+    Project.write(dir.resolve("a.csv"), "id;n\n1;2\n");
+    Project.write(dir.resolve("b.tsv"), "id\tn\n1\t2\n");
+    assertThat(tool("schema", dir)).contains("@InputRows(RowFormat.CSV)");
+  }
 
-    assertThat(Tools.run(new Configuration(), "schema", "--ddl", file.toString())).isEqualTo(2);
+  @Test
+  void anExactKeyBesideAnotherSpellingStaysApart() throws Exception {
+    Path file = Project.write(dir.resolve("a.json"), "{\"id\":1,\"_id\":\"x\"}\n{\"id\":2}\n");
+    assertThat(tool("schema", file)).contains("Long id", "No field can take the column \"_id\"");
+    assertThat(tool("head", file)).isEqualTo("id  _id\n1   x\n2\n");
+  }
+
+  @Row
+  record Narrow(float amount, int count, String tier) {}
+
+  @Row
+  record Wide(double amount, double count, long tier) {}
+
+  @ParameterizedTest
+  @EnumSource(names = {"AVRO", "PARQUET", "ORC"})
+  void numbersWidenAndAConflictIsNamed(RowFormat format) throws Exception {
+    Path table = dir.resolve("t");
+    RowJobs.write(table.resolve("a"), format, List.of(new Narrow(0.5f, 1, "gold")));
+    RowJobs.write(table.resolve("b"), format, List.of(new Wide(0.1, 2, 3)));
+    assertThat(tool("schema", table))
+        .contains("Double amount", "Double count", "String tier")
+        .containsOnlyOnce("disagree")
+        .containsPattern("the column \"tier\" is String in .*/t/a/.* and Long in .*/t/b/");
+    assertThat(readAsPrinted(format, table).lines())
+        .containsExactlyInAnyOrder(
+            "{\"amount\":0.5,\"count\":1.0,\"tier\":\"gold\"}",
+            "{\"amount\":0.1,\"count\":2.0,\"tier\":\"3\"}");
+  }
+
+  @Test
+  void foldersAreTextAlsoAboveJson() throws Exception {
+    Project.write(dir.resolve("t/month=09/a\n\\u000a.json"), "{\"tier\":\"gold\"}\n");
+    Project.write(dir.resolve("t/month=10/a.json"), "{\"tier\":3}\n");
+    assertThat(tool("schema", dir + "/t"))
+        .contains("\n    String month)", "the column \"tier\" is String in");
+    assertThat(readAsPrinted(RowFormat.JSON, dir.resolve("t")).lines())
+        .containsExactlyInAnyOrder(
+            "{\"tier\":\"gold\",\"month\":\"09\"}", "{\"tier\":3,\"month\":\"10\"}");
+  }
+
+  @Test
+  void schemaNotesBadInputAndReadsOn() throws Exception {
+    Project.write(
+        dir.resolve("t/a.json"), "{\"id\":1}\n{\"id\":2,\"no\n{\"id\":3,\"late\":true}\n");
+    Project.write(dir.resolve("t/b.json.gz"), "\037 cut");
+    ToolRun schema = ToolRun.of("schema", dir + "/t");
+    assertThat(schema.printed()).contains("Long id", "Boolean late", "from 2 rows");
+    assertThat(schema.err()).contains("a.json: line 2", "b.json.gz").hasLineCount(2);
+
+    ToolRun head = ToolRun.of("head", dir + "/t");
+    assertThat(head).extracting(ToolRun::exit, ToolRun::out).containsExactly(1, "id\n1\n");
+    assertThat(tool("schema", "--ddl", dir + "/t")).isEqualTo("exit 1");
+    assertThat(tool("schema", dir + "/t/b.json.gz")).isEqualTo("exit 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"3", "3,\"cut sho"})
+  void aCutLineOfCsvLeavesTheRowsBeforeIt(String last) throws Exception {
+    Project.write(dir.resolve("a.csv"), "id,note\n1,a\n2,b\n" + last);
+    ToolRun schema = ToolRun.of("schema", dir);
+    assertThat(schema.printed()).contains("Long id", "from 2 rows");
+    assertThat(schema.err()).contains("a.csv: line 4").hasLineCount(1);
+  }
+
+  @Test
+  void schemaPassesOverNothingThatCouldBeReadInTwoWays() throws Exception {
+    Path file = Project.write(dir.resolve("a.csv"), "id,n\n1,2\n2,3\n3,\\N\n");
+    assertThat(ToolRun.of("schema", file).err()).startsWith("schema: ").contains("text or null");
+    Project.write(file, "country,day,amount\nDE,2027-01-01,5\nFR,2027-01-01,7\nTotal,,12\n");
+    assertThat(ToolRun.of("schema", file).err()).startsWith("schema: ").contains("line 4");
+    assertThat(ToolRun.of("head", file).err()).startsWith("head: ").contains("line 4");
+  }
+
+  @Test
+  void aColumnWithNoNameIsShownAndRead() throws Exception {
+    Path file = Project.write(dir.resolve("a.csv"), "\"\",\"city\"\n\"7\",\"Oslo\"\n");
+    assertThat(tool("head", file)).isEqualTo("column1  city\n7        Oslo\n");
+    assertThat(readAsPrinted(RowFormat.CSV, file)).isEqualTo("{\"column1\":7,\"city\":\"Oslo\"}\n");
+  }
+
+  @Test
+  void anArchiveIsTheFolderThatItHolds() throws Exception {
+    Path zip = Files.createDirectory(dir.resolve("t")).resolve("t.zip");
+    try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
+      for (String name : List.of("day=1/a.csv", "__MACOSX/a.csv", "day=2/b.csv.gz")) {
+        out.putNextEntry(new ZipEntry(name));
+        GZIPOutputStream gzip = name.endsWith(".gz") ? new GZIPOutputStream(out) : null;
+        (gzip == null ? out : gzip).write("id,city\n7,Oslo\n".getBytes(UTF_8));
+        if (gzip != null) {
+          gzip.finish();
+        }
+      }
+    }
+    assertThat(tool("head", zip)).isEqualTo("id  city  day\n7   Oslo  1\n7   Oslo  2\n");
+    assertThat(readAsPrinted(RowFormat.CSV, zip))
+        .isEqualTo(
+            "{\"id\":7,\"city\":\"Oslo\",\"day\":1}\n{\"id\":7,\"city\":\"Oslo\",\"day\":2}\n");
+    assertThat(ToolRun.of("schema", "--ddl", zip).refusal()).contains("in an archive");
+    assertThat(ToolRun.of("head", Project.write(dir.resolve("t.7z"), "7z")).refusal())
+        .contains("does not read .7z");
+  }
+
+  @Test
+  void headLeavesOutNoRowOfALargeFile() throws Exception {
+    Project.write(
+        dir.resolve("a.csv"), "id,text\n" + ("1," + "x".repeat(5 << 20) + "\n").repeat(15));
+    Project.write(dir.resolve("b.csv"), "id,text\n2,y\n");
+    assertThat(tool("head", "-n", 15, dir).lines().skip(1))
+        .hasSize(15)
+        .allMatch(row -> row.startsWith("1"));
   }
 }

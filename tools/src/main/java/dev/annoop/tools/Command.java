@@ -56,15 +56,20 @@ abstract class Command extends Configured implements Tool {
       System.err.println(e.getMessage());
       return e.isRefusal() ? 2 : 1;
     } catch (IOException | IllegalArgumentException e) {
-      StringBuilder message = new StringBuilder(name);
-      for (Throwable link = e;
-          link != null;
-          link = link instanceof Refusal ? null : link.getCause()) {
-        message.append(": ").append(link.getMessage());
-      }
-      System.err.println(Escapes.harmless(message.toString()));
+      System.err.println(Escapes.harmless(name + causes(e)));
       return e instanceof Refusal || e instanceof IllegalArgumentException ? 2 : 1;
     }
+  }
+
+  /** The messages of a failure and of its causes, each after a colon. */
+  static String causes(Throwable failure) {
+    StringBuilder messages = new StringBuilder();
+    for (Throwable link = failure;
+        link != null;
+        link = link instanceof Refusal ? null : link.getCause()) {
+      messages.append(": ").append(link.getMessage() == null ? link : link.getMessage());
+    }
+    return messages.toString();
   }
 
   private String parse(Deque<String> args) throws Refusal {
@@ -81,7 +86,10 @@ abstract class Command extends Configured implements Tool {
               .filter(each -> each[0].equals(parts[0]))
               .findFirst()
               .orElseThrow(() -> new Refusal("Cannot use '" + parts[0] + "'. See --help."));
-      String value = parts.length > 1 ? parts[1] : form.length > 1 ? args.poll() : "";
+      String value = parts.length > 1 ? parts[1] : "";
+      if (parts.length == 1 && form.length > 1) {
+        value = args.poll();
+      }
       if (value == null
           || (form.length == 1 && parts.length > 1)
           || (form.length > 1 && form[1].contains("|") && !value.matches(form[1]))) {

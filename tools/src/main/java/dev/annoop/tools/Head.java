@@ -12,8 +12,8 @@ import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Iterator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +23,11 @@ import java.util.stream.IntStream;
 /** The command that prints the first rows of a file or a table. */
 final class Head extends Reading {
   private static final int WIDEST_CELL = 60;
+
+  private final Set<String> columns = new LinkedHashSet<>();
+  private final List<Map<String, String>> cells = new ArrayList<>();
+  private final Set<String> leftOut = new HashSet<>();
+  private int wanted;
 
   Head() {
     super(
@@ -38,55 +43,70 @@ final class Head extends Reading {
     if (!typed.matches("[1-9]\\d{0,5}")) {
       throw new Refusal("-n takes a number from 1 to 999999.");
     }
-    int most = Integer.parseInt(typed);
-    List<String> rows = new ArrayList<>();
-    Set<String> columns = new LinkedHashSet<>();
-    for (Iterator<ListedFile> files = list(path).iterator();
-        rows.size() < most && files.hasNext(); ) {
-      Opened file = new Opened(files.next());
-      List<RowField> readable = InferredType.readable(file.columns);
-      file.columns.stream()
-          .filter(column -> readable.stream().noneMatch(each -> each.name().equals(column.name())))
-          .forEach(
-              column ->
-                  System.err.println(
-                      Escapes.harmless(
-                          "head leaves out the column "
-                              + Escapes.show(column.name())
-                              + ", which no field can take.")));
-      readable.stream()
-          .filter(column -> file.spec.format != RowFormat.JSON)
-          .forEach(column -> columns.add(column.name()));
-      rows.addAll(file.rows(most - rows.size(), column -> true));
+    wanted = Integer.parseInt(typed);
+    try {
+      for (ListedFile listed : list(path)) {
+        if (!open(listed, file -> show(file, out))) {
+          break;
+        }
+      }
+    } catch (IOException e) {
+      // The rows before a bad one help to find what is wrong with it.
+      if (!cells.isEmpty()) {
+        printTable(out);
+      }
+      throw e;
     }
-    if (has("--json")) {
-      rows.forEach(row -> out.println(Escapes.harmless(row)));
-    } else {
-      printTable(rows, columns, out);
+    if (!has("--json") && !columns.isEmpty()) {
+      printTable(out);
     }
   }
 
-  private static void printTable(List<String> rows, Set<String> columns, PrintStream out)
-      throws IOException {
-    List<Map<String, String>> values = new ArrayList<>();
-    for (String row : rows) {
-      values.add(JsonText.parts(row));
-      columns.addAll(values.get(values.size() - 1).keySet());
+  private boolean show(RowFile file, PrintStream out) throws IOException {
+    for (String column : file.unreadable) {
+      if (leftOut.add(column)) {
+        System.err.println(
+            "head leaves out the column " + Escapes.show(column) + ", which no field can take.");
+      }
     }
+    if (file.spec.format != RowFormat.JSON) {
+      Set<String> names = new LinkedHashSet<>();
+      file.readable.stream().map(RowField::name).forEach(names::add);
+      columns.addAll(ColumnNames.match(names, columns).values());
+    }
+    file.readJson(
+        row -> {
+          if (has("--json")) {
+            out.println(Escapes.harmless(row));
+          } else {
+            keep(JsonText.parts(row));
+          }
+          return --wanted > 0;
+        });
+    return wanted > 0;
+  }
+
+  private void keep(Map<String, String> values) throws IOException {
+    Map<String, String> names = ColumnNames.match(values.keySet(), columns);
+    columns.addAll(names.values());
+    Map<String, String> row = new HashMap<>();
+    for (Map.Entry<String, String> value : values.entrySet()) {
+      row.put(names.get(value.getKey()), cell(JsonText.unquoted(value.getValue())));
+    }
+    cells.add(row);
+  }
+
+  private void printTable(PrintStream out) {
     List<List<String>> lines = new ArrayList<>();
     lines.add(columns.stream().map(Head::cell).collect(toList()));
-    for (Map<String, String> row : values) {
-      List<String> line = new ArrayList<>();
-      for (String column : columns) {
-        line.add(cell(JsonText.unquoted(row.getOrDefault(column, "\"\""))));
-      }
-      lines.add(line);
+    for (Map<String, String> row : cells) {
+      lines.add(columns.stream().map(column -> row.getOrDefault(column, "")).collect(toList()));
     }
     int[] widths =
         IntStream.range(0, columns.size())
             .map(i -> lines.stream().mapToInt(line -> line.get(i).length()).max().orElse(0) + 2)
             .toArray();
-    for (List<String> line : columns.isEmpty() ? Collections.<List<String>>emptyList() : lines) {
+    for (List<String> line : lines) {
       out.println(
           IntStream.range(0, widths.length)
               .mapToObj(i -> String.format("%-" + widths[i] + "s", line.get(i)))

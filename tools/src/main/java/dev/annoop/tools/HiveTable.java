@@ -3,159 +3,245 @@ package dev.annoop.tools;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.avro.AvroTableSchema;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.model.RowSpec;
-import java.math.BigDecimal;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hive's statement for a table of some shape. A name that could be more than a name there is left
- * out, or replaced where columns go by position.
+ * The statements that declare a table to Hive, or to Spark's Hive catalogue. It refuses files of
+ * which those would give other rows than a job gets.
  */
 final class HiveTable {
-  /** What Hive's catalogue and its SerDes take for a column. A field inside one must be a word. */
-  private static final String SAFE_NAME = "[\\p{L}\\p{N}_][\\p{L}\\p{N}_ '\"`()%/+#-]*";
+  /** Hadoop has no codec for Annoop's other suffixes, and would give the stored bytes as text. */
+  private static final String HADOOPS_CODECS = "(?s).*\\.(gz|bz2|deflate|zst|snappy|lz4)";
 
-  private final RowSpec spec;
-  private final Set<String> partitions;
-  private final StringBuilder notes = new StringBuilder();
+  private final HiveFolders folders;
+  private final Sample sample;
+  private final HiveTypes types = new HiveTypes();
+  private final AvroTableSchema avro = new AvroTableSchema();
+  private @Nullable HiveCells cells;
 
-  HiveTable(RowSpec spec, Set<String> partitions) {
-    this.spec = spec;
-    this.partitions = partitions;
+  HiveTable(HiveFolders folders, Sample sample) {
+    this.folders = folders;
+    this.sample = sample;
   }
 
-  String statement(String name, InferredType row, Path folder, String basis) throws Refusal {
-    boolean byPosition = RowRules.isDelimited(spec.format);
-    if (byPosition && row.fields.values().stream().anyMatch(column -> column.type == Void.class)) {
-      throw new Refusal(
-          "The header repeats a name, or has several empty cells. Give each column a name of its"
-              + " own.");
-    }
-    String table = "`" + name.replaceAll("\\W", "_") + "`";
-    List<String> columns = new ArrayList<>();
-    List<String> inFolders = new ArrayList<>();
-    Set<String> names = new HashSet<>();
-    (byPosition ? row.fields : row.kept())
-        .forEach(
-            (column, shape) -> {
-              boolean partition = partitions.contains(column);
-              // The SerDe for quoted cells gives nothing but text.
-              String type = byPosition && spec.quotes() && !partition ? "STRING" : type(shape);
-              if (type != null && (column.matches(SAFE_NAME) || (byPosition && !partition))) {
-                String safe =
-                    RecordPrinter.unique(
-                        column.matches(SAFE_NAME) ? column : RecordPrinter.camel(column, "column"),
-                        names,
-                        text -> text.toLowerCase(Locale.ROOT));
-                (partition ? inFolders : columns).add("`" + safe.replace("`", "``") + "` " + type);
-              } else {
-                note(column);
-              }
-            });
-    row.fields.keySet().stream()
-        .filter(column -> !byPosition && !row.kept().containsKey(column))
-        .forEach(this::note);
-    return "-- "
-        + basis
-        + "\n"
-        + notes
-        + "CREATE EXTERNAL TABLE "
-        + table
-        + columns.stream().collect(joining(",\n  ", " (\n  ", ")\n"))
-        + (inFolders.isEmpty() ? "" : "PARTITIONED BY (" + String.join(", ", inFolders) + ")\n")
-        + storage()
-        + "\nLOCATION "
-        + literal(folder.toString())
-        + (byPosition && spec.header ? "\nTBLPROPERTIES ('skip.header.line.count' = '1')" : "")
-        + ";\n"
-        + (inFolders.isEmpty() ? "" : "MSCK REPAIR TABLE " + table + ";\n");
+  static Refusal misread(String what, String reason) {
+    return Refusal.of(
+        "Hive would misread %s: %s. A job can rewrite the table as Parquet.", what, reason);
   }
 
-  private void note(String column) {
-    notes.append("-- Hive cannot take the column ").append(literal(column)).append(".\n");
+  /** Checks a file as it adds that to the sample. */
+  void add(RowFile file, PieceBytes bytes) throws IOException {
+    if (file.isMember) {
+      throw misread(file.name, "it is in an archive");
+    }
+    if (bytes.isCompressed(file.piece)
+        && (file.spec.isBinary() || !file.name.matches(HADOOPS_CODECS))) {
+      throw misread(file.name, "Hive would not decompress it");
+    }
+    if (file.spec.isBinary()) {
+      sample.add(file, 1, 0, row -> true);
+      if (file.spec.format == RowFormat.AVRO) {
+        avro.add(StoredFile.open(file.piece, bytes, Heap.ofThisProcess()));
+      }
+    } else if (file.spec.format == RowFormat.JSON) {
+      addJson(file, new HiveLines(file, bytes.open(file.piece)));
+    } else {
+      cells = cells == null ? new HiveCells(file) : cells;
+      cells.add(file, new HiveLines(file, bytes.open(file.piece)), sample);
+    }
   }
 
-  private String storage() {
-    if (spec.isBinary()) {
-      return "STORED AS " + spec.format;
+  private void addJson(RowFile file, HiveLines lines) throws IOException {
+    String rule = "Hive needs one object on each line, and no blank line";
+    sample.add(
+        file,
+        Long.MAX_VALUE,
+        0,
+        row -> {
+          String line = Objects.toString(lines.next(), "").trim();
+          if (!line.startsWith("{") || !line.endsWith("}")) {
+            throw lines.refusal(rule);
+          }
+          return true;
+        });
+    if (lines.next() != null) {
+      throw lines.refusal(rule);
     }
-    if (spec.format == RowFormat.JSON) {
-      return "ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe'";
-    }
-    return spec.quotes()
-        ? "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'\n"
-            + "WITH SERDEPROPERTIES ('separatorChar' = "
-            + literal(spec.cellDelimiter())
-            + ")"
-        : "ROW FORMAT DELIMITED FIELDS TERMINATED BY "
-            + literal(spec.cellDelimiter())
-            + (spec.dialect == Dialect.COPY ? " ESCAPED BY " + literal("\\") : "")
-            + " NULL DEFINED AS "
-            + literal(spec.nullMarker());
   }
 
-  /** Null where Hive has none. */
-  private @Nullable String type(InferredType shape) {
-    Class<?> type = shape.settled();
-    if (type == List.class || type == Map.class) {
-      String element = type(requireNonNull(shape.element));
-      return element == null
-          ? null
-          : (type == Map.class ? "MAP<STRING, " : "ARRAY<") + element + ">";
+  String statements(String typedName, String basis) throws Refusal {
+    String name = typedName.replaceAll("\\W", "_");
+    RowFormat format = sample.spec().format;
+    Map<String, String> partitions = partitions();
+    String statements;
+    if (RowRules.isDelimited(format)) {
+      statements = delimited(name, requireNonNull(cells), partitions);
+    } else if (format == RowFormat.AVRO) {
+      statements = avro(name, partitions);
+    } else {
+      Map<String, String> columns = types.ofFields(storedColumns(), "");
+      if (columns.isEmpty()) {
+        throw new Refusal("It has no columns that Hive can take.");
+      }
+      String storage =
+          format == RowFormat.JSON
+              ? "ROW FORMAT SERDE 'org.apache.hive.hcatalog.data.JsonSerDe'"
+              : "STORED AS " + format;
+      statements = create(name, columns, partitions, storage, "");
     }
-    if (type == Object[].class) {
-      List<String> fields = new ArrayList<>();
-      shape
-          .kept()
-          .forEach(
-              (name, field) ->
-                  fields.add(
-                      type(field) == null || !name.matches("\\w+")
-                          ? ""
-                          : "`" + name + "`: " + type(field)));
-      return fields.contains("") ? null : "STRUCT<" + String.join(", ", fields) + ">";
-    }
-    if (type == BigDecimal.class) {
-      return shape.scale >= 0
-          ? "DECIMAL("
-              + (shape.precision < 0 ? RowRules.MOST_DIGITS : shape.precision)
-              + ","
-              + shape.scale
-              + ")"
-          : spec.isBinary() && shape.textScale == 0
-              ? null
-              : "DECIMAL(38," + Math.max(10, shape.textScale) + ")";
-    }
-    String name = type == Object.class ? null : Kind.of(type).hiveName;
-    if (!"TIMESTAMP".equals(name)) {
-      return name;
-    }
-    // Hive's SerDes for text read only their own spelling, and that for Avro only milliseconds.
-    return spec.format == RowFormat.AVRO
-        ? "BIGINT"
-        : spec.isBinary() ? (shape.precision < 0 ? name : null) : "STRING";
+    return "-- " + basis + "\n" + types.comments + statements;
   }
 
-  /** Hive also expands {@code ${...}} and cuts at semicolons, even in a literal. */
-  private static String literal(String text) {
-    return text.chars()
-        .mapToObj(
-            c ->
-                c < ' ' || c >= 0x7F || "'\\$;".indexOf(c) >= 0
-                    ? String.format("\\u%04x", c)
-                    : String.valueOf((char) c))
-        .collect(joining("", "'", "'"));
+  private Map<String, InferredType> storedColumns() {
+    Map<String, InferredType> columns = new LinkedHashMap<>(sample.row.fields);
+    columns
+        .entrySet()
+        .removeIf(
+            column ->
+                folders.isPartition(column.getKey())
+                    || (folders.isOutside(column.getKey())
+                        && column.getValue().basis == InferredType.Basis.CELL));
+    return columns;
+  }
+
+  /** The types of the columns of these names, whichever spelling the first file has for them. */
+  private Map<String, InferredType> shapesOf(List<String> columns) {
+    Map<String, InferredType> shapes = new LinkedHashMap<>();
+    ColumnNames.match(new LinkedHashSet<>(columns), sample.row.fields.keySet())
+        .forEach((name, known) -> shapes.put(name, requireNonNull(sample.row.fields.get(known))));
+    return shapes;
+  }
+
+  private Map<String, String> partitions() throws Refusal {
+    Map<String, String> partitions = new LinkedHashMap<>();
+    for (Map.Entry<String, InferredType> column : shapesOf(folders.partitions).entrySet()) {
+      if (!HiveSql.isName(column.getKey())) {
+        throw Refusal.of(
+            "Hive cannot take the partition column %s.", Escapes.show(column.getKey()));
+      }
+      InferredType shape = column.getValue();
+      String type = shape.hasBeenNested ? null : types.of(shape, column.getKey());
+      partitions.put(column.getKey(), Objects.toString(type, "STRING"));
+    }
+    return partitions;
+  }
+
+  private String avro(String name, Map<String, String> partitions) throws Refusal {
+    for (Map.Entry<String, InferredType> column : sample.row.fields.entrySet()) {
+      HiveTypes.refuseConflict(column.getValue(), column.getKey());
+      if (!column.getValue().counts.isEmpty()) {
+        avro.leftOut.add(column.getKey());
+      }
+    }
+    String schema = avro.json(column -> !folders.isPartition(column));
+    avro.leftOut.forEach(types::leaveOut);
+    String property = "'avro.schema.literal' = " + HiveSql.literal(schema);
+    return create(name, new LinkedHashMap<>(), partitions, "STORED AS AVRO", property);
+  }
+
+  /** Columns go by position, so one whose name Hive cannot take gets another. */
+  private String delimited(String name, HiveCells text, Map<String, String> partitions)
+      throws Refusal {
+    Set<String> taken = new HashSet<>();
+    partitions.keySet().forEach(column -> taken.add(column.toLowerCase(Locale.ROOT)));
+    Map<String, String> columns = new LinkedHashMap<>();
+    for (Map.Entry<String, InferredType> column : shapesOf(text.columns).entrySet()) {
+      String own = column.getKey();
+      columns.put(
+          RecordPrinter.unique(
+              HiveSql.isName(own) ? own : RecordPrinter.camel(own, "column"),
+              taken,
+              each -> each.toLowerCase(Locale.ROOT)),
+          Objects.toString(types.of(column.getValue(), own), "STRING"));
+    }
+    if (!text.needsView()) {
+      return create(name, columns, partitions, text.rowFormat(), "");
+    }
+    Map<String, String> untyped = new LinkedHashMap<>(columns);
+    untyped.replaceAll((column, type) -> "STRING");
+    String table = name + "_text";
+    String property = text.headers.isEmpty() ? "" : "'skip.header.line.count' = '1'";
+    return create(table, untyped, partitions, text.rowFormat(), property)
+        + view(name, table, columns, text);
+  }
+
+  /** Gives the cells their types, and leaves out headers and blank lines. */
+  private String view(String name, String table, Map<String, String> columns, HiveCells text) {
+    List<String> names = new ArrayList<>();
+    List<String> values = new ArrayList<>();
+    columns.forEach(
+        (column, type) -> {
+          String cell = HiveSql.name(column);
+          String nullable = "NULLIF(" + cell + ", '')";
+          names.add(cell);
+          if (!type.equals("STRING")) {
+            values.add("CAST(" + nullable + " AS " + type + ") AS " + cell);
+          } else {
+            values.add(text.emptyIsNull() ? nullable + " AS " + cell : cell);
+          }
+        });
+    folders.partitions.forEach(column -> values.add(HiveSql.name(column)));
+    List<String> conditions = new ArrayList<>();
+    if (text.isQuoted()) {
+      conditions.add(names.get(0) + " IS NOT NULL");
+    }
+    for (List<@Nullable String> header : text.headers) {
+      List<String> same = new ArrayList<>();
+      for (String cell : header) {
+        String value = cell == null ? " IS NULL" : " <=> " + HiveSql.literal(cell);
+        same.add(names.get(same.size()) + value);
+      }
+      conditions.add("NOT (" + String.join(" AND ", same) + ")");
+    }
+    return "CREATE VIEW "
+        + HiveSql.name(name)
+        + " AS SELECT\n  "
+        + String.join(",\n  ", values)
+        + "\nFROM "
+        + HiveSql.name(table)
+        + "\nWHERE "
+        + String.join("\n  AND ", conditions)
+        + ";\n";
+  }
+
+  private String create(
+      String name,
+      Map<String, String> columns,
+      Map<String, String> partitions,
+      String storage,
+      String property) {
+    StringBuilder sql = new StringBuilder("CREATE EXTERNAL TABLE ").append(HiveSql.name(name));
+    sql.append(columns.isEmpty() ? "\n" : " (\n  " + list(columns, ",\n  ") + ")\n");
+    sql.append(partitions.isEmpty() ? "" : "PARTITIONED BY (" + list(partitions, ", ") + ")\n");
+    sql.append(storage).append("\nLOCATION ").append(HiveSql.literal(folders.top));
+    sql.append(property.isEmpty() ? "" : "\nTBLPROPERTIES (" + property + ")").append(";\n");
+    // Hive takes the escapes that it writes itself for invalid characters.
+    sql.append(folders.escaped ? "SET hive.msck.path.validation=ignore;\n" : "");
+    sql.append(partitions.isEmpty() ? "" : "MSCK REPAIR TABLE " + HiveSql.name(name) + ";\n");
+    return sql.toString();
+  }
+
+  private static String list(Map<String, String> columns, String between) {
+    return columns.entrySet().stream()
+        .map(column -> HiveSql.name(column.getKey()) + " " + column.getValue())
+        .collect(joining(between));
   }
 }

@@ -1,18 +1,10 @@
 package dev.annoop.tools;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.JsonText;
 import dev.annoop.runtime.rows.RowField;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.time.DateTimeException;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -20,16 +12,31 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the files or the values so far show of one column's type. More of them only widen it. */
 final class InferredType {
+  /** What a type is known from, which decides what a mix of types becomes. */
+  enum Basis {
+    /** Text in a cell or in a folder's name, which a String takes whatever it is. */
+    CELL,
+    JSON,
+    /** A binary file's schema. */
+    SCHEMA
+  }
+
   /** An object with more keys is taken for a map. */
   private static final int MOST_KEYS = 500;
 
-  private static final List<Class<?>> WIDENING =
+  private static final List<Class<?>> EXACT =
       Arrays.asList(Integer.class, Long.class, BigDecimal.class);
+  private static final List<Class<?>> FIT_A_DOUBLE =
+      Arrays.asList(Integer.class, Long.class, Float.class, Double.class);
+  private static final List<Class<?>> NESTED = Arrays.asList(Object[].class, List.class, Map.class);
+
+  Basis basis;
 
   /**
    * Null until a value is seen. {@code Object[]} is a row, {@code Object} any JSON, and {@code
@@ -41,10 +48,19 @@ final class InferredType {
   final Map<String, InferredType> fields = new LinkedHashMap<>();
   boolean optional;
 
+  /** The other names that files have for this column. */
+  final Set<String> spellings = new TreeSet<>();
+
   /** As a file's schema states them, or -1. */
   int precision = -1;
 
   int scale = -1;
+
+  /** If some file's schema calls it a plain number, what that counts. Otherwise empty. */
+  String counts = "";
+
+  /** Whether any value has been a list or an object. */
+  boolean hasBeenNested;
 
   /**
    * The most digits after the point that text has had, and whether each could also be a mark
@@ -52,159 +68,152 @@ final class InferredType {
    */
   int textScale;
 
-  private boolean mayBeThousands = true;
+  boolean mayBeThousands = true;
 
-  static InferredType of(Class<?> type) {
-    InferredType shape = new InferredType();
-    shape.type = type;
-    return shape;
+  /** The first two files whose types for it do not agree, as "Long in a and String in b". */
+  private @Nullable String conflict;
+
+  /** The first file that has given it a type. Null until that file has been read. */
+  private @Nullable String file;
+
+  InferredType(Basis basis, @Nullable Class<?> type) {
+    this.basis = basis;
+    this.type = type;
+    this.hasBeenNested = NESTED.contains(type);
   }
 
-  /** Without the columns that no field can hold or tell apart, at any depth. */
-  static List<RowField> readable(List<RowField> columns) {
-    Map<String, Long> names =
-        columns.stream().collect(groupingBy(RowField::name, Collectors.counting()));
-    columns.forEach(column -> column.inner(readable(column.inner())));
-    return columns.stream()
-        .filter(
-            column ->
-                column.rest()
-                    || (!column.name().isEmpty() && requireNonNull(names.get(column.name())) == 1))
-        .filter(
-            column ->
-                !column.classes.contains(Void.class)
-                    && !(column.classes.contains(Object[].class) && column.inner().isEmpty()))
-        .collect(toList());
-  }
-
-  /** Of a row that has these columns. */
-  static InferredType ofColumns(List<RowField> columns) {
-    InferredType row = of(Object[].class);
-    columns.forEach(
-        column ->
-            row.fields.merge(column.name(), of(column, 0), (first, second) -> of(Void.class)));
+  /** Of a row that has these columns. Cells have no type until their values are seen. */
+  static InferredType ofColumns(List<RowField> columns, Basis basis) {
+    InferredType row = new InferredType(basis, Object[].class);
+    for (RowField column : columns) {
+      row.fields.merge(
+          column.name(),
+          of(column, 0, basis),
+          (first, second) -> new InferredType(basis, Void.class));
+    }
     return row;
   }
 
-  private static InferredType of(RowField column, int depth) {
-    Class<?> type = column.classes.get(depth);
-    InferredType shape = type == Object[].class ? ofColumns(column.inner()) : of(type);
+  private static InferredType of(RowField column, int depth, Basis basis) {
+    Class<?> type = basis == Basis.CELL ? null : column.classes.get(depth);
+    InferredType shape =
+        type == Object[].class ? ofColumns(column.inner(), basis) : new InferredType(basis, type);
     shape.optional = column.optional();
-    shape.element = depth + 1 < column.classes.size() ? of(column, depth + 1) : null;
+    shape.element = depth + 1 < column.classes.size() ? of(column, depth + 1, basis) : null;
     shape.precision = column.precision() > RowRules.MOST_DIGITS ? -1 : column.precision();
     shape.scale = column.precision() > RowRules.MOST_DIGITS ? -1 : column.scale();
+    shape.counts = column.pattern();
     return shape;
   }
 
-  /** Of a JSON value. In a row of cells, a string may also be a number or a truth. */
-  static InferredType ofJson(String json, boolean cells) throws IOException {
-    if (json.startsWith("{") || json.startsWith("[")) {
-      InferredType shape = of(json.startsWith("{") ? Object[].class : List.class);
-      shape.element = json.startsWith("[") ? new InferredType() : null;
-      for (Map.Entry<String, String> part : JsonText.parts(json).entrySet()) {
-        InferredType inner = ofJson(part.getValue(), cells);
-        if (shape.element != null) {
-          shape.element.widen(inner, Object.class);
-        } else {
-          // Writers often leave out a key whose value is null.
-          inner.optional = !cells;
-          shape.fields.put(part.getKey(), inner);
-        }
-      }
-      return shape;
+  /** Notes the file that it and all within it are known from, for a conflict to name. */
+  InferredType from(String name) {
+    file = name;
+    if (element != null) {
+      element.from(name);
     }
-    String text = JsonText.unquoted(json);
-    return json.equals("null") || (cells && text.isEmpty())
-        ? new InferredType()
-        : ofText(text, cells || !json.startsWith("\""), cells);
+    fields.values().forEach(field -> field.from(name));
+    return this;
   }
 
-  /**
-   * Takes only a spelling that its type would write again, so that no zero, sign or zone is lost.
-   */
-  static InferredType ofText(String text, boolean mayBeLiteral, boolean inCell) {
-    if (mayBeLiteral && text.matches("(?!-0(\\.0+)?$)-?(0|[1-9]\\d{0,17})(\\.\\d{1,20})?")) {
-      InferredType number = of(text.contains(".") ? BigDecimal.class : Long.class);
-      number.textScale = text.contains(".") ? text.length() - text.indexOf('.') - 1 : 0;
-      number.mayBeThousands = inCell && text.matches("-?([1-9]\\d{0,2}\\.\\d{3}|\\d{1,3})");
-      return number;
-    }
-    try {
-      if (text.matches("\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?Z?)?")) {
-        return of(
-            (text.length() == 10
-                    ? LocalDate.parse(text)
-                    : text.endsWith("Z")
-                        ? LocalDateTime.parse(text.replace(' ', 'T').replace("Z", ""))
-                            .toInstant(ZoneOffset.UTC)
-                        : LocalDateTime.parse(text.replace(' ', 'T')))
-                .getClass());
-      }
-    } catch (DateTimeException e) {
-      return of(String.class);
-    }
-    return of(
-        !mayBeLiteral
-            ? String.class
-            : text.matches("true|false") ? Boolean.class : inCell ? String.class : Object.class);
-  }
-
-  /** Takes the type to fall back on where only one of the two is nested. */
-  void widen(InferredType other, Class<?> otherwise) {
+  void widen(InferredType other) {
     optional |= other.optional;
+    counts = counts.isEmpty() ? other.counts : counts;
+    hasBeenNested |= other.hasBeenNested;
     textScale = Math.max(textScale, other.textScale);
     mayBeThousands &= other.mayBeThousands;
     if (type == null) {
+      basis = other.basis;
       type = other.type;
       element = other.element;
       fields.putAll(other.fields);
       precision = other.precision;
       scale = other.scale;
+      file = other.file;
     } else if (type == other.type) {
-      widenAlike(other, otherwise);
+      widenAlike(other);
     } else if (other.type != null) {
-      boolean exact = WIDENING.contains(type) && WIDENING.contains(other.type);
-      type =
-          exact
-              ? WIDENING.get(Math.max(WIDENING.indexOf(type), WIDENING.indexOf(other.type)))
-              : isText(otherwise) && other.isText(otherwise) ? String.class : otherwise;
-      precision = scale = -1;
+      type = commonType(other);
+      precision = -1;
+      scale = -1;
     }
   }
 
-  /** Whether a String takes its values. In JSON, only a string would be written back as it was. */
-  private boolean isText(Class<?> otherwise) {
-    return otherwise == Object.class
-        ? type == String.class || Temporal.class.isAssignableFrom(requireNonNull(type))
-        : !Arrays.asList(Object[].class, List.class, Map.class, Void.class, byte[].class)
-            .contains(type);
+  private Class<?> commonType(InferredType other) {
+    if (EXACT.contains(type) && EXACT.contains(other.type)) {
+      return EXACT.get(Math.max(EXACT.indexOf(type), EXACT.indexOf(other.type)));
+    }
+    if (FIT_A_DOUBLE.contains(type) && FIT_A_DOUBLE.contains(other.type)) {
+      return Double.class;
+    }
+    boolean cells = basis == Basis.CELL || other.basis == Basis.CELL;
+    boolean json = basis == Basis.JSON || other.basis == Basis.JSON;
+    // Only a string of JSON would be written back from a String as it was.
+    Predicate<InferredType> isText =
+        json && !cells ? InferredType::isJsonString : InferredType::isScalar;
+    boolean text = isText.test(this) && isText.test(other);
+    boolean untyped = type == Object.class || other.type == Object.class;
+    if (conflict == null && file != null && !cells && !untyped && !(json && text)) {
+      conflict = describe() + " in " + file + " and " + other.describe() + " in " + other.file;
+    }
+    if (text) {
+      return String.class;
+    }
+    return json ? Object.class : Void.class;
   }
 
-  private void widenAlike(InferredType other, Class<?> otherwise) {
+  private boolean isJsonString() {
+    return type == String.class || Temporal.class.isAssignableFrom(requireNonNull(type));
+  }
+
+  private boolean isScalar() {
+    return !hasBeenNested && type != Void.class && type != byte[].class;
+  }
+
+  private String describe() {
+    return type == Object[].class ? "a row" : requireNonNull(type).getSimpleName();
+  }
+
+  private void widenAlike(InferredType other) {
     if (element != null) {
-      element.widen(requireNonNull(other.element), otherwise);
+      element.widen(requireNonNull(other.element));
     }
-    fields.forEach((name, field) -> field.optional |= !other.fields.containsKey(name));
+    if (type == Object[].class) {
+      widenFields(other);
+    } else if (type != BigDecimal.class) {
+      precision = Math.max(precision, other.precision);
+    } else if (scale < 0 || other.scale < 0) {
+      precision = -1;
+      scale = -1;
+    } else {
+      int whole = Math.max(precision - scale, other.precision - other.scale);
+      scale = Math.max(scale, other.scale);
+      precision = whole + scale > RowRules.MOST_DIGITS ? -1 : whole + scale;
+    }
+  }
+
+  private void widenFields(InferredType other) {
+    Map<String, String> known = ColumnNames.match(other.fields.keySet(), fields.keySet());
+    Set<String> shared = new HashSet<>(known.values());
+    fields.forEach((name, field) -> field.optional |= !shared.contains(name));
     other.fields.forEach(
         (name, field) -> {
-          field.optional |= !fields.containsKey(name);
-          if (fields.containsKey(name)) {
-            fields.get(name).widen(field, otherwise);
-          } else if (fields.size() <= MOST_KEYS || otherwise != Object.class) {
+          InferredType same = fields.get(known.get(name));
+          if (same != null) {
+            same.widen(field);
+            same.spellings.addAll(field.spellings);
+            same.spellings.add(name);
+            same.spellings.remove(known.get(name));
+          } else if (!isOpen()) {
+            field.optional = true;
             fields.put(name, field);
           }
         });
-    int whole = Math.max(precision - scale, other.precision - other.scale);
-    scale = scale < 0 || other.scale < 0 ? -1 : Math.max(scale, other.scale);
-    precision =
-        type != BigDecimal.class
-            ? Math.max(precision, other.precision)
-            : scale < 0 || whole + scale > RowRules.MOST_DIGITS ? -1 : whole + scale;
   }
 
   /** Whether there were keys that it has not kept. */
   boolean isOpen() {
-    return fields.size() > MOST_KEYS;
+    return basis == Basis.JSON && fields.size() > MOST_KEYS;
   }
 
   /**
@@ -217,9 +226,13 @@ final class InferredType {
     }
     Class<?> inside =
         element != null && (type == List.class || type == Map.class) ? element.settled() : type;
-    return inside == Void.class || inside == Object.class
-        ? inside
-        : type == Object[].class && (fields.isEmpty() || isOpen()) ? Object.class : type;
+    if (inside == Void.class || inside == Object.class) {
+      return inside;
+    }
+    if (type == Object[].class && (isOpen() || kept().isEmpty())) {
+      return basis == Basis.JSON ? Object.class : Void.class;
+    }
+    return type;
   }
 
   /** What is left inside all lists and maps. */
@@ -227,6 +240,11 @@ final class InferredType {
     return element != null && (settled() == List.class || settled() == Map.class)
         ? element.leaf()
         : this;
+  }
+
+  /** Its own conflict, or that of the elements of its lists and maps. */
+  @Nullable String conflict() {
+    return conflict == null && element != null ? element.conflict() : conflict;
   }
 
   /**

@@ -25,8 +25,8 @@ import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
 
 /**
- * The Java source of the row for a shape. It is ASCII, and a column's name stands only in a
- * literal.
+ * The Java source of the row for a shape. It is ASCII, and the names of columns and files stand
+ * only with their escapes.
  */
 final class RecordPrinter {
   /** A constructor can have no more parameters. */
@@ -59,15 +59,14 @@ final class RecordPrinter {
       String options =
           (spec.dialect == null ? "" : ", dialect = Dialect." + spec.dialect)
               + (spec.header ? "" : ", header = false");
+      boolean usualDelimiter = spec.delimiter.equals(spec.format == RowFormat.TSV ? "\t" : ",");
       reading =
           options.isEmpty()
               ? reading
               : "value = "
                   + reading
                   + options
-                  + (spec.delimiter.equals(spec.format == RowFormat.TSV ? "\t" : ",")
-                      ? ""
-                      : ", delimiter = " + literal(spec.delimiter));
+                  + (usualDelimiter ? "" : ", delimiter = " + literal(spec.delimiter));
     }
     return imports.stream().map(each -> "import " + each + ";\n").collect(joining())
         + "\n// For @InputRows("
@@ -92,10 +91,22 @@ final class RecordPrinter {
                     .append("// No field can take the column ")
                     .append(literal(column))
                     .append(".\n"));
+    row.fields.forEach(
+        (column, shape) -> {
+          String conflict = shape.conflict();
+          if (conflict != null) {
+            text.append(indent)
+                .append("// The files disagree: the column ")
+                .append(literal(column))
+                .append(" is ")
+                .append(escaped(conflict))
+                .append(".\n");
+          }
+        });
     Set<String> names = new HashSet<>();
     List<String> fields = new ArrayList<>();
     kept.forEach((column, shape) -> fields.add(field(column, shape, names)));
-    if (row.isOpen() && spec.format == RowFormat.JSON) {
+    if (row.isOpen()) {
       fields.add("@Column(rest = true) String " + unique("otherKeys", names, String::valueOf));
     }
     text.append(indent).append("@Row\n").append(indent);
@@ -190,19 +201,26 @@ final class RecordPrinter {
     return free;
   }
 
+  private static String literal(String text) {
+    return '"' + escaped(text) + '"';
+  }
+
   /**
    * A control character gets an octal escape, since the compiler reads a Unicode one before all
    * else.
    */
-  private static String literal(String text) {
-    return text.chars()
-        .mapToObj(
-            c ->
-                c == '"' || c == '\\'
-                    ? "\\" + (char) c
-                    : c < ' '
-                        ? String.format("\\%03o", c)
-                        : c < 0x7F ? String.valueOf((char) c) : String.format("\\u%04x", c))
-        .collect(joining("", "\"", "\""));
+  private static String escaped(String text) {
+    StringBuilder escaped = new StringBuilder();
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '"' || c == '\\') {
+        escaped.append('\\').append(c);
+      } else if (c < ' ') {
+        escaped.append(String.format("\\%03o", (int) c));
+      } else {
+        escaped.append(c < 0x7F ? String.valueOf(c) : String.format("\\u%04x", (int) c));
+      }
+    }
+    return escaped.toString();
   }
 }

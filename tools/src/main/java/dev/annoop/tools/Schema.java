@@ -1,28 +1,25 @@
 package dev.annoop.tools;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.annoop.RowFormat;
-import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.JsonText;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Escapes;
+import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.source.ListedFile;
+import dev.annoop.runtime.internal.source.PieceBytes;
 import java.io.IOException;
 import java.io.PrintStream;
-import java.util.Collections;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import org.apache.hadoop.fs.Path;
 
-/** The command that prints the record, or Hive's statement, for a file or a table. */
+/** The command that prints the record, or Hive's statements, for a file or a table. */
 final class Schema extends Reading {
   private static final int MOST_FILES = 100;
   private static final int MOST_ROWS = 10_000;
+
+  /** The first fault of each file that has one. */
+  private final List<IOException> damage = new ArrayList<>();
 
   Schema() {
     super(
@@ -34,88 +31,98 @@ final class Schema extends Reading {
 
   @Override
   void run(String path, PrintStream out) throws IOException {
-    List<ListedFile> all = list(path);
-    int files = Math.min(MOST_FILES, all.size());
-    InferredType row = new InferredType();
-    Set<String> partitions = new LinkedHashSet<>();
-    RowSpec spec = null;
-    int rows = 0;
-    for (int i = 0; i < files; i++) {
-      Opened file =
-          new Opened(all.get(files == 1 ? 0 : (int) ((all.size() - 1L) * i / (files - 1))));
-      if (spec != null && spec.format != file.spec.format) {
-        throw Refusal.of(
-            "It has files in %s and in %s. Name those of one format.",
-            spec.format, file.spec.format);
-      }
-      spec = spec == null ? file.spec : spec;
-      partitions.addAll(file.inFolders);
-      rows += add(file, MOST_ROWS / files, row);
-    }
-    if (spec == null || row.kept().isEmpty()) {
-      throw new Refusal("It has no columns that a field can take.");
-    }
     Path place = UserPaths.qualify(path, getConf());
     String name = option("--name").orElse(place.getName().replaceFirst("\\..*", ""));
+    Sample sample = new Sample(has("--header"));
+    out.print(has("--ddl") ? statements(path, name, sample) : record(path, name, sample));
+  }
+
+  /** Reads all of the text, since a single line can change what Hive makes of it. */
+  private String statements(String path, String name, Sample sample) throws IOException {
+    List<ListedFile> files = list(path);
+    if (files.isEmpty()) {
+      throw new Refusal("It has no files.");
+    }
+    HiveFolders folders = new HiveFolders(files);
+    boolean named = UserPaths.qualify(path, getConf()).toString().equals(folders.top);
+    if (!named && list(folders.top).size() > files.size()) {
+      throw Refusal.of(
+          "Hive's table would be all of %s, which has other files too. Name that folder, or give"
+              + " these files one of their own.",
+          UserPaths.display(folders.top));
+    }
+    HiveTable table = new HiveTable(folders, sample);
+    for (ListedFile listed : files) {
+      open(
+          listed,
+          file -> {
+            try (PieceBytes bytes = bytes()) {
+              table.add(file, bytes);
+            }
+            return true;
+          });
+    }
     String basis =
-        (spec.isBinary()
+        sample.spec().isBinary()
+            ? "The types are those of "
+            : "The types are inferred from all " + Sizes.count(sample.rows, "row") + " of ";
+    return table.statements(name, basis + Sizes.count(files.size(), "file") + ".");
+  }
+
+  private String record(String path, String name, Sample sample) throws IOException {
+    List<ListedFile> all = list(path);
+    int files = Math.min(MOST_FILES, all.size());
+    for (int i = 0; i < files; i++) {
+      add(all.get((int) ((all.size() - 1L) * i / Math.max(1, files - 1))), files, sample);
+    }
+    // So much damage is more likely a wrong dialect or charset.
+    if (!damage.isEmpty() && (sample.files == 0 || sample.badRows > sample.rows)) {
+      throw damage.get(0);
+    }
+    String basis =
+        (sample.spec().isBinary()
                 ? "The types are those of "
-                : "The types are inferred from " + Sizes.count(rows, "row") + " at the start of ")
+                : "The types are inferred from "
+                    + Sizes.count(sample.rows, "row")
+                    + " at the start of ")
             + (files < all.size() ? files + " of " : "")
             + Sizes.count(all.size(), "file")
             + ".";
-    boolean isFile = all.get(0).relativeStart >= all.get(0).path.length();
-    out.print(
-        has("--ddl")
-            ? new HiveTable(spec, partitions)
-                .statement(name, row, isFile ? place.getParent() : place, basis)
-            : new RecordPrinter(spec).of(name, row, basis));
+    for (IOException fault : damage) {
+      System.err.println(Escapes.harmless("schema passes over bad input" + causes(fault)));
+    }
+    return new RecordPrinter(sample.spec()).of(name, sample.row, basis);
   }
 
-  /** Returns how many rows it has read. */
-  private int add(Opened file, int most, InferredType row) throws IOException {
-    boolean json = file.spec.format == RowFormat.JSON;
-    Class<?> otherwise = json ? Object.class : Void.class;
-    InferredType shape = json ? new InferredType() : InferredType.ofColumns(file.columns);
-    // Text and folders say nothing of their types.
-    shape.fields.forEach(
-        (name, field) ->
-            field.type =
-                field.type != Void.class && (!file.spec.isBinary() || file.inFolders.contains(name))
-                    ? null
-                    : field.type);
-    if (RowRules.isDelimited(file.spec.format)
-        && file.spec.header
-        && !has("--header")
-        && shape.fields.keySet().stream()
-            .anyMatch(name -> InferredType.ofText(name, true, true).type != String.class)) {
-      throw new Refusal(
-          "Its first line has a number or a date, so it may be no header. Say --header=true or"
-              + " --header=false.");
+  /** Adds one of so many files, and passes over what a job could be told to skip. */
+  private void add(ListedFile listed, int files, Sample sample) throws IOException {
+    long lastRow = sample.rows + MOST_ROWS / files;
+    int lastMember = sample.files + MOST_FILES / files;
+    try {
+      open(
+          listed,
+          file -> {
+            try {
+              sample.add(file, lastRow - sample.rows, 0, row -> true);
+            } catch (IOException e) {
+              note(e);
+              sample.add(file, lastRow - sample.rows, MOST_ROWS, row -> true);
+            }
+            return sample.rows < lastRow && sample.files < lastMember;
+          });
+    } catch (IOException e) {
+      note(e);
     }
-    List<String> rows =
-        file.spec.isBinary() && file.inFolders.isEmpty()
-            ? Collections.emptyList()
-            : file.rows(
-                file.spec.isBinary() ? 1 : most,
-                column -> !file.spec.isBinary() || file.inFolders.contains(column.name()));
-    for (String each : rows) {
-      InferredType values = InferredType.ofJson(each, !json);
-      Map<String, String> parts =
-          file.inFolders.isEmpty() ? Collections.emptyMap() : JsonText.parts(each);
-      for (String column : file.inFolders) {
-        values.fields.put(column, InferredType.ofJson(requireNonNull(parts.get(column)), true));
-      }
-      if (json) {
-        shape.widen(values, otherwise);
-      } else {
-        values.fields.forEach(
-            (name, value) -> requireNonNull(shape.fields.get(name)).widen(value, otherwise));
+  }
+
+  private void note(IOException fault) throws IOException {
+    for (Throwable link = fault; link != null; link = link.getCause()) {
+      if (link instanceof FatalException) {
+        throw fault;
       }
     }
-    if (!shape.fields.isEmpty()) {
-      row.widen(shape, otherwise);
+    if (damage.isEmpty() || !causes(damage.get(damage.size() - 1)).equals(causes(fault))) {
+      damage.add(fault);
     }
-    return rows.size();
   }
 }

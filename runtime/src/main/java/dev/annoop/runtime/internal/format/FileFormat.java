@@ -136,8 +136,9 @@ public interface FileFormat {
 
   /**
    * A schema that reads all that a file holds. Delimited cells are text, and a JSON object is one
-   * {@code rest} field. A column that no field can hold has the class {@code Void}. Sets the
-   * delimiter that it finds in the source's settings.
+   * {@code rest} field. A column that no field can hold has the class {@code Void}. One that the
+   * file's own types call a plain number has the pattern {@code epoch-micros} or {@code interval},
+   * which is not for reading. Sets the delimiter that it finds in the source's settings.
    */
   List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException;
 
@@ -148,6 +149,7 @@ public interface FileFormat {
     return RowCodec.field(element.javaName, classes.toArray(new Class<?>[0]))
         .precision(element.precision())
         .scale(element.scale())
+        .pattern(element.pattern())
         .inner(element.inner());
   }
 

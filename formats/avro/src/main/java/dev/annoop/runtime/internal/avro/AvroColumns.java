@@ -127,7 +127,7 @@ final class AvroColumns {
       return FileFormat.within(Map.class, field(name, type.getValueType()));
     }
     if (interval(type) != null) {
-      return RowCodec.field(name, String.class);
+      return RowCodec.field(name, String.class).pattern("interval");
     }
     if (logical.endsWith("decimal")) {
       return RowCodec.field(name, BigDecimal.class)

@@ -170,8 +170,16 @@ final class OrcColumns {
             .precision(type.getPrecision())
             .scale(type.getScale());
       default:
-        return RowCodec.field(name, classOf(type));
+        return RowCodec.field(name, classOf(type)).pattern(counted(type));
     }
+  }
+
+  /** What Spark counts in a column that ORC calls a plain number, or else empty. */
+  private static String counted(TypeDescription type) {
+    if (interval(type) != null) {
+      return "interval";
+    }
+    return "timestamp_ntz".equals(type.getAttributeValue(SPARKS_TYPE)) ? "epoch-micros" : "";
   }
 
   /** Null unless Spark has stored an interval as this number. */

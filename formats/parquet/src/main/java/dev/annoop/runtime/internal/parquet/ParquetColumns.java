@@ -132,7 +132,7 @@ final class ParquetColumns {
 
   private RowField field(String name, PrimitiveType type) {
     if (declared.interval(type) != null) {
-      return RowCodec.field(name, String.class);
+      return RowCodec.field(name, String.class).pattern("interval");
     }
     LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
     if (logical instanceof DecimalLogicalTypeAnnotation) {

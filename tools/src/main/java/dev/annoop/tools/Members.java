@@ -1,0 +1,104 @@
+package dev.annoop.tools;
+
+import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.source.ListedFile;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.internal.source.PieceReader;
+import dev.annoop.runtime.internal.source.Skips;
+import dev.annoop.runtime.internal.source.Source;
+import dev.annoop.runtime.internal.source.SplitReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.util.Collections;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An archive's members, as a job's reader finds them. A member can be read only once, and a tool
+ * reads its format, its columns and its rows in turn. So each is copied to a temporary file, which
+ * only its owner can read.
+ */
+final class Members extends Source {
+  private static final long serialVersionUID = 1L;
+
+  /** Takes a member's path and its decompressed copy. */
+  interface Visitor {
+    /** Returns whether it wants more. */
+    boolean visit(String path, Piece copy) throws IOException;
+  }
+
+  private final File copy;
+
+  private Members(File copy) {
+    this.copy = copy;
+  }
+
+  /** Returns whether the visitor wants more. */
+  static boolean visit(ListedFile archive, Configuration conf, Visitor visitor) throws IOException {
+    File copy = Files.createTempFile("annoop-member", "").toFile();
+    copy.deleteOnExit();
+    InputSpec input = new InputSpec().readFrom(new Members(copy));
+    try (SplitReader members =
+        new SplitReader(
+            input,
+            Heap.ofThisProcess(),
+            Classes.copy(conf),
+            Collections.singletonList(Piece.ofArchive(archive, 0, 1)),
+            Skips.none(input))) {
+      while (members.nextPiece()) {
+        Piece member = members.piece();
+        if (!visitor.visit(member.path, Piece.copy(copy, member.partitionPath()))) {
+          return false;
+        }
+      }
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IOException(e);
+    } finally {
+      Files.delete(copy.toPath());
+    }
+  }
+
+  @Override
+  protected int granularity() {
+    return Piece.UNSPLITTABLE;
+  }
+
+  @Override
+  protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) {
+    return new PieceReader() {
+      @Override
+      public void open(Piece member, InputSplit split, @Nullable TaskAttemptContext task)
+          throws IOException {
+        try (OutputStream out = Files.newOutputStream(copy.toPath())) {
+          IOUtils.copyBytes(bytes.open(member), out, conf, false);
+        }
+      }
+
+      @Override
+      public boolean next() {
+        return false;
+      }
+
+      @Override
+      public Object key() {
+        return NullWritable.get();
+      }
+
+      @Override
+      public Object value() {
+        return NullWritable.get();
+      }
+    };
+  }
+}
