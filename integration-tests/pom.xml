@@ -19,12 +19,12 @@
     <ci.tag>ci</ci.tag>
     <faults.tag>faults</faults.tag>
     <stores.tag>stores</stores.tag>
-    <spark.tag>spark</spark.tag>
+    <readers.tag>readers</readers.tag>
     <peers.tag>peers</peers.tag>
     <gradle.tag>gradle</gradle.tag>
     <browser.tag>browser</browser.tag>
     <clusters.tag>clusters</clusters.tag>
-    <excludedGroups>${ci.tag},${faults.tag},${stores.tag},${spark.tag},${peers.tag},${gradle.tag},${browser.tag},${clusters.tag}</excludedGroups>
+    <excludedGroups>${ci.tag},${faults.tag},${stores.tag},${readers.tag},${peers.tag},${gradle.tag},${browser.tag},${clusters.tag}</excludedGroups>
   </properties>
 
   <dependencies>
@@ -228,14 +228,14 @@
         <clusters.tag>none</clusters.tag>
       </properties>
     </profile>
-    <!-- Adds the tests that exchange files with Spark. -->
+    <!-- Adds the tests that exchange files with Hive, Spark 3 and 4, DuckDB and pyarrow. -Dpython names a Python with pyarrow and pandas. -->
     <profile>
-      <id>spark</id>
+      <id>readers</id>
       <properties>
-        <spark.tag>none</spark.tag>
+        <readers.tag>none</readers.tag>
       </properties>
     </profile>
-    <!-- Adds the tests that exchange text with Hive's SerDe, and with Debian's PostgreSQL. -->
+    <!-- Adds the tests that exchange text with Debian's PostgreSQL. -->
     <profile>
       <id>peers</id>
       <properties>

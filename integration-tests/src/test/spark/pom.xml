@@ -8,26 +8,31 @@
   <version>0</version>
   <packaging>pom</packaging>
 
+  <properties>
+    <spark.version>4.3.0</spark.version>
+    <hive.version>2.3.10</hive.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-avro_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-hive_2.13</artifactId>
-      <version>4.3.0</version>
+      <version>${spark.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.hive.hcatalog</groupId>
       <artifactId>hive-hcatalog-core</artifactId>
-      <version>2.3.10</version>
+      <version>${hive.version}</version>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>

@@ -1,10 +1,13 @@
 package dev.annoop.harness;
 
+import java.sql.Array;
+import java.sql.Blob;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -40,6 +43,32 @@ public final class DuckDb implements AutoCloseable {
       }
     }
     return rows;
+  }
+
+  /** Returns the rows in the form of {@link Answers#plain}. */
+  Object values(String sql) throws Exception {
+    List<Object> rows = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(sql)) {
+      while (result.next()) {
+        List<Object> row = new ArrayList<>();
+        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
+          row.add(result.getObject(column));
+        }
+        rows.add(Answers.plain(row, DuckDb::unwrap));
+      }
+    }
+    return rows;
+  }
+
+  private static Object unwrap(Object value) throws Exception {
+    if (value instanceof Array array) {
+      return array.getArray();
+    }
+    if (value instanceof Blob blob) {
+      return blob.getBinaryStream().readAllBytes();
+    }
+    return value instanceof Struct struct ? struct.getAttributes() : value;
   }
 
   @Override

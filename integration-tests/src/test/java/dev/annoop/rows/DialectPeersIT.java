@@ -7,10 +7,9 @@ import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.Command;
 import dev.annoop.harness.DuckDb;
+import dev.annoop.harness.Engine;
 import dev.annoop.harness.Project;
-import dev.annoop.harness.Spark;
 import dev.annoop.rows.DialectsTest.Cells;
-import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -69,26 +68,25 @@ class DialectPeersIT {
   }
 
   @Test
-  @Tag("spark")
+  @Tag("readers")
   void spark() throws Exception {
     List<Cells> rows = DialectsTest.awkward(Dialect.SPARK, 4, 300);
     String view =
-        "CREATE TEMP VIEW %s (a STRING, n BIGINT, b STRING) USING %s OPTIONS (path '%s'%s)";
+        "CREATE OR REPLACE TEMP VIEW %s (a STRING, n BIGINT, b STRING) USING %s OPTIONS (path"
+            + " '%s'%s)";
     // Spark reads "" as null unless null has a text of its own, and trims what it writes unless
     // told not to.
     List<String> differences =
-        new Spark(dir)
-            .run(
-                List.of(
-                    view.formatted("truth", "json", RowJobs.write(dir, RowFormat.JSON, rows), ""),
-                    view.formatted(
-                        "ours",
-                        "csv",
-                        DialectsTest.write(dir, Dialect.SPARK, "NULL", true, rows),
-                        ", header true, multiLine true, lineSep '\n', nullValue 'NULL'"),
-                    DIFFERENCES,
-                    "INSERT OVERWRITE DIRECTORY '%s/theirs' USING csv OPTIONS (header true, ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false) SELECT * FROM truth"
-                        .formatted(dir)));
+        Engine.SPARK_4.show(
+            view.formatted("truth", "json", RowJobs.write(dir, RowFormat.JSON, rows), ""),
+            view.formatted(
+                "ours",
+                "csv",
+                DialectsTest.write(dir, Dialect.SPARK, "NULL", true, rows),
+                ", header true, multiLine true, lineSep '\n', nullValue 'NULL'"),
+            DIFFERENCES,
+            "INSERT OVERWRITE DIRECTORY '%s/theirs' USING csv OPTIONS (header true, ignoreLeadingWhiteSpace false, ignoreTrailingWhiteSpace false) SELECT * FROM truth"
+                .formatted(dir));
     assertThat(differences).contains("[0]");
     checkTheirs(dir.resolve("theirs"), Dialect.SPARK, null, rows);
   }
@@ -131,48 +129,34 @@ class DialectPeersIT {
   @Row
   record Timed(LocalDateTime a, LocalDate b, BigDecimal c) {}
 
-  private List<String> hive(String classPath, String types, List<?> rows) throws Exception {
-    Command.Result result =
-        new Command(
-                dir,
-                Map.of(),
-                System.getProperty("java.home") + "/bin/java",
-                "-Dfile.encoding=UTF-8",
-                "--add-opens=java.base/java.net=ALL-UNNAMED",
-                "-cp",
-                classPath,
-                Project.ROOT.resolve("integration-tests/src/test/hive/Serdes.java"),
-                types,
-                DialectsTest.write(dir, Dialect.HIVE, null, false, rows),
-                "theirs")
-            .await()
-            .succeeded();
-    assertThat(
-            DialectsTest.read(
-                dir.resolve("theirs"), Dialect.HIVE, null, false, rows.get(0).getClass()))
+  /** The rows as Hive reads them from our file. What it writes of them must read back. */
+  private List<String> hive(String table, String columns, List<?> rows) throws Exception {
+    Path ours =
+        DialectsTest.write(
+            Files.createDirectory(dir.resolve(table)), Dialect.HIVE, null, false, rows);
+    Path theirs = dir.resolve(table + "-theirs");
+    Engine.HIVE.run(
+        "CREATE EXTERNAL TABLE %s (%s) LOCATION '%s'".formatted(table, columns, ours.getParent()),
+        "INSERT OVERWRITE DIRECTORY '%s' SELECT * FROM %s".formatted(theirs, table));
+    assertThat(DialectsTest.read(theirs, Dialect.HIVE, null, false, rows.get(0).getClass()))
         .isEqualTo(rows);
-    return result.out().lines().toList();
+    return Engine.HIVE.run("SELECT * FROM " + table).stream().map(DialectPeersIT::show).toList();
+  }
+
+  private static String show(List<Object> row) {
+    return row.stream().map(value -> value == null ? null : "<" + value + ">").toList().toString();
   }
 
   @Test
-  @Tag("peers")
-  void hivesSerDe() throws Exception {
-    String classPath = String.join(File.pathSeparator, Project.testBed("hive", "", dir));
+  @Tag("readers")
+  void hive() throws Exception {
     List<Cells> rows = DialectsTest.awkward(Dialect.HIVE, 6, 300);
-    assertThat(hive(classPath, "string,bigint,string", rows))
-        .isEqualTo(
-            rows.stream()
-                .map(
-                    row ->
-                        Samples.fields(row).stream()
-                            .map(value -> value == null ? null : "<" + value + ">")
-                            .toList()
-                            .toString())
-                .toList());
+    assertThat(hive("cells", "a STRING, n BIGINT, b STRING", rows))
+        .isEqualTo(rows.stream().map(row -> show(Samples.fields(row))).toList());
     assertThat(
             hive(
-                classPath,
-                "timestamp,date,decimal(5,2)",
+                "timed",
+                "a TIMESTAMP, b DATE, c DECIMAL(5,2)",
                 List.of(
                     new Timed(
                         LocalDateTime.parse("2027-01-02T03:04:05.5"),

@@ -7,7 +7,7 @@ import dev.annoop.Column;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.DuckDb;
-import dev.annoop.harness.Spark;
+import dev.annoop.harness.Engine;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.tools.Tools;
@@ -109,6 +109,9 @@ class PeersIT {
       "SELECT count(*) FROM ((SELECT * FROM %1$s EXCEPT ALL SELECT * FROM %2$s) UNION ALL (SELECT *"
           + " FROM %2$s EXCEPT ALL SELECT * FROM %1$s))";
 
+  private static final List<String> REBASED =
+      List.of("parquet.datetime", "parquet.int96", "avro.datetime");
+
   @TempDir Path dir;
 
   @Test
@@ -163,14 +166,16 @@ class PeersIT {
   }
 
   @Test
-  @Tag("spark")
+  @Tag("readers")
   void spark() throws Exception {
     String schema =
         "(id INT, big BIGINT, ratio DOUBLE, flag BOOLEAN, text STRING, price DECIMAL(12,3), born"
             + " DATE, clock TIMESTAMP_NTZ, seen TIMESTAMP)";
     List<String> sql =
         new ArrayList<>(
-            List.of("CREATE TEMP VIEW items AS " + VALUES.formatted("TIMESTAMP_NTZ", "TIMESTAMP")));
+            List.of(
+                "CREATE OR REPLACE TEMP VIEW items AS "
+                    + VALUES.formatted("TIMESTAMP_NTZ", "TIMESTAMP")));
     Map<Path, RowFormat> theirs = new LinkedHashMap<>();
     for (RowFormat format :
         List.of(RowFormat.CSV, RowFormat.JSON, RowFormat.AVRO, RowFormat.PARQUET, RowFormat.ORC)) {
@@ -181,7 +186,7 @@ class PeersIT {
               + ", ignoreNullFields false"
               + (format == RowFormat.CSV ? ", nullValue 'none'" : "");
       sql.add(
-          "CREATE TEMP VIEW ours%s %s USING %1$s OPTIONS (path '%s', %s)"
+          "CREATE OR REPLACE TEMP VIEW ours%s %s USING %1$s OPTIONS (path '%s', %s)"
               .formatted(format, text ? schema : "", RowJobs.write(dir, format, ITEMS), options));
       // Spark takes ORC's times of a clock for those of its own zone.
       sql.add(
@@ -194,8 +199,7 @@ class PeersIT {
               "items"));
       for (String calendar :
           text || format == RowFormat.ORC ? List.of("CORRECTED") : List.of("CORRECTED", "LEGACY")) {
-        Stream.of("parquet.datetime", "parquet.int96", "avro.datetime")
-            .forEach(key -> sql.add("SET spark.sql." + key + "RebaseModeInWrite=" + calendar));
+        REBASED.forEach(key -> sql.add("SET spark.sql." + key + "RebaseModeInWrite=" + calendar));
         Path folder = dir.resolve(format + calendar);
         sql.add(
             "INSERT OVERWRITE DIRECTORY '%s' USING %s OPTIONS (header true, escape '\"', ignoreNullFields false) SELECT * FROM items"
@@ -204,8 +208,9 @@ class PeersIT {
       }
     }
     sql.add(
-        "CREATE TEMP VIEW nests AS SELECT id, IF(id = 1, array('x', NULL), array()) AS tags, IF(id"
-            + " = 1, map('k', 3), NULL) AS counts, IF(id = 1, struct(*), NULL) AS item FROM items");
+        "CREATE OR REPLACE TEMP VIEW nests AS SELECT id, IF(id = 1, array('x', NULL), array()) AS"
+            + " tags, IF(id = 1, map('k', 3), NULL) AS counts, IF(id = 1, struct(*), NULL) AS item"
+            + " FROM items");
     sql.add(
         "INSERT OVERWRITE DIRECTORY '%s/nests' USING parquet SELECT * FROM nests".formatted(dir));
     sql.add(
@@ -220,9 +225,7 @@ class PeersIT {
         "INSERT OVERWRITE DIRECTORY '%s/rewritten' USING orc SELECT * FROM orc.`%s`"
             .formatted(dir, everything));
     sql.add("SELECT count(*) - " + EVERYTHING.size() + " FROM orc.`" + everything + "`");
-    assertThat(new Spark(dir).run(sql).stream().filter(row -> row.matches("\\[\\d+]")))
-        .hasSize(7)
-        .containsOnly("[0]");
+    assertThat(countsInSpark(sql)).hasSize(7).containsOnly("[0]");
     for (Map.Entry<Path, RowFormat> folder : theirs.entrySet()) {
       assertThat(RowJobs.read(folder.getKey(), folder.getValue(), Item.class))
           .as(folder.toString())
@@ -243,7 +246,9 @@ class PeersIT {
   private void assertCompactionKeeps(Map<Path, RowFormat> folders) throws Exception {
     List<String> sql =
         new ArrayList<>(
-            List.of("CREATE TEMP VIEW items AS " + VALUES.formatted("TIMESTAMP_NTZ", "TIMESTAMP")));
+            List.of(
+                "CREATE OR REPLACE TEMP VIEW items AS "
+                    + VALUES.formatted("TIMESTAMP_NTZ", "TIMESTAMP")));
     for (Path folder : folders.keySet()) {
       for (Path part : parts(folder)) {
         Files.copy(part, folder.resolve("copy-" + part.getFileName()));
@@ -255,9 +260,19 @@ class PeersIT {
               folders.get(folder) + ".`" + folder + "`",
               "(SELECT * FROM items UNION ALL SELECT * FROM items)"));
     }
-    assertThat(new Spark(dir).run(sql).stream().filter(row -> row.matches("\\[\\d+]")))
-        .hasSize(folders.size())
-        .containsOnly("[0]");
+    assertThat(countsInSpark(sql)).hasSize(folders.size()).containsOnly("[0]");
+  }
+
+  private static List<String> countsInSpark(List<String> sql) throws Exception {
+    try {
+      return Engine.SPARK_4.show(sql.toArray(String[]::new)).stream()
+          .filter(row -> row.matches("\\[\\d+]"))
+          .toList();
+    } finally {
+      for (String key : REBASED) {
+        Engine.SPARK_4.run("RESET spark.sql." + key + "RebaseModeInWrite");
+      }
+    }
   }
 
   private static List<Path> parts(Path folder) throws IOException {
@@ -267,21 +282,18 @@ class PeersIT {
   }
 
   @Test
-  @Tag("spark")
+  @Tag("readers")
   void sparkAndWeReadEachOthersPartitions() throws Exception {
     List<OutputsTest.Sale> sales = OutputsTest.awkwardSales();
     OutputsTest.write(sales, RowFormat.PARQUET, true, dir.resolve("ours"));
-    new Spark(dir)
-        .run(
-            List.of(
-                "CREATE TEMP VIEW sales USING parquet OPTIONS (path '%s/ours')".formatted(dir),
-                "INSERT OVERWRITE DIRECTORY '%s/seen' USING parquet SELECT * FROM sales"
-                    .formatted(dir),
-                """
-                CREATE TABLE theirs USING csv OPTIONS (header true) PARTITIONED BY (day, `Country Code`)
-                LOCATION '%s/theirs' AS SELECT * FROM sales WHERE id < 5 OR id BETWEEN 6 AND 16\
-                """
-                    .formatted(dir)));
+    Engine.SPARK_4.run(
+        "CREATE OR REPLACE TEMP VIEW sales USING parquet OPTIONS (path '%s/ours')".formatted(dir),
+        "INSERT OVERWRITE DIRECTORY '%s/seen' USING parquet SELECT * FROM sales".formatted(dir),
+        """
+        CREATE TABLE theirs USING csv OPTIONS (header true) PARTITIONED BY (day, `Country Code`)
+        LOCATION '%s/theirs' AS SELECT * FROM sales WHERE id < 5 OR id BETWEEN 6 AND 16\
+        """
+            .formatted(dir));
     assertThat(RowJobs.read(dir.resolve("seen"), RowFormat.PARQUET, OutputsTest.Sale.class))
         .containsExactlyInAnyOrderElementsOf(OutputsTest.asOthersSee(sales));
     assertThat(RowJobs.read(dir.resolve("theirs"), RowFormat.CSV, OutputsTest.Sale.class))

@@ -1,0 +1,48 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Hive runs in one process and keeps to its own folder. How it reads files is left as it comes. -->
+<configuration>
+  <property>
+    <name>javax.jdo.option.ConnectionURL</name>
+    <value>jdbc:derby:memory:metastore;create=true</value>
+  </property>
+  <property>
+    <name>datanucleus.schema.autoCreateAll</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>hive.metastore.schema.verification</name>
+    <value>false</value>
+  </property>
+  <property>
+    <name>hive.query.reexecution.stats.persist.scope</name>
+    <value>query</value>
+  </property>
+  <property>
+    <name>hive.fetch.task.conversion</name>
+    <value>more</value>
+  </property>
+  <property>
+    <name>hive.execution.engine</name>
+    <value>mr</value>
+  </property>
+  <property>
+    <name>hive.exec.scratchdir</name>
+    <value>${user.dir}/scratch</value>
+  </property>
+  <property>
+    <name>hive.exec.local.scratchdir</name>
+    <value>${user.dir}/local</value>
+  </property>
+  <property>
+    <name>hive.metastore.warehouse.dir</name>
+    <value>${user.dir}/warehouse</value>
+  </property>
+  <property>
+    <name>hadoop.tmp.dir</name>
+    <value>${user.dir}/hadoop</value>
+  </property>
+  <property>
+    <name>hive.exec.submit.local.task.via.child</name>
+    <value>false</value>
+  </property>
+</configuration>
