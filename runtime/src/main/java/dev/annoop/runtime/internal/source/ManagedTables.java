@@ -29,6 +29,14 @@ final class ManagedTables {
       Pattern.compile("(base_\\d+|(delete_)?delta_\\d+_\\d+(_\\d+)?)(_v\\d+)?");
   private static final String ICEBERG = "metadata";
 
+  private static final String UUID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
+
+  // These two are known by the names of their data files, which costs no request.
+  private static final Pattern PAIMON_BUCKET = Pattern.compile("bucket-(\\d+|postpone)");
+  private static final Pattern PAIMON_FILE = Pattern.compile(".*" + UUID + "-\\d+\\..+");
+  private static final Pattern DUCKLAKE_FILE =
+      Pattern.compile("ducklake-" + UUID + "(-delete)?\\.(parquet|puffin)");
+
   /** The folders that mark a table, and the kind that each marks. */
   private static final Map<String, String> MARKS = new HashMap<>();
 
@@ -50,10 +58,11 @@ final class ManagedTables {
     try (Folders folders = new Folders(conf, false)) {
       List<String> marks =
           content.stream()
-              .filter(name -> isMark(name.substring(name.lastIndexOf('/') + 1)))
+              .filter(name -> isMark(nameOf(name)))
               .map(name -> output + "/" + name)
               .collect(toList());
       tables.probe(marks, folders);
+      content.forEach(name -> tables.noticeName(output + "/" + name));
       tables.lookAbove(Collections.singletonList(output + "/"), folders);
     }
     if (!tables.kindByRoot.isEmpty()) {
@@ -90,7 +99,37 @@ final class ManagedTables {
     listed.add(placeOf(folder));
     for (ListedFile child : children) {
       noticeMark(placeOf(folder), child, folders);
+      noticeName(placeOf(child));
     }
+  }
+
+  /** Notes the table of a data file whose path shows who wrote it. */
+  private void noticeName(String path) {
+    int slash = path.lastIndexOf('/');
+    // Every listed file comes here, so the patterns run only where they may match.
+    boolean mayBeDuckLakes = path.startsWith("ducklake-", slash + 1);
+    int folderStart = path.lastIndexOf('/', slash - 1) + 1;
+    if (mayBeDuckLakes && DUCKLAKE_FILE.matcher(nameOf(path)).matches()) {
+      noteTable(parent(path), "a DuckLake table");
+    } else if (path.startsWith("bucket-", folderStart)
+        && slash > folderStart
+        && PAIMON_BUCKET.matcher(path.substring(folderStart, slash)).matches()
+        && PAIMON_FILE.matcher(nameOf(path)).matches()) {
+      noteTable(parent(path.substring(0, slash)), "a Paimon table");
+    }
+  }
+
+  /** Notes the table that is this folder, or that has it as a partition. */
+  private void noteTable(@Nullable String folder, String kind) {
+    if (folder != null && nameOf(folder).contains("=") && parent(folder) != null) {
+      noteTable(parent(folder), kind);
+    } else if (folder != null) {
+      kindByRoot.put(folder, kind);
+    }
+  }
+
+  private static String nameOf(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
   }
 
   private void noticeMark(String root, ListedFile child, Folders folders) throws IOException {
@@ -107,6 +146,7 @@ final class ManagedTables {
   void lookAbove(List<String> paths, Folders folders) throws IOException {
     List<String> marks = new ArrayList<>();
     for (String path : paths) {
+      noticeName(path);
       for (String folder = parent(path);
           folder != null && seen.add(folder);
           folder = parent(folder)) {
@@ -117,8 +157,7 @@ final class ManagedTables {
       }
       // Hive's files lie right in these folders.
       for (String folder : Arrays.asList(path, parent(path))) {
-        if (folder != null
-            && HIVE_ACID.matcher(folder.substring(folder.lastIndexOf('/') + 1)).matches()) {
+        if (folder != null && HIVE_ACID.matcher(nameOf(folder)).matches()) {
           marks.add(folder);
         }
       }
