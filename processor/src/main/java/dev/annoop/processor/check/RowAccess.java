@@ -5,8 +5,11 @@ import static java.util.Comparator.comparing;
 import dev.annoop.internal.RowRules;
 import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.TypeFacts;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,8 +46,13 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
                         + field.getSimpleName()
                         + " is private and has no getter. Add one, make the field transient, or use"
                         + " a record");
-    if (unreadable.isPresent() || isFilled() || constructorOrder().isPresent()) {
-      return unreadable;
+    Optional<String> shared = unreadable.or(() -> sharedAccessor(this::reading));
+    if (shared.isPresent() || isFilled() || constructorOrder().isPresent()) {
+      return shared;
+    }
+    shared = hasEmptyConstructor() ? sharedAccessor(this::writing) : Optional.empty();
+    if (shared.isPresent()) {
+      return shared;
     }
     return Optional.of(
         fields.stream()
@@ -63,6 +71,32 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
                         ? ""
                         : ". Compile it with Annoop's processor or -parameters, so that those names"
                             + " are known")));
+  }
+
+  /**
+   * The fault if two fields would go through one method. Lombok makes a single {@code isOpen()} for
+   * the booleans {@code isOpen} and {@code open}.
+   */
+  private Optional<String> sharedAccessor(Function<VariableElement, Optional<String>> accessor) {
+    Map<String, VariableElement> owners = new HashMap<>();
+    for (VariableElement field : fields) {
+      Optional<String> call = accessor.apply(field);
+      // A setter may be overloaded, so the type belongs to the key.
+      VariableElement other =
+          call.isEmpty()
+              ? null
+              : owners.putIfAbsent(call.get() + PlainTypes.typeOf(field, row, facts), field);
+      if (other != null && !other.getSimpleName().equals(field.getSimpleName())) {
+        return Optional.of(
+            "its fields %s and %s would share the method %s. Rename one, and keep its column with"
+                    .formatted(
+                        other.getSimpleName(),
+                        field.getSimpleName(),
+                        call.orElseThrow().replaceFirst("\\(.*", ""))
+                + " @Column(name = ...)");
+      }
+    }
+    return Optional.empty();
   }
 
   /** The member expression that reads a field, such as {@code id} or {@code getId()}. */
@@ -86,7 +120,7 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
     }
     return method(
             List.of(
-                accessor("set", name), accessor("set", name.replaceFirst("^is(?=\\p{Lu})", ""))),
+                accessor("set", name), accessor("set", name.replaceFirst("^is(?=\\P{Ll})", ""))),
             method ->
                 method.getParameterTypes().size() == 1
                     && isTypeOf(field, method.getParameterTypes().get(0)))
@@ -97,7 +131,8 @@ record RowAccess(TypeElement row, List<VariableElement> fields, TypeFacts facts)
   boolean isFilled() {
     return !isRecord()
         && hasEmptyConstructor()
-        && fields.stream().allMatch(field -> writing(field).isPresent());
+        && fields.stream().allMatch(field -> writing(field).isPresent())
+        && sharedAccessor(this::writing).isEmpty();
   }
 
   private boolean hasEmptyConstructor() {
