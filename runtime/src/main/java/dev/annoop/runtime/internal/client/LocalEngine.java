@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.client;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.hadoop.JdbcBridge;
 import dev.annoop.runtime.internal.hadoop.LocalDisk;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRConfig;
@@ -32,6 +34,7 @@ final class LocalEngine extends Engine {
   private static final long HEAP_PER_THREAD = 400 * Sizes.MB;
 
   private final Heap heap = Heap.ofThisProcess();
+  private @Nullable JdbcBridge jdbc;
 
   LocalEngine(Configuration conf) {
     super(conf);
@@ -47,6 +50,7 @@ final class LocalEngine extends Engine {
       // loader.
       Internals.showToHadoop(LocalDisk.class);
     }
+    jdbc = JdbcBridge.open(conf);
     // The runner asks a mapred format for one split, whatever is configured.
     conf.set(MRJobConfig.NUM_MAPS, "1");
     if (detached) {
@@ -160,5 +164,11 @@ final class LocalEngine extends Engine {
   Submission submit(Job job, JobRuntime runtime)
       throws IOException, InterruptedException, ClassNotFoundException {
     return new LocalSubmission(job, runtime);
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOUtils.closeStream(jdbc);
+    super.close();
   }
 }
