@@ -12,12 +12,14 @@ import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.testjobs.Rounds;
 import dev.annoop.testjobs.RoundsDriver;
+import dev.annoop.tools.Tools;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.util.ToolRunner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -133,6 +136,69 @@ class ResumeIT {
     checkResult();
   }
 
+  private List<String> savedRows() throws IOException {
+    return Project.parts(dir.resolve("copy")).stream()
+        .flatMap(part -> part.lines().skip(1))
+        .toList();
+  }
+
+  private void addToSaved(String row) throws IOException {
+    Project.write(dir.resolve("copy/part-" + row + ".csv"), "name,points\n" + row + "\n");
+  }
+
+  @Test
+  void anAppendedSaveIsKeptThoughItsTableHasChanged() throws Exception {
+    failAt(4, "--append");
+    addToSaved("y,1");
+    failAt(5, "--append");
+    addToSaved("z,1");
+    try (Stream<Path> files = Files.list(dir.resolve("copy"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".csv")).toList()) {
+        Files.setLastModifiedTime(file, FileTime.fromMillis(1000));
+      }
+    }
+    assertThat(Tools.run(new Configuration(), "compact", "--header=true", dir + "/copy")).isZero();
+    assertThat(Project.parts(dir.resolve("copy"))).hasSize(1);
+
+    execute("--append");
+    assertThat(savedRows()).containsExactlyInAnyOrder("a,2", "b,1", "y,1", "z,1");
+    assertThat(starts()).isEqualTo("11122");
+  }
+
+  @Test
+  void anAppendedSaveIsNotRepeatedOnOtherInputWhileItsRowsAreThere() throws Exception {
+    failAt(5, "--append");
+    Project.write(dir.resolve("in/more"), "c\n");
+    assertThatThrownBy(() -> execute("--append"))
+        .hasMessageContainingAll("on other input", dir + "/copy twice", home().toString());
+    assertThat(savedRows()).containsExactly("a,2", "b,1");
+
+    FileUtil.fullyDelete(dir.resolve("copy").toFile());
+    execute("--append");
+    assertThat(savedRows()).containsExactlyInAnyOrder("a,2", "b,1", "c,1");
+  }
+
+  @Test
+  void anAppendThatWasPublishedButNotRecordedIsNotRepeated() throws Exception {
+    failAt(5, "--append");
+    // As after a kill between the two.
+    Files.delete(home().resolve("step-4"));
+    assertThatThrownBy(() -> execute("--append")).hasMessageContaining("may have finished it");
+    assertThat(savedRows()).containsExactly("a,2", "b,1");
+  }
+
+  @Test
+  void aShippedFileCountsByWhereItsLinkLeads() throws Exception {
+    Path link = dir.resolve("shipped-by-resume-test");
+    for (String target : List.of("one", "one", "two")) {
+      Path file = Project.write(dir.resolve(target), target);
+      Files.setLastModifiedTime(file, FileTime.fromMillis(1000));
+      Files.deleteIfExists(link);
+      failAt(2, "-files", Files.createSymbolicLink(link, file).toString());
+    }
+    assertThat(starts()).isEqualTo("23000");
+  }
+
   @Test
   void theWorkflowsOwnConfigurationCounts() throws Exception {
     Files.createFile(dir.resolve("marks/2.fail"));
@@ -206,6 +272,24 @@ class ResumeIT {
           .await();
     }
     assertThat(starts()).isEqualTo("34000");
+  }
+
+  @Test
+  void bytesThatMoveFromOneClassFileToTheNextAreAChange() throws Exception {
+    Path jar = Project.jarWithTestJobs(dir);
+    Files.createFile(dir.resolve("marks/2.fail"));
+    for (int cut : new int[] {1, 2}) {
+      Project.write(dir.resolve("classes/A.class"), "xyz".substring(0, cut));
+      Project.write(dir.resolve("classes/B.class"), "xyz".substring(cut));
+      Project.run(
+              jar,
+              dir,
+              Map.of("HADOOP_CLASSPATH", dir + "/classes"),
+              RoundsDriver.class.getName(),
+              arguments())
+          .await();
+    }
+    assertThat(starts()).isEqualTo("22000");
   }
 
   @Test

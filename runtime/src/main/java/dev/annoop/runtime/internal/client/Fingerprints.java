@@ -2,7 +2,9 @@ package dev.annoop.runtime.internal.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.output.FileOps;
 import java.io.File;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -24,13 +26,14 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -49,13 +52,14 @@ final class Fingerprints {
    * Covers the class path, the jars that are shipped, and wherever the job's own classes are from.
    */
   String ofCode(JobPlan plan) throws IOException {
-    Set<String> hashes = new TreeSet<>();
-    Set<File> places = new HashSet<>();
+    // In order, since the first place that has a class gives it.
+    List<String> hashes = new ArrayList<>();
+    Set<File> places = new LinkedHashSet<>();
     for (Path read : plan.filesRead) {
       if (isJar(read) && UserPaths.isLocal(read.toString())) {
         places.add(UserPaths.toFile(read.toString()));
       } else if (isJar(read)) {
-        hashes.add(stamp(read.getFileSystem(plan.base.getConfiguration()).getFileStatus(read)));
+        hashes.addAll(stamps(read, plan.base.getConfiguration()));
       }
     }
     places.addAll(classPath(plan.driver));
@@ -67,7 +71,7 @@ final class Fingerprints {
         each.remove();
       }
     }
-    Set<File> own = new HashSet<>();
+    Set<File> own = new LinkedHashSet<>();
     for (Class<?> type : classesOf(plan)) {
       CodeSource source = type.getProtectionDomain().getCodeSource();
       Optional<File> place =
@@ -124,6 +128,20 @@ final class Fingerprints {
 
   static String stamp(FileStatus file) {
     return file.getPath() + " " + file.getLen() + " " + file.getModificationTime();
+  }
+
+  /** Those of a file or of a folder's files, each with the place that its links lead to. */
+  static List<String> stamps(Path read, Configuration conf) throws IOException {
+    List<FileStatus> files = new ArrayList<>();
+    files.add(read.getFileSystem(conf).getFileStatus(read));
+    if (files.get(0).isDirectory()) {
+      files.addAll(new TreeMap<>(new FileOps(read, conf).tree(read, FileNames::isHidden)).values());
+    }
+    List<String> stamps = new ArrayList<>();
+    for (FileStatus file : files) {
+      stamps.add(stamp(file) + " " + UserPaths.identity(file.getPath(), conf));
+    }
+    return stamps;
   }
 
   /** Serialising the plan meets every class that it names. */
@@ -186,15 +204,17 @@ final class Fingerprints {
             return FileVisitResult.CONTINUE;
           }
         });
-    MessageDigest digest = sha256();
+    List<String> hashes = new ArrayList<>();
     for (java.nio.file.Path file : files) {
+      MessageDigest digest = sha256();
       IOUtils.copyBytes(
           Files.newInputStream(file),
           new DigestOutputStream(new IOUtils.NullOutputStream(), digest),
           64 * 1024,
           true);
+      hashes.add(folder.toPath().relativize(file) + " " + hex(digest));
     }
-    return hex(digest);
+    return ofLines(hashes.stream());
   }
 
   static String ofLines(Stream<String> lines) {

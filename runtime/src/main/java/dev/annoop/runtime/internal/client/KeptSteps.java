@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Destination;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Refusal;
 import dev.annoop.runtime.internal.output.FileOps;
 import dev.annoop.runtime.internal.output.OutputFolder;
@@ -19,8 +20,11 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -52,6 +56,9 @@ final class KeptSteps {
   private final int resumeAt;
   private final String settings;
   private final Fingerprints fingerprints = new Fingerprints();
+
+  /** How many steps of this try have appended to each further output. */
+  private final Map<Path, Integer> appends = new HashMap<>();
 
   KeptSteps(String typed, int resumeAt, String workflow, OutputFolder output, Configuration conf)
       throws IOException {
@@ -96,6 +103,40 @@ final class KeptSteps {
     }
   }
 
+  /** Empty if the file is missing or damaged. */
+  private static Properties loadIfWhole(Path file, Configuration conf) {
+    try {
+      return load(file, conf);
+    } catch (IOException | IllegalArgumentException e) {
+      return new Properties();
+    }
+  }
+
+  /** Empty if the file is missing. */
+  static Properties load(Path file, Configuration conf) throws IOException {
+    Properties note = new Properties();
+    FileSystem fs = file.getFileSystem(conf);
+    if (fs.exists(file)) {
+      try (InputStream in = fs.open(file)) {
+        note.load(in);
+      }
+    }
+    return note;
+  }
+
+  /** Uses a rename, so that a kill cannot leave half of the file. */
+  static void save(Properties note, Path file, Configuration conf) throws IOException {
+    FileSystem fs = file.getFileSystem(conf);
+    Path temporary = file.suffix(".new");
+    try (OutputStream out = fs.create(temporary)) {
+      note.store(out, null);
+    }
+    fs.delete(file, false);
+    if (!fs.rename(temporary, file)) {
+      throw new IOException("Cannot write " + UserPaths.display(file));
+    }
+  }
+
   void clear() throws IOException {
     fs.delete(home, true);
   }
@@ -105,19 +146,18 @@ final class KeptSteps {
     private final int number;
     private final Path file;
     private final @Nullable Configuration own;
-    private final Properties earlier = new Properties();
+    private final Properties earlier;
     private final Properties now = new Properties();
+
+    /** Null unless the step is about to append to a further output. */
+    private @Nullable KeptAppend append;
 
     /** Takes the configuration that the workflow has given the step's driver, if any. */
     Step(int number, @Nullable Configuration own) {
       this.own = own;
       this.number = number;
       file = new Path(home, StepLinks.label(number));
-      try (InputStream in = fs.open(file)) {
-        earlier.load(in);
-      } catch (IOException | IllegalArgumentException e) {
-        earlier.clear();
-      }
+      earlier = loadIfWhole(file, conf);
     }
 
     /** Whether this folder is as the step left it in an earlier try. */
@@ -133,36 +173,81 @@ final class KeptSteps {
     @Nullable RunResult reuse(JobPlan plan, Request request) throws IOException {
       now.setProperty("code", fingerprints.ofCode(plan));
       now.setProperty("basis", Fingerprints.ofLines(basisOf(plan, request)));
-      // A format that makes its own splits may read what no listing shows.
-      if (!Objects.equals(now.get("basis"), earlier.get("basis"))
-          || (number >= resumeAt && !Objects.equals(now.get("code"), earlier.get("code")))
-          || plan.spec.inputs.stream()
-              .anyMatch(
-                  input ->
-                      input.source() instanceof FormatSource
-                          && ((FormatSource) input.source()).makesOwnSplits())) {
-        return null;
+      if (request.get(Flag.OVERWRITE).equals(Optional.of(OutputMode.APPEND))) {
+        return reuseAppended(plan);
       }
       try {
-        Path output = new Path(earlier.getProperty("output"));
-        Counters counters = new Counters();
-        counters.readFields(
-            new DataInputStream(
-                new ByteArrayInputStream(
-                    Base64.getDecoder().decode(earlier.getProperty("counters")))));
-        List<FileStatus> files = filesOf(output);
+        if (!hasSameBasis(plan) || !hasSameCode()) {
+          return null;
+        }
+        List<FileStatus> files = filesOf(new Path(earlier.getProperty("output")));
         return areAsLeft(files)
                 && (!requireNonNull(request.step).intermediate || areReadable(files))
-            ? RunResult.reused(
-                plan,
-                output,
-                counters,
-                Long.parseLong(earlier.getProperty("read")),
-                Long.parseLong(earlier.getProperty("written")))
+            ? earlierResult(plan)
             : null;
       } catch (IOException | RuntimeException e) {
         return null;
       }
+    }
+
+    /** Other runs may add to the table or compact it, so its files need not be as they were. */
+    private @Nullable RunResult reuseAppended(JobPlan plan) throws IOException {
+      Path table = plan.output.path();
+      // By the table and not by the step's number, which a loop or new code may change.
+      String name =
+          "append-"
+              + Fingerprints.ofLines(Stream.of(table.toString())).substring(0, 16)
+              + "-"
+              + appends.merge(table, 1, Integer::sum);
+      KeptAppend note = new KeptAppend(new Path(home, name), plan.output, conf);
+      boolean finished = table.toString().equals(earlier.getProperty("output"));
+      if (!note.mayHaveAdded(finished, !plan.engine.isLocal())) {
+        // From here on, the record of an earlier result says nothing of the table.
+        fs.delete(file, false);
+        note.begin();
+        append = note;
+        return null;
+      }
+      if (!finished) {
+        throw note.refusal("has begun this step's append, and may have finished it", "");
+      }
+      if (!hasSameBasis(plan)) {
+        throw note.refusal("has run this step on other input or with other options", "");
+      }
+      if (!hasSameCode()) {
+        throw note.refusal(
+            "has run this step with other code",
+            "To keep them as they are, add --resume-at " + (number + 1) + ". ");
+      }
+      return earlierResult(plan);
+    }
+
+    private boolean hasSameBasis(JobPlan plan) {
+      // A format that makes its own splits may read what no listing shows.
+      return Objects.equals(now.get("basis"), earlier.get("basis"))
+          && plan.spec.inputs.stream()
+              .noneMatch(
+                  input ->
+                      input.source() instanceof FormatSource
+                          && ((FormatSource) input.source()).makesOwnSplits());
+    }
+
+    private boolean hasSameCode() {
+      return number < resumeAt || Objects.equals(now.get("code"), earlier.get("code"));
+    }
+
+    private RunResult earlierResult(JobPlan plan) throws IOException {
+      Counters counters = new Counters();
+      counters.readFields(
+          new DataInputStream(
+              new ByteArrayInputStream(
+                  Base64.getDecoder().decode(earlier.getProperty("counters")))));
+      return RunResult.reused(
+          plan,
+          new Path(earlier.getProperty("output")),
+          counters,
+          Long.parseLong(earlier.getProperty("read")),
+          Long.parseLong(earlier.getProperty("written")));
     }
 
     /**
@@ -196,7 +281,7 @@ final class KeptSteps {
       }
       for (Path read : plan.filesRead) {
         if (!Fingerprints.isJar(read)) {
-          basis.add(Fingerprints.stamp(read.getFileSystem(conf).getFileStatus(read)));
+          basis.addAll(Fingerprints.stamps(read, conf));
         }
       }
       basis.add(own == null ? "" : Fingerprints.ofSettings(own));
@@ -238,13 +323,14 @@ final class KeptSteps {
             Base64.getEncoder().encodeToString(WritableUtils.toByteArray(result.counters())));
         now.setProperty("read", Long.toString(result.recordsRead()));
         now.setProperty("written", Long.toString(result.mainRecords()));
-        // A rename, so that a kill cannot leave half of it.
-        Path temporary = file.suffix(".new");
-        try (OutputStream out = fs.create(temporary)) {
-          now.store(out, null);
-        }
-        fs.delete(file, false);
-        fs.rename(temporary, file);
+        save(now, file, conf);
+      }
+    }
+
+    /** Called when the step's job has not succeeded. */
+    void failed() throws IOException {
+      if (append != null) {
+        append.failed();
       }
     }
   }

@@ -246,6 +246,11 @@ final class WorkflowSteps implements Flow, Closeable {
       return result;
     } catch (IOException e) {
       throw refusal(links.title, e);
+    } catch (JobException e) {
+      if (links.kept != null) {
+        IOUtils.closeStream(links.kept::failed);
+      }
+      throw e;
     }
   }
 

@@ -276,7 +276,10 @@ public final class InputPlan {
     return listing.files.stream()
         .map(
             file ->
-                file.identity + " " + file.length + " " + file.time + Arrays.toString(file.gaps));
+                // The path counts too, since its folders may give values and a mapper may ask for
+                // it.
+                String.join(" ", file.path, file.identity, file.length + " " + file.time)
+                    + Arrays.toString(file.gaps));
   }
 
   /** The full path of each file. */
