@@ -67,7 +67,8 @@ class ReportIT {
                 .await()
                 .succeeded()
                 .err())
-        .containsPattern("Hot key +'" + Pattern.quote(HOT) + "' has about [3-7]%");
+        .containsPattern("Hot key +one key has about [3-7]%")
+        .doesNotContain(HOT);
     assertThat(
             field(
                 "version",

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Random;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.hadoop.io.NullWritable;
@@ -15,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** A key with a twentieth of the records is named with its share, wherever its records lie. */
+/** A key with a twentieth of the records is found wherever they lie, and only a report names it. */
 class HotKeyTest extends JobTest {
   private String summary(int files, int records, IntPredicate isHot, JobSpec spec)
       throws IOException {
@@ -26,7 +28,12 @@ class HotKeyTest extends JobTest {
               .mapToObj(i -> (isHot.test(i) ? "hot" : i % 5000) + "\n")
               .collect(joining()));
     }
-    return run(spec.reducers(2), "@/in", "@/out").succeeded().err();
+    Run run = run(spec.reducers(2), "--report", "@/run.json", "@/in", "@/out").succeeded();
+    return run.out() + run.err();
+  }
+
+  private String report() throws IOException {
+    return Files.readString(dir.resolve("run.json"));
   }
 
   @ParameterizedTest
@@ -45,13 +52,16 @@ class HotKeyTest extends JobTest {
           case "last" -> i -> i >= records - records / 20;
           default -> i -> i % 20 == 0;
         };
-    assertThat(summary(files, records, isHot, echo())).containsPattern("'hot' has about [3-7]%");
+    assertThat(summary(files, records, isHot, echo()))
+        .containsPattern("one key has about [3-7]%")
+        .doesNotContain("'hot'");
+    assertThat(report()).contains("\"key\":\"hot\"");
   }
 
   @Test
   void recordsCountBeforeTheCombiner() throws IOException {
     assertThat(summary(2, 100_000, i -> i % 20 == 0, echo().combiner(Reducer.class)))
-        .containsPattern("'hot' has about [3-7]%");
+        .containsPattern("one key has about [3-7]%");
   }
 
   static class NoKeys extends Mapper<Object, Text, NullWritable, Text> {
@@ -65,7 +75,27 @@ class HotKeyTest extends JobTest {
   @Test
   void nullWritableIsNamedThoughItHasNoBytes() throws IOException {
     JobSpec spec = JobSpec.named("test").mapper(NoKeys.class, NullWritable.class, Text.class);
-    assertThat(summary(1, 2000, i -> false, spec)).contains("'(null)' has about 100%");
+    assertThat(summary(1, 2000, i -> false, spec)).contains("one key has about 100%");
+    assertThat(report()).contains("\"key\":\"(null)\"");
+  }
+
+  @Test
+  void aKeyThatAPlainSortSpreadsIsNotHot() throws IOException {
+    assertThat(summary(1, 2000, i -> i % 2 == 0, echo().totalOrder())).doesNotContain("Hot key");
+    assertThat(report()).contains("\"hotKeys\":[]");
+  }
+
+  /** With some dozens of keys, one of them is often too frequent in the sample by chance. */
+  @Test
+  void chanceMakesNoKeyHot() throws IOException {
+    for (int keys = 50; keys < 66; keys++) {
+      write(
+          "in/a",
+          new Random(keys).ints(26_000, 0, keys).mapToObj(i -> i + "\n").collect(joining()));
+      assertThat(run(echo().reducers(1), "--overwrite", "@/in", "@/out").succeeded().err())
+          .as("%d keys", keys)
+          .doesNotContain("Hot key");
+    }
   }
 
   @Test

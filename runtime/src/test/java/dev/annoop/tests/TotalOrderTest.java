@@ -237,11 +237,15 @@ class TotalOrderTest extends JobTest {
     assertThat(
             run(
                     sort().reducer(Count.class, Text.class, IntWritable.class).reducers(4),
+                    "--report",
+                    "@/run.json",
                     "@/in",
                     "@/out")
                 .succeeded()
                 .err())
-        .contains("'hot' has about 60%");
+        .contains("one key has about 60%")
+        .doesNotContain("'hot'");
+    assertThat(dir.resolve("run.json")).content().contains("\"key\":\"hot\"");
   }
 
   @Test

@@ -52,11 +52,11 @@ final class Advice {
             .summaryStatistics();
     double skew = records.getMax() / Math.max(1, records.getAverage());
     boolean uneven = skew >= 1.5 && records.getMax() >= 1000;
-    if (!job.hotKeys.isEmpty()) {
+    if (!job.keysToReport().isEmpty()) {
       add(
           uneven,
           "%s, so one reducer had %.1f times the mean. More reducers will not help. %s",
-          job.hotKeys.get(0),
+          job.keysToReport().get(0).named(),
           skew,
           result.job.shuffle.held != null
               ? "Make the smaller side a @CacheFile, or leave that key out in the mapper if it"

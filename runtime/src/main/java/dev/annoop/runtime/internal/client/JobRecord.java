@@ -184,4 +184,11 @@ final class JobRecord {
                             .max()
                             .orElse(start))));
   }
+
+  /** The hot keys that the tasks have shown, or else the one that the sample for the sort has. */
+  List<HotKey> keysToReport() {
+    return hotKeys.isEmpty() && result != null && result.sampledHotKey != null
+        ? Collections.singletonList(result.sampledHotKey)
+        : hotKeys;
+  }
 }

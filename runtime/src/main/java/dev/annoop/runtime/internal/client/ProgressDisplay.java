@@ -32,6 +32,20 @@ final class ProgressDisplay implements Observer {
     }
   }
 
+  /**
+   * Shows a person what a log must not hold. It goes to standard output, since standard error may
+   * lead to a file even on a terminal.
+   */
+  static void nameHotKeys(Journal journal) {
+    if (isTerminal()) {
+      for (JobRecord job : journal.jobs) {
+        job.keysToReport().stream()
+            .limit(1)
+            .forEach(key -> System.out.println(job.title + ": " + key.named()));
+      }
+    }
+  }
+
   @Override
   public void submitted(Job job, String trackingUrl) {
     System.err.println(job.getJobName() + " is " + job.getJobID() + ": " + trackingUrl);

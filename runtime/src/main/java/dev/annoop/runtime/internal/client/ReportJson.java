@@ -73,7 +73,7 @@ final class ReportJson {
         "hotKeys",
         each(
             report,
-            job -> job.hotKeys,
+            job -> job.keysToReport(),
             hot -> object("key", hot.key, "share", Math.round(1000 * hot.share) / 1000.0)));
     run.put("advice", Advice.of(report));
     if (report.hasSteps) {

@@ -237,7 +237,7 @@ final class ReportPage {
   private void shuffle(JobRecord job) {
     List<JobRecord.Task> reducers =
         job.tasks.stream().filter(task -> !task.isMap()).collect(toList());
-    if (reducers.size() < 2 && job.hotKeys.isEmpty()) {
+    if (reducers.size() < 2 && job.keysToReport().isEmpty()) {
       return;
     }
     add(
@@ -262,12 +262,14 @@ final class ReportPage {
               all.getAverage()),
           "reduce");
     }
-    job.hotKeys.forEach(
-        hot ->
-            add(
-                "<div class='row hot'><span>hot key <code>%s</code></span><div><i"
-                    + " style='width:%.1f%%'></i></div><span>%.0f%% of the map output</span></div>",
-                hot.key, 100 * hot.share, 100 * hot.share));
+    job.keysToReport()
+        .forEach(
+            hot ->
+                add(
+                    "<div class='row hot'><span>hot key <code>%s</code></span><div><i"
+                        + " style='width:%.1f%%'></i></div><span>%.0f%% of the map"
+                        + " output</span></div>",
+                    hot.key, 100 * hot.share, 100 * hot.share));
   }
 
   private void changes() {

@@ -15,6 +15,7 @@ import dev.annoop.runtime.internal.output.NewFiles;
 import dev.annoop.runtime.internal.output.OutputFolder;
 import dev.annoop.runtime.internal.source.InputPlan;
 import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.task.HotKey;
 import dev.annoop.runtime.internal.task.SplitPoints;
 import java.io.IOException;
 import java.time.Duration;
@@ -66,6 +67,8 @@ public final class RunResult implements JobResult {
     }
   }
 
+  private static final String TAKEN_WHOLE = ", and one reducer must take all of it";
+
   /** The job that wrote the output; of a workflow, its last step. */
   public final ResolvedJob job;
 
@@ -84,7 +87,12 @@ public final class RunResult implements JobResult {
   int sampledKeys = -1;
 
   List<String> splitPoints = Collections.emptyList();
+
+  /** The summary's line. That of a run which has started a job lacks the key's text. */
   @Nullable String hotKey;
+
+  /** The key that the split points could not cut. */
+  @Nullable HotKey sampledHotKey;
 
   /** Why there are no counters, if there are none. */
   @Nullable String noCounters;
@@ -187,7 +195,8 @@ public final class RunResult implements JobResult {
     if (points != null) {
       result.sampledKeys = points.sampled();
       result.splitPoints = points.describe();
-      result.hotKey = points.hotKey();
+      // The plan was asked for, and its split points are keys too.
+      result.hotKey = points.hotKey() == null ? null : points.hotKey().named() + TAKEN_WHOLE;
     }
     return result;
   }
@@ -210,7 +219,8 @@ public final class RunResult implements JobResult {
     RunResult result = new RunResult(plan, Ending.FINISHED);
     result.jobId = job.getJobID().toString();
     result.elapsed = elapsed;
-    result.hotKey = points == null ? null : points.hotKey();
+    result.sampledHotKey = points == null ? null : points.hotKey();
+    result.hotKey = result.sampledHotKey == null ? null : result.sampledHotKey + TAKEN_WHOLE;
     result.fetchCounters(job);
     try {
       result.measure(plan.output);

@@ -49,10 +49,11 @@ public final class Shell {
         if (request.isOn(Flag.HELP)) {
           System.out.print(new Arguments(definition, true).help());
         } else {
-          String summary =
-              Summary.of(start(request, new Journal(ProgressDisplay::new, interruption)));
+          Journal journal = new Journal(ProgressDisplay::new, interruption);
+          String summary = Summary.of(start(request, journal));
           (request.isOn(Flag.DRY_RUN) || request.isOn(Flag.DETACH) ? System.out : System.err)
               .print(summary);
+          ProgressDisplay.nameHotKeys(journal);
         }
         return 0;
       } catch (JobException e) {

@@ -125,7 +125,7 @@ final class Summary {
     }
     summary.parts(result);
     summary.replaced(result.replaced, new ArrayList<>(result.replacedPartitions()));
-    summary.add("Hot key", result.hotKey);
+    summary.add("Hot key", result.hotKey == null ? null : result.hotKey + "; --report names it");
     if (noCounters.isPresent()) {
       summary.add("Counters", "none: " + noCounters.get());
     } else {

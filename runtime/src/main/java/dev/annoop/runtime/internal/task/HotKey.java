@@ -21,6 +21,10 @@ import org.apache.hadoop.mapreduce.Job;
 public final class HotKey {
   private static final int FEWEST_RECORDS = 1000;
   private static final double LEAST_SHARE = 0.025;
+
+  /** By how many of the sample's standard errors a hot key must pass an even share. */
+  private static final double LEAST_ERRORS = 5;
+
   private static final int MOST_NAMED = 5;
   private static final int MOST_KEYS = 3200;
 
@@ -39,6 +43,10 @@ public final class HotKey {
    * reduce count as one.
    */
   public static List<HotKey> of(Job job, JobRuntime runtime) {
+    // Such a sort spreads a frequent key over its parts.
+    if (runtime.plan.spec.shuffle.totalOrder && runtime.plan.spec.shuffle.isPlainSort()) {
+      return Collections.emptyList();
+    }
     try {
       KeySample all = new KeySample(MOST_KEYS, 1);
       Set<String> tasks = new HashSet<>();
@@ -73,7 +81,9 @@ public final class HotKey {
   private static List<HotKey> among(KeySample sample, double total, Job job) throws IOException {
     List<List<KeySample.Slot>> groups = sample.groups(job);
     double even = 1.0 / Math.max(groups.size(), job.getNumReduceTasks());
-    double least = total * Math.max(LEAST_SHARE, 1.5 * even);
+    double squares = sample.slots().stream().mapToDouble(slot -> slot.weight * slot.weight).sum();
+    double error = Math.sqrt(even * (1 - even) * squares) / total;
+    double least = total * Math.max(LEAST_SHARE, Math.max(1.5 * even, even + LEAST_ERRORS * error));
     groups.removeIf(group -> KeySample.total(group) < least);
     groups.sort(Comparator.comparingDouble(group -> -KeySample.total(group)));
     List<HotKey> hot = new ArrayList<>();
@@ -85,9 +95,19 @@ public final class HotKey {
     return hot;
   }
 
+  /** With the key's text, which is the user's data and so belongs in no log. */
+  public String named() {
+    return describe(Escapes.show(key));
+  }
+
+  /** Without the key's text. */
   @Override
   public String toString() {
+    return describe("one key");
+  }
+
+  private String describe(String subject) {
     return String.format(
-        Locale.ROOT, "%s has about %.0f%% of the map output", Escapes.show(key), 100 * share);
+        Locale.ROOT, "%s has about %.0f%% of the map output", subject, 100 * share);
   }
 }

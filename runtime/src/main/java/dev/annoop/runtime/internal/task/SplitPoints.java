@@ -30,7 +30,7 @@ public final class SplitPoints {
   private final List<Slot> points = new ArrayList<>();
   private final SerDe keys;
   private final int sampled;
-  private @Nullable String hotKey;
+  private @Nullable HotKey hotKey;
 
   private SplitPoints(SerDe keys, int sampled) {
     this.keys = keys;
@@ -85,9 +85,7 @@ public final class SplitPoints {
       filled += weight;
       if (weight > heaviest && group.size() > 1) {
         heaviest = weight;
-        hotKey =
-            new HotKey(keys.fromBytes(group.get(0).key), weight / total)
-                + ", and one reducer must take all of it";
+        hotKey = new HotKey(keys.fromBytes(group.get(0).key), weight / total);
       }
     }
   }
@@ -101,8 +99,8 @@ public final class SplitPoints {
     return sampled;
   }
 
-  /** Says which key makes a part too large, if one does. */
-  public @Nullable String hotKey() {
+  /** The key that makes a part too large, if one does. */
+  public @Nullable HotKey hotKey() {
     return hotKey;
   }
 
