@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.format;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.Dialect;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a delimited file's rows to its end, to learn whether another file's rows may come after
- * them. Only the rows that have a quote, and the last one, need to be cut.
+ * them. Only the rows with an unusual quote, and the last one, need to be cut.
  */
 final class CsvEnding {
   enum Result {
@@ -30,14 +29,10 @@ final class CsvEnding {
     UNKNOWN
   }
 
-  /** Up to this far, it is quicker to cut rows than to search backwards for a row's start. */
-  private static final int NEAR = 256;
-
   private final CsvTokenizer tokenizer;
   private final boolean quotesAllText;
   private final boolean guesses;
   private final boolean escapesLineEnds;
-  private final boolean quotes;
   private boolean totals;
 
   /** The file offset of the first row that has not been followed to its end. */
@@ -46,7 +41,6 @@ final class CsvEnding {
   CsvEnding(RowSpec spec, char separator, @Nullable CsvNames header) {
     guesses = spec.dialect == null;
     escapesLineEnds = spec.dialect == Dialect.COPY;
-    quotes = spec.quotes();
     quotesAllText = header != null && header.quotesAllText;
     tokenizer = new CsvTokenizer(spec);
     tokenizer.separator = (byte) separator;
@@ -90,23 +84,13 @@ final class CsvEnding {
 
   /** Returns the start of the first row that does not end well within the limit, or the limit. */
   private int followRows(byte[] bytes, int from, int limit, boolean last) {
-    // A string's search takes many bytes at a time.
-    String text = new String(bytes, 0, limit, ISO_8859_1);
     int lastFilled = limit - 1;
     while (lastFilled >= from
         && CsvTotals.isPadding(bytes[lastFilled], tokenizer.separator, quotesAllText)) {
       lastFilled--;
     }
-    int quote = quotes ? -1 : limit;
     for (int at = from; at < limit; ) {
-      if (quote < at) {
-        int found = text.indexOf('"', at);
-        quote = found < 0 ? limit : found;
-      }
-      int wanted = Math.min(quote, lastFilled);
-      if (wanted - at > NEAR && !escapesLineEnds) {
-        at = lineStart(bytes, at, wanted);
-      }
+      at = tokenizer.skipRegularRows(bytes, at, lastFilled);
       int after = tokenizer.tokenize(bytes, at, limit, last);
       if (after == CsvTokenizer.INCOMPLETE
           || tokenizer.swallowsLines()
@@ -119,14 +103,6 @@ final class CsvEnding {
       at = after;
     }
     return limit;
-  }
-
-  private static int lineStart(byte[] bytes, int from, int within) {
-    int start = within;
-    while (start > from && bytes[start - 1] != '\n' && bytes[start - 1] != '\r') {
-      start--;
-    }
-    return start;
   }
 
   /**

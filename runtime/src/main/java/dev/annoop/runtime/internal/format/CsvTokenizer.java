@@ -7,6 +7,8 @@ import dev.annoop.Dialect;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.MalformedRecord;
 import dev.annoop.runtime.internal.model.RowSpec;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.apache.hadoop.io.WritableComparator;
 
@@ -102,6 +104,49 @@ final class CsvTokenizer {
         return rowEnd(bytes, i, limit, last);
       }
     }
+  }
+
+  /**
+   * Passes over rows without cutting them, as long as every quote stands at a cell's edge or is
+   * doubled. Returns the start of the row that has another quote, or that holds the byte at {@code
+   * to}.
+   */
+  int skipRegularRows(byte[] bytes, int from, int to) {
+    if (escapesAnywhere || to <= from) {
+      return from;
+    }
+    ByteBuffer words = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    boolean inside = false;
+    int at = quotes ? nextQuote(words, from, to) : to;
+    while (at < to && !escapesInQuotes && isEdge(bytes, inside ? at + 1 : at - 1, from)) {
+      inside = !inside;
+      at = nextQuote(words, at + 1, to);
+    }
+    for (; at > from && (inside || (bytes[at - 1] != '\n' && bytes[at - 1] != '\r')); at--) {
+      inside ^= quotes && bytes[at - 1] == '"';
+    }
+    return at;
+  }
+
+  private boolean isEdge(byte[] bytes, int at, int rowStart) {
+    byte b = at < rowStart ? separator : bytes[at];
+    return b == separator || b == '\n' || b == '\r' || b == '"';
+  }
+
+  /** Looks at eight bytes at a time. Returns {@code to} if there is no quote before it. */
+  private static int nextQuote(ByteBuffer bytes, int from, int to) {
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      long word = bytes.getLong(at) ^ 0x2222222222222222L;
+      long zeros = (word - 0x0101010101010101L) & ~word & 0x8080808080808080L;
+      if (zeros != 0) {
+        return at + Long.numberOfTrailingZeros(zeros) / Byte.SIZE;
+      }
+    }
+    while (at < to && bytes.get(at) != '"') {
+      at++;
+    }
+    return at;
   }
 
   /** Whether this byte, inside quotes, only says that the next one is text. */

@@ -1,10 +1,9 @@
 package dev.annoop.runtime.internal.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
@@ -13,7 +12,11 @@ import dev.annoop.runtime.internal.source.Codec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.List;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * header and the rows end, so that the merged file gives the rows that its parts gave.
  */
 final class TextMerge implements FileFormat.Mergeable {
+  private static final JsonFactory JSON = new JsonFactory();
+
   private final MergeableText text;
   private final int firstWord;
 
@@ -76,18 +81,18 @@ final class TextMerge implements FileFormat.Mergeable {
    */
   private static String similarKeys(MergeableText text) {
     int end = CsvHeader.nextLine(text.start, text.mark, text.start.length);
-    String line = new String(text.start, text.mark, end - text.mark, UTF_8).trim();
-    try {
-      return !line.startsWith("{")
-          ? ""
-          : JsonText.parts(line).keySet().stream()
-              .collect(groupingBy(RowRules::matchKey))
-              .values()
-              .stream()
-              .filter(keys -> keys.size() > 1)
-              .flatMap(List::stream)
-              .sorted()
-              .collect(joining(" "));
+    Map<String, String> first = new HashMap<>();
+    Set<String> similar = new TreeSet<>();
+    try (JsonParser json = JSON.createParser(text.start, text.mark, end - text.mark)) {
+      for (json.nextToken(); json.nextValue() != null && !json.getParsingContext().inRoot(); ) {
+        String key = String.valueOf(json.currentName());
+        String other = first.putIfAbsent(RowRules.matchKey(key), key);
+        if (other != null) {
+          Collections.addAll(similar, key, other);
+        }
+        json.skipChildren();
+      }
+      return String.join(" ", similar);
     } catch (IOException e) {
       // The line is a bad record, and stays one.
       return "";
