@@ -8,7 +8,6 @@ import dev.annoop.runtime.internal.source.PieceBytes;
 import dev.annoop.runtime.internal.source.Streams;
 import java.io.EOFException;
 import java.io.IOException;
-import java.util.Arrays;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSInputStream;
 
@@ -93,15 +92,6 @@ public final class StoredFile {
       throw new FatalException(
           "it has a " + block + " of " + Sizes.format(size) + ", which does not fit " + heap + ".");
     }
-  }
-
-  /** The text of SQL's type {@code char}, without the spaces that fill it up to its length. */
-  public static byte[] withoutPadding(byte[] bytes, int start, int length) {
-    int end = start + length;
-    while (end > start && bytes[end - 1] == ' ') {
-      end--;
-    }
-    return Arrays.copyOfRange(bytes, start, end);
   }
 
   /** Where a row is, by its number among those read from this range. */

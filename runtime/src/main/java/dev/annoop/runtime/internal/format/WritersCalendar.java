@@ -24,6 +24,14 @@ import org.jspecify.annotations.Nullable;
  * calendar. Hive stores a clock's reading as the instant that it was in the writer's zone.
  */
 public final class WritersCalendar {
+  /**
+   * Spark knows a file's calendar only by this entry, and Spark 3 fails on an old date in a file
+   * that lacks it. So Annoop's files with dates name the version from which on all is Gregorian.
+   */
+  public static final String SPARKS_VERSION = "org.apache.spark.version";
+
+  public static final String GREGORIAN_SPARK = "3.1.0";
+
   private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
   /** Before this, the old classes also differ from java.time in the offsets of zones. */
@@ -38,7 +46,7 @@ public final class WritersCalendar {
   private final boolean hivesOldOffsets;
 
   public WritersCalendar(Function<String, @Nullable String> metadata) {
-    String spark = metadata.apply("org.apache.spark.version");
+    String spark = metadata.apply(SPARKS_VERSION);
     dates =
         metadata.apply("org.apache.spark.legacyDateTime") != null
             || (spark != null && spark.compareTo("3.0") < 0)

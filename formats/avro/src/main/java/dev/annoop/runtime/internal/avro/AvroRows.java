@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.OrderedEncoder;
 import dev.annoop.runtime.internal.format.RowBuilder;
 import dev.annoop.runtime.internal.format.RowReader;
@@ -24,11 +25,14 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
 import org.apache.avro.file.CodecFactory;
@@ -92,35 +96,55 @@ public final class AvroRows implements FileFormat {
   private static Map<String, String> types(Schema record) {
     Map<String, String> types = new LinkedHashMap<>();
     if (record.getType() == Schema.Type.RECORD) {
-      record.getFields().forEach(field -> types.put(field.name(), meaning(field.schema())));
+      addFields("", record, new HashSet<>(), types);
     }
     return types;
   }
 
-  /**
-   * A name for a type that is the same for all of its spellings. It does not look into a record.
-   */
-  private static String meaning(Schema type) {
-    String logical = type.getProp("logicalType");
-    if (type.isUnion()) {
-      return type.getTypes().stream()
-          .filter(branch -> branch.getType() != Schema.Type.NULL)
-          .map(AvroRows::meaning)
-          .collect(joining(" or "));
+  /** Each field has an entry of its own, since an inner record may gain fields. */
+  private static void addFields(
+      String prefix, Schema record, Set<String> enclosing, Map<String, String> types) {
+    if (enclosing.add(record.getFullName())) {
+      for (Schema.Field field : record.getFields()) {
+        String name = prefix + field.name();
+        types.put(
+            name, meaning(field.schema(), inner -> addFields(name + ".", inner, enclosing, types)));
+      }
+      enclosing.remove(record.getFullName());
     }
-    if (type.getType() == Schema.Type.ARRAY || type.getType() == Schema.Type.MAP) {
-      return type.getType().getName()
-          + " of "
-          + meaning(
-              type.getType() == Schema.Type.MAP ? type.getValueType() : type.getElementType());
+  }
+
+  /** A name for a type that is the same for all of its spellings. */
+  private static String meaning(Schema type, Consumer<Schema> innerRecords) {
+    switch (type.getType()) {
+      case UNION:
+        return type.getTypes().stream()
+            .filter(branch -> branch.getType() != Schema.Type.NULL)
+            .map(branch -> meaning(branch, innerRecords))
+            .collect(joining(" or "));
+      case ARRAY:
+        return "array of " + meaning(type.getElementType(), innerRecords);
+      case MAP:
+        return "map of " + meaning(type.getValueType(), innerRecords);
+      case RECORD:
+        innerRecords.accept(type);
+        return "record";
+      case ENUM:
+      case STRING:
+        return "string";
+      default:
+        String logical = type.getProp("logicalType");
+        if ("decimal".equals(logical)) {
+          return "decimal("
+              + type.getObjectProp("precision")
+              + ","
+              + type.getObjectProp("scale")
+              + ")";
+        }
+        return logical == null
+            ? type.getType().getName()
+            : logical.replaceFirst("-(millis|micros|nanos)", "");
     }
-    return "decimal".equals(logical)
-        ? "decimal(" + type.getObjectProp("precision") + "," + type.getObjectProp("scale") + ")"
-        : type.getType() == Schema.Type.ENUM || type.getType() == Schema.Type.STRING
-            ? "string"
-            : logical == null
-                ? type.getType().getName()
-                : logical.replaceFirst("-(millis|micros|nanos)", "");
   }
 
   private RowReader read(StoredFile file, RowBuilder row) throws IOException {
@@ -196,6 +220,9 @@ public final class AvroRows implements FileFormat {
             // Without these, Hive would take the Julian calendar and its own zone.
             .setMeta("writer.proleptic", "true")
             .setMeta("writer.time.zone", "UTC");
+    if (hasDates(row)) {
+      writer.setMeta(WritersCalendar.SPARKS_VERSION, WritersCalendar.GREGORIAN_SPARK);
+    }
     return new RowWriter() {
       private boolean started;
 
@@ -218,6 +245,18 @@ public final class AvroRows implements FileFormat {
         writer.close();
       }
     };
+  }
+
+  private static boolean hasDates(DataType type) {
+    switch (type.kind) {
+      case ROW:
+        return type.fields.stream().anyMatch(field -> hasDates(field.type));
+      case LIST:
+      case MAP:
+        return hasDates(type.element());
+      default:
+        return type.kind == Kind.DATE || type.kind == Kind.INSTANT;
+    }
   }
 
   /**

@@ -187,11 +187,6 @@ final class OrcColumns {
     return WritersCalendar.interval(type.getAttributeValue(SPARKS_TYPE));
   }
 
-  /** Whether Spark has stored SQL's {@code char} as a string, with its padding. */
-  static boolean isPadded(TypeDescription type) {
-    return String.valueOf(type.getAttributeValue(SPARKS_TYPE)).startsWith("char(");
-  }
-
   /** The class that means the same as a scalar type. */
   static Class<?> classOf(TypeDescription type) {
     if (interval(type) != null) {

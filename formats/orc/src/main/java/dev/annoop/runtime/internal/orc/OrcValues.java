@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.format.Converter;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.RowBuilder;
-import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -112,8 +111,7 @@ final class OrcValues {
           : row -> numbers.vector[row];
     }
     if (vector instanceof BytesColumnVector) {
-      BytesColumnVector texts = (BytesColumnVector) vector;
-      return OrcColumns.isPadded(type) ? unpadded(texts, wanted) : bytes(texts, wanted);
+      return bytes((BytesColumnVector) vector, wanted);
     }
     LongFunction<String> interval = OrcColumns.interval(type);
     if (interval != null) {
@@ -122,16 +120,6 @@ final class OrcValues {
     return vector instanceof TimestampColumnVector
         ? time((TimestampColumnVector) vector, type, wanted)
         : whole((LongColumnVector) vector, stored);
-  }
-
-  private static Value unpadded(BytesColumnVector vector, DataType wanted) {
-    return row ->
-        vector.length[row] == 0
-            ? ""
-            : Converter.bytesOrText(
-                StoredFile.withoutPadding(
-                    vector.vector[row], vector.start[row], vector.length[row]),
-                wanted);
   }
 
   private static Value bytes(BytesColumnVector vector, DataType wanted) {

@@ -31,7 +31,22 @@ final class StripeBytes implements DataReader {
       throw new IOException("the ORC file is damaged");
     }
     plain = OrcFiles.dataReader(stored, file);
-    footer = plain.readStripeFooter(place);
+    footer = withoutBloomFilters(plain.readStripeFooter(place));
+  }
+
+  /**
+   * The library fails to seek in a stripe that has Bloom filters, unless it filters the rows
+   * itself. So they become index streams of a kind that it passes over.
+   */
+  private static OrcProto.StripeFooter withoutBloomFilters(OrcProto.StripeFooter stored) {
+    OrcProto.StripeFooter.Builder footer = stored.toBuilder();
+    for (OrcProto.Stream.Builder stream : footer.getStreamsBuilderList()) {
+      if (stream.getKind() == OrcProto.Stream.Kind.BLOOM_FILTER
+          || stream.getKind() == OrcProto.Stream.Kind.BLOOM_FILTER_UTF8) {
+        stream.setKind(OrcProto.Stream.Kind.DICTIONARY_COUNT);
+      }
+    }
+    return footer.build();
   }
 
   /** The zone of the clock by which the stripe's times were written. Old files name none. */

@@ -37,7 +37,11 @@ final class StripeRows implements Closeable {
   StripeRows(StripeBytes stripe, boolean[] included, Heap heap) throws IOException {
     this.stripe = stripe;
     this.included = included;
-    rows = (RecordReaderImpl) stripe.file.rows(OrcFiles.options(stripe).include(included));
+    try {
+      rows = (RecordReaderImpl) stripe.file.rows(OrcFiles.options(stripe).include(included));
+    } catch (IOException e) {
+      throw OrcFiles.explain("the ORC file is damaged", e);
+    }
     batchRows =
         (int) Math.max(1, Math.min(VectorizedRowBatch.DEFAULT_SIZE, BATCH_BYTES / rowBytes(heap)));
   }
@@ -95,8 +99,7 @@ final class StripeRows implements Closeable {
   /** By the id of each column that is read, the statistics of its groups of rows. */
   OrcProto.RowIndex[] index() throws IOException {
     if (index == null) {
-      // The last argument names the columns whose Bloom filters are wanted.
-      index = rows.readRowIndex(0, included, new boolean[included.length]).getRowGroupIndex();
+      index = rows.readRowIndex(0, null, null).getRowGroupIndex();
     }
     return index;
   }

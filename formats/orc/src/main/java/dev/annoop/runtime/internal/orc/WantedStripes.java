@@ -106,7 +106,7 @@ final class WantedStripes {
 
   private boolean mayMatch(int field, TypeDescription type, ColumnStatistics range) {
     Kind wanted = rows.converters[field].type.kind;
-    if (OrcColumns.interval(type) != null || OrcColumns.isPadded(type)) {
+    if (OrcColumns.interval(type) != null) {
       return true;
     }
     boolean number =

@@ -13,14 +13,18 @@ import dev.annoop.testing.JobTester;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.TimeZone;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -42,6 +46,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files that the library has written as other programs would. */
 class OrcRowsTest {
@@ -243,6 +248,96 @@ class OrcRowsTest {
     Arrays.fill(file, 3, 20_000, (byte) -1);
     assertThat(reading(Item.class, file).options("--where=id >= 19990").run().rows(Item.class))
         .isEqualTo(items(19_990, 20_000));
+  }
+
+  @Test
+  void aConditionPassesOverBloomFilters() throws IOException {
+    byte[] file =
+        file(
+            "struct<id:bigint,name:string>",
+            3000,
+            options -> options.rowIndexStride(1000).bloomFilterColumns("id,name"),
+            OrcRowsTest::item);
+
+    assertThat(reading(Item.class, file).options("--where=id = 2500").run().rows(Item.class))
+        .isEqualTo(items(2500, 2501));
+  }
+
+  @Test
+  void theHourThatAClockRepeatsKeepsItsInstants() throws IOException {
+    TimeZone before = TimeZone.getDefault();
+    List<Instant> times =
+        Stream.of("2027-11-07T05:30:00Z", "2027-11-07T06:30:00Z", "1969-12-31T22:00:00.500Z")
+            .map(Instant::parse)
+            .toList();
+    byte[] file;
+    TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
+    try {
+      file =
+          file(
+              "struct<at:timestamp,clock:timestamp>",
+              times.size(),
+              options -> options,
+              (columns, place, number) -> {
+                ((TimestampColumnVector) columns[0]).set(place, Timestamp.from(times.get(number)));
+                ((TimestampColumnVector) columns[1]).set(place, Timestamp.from(times.get(number)));
+              });
+    } finally {
+      TimeZone.setDefault(before);
+    }
+    assertThat(reading(Moment.class, file).run().rows(Moment.class))
+        .isEqualTo(
+            times.stream()
+                .map(
+                    at ->
+                        new Moment(at, LocalDateTime.ofInstant(at, ZoneId.of("America/New_York"))))
+                .toList());
+  }
+
+  @Row
+  record Moment(Instant at, LocalDateTime clock) {}
+
+  @Row
+  record Timed(long id, LocalDate day, LocalDateTime clock, Instant at, Instant sparks) {}
+
+  /** A row for each day from 1970 on. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "day >= 2024-10-03",
+        "clock >= 2024-10-03T00:00",
+        "at >= 2024-10-03T00:00:00Z",
+        "sparks > 2024-10-02T23:59:59Z"
+      })
+  void datesAndTimesRuleStripesOut(String condition) throws IOException {
+    Configuration small = new Configuration();
+    small.setInt("orc.stripe.row.count", 5120);
+    byte[] file =
+        file(
+            "struct<id:bigint,day:date,clock:timestamp,at:timestamp with local time"
+                + " zone,sparks:timestamp>",
+            20_000,
+            options ->
+                OrcFile.writerOptions(small)
+                    .setSchema(options.getSchema())
+                    .overwrite(true)
+                    .useUTCTimestamp(true)
+                    .rowIndexStride(1000),
+            (columns, place, number) -> {
+              ((LongColumnVector) columns[0]).vector[place] = number;
+              ((LongColumnVector) columns[1]).vector[place] = number;
+              for (int i = 2; i < columns.length; i++) {
+                ((TimestampColumnVector) columns[i]).time[place] = number * 86_400_000L;
+              }
+            });
+    // Damage in the first stripe is never met.
+    Arrays.fill(file, 3, 400, (byte) -1);
+
+    assertThat(reading(Timed.class, file).options("--where=" + condition).run().rows(Timed.class))
+        .extracting(Timed::id)
+        .containsExactly(19_999L);
+    assertThatThrownBy(() -> reading(Timed.class, file).options("--where=day > 1970-01-01").run())
+        .hasMessageContaining("/a");
   }
 
   @Row

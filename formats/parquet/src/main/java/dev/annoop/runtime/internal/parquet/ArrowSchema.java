@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class ArrowSchema {
   static final String KEY = "ARROW:schema";
 
-  // The places of the members of Arrow's tables Message, Schema, Field, Duration and
-  // DictionaryEncoding.
+  // The places of members in Arrow's tables Message, Schema, Field, Duration, DictionaryEncoding
+  // and Int.
   private static final int HEADER = 2;
   private static final int FIELDS = 1;
   private static final int TYPE_TAG = 2;
@@ -26,7 +26,9 @@ final class ArrowSchema {
   private static final int DICTIONARY = 4;
   private static final int CHILDREN = 5;
   private static final int UNIT = 0;
+  private static final int INDEX_TYPE = 1;
   private static final int IS_ORDERED = 2;
+  private static final int BIT_WIDTH = 0;
 
   private static final int DURATION_TAG = 18;
   private static final ChronoUnit[] UNITS = {
@@ -77,18 +79,27 @@ final class ArrowSchema {
     return unit == 0 ? ChronoUnit.MILLIS : UNITS[message.getShort(unit)];
   }
 
-  /** Whether the order of a column's dictionary is the order of its categories. */
-  boolean hasOrderedDictionary() {
+  /**
+   * Whether a column could not take another dictionary: one whose order is that of its categories,
+   * or whose narrow indexes more entries would overflow.
+   */
+  boolean needsItsDictionaries() {
     for (int field : tables(fields)) {
       for (int leaf : leaves(field)) {
         int dictionary = member(leaf, DICTIONARY);
-        int ordered = dictionary == 0 ? 0 : member(follow(dictionary), IS_ORDERED);
-        if (ordered != 0 && message.get(ordered) != 0) {
+        if (dictionary != 0 && isOrderedOrNarrow(follow(dictionary))) {
           return true;
         }
       }
     }
     return false;
+  }
+
+  private boolean isOrderedOrNarrow(int dictionary) {
+    int ordered = member(dictionary, IS_ORDERED);
+    int index = member(dictionary, INDEX_TYPE);
+    return (ordered != 0 && message.get(ordered) != 0)
+        || (index != 0 && message.getInt(member(follow(index), BIT_WIDTH)) < Integer.SIZE);
   }
 
   private List<Integer> leaves(int field) {

@@ -8,11 +8,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.LongFunction;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -23,11 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a file's metadata adds to its schema: the writer's calendar, and the types of Spark and
- * Arrow that Parquet holds as plain numbers or text.
+ * Arrow that Parquet holds as plain numbers.
  */
 final class DeclaredTypes {
   private static final String SPARKS_SCHEMA = "org.apache.spark.sql.parquet.row.metadata";
-  private static final String SPARKS_TEXT_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
 
   final WritersCalendar calendar;
   private final MessageType schema;
@@ -35,30 +32,22 @@ final class DeclaredTypes {
   // Columns at different depths may be equal, so they are told apart by identity.
   private final IdentityHashMap<PrimitiveType, @Nullable LongFunction<String>> intervals =
       new IdentityHashMap<>();
-  private final Set<PrimitiveType> padded = Collections.newSetFromMap(new IdentityHashMap<>());
 
   DeclaredTypes(FileMetaData file) throws IOException {
     Map<String, String> metadata = file.getKeyValueMetaData();
     calendar = new WritersCalendar(metadata::get);
     schema = file.getSchema();
     String spark = metadata.getOrDefault(SPARKS_SCHEMA, "");
-    if (spark.contains("\"interval ") || spark.contains("\"char(")) {
+    if (spark.contains("\"interval ")) {
       List<List<String>> fields = new ArrayList<>();
       for (String field : JsonText.parts(member(spark, "fields")).values()) {
-        fields.add(leavesOfField(field));
+        fields.add(leaves(member(field, "type")));
       }
-      match(fields, this::declareSparks);
+      match(fields, (column, type) -> intervals.put(column, WritersCalendar.interval(type)));
     }
     String arrow = metadata.get(ArrowSchema.KEY);
     if (arrow != null) {
       match(new ArrowSchema(arrow).durations(), this::declareDuration);
-    }
-  }
-
-  private void declareSparks(PrimitiveType column, String type) {
-    intervals.put(column, WritersCalendar.interval(type));
-    if (type.startsWith("char(")) {
-      padded.add(column);
     }
   }
 
@@ -87,12 +76,6 @@ final class DeclaredTypes {
     return requireNonNull(JsonText.parts(object).get(key), "Spark's schema lacks a key.");
   }
 
-  private static List<String> leavesOfField(String field) throws IOException {
-    String metadata = JsonText.parts(field).getOrDefault("metadata", "{}");
-    String text = JsonText.parts(metadata).getOrDefault(SPARKS_TEXT_TYPE, "");
-    return leaves(text.startsWith("\"char(") ? text : member(field, "type"));
-  }
-
   private static List<String> leaves(String type) throws IOException {
     List<String> leaves = new ArrayList<>();
     if (!type.startsWith("{")) {
@@ -107,7 +90,7 @@ final class DeclaredTypes {
       }
     }
     for (String field : JsonText.parts(parts.getOrDefault("fields", "[]")).values()) {
-      leaves.addAll(leavesOfField(field));
+      leaves.addAll(leaves(member(field, "type")));
     }
     return leaves;
   }
@@ -115,10 +98,5 @@ final class DeclaredTypes {
   /** Gives a column's numbers as ISO 8601 text. Null unless they are lengths of time. */
   @Nullable LongFunction<String> interval(PrimitiveType column) {
     return intervals.get(column);
-  }
-
-  /** Whether the writer has filled a column's text up to a length with spaces. */
-  boolean isPadded(PrimitiveType column) {
-    return padded.contains(column);
   }
 }

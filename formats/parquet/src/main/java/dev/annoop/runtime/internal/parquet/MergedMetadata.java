@@ -20,12 +20,9 @@ final class MergedMetadata {
       Pattern.compile(
           "\\{\"kind\": ?\"range\", ?\"name\": ?null(, ?\"(start|stop|step)\": ?-?\\d+){3}\\}");
 
-  /** An index whose values no column holds, or categories in the order of a dictionary. */
+  /** An index whose values no column holds, or categories that only a dictionary lists. */
   private static final Pattern LOST_BY_MERGING =
-      Pattern.compile("\"kind\": ?\"range\"|\"ordered\": ?true");
-
-  /** It only describes the dictionary, from which pandas takes the categories. */
-  private static final Pattern CATEGORY_COUNT = Pattern.compile("\"num_categories\": ?\\d+");
+      Pattern.compile("\"kind\": ?\"range\"|\"pandas_type\": ?\"categorical\"");
 
   final Map<String, String> entries;
   private final Map<String, String> compared;
@@ -38,13 +35,13 @@ final class MergedMetadata {
     if (pandas != null) {
       String general = ROW_NUMBERS.matcher(pandas).replaceAll("");
       entries.put(PANDAS, general);
-      compared.put(PANDAS, CATEGORY_COUNT.matcher(general).replaceAll(""));
+      compared.put(PANDAS, general);
       losesData = LOST_BY_MERGING.matcher(general).find();
     }
     String arrow = stored.get(ArrowSchema.KEY);
     if (arrow != null) {
       ArrowSchema schema = new ArrowSchema(arrow);
-      losesData |= schema.hasOrderedDictionary();
+      losesData |= schema.needsItsDictionaries();
       if (pandas != null) {
         entries.put(ArrowSchema.KEY, withoutRowNumbers(arrow));
         compared.put(ArrowSchema.KEY, schema.fieldBytes());

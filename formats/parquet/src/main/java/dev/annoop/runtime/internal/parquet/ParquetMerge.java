@@ -46,7 +46,10 @@ final class ParquetMerge implements FileFormat.Mergeable {
     this.stored = stored;
     schema = new StoredSchema(stored);
     file = reader.getFileMetaData();
-    metadata = new MergedMetadata(file.getKeyValueMetaData());
+    // Files from before Annoop named its calendar to Spark are of one kind with today's.
+    metadata =
+        new MergedMetadata(
+            ParquetSink.withSparksCalendar(file.getKeyValueMetaData(), file.getSchema()));
     for (BlockMetaData group : reader.getRowGroups()) {
       for (ColumnChunkMetaData chunk : group.getColumns()) {
         codecs.computeIfAbsent(chunk.getPath(), path -> new HashSet<>()).add(chunk.getCodec());

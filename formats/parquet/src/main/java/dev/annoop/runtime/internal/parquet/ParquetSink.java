@@ -2,12 +2,17 @@ package dev.annoop.runtime.internal.parquet;
 
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.format.WritersCalendar;
 import dev.annoop.runtime.internal.model.Heap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
 import java.util.Map;
+import java.util.TreeMap;
+import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
 
 /** One Parquet file of rows. */
 final class ParquetSink implements RowWriter {
@@ -21,8 +26,29 @@ final class ParquetSink implements RowWriter {
   ParquetSink(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
       throws IOException {
     encoding = new ParquetEncoding(row);
-    file = new ParquetOutput(out, encoding.schema, METADATA, column -> codec, heap);
+    file =
+        new ParquetOutput(
+            out,
+            encoding.schema,
+            withSparksCalendar(METADATA, encoding.schema),
+            column -> codec,
+            heap);
     encoding.startGroup(file.columns());
+  }
+
+  /** Adds to Annoop's own metadata what Spark needs for a file with dates. */
+  static Map<String, String> withSparksCalendar(Map<String, String> metadata, MessageType schema) {
+    Map<String, String> all = new TreeMap<>(metadata);
+    if (metadata.equals(METADATA) && schema.getColumns().stream().anyMatch(ParquetSink::hasDates)) {
+      all.put(WritersCalendar.SPARKS_VERSION, WritersCalendar.GREGORIAN_SPARK);
+    }
+    return all;
+  }
+
+  private static boolean hasDates(ColumnDescriptor column) {
+    LogicalTypeAnnotation type = column.getPrimitiveType().getLogicalTypeAnnotation();
+    return type instanceof LogicalTypeAnnotation.DateLogicalTypeAnnotation
+        || type instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
   }
 
   @Override

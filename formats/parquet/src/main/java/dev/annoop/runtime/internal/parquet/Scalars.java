@@ -7,7 +7,6 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 import dev.annoop.runtime.internal.format.Converter;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.format.WritersCalendar;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -61,7 +60,6 @@ final class Scalars {
   private final DataType wanted;
   private final WritersCalendar calendar;
   private final @Nullable LongFunction<String> interval;
-  private final boolean padded;
 
   /**
    * Stands for each value where the type fits no such field, since a column of nothing but nulls
@@ -75,7 +73,6 @@ final class Scalars {
     this.wanted = wanted;
     this.calendar = declared.calendar;
     this.interval = declared.interval(type);
-    this.padded = declared.isPadded(type);
     boolean unfit =
         wanted.kind.isNested()
             || (wanted.kind != Kind.BYTES
@@ -114,7 +111,7 @@ final class Scalars {
   boolean keepsOrder() {
     PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
     if (logical instanceof StringLogicalTypeAnnotation) {
-      return wanted.kind == Kind.STRING && !padded;
+      return wanted.kind == Kind.STRING;
     }
     if (logical instanceof DateLogicalTypeAnnotation
         || logical instanceof TimestampLogicalTypeAnnotation
@@ -283,10 +280,6 @@ final class Scalars {
   }
 
   private Object ofBinary(Binary value) {
-    if (padded) {
-      byte[] text = value.getBytes();
-      return Converter.bytesOrText(StoredFile.withoutPadding(text, 0, text.length), wanted);
-    }
     if (logical instanceof StringLogicalTypeAnnotation && wanted.kind == Kind.STRING) {
       String text = value.toStringUsingUTF8();
       return text.indexOf('\uFFFD') < 0 ? text : value.getBytes();

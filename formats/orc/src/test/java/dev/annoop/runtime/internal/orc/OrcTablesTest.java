@@ -1,0 +1,269 @@
+package dev.annoop.runtime.internal.orc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.annoop.Row;
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.driver.JobDriver;
+import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.RowWriter;
+import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.testing.JobTester;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.orc.OrcFile;
+import org.apache.orc.Reader;
+import org.apache.orc.StripeInformation;
+import org.apache.orc.TypeDescription;
+import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** ORC as Annoop writes, appends and merges it, beside the files of other writers. */
+class OrcTablesTest {
+  private static final Heap ROOMY = Heap.ofThisProcess();
+
+  @TempDir Path dir;
+  private final List<PieceBytes> opened = new ArrayList<>();
+
+  @AfterEach
+  void closeFiles() throws IOException {
+    for (PieceBytes bytes : opened) {
+      bytes.close();
+    }
+  }
+
+  private static Path sample(String name) {
+    return Path.of("src/test/resources/foreign", name + ".orc").toAbsolutePath();
+  }
+
+  private static JobDriver copy(Class<?> row, RowFormat from, RowFormat to) {
+    return new JobDriver() {
+      @Override
+      public JobSpec define() {
+        return JobSpec.named("copy")
+            .mapper(Mapper.class, NullWritable.class, row)
+            .combineSmallFiles()
+            .inputRows(from, row)
+            .outputRows(to, row);
+      }
+    };
+  }
+
+  private static <R> List<R> read(Path file, Class<R> row, String... options) throws IOException {
+    return JobTester.of(copy(row, RowFormat.ORC, RowFormat.JSON))
+        .file("a", Files.readAllBytes(file))
+        .options(options)
+        .run()
+        .rows(row);
+  }
+
+  private static Path write(Path file, InstantType instants, Heap heap, List<?> rows)
+      throws IOException {
+    Files.createDirectories(file.getParent());
+    DataType row = DataType.ofRow(rows.get(0).getClass());
+    try (RowWriter out = new OrcSink(Files.newOutputStream(file), row, instants, "SNAPPY", heap)) {
+      for (Object each : rows) {
+        out.write(each);
+      }
+    }
+    return file;
+  }
+
+  private StoredFile stored(Path file, Heap heap) throws IOException {
+    Piece piece = Piece.chunk(file.toUri().toString(), 0, Files.size(file), Files.size(file));
+    PieceBytes bytes = new PieceBytes(new Configuration(), List.of(piece), new byte[0], false);
+    opened.add(bytes);
+    return StoredFile.open(piece, bytes, heap);
+  }
+
+  private Reader open(Path file) throws IOException {
+    return OrcFiles.open(stored(file, ROOMY), true);
+  }
+
+  private Path merge(Path file, Heap heap) throws IOException {
+    Path merged = Files.createTempFile(dir, "", ".orc");
+    FileFormat.Mergeable source = new OrcRows().mergeable(stored(file, heap));
+    try (FileFormat.Merger out = source.startMerge(Files.newOutputStream(merged))) {
+      out.add(source);
+    }
+    return merged;
+  }
+
+  @Row
+  record Seen(Instant at) {}
+
+  @Row
+  record Clocked(LocalDateTime at) {}
+
+  private static final List<Seen> SEEN =
+      Stream.of("0001-01-01T00:00:00Z", "1969-07-20T20:17:40.5Z", "2027-11-07T06:30:00.123456789Z")
+          .map(text -> new Seen(Instant.parse(text)))
+          .toList();
+
+  @Test
+  void anInstantIsATimestampThatAnnoopKnowsAgain() throws IOException {
+    Path earlier = write(dir.resolve("earlier"), InstantType.WITH_LOCAL_ZONE, ROOMY, SEEN);
+    copy(Seen.class, RowFormat.ORC, RowFormat.ORC).execute(earlier.toString(), dir + "/new");
+    Path file = parts(dir.resolve("new")).get(0);
+
+    assertThat(open(file).getSchema()).hasToString("struct<at:timestamp>");
+    assertThat(OrcColumns.in(stored(merge(file, ROOMY), ROOMY)).get(0).classes)
+        .containsExactly(Instant.class);
+    assertThat(read(file, Seen.class)).isEqualTo(SEEN);
+    assertThat(OrcColumns.clash(stored(file, ROOMY), DataType.ofRow(Clocked.class)))
+        .hasValue("the column at is timestamp of instants, and this job writes timestamp");
+    assertThat(new OrcRows().mergeable(stored(file, ROOMY)).kind())
+        .isNotEqualTo(new OrcRows().mergeable(stored(earlier, ROOMY)).kind());
+  }
+
+  private static List<Path> parts(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.filter(file -> file.getFileName().toString().startsWith("part-")).toList();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anAppendKeepsToTheTablesTypeOfInstants(InstantType instants) throws IOException {
+    Path table = dir.resolve("table");
+    write(table.resolve("part-0.orc"), instants, ROOMY, SEEN);
+    Path input = write(dir.resolve("in"), InstantType.MARKED, ROOMY, SEEN);
+
+    copy(Seen.class, RowFormat.ORC, RowFormat.ORC)
+        .execute("--append", input.toString(), table.toString());
+
+    assertThat(parts(table)).hasSize(2);
+    for (Path part : parts(table)) {
+      assertThat(InstantType.in(open(part))).hasValue(instants);
+      assertThat(read(part, Seen.class)).isEqualTo(SEEN);
+    }
+  }
+
+  @Row
+  record Outer(List<Seen> inner) {}
+
+  @Row
+  record OtherOuter(List<Clocked> inner) {}
+
+  @Test
+  void aFieldInsideAStructMayNotChangeItsType() throws IOException {
+    Path file = write(dir.resolve("a"), InstantType.MARKED, ROOMY, List.of(new Outer(SEEN)));
+
+    assertThat(OrcColumns.clash(stored(file, ROOMY), DataType.ofRow(Outer.class))).isEmpty();
+    assertThat(OrcColumns.clash(stored(file, ROOMY), DataType.ofRow(OtherOuter.class)))
+        .hasValueSatisfying(clash -> assertThat(clash).contains("inner.at"));
+  }
+
+  @Row
+  record Old(LocalDateTime tl, LocalDate dt) {}
+
+  @Test
+  void arrowsOldTimesAreReadAndMergedAsItMeantThem() throws IOException {
+    for (Path file : List.of(sample("before-1970"), merge(sample("before-1970"), ROOMY))) {
+      assertThat(read(file, Old.class))
+          .extracting(row -> row.tl() + " " + row.dt())
+          .containsExactly(
+              "1969-07-20T20:17:40.500 1500-01-01",
+              "1969-12-31T23:59:59.250 0001-01-01",
+              "1971-01-01T00:00:00.500 1900-01-01");
+      assertThat(read(file, Old.class, "--where=dt = 0001-01-01", "--where=tl < 1970-01-01T00:00"))
+          .hasSize(1);
+    }
+    for (Path file : List.of(sample("fractions"), merge(sample("fractions"), ROOMY))) {
+      assertThat(read(file, Seen.class, "--where=at < 1970-01-01T00:00:00Z"))
+          .isEqualTo(
+              LongStream.range(0, 600)
+                  .mapToObj(i -> new Seen(Instant.EPOCH.minusNanos(i * 7_919_000_123L + 1)))
+                  .toList());
+    }
+  }
+
+  @Row
+  record Intervals(String d, String y) {}
+
+  @Row
+  record Raw(long d) {}
+
+  @Test
+  void anIntervalIsNeverARawNumber() throws IOException {
+    assertThat(read(sample("spark-interval"), Intervals.class))
+        .containsExactly(new Intervals("PT26H", "P1Y2M"));
+    assertThatThrownBy(() -> read(sample("spark-interval"), Raw.class, "--where=d < 0"))
+        .hasMessageContaining("PT26H");
+  }
+
+  @Test
+  void aFileOfPlainValuesHasNoColumns() throws IOException {
+    Path file = dir.resolve("numbers");
+    OrcFile.createWriter(
+            new org.apache.hadoop.fs.Path(file.toUri()),
+            OrcFile.writerOptions(new Configuration()).setSchema(TypeDescription.createLong()))
+        .close();
+
+    assertThatThrownBy(() -> OrcColumns.in(stored(file, ROOMY)))
+        .hasMessage("it holds values of the type bigint, not rows");
+  }
+
+  @Row
+  record Wide(String text) {}
+
+  @Test
+  void wideRowsKeepStripesAndBatchesSmall() throws IOException {
+    Heap heap = new Heap(48 << 20, "Raise it");
+    Random random = new Random(1);
+    byte[] noise = new byte[30_000];
+    List<Wide> rows = new ArrayList<>();
+    for (int i = 0; i < 300; i++) {
+      random.nextBytes(noise);
+      rows.add(new Wide(Base64.getEncoder().encodeToString(noise)));
+    }
+    Path file = write(dir.resolve("wide"), InstantType.MARKED, heap, rows);
+    Path whole = write(dir.resolve("whole"), InstantType.MARKED, new Heap(1L << 30, ""), rows);
+
+    assertThat(open(file).getStripes())
+        .hasSizeGreaterThan(2)
+        .allMatch(stripe -> stripe.getLength() <= heap.bytes / 12);
+    assertThat(open(merge(whole, heap)).getStripes()).hasSizeGreaterThan(2);
+    assertThat(read(file, Wide.class)).isEqualTo(rows);
+    assertThat(firstBatch(whole, heap)).isBetween(1, 30);
+    assertThatThrownBy(() -> firstBatch(whole, new Heap(4 << 20, "Raise it")))
+        .hasMessageContainingAll("stripe of", "does not fit");
+  }
+
+  private int firstBatch(Path file, Heap heap) throws IOException {
+    StoredFile stored = stored(file, heap);
+    Reader reader = OrcFiles.open(stored, true);
+    StripeInformation first = reader.getStripes().get(0);
+    boolean[] all = new boolean[2];
+    Arrays.fill(all, true);
+    VectorizedRowBatch batch = reader.getSchema().createRowBatch();
+    try (StripeRows rows = new StripeRows(new StripeBytes(stored, reader, first), all, heap)) {
+      rows.next(batch);
+      return batch.size;
+    }
+  }
+}
