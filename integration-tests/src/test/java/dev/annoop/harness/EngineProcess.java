@@ -43,7 +43,10 @@ final class EngineProcess implements Answers.Runner {
     Path home = home(bed);
     List<String> command = new ArrayList<>(compile(bed, source, home));
     // The statements are too short to repay the optimising compiler.
-    command.addAll(1, List.of("-XX:TieredStopAtLevel=1", "-Xmx2g"));
+    command.addAll(
+        1, List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m", "-Xmx2g"));
+    // The JVM's own warnings would come among the answers.
+    command.addAll(1, List.of("-Xlog:disable", "-XX:+DisplayVMOutputToStderr"));
     return new EngineProcess(home, command);
   }
 
@@ -92,6 +95,8 @@ final class EngineProcess implements Answers.Runner {
             "java.lang",
             "java.lang.invoke",
             "java.util",
+            "java.util.concurrent",
+            "java.util.concurrent.atomic",
             "sun.util.calendar")
         .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
     command.addAll(onClassPath);

@@ -122,8 +122,7 @@ class HiveTableIT {
         dir,
         "SELECT * FROM %s",
         List.of("[1, 9, C:\\temp\\new, null]", "[2, 10, a;\"b\"\\, null]", "[3, null, , x]"));
-    // As text, 9 would be the greater.
-    assertRows(dir, "SELECT id FROM %s WHERE id > '9'", List.of("[10]"));
+    assertRows(dir, "SELECT typeof(id) FROM %s WHERE id > 9", List.of("[bigint]"));
   }
 
   @Test

@@ -253,7 +253,8 @@ class PeersIT {
       for (Path part : parts(folder)) {
         Files.copy(part, folder.resolve("copy-" + part.getFileName()));
       }
-      assertThat(Tools.run(new Configuration(), "compact", folder.toString())).isZero();
+      assertThat(Tools.run(new Configuration(), "compact", "--min-age=0", folder.toString()))
+          .isZero();
       assertThat(parts(folder)).hasSize(1);
       sql.add(
           DIFFERENCES.formatted(

@@ -65,7 +65,7 @@ final class Schema extends Reading {
     String basis =
         sample.spec().isBinary()
             ? "The types are those of "
-            : "The types are inferred from all " + Sizes.count(sample.rows, "row") + " of ";
+            : "The types are inferred from " + Sizes.count(sample.rows, "row") + ", all of ";
     return table.statements(name, basis + Sizes.count(files.size(), "file") + ".");
   }
 
