@@ -146,7 +146,7 @@ class CompactTextTest {
   @Row
   record Note(int id, String v) {}
 
-  /** Rows with quotes lie across the ends of the blocks in which a long file is read. */
+  /** The damage, and most rows with quotes, lie past the bytes that show the header. */
   @ParameterizedTest
   @ValueSource(strings = {".csv", ".csv.gz"})
   void aLongFileIsFollowedToItsEnd(String suffix) throws Exception {

@@ -7,6 +7,7 @@ import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.format.TextRecords;
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.Refusal;
@@ -29,6 +30,7 @@ final class Mergeables {
   private static final String DIALECT_KEY = "annoop.compact.dialect";
 
   private final Map<RowFormat, FileFormat> formats = new EnumMap<>(RowFormat.class);
+  private final Bytes text = new Bytes();
   private final Codecs codecs;
   private final boolean header;
   private final @Nullable Dialect dialect;
@@ -57,7 +59,7 @@ final class Mergeables {
     return copy;
   }
 
-  /** Null for a file that must be left as it is. */
+  /** Null for a file that must be left as it is. Any other must be added before the next opens. */
   FileFormat.@Nullable Mergeable open(StoredFile file, String suffix) throws IOException {
     byte[] start = new byte[FileFormat.MARK_LENGTH];
     Streams.fill(file.in, start, 0);
@@ -76,7 +78,8 @@ final class Mergeables {
             codecOf(suffix),
             ByteBuffer.wrap(start).getInt(),
             specOf(suffix),
-            FileFormat.textBy(suffix) == RowFormat.CSV)
+            FileFormat.textBy(suffix) == RowFormat.CSV,
+            text)
         : null;
   }
 

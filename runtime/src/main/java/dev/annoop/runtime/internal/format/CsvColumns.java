@@ -214,6 +214,10 @@ final class CsvColumns {
 
   private boolean hasNumber(int index) {
     CsvTokenizer row = cut(index);
-    return IntStream.range(0, row.cells).anyMatch(cell -> row.isNumber(bytes, cell));
+    int cell = 0;
+    while (cell < row.cells && !row.isNumber(bytes, cell)) {
+      cell++;
+    }
+    return cell < row.cells;
   }
 }

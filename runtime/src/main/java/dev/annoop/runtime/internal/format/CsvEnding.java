@@ -55,10 +55,10 @@ final class CsvEnding {
    * @param start the file's first bytes, in which the rows begin at {@code from}
    * @param rest the other bytes, or null if there are none
    */
-  Result follow(byte[] start, int from, @Nullable InputStream rest) throws IOException {
+  Result follow(byte[] start, int from, int length, @Nullable InputStream rest) throws IOException {
     rowStart = from;
-    byte[] window = rest == null ? start : start.clone();
-    int limit = window.length;
+    byte[] window = rest == null ? start : Arrays.copyOf(start, length);
+    int limit = length;
     boolean last = rest == null;
     for (int next = from; ; next = 0) {
       int reached = followRows(window, next, limit, last);

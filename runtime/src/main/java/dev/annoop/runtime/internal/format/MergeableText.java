@@ -2,47 +2,63 @@ package dev.annoop.runtime.internal.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.source.Codec;
-import dev.annoop.runtime.internal.source.Streams;
 import dev.annoop.runtime.internal.source.TextEncoding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.util.Arrays;
 import org.apache.commons.io.input.CloseShieldInputStream;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The decompressed bytes of a file that compaction reads more than once. Most are short. */
+/**
+ * The decompressed bytes of a file that compaction checks and then copies. Most fit in a buffer,
+ * and so are read only once.
+ */
 final class MergeableText {
   private final StoredFile file;
   final @Nullable Codec codec;
 
-  /** The first bytes, which are all of a short file. */
+  /** Holds the first bytes until the buffer serves another file. */
   final byte[] start;
+
+  final int length;
+
+  /** How many of them a file's kind is judged by. */
+  final int sample;
+
+  /** Whether they are all of the file. */
+  final boolean isWhole;
 
   /** The length of its byte order mark. */
   final int mark;
 
-  MergeableText(StoredFile file, @Nullable Codec codec) throws IOException {
+  /** Reads into the buffer, which grows up to about {@code most} bytes. */
+  MergeableText(StoredFile file, @Nullable Codec codec, Bytes buffer, int most) throws IOException {
     this.file = file;
     this.codec = codec;
-    int most = CsvColumns.MOST_BYTES;
-    byte[] first = new byte[codec == null ? (int) Math.min(most, file.length) : most];
+    int wanted = file.length > most ? CsvColumns.MOST_BYTES : Math.max(most, CsvColumns.MOST_BYTES);
+    buffer.length = 0;
+    int count = 0;
     try (InputStream in = open()) {
-      int length = Streams.fill(in, first, 0);
-      start = length == first.length ? first : Arrays.copyOf(first, length);
+      while (count >= 0 && buffer.length < wanted) {
+        int step = Math.min(CsvColumns.MOST_BYTES, wanted - buffer.length);
+        buffer.reserve(step);
+        count = in.read(buffer.array, buffer.length, step);
+        buffer.length += Math.max(0, count);
+      }
     }
-    mark = TextEncoding.utf8BomLength(start, start.length);
+    start = buffer.array;
+    length = buffer.length;
+    sample = Math.min(length, CsvColumns.MOST_BYTES);
+    isWhole = count < 0;
+    mark = TextEncoding.utf8BomLength(start, length);
   }
 
-  boolean isShort() {
-    return start.length < CsvColumns.MOST_BYTES;
-  }
-
-  /** Whether its first bytes have this one. */
+  /** Whether the sample has this byte. */
   boolean shows(char c) {
-    return new String(start, ISO_8859_1).indexOf(c) >= 0;
+    return new String(start, 0, sample, ISO_8859_1).indexOf(c) >= 0;
   }
 
   /** Closing the stream leaves the file open. */
@@ -52,14 +68,14 @@ final class MergeableText {
     return codec == null || file.length == 0 ? stored : codec.open(stored);
   }
 
-  /** The bytes after the first ones, or null for a short file. */
+  /** The bytes after the first ones, or null if there are none. */
   @Nullable InputStream openRest() throws IOException {
-    if (isShort()) {
+    if (isWhole) {
       return null;
     }
     InputStream in = open();
     try {
-      IOUtils.skipFully(in, start.length);
+      IOUtils.skipFully(in, length);
       return in;
     } catch (IOException e) {
       IOUtils.closeStream(in);
@@ -79,9 +95,9 @@ final class MergeableText {
    * last line, or the next file's first would be joined to it.
    */
   long copyTo(OutputStream out, int from) throws IOException {
-    out.write(start, from, start.length - from);
-    long size = (long) start.length - from;
-    byte last = size > 0 ? start[start.length - 1] : (byte) '\n';
+    out.write(start, from, length - from);
+    long size = (long) length - from;
+    byte last = size > 0 ? start[length - 1] : (byte) '\n';
     try (InputStream in = openRest()) {
       byte[] block = new byte[in == null ? 0 : 64 * 1024];
       for (int count; in != null && (count = in.read(block)) >= 0; size += count) {

@@ -62,17 +62,17 @@ final class TextMerge implements FileFormat.Mergeable {
     if (spec.format != RowFormat.JSON) {
       return ofDelimited(text, firstWord, spec, quoted);
     }
-    return JsonReader.hasObjectsOnLines(text.start, text.mark, text.start.length)
+    return JsonReader.hasObjectsOnLines(text.start, text.mark, text.sample)
         ? new TextMerge(text, firstWord, text.mark, similarKeys(text))
         : null;
   }
 
   private static boolean isBlank(MergeableText text) {
     int i = text.mark;
-    while (i < text.start.length && (text.start[i] == '\n' || text.start[i] == '\r')) {
+    while (i < text.sample && (text.start[i] == '\n' || text.start[i] == '\r')) {
       i++;
     }
-    return i == text.start.length && text.isShort();
+    return i == text.length && text.isWhole;
   }
 
   /**
@@ -80,7 +80,7 @@ final class TextMerge implements FileFormat.Mergeable {
    * They change how a reader maps keys for the rest of the file.
    */
   private static String similarKeys(MergeableText text) {
-    int end = CsvHeader.nextLine(text.start, text.mark, text.start.length);
+    int end = CsvHeader.nextLine(text.start, text.mark, text.sample);
     Map<String, String> first = new HashMap<>();
     Set<String> similar = new TreeSet<>();
     try (JsonParser json = JSON.createParser(text.start, text.mark, end - text.mark)) {
@@ -101,7 +101,7 @@ final class TextMerge implements FileFormat.Mergeable {
 
   private static @Nullable TextMerge ofDelimited(
       MergeableText text, int firstWord, RowSpec spec, boolean quoted) throws IOException {
-    CsvColumns columns = CsvColumns.of(text.start, text.mark, text.start.length, spec);
+    CsvColumns columns = CsvColumns.of(text.start, text.mark, text.sample, spec);
     boolean hasHeader = spec.header && columns.hasRows();
     if (hasHeader && columns.isHeaderInDoubt()) {
       return null;
@@ -137,7 +137,7 @@ final class TextMerge implements FileFormat.Mergeable {
   private static CsvEnding.Result follow(CsvEnding ending, MergeableText text, int from)
       throws IOException {
     try (InputStream rest = text.openRest()) {
-      return ending.follow(text.start, from, rest);
+      return ending.follow(text.start, from, text.length, rest);
     }
   }
 

@@ -2,9 +2,11 @@ package dev.annoop.runtime.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.hadoop.Bytes;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.OutputSpec;
 import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.source.Codec;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes keys and values as lines of text, and opens files of lines for compaction. */
 public final class TextRecords {
   private static final byte[] NEWLINE = {'\n'};
+
+  /** Compaction reads a longer file twice. */
+  private static final long MOST_HELD = 64 * Sizes.MB;
 
   private static final ClassValue<Boolean> HAS_TEXT =
       new ClassValue<Boolean>() {
@@ -55,18 +60,29 @@ public final class TextRecords {
    * @param firstWord the file's first four bytes, which show the form of its codec
    * @param spec null for lines that are no rows
    * @param quoted whether the file's name says that its quotes are not mere text
+   * @param buffer holds the file's bytes, so the file must be added before the buffer serves
+   *     another
    */
   public static FileFormat.@Nullable Mergeable mergeable(
-      StoredFile file, @Nullable Codec codec, int firstWord, @Nullable RowSpec spec, boolean quoted)
+      StoredFile file,
+      @Nullable Codec codec,
+      int firstWord,
+      @Nullable RowSpec spec,
+      boolean quoted,
+      Bytes buffer)
       throws IOException {
-    return TextMerge.of(new MergeableText(file, codec), firstWord, spec, quoted);
+    return TextMerge.of(
+        new MergeableText(file, codec, buffer, (int) Math.min(MOST_HELD, file.largestBlock() / 4)),
+        firstWord,
+        spec,
+        quoted);
   }
 
   /** How many bytes of lines a merged file has after its header. */
   public static long sizeAfter(int header, StoredFile file, @Nullable Codec codec)
       throws IOException {
-    MergeableText text = new MergeableText(file, codec);
-    return text.start.length < header ? -1 : text.copyTo(new IOUtils.NullOutputStream(), header);
+    MergeableText text = new MergeableText(file, codec, new Bytes(), 0);
+    return text.length < header ? -1 : text.copyTo(new IOUtils.NullOutputStream(), header);
   }
 
   /** Why values of this class cannot be written as text. */

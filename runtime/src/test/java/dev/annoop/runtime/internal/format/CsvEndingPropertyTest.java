@@ -8,7 +8,6 @@ import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.model.RowSpec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,8 +35,7 @@ class CsvEndingPropertyTest {
 
       CsvEnding ending = new CsvEnding(spec, ',', null);
       CsvEnding.Result result =
-          ending.follow(
-              Arrays.copyOf(file, block), 0, new ByteArrayInputStream(file, block, file.length));
+          ending.follow(file, 0, block, new ByteArrayInputStream(file, block, file.length));
 
       int damage = firstDamage(file, spec);
       assertThat(ending.rowStart).as("%s in blocks of %d", text, block).isEqualTo(damage);
