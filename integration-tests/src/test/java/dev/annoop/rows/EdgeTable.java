@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * A folder with one type's edge values in one format. Each value has a row, whose {@code id} is its
  * place among them, and the last row is for null.
  */
-record EdgeTable(Path folder, RowFormat format, FieldType type) {
+record EdgeTable(Path root, String stage, RowFormat format, FieldType type) {
   private static final String ROWS =
       """
       @Row public record Flat%1$s(int id, %2$s v, %3$s neverNull) {}
@@ -51,8 +51,8 @@ record EdgeTable(Path folder, RowFormat format, FieldType type) {
           "Character",
           "char");
 
-  static EdgeTable in(Path root, RowFormat format, FieldType type) {
-    return new EdgeTable(root.resolve(format + "/" + type), format, type);
+  Path folder() {
+    return root.resolve(stage + "/" + format + "/" + type);
   }
 
   /** Compiles the rows of all types, as a user's build would. */
@@ -141,8 +141,8 @@ record EdgeTable(Path folder, RowFormat format, FieldType type) {
           .add(create(row, row(id, leaf, v -> create(part, new Object[] {v})).toArray()));
     }
     for (int i = 0; i < files.size(); i++) {
-      Path file = RowJobs.write(folder, format, files.get(i));
-      Files.move(file, folder.resolve(i + "." + kind()));
+      Path file = RowJobs.write(folder(), format, files.get(i));
+      Files.move(file, folder().resolve(i + "." + kind()));
     }
   }
 

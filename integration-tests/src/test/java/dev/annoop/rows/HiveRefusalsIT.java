@@ -51,6 +51,7 @@ class HiveRefusalsIT {
           json | [{"a":1},{"a":2}]/           |         | one object on each line
           json | {/"a":1/}/                   |         | one object on each line
           json | {"a":1}//{"a":2}/            |         | no blank line
+          json | {"a":1234567890123456.78}/   |         | rounds JSON's fractions
           json | {"user_id":1}/{"userId":2}/  |         | some files call it 'userId'
           """)
   void text(String suffix, String files, String dialect, String reason) throws Exception {

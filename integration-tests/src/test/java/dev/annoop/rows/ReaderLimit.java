@@ -23,7 +23,8 @@ import java.util.stream.IntStream;
  * What a reader cannot do with a type, whoever has written the file. The test expects just that
  * much, so a limit that no longer holds fails it too.
  *
- * @param types a pattern for names of {@link FieldType}
+ * @param types a pattern for names of {@link FieldType}, with a stage after them if only one has
+ *     the limit
  * @param detail a part of the reader's message, or a pattern for the values that are affected
  */
 record ReaderLimit(
@@ -61,13 +62,17 @@ record ReaderLimit(
           // ORC's library puts dates through the calendar that lacks ten days of 1582.
           changes(SPARKS, Set.of(ORC), "DATE_IN_1582", "1582-10-10"),
           misses(Set.of(HIVE), Set.of(ORC), "DATE_IN_1582", ".*"),
+          // Where a folder has one file, Hive prunes stripes by bounds that leave NaN out. It does
+          // so in its own files too.
+          misses(Set.of(HIVE), Set.of(ORC), ".*_NOT_FINITE merged", "NaN"),
           // Spark prunes ORC wrongly by times at the start of the year 1, in its own files too.
           misses(SPARKS, Set.of(ORC), ".*_FAR", "0001-.*"),
           // To pyarrow, NaN is neither equal to any value nor greater.
           misses(Set.of(PYARROW), Set.of(CSV, TSV, PARQUET, ORC), ".*_NOT_FINITE", "NaN"),
           // JSON has no such numbers, so they are strings, which pyarrow takes for nothing else.
           fails(Set.of(PYARROW), Set.of(JSON), ".*_NOT_FINITE", "changed from"),
-          // DuckDB reads JSON's numbers as doubles.
+          // DuckDB and Hive read JSON's fractions as doubles, so schema refuses them for Hive.
+          fails(Set.of(HIVE), Set.of(JSON), "DECIMAL_38", "rounds JSON's fractions"),
           fails(Set.of(DUCKDB), Set.of(JSON), "DECIMAL_38", "Failed to cast"),
           // Spark takes "" for null, unless null has a text of its own.
           changes(SPARKS, Set.of(CSV, TSV), ".*_EMPTY", "''|\\[]"),
@@ -100,7 +105,8 @@ record ReaderLimit(
     return ALL.stream()
         .filter(limit -> limit.effect == effect && limit.engines.contains(engine))
         .filter(limit -> limit.formats.contains(table.format()))
-        .filter(limit -> table.type().name().matches(limit.types))
+        .filter(
+            limit -> (table.type() + " " + table.stage()).matches("(" + limit.types + ")( .*)?"))
         .map(ReaderLimit::detail)
         .findFirst()
         .orElse(null);

@@ -47,7 +47,7 @@ class ReadersIT {
 
   private record Case(Engine engine, RowFormat format, FieldType type, String stage) {
     EdgeTable table() {
-      return EdgeTable.in(dir.resolve(stage), format, type);
+      return new EdgeTable(dir, stage, format, type);
     }
 
     String name() {
@@ -70,7 +70,7 @@ class ReadersIT {
 
   private static List<EdgeTable> tables(String stage) {
     return cases()
-        .map(each -> EdgeTable.in(dir.resolve(stage), each.format, each.type))
+        .map(each -> new EdgeTable(dir, stage, each.format, each.type))
         .distinct()
         .toList();
   }

@@ -84,6 +84,10 @@ final class HiveTypes {
       }
       return fields.isEmpty() ? null : "STRUCT<" + String.join(", ", fields) + ">";
     }
+    if (shape.exceedsDouble) {
+      throw HiveTable.misread(
+          "the column " + Escapes.show(column), "Hive rounds JSON's fractions to doubles");
+    }
     String conflict = shape.conflict();
     if (conflict != null) {
       comment("The files disagree: " + HiveSql.literal(column + " is " + conflict) + ".");

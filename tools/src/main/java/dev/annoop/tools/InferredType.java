@@ -59,6 +59,9 @@ final class InferredType {
   /** If some file's schema calls it a plain number, what that counts. Otherwise empty. */
   String counts = "";
 
+  /** Whether JSON has had a fraction with more digits than a double holds. */
+  boolean exceedsDouble;
+
   /** Whether any value has been a list or an object. */
   boolean hasBeenNested;
 
@@ -119,6 +122,7 @@ final class InferredType {
   void widen(InferredType other) {
     optional |= other.optional;
     counts = counts.isEmpty() ? other.counts : counts;
+    exceedsDouble |= other.exceedsDouble;
     hasBeenNested |= other.hasBeenNested;
     textScale = Math.max(textScale, other.textScale);
     mayBeThousands &= other.mayBeThousands;

@@ -23,6 +23,8 @@ final class ValueTypes {
   private static final Pattern THOUSANDS = Pattern.compile("-?([1-9]\\d{0,2}\\.\\d{3}|\\d{1,3})");
   private static final Pattern TIME =
       Pattern.compile("\\d{4}-\\d\\d-\\d\\d([T ]\\d\\d:\\d\\d:\\d\\d(\\.\\d{1,6})?Z?)?");
+  private static final Pattern INSIGNIFICANT = Pattern.compile("^-?0*|(?<!0)0*+([eE].*)?$");
+  private static final int DOUBLE_DIGITS = 17;
 
   private ValueTypes() {}
 
@@ -57,9 +59,14 @@ final class ValueTypes {
       return new InferredType(Basis.JSON, classOfString(JsonText.unquoted(json)));
     }
     InferredType literal = ofLiteral(json, Basis.JSON);
-    return literal != null
-        ? literal
-        : new InferredType(Basis.JSON, json.equals("null") ? null : Object.class);
+    if (literal == null) {
+      literal = new InferredType(Basis.JSON, json.equals("null") ? null : Object.class);
+    }
+    literal.exceedsDouble =
+        json.length() > DOUBLE_DIGITS
+            && json.contains(".")
+            && INSIGNIFICANT.matcher(json.replace(".", "")).replaceAll("").length() > DOUBLE_DIGITS;
+    return literal;
   }
 
   /** Null unless it is a number or a truth. */
