@@ -360,6 +360,38 @@ class CompactTest {
   }
 
   @Test
+  void aFollowerStopsAtAMergedFileThatHasLeftItsLog() throws Exception {
+    put("day=1/a.csv", "id,note\n1,a\n");
+    put("day=1/b.csv", "id,note\n2,b\n");
+    follow();
+    assertThat(compact("--header=true")).isZero();
+    Files.move(dir.resolve("table/day=1"), dir.resolve("table/day=2"));
+    assertThatThrownBy(this::follow).hasMessageContaining("is a merged file");
+  }
+
+  @Test
+  void aFollowerStopsAtAFileThatWasCompressedAndThenMerged() throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    follow();
+    Files.delete(dir.resolve("table/a.csv"));
+    putGzipped("a.csv.gz", "id,note\n1,a\n");
+    putGzipped("b.csv.gz", "id,note\n2,b\n");
+    assertThat(compact("--header=true")).isZero();
+    assertThatThrownBy(this::follow).hasMessageContaining("may be another form of");
+  }
+
+  @Test
+  void aHeaderAloneMayComeAgain() throws Exception {
+    put("a.csv", "id,note\n");
+    Files.setLastModifiedTime(dir.resolve("table/a.csv"), FileTime.fromMillis(5000));
+    follow();
+    Files.delete(dir.resolve("table/a.csv"));
+    put("b.csv", "id,note\n");
+    put("c.csv", "id,note\n1,a\n");
+    assertThat(follow()).isEqualTo(1);
+  }
+
+  @Test
   void aFileThatCouldStillGrowWaitsUnlessAJobPublishedIt() throws Exception {
     for (String name : List.of("a.log", "b.log", "c.log", "part-m-00000.log")) {
       put(name, name + "\n");

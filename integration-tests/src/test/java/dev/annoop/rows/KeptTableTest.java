@@ -153,6 +153,9 @@ class KeptTableTest {
   @Row
   record Clashing(int day, String user, String id) {}
 
+  @Row
+  record Narrow(int day, String user) {}
+
   @ParameterizedTest
   @EnumSource(names = {"PARQUET", "AVRO", "ORC", "JSON"})
   void aColumnMayBeAddedButNotChangeItsType(RowFormat format) throws IOException {
@@ -168,5 +171,9 @@ class KeptTableTest {
     assertThatThrownBy(() -> append.accept(Clashing.class))
         .hasMessageContaining("the column id is");
     assertThat(RowJobs.read(dir.resolve("table"), format, Hit.class)).hasSize(3);
+
+    append.accept(Narrow.class);
+    assertThatThrownBy(() -> append.accept(Clashing.class))
+        .hasMessageContaining("the column id is");
   }
 }

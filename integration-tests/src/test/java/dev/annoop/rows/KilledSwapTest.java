@@ -223,6 +223,17 @@ class KilledSwapTest {
   }
 
   @Test
+  void aHalfCompactedTableThatIsCopiedWithNewTimesIsRefused() throws Exception {
+    ingestTwice(RowFormat.PARQUET);
+    table.compact(Mortal.dyingInItsCommit(7), "table");
+    new Command(dir, Map.of(), "cp", "-R", "now/table", "now/copy").await().succeeded();
+    Mortal.timePasses(dir);
+    assertThat(table.compact(Mortal.conf(false), "copy")).isEqualTo(2);
+    assertThat(table.asAnnoopReads("copy")).isEmpty();
+    assertThat(table.asDuckDbReads("copy")).isEmpty();
+  }
+
+  @Test
   void aFollowerStopsAtADayThatWasReplaced() throws Exception {
     ingestTwice(RowFormat.PARQUET);
     assertThat(table.follow(Mortal.conf(false))).isEmpty();

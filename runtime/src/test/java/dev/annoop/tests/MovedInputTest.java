@@ -109,6 +109,26 @@ class MovedInputTest extends TableTest {
   }
 
   @Test
+  void aFileThatLandsWithItsLinkAndItsCompressedCopyIsReadOnce() throws IOException {
+    Files.createLink(dir.resolve("in/y.log"), land("in/x.log", LONG));
+    write("in/x.log.gz", gzip(utf8(LONG)));
+    ingest().succeeded();
+    assertNothingNew(ingest());
+    assertThat(rows()).hasSize(8000);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a.bak,1 jam", "a.1,1 tea"})
+  void aCopyFromBeforeAnEditDoesNotMakeTheEditedFileNew(String copy, String first)
+      throws IOException {
+    land("in/a", "1 tea\n1 egg\n");
+    ingest().succeeded();
+    Files.move(dir.resolve("in/a"), dir.resolve("in/" + copy));
+    write("in/a", first + "\n1 egg\n2 ham\n");
+    ingest().refused("in/a ");
+  }
+
+  @Test
   void aLargeFileThatIsUnpackedStopsTheRun() throws IOException {
     Path packed = write("in/x.log.gz", gzip(utf8(LONG)));
     ingest().succeeded();
@@ -149,11 +169,11 @@ class MovedInputTest extends TableTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFileThatHasGrownAndBeenRenamedStopsTheRun(boolean large) throws IOException {
-    String text = large ? LONG : "1 tea\n1 egg\n";
+    String text = large ? LONG : "1 tea\n1 egg";
     Path file = land("in/app.log", text);
     ingest().succeeded();
     Files.delete(file);
-    write("in/2027.log", text + "2 jam\n");
+    write("in/2027.log", text + (large ? "" : "\n") + "2 jam\n");
     ingest().refused("2027.log starts with all of", "app.log");
   }
 

@@ -29,7 +29,9 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
 /**
@@ -50,7 +52,11 @@ final class MergeJob extends TypedDriver<MergeJob> {
         new MergeJob()
             .withSetting(PLAN_KEY, id)
             .withSetting(HEADER_KEY, Boolean.toString(header))
-            .withSetting(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, "false");
+            .withSetting(FileOutputCommitter.SUCCESSFUL_JOB_OUTPUT_DIR_MARKER, "false")
+            // Tasks read their files back, which S3's own committers do not allow.
+            .withSetting(
+                PathOutputCommitterFactory.COMMITTER_FACTORY_CLASS,
+                FileOutputCommitterFactory.class.getName());
     job.setConf(conf);
     PLANS.put(id, batches);
     try {

@@ -2,7 +2,9 @@ package dev.annoop.runtime.internal.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.job.JobDefinition;
@@ -12,6 +14,7 @@ import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Heap;
 import dev.annoop.runtime.internal.model.OptionSpec;
 import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.RowSpec;
 import dev.annoop.runtime.internal.model.ShuffleSpec;
 import dev.annoop.runtime.internal.model.Sizes;
 import dev.annoop.runtime.internal.output.NewFiles;
@@ -150,7 +153,8 @@ final class JobPlan implements Closeable {
     engine.zone.locate(output.path());
     newFiles = request.newFiles(output);
     for (InputSpec in : spec.inputs) {
-      in.files.chooser = takesOnlyNew(in, request) ? newFiles : null;
+      in.files.chooser =
+          newFiles != null && takesOnlyNew(in, request) ? newFiles.chooser(hasHeaders(in)) : null;
     }
     List<InputPlan> inputs = new ArrayList<>();
     for (InputPaths each : paths) {
@@ -222,6 +226,11 @@ final class JobPlan implements Closeable {
     return request.step != null
         ? request.step.arguments.contains(in.index)
         : spec.shuffle.held == null || in.index > 0;
+  }
+
+  private static boolean hasHeaders(InputSpec in) {
+    RowSpec rows = in.source() instanceof RowSource ? ((RowSource) in.source()).spec : null;
+    return rows != null && rows.header && RowRules.isDelimited(rows.format);
   }
 
   private static int reducers(ShuffleSpec shuffle, InputPlans input, Engine engine) throws Refusal {

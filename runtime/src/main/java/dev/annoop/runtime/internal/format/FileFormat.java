@@ -15,11 +15,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -153,46 +150,14 @@ public interface FileFormat {
         .inner(element.inner());
   }
 
-  /**
-   * How the columns of a table's file clash with those that would be written for a row, if they do.
-   */
-  Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
-      throws IOException;
+  /** Compares the columns of a table's file with those that would be written for a row. */
+  Fit fit(Piece file, PieceBytes bytes, RowSpec spec, DataType row) throws IOException;
 
   /**
    * For a job that appends to this file's table. Where the format can store a type in several ways,
    * it notes the file's way in the job's configuration, for the job's writers.
    */
   default void storeLike(Piece file, PieceBytes bytes, Configuration job) throws IOException {}
-
-  /**
-   * Takes each column's type by its name. Either side may have columns that the other lacks, but
-   * not only such.
-   */
-  static Optional<String> clash(Map<String, String> stored, Map<String, String> written) {
-    Map<String, String> byKey = new HashMap<>();
-    stored.forEach((name, type) -> byKey.put(name.toLowerCase(Locale.ROOT), type));
-    boolean shared = stored.isEmpty();
-    for (Map.Entry<String, String> column : written.entrySet()) {
-      String type = byKey.get(column.getKey().toLowerCase(Locale.ROOT));
-      if (type != null && !type.equals(column.getValue())) {
-        return Optional.of(
-            "the column "
-                + column.getKey()
-                + " is "
-                + type
-                + ", and this job writes "
-                + column.getValue());
-      }
-      shared |= type != null;
-    }
-    return shared
-        ? Optional.empty()
-        : Optional.of(
-            "the columns are "
-                + String.join(", ", stored.keySet())
-                + ", and this job writes none of them");
-  }
 
   /**
    * Null for a file that must be left as it is. Text is not merged as rows, so its formats have

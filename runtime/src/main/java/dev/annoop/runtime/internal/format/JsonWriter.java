@@ -151,14 +151,16 @@ final class JsonWriter implements RowWriter {
     return types;
   }
 
-  /** The same for the values of one line, but for those that could be of any kind. */
+  /** The same for the values of one line. */
   static Map<String, String> typesIn(String line) throws IOException {
     Map<String, String> types = new LinkedHashMap<>();
     try (JsonParser json = new JsonFactory().createParser(line)) {
       json.nextToken();
       for (String key; (key = json.nextFieldName()) != null; json.skipChildren()) {
         JsonToken token = json.nextToken();
-        if (token != JsonToken.VALUE_NULL && !json.getText().matches("NaN|-?Infinity")) {
+        if (token == JsonToken.VALUE_NULL || json.getText().matches("NaN|-?Infinity")) {
+          types.put(key, Fit.ANY);
+        } else {
           types.put(
               key,
               token == JsonToken.START_ARRAY

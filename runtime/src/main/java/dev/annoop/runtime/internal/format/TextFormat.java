@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** CSV, TSV and JSON. */
@@ -59,8 +58,7 @@ final class TextFormat implements FileFormat {
   }
 
   @Override
-  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
-      throws IOException {
+  public Fit fit(Piece file, PieceBytes bytes, RowSpec spec, DataType row) throws IOException {
     LineScanner lines = new LineScanner(new byte[0], Integer.MAX_VALUE, Heap.ofThisProcess());
     lines.reset(bytes.open(file), 0);
     String first =
@@ -68,16 +66,16 @@ final class TextFormat implements FileFormat {
             ? new String(lines.buffer, lines.start, lines.length, UTF_8).replace("\uFEFF", "")
             : "";
     if (name == RowFormat.JSON) {
-      return FileFormat.clash(JsonWriter.typesIn(first), JsonWriter.typesOf(row));
+      return new Fit(JsonWriter.typesIn(first), JsonWriter.typesOf(row));
     }
     // Spark and Hive take such files' columns by position.
     String header =
         row.fields.stream().map(field -> field.name).collect(joining(spec.cellDelimiter()));
     boolean same = first.replace("\"", "").equalsIgnoreCase(header.replace("\"", ""));
-    return first.isEmpty() || same == spec.header
-        ? Optional.empty()
-        : Optional.of(
-            "the first line is "
+    return new Fit(
+        first.isEmpty() || same == spec.header
+            ? null
+            : "the first line is "
                 + Escapes.show(first)
                 + ", and this job writes "
                 + (spec.header ? "the header " + Escapes.show(header) : "no header"));

@@ -215,15 +215,22 @@ final class Compaction extends Target {
 
   /** The log must be in place, so that whoever sees a merged file can learn what it holds. */
   void swap(WorkFolder work, Set<String> result) throws IOException {
+    String left = null;
     for (Map.Entry<String, Map<String, List<MergeLog.Origin>>> folder : swaps.entrySet()) {
+      Path path = FileOps.folder(work.output, folder.getKey());
       // Writing a mark would bring back a folder that has been deleted.
-      if (work.store.exists(FileOps.folder(work.output, folder.getKey()))) {
-        swap(work, folder.getKey(), folder.getValue(), result);
+      if (!work.store.exists(path) || !swap(work, folder.getKey(), folder.getValue(), result)) {
+        left = UserPaths.display(path);
       }
+    }
+    if (left != null) {
+      throw FatalException.of(
+          "%s has changed while the table was swapped, so not all of its files are merged.", left);
     }
   }
 
-  private static void swap(
+  /** Returns whether all of the folder's merged files have gone in. */
+  private static boolean swap(
       WorkFolder work, String folder, Map<String, List<MergeLog.Origin>> merges, Set<String> result)
       throws IOException {
     FileOps store = work.store;
@@ -239,8 +246,10 @@ final class Compaction extends Target {
     }
     List<String> coming = new ArrayList<>();
     List<String> going = new ArrayList<>();
+    int swapped = 0;
     for (Map.Entry<String, List<MergeLog.Origin>> merge : merges.entrySet()) {
       if (!contested && merge.getValue().stream().allMatch(source -> isUnchanged(source, now))) {
+        swapped++;
         addWithChecksum(FileNames.aside(merge.getKey()), result, coming);
         merge.getValue().forEach(source -> addWithChecksum(source.path, now.keySet(), going));
       }
@@ -248,6 +257,7 @@ final class Compaction extends Target {
     store.moveAll(coming, work.result, work.output, FileNames::restored);
     work.moveAside(going);
     store.deleteAll(marks, work.output);
+    return swapped == merges.size();
   }
 
   private static void addWithChecksum(String file, Set<String> present, List<String> files) {

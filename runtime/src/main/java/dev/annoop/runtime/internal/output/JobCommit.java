@@ -65,10 +65,7 @@ final class JobCommit {
         skipped.moveTo(lists);
         StagingFolders.carry(lists, work);
       }
-      // The carried files may be for folders that fewer people may enter.
-      if (work.store.exists(work.carried) && destination.mode != OutputMode.CREATE) {
-        work.store.makePrivateFolder(work.result);
-      }
+
       work.store.merge(work.carried, work.result, name -> false);
       Futures.Work publishing =
           () -> {

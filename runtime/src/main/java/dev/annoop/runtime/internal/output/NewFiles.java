@@ -27,7 +27,7 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /** Under {@code --only-new}, chooses the input files that the output's log does not have. */
-public final class NewFiles implements FileFilter.Chooser {
+public final class NewFiles {
   /** What to do with a file whose rows may have been read, in whole or in part. */
   public enum OnChanged {
     STOP,
@@ -37,6 +37,8 @@ public final class NewFiles implements FileFilter.Chooser {
 
   /** What a file that a run has appended is called. Such a file never replaces another. */
   private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
+
+  private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
 
   /** How many of the listed files earlier runs have read. */
   public int readBefore;
@@ -118,9 +120,14 @@ public final class NewFiles implements FileFilter.Chooser {
     }
   }
 
-  @Override
-  public List<ListedFile> choose(
-      List<String> arguments, List<ListedFile> files, Set<String> filtered) throws IOException {
+  /** The chooser for one input, whose files may each start with a header. */
+  public FileFilter.Chooser chooser(boolean hasHeaders) {
+    return (arguments, files, filtered) -> choose(arguments, files, filtered, hasHeaders);
+  }
+
+  private List<ListedFile> choose(
+      List<String> arguments, List<ListedFile> files, Set<String> filtered, boolean hasHeaders)
+      throws IOException {
     List<ListedFile> withOrigins = new ArrayList<>(files);
     files.forEach(file -> withOrigins.addAll(file.origins));
     List<String> first = firstListed.get(arguments);
@@ -130,7 +137,7 @@ public final class NewFiles implements FileFilter.Chooser {
       firstListed.put(arguments, all);
     }
     Predicate<String> wasListed = first == null ? path -> true : new HashSet<>(first)::contains;
-    Set<ListedFile> chosen = new Choice(withOrigins).among(files, wasListed);
+    Set<ListedFile> chosen = new Choice(withOrigins, hasHeaders).among(files, wasListed);
     files.forEach(file -> file.keepOnly(chosen::contains));
     return files.stream()
         .filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains))
@@ -144,11 +151,11 @@ public final class NewFiles implements FileFilter.Chooser {
 
     /** Reads the log, and again if another run replaces a file of it meanwhile. */
     @SuppressWarnings("NullAway.Init")
-    Choice(List<ListedFile> listed) throws IOException {
+    Choice(List<ListedFile> listed, boolean hasHeaders) throws IOException {
       MergeLog.retryIfReplaced(
           () -> {
             history = new ReadHistory(listed);
-            recognizer = new Recognizer(history, conf);
+            recognizer = new Recognizer(history, hasHeaders, conf);
             long last = readLog(entry -> recognizer.notice(entry, history.add(entry)));
             logRead = logRead < 0 ? last : logRead;
           });
@@ -190,11 +197,13 @@ public final class NewFiles implements FileFilter.Chooser {
           recognizer.judge(
               new ArrayList<>(holders.keySet()),
               visitor -> MergeLog.retryIfReplaced(() -> readLog(visitor)));
-      for (Recognizer.Verdict verdict : verdicts.values()) {
-        if (verdict.wasRead()) {
-          history.noteMove(requireNonNull(verdict.earlier).path, verdict.earlier.start);
-        }
-      }
+      verdicts.forEach(
+          (file, verdict) -> {
+            if (verdict.wasRead()) {
+              TableLog.Entry earlier = requireNonNull(verdict.earlier);
+              history.noteMove(earlier.path, file.identity, earlier.start);
+            }
+          });
       for (Map.Entry<ListedFile, ListedFile> unit : holders.entrySet()) {
         ListedFile file = unit.getKey();
         Recognizer.Verdict verdict = requireNonNull(verdicts.remove(file));
@@ -257,6 +266,11 @@ public final class NewFiles implements FileFilter.Chooser {
      */
     private void suspectReplacement(ListedFile file, Recognizer.Verdict verdict)
         throws IOException {
+      if (MERGED.matcher(file.name()).matches() && history.anyVanished() != null) {
+        verdict.earlier = history.anyVanished();
+        verdict.doubt = "is a merged file, but the log of its table does not say of which files";
+        return;
+      }
       TableLog.Entry gone = history.predecessorOf(file);
       if (gone == null || APPENDED.matcher(file.name()).matches()) {
         return;
@@ -284,21 +298,13 @@ public final class NewFiles implements FileFilter.Chooser {
     }
 
     private TableLog.Entry entryOf(ListedFile file, Recognizer.Verdict verdict) {
-      TableLog.Entry entry = entryOf(file);
-      if (verdict.print != null) {
-        entry.start = verdict.print.start;
-        entry.digest = verdict.print.digest;
-      }
+      TableLog.Entry entry = TableLog.Entry.of(file, verdict.print);
+      entry.again = history.knowsPathOf(file);
       return entry;
     }
 
     private TableLog.Entry entryOf(ListedFile file) {
-      TableLog.Entry entry = new TableLog.Entry();
-      entry.path = file.identity;
-      entry.length = file.length;
-      entry.time = file.time;
-      entry.again = history.knowsPathOf(file);
-      return entry;
+      return entryOf(file, new Recognizer.Verdict(null));
     }
   }
 }

@@ -18,7 +18,6 @@ import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
@@ -114,47 +113,49 @@ final class OutputChecks {
   }
 
   /**
-   * Refuses to append to a table of another layout, format or columns. It goes by one path down to
-   * one file, and returns what it has listed on the way.
+   * Refuses to append to a table of another layout, format or columns. It mostly goes by one path
+   * down to one file, and returns what it has listed on the way.
    */
   Map<String, FileStatus> checkAppendable(OutputSpec output) throws IOException {
     Map<String, FileStatus> seen = new TreeMap<>();
-    FileStatus file = sample(path, "", seen);
-    if (partitions != null) {
-      checkLayout(seen);
-    } else if (holdsPartitions()) {
+    if (partitions == null && holdsPartitions()) {
       throw Refusal.of(
           "Cannot append to %s: it has partitions, and this job has no @PartitionBy.",
           UserPaths.display(path));
     }
-    Optional<String> clash = file == null ? Optional.empty() : TableFile.clash(file, output, conf);
-    if (clash.isPresent()) {
-      throw Refusal.of(
-          "Cannot append to %s: in %s, %s.",
-          UserPaths.display(path), requireNonNull(file).getPath().getName(), clash.get());
-    }
+    checkFiles(path, "", new TableFiles(path, output, conf), seen);
     return seen;
   }
 
-  /** The latest file that is not empty, in the last folder that has one. */
-  private @Nullable FileStatus sample(Path folder, String prefix, Map<String, FileStatus> seen)
+  /** Goes from the latest file of the last folder backwards, for as long as need be. */
+  private void checkFiles(
+      Path folder, String prefix, TableFiles files, Map<String, FileStatus> seen)
       throws IOException {
-    List<FileStatus> entries = new ArrayList<>(store.list(folder));
-    entries.forEach(entry -> seen.put(prefix + entry.getPath().getName(), entry));
-    entries.removeIf(entry -> FileNames.isHidden(entry.getPath().getName()));
-    FileStatus found =
-        entries.stream()
-            .filter(entry -> !entry.isDirectory() && entry.getLen() > 0)
-            .filter(entry -> !FileNames.isSwapMark(entry.getPath().getName()))
-            .max(Comparator.comparingLong(FileStatus::getModificationTime))
-            .orElse(null);
-    entries.sort(Comparator.reverseOrder());
+    Map<String, FileStatus> level = new TreeMap<>();
+    store.list(folder).forEach(entry -> level.put(prefix + entry.getPath().getName(), entry));
+    if (partitions != null) {
+      checkLayout(level);
+    }
+    seen.putAll(level);
+    List<FileStatus> entries = new ArrayList<>(level.values());
+    Collections.reverse(entries);
+    entries.sort(
+        Comparator.comparingLong(
+            entry -> entry.isDirectory() ? Long.MAX_VALUE : -entry.getModificationTime()));
     for (FileStatus entry : entries) {
-      if (found == null && entry.isDirectory()) {
-        found = sample(entry.getPath(), prefix + entry.getPath().getName() + "/", seen);
+      if (files.isSettled()) {
+        return;
+      }
+      String name = entry.getPath().getName();
+      if (FileNames.isHidden(name) || FileNames.isSwapMark(name)) {
+        continue;
+      }
+      if (entry.isDirectory()) {
+        checkFiles(entry.getPath(), prefix + name + "/", files, seen);
+      } else if (entry.getLen() > 0) {
+        files.check(entry);
       }
     }
-    return found;
   }
 
   /** Rows that are laid out in another way would stay beside their replacements. */

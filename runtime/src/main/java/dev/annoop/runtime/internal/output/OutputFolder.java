@@ -17,7 +17,6 @@ import dev.annoop.runtime.internal.source.ListedFile;
 import dev.annoop.runtime.internal.source.Listing;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -38,7 +37,6 @@ import org.apache.hadoop.mapreduce.TaskID;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
-import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
 
 /** The job's output folder, as the client sees it: what may be replaced, and what a run left. */
@@ -85,9 +83,9 @@ public final class OutputFolder implements Closeable {
   }
 
   /** The run's work folder, and its like in each table that the output is a partition of. */
-  private List<WorkFolder> inEachTable() {
+  private List<WorkFolder> inEachTable() throws IOException {
     List<WorkFolder> places = new ArrayList<>(Collections.singletonList(work));
-    for (Path table : WorkFolder.tablesAbove(path)) {
+    for (Path table : work.visibleTablesAbove()) {
       places.add(0, new WorkFolder(store, new Path(table, work.name())));
     }
     return places;
@@ -104,19 +102,12 @@ public final class OutputFolder implements Closeable {
 
   private boolean isHalfPublished(WorkFolder place) throws IOException {
     FileStatus status = store.status(place.output);
-    try {
-      for (WorkFolder run :
-          status != null && status.isDirectory()
-              ? place.others()
-              : Collections.<WorkFolder>emptyList()) {
-        if (run.isHalfPublished()) {
-          return true;
-        }
-      }
-    } catch (AccessDeniedException | AccessControlException e) {
-      // Whoever may write a partition need not be allowed to list its table.
-      if (place.output.equals(path)) {
-        throw e;
+    for (WorkFolder run :
+        status != null && status.isDirectory()
+            ? place.others()
+            : Collections.<WorkFolder>emptyList()) {
+      if (run.isHalfPublished()) {
+        return true;
       }
     }
     return false;
@@ -128,9 +119,9 @@ public final class OutputFolder implements Closeable {
       if (isHalfPublished(place)) {
         underLock(place, () -> {});
       }
-    }
-    if (mode.keepsRows()) {
-      new TableLog(store, path).checkWhole();
+      if (mode.keepsRows()) {
+        new TableLog(store, place.output).checkWhole();
+      }
     }
   }
 

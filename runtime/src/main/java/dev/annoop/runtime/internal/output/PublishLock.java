@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
  * died.
  */
 final class PublishLock implements Closeable {
-  private static final long LEASE_MILLIS = 30_000;
+  static final long LEASE_MILLIS = 30_000;
   private static final long RENEWAL_MILLIS = 2000;
   private static final long PAUSE_MILLIS = 50;
   private static final int TRIES = 40;

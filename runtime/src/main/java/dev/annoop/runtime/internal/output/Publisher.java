@@ -152,7 +152,7 @@ final class Publisher {
   /** A summary that outlives a change of its files makes its readers miss rows, or fail. */
   private void dropSummaries(Commit commit, OutputSnapshot output) throws IOException {
     List<Path> summaries = new ArrayList<>();
-    for (Path table : WorkFolder.tablesAbove(work.output)) {
+    for (Path table : work.visibleTablesAbove()) {
       summaries.add(new Path(table, SUMMARY));
     }
     output

@@ -5,6 +5,7 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.model.CounterNames;
+import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.source.InputSpec;
 import dev.annoop.runtime.internal.source.SkipLists;
@@ -63,9 +64,14 @@ final class PublishingCommitter extends FileOutputCommitter {
   public void setupJob(JobContext job) throws IOException {
     jobSetUp = true;
     delegate.setupJob(Staging.of(job));
-    if (input.skips()) {
-      // The lists quote the input, and the output's folder for them may be a guarded one.
-      work.store.makePrivateFolder(SkipLists.folderIn(work.path));
+    // Fewer people may be allowed into a folder of the output than into the output itself.
+    if (WorkFolder.destination(job.getConfiguration()).mode != OutputMode.CREATE) {
+      if (work.store.exists(work.result)) {
+        work.store.makePrivateFolder(work.result);
+      }
+      if (input.skips()) {
+        work.store.makePrivateFolder(SkipLists.folderIn(work.path));
+      }
     }
   }
 

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ReadHistory {
   private static final Pattern EMPTY_VALUE_MARKS = Pattern.compile("(\\.[^.=]+=)+(?=\\.)");
+  private static final Pattern BACKUP =
+      Pattern.compile("(?i)([-_.](bak|backup|orig|save)([-_.][^/]*)?|~)$");
   private static final Pattern LEADING_ZEROS = Pattern.compile("=0+(?=\\d)");
 
   private final Map<String, List<ListedFile>> listed = new HashMap<>();
@@ -48,9 +50,9 @@ final class ReadHistory {
    */
   boolean add(TableLog.Entry entry) {
     if (entry.was != null) {
-      noteMove(entry.was, entry.start);
+      noteMove(entry.was, entry.path, entry.start);
     }
-    List<ListedFile> named = listed.getOrDefault(entry.path, Collections.emptyList());
+    List<ListedFile> named = listedAt(entry.path);
     boolean same = false;
     for (ListedFile file : named) {
       if (entry.hasStamp(file.length, file.time)) {
@@ -75,9 +77,15 @@ final class ReadHistory {
     return same;
   }
 
-  /** A file that has turned up elsewhere has neither changed nor vanished. */
-  void noteMove(String from, long start) {
-    for (ListedFile file : listed.getOrDefault(from, Collections.emptyList())) {
+  /**
+   * A file that has turned up elsewhere has neither changed nor vanished, unless it is the backup
+   * that was made before an edit.
+   */
+  void noteMove(String from, String to, long start) {
+    if (BACKUP.matcher(to).find()) {
+      return;
+    }
+    for (ListedFile file : listedAt(from)) {
       changed.computeIfPresent(file, (unused, entry) -> entry.start == start ? null : entry);
     }
     vanished.computeIfPresent(
@@ -102,8 +110,16 @@ final class ReadHistory {
 
   /** Whether the entry's file is listed as it was. */
   boolean isListed(TableLog.Entry entry) {
-    return listed.getOrDefault(entry.path, Collections.emptyList()).stream()
-        .anyMatch(file -> entry.hasStamp(file.length, file.time));
+    return listedAt(entry.path).stream().anyMatch(file -> entry.hasStamp(file.length, file.time));
+  }
+
+  /** Any entry whose file is not listed, or null. */
+  TableLog.@Nullable Entry anyVanished() {
+    return vanished.isEmpty() ? null : vanished.values().iterator().next();
+  }
+
+  List<ListedFile> listedAt(String path) {
+    return listed.getOrDefault(path, Collections.emptyList());
   }
 
   /** If no file that was read is left in this one's folder, the last that was; otherwise null. */

@@ -2,9 +2,6 @@ package dev.annoop.runtime.internal.output;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.RowFormat;
-import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.FileFormat;
 import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.Stores;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
@@ -74,6 +71,7 @@ final class Recognizer {
 
   private final Fingerprints prints;
   private final ReadHistory history;
+  private final boolean hasHeaders;
   private final Configuration conf;
 
   /** For each entry, the hashes that show whether another pass over the log could find anything. */
@@ -81,7 +79,8 @@ final class Recognizer {
 
   private int hintCount;
 
-  Recognizer(ReadHistory history, Configuration conf) {
+  Recognizer(ReadHistory history, boolean hasHeaders, Configuration conf) {
+    this.hasHeaders = hasHeaders;
     this.prints = new Fingerprints(conf);
     this.history = history;
     this.conf = conf;
@@ -96,8 +95,6 @@ final class Recognizer {
     }
     if (entry.digest.isEmpty() || !isListed) {
       hint(stampKey(entry.length, entry.time));
-    }
-    if (entry.digest.isEmpty()) {
       hint(hash(withoutUnfinished(entry.path)));
     }
   }
@@ -133,7 +130,28 @@ final class Recognizer {
         compareAll(suspects, verdicts, log);
       }
     }
+    findTwins(files, verdicts);
     return verdicts;
+  }
+
+  /** A file may land together with a hard link to it, or with its compressed copy. */
+  private void findTwins(List<ListedFile> files, Map<ListedFile, Verdict> verdicts)
+      throws IOException {
+    Map<Long, ListedFile> byStartAndTime = new HashMap<>();
+    for (ListedFile file : files) {
+      Verdict verdict = requireNonNull(verdicts.get(file));
+      if (verdict.print == null || verdict.earlier != null) {
+        continue;
+      }
+      List<ListedFile> others = new ArrayList<>(history.listedAt(stem(file.identity)));
+      others.add(byStartAndTime.putIfAbsent(stampKey(verdict.print.start, file.time), file));
+      for (ListedFile other : others) {
+        Verdict its = other == file ? null : verdicts.get(other);
+        if (its != null && its.print != null && its.earlier == null && verdict.earlier == null) {
+          new Comparison(file, TableLog.Entry.of(other, its.print), verdict).decide();
+        }
+      }
+    }
   }
 
   private void compareAll(List<ListedFile> files, Map<ListedFile, Verdict> verdicts, Entries log)
@@ -285,7 +303,7 @@ final class Recognizer {
 
     private void byPlaceAndTime() throws IOException {
       if (!earlier.hasStamp(file.length, file.time)) {
-        if (sameStem && !samePath && !file.isOrigin) {
+        if (sameStem && !samePath && !(file.isOrigin && isListed)) {
           doubt("may be another form of");
         }
       } else if (file.isOrigin
@@ -308,7 +326,14 @@ final class Recognizer {
         }
         return;
       }
-      if (samePath || (codec.isEmpty() && file.length <= earlier.length)) {
+      if (samePath) {
+        // It counts even if a copy of the earlier file has been found elsewhere.
+        if (earlier.length > print.firstLine) {
+          doubt("starts like the earlier");
+        }
+        return;
+      }
+      if (codec.isEmpty() && file.length <= earlier.length) {
         return;
       }
       Fingerprints.Match match = prints.compare(file, earlier.length, earlier.digest);
@@ -339,15 +364,10 @@ final class Recognizer {
           ? isWithinReach() && !isStillThere()
           : sameTime) {
         same();
-      } else if (!print.isOneLine || !isDelimited()) {
+      } else if (!print.isOneLine || !hasHeaders) {
         // It is a copy, or the same rows have come again. A header alone has no rows to repeat.
         doubt("has the content of");
       }
-    }
-
-    private boolean isDelimited() {
-      RowFormat format = FileFormat.textBy(file.name());
-      return format != null && RowRules.isDelimited(format);
     }
 
     private boolean isHardLink() throws IOException {

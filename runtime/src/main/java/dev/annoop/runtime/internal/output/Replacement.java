@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.Stores;
 import dev.annoop.runtime.internal.hadoop.UserPaths;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -135,9 +136,21 @@ final class Replacement {
         store.tree(work.output, WorkFolder::isWork);
     private final NavigableMap<String, FileStatus> aside = store.tree(work.earlier, name -> false);
     private final Set<String> waiting = store.tree(work.result, name -> false).keySet();
+    private final long lastCopy = lastCopy();
     private final Set<String> takenOver = foldersTakenOver();
 
     Undoing() throws IOException {}
+
+    /** An object store has given the moved files new times, from before the run's lease ran out. */
+    private long lastCopy() throws IOException {
+      if (!Stores.isObjectStore(work.output, store.fs)) {
+        return Long.MIN_VALUE;
+      }
+      FileStatus lease = store.status(work.publishing);
+      return lease == null
+          ? Long.MAX_VALUE
+          : lease.getModificationTime() + PublishLock.LEASE_MILLIS;
+    }
 
     void run() throws IOException {
       moveResultOut();
@@ -192,7 +205,10 @@ final class Replacement {
       now.forEach(
           (name, entry) -> {
             if (!entry.isDirectory() && FileNames.isVisible(name) && !commit.marks.contains(name)) {
-              boolean asLeft = OutputSnapshot.stamp(entry).equals(left.get(name));
+              boolean asLeft =
+                  OutputSnapshot.stamp(entry).equals(left.get(name))
+                      || (entry.getModificationTime() <= lastCopy
+                          && left.getOrDefault(name, "").startsWith(entry.getLen() + " "));
               (asLeft ? witnessed : changed).add(FileNames.folderOf(name));
             }
           });

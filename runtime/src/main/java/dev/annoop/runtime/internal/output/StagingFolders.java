@@ -51,10 +51,7 @@ public final class StagingFolders {
     Matcher place = IN_ATTEMPT.matcher(file.toString().substring(destination.workFolder.length()));
     if (destination.mode != OutputMode.CREATE && place.matches()) {
       WorkFolder work = WorkFolder.of(conf);
-      // A merged file has its permissions only once it is complete.
-      if (destination.mode == OutputMode.MERGED) {
-        work.store.makePrivateFolder(work.result);
-      }
+
       prepare(work, new Path(work.path + place.group(1)), place.group(2));
     }
     return true;

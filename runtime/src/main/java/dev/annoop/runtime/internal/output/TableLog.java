@@ -8,6 +8,8 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import dev.annoop.runtime.internal.model.Escapes;
 import dev.annoop.runtime.internal.model.FatalException;
 import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.source.Fingerprint;
+import dev.annoop.runtime.internal.source.ListedFile;
 import dev.annoop.runtime.internal.source.MergeLog;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
@@ -64,6 +66,18 @@ final class TableLog {
 
     /** The merged file that now holds its rows, if any. Only a run's own list has this. */
     @Nullable Entry merged;
+
+    static Entry of(ListedFile file, @Nullable Fingerprint print) {
+      Entry entry = new Entry();
+      entry.path = file.identity;
+      entry.length = file.length;
+      entry.time = file.time;
+      if (print != null) {
+        entry.start = print.start;
+        entry.digest = print.digest;
+      }
+      return entry;
+    }
 
     /** Tells apart the files that have had one path. */
     String key() {
@@ -250,7 +264,7 @@ final class TableLog {
     for (Entry entry : taken) {
       if (entry.was == null) {
         byPath.computeIfAbsent(entry.path, path -> new ArrayList<>(1)).add(entry);
-        contents.add(entry.digest + entry.time);
+        contents.add(entry.start + " " + entry.time);
       }
     }
     List<FileStatus> files = files();
@@ -281,9 +295,9 @@ final class TableLog {
 
   private static void checkNotTaken(List<Entry> taken, Set<String> contents, Entry theirs)
       throws FatalException {
-    // The file may have moved between the listings of the two runs.
+    // The file may have been moved or compressed between the listings of the two runs.
     if (taken.stream().anyMatch(ours -> !ours.again || ours.hasStamp(theirs.length, theirs.time))
-        || (!theirs.digest.isEmpty() && contents.contains(theirs.digest + theirs.time))) {
+        || (!theirs.digest.isEmpty() && contents.contains(theirs.start + " " + theirs.time))) {
       throw FatalException.of(
           "Another run has added %s to the table meanwhile, so this one adds nothing. The next"
               + " takes what is still new.",

@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.model.Destination;
 import dev.annoop.runtime.internal.source.SkipLists;
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +24,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.apache.hadoop.security.AccessControlException;
 
 /**
  * One run's hidden folder inside the output. Its marker files say how far the run has come, to the
@@ -123,6 +125,20 @@ final class WorkFolder {
     List<Path> tables = new ArrayList<>();
     for (Path folder = output; folder.getName().indexOf('=') > 0; folder = folder.getParent()) {
       tables.add(folder.getParent());
+    }
+    return tables;
+  }
+
+  /** Whoever may write a partition need not be allowed to look into its table. */
+  List<Path> visibleTablesAbove() throws IOException {
+    List<Path> tables = new ArrayList<>();
+    try {
+      for (Path table : tablesAbove(output)) {
+        List<WorkFolder> unused = all(store, table);
+        tables.add(table);
+      }
+    } catch (AccessDeniedException | AccessControlException e) {
+      // The tables further up are of no use without this one.
     }
     return tables;
   }

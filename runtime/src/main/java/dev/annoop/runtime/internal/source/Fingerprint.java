@@ -35,11 +35,11 @@ public final class Fingerprint {
     long hash = 0xCBF29CE484222325L;
     for (int i = 0; i < end; i++) {
       hash = (hash ^ (bytes[i] & 0xFF)) * 0x100000001B3L;
-      if (bytes[i] == '\n' || i == end - 1) {
-        lineEnd = Math.min(lineEnd, i + 1);
-        if (known.test(folded(hash))) {
-          hits.add(folded(hash));
-        }
+      lineEnd = bytes[i] == '\n' ? Math.min(lineEnd, i + 1) : lineEnd;
+      // The file may have ended before a line's end, or after it.
+      if ((i == end - 1 || bytes[i] == '\n' || bytes[i + 1] == '\n' || bytes[i + 1] == '\r')
+          && known.test(folded(hash))) {
+        hits.add(folded(hash));
       }
     }
     start = folded(hash);

@@ -103,7 +103,7 @@ public final class Listing {
   private void list(List<String> arguments, boolean wantHosts) throws IOException {
     try (Folders folders = new Folders(conf, wantHosts)) {
       add(arguments, true, folders);
-      leftovers.addAll(0, new MergedFiles(folders, conf).resolveOrigins(files));
+      leftovers.addAll(0, new MergedFiles(folders, conf).resolveOrigins(files, leftovers));
     }
   }
 

@@ -1,5 +1,8 @@
 package dev.annoop.runtime.internal.source;
 
+import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -7,8 +10,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 
@@ -36,7 +41,8 @@ final class MergedFiles {
    * During a swap, or after a crash in one, a merged file and its origins are both there. Returns
    * the dropped files whose merged file is as compaction left it.
    */
-  List<ListedFile> resolveOrigins(List<ListedFile> files) throws IOException {
+  List<ListedFile> resolveOrigins(List<ListedFile> files, List<ListedFile> marks)
+      throws IOException {
     files.stream()
         .filter(file -> file.name().contains(MergeLog.MARK))
         .forEach(file -> unresolved.put(file.identity, file));
@@ -63,7 +69,39 @@ final class MergedFiles {
             return merged != null;
           });
     }
+    for (ListedFile mark : marks) {
+      checkSwap(mark, files);
+    }
     return leftovers;
+  }
+
+  /** Refuses a half-swapped folder in which the log no longer tells the origins from the rest. */
+  private static void checkSwap(ListedFile mark, List<ListedFile> files) throws Refusal {
+    String folder = FileNames.folderOf(mark.identity);
+    String run = mark.name().substring(FileNames.HALF_COMPACTED.length()).split("\\.", 2)[0];
+    NavigableMap<String, ListedFile> beside = new TreeMap<>();
+    files.stream()
+        .filter(
+            file ->
+                file.identity.startsWith(folder) && file.identity.indexOf('/', folder.length()) < 0)
+        .forEach(file -> beside.put(file.identity, file));
+    for (ListedFile merged : beside.values()) {
+      if (merged.name().contains(run + MergeLog.MARK)
+          && (merged.origins.isEmpty()
+              || merged.origins.stream().anyMatch(origin -> hasLookalike(origin, beside)))) {
+        throw Refusal.of(
+            "%s is half compacted, and has since been moved, copied or rewritten. Delete the files"
+                + " there that the table's %s/merged-*.jsonl names as parts of %s, and then %s*.",
+            UserPaths.display(folder), MergeLog.FOLDER, merged.name(), FileNames.HALF_COMPACTED);
+      }
+    }
+  }
+
+  /** Whether the origin is there with another time, or with a further suffix. */
+  private static boolean hasLookalike(ListedFile origin, NavigableMap<String, ListedFile> files) {
+    ListedFile same = files.get(origin.identity);
+    return (same != null && same.length == origin.length)
+        || !files.subMap(origin.identity + ".", origin.identity + "/").isEmpty();
   }
 
   /** Several files may have had one name in turn. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Fit;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.OrderedEncoder;
 import dev.annoop.runtime.internal.format.RowBuilder;
@@ -29,7 +30,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
@@ -86,9 +86,8 @@ public final class AvroRows implements FileFormat {
   }
 
   @Override
-  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
-      throws IOException {
-    return FileFormat.clash(
+  public Fit fit(Piece file, PieceBytes bytes, RowSpec spec, DataType row) throws IOException {
+    return new Fit(
         types(schemaOf(new AvroBlocks(StoredFile.open(file, bytes, Heap.ofThisProcess())))),
         types(new AvroEncoding(row).schema()));
   }

@@ -130,8 +130,12 @@ class AvroRowsTest {
       assertThatThrownBy(() -> new AvroRows().columns(null, whole(numbers), bytes))
           .hasMessage("it holds values of the type long, not records");
       bytes.closePiece();
-      assertThat(new AvroRows().clash(whole(nested), bytes, null, DataType.ofRow(Outer.class)))
-          .hasValue("the column inner.y is long, and this job writes string");
+      assertThat(
+              new AvroRows()
+                  .fit(whole(nested), bytes, null, DataType.ofRow(Outer.class))
+                  .conflicts
+                  .values())
+          .containsExactly("the column inner.y is long, and this job writes string");
     }
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Fit;
 import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.format.StoredFile;
 import dev.annoop.runtime.internal.format.WritersCalendar;
@@ -86,13 +87,13 @@ final class OrcColumns {
     return InstantType.in(OrcFiles.open(file, true));
   }
 
-  static Optional<String> clash(StoredFile file, DataType row) throws IOException {
+  static Fit fit(StoredFile file, DataType row) throws IOException {
     Reader table = OrcFiles.open(file, true);
     Map<String, String> stored = new LinkedHashMap<>();
     addFields("", checkRows(table.getSchema()), stored);
     Map<String, String> written = new LinkedHashMap<>();
     addFields("", of(row, InstantType.in(table).orElse(InstantType.MARKED)), written);
-    return FileFormat.clash(stored, written);
+    return new Fit(stored, written);
   }
 
   /** Each field has an entry of its own, since a struct may gain fields. */

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.orc;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Fit;
 import dev.annoop.runtime.internal.format.RowBuilder;
 import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.format.RowWriter;
@@ -17,7 +18,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.Configured;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +52,8 @@ public final class OrcRows extends Configured implements FileFormat {
   }
 
   @Override
-  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
-      throws IOException {
-    return OrcColumns.clash(StoredFile.open(file, bytes, Heap.ofThisProcess()), row);
+  public Fit fit(Piece file, PieceBytes bytes, RowSpec spec, DataType row) throws IOException {
+    return OrcColumns.fit(StoredFile.open(file, bytes, Heap.ofThisProcess()), row);
   }
 
   @Override

@@ -134,8 +134,9 @@ class OrcTablesTest {
     assertThat(OrcColumns.in(stored(merge(file, ROOMY), ROOMY)).get(0).classes)
         .containsExactly(Instant.class);
     assertThat(read(file, Seen.class)).isEqualTo(SEEN);
-    assertThat(OrcColumns.clash(stored(file, ROOMY), DataType.ofRow(Clocked.class)))
-        .hasValue("the column at is timestamp of instants, and this job writes timestamp");
+    assertThat(
+            OrcColumns.fit(stored(file, ROOMY), DataType.ofRow(Clocked.class)).conflicts.values())
+        .containsExactly("the column at is timestamp of instants, and this job writes timestamp");
     assertThat(new OrcRows().mergeable(stored(file, ROOMY)).kind())
         .isNotEqualTo(new OrcRows().mergeable(stored(earlier, ROOMY)).kind());
   }
@@ -173,9 +174,13 @@ class OrcTablesTest {
   void aFieldInsideAStructMayNotChangeItsType() throws IOException {
     Path file = write(dir.resolve("a"), InstantType.MARKED, ROOMY, List.of(new Outer(SEEN)));
 
-    assertThat(OrcColumns.clash(stored(file, ROOMY), DataType.ofRow(Outer.class))).isEmpty();
-    assertThat(OrcColumns.clash(stored(file, ROOMY), DataType.ofRow(OtherOuter.class)))
-        .hasValueSatisfying(clash -> assertThat(clash).contains("inner.at"));
+    assertThat(OrcColumns.fit(stored(file, ROOMY), DataType.ofRow(Outer.class)).conflicts.values())
+        .isEmpty();
+    assertThat(
+            OrcColumns.fit(stored(file, ROOMY), DataType.ofRow(OtherOuter.class))
+                .conflicts
+                .values())
+        .anySatisfy(clash -> assertThat(clash).contains("inner.at"));
   }
 
   @Row

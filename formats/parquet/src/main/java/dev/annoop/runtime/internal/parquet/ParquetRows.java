@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.parquet;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.DataType;
 import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Fit;
 import dev.annoop.runtime.internal.format.RowBuilder;
 import dev.annoop.runtime.internal.format.RowReader;
 import dev.annoop.runtime.internal.format.RowSource;
@@ -21,7 +22,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -144,9 +144,8 @@ public final class ParquetRows implements FileFormat {
   }
 
   @Override
-  public Optional<String> clash(Piece file, PieceBytes bytes, RowSpec spec, DataType row)
-      throws IOException {
-    return FileFormat.clash(
+  public Fit fit(Piece file, PieceBytes bytes, RowSpec spec, DataType row) throws IOException {
+    return new Fit(
         types(footerOf(file, bytes).getSchema()), types(new ParquetEncoding(row).schema));
   }
 

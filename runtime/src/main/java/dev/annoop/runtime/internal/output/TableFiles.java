@@ -1,0 +1,143 @@
+package dev.annoop.runtime.internal.output;
+
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.format.DataType;
+import dev.annoop.runtime.internal.format.FileFormat;
+import dev.annoop.runtime.internal.format.Fit;
+import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.hadoop.UserPaths;
+import dev.annoop.runtime.internal.model.OutputSpec;
+import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.internal.source.Streams;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from a table's files, the latest first, whether a job's output could stand beside them. */
+final class TableFiles {
+  private static final String TEXT = "text";
+  private static final String SEQUENCE = "SequenceFile";
+
+  /** The id that Annoop or Spark puts in the names of one run's files, which have one schema. */
+  private static final Pattern RUN =
+      Pattern.compile("[0-9a-f]{19}(?=-[mr]-)|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+  private final Path table;
+  private final OutputSpec output;
+  private final Configuration conf;
+  private final Set<String> runsSeen = new HashSet<>();
+
+  /** The job's columns that no file so far has had. Null before the first file. */
+  private @Nullable Set<String> unmet;
+
+  TableFiles(Path table, OutputSpec output, Configuration conf) {
+    this.table = table;
+    this.output = output;
+    this.conf = conf;
+  }
+
+  /** Whether no further file could show a conflict. */
+  boolean isSettled() {
+    return unmet != null && unmet.isEmpty();
+  }
+
+  /** Refuses a file that conflicts with the output. */
+  void check(FileStatus file) throws IOException {
+    String name = file.getPath().getName();
+    Matcher run = RUN.matcher(name);
+    if (run.find() && !runsSeen.add(run.group())) {
+      return;
+    }
+    String ours = ownFormat();
+    if (ours == null) {
+      unmet = Collections.emptySet();
+      return;
+    }
+    Piece piece = Piece.chunk(file.getPath().toString(), 0, file.getLen(), file.getLen());
+    try (PieceBytes bytes =
+        new PieceBytes(conf, Collections.singletonList(piece), new byte[0], true)) {
+      String theirs = format(name, piece, bytes);
+      RowSpec rows = output.rows;
+      // Hive gives its text files no suffix.
+      if (!theirs.equals(ours) && !(theirs.equals(TEXT) && rows != null && !rows.isBinary())) {
+        refuseIfLatest(name, "the format is " + theirs + ", and this job writes " + ours);
+      } else if (rows == null) {
+        unmet = Collections.emptySet();
+      } else {
+        checkColumns(name, piece, bytes, rows);
+      }
+    } catch (FileNotFoundException e) {
+      // Another run has just replaced it.
+    }
+  }
+
+  private void checkColumns(String name, Piece piece, PieceBytes bytes, RowSpec rows)
+      throws IOException {
+    PartitionFolders folders = PartitionFolders.of(output);
+    FileFormat format = FileFormat.of(rows.format, conf);
+    Fit fit =
+        format.fit(
+            piece, bytes, rows, folders == null ? DataType.ofRow(rows.type) : folders.stored());
+    if (fit.mismatch != null) {
+      refuseIfLatest(name, fit.mismatch);
+    }
+    for (Map.Entry<String, String> conflict : fit.conflicts.entrySet()) {
+      if (unmet == null || unmet.contains(conflict.getKey())) {
+        throw refusal(name, conflict.getValue());
+      }
+    }
+    if (unmet == null || unmet.retainAll(fit.lacking)) {
+      unmet = unmet == null ? fit.lacking : unmet;
+      bytes.closePiece();
+      format.storeLike(piece, bytes, conf);
+    }
+  }
+
+  /** An earlier file is looked at only for the columns that the later ones lack. */
+  private void refuseIfLatest(String name, String fault) throws Refusal {
+    if (unmet == null) {
+      throw refusal(name, fault);
+    }
+  }
+
+  private Refusal refusal(String name, String fault) {
+    return Refusal.of("Cannot append to %s: in %s, %s.", UserPaths.display(table), name, fault);
+  }
+
+  /** Null for an output format of the user's. */
+  private @Nullable String ownFormat() {
+    if (output.rows != null) {
+      return output.rows.format.name();
+    }
+    if (output.format == TextOutputFormat.class) {
+      return TEXT;
+    }
+    return output.format == SequenceFileOutputFormat.class ? SEQUENCE : null;
+  }
+
+  private static String format(String name, Piece piece, PieceBytes bytes) throws IOException {
+    byte[] head = new byte[FileFormat.MARK_LENGTH];
+    Streams.fill(bytes.openAt(piece, 0), head, 0);
+    bytes.closePiece();
+    RowFormat named = FileFormat.textBy(name);
+    RowFormat rows = named == null ? FileFormat.binaryBy(head) : named;
+    if (rows != null) {
+      return rows.name();
+    }
+    return FileFormat.isSequenceFile(head) ? SEQUENCE : TEXT;
+  }
+}
