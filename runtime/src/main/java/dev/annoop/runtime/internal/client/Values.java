@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.model.Ages;
 import dev.annoop.runtime.internal.model.Classes;
 import dev.annoop.runtime.internal.model.Destination.OutputMode;
 import dev.annoop.runtime.internal.model.Escapes;
@@ -58,12 +59,11 @@ final class Values {
   }
 
   static Duration age(String text) {
-    if (!text.matches("0|\\d{1,9}[smhd]")) {
-      throw new TypeConversionException("'" + text + "' is no time such as 30s, 5m, 2h or 1d");
+    try {
+      return Ages.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
     }
-    return text.equals("0")
-        ? Duration.ZERO
-        : Duration.parse((text.endsWith("d") ? "P" : "PT") + text);
   }
 
   static NewFiles.OnChanged onChanged(String text) throws Exception {
