@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -82,15 +83,19 @@ final class Batches {
     boolean mayBeOpen = !Stores.isObjectStore(table, table.getFileSystem(conf));
     Map<String, ListedFile> small = new LinkedHashMap<>();
     Map<String, String> suffixes = new HashMap<>();
+    Map<String, Optional<String>> byEnding = new HashMap<>();
     for (ListedFile file : files) {
       String name = file.name();
       checkNameIsFree(name, file);
-      String suffix = suffix(name);
+      Optional<String> suffix =
+          byEnding.computeIfAbsent(
+              name.contains(".") ? name.substring(name.indexOf('.')) : "",
+              Batches::mergeableSuffix);
       if (file.growing
           || file.link
           || file.length >= target - target / 4
           || name.getBytes(UTF_8).length > LONGEST_NAME
-          || !(mayBeText(suffix) || FileFormat.hasBinarySuffix(suffix))) {
+          || !suffix.isPresent()) {
         continue;
       }
       if (mayBeOpen && couldGrow(file)) {
@@ -100,7 +105,7 @@ final class Batches {
       String path =
           file.path.substring(Math.min(file.relativeStart, file.path.length() - name.length()));
       small.put(path, file);
-      suffixes.put(path, suffix);
+      suffixes.put(path, suffix.get());
     }
     Map<String, Long> inFolder =
         small.keySet().stream().collect(groupingBy(FileNames::folderOf, Collectors.counting()));
@@ -144,9 +149,11 @@ final class Batches {
         && !PUBLISHED.matcher(file.name()).matches();
   }
 
-  private static String suffix(String name) {
-    Matcher suffix = SUFFIX.matcher(name);
-    return suffix.find() ? suffix.group() : "";
+  /** Takes a name from its first dot on. Empty for the kinds of file that are left. */
+  private static Optional<String> mergeableSuffix(String ending) {
+    Matcher suffix = SUFFIX.matcher(ending);
+    return Optional.of(suffix.find() ? suffix.group() : "")
+        .filter(found -> mayBeText(found) || FileFormat.hasBinarySuffix(found));
   }
 
   /** A SequenceFile too may have no suffix. */

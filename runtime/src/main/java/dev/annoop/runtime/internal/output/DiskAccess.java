@@ -14,9 +14,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and sets {@link Access} on the local disk. Java cannot see a POSIX ACL, so {@code ls} says
@@ -33,43 +35,66 @@ final class DiskAccess {
 
   static Map<String, Access> of(Collection<String> files, Path root) throws IOException {
     Map<String, Access> found = new HashMap<>();
-    boolean hasModes = root.getFileSystem().supportedFileAttributeViews().contains("unix");
+    if (!root.getFileSystem().supportedFileAttributeViews().contains("unix")) {
+      files.forEach(file -> found.put(file, new Access("", "", 0, "")));
+      return found;
+    }
     List<String> some = new ArrayList<>();
     int length = 0;
-    for (String file : files) {
-      if (!hasModes) {
-        found.put(file, new Access("", "", 0, ""));
-        continue;
-      }
-      Map<String, Object> facts;
-      try {
-        facts = Files.readAttributes(root.resolve(file), "unix:uid,gid,mode");
-      } catch (NoSuchFileException e) {
-        continue;
-      }
-      int mode = (Integer) requireNonNull(facts.get("mode")) & 07777;
-      found.put(
-          file,
-          new Access(String.valueOf(facts.get("uid")), String.valueOf(facts.get("gid")), mode, ""));
+    for (Iterator<String> all = files.iterator(); all.hasNext(); ) {
+      String file = all.next();
       some.add(file);
       length += file.length() + 1;
-      if (length > MOST_ARGUMENTS) {
-        addAcls(some, root, found);
+      if (length > MOST_ARGUMENTS || !all.hasNext()) {
+        add(some, root, found);
         some.clear();
         length = 0;
       }
     }
-    addAcls(some, root, found);
     return found;
+  }
+
+  private static void add(List<String> wanted, Path root, Map<String, Access> found)
+      throws IOException {
+    // It runs while the modes are read, and complains of the files that are missing.
+    Process listing = start(root, wanted, "ls", "-ldnq");
+    List<String> files = new ArrayList<>();
+    List<String> lines;
+    try {
+      for (String file : wanted) {
+        Access plain = withoutAcl(root.resolve(file));
+        if (plain != null) {
+          found.put(file, plain);
+          files.add(file);
+        }
+      }
+      lines = new ArrayList<>(Arrays.asList(printedBy(listing).split("\n", -1)));
+    } finally {
+      listing.destroy();
+    }
+    lines.removeIf(line -> line.isEmpty() || line.startsWith("ls:"));
+    if (lines.size() < files.size()) {
+      throw new IOException("ls cannot show the permissions of the files in " + root);
+    }
+    if (lines.stream().anyMatch(line -> line.startsWith("+", ACL_COLUMN))) {
+      addAcls(files, root, found);
+    }
+  }
+
+  /** Null if there is no such file. */
+  private static @Nullable Access withoutAcl(Path file) throws IOException {
+    try {
+      Map<String, Object> facts = Files.readAttributes(file, "unix:uid,gid,mode");
+      int mode = (Integer) requireNonNull(facts.get("mode")) & 07777;
+      return new Access(
+          String.valueOf(facts.get("uid")), String.valueOf(facts.get("gid")), mode, "");
+    } catch (NoSuchFileException e) {
+      return null;
+    }
   }
 
   private static void addAcls(List<String> files, Path root, Map<String, Access> found)
       throws IOException {
-    if (files.isEmpty()
-        || Arrays.stream(run(root, files, "ls", "-ldnq").split("\n", -1))
-            .noneMatch(line -> line.startsWith("+", ACL_COLUMN))) {
-      return;
-    }
     String[] acls = run(root, files, "getfacl", "-cnEp").split("\n\n", -1);
     for (int i = 0; i < files.size(); i++) {
       Access plain = requireNonNull(found.get(files.get(i)));
@@ -109,24 +134,29 @@ final class DiskAccess {
     }
   }
 
-  private static String run(Path folder, List<String> files, String program, String options)
+  private static Process start(Path folder, List<String> files, String program, String options)
       throws IOException {
     List<String> command = new ArrayList<>(Arrays.asList(program, options));
     // No name is taken for an option, or for the standard input.
     files.forEach(file -> command.add(file.startsWith("-") ? "./" + file : file));
-    Process process =
-        new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+    return new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+  }
+
+  private static String printedBy(Process process) throws IOException {
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     IOUtils.copyBytes(process.getInputStream(), printed, 64 * 1024, true);
-    String text = printed.toString(ISO_8859_1.name());
+    return printed.toString(ISO_8859_1.name());
+  }
+
+  private static String run(Path folder, List<String> files, String program, String options)
+      throws IOException {
+    Process process = start(folder, files, program, options);
+    String text = printedBy(process);
     try {
       if (process.waitFor() != 0) {
-        String complaint =
-            Arrays.stream(text.split("\n", -1))
-                .filter(line -> line.startsWith(program + ":"))
-                .findFirst()
-                .orElse(program + " has failed");
-        throw new IOException("Cannot handle the permissions in " + folder + ": " + complaint);
+        String complaint = text.substring(Math.max(0, text.indexOf(program + ":")));
+        throw new IOException(
+            "Cannot handle the ACLs in " + folder + ": " + complaint.split("\n", 2)[0]);
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
