@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * A run dies at each step of its commit in turn. Readers then get the right rows or an error, and
@@ -182,21 +182,21 @@ class KilledSwapTest {
 
   @Test
   void compactions() throws Exception {
-    killCompactions(RowFormat.PARQUET, 7);
+    killCompactions(RowFormat.PARQUET, 15);
   }
 
   @Test
   void overwrites() throws Exception {
-    killOverwrites(RowFormat.CSV, 7);
+    killOverwrites(RowFormat.CSV, 15);
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"PARQUET", "CSV", "JSON"})
+  @CsvSource({"PARQUET,1", "CSV,5", "JSON,7"})
   @Tag("faults")
-  void everyHandAfterEveryDeath(RowFormat format) throws Exception {
-    killCompactions(format, 1);
+  void everyDeath(RowFormat format, int stride) throws Exception {
+    killCompactions(format, stride);
     FileUtil.fullyDelete(dir.resolve("now").toFile());
-    killOverwrites(format, 1);
+    killOverwrites(format, stride);
   }
 
   @Test

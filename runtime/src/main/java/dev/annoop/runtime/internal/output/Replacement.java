@@ -9,13 +9,14 @@ import dev.annoop.runtime.internal.hadoop.UserPaths;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
@@ -185,36 +186,38 @@ final class Replacement {
           unmarked.add(FileNames.folderOf(mark));
         }
       }
-      Map<String, String> left = new HashMap<>();
-      for (String name : commit.removed) {
-        if (!aside.containsKey(FileNames.aside(name))) {
-          left.put(name, before.getOrDefault(name, ""));
-        }
-      }
-      commit.added.forEach(
-          (name, stamp) -> {
-            if (!waiting.contains(name) && !commit.addsFolder(name)) {
-              left.put(FileNames.restored(name), stamp);
-            }
-          });
-      Set<String> changed = new HashSet<>();
-      Set<String> witnessed = new HashSet<>();
-      left.keySet().stream()
+      // These folders are not empty, or should not be.
+      Set<String> filled = new HashSet<>();
+      Stream.concat(
+              commit.removed.stream().filter(name -> !aside.containsKey(FileNames.aside(name))),
+              commit.added.keySet().stream()
+                  .filter(name -> !waiting.contains(name) && !commit.addsFolder(name)))
           .filter(FileNames::isVisible)
-          .forEach(name -> changed.add(FileNames.folderOf(name)));
+          .forEach(name -> filled.add(FileNames.folderOf(name)));
+      Set<String> witnessed = new HashSet<>();
       now.forEach(
           (name, entry) -> {
             if (!entry.isDirectory() && FileNames.isVisible(name) && !commit.marks.contains(name)) {
-              boolean asLeft =
-                  OutputSnapshot.stamp(entry).equals(left.get(name))
-                      || (entry.getModificationTime() <= lastCopy
-                          && left.getOrDefault(name, "").startsWith(entry.getLen() + " "));
-              (asLeft ? witnessed : changed).add(FileNames.folderOf(name));
+              (isOfCommit(name, entry) ? witnessed : filled).add(FileNames.folderOf(name));
             }
           });
       unmarked.removeIf(
-          folder -> witnessed.contains(folder) || (!changed.contains(folder) && exists(folder)));
+          folder -> witnessed.contains(folder) || (!filled.contains(folder) && exists(folder)));
       return unmarked;
+    }
+
+    /** Whether it is one of the old files or of the new, and not one that only has such a name. */
+    private boolean isOfCommit(String name, FileStatus file) {
+      return Stream.of(
+              commit.removed.contains(name) ? before.get(name) : null,
+              commit.added.get(name),
+              commit.added.get(FileNames.aside(name)))
+          .filter(Objects::nonNull)
+          .anyMatch(
+              stamp ->
+                  stamp.equals(OutputSnapshot.stamp(file))
+                      || (file.getModificationTime() <= lastCopy
+                          && stamp.startsWith(file.getLen() + " ")));
     }
 
     private boolean exists(String folder) {
