@@ -61,6 +61,13 @@ class LookingIT {
   }
 
   @Test
+  void headFailsAtARowThatIsWiderThanItsColumns() throws Exception {
+    Path file = Project.write(dir.resolve("ragged"), "a\tb\n".repeat(300) + "a\tb\tc\n");
+    assertThat(ToolRun.of("head", "-n", 400, file).err())
+        .contains("the row has 3 cells, but the first rows have at most 2");
+  }
+
+  @Test
   void textKeepsWhatAGuessCouldLose() throws Exception {
     Path file =
         Project.write(

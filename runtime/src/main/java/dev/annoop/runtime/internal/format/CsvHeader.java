@@ -75,12 +75,15 @@ final class CsvHeader {
     while (needed > 1 && rows.mayLack(fields[needed - 1])) {
       needed--;
     }
-    // More cells may be those that the folders were taken to give.
+    // More cells may be those that the folders were taken to give. A schema with no class stands
+    // for all that the file holds.
+    boolean bounded =
+        fields.length < rows.converters.length || rows.row.javaClass == Object[].class;
     return new CsvHeader(
         spec.cellDelimiter().charAt(0),
         fields,
         needed,
-        fields.length < rows.converters.length ? fields.length : Integer.MAX_VALUE);
+        bounded ? fields.length : Integer.MAX_VALUE);
   }
 
   /** Those that a file may have, the likeliest first. */

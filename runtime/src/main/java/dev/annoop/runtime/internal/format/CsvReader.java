@@ -273,19 +273,25 @@ final class CsvReader implements RowReader {
     return false;
   }
 
+  private String expectedCells() {
+    boolean tooMany = tokenizer.cells > header.mostCells;
+    if (spec.header) {
+      return "the header has "
+          + header.leastCells
+          + (tooMany ? ". A cell that holds the separator must be in quotes" : "");
+    }
+    if (tooMany && rows.row.javaClass == Object[].class) {
+      return "the first rows have at most " + header.mostCells;
+    }
+    return "the row type needs "
+        + header.leastCells
+        + (tooMany ? ", since the file's column=value folders give its other fields" : "");
+  }
+
   private Object buildRow() throws IOException {
     if (!header.allows(tokenizer.cells)) {
       throw new MalformedRecord(
-          "the row has "
-              + Sizes.count(tokenizer.cells, "cell")
-              + ", but "
-              + (spec.header ? "the header has " : "the row type needs ")
-              + header.leastCells
-              + (tokenizer.cells <= header.mostCells
-                  ? ""
-                  : spec.header
-                      ? ". A cell that holds the separator must be in quotes"
-                      : ", since the file's column=value folders give its other fields"));
+          "the row has " + Sizes.count(tokenizer.cells, "cell") + ", but " + expectedCells());
     }
     return rows.build(readers);
   }
