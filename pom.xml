@@ -4,7 +4,7 @@
 
   <groupId>dev.annoop</groupId>
   <artifactId>annoop-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.4.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Annoop</name>

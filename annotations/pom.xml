@@ -5,7 +5,7 @@
   <parent>
     <groupId>dev.annoop</groupId>
     <artifactId>annoop-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.4.0-SNAPSHOT</version>
   </parent>
   <artifactId>annoop-annotations</artifactId>
   <name>Annoop annotations</name>

@@ -5,7 +5,7 @@
 
   <groupId>dev.annoop</groupId>
   <artifactId>annoop-job-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.4.0-SNAPSHOT</version>
   <packaging>pom</packaging>
 
   <name>Annoop job parent</name>
@@ -22,7 +22,7 @@
     <hadoop.version>3.5.0</hadoop.version>
     <maven.compiler.release>17</maven.compiler.release>
 
-    <annoop.version>0.1.0-SNAPSHOT</annoop.version>
+    <annoop.version>0.4.0-SNAPSHOT</annoop.version>
     <!-- For the JVM of a local run. -->
     <job.jvm/>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
@@ -245,7 +245,7 @@
               <execution>
                 <id>job</id>
                 <configuration>
-                  <mainClass>dev.annoop.runtime.internal.client.MavenRun</mainClass>
+                  <mainClass>dev.annoop.runtime.internal.cli.MavenRun</mainClass>
                   <!-- To this plugin, that is all but the tests' libraries. -->
                   <classpathScope>provided</classpathScope>
                   <commandlineArgs>-Dlog4j.configuration=dev/annoop/runtime/local/log4j.properties ${job.jvm} dev.annoop.runtime.Jobs ${job}</commandlineArgs>

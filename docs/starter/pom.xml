@@ -3,7 +3,7 @@
   <parent>
     <groupId>dev.annoop</groupId>
     <artifactId>annoop-job-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.4.0-SNAPSHOT</version>
     <relativePath/>
   </parent>
   <groupId>com.example</groupId>

@@ -12,7 +12,7 @@ import dev.annoop.RowFormat;
 import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.Project;
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.tools.Tools;
 import java.io.IOException;
 import java.io.InputStream;

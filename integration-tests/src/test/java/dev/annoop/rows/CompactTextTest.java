@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.Project;
-import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.tools.Tools;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -7,7 +7,7 @@ import dev.annoop.RowFormat;
 import dev.annoop.harness.Command;
 import dev.annoop.harness.DuckDb;
 import dev.annoop.rows.TableUnderTest.Hit;
-import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.files.FileNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import dev.annoop.RowFormat;
 import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.Engine;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.tools.Tools;
 import java.io.IOException;
 import java.math.BigDecimal;

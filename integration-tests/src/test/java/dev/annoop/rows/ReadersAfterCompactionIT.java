@@ -3,7 +3,7 @@ package dev.annoop.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.harness.Engine;
-import dev.annoop.runtime.internal.hadoop.FileNames;
+import dev.annoop.runtime.internal.files.FileNames;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;

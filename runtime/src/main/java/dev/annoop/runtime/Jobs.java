@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.client.Flag;
-import dev.annoop.runtime.internal.client.Shell;
+import dev.annoop.runtime.internal.cli.Shell;
+import dev.annoop.runtime.internal.request.Flag;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;

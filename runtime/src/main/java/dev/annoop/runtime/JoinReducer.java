@@ -1,9 +1,9 @@
 package dev.annoop.runtime;
 
 import dev.annoop.runtime.internal.job.JobRuntime;
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.shuffle.JoinValues;
+import dev.annoop.runtime.internal.shuffle.encode.JoinValues;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Heap;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.mapreduce.Reducer;

@@ -175,7 +175,7 @@ class AppendTest extends TableTest {
             lease.toFile().setLastModified(System.currentTimeMillis() - 29_000);
           }
         };
-    Logger log = Logger.getLogger("dev.annoop.runtime.internal.output.PublishLock");
+    Logger log = Logger.getLogger("dev.annoop.runtime.internal.output.publish.PublishLock");
     log.addAppender(listener);
     try {
       run(sales(), "--append", "@/in", "@/out").succeeded();

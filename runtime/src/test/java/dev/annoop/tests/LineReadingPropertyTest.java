@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.source.CombinedSplit;
-import dev.annoop.runtime.internal.source.SplitReader;
+import dev.annoop.runtime.internal.input.CombinedSplit;
+import dev.annoop.runtime.internal.input.SplitReader;
 import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;

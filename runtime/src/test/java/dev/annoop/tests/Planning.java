@@ -1,15 +1,15 @@
 package dev.annoop.tests;
 
-import dev.annoop.runtime.internal.client.Engine;
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.source.Codecs;
-import dev.annoop.runtime.internal.source.InputPlan;
-import dev.annoop.runtime.internal.source.InputPlan.Capacity;
-import dev.annoop.runtime.internal.source.InputSpec;
-import dev.annoop.runtime.internal.source.Piece;
-import dev.annoop.runtime.internal.source.Skips;
-import dev.annoop.runtime.internal.source.Source;
-import dev.annoop.runtime.internal.source.SplitReader;
+import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.input.InputPlan;
+import dev.annoop.runtime.internal.input.InputPlan.Capacity;
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.input.SplitReader;
+import dev.annoop.runtime.internal.input.codec.Codecs;
+import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.Source;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;

@@ -4,9 +4,9 @@ import static dev.annoop.tests.Planning.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.annoop.runtime.internal.source.CombinedSplit;
-import dev.annoop.runtime.internal.source.InputPlan;
-import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.input.CombinedSplit;
+import dev.annoop.runtime.internal.input.InputPlan;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.RandomAccessFile;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;

@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.source.Piece;
-import dev.annoop.runtime.internal.source.SplitReader;
+import dev.annoop.runtime.internal.input.SplitReader;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,10 +3,10 @@ package dev.annoop.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.hadoop.FileNames;
-import dev.annoop.runtime.internal.model.RowSpec;
-import dev.annoop.runtime.internal.source.Codec;
-import dev.annoop.runtime.internal.source.Codecs;
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.input.codec.Codec;
+import dev.annoop.runtime.internal.input.codec.Codecs;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,9 +1,9 @@
 package dev.annoop.tools;
 
-import dev.annoop.runtime.internal.model.Sizes;
-import dev.annoop.runtime.internal.output.Access;
-import dev.annoop.runtime.internal.source.ListedFile;
-import dev.annoop.runtime.internal.source.Piece;
+import dev.annoop.runtime.internal.files.Access;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.Serializable;
 import java.util.ArrayList;
 

@@ -3,8 +3,8 @@ package dev.annoop.tools;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.runtime.JobException;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayDeque;

@@ -1,14 +1,14 @@
 package dev.annoop.tools;
 
 import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Ages;
-import dev.annoop.runtime.internal.model.Destination.OutputMode;
-import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.input.list.FileFilter;
+import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.output.OutputFolder;
-import dev.annoop.runtime.internal.source.FileFilter;
-import dev.annoop.runtime.internal.source.Listing;
+import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.spi.Ages;
+import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;

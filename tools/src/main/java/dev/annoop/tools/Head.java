@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.format.JsonText;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.source.ListedFile;
+import dev.annoop.runtime.internal.format.json.JsonText;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.PrintStream;

@@ -4,9 +4,9 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.Dialect;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.annoop.tools;
 
 import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.source.ListedFile;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;

@@ -2,10 +2,10 @@ package dev.annoop.tools;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.source.LineScanner;
-import dev.annoop.runtime.internal.source.TextEncoding;
+import dev.annoop.runtime.internal.input.text.LineScanner;
+import dev.annoop.runtime.internal.input.text.TextEncoding;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;

@@ -3,9 +3,9 @@ package dev.annoop.tools;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.tools.InferredType.Basis;
 import java.math.BigDecimal;
 import java.util.ArrayList;

@@ -1,15 +1,15 @@
 package dev.annoop.tools;
 
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.source.InputSpec;
-import dev.annoop.runtime.internal.source.ListedFile;
-import dev.annoop.runtime.internal.source.Piece;
-import dev.annoop.runtime.internal.source.PieceBytes;
-import dev.annoop.runtime.internal.source.PieceReader;
-import dev.annoop.runtime.internal.source.Skips;
-import dev.annoop.runtime.internal.source.Source;
-import dev.annoop.runtime.internal.source.SplitReader;
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.input.SplitReader;
+import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceReader;
+import dev.annoop.runtime.internal.spi.source.Source;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -75,7 +75,7 @@ final class Members extends Source {
   }
 
   @Override
-  protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) {
+  public PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) {
     return new PieceReader() {
       @Override
       public void open(Piece member, InputSplit split, @Nullable TaskAttemptContext task)

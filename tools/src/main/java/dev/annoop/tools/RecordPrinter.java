@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.math.BigDecimal;
 import java.text.Normalizer;
 import java.util.ArrayList;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.rows.RowField;
 import dev.annoop.tools.InferredType.Basis;
 import java.io.IOException;

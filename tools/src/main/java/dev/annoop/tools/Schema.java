@@ -1,12 +1,12 @@
 package dev.annoop.tools;
 
-import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.FatalException;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.model.Sizes;
-import dev.annoop.runtime.internal.source.ListedFile;
-import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;

@@ -2,8 +2,8 @@ package dev.annoop.tools;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.annoop.runtime.internal.format.FileFormat;
-import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;

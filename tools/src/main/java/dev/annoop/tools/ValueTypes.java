@@ -1,6 +1,6 @@
 package dev.annoop.tools;
 
-import dev.annoop.runtime.internal.format.JsonText;
+import dev.annoop.runtime.internal.format.json.JsonText;
 import dev.annoop.tools.InferredType.Basis;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -3,7 +3,7 @@ package dev.annoop.runtime.driver;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.Jobs;
-import dev.annoop.runtime.internal.client.Shell;
+import dev.annoop.runtime.internal.cli.Shell;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import java.util.HashMap;
 import java.util.Map;

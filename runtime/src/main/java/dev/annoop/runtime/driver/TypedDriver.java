@@ -2,12 +2,12 @@ package dev.annoop.runtime.driver;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.client.Flag;
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Destination.OutputMode;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.model.SkipLimit;
-import dev.annoop.runtime.internal.output.NewFiles;
+import dev.annoop.runtime.internal.checkpoint.NewFiles;
+import dev.annoop.runtime.internal.request.Flag;
+import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.settings.SkipLimit;
+import dev.annoop.runtime.internal.spi.Classes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package dev.annoop.runtime.fields;
 
-import dev.annoop.runtime.internal.model.OptionSpec;
+import dev.annoop.runtime.internal.settings.OptionSpec;
 
 /**
  * A job's own command-line option, whose value fills fields in tasks.

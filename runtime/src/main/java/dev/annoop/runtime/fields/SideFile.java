@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.model.OptionSpec.SideKind;
-import dev.annoop.runtime.internal.model.RowSpec;
+import dev.annoop.runtime.internal.settings.OptionSpec.SideKind;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.annoop.runtime.output;
 
 import dev.annoop.runtime.internal.format.TextRecords;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.output.PartFileFormat;
-import dev.annoop.runtime.internal.output.PartFiles;
+import dev.annoop.runtime.internal.output.write.PartFileFormat;
+import dev.annoop.runtime.internal.output.write.PartFiles;
+import dev.annoop.runtime.internal.settings.OutputSpec;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;

@@ -2,17 +2,17 @@ package dev.annoop.runtime.streaming;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.client.Engine;
+import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.source.CombinedSplit;
-import dev.annoop.runtime.internal.source.InputPlan;
-import dev.annoop.runtime.internal.source.InputSpec;
-import dev.annoop.runtime.internal.source.Skips;
-import dev.annoop.runtime.internal.source.Source;
-import dev.annoop.runtime.internal.source.SplitReader;
+import dev.annoop.runtime.internal.input.CombinedSplit;
+import dev.annoop.runtime.internal.input.InputPlan;
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.input.SplitReader;
+import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.source.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;

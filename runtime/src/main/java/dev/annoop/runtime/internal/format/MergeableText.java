@@ -2,9 +2,12 @@ package dev.annoop.runtime.internal.format;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.source.Codec;
-import dev.annoop.runtime.internal.source.TextEncoding;
+import dev.annoop.runtime.internal.format.csv.CsvColumns;
+import dev.annoop.runtime.internal.format.text.TextFile;
+import dev.annoop.runtime.internal.input.codec.Codec;
+import dev.annoop.runtime.internal.input.text.TextEncoding;
+import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

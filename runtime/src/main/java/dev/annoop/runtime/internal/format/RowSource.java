@@ -3,19 +3,26 @@ package dev.annoop.runtime.internal.format;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.model.MalformedRecord;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.model.RowSpec;
-import dev.annoop.runtime.internal.source.InputSpec;
-import dev.annoop.runtime.internal.source.Piece;
-import dev.annoop.runtime.internal.source.PieceBytes;
-import dev.annoop.runtime.internal.source.PieceReader;
-import dev.annoop.runtime.internal.source.Skips;
-import dev.annoop.runtime.internal.source.Source;
-import dev.annoop.runtime.internal.source.SplitReader;
-import dev.annoop.runtime.internal.source.TextEncoding;
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.input.SplitReader;
+import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.input.text.TextEncoding;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.MalformedRecord;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.RowReader;
+import dev.annoop.runtime.internal.spi.format.RowWriter;
+import dev.annoop.runtime.internal.spi.read.Condition;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.read.RowFilter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceReader;
+import dev.annoop.runtime.internal.spi.source.Source;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,10 +38,10 @@ public final class RowSource extends Source {
   private static final long serialVersionUID = 1L;
 
   public final RowSpec spec;
-  final String charset;
+  public final String charset;
 
   /** {@code Integer.MAX_VALUE} unless the user has stated one. */
-  final int maxLineLength;
+  public final int maxLineLength;
 
   private final int granularity;
 
@@ -71,7 +78,7 @@ public final class RowSource extends Source {
   }
 
   @Override
-  protected boolean mayHold(String partitionPath) throws IOException {
+  public boolean mayHold(String partitionPath) throws IOException {
     return onClient == null
         || onClient.mayHold(
             PartitionFolders.valuesIn(partitionPath, DataType.ofRow(spec.type)),
@@ -107,7 +114,7 @@ public final class RowSource extends Source {
   }
 
   @Override
-  protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) throws IOException {
+  public PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) throws IOException {
     // The sampler has its own copy of the user's classes.
     RowBuilder rows =
         new RowBuilder(

@@ -5,13 +5,25 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.RowSpec;
-import dev.annoop.runtime.internal.source.LineScanner;
-import dev.annoop.runtime.internal.source.Piece;
-import dev.annoop.runtime.internal.source.PieceBytes;
+import dev.annoop.runtime.internal.format.csv.CsvColumns;
+import dev.annoop.runtime.internal.format.csv.CsvReader;
+import dev.annoop.runtime.internal.format.csv.DelimitedRows;
+import dev.annoop.runtime.internal.format.csv.DialectWriter;
+import dev.annoop.runtime.internal.format.json.JsonReader;
+import dev.annoop.runtime.internal.format.json.JsonWriter;
+import dev.annoop.runtime.internal.format.text.TextFile;
+import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.text.LineScanner;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.Fit;
+import dev.annoop.runtime.internal.spi.format.RowWriter;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
@@ -21,10 +33,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** CSV, TSV and JSON. */
-final class TextFormat implements FileFormat {
+public final class TextFormat implements FileFormat {
   private final RowFormat name;
 
-  TextFormat(RowFormat name) {
+  public TextFormat(RowFormat name) {
     this.name = name;
   }
 

@@ -2,12 +2,18 @@ package dev.annoop.runtime.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.RowSpec;
-import dev.annoop.runtime.internal.model.Sizes;
-import dev.annoop.runtime.internal.source.Codec;
+import dev.annoop.runtime.internal.format.csv.DelimitedWriter;
+import dev.annoop.runtime.internal.format.csv.Quoting;
+import dev.annoop.runtime.internal.format.text.RowBuffer;
+import dev.annoop.runtime.internal.input.codec.Codec;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.io.OutputStream;

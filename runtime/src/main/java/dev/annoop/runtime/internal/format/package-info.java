@@ -1,2 +1,2 @@
-/** Rows: their schemas, their conversion to and from columns, and the formats of their files. */
+/** Rows in files: which format reads a file, the text formats, and partition folders. */
 package dev.annoop.runtime.internal.format;

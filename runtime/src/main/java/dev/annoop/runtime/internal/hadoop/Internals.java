@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.hadoop;
 
-import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.spi.Classes;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
@@ -171,7 +171,7 @@ public final class Internals {
   }
 
   /** Takes a null target for a static field. */
-  static Optional<Object> field(Class<?> owner, @Nullable Object target, String name) {
+  public static Optional<Object> field(Class<?> owner, @Nullable Object target, String name) {
     try {
       Field field = owner.getDeclaredField(name);
       field.setAccessible(true);

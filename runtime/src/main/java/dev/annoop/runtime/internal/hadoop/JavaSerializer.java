@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.hadoop;
 
+import dev.annoop.runtime.internal.spi.Bytes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,7 +1,8 @@
 package dev.annoop.runtime.internal.hadoop;
 
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;

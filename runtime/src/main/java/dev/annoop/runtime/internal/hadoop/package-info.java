@@ -1,5 +1,2 @@
-/**
- * Adapts Hadoop to Annoop: its files, its serialisation, its older API, and its private parts. Only
- * the shuffle's plug-ins use private parts elsewhere, since they implement them.
- */
+/** Hadoop's keys and serialisation, and the only calls to its private parts. */
 package dev.annoop.runtime.internal.hadoop;

@@ -1,7 +1,8 @@
 package dev.annoop.runtime.internal.job;
 
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.OptionSpec;
+import dev.annoop.runtime.internal.settings.OptionSpec;
+import dev.annoop.runtime.internal.sidefile.SideFiles;
+import dev.annoop.runtime.internal.spi.Classes;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;

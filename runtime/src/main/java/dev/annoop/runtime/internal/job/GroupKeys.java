@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.job;
 
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;

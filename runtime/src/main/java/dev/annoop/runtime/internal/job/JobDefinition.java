@@ -1,13 +1,13 @@
 package dev.annoop.runtime.internal.job;
 
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.OptionSpec;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.RowSpec;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.source.InputSpec;
-import dev.annoop.runtime.internal.source.WholeFileSource;
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.input.source.WholeFileSource;
+import dev.annoop.runtime.internal.settings.OptionSpec;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;

@@ -3,8 +3,9 @@ package dev.annoop.runtime.internal.job;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
-import dev.annoop.runtime.internal.model.Sizes;
-import dev.annoop.runtime.internal.source.Streams;
+import dev.annoop.runtime.internal.sidefile.SideFiles;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.Streams;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

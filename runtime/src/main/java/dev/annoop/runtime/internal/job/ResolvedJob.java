@@ -2,9 +2,9 @@ package dev.annoop.runtime.internal.job;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.source.InputSpec;
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;

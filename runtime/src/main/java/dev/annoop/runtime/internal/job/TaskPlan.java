@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.job;
 
-import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.Placement;
+import dev.annoop.runtime.internal.settings.Destination;
+import dev.annoop.runtime.internal.settings.Placement;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;

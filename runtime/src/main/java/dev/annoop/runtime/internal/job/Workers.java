@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.job;
 
-import dev.annoop.runtime.internal.hadoop.IsolatingLoader;
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
+import dev.annoop.runtime.internal.hadoop.isolate.IsolatingLoader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,2 +1,2 @@
-/** One job in one process: its plan, the state of its tasks, and their side files. */
+/** One job in one process: its definition, its plan, and the state of its tasks. */
 package dev.annoop.runtime.internal.job;

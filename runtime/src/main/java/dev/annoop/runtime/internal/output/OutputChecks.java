@@ -2,14 +2,17 @@ package dev.annoop.runtime.internal.output;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.hadoop.FileNames;
-import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Destination.OutputMode;
-import dev.annoop.runtime.internal.model.MalformedRecord;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.source.SkipLists;
+import dev.annoop.runtime.internal.input.skip.SkipLists;
+import dev.annoop.runtime.internal.output.publish.OutputSnapshot;
+import dev.annoop.runtime.internal.output.publish.WorkFolder;
+import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.MalformedRecord;
+import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -3,18 +3,28 @@ package dev.annoop.runtime.internal.output;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
+import dev.annoop.runtime.internal.checkpoint.NewFiles;
+import dev.annoop.runtime.internal.checkpoint.ReadLog;
+import dev.annoop.runtime.internal.files.DiskLock;
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.hadoop.FileNames;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.Destination.OutputMode;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.source.ListedFile;
-import dev.annoop.runtime.internal.source.Listing;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.input.list.Listing;
+import dev.annoop.runtime.internal.output.commit.StagingFolders;
+import dev.annoop.runtime.internal.output.publish.Cleanup;
+import dev.annoop.runtime.internal.output.publish.Compaction;
+import dev.annoop.runtime.internal.output.publish.OutputSnapshot;
+import dev.annoop.runtime.internal.output.publish.PublishLock;
+import dev.annoop.runtime.internal.output.publish.WorkFolder;
+import dev.annoop.runtime.internal.settings.Destination;
+import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
@@ -120,7 +130,7 @@ public final class OutputFolder implements Closeable {
         underLock(place, () -> {});
       }
       if (mode.keepsRows()) {
-        new TableLog(store, place.output).checkWhole();
+        new ReadLog(store, place.output).checkWhole();
       }
     }
   }
@@ -158,7 +168,7 @@ public final class OutputFolder implements Closeable {
     if (!dryRun) {
       recover();
     }
-    return new NewFiles(new TableLog(store, path), mode == OutputMode.ALL, minAge, onChanged, conf);
+    return new NewFiles(new ReadLog(store, path), mode == OutputMode.ALL, minAge, onChanged, conf);
   }
 
   /** Refuses a table that this output cannot be added to. */

@@ -2,9 +2,15 @@ package dev.annoop.runtime.internal.output;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.job.TaskPlan;
-import dev.annoop.runtime.internal.model.Destination;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.output.commit.NamedOutputs;
+import dev.annoop.runtime.internal.output.commit.PublishingFormat;
+import dev.annoop.runtime.internal.output.commit.Staging;
+import dev.annoop.runtime.internal.output.publish.WorkFolder;
+import dev.annoop.runtime.internal.output.write.PartFileFormat;
+import dev.annoop.runtime.internal.output.write.RowOutputFormat;
+import dev.annoop.runtime.internal.settings.Destination;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.output.DelimitedOutputFormat;
 import java.io.IOException;
 import java.util.ArrayList;

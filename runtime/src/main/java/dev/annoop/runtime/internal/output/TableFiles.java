@@ -1,17 +1,17 @@
 package dev.annoop.runtime.internal.output;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.FileFormat;
-import dev.annoop.runtime.internal.format.Fit;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.hadoop.UserPaths;
-import dev.annoop.runtime.internal.model.OutputSpec;
-import dev.annoop.runtime.internal.model.Refusal;
-import dev.annoop.runtime.internal.model.RowSpec;
-import dev.annoop.runtime.internal.source.Piece;
-import dev.annoop.runtime.internal.source.PieceBytes;
-import dev.annoop.runtime.internal.source.Streams;
+import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.Fit;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collections;

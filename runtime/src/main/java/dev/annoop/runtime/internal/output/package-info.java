@@ -1,2 +1,2 @@
-/** From records to a published output: part files, partitions, side outputs and the commit. */
+/** A job's output as the client sees it: checked and opened before the job, and measured after. */
 package dev.annoop.runtime.internal.output;

@@ -1,12 +1,18 @@
 package dev.annoop.runtime.internal.shuffle;
 
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.Kind;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.model.Placement;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.settings.Placement;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.shuffle.collect.Collector;
+import dev.annoop.runtime.internal.shuffle.encode.DescendingComparator;
+import dev.annoop.runtime.internal.shuffle.encode.Encoded;
+import dev.annoop.runtime.internal.shuffle.encode.EncodedKeyComparator;
+import dev.annoop.runtime.internal.shuffle.encode.EncodedSerialization;
+import dev.annoop.runtime.internal.shuffle.reduce.OrderedShuffle;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;

@@ -1,8 +1,10 @@
 package dev.annoop.runtime.internal.shuffle;
 
 import dev.annoop.runtime.internal.job.JobRuntime;
-import dev.annoop.runtime.internal.model.Classes;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.shuffle.encode.Encoded;
+import dev.annoop.runtime.internal.shuffle.encode.RecordEncoder;
+import dev.annoop.runtime.internal.spi.Classes;
 import java.util.Objects;
 import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;

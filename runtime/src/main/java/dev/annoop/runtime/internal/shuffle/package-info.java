@@ -1,2 +1,2 @@
-/** Map output on its way to the reducers: encoding, combining, sorting and merging. */
+/** Names Annoop's collector, serialisation and shuffle in Hadoop's keys. */
 package dev.annoop.runtime.internal.shuffle;

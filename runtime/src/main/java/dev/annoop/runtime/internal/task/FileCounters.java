@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.task;
 
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.model.CounterNames;
+import dev.annoop.runtime.internal.settings.CounterNames;
 import java.util.AbstractMap;
 import java.util.IdentityHashMap;
 import java.util.Map;

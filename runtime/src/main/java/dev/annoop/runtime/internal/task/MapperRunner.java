@@ -2,12 +2,12 @@ package dev.annoop.runtime.internal.task;
 
 import dev.annoop.runtime.BadRecordException;
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.hadoop.Mapred;
+import dev.annoop.runtime.internal.hadoop.TaskFailure;
+import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
+import dev.annoop.runtime.internal.input.SplitReader;
 import dev.annoop.runtime.internal.job.TaskRuntime;
-import dev.annoop.runtime.internal.model.CounterNames;
-import dev.annoop.runtime.internal.model.TaskFailure;
-import dev.annoop.runtime.internal.shuffle.TaskOutput;
-import dev.annoop.runtime.internal.source.SplitReader;
+import dev.annoop.runtime.internal.settings.CounterNames;
+import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
@@ -21,7 +21,7 @@ import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a new mapper for each piece, as if it were a task, or one mapper for all pieces. */
-final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
+public final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
   private final MapContext<Object, Object, Object, Object> task;
   private final SplitReader reader;
   private final TaskRuntime runtime;
@@ -48,7 +48,7 @@ final class MapperRunner extends WrappedMapper<Object, Object, Object, Object> {
       MapContext<Object, Object, Object, Object> task, SplitReader reader, TaskRuntime runtime)
       throws IOException {
     this.task = task;
-    this.output = TaskOutput.ofMapper(task, runtime);
+    this.output = TaskOutputs.ofMapper(task, runtime);
     this.reader = reader;
     this.runtime = runtime;
     this.attempt = task.getTaskAttemptID();

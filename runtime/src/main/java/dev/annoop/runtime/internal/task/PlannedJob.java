@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.task;
 
+import dev.annoop.runtime.internal.input.CombinedSplit;
 import dev.annoop.runtime.internal.job.TaskRuntime;
-import dev.annoop.runtime.internal.source.CombinedSplit;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +14,7 @@ import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** A job that carries its splits, which its input format then hands to Hadoop. */
-final class PlannedJob extends Job {
+public final class PlannedJob extends Job {
   private final List<CombinedSplit> splits;
 
   @SuppressWarnings("deprecation") // Job.getInstance cannot make a subclass.

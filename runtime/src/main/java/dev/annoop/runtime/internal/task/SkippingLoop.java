@@ -3,8 +3,8 @@ package dev.annoop.runtime.internal.task;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.BadRecordException;
-import dev.annoop.runtime.internal.hadoop.Mapred;
-import dev.annoop.runtime.internal.model.Classes;
+import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
+import dev.annoop.runtime.internal.spi.Classes;
 import java.io.IOException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

@@ -3,14 +3,15 @@ package dev.annoop.runtime.internal.task;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.job.TaskRuntime;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.shuffle.TaskOutput;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.shuffle.collect.CombinerOutput;
+import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** Runs the user's combiner. */
-final class TaskCombiner extends TaskReducer {
+public final class TaskCombiner extends TaskReducer {
   @Override
   Class<?> type(ShuffleSpec shuffle) {
     return requireNonNull(shuffle.combiner);
@@ -19,7 +20,8 @@ final class TaskCombiner extends TaskReducer {
   @Override
   TaskOutput output(ReduceContext<?, ?, Object, Object> context, TaskRuntime task)
       throws IOException {
-    return TaskOutput.ofCombiner(context, task.plan.spec.shuffle);
+    ShuffleSpec shuffle = task.plan.spec.shuffle;
+    return shuffle.encodes() ? new CombinerOutput(context, shuffle) : TaskOutput.to(context);
   }
 
   @Override

@@ -1,12 +1,12 @@
 package dev.annoop.runtime.internal.task;
 
-import dev.annoop.runtime.internal.hadoop.Mapred;
+import dev.annoop.runtime.internal.hadoop.TaskFailure;
+import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
+import dev.annoop.runtime.internal.input.CombinedSplit;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
-import dev.annoop.runtime.internal.model.CounterNames;
-import dev.annoop.runtime.internal.model.TaskFailure;
-import dev.annoop.runtime.internal.output.SideOutputs;
-import dev.annoop.runtime.internal.source.CombinedSplit;
+import dev.annoop.runtime.internal.output.write.SideOutputs;
+import dev.annoop.runtime.internal.settings.CounterNames;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Mapper;
@@ -14,7 +14,7 @@ import org.apache.hadoop.mapreduce.lib.input.FileInputFormatCounter;
 import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
 
 /** Runs the user's mapper over a task's pieces. */
-final class TaskMapper extends Mapper<Object, Object, Object, Object> {
+public final class TaskMapper extends Mapper<Object, Object, Object, Object> {
   @Override
   public void run(Context context) throws IOException, InterruptedException {
     TaskRuntime task = TaskRuntime.of(context.getConfiguration());
@@ -39,7 +39,7 @@ final class TaskMapper extends Mapper<Object, Object, Object, Object> {
   }
 
   /** Takes the place of the mapper inside {@code MultithreadedMapper}, to fill its fields. */
-  static final class Threaded extends Mapper<Object, Object, Object, Object> {
+  public static final class Threaded extends Mapper<Object, Object, Object, Object> {
     @Override
     public void run(Context context) throws IOException, InterruptedException {
       Configuration conf = context.getConfiguration();

@@ -2,17 +2,19 @@ package dev.annoop.runtime.internal.task;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.hadoop.Mapred;
+import dev.annoop.runtime.internal.aggregate.AggregateReducer;
+import dev.annoop.runtime.internal.aggregate.SortedRowsReducer;
+import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.job.GroupKeys;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.ShuffleSpec;
-import dev.annoop.runtime.internal.output.SideOutputs;
-import dev.annoop.runtime.internal.shuffle.TaskOutput;
-import dev.annoop.runtime.internal.source.InputSpec;
-import dev.annoop.runtime.internal.source.SkipLists;
+import dev.annoop.runtime.internal.output.write.SideOutputs;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
+import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.Escapes;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.ReduceContext;
@@ -23,16 +25,22 @@ import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the user's reducer. */
-class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
+public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> {
   private @Nullable SideOutputs sides;
 
   Class<?> type(ShuffleSpec shuffle) {
-    return TaskOutput.reducerOf(shuffle);
+    if (shuffle.aggregator != null) {
+      return AggregateReducer.class;
+    }
+    if (shuffle.sortsRows()) {
+      return SortedRowsReducer.class;
+    }
+    return shuffle.reducer == null ? Reducer.class : shuffle.reducer;
   }
 
   TaskOutput output(ReduceContext<?, ?, Object, Object> context, TaskRuntime task)
       throws IOException {
-    return TaskOutput.ofReducer(context, task);
+    return TaskOutputs.ofReducer(context, task);
   }
 
   void start(TaskAttemptContext context, TaskRuntime task) {

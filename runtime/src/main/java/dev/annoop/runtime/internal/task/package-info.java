@@ -1,2 +1,2 @@
-/** The classes that Hadoop runs in place of the user's, in real tasks and in the sampler. */
+/** The classes that Hadoop runs in place of the user's mapper, combiner and reducer. */
 package dev.annoop.runtime.internal.task;

@@ -2,11 +2,11 @@ package dev.annoop.runtime.internal.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.FatalException;
-import dev.annoop.runtime.internal.source.Compression;
-import dev.annoop.runtime.internal.source.Streams;
+import dev.annoop.runtime.internal.input.codec.Compression;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.BufferedInputStream;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;

@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.avro;
 
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.avro;
 
-import dev.annoop.runtime.internal.format.FileFormat;
-import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.avro.io.BinaryEncoder;

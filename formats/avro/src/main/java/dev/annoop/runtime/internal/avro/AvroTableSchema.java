@@ -3,9 +3,9 @@ package dev.annoop.runtime.internal.avro;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.model.Escapes;
-import dev.annoop.runtime.internal.model.Refusal;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,11 +2,11 @@ package dev.annoop.runtime.internal.avro;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.format.Converter;
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.format.RowBuilder;
-import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.row.Converter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,12 +2,12 @@ package dev.annoop.runtime.internal.orc;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.FileFormat;
-import dev.annoop.runtime.internal.format.Fit;
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.Fit;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;

@@ -2,10 +2,10 @@ package dev.annoop.runtime.internal.orc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.model.FatalException;
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

@@ -2,11 +2,11 @@ package dev.annoop.runtime.internal.orc;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.format.Converter;
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.format.RowBuilder;
-import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.row.Converter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;

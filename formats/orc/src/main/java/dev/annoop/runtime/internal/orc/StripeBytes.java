@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.orc;
 
-import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.orc.DataReader;

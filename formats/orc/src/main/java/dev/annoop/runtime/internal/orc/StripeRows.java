@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.orc;
 
-import dev.annoop.runtime.internal.model.Heap;
-import dev.annoop.runtime.internal.model.Sizes;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.annoop.runtime.internal.orc;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.format.Converter;
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.format.RowBuilder;
-import dev.annoop.runtime.internal.format.RowReader;
-import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.model.FatalException;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.format.RowReader;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.row.Converter;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.FieldReader;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;

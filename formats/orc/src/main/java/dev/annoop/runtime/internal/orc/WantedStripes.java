@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.orc;
 
-import dev.annoop.runtime.internal.format.Kind;
-import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.LocalDate;

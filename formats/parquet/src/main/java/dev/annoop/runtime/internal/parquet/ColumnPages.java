@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.parquet;
 
-import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.hadoop.KeyTable;
+import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.KeyTable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;

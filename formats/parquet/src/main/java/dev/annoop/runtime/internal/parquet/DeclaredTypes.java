@@ -2,8 +2,8 @@ package dev.annoop.runtime.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.format.JsonText;
-import dev.annoop.runtime.internal.format.WritersCalendar;
+import dev.annoop.runtime.internal.format.json.JsonText;
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;

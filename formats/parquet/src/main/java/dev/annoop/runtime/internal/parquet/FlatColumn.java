@@ -5,7 +5,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
-import dev.annoop.runtime.internal.format.Converter;
+import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
 import org.apache.parquet.CorruptDeltaByteArrays;

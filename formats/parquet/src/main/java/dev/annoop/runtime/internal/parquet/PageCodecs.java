@@ -1,10 +1,10 @@
 package dev.annoop.runtime.internal.parquet;
 
 import com.github.luben.zstd.Zstd;
-import dev.annoop.runtime.internal.format.StoredFile;
-import dev.annoop.runtime.internal.hadoop.Bytes;
-import dev.annoop.runtime.internal.model.FatalException;
-import dev.annoop.runtime.internal.source.Streams;
+import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import java.io.ByteArrayInputStream;

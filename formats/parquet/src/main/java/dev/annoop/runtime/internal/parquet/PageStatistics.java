@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.parquet;
 
-import dev.annoop.runtime.internal.hadoop.Bytes;
+import dev.annoop.runtime.internal.spi.Bytes;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;

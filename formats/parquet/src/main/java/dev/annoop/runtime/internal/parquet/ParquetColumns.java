@@ -6,9 +6,9 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LE
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.FileFormat;
-import dev.annoop.runtime.internal.format.Kind;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.math.BigDecimal;

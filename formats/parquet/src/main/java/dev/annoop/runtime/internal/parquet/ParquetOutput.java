@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.spi.Heap;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.parquet;
 
-import dev.annoop.runtime.internal.format.DataType;
-import dev.annoop.runtime.internal.format.RowWriter;
-import dev.annoop.runtime.internal.format.WritersCalendar;
-import dev.annoop.runtime.internal.model.Heap;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.format.RowWriter;
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.row.DataType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;

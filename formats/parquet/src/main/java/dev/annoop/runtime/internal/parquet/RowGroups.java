@@ -2,9 +2,9 @@ package dev.annoop.runtime.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.format.RowBuilder;
-import dev.annoop.runtime.internal.format.RowReader;
-import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.RowReader;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
 import java.util.ArrayList;

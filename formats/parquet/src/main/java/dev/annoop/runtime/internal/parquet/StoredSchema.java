@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet;
 
 import static dev.annoop.runtime.internal.parquet.WrittenFooter.TRAILER;
 
-import dev.annoop.runtime.internal.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.format.RowBuilder;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Collections;

@@ -1,0 +1,346 @@
+package dev.annoop.runtime.internal.aggregate;
+
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.OrderedDecoder;
+import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
+import dev.annoop.runtime.rows.FieldWriter;
+import dev.annoop.runtime.rows.Term;
+import java.lang.invoke.MethodType;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregate of the group that its {@link Totals} has selected. A group starts with zeros and
+ * nulls. Null values are left out.
+ */
+abstract class Accumulator extends FieldWriter {
+  final Totals totals;
+  private final int firstLong;
+  private final int longCount;
+  private final int ownObject;
+
+  private Accumulator(Totals totals, int longs, boolean hasObject) {
+    this.totals = totals;
+    firstLong = totals.longWidth;
+    longCount = longs;
+    ownObject = totals.objectWidth;
+    totals.longWidth += longs;
+    totals.objectWidth += hasObject ? 1 : 0;
+  }
+
+  /** Null for a field of the group and for a distinct count. */
+  static @Nullable Accumulator of(Term.Function function, DataType source, Totals totals) {
+    boolean mean = function == Term.Function.MEAN;
+    int sign = function == Term.Function.MAX ? 1 : -1;
+    switch (function) {
+      case COUNT:
+        return new Count(totals);
+      case SUM:
+      case MEAN:
+        return source.kind == Kind.FLOAT || source.kind == Kind.DOUBLE
+            ? new FloatSum(totals, mean)
+            : new ExactSum(totals, mean);
+      case MIN:
+      case MAX:
+        return source.kind.isIntegral()
+            ? new WholeExtreme(totals, sign)
+            : new Extreme(totals, source, sign);
+      default:
+        return null;
+    }
+  }
+
+  /** Writes its longs. One that holds an object adds that. */
+  void save(OrderedEncoder out) {
+    for (int i = 0; i < longCount; i++) {
+      out.integer(totals.longs[at() + i]);
+    }
+  }
+
+  /** Takes in what another has saved. */
+  abstract void merge(OrderedDecoder in);
+
+  /** A value for the field's converter. */
+  abstract @Nullable Object result(DataType field);
+
+  /** The place of the first of its longs. */
+  final int at() {
+    return totals.longsAt + firstLong;
+  }
+
+  final @Nullable Object object() {
+    return totals.objects[totals.objectsAt + ownObject];
+  }
+
+  final void setObject(DataType type, Object value) {
+    totals.objectBytes += type.heapBytes(value) - type.heapBytes(object());
+    totals.objects[totals.objectsAt + ownObject] = value;
+  }
+
+  private static final class Count extends Accumulator {
+    Count(Totals totals) {
+      super(totals, 1, false);
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      totals.longs[at()] += value == null ? 0 : 1;
+    }
+
+    @Override
+    public void writeLong(long value) {
+      totals.longs[at()]++;
+    }
+
+    @Override
+    void merge(OrderedDecoder in) {
+      totals.longs[at()] += in.integer();
+    }
+
+    @Override
+    Object result(DataType field) {
+      return totals.longs[at()];
+    }
+  }
+
+  /**
+   * Holds a count, and the sum as digits with a scale. What does not fit those is added to a
+   * BigDecimal beside them.
+   */
+  private static final class ExactSum extends Accumulator {
+    private static final DataType DECIMAL = DataType.of(BigDecimal.class).get();
+    private static final int LONG_DIGITS = 18;
+    private static final int DIGITS = 1;
+    private static final int SCALE = 2;
+
+    private final boolean mean;
+
+    ExactSum(Totals totals, boolean mean) {
+      super(totals, 3, true);
+      this.mean = mean;
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      if (value instanceof BigDecimal) {
+        BigDecimal decimal = (BigDecimal) value;
+        if (decimal.precision() <= LONG_DIGITS) {
+          add(1, DataType.digits(decimal), decimal.scale());
+        } else {
+          totals.longs[at()]++;
+          addLarge(decimal);
+        }
+      } else if (value != null) {
+        writeLong(((Number) value).longValue());
+      }
+    }
+
+    @Override
+    public void writeLong(long value) {
+      add(1, value, 0);
+    }
+
+    private void add(long count, long digits, int scale) {
+      long[] longs = totals.longs;
+      int at = at();
+      long before = longs[at + DIGITS];
+      long sum = before + digits;
+      if (longs[at + SCALE] == scale && ((before ^ sum) & (digits ^ sum)) >= 0) {
+        longs[at + DIGITS] = sum;
+      } else if (longs[at] == 0) {
+        longs[at + DIGITS] = digits;
+        longs[at + SCALE] = scale;
+      } else {
+        addSlowly(BigDecimal.valueOf(digits, scale));
+      }
+      longs[at] += count;
+    }
+
+    /** For another scale, or an overflow. */
+    private void addSlowly(BigDecimal value) {
+      BigDecimal sum = small().add(value);
+      boolean fits = sum.precision() <= LONG_DIGITS;
+      totals.longs[at() + DIGITS] = fits ? DataType.digits(sum) : 0;
+      totals.longs[at() + SCALE] = sum.scale();
+      if (!fits) {
+        addLarge(sum);
+      }
+    }
+
+    private void addLarge(BigDecimal value) {
+      BigDecimal large = (BigDecimal) object();
+      setObject(DECIMAL, large == null ? value : large.add(value));
+    }
+
+    private BigDecimal small() {
+      return BigDecimal.valueOf(totals.longs[at() + DIGITS], (int) totals.longs[at() + SCALE]);
+    }
+
+    @Override
+    void save(OrderedEncoder out) {
+      super.save(out);
+      out.write(DECIMAL, object(), false);
+    }
+
+    @Override
+    void merge(OrderedDecoder in) {
+      add(in.integer(), in.integer(), (int) in.integer());
+      Object large = in.read(DECIMAL);
+      if (large != null) {
+        addLarge((BigDecimal) large);
+      }
+    }
+
+    @Override
+    @Nullable Object result(DataType field) {
+      long count = totals.longs[at()];
+      BigDecimal large = (BigDecimal) object();
+      if (count == 0) {
+        return null;
+      }
+      if (!mean && large == null && field.kind == Kind.LONG) {
+        return totals.longs[at() + DIGITS];
+      }
+      BigDecimal sum = large == null ? small() : large.add(small());
+      return !mean
+          ? sum
+          : field.kind == Kind.DECIMAL
+              ? sum.divide(BigDecimal.valueOf(count), field.column.scale(), RoundingMode.HALF_UP)
+              : (Object) quotient(sum, count);
+    }
+
+    /** A double holds 15 digits exactly, so that the division alone rounds. */
+    private static double quotient(BigDecimal sum, long count) {
+      return sum.scale() == 0 && sum.precision() <= 15
+          ? sum.doubleValue() / count
+          : sum.divide(BigDecimal.valueOf(count), MathContext.DECIMAL128).doubleValue();
+    }
+  }
+
+  /** Holds a count and the bits of a double. */
+  private static final class FloatSum extends Accumulator {
+    private final boolean mean;
+
+    FloatSum(Totals totals, boolean mean) {
+      super(totals, 2, false);
+      this.mean = mean;
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      if (value != null) {
+        writeDouble(((Number) value).doubleValue());
+      }
+    }
+
+    @Override
+    public void writeFloat(float value) {
+      add(1, value);
+    }
+
+    @Override
+    public void writeDouble(double value) {
+      add(1, value);
+    }
+
+    private void add(long count, double value) {
+      totals.longs[at()] += count;
+      totals.longs[at() + 1] = Double.doubleToRawLongBits(sum() + value);
+    }
+
+    private double sum() {
+      return Double.longBitsToDouble(totals.longs[at() + 1]);
+    }
+
+    @Override
+    void merge(OrderedDecoder in) {
+      add(in.integer(), Double.longBitsToDouble(in.integer()));
+    }
+
+    @Override
+    @Nullable Object result(DataType field) {
+      long count = totals.longs[at()];
+      return count == 0 ? null : (Object) (mean ? sum() / count : sum());
+    }
+  }
+
+  /** Holds 1 once there is a value, and the value. */
+  private static final class WholeExtreme extends Accumulator {
+    private final int sign;
+
+    WholeExtreme(Totals totals, int sign) {
+      super(totals, 2, false);
+      this.sign = sign;
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      if (value != null) {
+        writeLong(((Number) value).longValue());
+      }
+    }
+
+    @Override
+    public void writeLong(long value) {
+      long[] longs = totals.longs;
+      int at = at();
+      if (longs[at] == 0 || Long.compare(value, longs[at + 1]) == sign) {
+        longs[at] = 1;
+        longs[at + 1] = value;
+      }
+    }
+
+    @Override
+    void merge(OrderedDecoder in) {
+      boolean present = in.integer() != 0;
+      long value = in.integer();
+      if (present) {
+        writeLong(value);
+      }
+    }
+
+    @Override
+    @Nullable Object result(DataType field) {
+      return totals.longs[at()] == 0 ? null : (Object) totals.longs[at() + 1];
+    }
+  }
+
+  private static final class Extreme extends Accumulator {
+    private final DataType type;
+    private final int sign;
+
+    Extreme(Totals totals, DataType source, int sign) {
+      super(totals, 0, true);
+      // A primitive is held in its box.
+      this.type = DataType.of(MethodType.methodType(source.javaClass).wrap().returnType()).get();
+      this.sign = sign;
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      Object best = object();
+      if (value != null && (best == null || Integer.signum(type.compare(value, best)) == sign)) {
+        // The mapper may fill its array again.
+        setObject(type, value instanceof byte[] ? ((byte[]) value).clone() : value);
+      }
+    }
+
+    @Override
+    void save(OrderedEncoder out) {
+      out.write(type, object(), false);
+    }
+
+    @Override
+    void merge(OrderedDecoder in) {
+      write(in.read(type));
+    }
+
+    @Override
+    @Nullable Object result(DataType field) {
+      return object();
+    }
+  }
+}

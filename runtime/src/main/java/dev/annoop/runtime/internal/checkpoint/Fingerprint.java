@@ -1,0 +1,55 @@
+package dev.annoop.runtime.internal.checkpoint;
+
+import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
+
+/** Digests of a little of a file, by which it is known under another name. */
+public final class Fingerprint {
+  /** A hash of the first 4 KB of the decompressed bytes. It finds files that may be the same. */
+  public final long start;
+
+  /**
+   * A digest of all the decompressed bytes if they are few. Otherwise it is of the stored length,
+   * and of the first, middle and last stored bytes.
+   */
+  public final String digest;
+
+  /** Whether the digest covers every byte. */
+  public final boolean isWhole;
+
+  /** The bytes up to and with the first line end. */
+  public final int firstLine;
+
+  public final boolean isOneLine;
+
+  /** The known ones among the {@link #start}s that the file has, or had when it had fewer lines. */
+  public final long[] knownStarts;
+
+  Fingerprint(byte[] bytes, int length, String digest, boolean isWhole, LongPredicate known) {
+    this.digest = digest;
+    this.isWhole = isWhole;
+    LongStream.Builder hits = LongStream.builder();
+    int end = Math.min(length, 4096);
+    int lineEnd = end;
+    // This is FNV-1a, which gives the hash of each prefix on the way.
+    long hash = 0xCBF29CE484222325L;
+    for (int i = 0; i < end; i++) {
+      hash = (hash ^ (bytes[i] & 0xFF)) * 0x100000001B3L;
+      lineEnd = bytes[i] == '\n' ? Math.min(lineEnd, i + 1) : lineEnd;
+      // The file may have ended before a line's end, or after it.
+      if ((i == end - 1 || bytes[i] == '\n' || bytes[i + 1] == '\n' || bytes[i + 1] == '\r')
+          && known.test(folded(hash))) {
+        hits.add(folded(hash));
+      }
+    }
+    start = folded(hash);
+    firstLine = lineEnd;
+    isOneLine = lineEnd == length;
+    knownStarts = hits.build().toArray();
+  }
+
+  /** Any reader of JSON holds 52 bits exactly. */
+  private static long folded(long hash) {
+    return (hash ^ (hash >>> 52)) & ((1L << 52) - 1);
+  }
+}

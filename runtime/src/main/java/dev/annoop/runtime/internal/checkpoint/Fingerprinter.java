@@ -1,0 +1,170 @@
+package dev.annoop.runtime.internal.checkpoint;
+
+import dev.annoop.runtime.internal.files.LocalDisk;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.hadoop.Futures;
+import dev.annoop.runtime.internal.input.bytes.RemoteStream;
+import dev.annoop.runtime.internal.input.bytes.StoreFailure;
+import dev.annoop.runtime.internal.input.codec.Codec;
+import dev.annoop.runtime.internal.input.codec.Codecs;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongPredicate;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+
+/** Takes the {@link Fingerprint}s of files, on the client. */
+public final class Fingerprinter {
+  /** How a file's decompressed bytes stand to those of a plain file that was read. */
+  public enum Match {
+    EQUAL,
+    LONGER,
+    OTHER
+  }
+
+  private static final int WINDOW = 16 * 1024;
+  private static final int WHOLE = 3 * WINDOW;
+  private static final int DIGEST_BYTES = 12;
+  private static final int THREADS = 16;
+
+  private final Configuration conf;
+  private final Codecs codecs;
+  private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
+
+  public Fingerprinter(Configuration conf) {
+    this.conf = conf;
+    this.codecs = new Codecs(conf, false);
+  }
+
+  /** The suffix of the file's codec, or nothing. */
+  public String codecSuffix(String path) {
+    Codec codec = codecs.forFile(path);
+    return codec == null ? "" : codec.suffix;
+  }
+
+  public FileSystem fileSystem(String path) throws IOException {
+    Path file = new Path(path);
+    String root = file.toUri().getScheme() + "://" + file.toUri().getAuthority();
+    FileSystem fs = fileSystems.get(root);
+    if (fs == null) {
+      fs = file.getFileSystem(conf);
+      fileSystems.put(root, fs);
+    }
+    return fs;
+  }
+
+  /** Has none for a file that is empty, merged away or unreadable. */
+  public Map<ListedFile, Fingerprint> of(List<ListedFile> files, LongPredicate known)
+      throws IOException {
+    Map<ListedFile, Fingerprint> prints = new ConcurrentHashMap<>();
+    List<Futures.Work> remote = new ArrayList<>();
+    for (ListedFile file : files) {
+      if (file.isOrigin || file.length == 0) {
+        continue;
+      }
+      Futures.Work reading =
+          () -> of(file.path, file.length, known).ifPresent(print -> prints.put(file, print));
+      if (UserPaths.isLocal(file.path)) {
+        reading.run();
+      } else {
+        // It is found on this thread, so that it acts as the submitting user.
+        fileSystem(file.path);
+        remote.add(reading);
+      }
+    }
+    Futures.runAll(remote, THREADS);
+    return prints;
+  }
+
+  public Optional<Fingerprint> of(String path, long length, LongPredicate known)
+      throws IOException {
+    Codec codec = codecs.isBeyondClient(path) ? null : codecs.forFile(path);
+    byte[] bytes = new byte[(int) (codec == null ? Math.min(length, WHOLE + 1) : WHOLE + 1)];
+    try (FSDataInputStream stored = open(path, length);
+        InputStream in = codec == null ? stored : codec.open(stored)) {
+      int count = Streams.fill(in, bytes, 0);
+      boolean whole = count <= WHOLE;
+      String digest =
+          whole ? digest(new ByteArrayInputStream(bytes), count) : digest(stored, length);
+      return count == 0
+          ? Optional.empty()
+          : Optional.of(new Fingerprint(bytes, count, digest, whole, known));
+    } catch (IOException e) {
+      throwIfOfStore(e);
+      return Optional.empty();
+    }
+  }
+
+  /** A compressed file is decompressed as far as the plain one went. */
+  public Match compare(ListedFile file, long plainLength, String plainDigest) throws IOException {
+    Codec codec = codecs.forFile(file.path);
+    try (FSDataInputStream stored = open(file.path, file.length);
+        InputStream in = codec == null ? stored : codec.open(stored)) {
+      if (!digest(in, plainLength).equals(plainDigest)) {
+        return Match.OTHER;
+      }
+      return in.read() < 0 ? Match.EQUAL : Match.LONGER;
+    } catch (IOException e) {
+      throwIfOfStore(e);
+      return Match.OTHER;
+    }
+  }
+
+  /** What is wrong with the file itself is left for the job to report, or to skip. */
+  private static void throwIfOfStore(IOException failure) throws IOException {
+    for (Throwable link = failure; link != null; link = link.getCause()) {
+      if (StoreFailure.is(link)) {
+        throw failure;
+      }
+    }
+  }
+
+  private FSDataInputStream open(String path, long length) throws IOException {
+    return UserPaths.isLocal(path)
+        ? LocalDisk.read(UserPaths.toFile(path), conf)
+        : RemoteStream.open(fileSystem(path), Piece.chunk(path, 0, length, length));
+  }
+
+  /** Of the first {@code length} bytes of a stream, which it leaves just after them. */
+  private static String digest(InputStream in, long length) throws IOException {
+    MessageDigest sha;
+    try {
+      sha = MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+    sha.update(ByteBuffer.allocate(Long.BYTES).putLong(length).array());
+    byte[] window = new byte[length <= WHOLE ? (int) length : WINDOW];
+    long[] offsets =
+        length <= WHOLE ? new long[] {0} : new long[] {0, (length - WINDOW) / 2, length - WINDOW};
+    long at = 0;
+    for (long offset : offsets) {
+      if (in instanceof FSDataInputStream) {
+        ((FSDataInputStream) in).seek(offset);
+      } else {
+        IOUtils.skipFully(in, offset - at);
+      }
+      IOUtils.readFully(in, window, 0, window.length);
+      sha.update(window);
+      at = offset + window.length;
+    }
+    return Base64.getEncoder().encodeToString(Arrays.copyOf(sha.digest(), DIGEST_BYTES));
+  }
+}

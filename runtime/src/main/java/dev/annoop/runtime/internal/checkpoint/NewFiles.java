@@ -1,0 +1,314 @@
+package dev.annoop.runtime.internal.checkpoint;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
+
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.input.list.FileFilter;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.input.list.MergeLog;
+import dev.annoop.runtime.internal.output.publish.Cleanup;
+import dev.annoop.runtime.internal.output.publish.PublishLock;
+import dev.annoop.runtime.internal.output.publish.WorkFolder;
+import dev.annoop.runtime.internal.spi.Refusal;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/** Under {@code --only-new}, chooses the input files that the output's log does not have. */
+public final class NewFiles {
+  /** What to do with a file whose rows may have been read, in whole or in part. */
+  public enum OnChanged {
+    STOP,
+    SKIP,
+    AGAIN
+  }
+
+  /** What a file that a run has appended is called. Such a file never replaces another. */
+  private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
+
+  private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
+
+  /** How many of the listed files earlier runs have read. */
+  public int readBefore;
+
+  /** How many of those were read under another name. */
+  public int moved;
+
+  /** How many are too young, or are still being written. */
+  public int waiting;
+
+  /** How many have changed, and are left out. */
+  public int skipped;
+
+  /**
+   * By {@link ReadLog.Entry#key}, since a file may have the name of one that has been merged away.
+   */
+  private final Map<String, ReadLog.Entry> taken = new LinkedHashMap<>();
+
+  /** The same for the files that are not read, but are to count as read from now on. */
+  private final Map<String, ReadLog.Entry> noted = new LinkedHashMap<>();
+
+  /** The number of the log's last file when it was first read. */
+  private long logRead = -1;
+
+  private final ReadLog log;
+  private final Configuration conf;
+  private final boolean rebuilds;
+  private final long youngest;
+  private final OnChanged onChanged;
+
+  /**
+   * What each list of arguments held when it was first listed, so that a workflow's steps agree.
+   */
+  private final Map<List<String>, List<String>> firstListed = new HashMap<>();
+
+  public NewFiles(
+      ReadLog log, boolean rebuilds, Duration minAge, OnChanged onChanged, Configuration conf) {
+    this.log = log;
+    this.rebuilds = rebuilds;
+    // A file's clock may be ahead of this one.
+    this.youngest =
+        minAge.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - minAge.toMillis();
+    this.onChanged = onChanged;
+    this.conf = conf;
+  }
+
+  /** Whether the run has nothing to do. */
+  public boolean foundNothing() {
+    return taken.isEmpty() && !rebuilds;
+  }
+
+  /** Has the run's commit add its files to the log. */
+  public void saveIn(WorkFolder work) throws IOException {
+    List<ReadLog.Entry> entries = new ArrayList<>(noted.values());
+    entries.addAll(taken.values());
+    log.note(work, entries, logRead);
+  }
+
+  /** For a run that has found nothing to read, logs the new places of files that have moved. */
+  public void logMoves() throws IOException {
+    if (noted.isEmpty()) {
+      return;
+    }
+    FileOps store = log.store;
+    WorkFolder work = WorkFolder.fresh(store, log.table, true);
+    try {
+      store.save(work.started, Collections.emptyMap());
+      saveIn(work);
+      PublishLock.inTurn(
+          work,
+          () -> {
+            Cleanup.recoverDeadRuns(work, conf);
+            List<String> replaced = log.addTo(work, false);
+            work.moveIn(store.tree(work.result, name -> false), ReadLog::holds);
+            store.deleteAll(replaced, log.table);
+          });
+    } finally {
+      work.remove();
+    }
+  }
+
+  /** The chooser for one input, whose files may each start with a header. */
+  public FileFilter.Chooser chooser(boolean hasHeaders) {
+    return (arguments, files, filtered) -> choose(arguments, files, filtered, hasHeaders);
+  }
+
+  private List<ListedFile> choose(
+      List<String> arguments, List<ListedFile> files, Set<String> filtered, boolean hasHeaders)
+      throws IOException {
+    List<ListedFile> withOrigins = new ArrayList<>(files);
+    files.forEach(file -> withOrigins.addAll(file.origins));
+    List<String> first = firstListed.get(arguments);
+    if (first == null) {
+      List<String> all = new ArrayList<>(filtered);
+      withOrigins.forEach(file -> all.add(file.identity));
+      firstListed.put(arguments, all);
+    }
+    Predicate<String> wasListed = first == null ? path -> true : new HashSet<>(first)::contains;
+    Set<ListedFile> chosen = new Choice(withOrigins, hasHeaders).among(files, wasListed);
+    files.forEach(file -> file.keepOnly(chosen::contains));
+    return files.stream()
+        .filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains))
+        .collect(toList());
+  }
+
+  /** The choice among the files of one listing. */
+  private final class Choice {
+    private ReadHistory history;
+    private Recognizer recognizer;
+
+    /** Reads the log, and again if another run replaces a file of it meanwhile. */
+    @SuppressWarnings("NullAway.Init")
+    Choice(List<ListedFile> listed, boolean hasHeaders) throws IOException {
+      MergeLog.retryIfReplaced(
+          () -> {
+            history = new ReadHistory(listed);
+            recognizer = new Recognizer(history, hasHeaders, conf);
+            long last = readLog(entry -> recognizer.notice(entry, history.add(entry)));
+            logRead = logRead < 0 ? last : logRead;
+          });
+    }
+
+    private long readLog(MergeLog.Visitor<ReadLog.Entry> visitor) throws IOException {
+      List<FileStatus> parts = log.files();
+      for (FileStatus part : rebuilds ? Collections.<FileStatus>emptyList() : parts) {
+        log.read(part.getPath(), visitor);
+      }
+      return ReadLog.lastNumber(parts);
+    }
+
+    Set<ListedFile> among(List<ListedFile> files, Predicate<String> wasListed) throws IOException {
+      Set<String> takenEarlier = taken.values().stream().map(entry -> entry.path).collect(toSet());
+      Set<ListedFile> chosen = new HashSet<>();
+      // Each file that is still to be judged, with the listed file that holds its rows.
+      Map<ListedFile, ListedFile> holders = new LinkedHashMap<>();
+      for (ListedFile file : files) {
+        // A merged file stands for those that went into it, unless it was skipped as it is now.
+        boolean byOrigins = !file.origins.isEmpty() && !history.isRead(file);
+        for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
+          boolean isNameTaken = takenEarlier.contains(unit.identity);
+          if (isNameTaken && taken.containsKey(entryOf(unit).key())) {
+            chosen.add(unit);
+          } else if (history.isRead(unit)) {
+            readBefore++;
+          } else if (isNameTaken) {
+            throw Refusal.of(
+                "Input %s has changed while this run read it.", UserPaths.display(unit.path));
+          } else if (mustWait(unit)) {
+            waiting++;
+          } else if (wasListed.test(unit.identity) && !noted.containsKey(entryOf(unit).key())) {
+            holders.put(unit, file);
+          }
+        }
+      }
+      Map<ListedFile, Recognizer.Verdict> verdicts =
+          recognizer.judge(
+              new ArrayList<>(holders.keySet()),
+              visitor -> MergeLog.retryIfReplaced(() -> readLog(visitor)));
+      verdicts.forEach(
+          (file, verdict) -> {
+            if (verdict.wasRead()) {
+              ReadLog.Entry earlier = requireNonNull(verdict.earlier);
+              history.noteMove(earlier.path, file.identity, earlier.start);
+            }
+          });
+      for (Map.Entry<ListedFile, ListedFile> unit : holders.entrySet()) {
+        ListedFile file = unit.getKey();
+        Recognizer.Verdict verdict = requireNonNull(verdicts.remove(file));
+        if (takes(file, verdict)) {
+          ReadLog.Entry entry = entryOf(file, verdict);
+          entry.merged = file.isOrigin ? entryOf(unit.getValue()) : null;
+          taken.put(entry.key(), entry);
+          chosen.add(file);
+        }
+      }
+      return chosen;
+    }
+
+    /** A file that an argument names is read whatever it is called. */
+    private boolean mustWait(ListedFile file) {
+      return file.growing
+          || file.time > youngest
+          || (!file.isOrigin
+              && file.relativeStart < file.path.length()
+              && Recognizer.UNFINISHED.matcher(file.name()).find());
+    }
+
+    private boolean takes(ListedFile file, Recognizer.Verdict verdict) throws IOException {
+      if (verdict.wasRead()) {
+        if (onChanged == OnChanged.AGAIN
+            && requireNonNull(verdict.earlier).path.equals(file.identity)) {
+          return true;
+        }
+        note(file, verdict);
+        readBefore++;
+        moved++;
+        return false;
+      }
+      // Nothing tells which rows of a rewritten merged file were read before the merge.
+      boolean changed = history.hasChanged(file) || (file.rewritten && logRead > 0 && !rebuilds);
+      if (!changed && verdict.doubt == null) {
+        suspectReplacement(file, verdict);
+      }
+      if ((!changed && verdict.doubt == null) || onChanged == OnChanged.AGAIN) {
+        return true;
+      }
+      if (onChanged == OnChanged.STOP) {
+        throw Refusal.of(
+            "Input %s %s. Pass --on-changed skip to leave it out, or --on-changed again to add all"
+                + " of its records.",
+            UserPaths.display(file.path),
+            changed ? "has changed since an earlier run read it" : verdict.doubt);
+      }
+      if (!changed) {
+        note(file, verdict);
+      }
+      skipped++;
+      return false;
+    }
+
+    /**
+     * New files stand in the place of all the old ones both where a table is overwritten and where
+     * a landing folder is emptied. It is taken for a table if the files have a job's names or are
+     * in a partition, and the rest of the input has not been emptied too or a job has written it.
+     */
+    private void suspectReplacement(ListedFile file, Recognizer.Verdict verdict)
+        throws IOException {
+      if (MERGED.matcher(file.name()).matches() && history.anyVanished() != null) {
+        verdict.earlier = history.anyVanished();
+        verdict.doubt = "is a merged file, but the log of its table does not say of which files";
+        return;
+      }
+      ReadLog.Entry gone = history.predecessorOf(file);
+      if (gone == null || APPENDED.matcher(file.name()).matches()) {
+        return;
+      }
+      Path folder = new Path(file.identity).getParent();
+      List<Path> tables = WorkFolder.tablesAbove(folder);
+      Path success =
+          new Path(tables.isEmpty() ? folder : tables.get(tables.size() - 1), WorkFolder.SUCCESS);
+      boolean parts =
+          FileNames.isPart(file.name()) || FileNames.isPart(FileNames.nameOf(gone.path));
+      if ((parts || !tables.isEmpty())
+          && (history.hasReadFiles() || (parts && new FileOps(success, conf).exists(success)))
+          && !Recognizer.isStillThere(gone, conf)) {
+        verdict.earlier = gone;
+        verdict.doubt =
+            "has replaced the files that earlier runs read in its folder, such as "
+                + FileNames.nameOf(gone.path);
+      }
+    }
+
+    private void note(ListedFile file, Recognizer.Verdict verdict) {
+      ReadLog.Entry entry = entryOf(file, verdict);
+      entry.was = requireNonNull(verdict.earlier).path;
+      noted.put(entry.key(), entry);
+    }
+
+    private ReadLog.Entry entryOf(ListedFile file, Recognizer.Verdict verdict) {
+      ReadLog.Entry entry = ReadLog.Entry.of(file, verdict.print);
+      entry.again = history.knowsPathOf(file);
+      return entry;
+    }
+
+    private ReadLog.Entry entryOf(ListedFile file) {
+      return entryOf(file, new Recognizer.Verdict(null));
+    }
+  }
+}

@@ -1,0 +1,147 @@
+package dev.annoop.runtime.internal.checkpoint;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the table's log says of the listed files, by their places. Of all other entries it keeps
+ * only a few numbers, however long the log is.
+ */
+final class ReadHistory {
+  private static final Pattern EMPTY_VALUE_MARKS = Pattern.compile("(\\.[^.=]+=)+(?=\\.)");
+  private static final Pattern BACKUP =
+      Pattern.compile("(?i)([-_.](bak|backup|orig|save)([-_.][^/]*)?|~)$");
+  private static final Pattern LEADING_ZEROS = Pattern.compile("=0+(?=\\d)");
+
+  private final Map<String, List<ListedFile>> listed = new HashMap<>();
+  private final Set<ListedFile> read = new HashSet<>();
+
+  /** The files whose path the log has with another length or time. */
+  private final Set<ListedFile> known = new HashSet<>();
+
+  /** For those among them that have taken the place of one that gave rows, its entry. */
+  private final Map<ListedFile, ReadLog.Entry> changed = new HashMap<>();
+
+  /** By {@link #partitionOf}, the last entry whose file is not listed. */
+  private final Map<String, ReadLog.Entry> vanished = new HashMap<>();
+
+  private @Nullable Set<String> partitionsWithReadFiles;
+
+  ReadHistory(List<ListedFile> files) {
+    for (ListedFile file : files) {
+      listed.computeIfAbsent(file.identity, path -> new ArrayList<>(1)).add(file);
+    }
+  }
+
+  /**
+   * Takes the entries from the oldest on, and returns whether this one's file is listed as it was.
+   */
+  boolean add(ReadLog.Entry entry) {
+    if (entry.was != null) {
+      noteMove(entry.was, entry.path, entry.start);
+    }
+    List<ListedFile> named = listedAt(entry.path);
+    boolean same = false;
+    for (ListedFile file : named) {
+      if (entry.hasStamp(file.length, file.time)) {
+        read.add(file);
+        same = true;
+      }
+    }
+    for (ListedFile file : named) {
+      if (same) {
+        // The last file of that name is accounted for, so any other is a new one.
+        changed.remove(file);
+      } else {
+        known.add(file);
+        if (entry.gaveRows()) {
+          changed.put(file, entry);
+        }
+      }
+    }
+    if (named.isEmpty() && entry.gaveRows()) {
+      vanished.put(partitionOf(entry.path), entry);
+    }
+    return same;
+  }
+
+  /**
+   * A file that has turned up elsewhere has neither changed nor vanished, unless it is the backup
+   * that was made before an edit.
+   */
+  void noteMove(String from, String to, long start) {
+    if (BACKUP.matcher(to).find()) {
+      return;
+    }
+    for (ListedFile file : listedAt(from)) {
+      changed.computeIfPresent(file, (unused, entry) -> entry.start == start ? null : entry);
+    }
+    vanished.computeIfPresent(
+        partitionOf(from), (unused, entry) -> entry.path.equals(from) ? null : entry);
+  }
+
+  boolean isRead(ListedFile file) {
+    return read.contains(file);
+  }
+
+  boolean knowsPathOf(ListedFile file) {
+    return read.contains(file) || known.contains(file);
+  }
+
+  boolean hasChanged(ListedFile file) {
+    return changed.containsKey(file);
+  }
+
+  boolean hasReadFiles() {
+    return !read.isEmpty();
+  }
+
+  /** Whether the entry's file is listed as it was. */
+  boolean isListed(ReadLog.Entry entry) {
+    return listedAt(entry.path).stream().anyMatch(file -> entry.hasStamp(file.length, file.time));
+  }
+
+  /** Any entry whose file is not listed, or null. */
+  ReadLog.@Nullable Entry anyVanished() {
+    return vanished.isEmpty() ? null : vanished.values().iterator().next();
+  }
+
+  List<ListedFile> listedAt(String path) {
+    return listed.getOrDefault(path, Collections.emptyList());
+  }
+
+  /** If no file that was read is left in this one's folder, the last that was; otherwise null. */
+  ReadLog.@Nullable Entry predecessorOf(ListedFile file) {
+    String partition = vanished.isEmpty() ? "" : partitionOf(file.identity);
+    if (!vanished.containsKey(partition)) {
+      return null;
+    }
+    if (partitionsWithReadFiles == null) {
+      partitionsWithReadFiles =
+          read.stream().map(each -> partitionOf(each.identity)).collect(toSet());
+    }
+    return partitionsWithReadFiles.contains(partition) ? null : vanished.get(partition);
+  }
+
+  /** The same for the files that an overwrite replaces together. */
+  private static String partitionOf(String path) {
+    String folder = FileNames.folderOf(path);
+    if (path.indexOf('=') < 0) {
+      return folder;
+    }
+    Matcher marks = EMPTY_VALUE_MARKS.matcher(path).region(folder.length(), path.length());
+    return LEADING_ZEROS.matcher(folder).replaceAll("=") + (marks.find() ? marks.group() : "");
+  }
+}

@@ -1,0 +1,2 @@
+/** Paths and names, and the operations on files that differ between file systems. */
+package dev.annoop.runtime.internal.files;

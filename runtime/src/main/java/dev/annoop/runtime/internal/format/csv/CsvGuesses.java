@@ -1,0 +1,212 @@
+package dev.annoop.runtime.internal.format.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.MalformedRecord;
+import dev.annoop.runtime.internal.spi.row.Converter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.Numbers;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.WritableComparator;
+
+/**
+ * What a person would make of delimited text whose dialect is not stated. Lines that can only be
+ * decoration are passed over, and what could be read in two ways is an error.
+ */
+final class CsvGuesses {
+  static final String NAME_A_DIALECT = "State the file's dialect";
+
+  private final CsvTokenizer tokenizer;
+  private final DataType row;
+  private final RowSpec spec;
+
+  /** Takes the tokenizer whose current row each method is asked about. */
+  CsvGuesses(CsvTokenizer tokenizer, DataType row, RowSpec spec) {
+    this.tokenizer = tokenizer;
+    this.spec = spec;
+    this.row = row;
+  }
+
+  /** Whether a null may be written as {@code ""}, since that reads as an empty cell does. */
+  private static boolean mayQuoteNull(DataType type, boolean nullsStated) {
+    return type.kind != Kind.BYTES && !(nullsStated && type.kind == Kind.STRING);
+  }
+
+  /**
+   * The field whose quotes tell a row of nulls from an empty row, or -1 if quotes would change any
+   * of them.
+   */
+  static int fieldToQuote(DataType row, boolean nullsStated) {
+    int field = row.fields.size() - 1;
+    while (field >= 0 && !mayQuoteNull(row.fields.get(field).type, nullsStated)) {
+      field--;
+    }
+    return field;
+  }
+
+  /** Quotes make a row of empty cells count, if the fields of the file's columns allow one. */
+  boolean isEmptyRow(CsvHeader header, byte[] bytes, int from, int to) {
+    for (int i = from; i < to; i++) {
+      byte b = bytes[i];
+      if (b != tokenizer.separator && b != ' ' && b != '\t' && b != '\r' && b != '\n' && b != '"') {
+        return false;
+      }
+    }
+    boolean quoted = false;
+    for (int cell = 0; cell < header.fields.length; cell++) {
+      boolean present = cell < tokenizer.cells;
+      quoted |= present && tokenizer.quoted[cell];
+      if (header.fields[cell] >= 0) {
+        DataType type = row.fields.get(header.fields[cell]).type;
+        // A char is the one primitive that a space, a quote or the separator can fill.
+        boolean filled =
+            type.kind == Kind.CHAR && present && tokenizer.ends[cell] > tokenizer.starts[cell];
+        if (!type.nullable && !filled) {
+          return true;
+        }
+      }
+    }
+    return !quoted && !isUnquotedNulls(header, bytes);
+  }
+
+  /** Whether the row is all nulls, in columns where no quotes could have said so. */
+  private boolean isUnquotedNulls(CsvHeader header, byte[] bytes) {
+    byte[] marker = spec.nullMarker().getBytes(UTF_8);
+    boolean anyField = false;
+    if (tokenizer.cells != header.fields.length) {
+      return false;
+    }
+    for (int cell = 0; cell < tokenizer.cells; cell++) {
+      int field = header.fields[cell];
+      if (!tokenizer.isBare(bytes, cell, marker)
+          || (field >= 0 && mayQuoteNull(row.fields.get(field).type, spec.nulls != null))) {
+        return false;
+      }
+      anyField |= field >= 0;
+    }
+    return anyField;
+  }
+
+  /** Whether the row is the header again, as when files are joined with {@code cat}. */
+  boolean repeatsHeader(CsvHeader header, byte[] bytes, int from, int to) throws IOException {
+    int start =
+        to - from > 3
+                && bytes[from] == (byte) 0xEF
+                && bytes[from + 1] == (byte) 0xBB
+                && bytes[from + 2] == (byte) 0xBF
+            ? from + 3
+            : from;
+    int length = CsvHeader.withoutLineEnd(bytes, start, to) - start;
+    if (length != header.line.length || length == 0) {
+      return false;
+    }
+    int sum = 0;
+    for (int i = 0; i < length; i++) {
+      sum += (bytes[start + i] | ' ') - (header.line[i] | ' ');
+    }
+    if (sum != 0 || tokenizer.cells != header.keys.size()) {
+      return false;
+    }
+    if (WritableComparator.compareBytes(bytes, start, length, header.line, 0, length) == 0) {
+      if (tokenizer.cells == 1 && fits(header, bytes)) {
+        throw FatalException.of(
+            "it could be a row, or the header again. %s if it is a row, or remove it.",
+            NAME_A_DIALECT);
+      }
+      return true;
+    }
+    List<String> keys = new ArrayList<>();
+    for (int cell = 0; cell < tokenizer.cells; cell++) {
+      keys.add(RowRules.matchKey(tokenizer.text(bytes, cell)));
+    }
+    Collections.sort(keys);
+    if (tokenizer.cells > 1 && keys.equals(header.keys)) {
+      throw FatalException.of(
+          "it is the header again, in another order or letter case. Keep such files apart. %s if it"
+              + " is a row.",
+          NAME_A_DIALECT);
+    }
+    return false;
+  }
+
+  /** Refuses a file in which what stands above the header could be rows, and not a title. */
+  void checkTitle(CsvHeader header, byte[] bytes) throws IOException {
+    for (int start = 0, line = 1; start < header.start; line++) {
+      int end = CsvHeader.nextLine(bytes, start, header.start);
+      if (tokenizer.tokenize(bytes, start, end, true) != CsvTokenizer.INCOMPLETE
+          && header.allows(tokenizer.cells)
+          && fits(header, bytes)) {
+        throw FatalException.of(
+            "line %s fits the row, but stands above the header on line %s. If the file has no"
+                + " header, set header = false; otherwise remove the lines above it.",
+            line, header.linesAbove + 1);
+      }
+      start = end;
+    }
+  }
+
+  /** A title that a spreadsheet has padded with separators has only one cell of text. */
+  private boolean fits(CsvHeader header, byte[] bytes) throws IOException {
+    int filled = 0;
+    for (int cell = 0; cell < tokenizer.cells; cell++) {
+      String text = tokenizer.text(bytes, cell).trim();
+      filled += text.isEmpty() ? 0 : 1;
+      try {
+        if (header.fields[cell] >= 0) {
+          DataType type = row.fields.get(header.fields[cell]).type;
+          Converter.convert(
+              type,
+              text.isEmpty()
+                  ? null
+                  : type.column.decimalComma() ? Numbers.fromDecimalComma(text) : text);
+        }
+      } catch (MalformedRecord e) {
+        return false;
+      }
+    }
+    return filled >= Math.min(2, tokenizer.cells);
+  }
+
+  /**
+   * Files with these separators often have no quoting, and a lone quote then swallows the rows up
+   * to the next. That shows where the first and the last line of a row would be whole rows too.
+   */
+  void checkQuotedLines(CsvHeader header, byte[] bytes, int from, int to) throws FatalException {
+    if (tokenizer.breaks == 0 || !oftenUnquoted()) {
+      return;
+    }
+    String[] lines = new String(bytes, from, to - from, ISO_8859_1).split("\r\n|[\r\n]", -1);
+    if (Stream.of(lines[0], lines[tokenizer.breaks])
+        .allMatch(
+            line ->
+                header.allows(
+                    1 + (int) line.chars().filter(c -> c == tokenizer.separator).count()))) {
+      throw FatalException.of(
+          "a quote here could be text, or could open a cell of several lines. %s: Dialect.UNQUOTED"
+              + " or Dialect.HIVE if it is text, and Dialect.RFC4180 if not.",
+          NAME_A_DIALECT);
+    }
+  }
+
+  private boolean oftenUnquoted() {
+    return tokenizer.separator == '\t' || tokenizer.separator == 1;
+  }
+
+  /** What to add to the message for a row whose quotes are out of place. */
+  String adviceOnQuotes(byte[] bytes, int from, int to) {
+    return new String(bytes, from, to - from, ISO_8859_1).contains("\\\"")
+        ? ". If a backslash escapes a quote, state Dialect.SPARK"
+        : oftenUnquoted()
+            ? ". If quotes are only text, state Dialect.UNQUOTED or Dialect.HIVE"
+            : "";
+  }
+}

@@ -1,0 +1,240 @@
+package dev.annoop.runtime.internal.format.csv;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.annoop.runtime.internal.format.text.RowBuffer;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.rows.FieldWriter;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.apache.hadoop.io.ArrayWritable;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.IntWritable;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.io.Writable;
+import org.apache.hadoop.io.WritableComparator;
+import org.jspecify.annotations.Nullable;
+
+/** Writes delimited rows. Each field goes into the buffer, and is then quoted in place. */
+public final class DelimitedRows implements Closeable {
+  private static final Pattern NUMBER = Pattern.compile("[+-]\\d+[.,]?\\d*([eE][+-]?\\d+)?");
+
+  private final RowBuffer rows;
+  private final byte[] delimiter;
+  private final byte[] lineEnd;
+  private final @Nullable Quoting quoting;
+  private final boolean spreadsheet;
+  private final int headerWidth;
+  private final byte[] headerLine;
+  private int rowStart;
+  private int fieldStart;
+  private boolean mustQuote;
+  private boolean allNull;
+
+  /** Whether the row is a lone null that quotes would change. */
+  private boolean mayBeBlank;
+
+  private @Nullable DataType boundRow;
+  private FieldWriter[] cells = {};
+
+  /** Of the current row. */
+  int fields;
+
+  long quoted;
+
+  public DelimitedRows(OutputStream out, OutputSpec spec, List<String> header) throws IOException {
+    rows = new RowBuffer(out);
+    delimiter = spec.delimiter.getBytes(UTF_8);
+    lineEnd = spec.lineEnd.getBytes(UTF_8);
+    quoting = spec.quote ? new Quoting(delimiter, lineEnd) : null;
+    spreadsheet = spec.spreadsheet;
+    headerWidth = header.size();
+    headerLine = String.join(spec.delimiter, header).getBytes(UTF_8);
+    if (spreadsheet) {
+      rows.append("\uFEFF".getBytes(UTF_8));
+    }
+    if (!header.isEmpty()) {
+      add(header);
+      endRow();
+    }
+  }
+
+  public void startRow() {
+    rowStart = rows.length;
+    fields = 0;
+    mustQuote = false;
+    mayBeBlank = false;
+  }
+
+  void dropRow() {
+    rows.length = rowStart;
+  }
+
+  void add(@Nullable Object value) throws IOException {
+    // Classes first: failing an interface test is slow, and these are most of all fields.
+    if (value instanceof Text
+        || value instanceof LongWritable
+        || value instanceof IntWritable
+        || value instanceof String
+        || value instanceof Long) {
+      startField();
+      rows.appendText(value);
+      return;
+    }
+    DataType row = value == null ? null : DataType.rowOrNull(value.getClass());
+    if (value != null && row != null) {
+      addRow(row, value);
+    } else if (value instanceof ArrayWritable) {
+      Writable[] elements = ((ArrayWritable) value).get();
+      add(elements == null ? null : Arrays.asList(elements));
+    } else if (value instanceof Iterable && !(value instanceof java.nio.file.Path)) {
+      for (Object element : (Iterable<?>) value) {
+        add(element);
+      }
+    } else {
+      startField();
+      if (value instanceof BytesWritable) {
+        rows.append(((BytesWritable) value).getBytes(), ((BytesWritable) value).getLength());
+      } else if (value instanceof byte[]) {
+        rows.append((byte[]) value);
+      } else if (value != null && !(value instanceof NullWritable)) {
+        rows.appendText(value);
+      }
+    }
+  }
+
+  /** Quotes tell empty text from null, and a row of nulls from an empty row. */
+  public void addRow(DataType row, Object value) throws IOException {
+    if (row != boundRow) {
+      boundRow = row;
+      cells = row.bind(field -> new Cell(field.type));
+    }
+    allNull = fields == 0;
+    row.write(value, cells);
+    if (allNull) {
+      rewriteNulls(row);
+    } else {
+      mustQuote |= repeatsHeader(row);
+    }
+  }
+
+  private void rewriteNulls(DataType row) {
+    int marked = CsvGuesses.fieldToQuote(row, false);
+    dropRow();
+    startRow();
+    for (int field = 0; field < row.fields.size(); field++) {
+      startField();
+      mustQuote = field == marked;
+    }
+    mayBeBlank = marked < 0;
+  }
+
+  private final class Cell extends FieldWriter {
+    private final DataType type;
+
+    Cell(DataType type) {
+      this.type = type;
+    }
+
+    @Override
+    public void writeLong(long value) {
+      startField();
+      rows.appendNumber(value);
+      allNull = false;
+    }
+
+    @Override
+    public void write(@Nullable Object value) {
+      startField();
+      if (value != null) {
+        if (type.column.decimalComma()) {
+          rows.appendText(type.cell(value));
+        } else {
+          rows.appendField(type, value);
+        }
+        allNull = false;
+        // Readers would drop a leading space or byte order mark, and take \N for null.
+        mustQuote =
+            rows.length == fieldStart
+                || (rows.array[fieldStart] & 0xFF) <= ' '
+                || rows.array[fieldStart] == (byte) 0xEF
+                || (rows.array[fieldStart] == '\\' && "\\N".equals(value));
+      }
+    }
+  }
+
+  /** A reader passes over a second header, but not one with a quote in it. */
+  private boolean repeatsHeader(DataType row) {
+    int length = rows.length - rowStart;
+    return length == headerLine.length
+        && headerWidth == row.fields.size()
+        && WritableComparator.compareBytes(rows.array, rowStart, length, headerLine, 0, length)
+            == 0;
+  }
+
+  private void startField() {
+    if (fields > 0) {
+      endField(delimiter);
+    }
+    fields++;
+    fieldStart = rows.length;
+  }
+
+  public void endRow() throws IOException {
+    if (fields == 0) {
+      rows.append(lineEnd);
+    } else {
+      // Readers skip a blank line, so a lone empty field must show.
+      mustQuote |= fields == 1 && rows.length == fieldStart && !mayBeBlank;
+      endField(lineEnd);
+    }
+    rows.endRowAndKeepIt(rowStart);
+  }
+
+  private void endField(byte[] following) {
+    if (spreadsheet && looksLikeFormula()) {
+      rows.insert(fieldStart, (byte) '\'');
+    }
+    if (quoting != null
+        && (mustQuote
+            || quoting.isNeeded(rows.array, fieldStart, rows.length, following)
+            || quoting.extendsMark(
+                fields == 1 ? lineEnd : delimiter,
+                rows.array,
+                fieldStart,
+                rows.length,
+                following))) {
+      Quoting.quote(rows, fieldStart);
+      quoted++;
+    }
+    mustQuote = false;
+    rows.append(following);
+  }
+
+  private boolean looksLikeFormula() {
+    return looksLikeFormula(
+        new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1));
+  }
+
+  static boolean looksLikeFormula(String text) {
+    return !text.isEmpty()
+        && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
+        && !NUMBER.matcher(text).matches();
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (quoting != null && delimiter.length == 1) {
+      CsvTotals.markAsRow(rows, delimiter[0]);
+    }
+    rows.close();
+  }
+}

@@ -1,0 +1,2 @@
+/** Decompresses files, and unpacks archives. */
+package dev.annoop.runtime.internal.input.codec;

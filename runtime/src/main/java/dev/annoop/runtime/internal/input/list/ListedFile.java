@@ -1,0 +1,126 @@
+package dev.annoop.runtime.internal.input.list;
+
+import dev.annoop.runtime.internal.spi.source.Host;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file or folder as it was when listed. Far smaller than a {@code FileStatus}. */
+public final class ListedFile {
+  private static final Host[] NOWHERE = {};
+  private static final Host[][] NO_BLOCKS = {};
+
+  /** The full path, with its scheme. */
+  public final String path;
+
+  public final long length;
+  public final long blockSize;
+
+  /** When it was last changed, in milliseconds since 1970. */
+  public long time;
+
+  /** Whether a writer has the file open, so that its end may be half a record. */
+  public boolean growing;
+
+  /**
+   * Where in {@link #path} the part below the input argument starts; past its end if the file is
+   * the argument.
+   */
+  public int relativeStart;
+
+  /**
+   * The files that compaction has merged into this one, in the order of their rows. Empty for any
+   * other.
+   */
+  public List<ListedFile> origins = Collections.emptyList();
+
+  /** Whether compaction has made it, and something else has since changed it. */
+  public boolean rewritten;
+
+  /** As in {@link MergeLog.Merge}. */
+  public long header = -1;
+
+  /** Whether it is no longer a file of its own, but one of another's {@link #origins}. */
+  public boolean isOrigin;
+
+  /** Of an origin, its {@link MergeLog.Origin#size}. */
+  public long size;
+
+  /** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
+  public long[] gaps = {};
+
+  final boolean folder;
+
+  /** The path with links resolved. */
+  public String identity;
+
+  public boolean link;
+
+  /** Whether it is a link to nothing, which a task will find gone. */
+  boolean broken;
+
+  /** Why this cannot be read. It matters only if the job wants the file. */
+  @Nullable String problem;
+
+  Host[][] blocks = NO_BLOCKS;
+
+  ListedFile(String path, boolean folder, long length, long blockSize) {
+    this.path = path;
+    this.identity = path;
+    this.folder = folder;
+    this.length = length;
+    this.blockSize = blockSize;
+  }
+
+  /**
+   * Where in {@link #path} the folders start that can give a row its fields. They are those below
+   * the argument, and the unbroken run of {@code name=value} folders that ends at it.
+   */
+  public int partitionStart() {
+    return partitionStart(path, relativeStart);
+  }
+
+  static int partitionStart(String path, int relativeStart) {
+    int start = Math.min(relativeStart, path.lastIndexOf('/') + 1);
+    while (start > 1) {
+      int outer = path.lastIndexOf('/', start - 2) + 1;
+      if (path.lastIndexOf('=', start - 1) <= outer) {
+        break;
+      }
+      start = outer;
+    }
+    return start;
+  }
+
+  /** Leaves out the rows of the origins that are not wanted. */
+  public void keepOnly(Predicate<ListedFile> wanted) {
+    LongStream.Builder bounds = LongStream.builder();
+    long at = Math.max(0, header);
+    boolean inGap = false;
+    for (ListedFile origin : origins) {
+      if (inGap == wanted.test(origin)) {
+        bounds.add(at);
+        inGap = !inGap;
+      }
+      at += origin.size;
+    }
+    gaps = (inGap ? bounds.add(at) : bounds).build().toArray();
+  }
+
+  public String name() {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  String childPath(String name) {
+    return path.endsWith("/") ? path + name : path + "/" + name;
+  }
+
+  /** The hosts of the block at this offset; none where the file system has no locality. */
+  public Host[] hostsAt(long offset) {
+    return blocks.length == 0
+        ? NOWHERE
+        : blocks[(int) Math.min(blocks.length - 1, offset / Math.max(1, blockSize))];
+  }
+}

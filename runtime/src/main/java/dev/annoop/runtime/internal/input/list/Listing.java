@@ -1,0 +1,389 @@
+package dev.annoop.runtime.internal.input.list;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.internal.Glob;
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.settings.Destination;
+import dev.annoop.runtime.internal.spi.Refusal;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The files that a job's arguments name: each once, by argument and then in path order. */
+public final class Listing {
+  private final Configuration conf;
+  private final FileFilter filter;
+  private final boolean mapFiles;
+  private final @Nullable String output;
+
+  public final List<ListedFile> files = new ArrayList<>();
+
+  /**
+   * What an unfinished compaction has left: files whose rows are in a merged file beside them, and
+   * then its marks.
+   */
+  public final List<ListedFile> leftovers = new ArrayList<>();
+
+  /** Whether only the leftovers are wanted, so that no other file is a reason to refuse. */
+  private boolean mending;
+
+  private final FileBudget budget = new FileBudget();
+  private final ManagedTables tables = new ManagedTables();
+  private boolean rootsOnly;
+  private final Set<String> taken = new HashSet<>();
+
+  /** The files and folders that were passed over for their names. */
+  public final Set<String> hidden = new HashSet<>();
+
+  /** The files that the filters left out, and the folders that a flat listing did not enter. */
+  public final Set<String> filtered = new HashSet<>();
+
+  private final Map<String, Path> fileSystems = new HashMap<>();
+
+  private Listing(
+      Configuration conf, FileFilter filter, boolean mapFiles, @Nullable String output) {
+    this.conf = conf;
+    this.filter = filter;
+    this.mapFiles = mapFiles;
+    this.output = output;
+  }
+
+  /**
+   * Lists the arguments.
+   *
+   * @param mapFiles whether a MapFile folder stands for its data file
+   * @param output the job's output folder, which must be apart from the input
+   */
+  public static Listing of(
+      Configuration conf,
+      List<String> arguments,
+      FileFilter filter,
+      boolean mapFiles,
+      boolean wantHosts,
+      @Nullable Path output)
+      throws IOException {
+    Listing listing =
+        new Listing(
+            conf, filter, mapFiles, output == null ? null : UserPaths.identity(output, conf));
+    listing.list(arguments, wantHosts);
+    listing.hidden.removeIf(listing.taken::contains);
+    listing.filtered.removeIf(listing.taken::contains);
+    // Between deliveries, a landing folder may hold nothing but files that are still being written.
+    if (listing.files.isEmpty() && !listing.filtered.isEmpty() && filter.chooser == null) {
+      throw Refusal.of(
+          "The job's filters leave out all of the input, such as %s. Check --include, --exclude and"
+              + " @InputFiles; each glob is a value of its own.",
+          UserPaths.display(Collections.min(listing.filtered)));
+    }
+    if (filter.chooser != null) {
+      List<ListedFile> chosen = filter.chooser.choose(arguments, listing.files, listing.filtered);
+      listing.files.clear();
+      listing.files.addAll(chosen);
+    }
+    return listing;
+  }
+
+  private void list(List<String> arguments, boolean wantHosts) throws IOException {
+    try (Folders folders = new Folders(conf, wantHosts)) {
+      add(arguments, true, folders);
+      leftovers.addAll(0, new MergedFiles(folders, conf).resolveOrigins(files, leftovers));
+    }
+  }
+
+  /** The {@link #leftovers} right in these folders. */
+  public static List<ListedFile> leftoversIn(Collection<Path> folders, Configuration conf)
+      throws IOException {
+    FileFilter flat = new FileFilter();
+    flat.bareFiles = true;
+    flat.recursive = false;
+    Listing listing = new Listing(conf, flat, false, null);
+    listing.mending = true;
+    listing.list(folders.stream().map(Path::toString).collect(toList()), false);
+    return listing.leftovers;
+  }
+
+  /** The {@link Piece#partitionPath} of each file below a path, by its full path. */
+  public static Map<String, String> filesOf(Path path, boolean bareFiles, Configuration conf)
+      throws IOException {
+    FileFilter all = new FileFilter();
+    all.bareFiles = bareFiles;
+    Map<String, String> found = new LinkedHashMap<>();
+    ofTable(path, all, conf)
+        .forEach(file -> found.put(file.path, file.path.substring(file.partitionStart())));
+    return found;
+  }
+
+  /** The files of a table that the filter takes. */
+  public static List<ListedFile> ofTable(Path table, FileFilter filter, Configuration conf)
+      throws IOException {
+    return of(table, filter, conf).files;
+  }
+
+  public static Listing of(Path table, FileFilter filter, Configuration conf) throws IOException {
+    return of(conf, Collections.singletonList(table.toString()), filter, false, false, null);
+  }
+
+  /** Refuses an output that is in a managed table, or that holds one among these paths. */
+  public static void checkUnmanaged(Path output, Collection<String> content, Configuration conf)
+      throws IOException {
+    ManagedTables.checkOutput(output, content, conf);
+  }
+
+  /** Refuses an argument that is missing or overlaps the output. Lists no folder. */
+  public static void checkRoots(Configuration conf, List<String> arguments, Path output)
+      throws IOException {
+    Listing listing = new Listing(conf, new FileFilter(), false, UserPaths.identity(output, conf));
+    listing.rootsOnly = true;
+    try (Folders folders = new Folders(conf, false)) {
+      listing.add(arguments, true, folders);
+    }
+  }
+
+  /** The arguments as full paths that Hadoop's own listing, which globs everything, reads right. */
+  public static List<String> asGlobs(Configuration conf, List<String> arguments)
+      throws IOException {
+    List<String> globs = new ArrayList<>();
+    try (Folders folders = new Folders(conf, false)) {
+      for (String argument : arguments) {
+        boolean single = exists(UserPaths.qualify(argument, conf).toString(), folders);
+        for (String typed :
+            single ? Collections.singletonList(argument) : Glob.splitAtCommas(argument)) {
+          String path = UserPaths.qualify(typed, conf).toString();
+          if (exists(path, folders)) {
+            globs.add(path.replaceAll("[*?\\[\\]{}\\\\]", "\\\\$0"));
+          } else if (typed.contains("**")) {
+            throw new Refusal(
+                "This job's input format lists files itself, and does not know **: " + typed);
+          } else {
+            globs.add(path);
+          }
+        }
+      }
+    }
+    return globs;
+  }
+
+  private static boolean exists(String path, Folders folders) throws IOException {
+    return folders.find(Collections.singletonList(path)).get(0).isPresent();
+  }
+
+  /** One path on each file system that holds input. */
+  public Path[] fileSystems() {
+    return fileSystems.values().toArray(new Path[0]);
+  }
+
+  private void add(List<String> arguments, boolean mayBeLists, Folders folders) throws IOException {
+    List<String> paths = new ArrayList<>();
+    for (String typed : arguments) {
+      paths.add(UserPaths.qualify(typed, conf).toString());
+    }
+    List<Optional<ListedFile>> existing = folders.find(paths);
+    for (int i = 0; i < arguments.size(); i++) {
+      String typed = arguments.get(i);
+      if (existing.get(i).isPresent()) {
+        ListedFile root = existing.get(i).get();
+        walk(Collections.singletonList(root), root.path, folders);
+      } else if (mayBeLists && Glob.splitAtCommas(typed).size() > 1) {
+        add(Glob.splitAtCommas(typed), false, folders);
+      } else if (!addMatches(typed, folders)) {
+        boolean glob = typed.matches("(?s).*[*?\\[{].*");
+        throw Refusal.of(
+            "Input %s%s",
+            UserPaths.display(paths.get(i)), glob ? " matches no files." : " does not exist.");
+      }
+    }
+  }
+
+  private boolean addMatches(String typed, Folders folders) throws IOException {
+    boolean any = false;
+    for (String choice : Glob.expandBraces(typed)) {
+      PathPattern pattern = new PathPattern(choice, conf);
+      if (output != null && pattern.wouldRead(output, conf)) {
+        throw outputInside(typed);
+      }
+      List<ListedFile> matches =
+          pattern.matches(folders, filter.bareFiles ? new ManagedTables() : tables);
+      for (int i = 0; i < matches.size(); i++) {
+        budget.spend();
+      }
+      any |= !matches.isEmpty();
+      walk(matches, pattern.base, folders);
+    }
+    return any;
+  }
+
+  /** Goes level by level, so that remote folders are listed together. */
+  private void walk(List<ListedFile> roots, String base, Folders folders) throws IOException {
+    if (rootsOnly) {
+      for (ListedFile root : roots) {
+        checkOutputIsOutside(root);
+        checkOutsideOutput(root);
+      }
+      return;
+    }
+    URI uri = new Path(base).toUri();
+    fileSystems.putIfAbsent(uri.getScheme() + "://" + uri.getAuthority(), new Path(base));
+    if (!filter.bareFiles) {
+      tables.lookAbove(roots.stream().map(ManagedTables::placeOf).collect(toList()), folders);
+    }
+    int first = files.size();
+    Set<String> entered = new HashSet<>();
+    List<ListedFile> level = roots;
+    List<ListedFile> links = new ArrayList<>();
+    // Links wait for the rest, so that a file reached both ways keeps its real name.
+    boolean followLinks = false;
+    while (!level.isEmpty()) {
+      List<ListedFile> toEnter = new ArrayList<>();
+      for (ListedFile file : level) {
+        if (isRuledOut(file, base)) {
+          continue;
+        }
+        if (file.link && !followLinks) {
+          links.add(file);
+        } else if (!file.folder) {
+          take(file, base);
+        } else if (entered.add(file.identity)) {
+          checkOutputIsOutside(file);
+          toEnter.add(file);
+        }
+      }
+      level = wantedChildren(toEnter, base, folders);
+      followLinks = level.isEmpty();
+      if (followLinks) {
+        level = links;
+        links = new ArrayList<>();
+      }
+    }
+    files.subList(first, files.size()).sort(Comparator.comparing(file -> file.path));
+  }
+
+  private boolean isRuledOut(ListedFile file, String base) throws IOException {
+    if (filter.pruner == null || file.path.indexOf('=') < 0) {
+      return false;
+    }
+    String path = file.folder ? file.childPath("") : file.path;
+    return !filter.pruner.mayHold(
+        path.substring(ListedFile.partitionStart(path, startAfter(base))));
+  }
+
+  private List<ListedFile> wantedChildren(List<ListedFile> parents, String base, Folders folders)
+      throws IOException {
+    List<ListedFile> wanted = new ArrayList<>();
+    List<List<ListedFile>> listings = folders.children(parents);
+    for (int i = 0; i < listings.size(); i++) {
+      List<ListedFile> children = listings.get(i);
+      checkFinished(children, base);
+      if (!filter.bareFiles) {
+        tables.notice(parents.get(i), children, folders);
+      }
+      boolean mapFile = mapFiles && hasFile(children, "data") && hasFile(children, "index");
+      for (ListedFile child : children) {
+        String name = child.name();
+        budget.spend();
+        if (FileNames.isHidden(name)) {
+          hidden.add(child.identity);
+        } else if (child.folder && !filter.isRecursive() && !isMapFile(child, folders)) {
+          filtered.add(child.identity);
+        } else if (!mapFile || !(name.equals("index") || name.equals("bloom"))) {
+          wanted.add(child);
+        }
+      }
+    }
+    return wanted;
+  }
+
+  /**
+   * Refuses an unfinished job's output folder, which would pass for an empty input. A table that
+   * has rows can be read beside the runs that share it.
+   */
+  private void checkFinished(List<ListedFile> children, String base) throws Refusal {
+    for (ListedFile child : children) {
+      if (child.folder
+          && child.name().startsWith(Destination.WORK_PREFIX)
+          && !mending
+          && !hasFile(children, "_SUCCESS")
+          && !(child.name().endsWith(Destination.SHARED_SUFFIX)
+              && children.stream().anyMatch(other -> !FileNames.isHidden(other.name())))
+          && !filter.excludes(child.path.substring(startAfter(base)))) {
+        throw Refusal.of(
+            "Input %s is the output of a job that is still running, or that did not finish.",
+            UserPaths.display(child.path.substring(0, child.path.lastIndexOf('/'))));
+      }
+    }
+  }
+
+  private static int startAfter(String base) {
+    return base.length() + (base.endsWith("/") ? 0 : 1);
+  }
+
+  private boolean isMapFile(ListedFile folder, Folders folders) throws IOException {
+    return mapFiles
+        && folders.find(Arrays.asList(folder.childPath("data"), folder.childPath("index"))).stream()
+            .allMatch(Optional::isPresent);
+  }
+
+  private static boolean hasFile(List<ListedFile> children, String name) {
+    return children.stream().anyMatch(child -> !child.folder && child.name().equals(name));
+  }
+
+  private void take(ListedFile file, String base) throws Refusal {
+    file.relativeStart = startAfter(base);
+    String relative =
+        file.path.length() > base.length() ? file.path.substring(file.relativeStart) : file.name();
+    String name = file.name();
+    if (name.startsWith(FileNames.HALF_COMPACTED)) {
+      leftovers.add(file);
+    } else if (name.startsWith(FileNames.HALF_REPLACED) && !mending) {
+      throw Refusal.of(
+          "Input %s is half replaced, by a job that is still running or that did not finish. If it"
+              + " has died, run it again.",
+          UserPaths.display(new Path(file.path).getParent()));
+    } else if (!filter.accepts(file.path, relative, conf)) {
+      filtered.add(file.identity);
+    } else if (file.problem != null && !mending && !(file.broken && filter.skipsBadFiles)) {
+      throw new Refusal(file.problem);
+    } else {
+      tables.check(file);
+      checkOutsideOutput(file);
+      if (taken.add(file.identity)) {
+        files.add(file);
+      }
+    }
+  }
+
+  private void checkOutputIsOutside(ListedFile folder) throws Refusal {
+    if (output != null && folder.folder && UserPaths.isWithin(output, folder.identity)) {
+      throw outputInside(UserPaths.display(folder.path));
+    }
+  }
+
+  private void checkOutsideOutput(ListedFile file) throws Refusal {
+    if (output != null && UserPaths.isWithin(file.identity, output)) {
+      throw Refusal.of(
+          "The output folder holds the input %s. Choose another.", UserPaths.display(file.path));
+    }
+  }
+
+  private Refusal outputInside(String input) {
+    return Refusal.of(
+        "Output %s is inside the input %s, so the next run would read it. Choose a folder outside.",
+        UserPaths.display(requireNonNull(output)), input);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.annoop.runtime.internal.input.list;
+
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.spi.Refusal;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * Looks up each listed merged file in its table's {@link MergeLog}, to set its origins and to drop
+ * the files that it has replaced. Entries for files that are not listed have no effect.
+ */
+final class MergedFiles {
+  private final Map<String, ListedFile> unresolved = new HashMap<>();
+
+  /**
+   * The merged file that holds each {@link #version} of an origin, and each earlier merged file.
+   */
+  private final Map<String, ListedFile> replaced = new HashMap<>();
+
+  private final Folders folders;
+  private final Configuration conf;
+
+  MergedFiles(Folders folders, Configuration conf) {
+    this.folders = folders;
+    this.conf = conf;
+  }
+
+  /**
+   * During a swap, or after a crash in one, a merged file and its origins are both there. Returns
+   * the dropped files whose merged file is as compaction left it.
+   */
+  List<ListedFile> resolveOrigins(List<ListedFile> files, List<ListedFile> marks)
+      throws IOException {
+    files.stream()
+        .filter(file -> file.name().contains(MergeLog.MARK))
+        .forEach(file -> unresolved.put(file.identity, file));
+    Set<String> tried = new HashSet<>();
+    while (!unresolved.isEmpty()) {
+      String file = unresolved.keySet().iterator().next();
+      for (String table = ManagedTables.parent(file);
+          table != null && unresolved.containsKey(file);
+          table = ManagedTables.parent(table)) {
+        if (tried.add(table)) {
+          readLog(table);
+        }
+      }
+      unresolved.remove(file);
+    }
+    List<ListedFile> leftovers = new ArrayList<>();
+    if (!replaced.isEmpty()) {
+      files.removeIf(
+          file -> {
+            ListedFile merged = replaced.getOrDefault(file.identity, replaced.get(version(file)));
+            if (merged != null && !merged.rewritten) {
+              leftovers.add(file);
+            }
+            return merged != null;
+          });
+    }
+    for (ListedFile mark : marks) {
+      checkSwap(mark, files);
+    }
+    return leftovers;
+  }
+
+  /** Refuses a half-swapped folder in which the log no longer tells the origins from the rest. */
+  private static void checkSwap(ListedFile mark, List<ListedFile> files) throws Refusal {
+    String folder = FileNames.folderOf(mark.identity);
+    String run = mark.name().substring(FileNames.HALF_COMPACTED.length()).split("\\.", 2)[0];
+    NavigableMap<String, ListedFile> beside = new TreeMap<>();
+    files.stream()
+        .filter(
+            file ->
+                file.identity.startsWith(folder) && file.identity.indexOf('/', folder.length()) < 0)
+        .forEach(file -> beside.put(file.identity, file));
+    for (ListedFile merged : beside.values()) {
+      if (merged.name().contains(run + MergeLog.MARK)
+          && (merged.origins.isEmpty()
+              || merged.origins.stream().anyMatch(origin -> hasLookalike(origin, beside)))) {
+        throw Refusal.of(
+            "%s is half compacted, and has since been moved, copied or rewritten. Delete the files"
+                + " there that the table's %s/merged-*.jsonl names as parts of %s, and then %s*.",
+            UserPaths.display(folder), MergeLog.FOLDER, merged.name(), FileNames.HALF_COMPACTED);
+      }
+    }
+  }
+
+  /** Whether the origin is there with another time, or with a further suffix. */
+  private static boolean hasLookalike(ListedFile origin, NavigableMap<String, ListedFile> files) {
+    ListedFile same = files.get(origin.identity);
+    return (same != null && same.length == origin.length)
+        || !files.subMap(origin.identity + ".", origin.identity + "/").isEmpty();
+  }
+
+  /** Several files may have had one name in turn. */
+  private static String version(ListedFile file) {
+    return file.length + " " + file.time + " " + file.identity;
+  }
+
+  private void readLog(String table) throws IOException {
+    Optional<ListedFile> log =
+        folders.findFolders(Collections.singletonList(table + "/" + MergeLog.FOLDER)).get(0);
+    if (!log.isPresent()) {
+      return;
+    }
+    List<ListedFile> folder = Collections.singletonList(log.get());
+    MergeLog.retryIfReplaced(
+        () -> {
+          for (ListedFile file : folders.children(folder).get(0)) {
+            if (MergeLog.NAME.matcher(file.name()).matches()) {
+              Path path = new Path(file.path);
+              MergeLog.read(
+                  path.getFileSystem(conf).open(path), path, merge -> take(table + "/", merge));
+            }
+          }
+        });
+  }
+
+  private void take(String table, MergeLog.Merge merge) {
+    ListedFile merged = unresolved.remove(table + merge.path);
+    if (merged == null) {
+      return;
+    }
+    merge.replaces.forEach(path -> replaced.put(table + path, merged));
+    merged.rewritten = merged.length != merge.length;
+    merged.header = merge.header;
+    List<ListedFile> origins = new ArrayList<>();
+    for (MergeLog.Origin origin : merge.origins) {
+      ListedFile earlier = new ListedFile(table + origin.path, false, origin.length, 0);
+      earlier.time = origin.time;
+      earlier.size = origin.size;
+      earlier.isOrigin = true;
+      origins.add(earlier);
+      replaced.put(version(earlier), merged);
+    }
+    merged.origins = merged.rewritten ? Collections.emptyList() : origins;
+  }
+}

@@ -1,0 +1,110 @@
+package dev.annoop.runtime.internal.input.list;
+
+import dev.annoop.internal.Glob;
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.UserPaths;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/** An input argument with wildcards: a fixed folder, and a glob below it. */
+final class PathPattern {
+  /** The full path up to the first wildcard. */
+  final String base;
+
+  private final Glob glob;
+
+  /** Takes a glob that has no braces. */
+  PathPattern(String typed, Configuration conf) throws IOException {
+    String root = typed.startsWith("/") ? "/" : "./";
+    String below = typed;
+    if (UserPaths.hasScheme(typed)) {
+      below = typed.replaceFirst("^[^:]+:(//[^/]*)?", "");
+      root = typed.substring(0, typed.length() - below.length()) + "/";
+    }
+    glob = new Glob(below, false);
+    StringJoiner fixed = new StringJoiner("/", root, "");
+    while (!glob.steps.isEmpty() && !glob.steps.get(0).literal.isEmpty()) {
+      fixed.add(glob.steps.remove(0).literal);
+    }
+    base = UserPaths.qualify(fixed.toString(), conf).toString();
+  }
+
+  List<ListedFile> matches(Folders folders, ManagedTables tables) throws IOException {
+    List<ListedFile> found = present(folders.find(Collections.singletonList(base)));
+    for (Glob.Step step : glob.steps) {
+      List<ListedFile> parents =
+          found.stream().filter(file -> file.folder).collect(Collectors.toList());
+      String literal = step.literal;
+      if (step.anyDepth) {
+        found = withAllBelow(parents, folders, tables);
+      } else if (!literal.isEmpty()) {
+        found =
+            present(
+                folders.find(
+                    parents.stream()
+                        .map(parent -> parent.childPath(literal))
+                        .collect(Collectors.toList())));
+      } else {
+        found = visibleChildren(parents, folders, tables, file -> step.matches(file.name()));
+      }
+    }
+    return found;
+  }
+
+  /** Whether the pattern would pick up a part file written to this folder. */
+  boolean wouldRead(String outputIdentity, Configuration conf) throws IOException {
+    String root = UserPaths.identity(new Path(base), conf);
+    if (!UserPaths.isWithin(outputIdentity, root)) {
+      return false;
+    }
+    String below =
+        (outputIdentity.substring(root.length()) + "/part-r-00000").replaceFirst("^/", "");
+    return glob.matches(below.split("/", -1), true);
+  }
+
+  private static List<ListedFile> withAllBelow(
+      List<ListedFile> roots, Folders folders, ManagedTables tables) throws IOException {
+    List<ListedFile> all = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
+    List<ListedFile> level = new ArrayList<>(roots);
+    while (!level.isEmpty()) {
+      level.sort(Comparator.comparing(folder -> folder.link));
+      level.removeIf(folder -> !seen.add(folder.identity));
+      all.addAll(level);
+      level = visibleChildren(level, folders, tables, file -> file.folder);
+    }
+    return all;
+  }
+
+  private static List<ListedFile> visibleChildren(
+      List<ListedFile> parents, Folders folders, ManagedTables tables, Predicate<ListedFile> test)
+      throws IOException {
+    List<ListedFile> found = new ArrayList<>();
+    List<List<ListedFile>> listings = folders.children(parents);
+    for (int i = 0; i < listings.size(); i++) {
+      tables.notice(parents.get(i), listings.get(i), folders);
+      listings.get(i).stream()
+          .filter(file -> !FileNames.isHidden(file.name()))
+          .filter(test)
+          .forEach(found::add);
+    }
+    return found;
+  }
+
+  private static List<ListedFile> present(List<Optional<ListedFile>> files) {
+    List<ListedFile> found = new ArrayList<>();
+    files.forEach(file -> file.ifPresent(found::add));
+    return found;
+  }
+}

@@ -1,0 +1,142 @@
+package dev.annoop.runtime.internal.input.skip;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.settings.SkipLimit;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.jspecify.annotations.Nullable;
+
+/** Counts and lists what a map task skips, and fails it once the job must pass a limit. */
+public final class Skips implements Closeable {
+  /** A percentage is checked before the job's end only once it is exceeded this many times. */
+  private static final int FAR = 10;
+
+  private static final int FEWEST_FOR_FAR = 1000;
+
+  public final SkipCounts counts = new SkipCounts();
+
+  private final InputSpec input;
+  private final long files;
+  private final long bytes;
+  private final @Nullable SkipLists lists;
+  private final TaskAttemptID attempt;
+  private @Nullable OutputStream list;
+  private @Nullable SkipCounts others;
+
+  /** Takes the size of the whole input. Without lists, as in the sampler, it only counts. */
+  public Skips(
+      InputSpec input, long files, long bytes, @Nullable SkipLists lists, TaskAttemptID attempt) {
+    this.input = input;
+    this.files = files;
+    this.bytes = bytes;
+    this.lists = lists;
+    this.attempt = attempt;
+  }
+
+  /** For a reader outside one of Annoop's own jobs, where nothing may be skipped. */
+  public static Skips none(InputSpec input) {
+    return new Skips(input, 0, 0, null, new TaskAttemptID());
+  }
+
+  public long badFiles() {
+    return counts.badFiles;
+  }
+
+  public long badRecords() {
+    return counts.badRecords;
+  }
+
+  /** The first chunk of a file that was cut stands for all of them. */
+  public void file(Piece piece, Exception reason) throws IOException {
+    counts.partialFiles +=
+        (piece.length - (piece.start == 0 ? piece.fileLength : 0))
+            * (2L * piece.path.hashCode() + 1);
+    if (piece.start == 0) {
+      counts.badFiles++;
+      note(piece.path, "file", reason);
+      long bad = counts.badFiles + others().badFiles;
+      // How many members the archives hold is known only at the end.
+      boolean past = (!input.badFiles.isShare() || files >= 0) && bad > input.badFiles.among(files);
+      check(past, bad, "file", input.badFiles, reason);
+    }
+  }
+
+  /** Takes how many stored bytes the task has read. */
+  public void record(String file, String place, Exception reason, long bytesRead)
+      throws IOException {
+    counts.badRecords++;
+    counts.badBytes = (long) (bytesRead * (double) counts.badRecords / Math.max(1, counts.records));
+    note(file, place, reason);
+    long bad = counts.badRecords + others().badRecords;
+    boolean past =
+        input.badRecords.isShare()
+            ? bad >= FEWEST_FOR_FAR
+                && (counts.badBytes + others().badBytes) / FAR > input.badRecords.among(bytes)
+            : bad > input.badRecords.among(0);
+    check(past, bad, "record", input.badRecords, reason);
+  }
+
+  private static void check(boolean past, long bad, String noun, SkipLimit limit, Exception reason)
+      throws IOException {
+    if (past) {
+      throw new IOException(excess("At least " + bad, noun, limit), reason);
+    }
+  }
+
+  static String excess(String count, String noun, SkipLimit limit) {
+    return count
+        + " "
+        + noun
+        + "s are bad, more than --skip-bad-"
+        + noun
+        + "s "
+        + limit
+        + " allows.";
+  }
+
+  /** The tasks that had ended when this one met its first bad item. */
+  private SkipCounts others() throws IOException {
+    if (others == null) {
+      others = lists == null ? new SkipCounts() : lists.ofOthers(attempt);
+    }
+    return others;
+  }
+
+  private void note(String file, String place, Exception reason) throws IOException {
+    if (lists != null) {
+      list = list == null ? lists.open(attempt) : list;
+      String why = reason.getMessage() == null ? reason.toString() : reason.getMessage();
+      list.write(
+          ("{\"file\":"
+                  + Escapes.json(file)
+                  + ",\"place\":"
+                  + Escapes.json(place)
+                  + ",\"reason\":"
+                  + Escapes.json(why)
+                  + "}\n")
+              .getBytes(UTF_8));
+    }
+  }
+
+  /** Makes this task's list count. */
+  public void commit() throws IOException {
+    SkipLists own = requireNonNull(lists);
+    (list == null ? own.open(attempt) : list).close();
+    list = null;
+    own.commit(attempt, counts);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (list != null) {
+      list.close();
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Counts and lists the bad files and records that a job passes over. */
+package dev.annoop.runtime.internal.input.skip;

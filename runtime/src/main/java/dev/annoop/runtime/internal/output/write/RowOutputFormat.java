@@ -1,0 +1,104 @@
+package dev.annoop.runtime.internal.output.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.hadoop.LostWrite;
+import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.RowWriter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.RecordWriter;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+
+/** The format behind {@code @OutputRows}. */
+public final class RowOutputFormat extends PartFileFormat<Object, Object> {
+  @Override
+  protected RecordWriter<Object, Object> writer(
+      PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
+    Configuration conf = task.getConfiguration();
+    Class<?> chosen = files.codec();
+    String codec = chosen != null ? chosen.getName() : spec.codec;
+    Heap heap = JobRuntime.of(conf).plan.placement.taskHeap(task.getTaskAttemptID().getTaskType());
+    RowSpec rows = requireNonNull(spec.rows);
+    DataType row = DataType.ofRow(Classes.named(rows.type.getName(), conf));
+    FileFormat format = FileFormat.of(rows.format, conf);
+    PartitionedRows.Opener opener =
+        (place, fileSchema, heapShare) -> {
+          OutputStream out =
+              files.create(place.folder, place.mark + rows.suffix(), !rows.isBinary());
+          return new FailOnErrorWriter(
+              format.writer(
+                  out,
+                  rows,
+                  fileSchema,
+                  codec == null ? null : FileFormat.codecName(codec),
+                  heapShare),
+              out);
+        };
+    RowWriter writer =
+        spec.partitionBy.isEmpty()
+            ? opener.open(PartitionFolders.Place.TOP, row, heap)
+            : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf);
+    return new RecordWriter<Object, Object>() {
+      @Override
+      public synchronized void write(Object key, Object value) throws IOException {
+        writer.write(requireNonNull(value, "A row cannot be null."));
+      }
+
+      @Override
+      public synchronized void close(TaskAttemptContext closing) throws IOException {
+        writer.close();
+      }
+    };
+  }
+
+  private static RowWriter partitioned(PartitionedRows rows, Configuration conf)
+      throws IOException {
+    if (conf.get(HadoopKeys.BASE_NAME, "").contains("/")) {
+      throw new IOException(
+          "@PartitionBy chooses the folders, so MultipleOutputs cannot name one.");
+    }
+    return new FailOnErrorWriter(rows, rows::abandon);
+  }
+
+  /** After a failure, half of a row may be in the file. */
+  private static final class FailOnErrorWriter implements RowWriter {
+    private final RowWriter writer;
+    private final Closeable out;
+    private final LostWrite loss = new LostWrite("A row could not be written");
+
+    FailOnErrorWriter(RowWriter writer, Closeable out) {
+      this.writer = writer;
+      this.out = out;
+    }
+
+    @Override
+    public void write(Object row) throws IOException {
+      try {
+        writer.write(row);
+      } catch (IOException | RuntimeException e) {
+        loss.note(e);
+        throw e;
+      }
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (loss.happened()) {
+        out.close();
+      }
+      loss.check();
+      writer.close();
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.annoop.runtime.internal.plan.check;
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.RowFormat;
+import dev.annoop.internal.OutputRules;
+import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.WritableComparable;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+
+/** The compiler's checks of rows, made again on the settled job. */
+public final class RowChecks {
+  private RowChecks() {}
+
+  static void shuffle(ShuffleSpec shuffle, Configuration conf) throws IOException {
+    if (shuffle.encodesKeys() && conf.get(MRJobConfig.COMBINER_GROUP_COMPARATOR_CLASS) != null) {
+      throw new Refusal(
+          "A combiner's grouping comparator cannot be used with rows, plain keys or @SortValues."
+              + " Remove it.");
+    }
+    if (shuffle.sortValues != null) {
+      DataType row = shuffle.plainValue ? DataType.rowOrNull(shuffle.value) : null;
+      List<String> fields =
+          row == null
+              ? Collections.emptyList()
+              : row.fields.stream().map(DataType.Field::javaName).collect(toList());
+      boolean hasOrder =
+          shuffle.plainValue || WritableComparable.class.isAssignableFrom(shuffle.value);
+      Refusal.ifPresent(
+          "%s", RowRules.sortFault(shuffle.value.getName(), hasOrder, fields, shuffle.sortValues));
+    }
+  }
+
+  /** For an aggregate, or for an order by these fields. */
+  public static void emitsRows(Class<?> key, Class<?> value, List<String> sortBy) throws Refusal {
+    DataType row = DataType.rowOrNull(value);
+    if (key != NullWritable.class || row == null) {
+      throw Refusal.of(
+          "%s needs NullWritable and a @Row, not <%s, %s>.",
+          sortBy.isEmpty() ? "@Aggregate" : "@TotalOrder(by = ...)",
+          key.getSimpleName(),
+          value.getSimpleName());
+    }
+    Refusal.ifPresent(
+        "%s",
+        RowRules.sortFault(
+            value.getName(),
+            true,
+            row.fields.stream().map(DataType.Field::javaName).collect(toList()),
+            sortBy));
+  }
+
+  static void output(OutputSpec output) throws Refusal {
+    if (output.rows == null) {
+      if (!output.partitionBy.isEmpty()) {
+        throw new Refusal("@PartitionBy needs @OutputRows.");
+      }
+      return;
+    }
+    if (output.format != TextOutputFormat.class) {
+      throw new Refusal(
+          "@OutputRows writes the output, so the job cannot use " + output.format.getName() + ".");
+    }
+    if (output.key != NullWritable.class || output.value != output.rows.type) {
+      throw Refusal.of(
+          "@OutputRows needs an output of <NullWritable, %s>, not <%s, %s>. Does the job still have"
+              + " its reducer?",
+          output.rows.type.getSimpleName(),
+          output.key.getSimpleName(),
+          output.value.getSimpleName());
+    }
+    layout(output.rows);
+    checkPartitions(DataType.ofRow(output.rows.type), output.partitionBy);
+    PartitionFolders folders = PartitionFolders.of(output);
+    checkWritable(
+        folders == null ? DataType.ofRow(output.value) : folders.stored(), output.rows.format);
+  }
+
+  private static void checkPartitions(DataType row, List<String> fields) throws Refusal {
+    Map<String, String> columns = new LinkedHashMap<>();
+    row.fields.forEach(column -> columns.put(column.javaName(), column.name));
+    for (String field : fields) {
+      Optional<String> fault =
+          OutputRules.partitionFault(
+              field,
+              fields,
+              columns,
+              name -> {
+                Kind kind = row.field(name).get().type.kind;
+                return !kind.isNested() && kind != Kind.BYTES;
+              });
+      if (fault.isPresent()) {
+        throw Refusal.of(
+            "Cannot partition %s by '%s', which %s.", row.javaClass.getName(), field, fault.get());
+      }
+    }
+  }
+
+  public static void layout(RowSpec rows) throws Refusal {
+    Optional<String> fault =
+        RowRules.layoutFault(
+            rows.cellDelimiter(),
+            Optional.ofNullable(rows.dialect),
+            Optional.ofNullable(rows.nulls));
+    Refusal.ifPresent("The %s.", fault);
+    DataType row = DataType.ofRow(rows.type);
+    if (RowRules.isDelimited(rows.format)) {
+      Refusal.ifPresent("%s", row.faultAsText(rows.format.name()));
+    }
+  }
+
+  private static void checkWritable(DataType row, RowFormat format) throws Refusal {
+    for (DataType.Field field : row.fields) {
+      DataType inner = field.type;
+      while (inner.kind == Kind.LIST || inner.kind == Kind.MAP) {
+        inner = inner.element();
+      }
+      String type = inner.javaClass.getName();
+      if (RowRules.needsScale(format, type) && inner.column.scale() < 0) {
+        throw new Refusal(RowRules.noScale(format, field.javaName(), row.javaClass.getName()));
+      }
+      Refusal.ifPresent(
+          "The column " + field.javaName() + " %s.",
+          RowRules.writeFault(format, field.name, type, inner.keepsNanos()));
+      checkWritable(inner, format);
+    }
+  }
+}

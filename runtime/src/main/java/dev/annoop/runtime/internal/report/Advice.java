@@ -1,0 +1,120 @@
+package dev.annoop.runtime.internal.report;
+
+import dev.annoop.runtime.internal.spi.Sizes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+
+/** What to try, where a job's figures show why it was slow. */
+final class Advice {
+  /** A shorter stretch is not worth a change. */
+  private static final long NOTABLE_MILLIS = 10_000;
+
+  private static final int MANY_TASKS = 50;
+
+  private final JobRecord job;
+  private final RunResult result;
+  private final List<String> lines;
+  private final String prefix;
+
+  private Advice(JobRecord job, RunResult result, String prefix, List<String> lines) {
+    this.job = job;
+    this.result = result;
+    this.prefix = prefix;
+    this.lines = lines;
+  }
+
+  static List<String> of(Report report) {
+    List<String> lines = new ArrayList<>();
+    for (JobRecord job : report.jobs) {
+      if (job.result != null) {
+        Advice advice = new Advice(job, job.result, report.hasSteps ? job.title + ": " : "", lines);
+        advice.onReducers();
+        advice.onMappers();
+        job.phases().forEach(advice::onPhase);
+      }
+    }
+    return lines;
+  }
+
+  private void add(boolean applies, String format, Object... details) {
+    if (applies) {
+      lines.add(prefix + String.format(Locale.ROOT, format, details));
+    }
+  }
+
+  private void onReducers() {
+    LongSummaryStatistics records =
+        job.tasks.stream()
+            .filter(task -> !task.isMap())
+            .mapToLong(task -> task.records)
+            .summaryStatistics();
+    double skew = records.getMax() / Math.max(1, records.getAverage());
+    boolean uneven = skew >= 1.5 && records.getMax() >= 1000;
+    if (!job.keysToReport().isEmpty()) {
+      add(
+          uneven,
+          "%s, so one reducer had %.1f times the mean. More reducers will not help. %s",
+          job.keysToReport().get(0).named(),
+          skew,
+          result.job.shuffle.held != null
+              ? "Make the smaller side a @CacheFile, or leave that key out in the mapper if it"
+                  + " stands for a missing value."
+              : "Use @Aggregate or a combiner, or leave that key out in the mapper if it stands for"
+                  + " a missing value.");
+    } else {
+      add(
+          uneven && result.job.shuffle.partitioner != null,
+          "One reducer had %.1f times the mean, and no key is hot. Look at the partitioner.",
+          skew);
+    }
+  }
+
+  private void onMappers() {
+    long[] millis =
+        job.tasks.stream()
+            .filter(JobRecord.Task::isMap)
+            .mapToLong(task -> task.end - task.start)
+            .sorted()
+            .toArray();
+    if (millis.length > 0) {
+      long median = millis[(millis.length - 1) / 2];
+      long longest = millis[millis.length - 1];
+      add(
+          millis.length >= MANY_TASKS && result.inputBytes() / millis.length < 8 * Sizes.MB,
+          "%s had %s each. %s",
+          Sizes.count(millis.length, "map task"),
+          Sizes.format(result.inputBytes() / millis.length),
+          result.job.inputs.stream().allMatch(input -> input.combined)
+              ? "Raise --max-split-size."
+              : "Add @CombineSmallFiles, so that a task reads many files.");
+      add(
+          longest > NOTABLE_MILLIS && longest > 3 * median,
+          "One map task took %s, and half of them %s or less. A large gzip file or archive cannot"
+              + " be cut; store such input in smaller files.",
+          ReportPage.time(longest),
+          ReportPage.time(median));
+    }
+  }
+
+  private void onPhase(JobRecord.Phase phase) {
+    long millis = phase.end - phase.start;
+    if (millis > NOTABLE_MILLIS && 2 * millis > job.ended - job.started) {
+      String time = ReportPage.time(millis);
+      add(
+          phase.name.equals("plan"),
+          "Listing and planning took %s. Name fewer folders, use --where on a partition column, or"
+              + " compact the input.",
+          time);
+      add(
+          phase.name.equals("start"),
+          "The job waited %s for its first task. Look at its queue.",
+          time);
+      add(
+          phase.name.equals("reduce") && result.reducers == 1,
+          "The only reducer took %s. Try --reducers auto, or a number.",
+          time);
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package dev.annoop.runtime.internal.request;
+
+import dev.annoop.runtime.internal.checkpoint.NewFiles;
+import dev.annoop.runtime.internal.output.OutputFolder;
+import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.settings.OptionSpec;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.steps.StepLinks;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** What one run asks for, on the command line or through a driver's {@code with} methods. */
+public final class Request {
+
+  /** The inputs, and then the output. */
+  public final List<String> paths;
+
+  /** Null unless the job is a step of a workflow. */
+  public final @Nullable StepLinks step;
+
+  private final Map<String, Object> values;
+
+  /**
+   * Takes each option's value by the name that is typed, or a built-in one's by its {@link
+   * Flag#key}.
+   */
+  public Request(Map<String, Object> values, List<String> paths) {
+    this(values, paths, null);
+  }
+
+  public Request(Map<String, Object> values, List<String> paths, @Nullable StepLinks step) {
+    this.step = step;
+    this.values = new HashMap<>(values);
+    this.paths = Collections.unmodifiableList(new ArrayList<>(paths));
+  }
+
+  /** By the option's name, in order. */
+  public Map<String, Object> values() {
+    return new TreeMap<>(values);
+  }
+
+  public <T> Optional<T> get(Flag<T> flag) {
+    return Classes.erased(Optional.ofNullable(values.get(flag.key())));
+  }
+
+  public boolean isOn(Flag<Boolean> flag) {
+    return get(flag).orElse(false);
+  }
+
+  public @Nullable Object get(OptionSpec option) {
+    return values.get(option.flag());
+  }
+
+  public OutputMode overwrite(boolean partitioned) throws Refusal {
+    Object asked = get(Flag.OVERWRITE).orElse(false);
+    if (isOn(Flag.APPEND) && !asked.equals(false)) {
+      throw new Refusal("--append keeps what --overwrite would replace. Give one of them.");
+    }
+    if (isOn(Flag.ONLY_NEW) && asked == OutputMode.PARTITIONS) {
+      throw new Refusal(
+          "With --only-new, --overwrite=partitions would let one late file delete its day's rows."
+              + " Leave it out, or rebuild with --overwrite=all.");
+    }
+    if (!isOn(Flag.ONLY_NEW)
+        && (get(Flag.MIN_AGE).isPresent() || get(Flag.ON_CHANGED).isPresent())) {
+      throw new Refusal("--min-age and --on-changed need --only-new.");
+    }
+    if (asked.equals(false) && (isOn(Flag.APPEND) || isOn(Flag.ONLY_NEW))) {
+      return OutputMode.APPEND;
+    }
+    if (asked.equals(true) && partitioned) {
+      throw bareOverwrite();
+    }
+    if (asked == OutputMode.PARTITIONS && !partitioned) {
+      throw new Refusal("--overwrite=partitions needs a job with @PartitionBy.");
+    }
+    return asked instanceof OutputMode
+        ? (OutputMode) asked
+        : asked.equals(true) ? OutputMode.ALL : OutputMode.CREATE;
+  }
+
+  /** Null without {@code --only-new}. */
+  public @Nullable NewFiles newFiles(OutputFolder output) throws IOException {
+    return step != null
+        ? step.newFiles
+        : !isOn(Flag.ONLY_NEW)
+            ? null
+            : output.newFiles(
+                get(Flag.MIN_AGE).orElse(Duration.ZERO),
+                get(Flag.ON_CHANGED).orElse(NewFiles.OnChanged.STOP),
+                isOn(Flag.DRY_RUN));
+  }
+
+  public static Refusal bareOverwrite() {
+    return new Refusal(
+        "The output is partitioned, so say what to replace: --overwrite=partitions for only those"
+            + " that it writes, or --overwrite=all.");
+  }
+
+  /** The values of an option that may be repeated. */
+  public List<String> all(String option) {
+    return Classes.erased(values.getOrDefault(option, Collections.emptyList()));
+  }
+
+  /** Adds to the values of an option that may be repeated. */
+  public static void append(Map<String, Object> values, String option, List<?> more) {
+    List<Object> all =
+        new ArrayList<>((List<?>) values.getOrDefault(option, Collections.emptyList()));
+    all.addAll(more);
+    values.put(option, all);
+  }
+}

@@ -1,0 +1,2 @@
+/** Takes a planned job from sampling to its published output. */
+package dev.annoop.runtime.internal.run;

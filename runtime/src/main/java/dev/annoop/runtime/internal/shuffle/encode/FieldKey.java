@@ -1,0 +1,37 @@
+package dev.annoop.runtime.internal.shuffle.encode;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.spi.row.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Some fields of a row, as a key to sort the row by. */
+public final class FieldKey {
+  /** Its rows are arrays. */
+  public final DataType type;
+
+  private final DataType row;
+  private final DataType.Field[] fields;
+  private final @Nullable Object[] values;
+
+  /** Takes names, each perhaps followed by {@code desc}. */
+  public FieldKey(DataType row, List<String> entries) {
+    this.row = row;
+    type = row.select(entries);
+    fields =
+        type.fields.stream()
+            .map(field -> row.field(field.javaName()).get())
+            .toArray(DataType.Field[]::new);
+    values = new Object[fields.length];
+  }
+
+  /** The next call overwrites it. */
+  public Object of(@Nullable Object value) {
+    requireNonNull(value, "A row cannot be null.");
+    for (int i = 0; i < fields.length; i++) {
+      values[i] = row.get(value, fields[i]);
+    }
+    return values;
+  }
+}

@@ -1,0 +1,2 @@
+/** Brings a reducer its records: fetched, merged and grouped. */
+package dev.annoop.runtime.internal.shuffle.reduce;

@@ -1,0 +1,216 @@
+package dev.annoop.runtime.internal.sidefile;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.hadoop.TaskFailure;
+import dev.annoop.runtime.internal.settings.OptionSpec;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.format.RowWriter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.OrderedDecoder;
+import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.util.AbstractList;
+import java.util.AbstractMap;
+import java.util.AbstractSet;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.RandomAccess;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.SequenceFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A side file of rows. They are kept encoded, which is compact, and lets tasks with their own
+ * copies of the row's class share them. Each use of a row decodes it anew.
+ */
+final class SideRows {
+
+  /** An array's header, and its place in the list. */
+  private static final int PER_ROW = 32;
+
+  private static final int PER_KEY = 112;
+
+  private final List<byte[]> rows = new ArrayList<>();
+  private final Map<@Nullable Object, byte[]> byKey = new HashMap<>();
+
+  SideRows(OptionSpec option, File file, SideFiles.Context context, SideBudget budget)
+      throws IOException {
+    RowSpec spec = requireNonNull(option.rows);
+    DataType row = DataType.ofRow(Classes.named(spec.type.getName(), context.conf));
+    DataType.Field key = row.field(option.key).orElse(null);
+    if (key == null && !option.key.isEmpty()) {
+      throw new IOException(row.javaClass.getName() + " has no field '" + option.key + "'.");
+    }
+    OrderedEncoder out = OrderedEncoder.forStorage();
+    RowWriter keep =
+        value -> {
+          out.set(row, value);
+          budget.spend(PER_ROW + out.length + (key == null ? 0 : PER_KEY));
+          byte[] encoded = Arrays.copyOf(out.array, out.length);
+          rows.add(encoded);
+          Object keyValue = key == null ? null : row.get(value, key);
+          if (key != null && byKey.put(comparable(keyValue), encoded) != null) {
+            throw new IOException(
+                "two rows have the "
+                    + option.key
+                    + " "
+                    + (keyValue == null ? null : Escapes.show(keyValue))
+                    + ". Remove one, or take the rows as a List.");
+          }
+        };
+    Properties paths = indexOf(file);
+    try {
+      if (paths.containsValue(SideFiles.OF_A_STEP)) {
+        for (String part : new TreeSet<>(paths.stringPropertyNames())) {
+          readRecords(new File(file, part), row, context.conf, keep);
+        }
+      } else {
+        new RowSource(spec, context.charset, context.conf)
+            .readAll(pieces(file, paths), context.heap, context.conf, keep);
+      }
+    } catch (TaskFailure e) {
+      // It names the run's own copy.
+      throw new IOException(requireNonNull(e.getCause()).getMessage(), e.getCause());
+    }
+  }
+
+  private static void readRecords(File part, DataType row, Configuration conf, RowWriter rows)
+      throws IOException {
+    OrderedDecoder decoder = new OrderedDecoder();
+    BytesWritable value = new BytesWritable();
+    try (SequenceFile.Reader in =
+        new SequenceFile.Reader(conf, SequenceFile.Reader.file(UserPaths.fromFile(part)))) {
+      for (BytesWritable key = new BytesWritable(); in.next(key, value); ) {
+        rows.write(
+            requireNonNull(
+                decoder.read(row, value.getBytes(), 0, value.getLength()),
+                "A side file's row cannot be null."));
+      }
+    }
+  }
+
+  /** Empty for a single file. */
+  private static Properties indexOf(File fileOrParts) throws IOException {
+    Properties paths = new Properties();
+    if (fileOrParts.isDirectory()) {
+      try (InputStream in = new FileInputStream(new File(fileOrParts, SideFiles.INDEX))) {
+        paths.load(in);
+      }
+    }
+    return paths;
+  }
+
+  private static List<Piece> pieces(File fileOrParts, Properties paths) {
+    if (!fileOrParts.isDirectory()) {
+      return Collections.singletonList(Piece.copy(fileOrParts, ""));
+    }
+    return paths.stringPropertyNames().stream()
+        .sorted()
+        .map(name -> Piece.copy(new File(fileOrParts, name), paths.getProperty(name)))
+        .collect(toList());
+  }
+
+  /** Equal for keys that the shuffle would call equal, whichever class loader made them. */
+  private static @Nullable Object comparable(@Nullable Object key) {
+    return key instanceof Enum
+        ? ((Enum<?>) key).name()
+        : key instanceof BigDecimal ? ((BigDecimal) key).stripTrailingZeros() : key;
+  }
+
+  /** The read-only list or map for a field, with rows of the task's own copy of the class. */
+  public Object view(OptionSpec option) throws IOException {
+    DataType type = DataType.ofRow(requireNonNull(option.rows).type);
+    return option.key.isEmpty()
+        ? new RowList(type)
+        : new RowMap(type, type.field(option.key).get());
+  }
+
+  private static Object decode(OrderedDecoder decoder, DataType type, byte[] row) {
+    // A mapper may use its field from several threads.
+    synchronized (decoder) {
+      return requireNonNull(decoder.read(type, row, 0, row.length));
+    }
+  }
+
+  private final class RowList extends AbstractList<Object> implements RandomAccess {
+    private final OrderedDecoder decoder = new OrderedDecoder();
+    private final DataType type;
+
+    RowList(DataType type) {
+      this.type = type;
+    }
+
+    @Override
+    public Object get(int index) {
+      return decode(decoder, type, rows.get(index));
+    }
+
+    @Override
+    public int size() {
+      return rows.size();
+    }
+  }
+
+  private final class RowMap extends AbstractMap<@Nullable Object, Object> {
+    private final OrderedDecoder decoder = new OrderedDecoder();
+    private final DataType type;
+    private final DataType.Field key;
+
+    RowMap(DataType type, DataType.Field key) {
+      this.type = type;
+      this.key = key;
+    }
+
+    @Override
+    public @Nullable Object get(@Nullable Object wanted) {
+      byte[] row = byKey.get(comparable(wanted));
+      return row == null ? null : decode(decoder, type, row);
+    }
+
+    @Override
+    public boolean containsKey(@Nullable Object wanted) {
+      return byKey.containsKey(comparable(wanted));
+    }
+
+    @Override
+    public Set<Entry<@Nullable Object, Object>> entrySet() {
+      return new AbstractSet<Entry<@Nullable Object, Object>>() {
+        @Override
+        public Iterator<Entry<@Nullable Object, Object>> iterator() {
+          return new RowList(type)
+              .stream()
+                  .<Entry<@Nullable Object, Object>>map(
+                      row ->
+                          new SimpleImmutableEntry<@Nullable Object, Object>(
+                              type.get(row, key), row))
+                  .iterator();
+        }
+
+        @Override
+        public int size() {
+          return rows.size();
+        }
+      };
+    }
+  }
+}

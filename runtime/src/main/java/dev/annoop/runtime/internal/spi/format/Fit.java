@@ -1,0 +1,53 @@
+package dev.annoop.runtime.internal.spi.format;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How the columns that a job writes stand to those of one file of its table. */
+public final class Fit {
+  /** The type of a column whose values, such as JSON's nulls, do not show one. */
+  public static final String ANY = "any";
+
+  /** For each written column that has another type in the file, a clause that says so. */
+  public final Map<String, String> conflicts = new LinkedHashMap<>();
+
+  /** The written columns that the file does not have. */
+  public final Set<String> lacking = new HashSet<>();
+
+  /** Why the file as a whole is not like the job's, or null. */
+  public final @Nullable String mismatch;
+
+  public Fit(@Nullable String mismatch) {
+    this.mismatch = mismatch;
+  }
+
+  /**
+   * Takes each column's type by its name. Either side may have columns that the other lacks, but
+   * not only such.
+   */
+  public Fit(Map<String, String> stored, Map<String, String> written) {
+    Map<String, String> byKey = new HashMap<>();
+    stored.forEach((name, type) -> byKey.put(name.toLowerCase(Locale.ROOT), type));
+    written.forEach(
+        (name, ours) -> {
+          String type = byKey.get(name.toLowerCase(Locale.ROOT));
+          if (type == null) {
+            lacking.add(name);
+          } else if (!type.equals(ours) && !type.equals(ANY)) {
+            conflicts.put(
+                name, "the column " + name + " is " + type + ", and this job writes " + ours);
+          }
+        });
+    mismatch =
+        stored.isEmpty() || lacking.size() < written.size()
+            ? null
+            : "the columns are "
+                + String.join(", ", stored.keySet())
+                + ", and this job writes none of them";
+  }
+}

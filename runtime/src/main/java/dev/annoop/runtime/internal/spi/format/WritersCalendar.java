@@ -1,0 +1,169 @@
+package dev.annoop.runtime.internal.spi.format;
+
+import dev.annoop.runtime.internal.spi.row.Converter;
+import dev.annoop.runtime.internal.spi.row.Times;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.ChronoUnit;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The calendar and the zone that a file's metadata gives, and the dates and times that its writer
+ * meant by them. Spark before 3.0, Spark in its legacy mode and Hive count old dates in the Julian
+ * calendar. Hive stores a clock's reading as the instant that it was in the writer's zone.
+ */
+public final class WritersCalendar {
+  /**
+   * Spark knows a file's calendar only by this entry, and Spark 3 fails on an old date in a file
+   * that lacks it. So Annoop's files with dates name the version from which on all is Gregorian.
+   */
+  public static final String SPARKS_VERSION = "org.apache.spark.version";
+
+  public static final String GREGORIAN_SPARK = "3.1.0";
+
+  private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
+
+  /** Before this, the old classes also differ from java.time in the offsets of zones. */
+  private static final Instant AGREED = Instant.parse("1900-01-01T00:00:00Z");
+
+  private final boolean dates;
+  private final boolean int96;
+  private final @Nullable String zone;
+  private final @Nullable String hivesZone;
+
+  /** Whether Hive took the zone's offsets from {@link TimeZone}, which has no local mean time. */
+  private final boolean hivesOldOffsets;
+
+  public WritersCalendar(Function<String, @Nullable String> metadata) {
+    String spark = metadata.apply(SPARKS_VERSION);
+    dates =
+        metadata.apply("org.apache.spark.legacyDateTime") != null
+            || (spark != null && spark.compareTo("3.0") < 0)
+            || "false".equals(metadata.apply("writer.date.proleptic"))
+            || "false".equals(metadata.apply("writer.proleptic"));
+    int96 =
+        metadata.apply("org.apache.spark.legacyINT96") != null
+            || (spark != null && spark.compareTo("3.1") < 0);
+    zone = metadata.apply("org.apache.spark.timeZone");
+    hivesZone = metadata.apply("writer.time.zone");
+    hivesOldOffsets = "true".equals(metadata.apply("writer.zone.conversion.legacy"));
+  }
+
+  /** Whether stored dates and times are what they seem. */
+  public boolean isProleptic() {
+    return !dates;
+  }
+
+  public LocalDate date(int days) {
+    return dates && days < FIRST_GREGORIAN_DAY
+        ? asWritten(TimeUnit.DAYS.toMillis(days), "UTC").toLocalDate()
+        : LocalDate.ofEpochDay(days);
+  }
+
+  /** From a count since 1970. */
+  public Object time(long ticks, long perSecond, boolean instant) {
+    Instant time =
+        Instant.ofEpochSecond(
+            Math.floorDiv(ticks, perSecond),
+            Math.floorMod(ticks, perSecond) * (1_000_000_000 / perSecond));
+    return !instant ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : dates ? rebased(time) : time;
+  }
+
+  /** Avro's {@code timestamp-millis}, the one type that Hive writes its times in. */
+  public Object millis(long ticks) {
+    return hivesZone == null
+        ? time(ticks, 1000, true)
+        : ofHive(Instant.ofEpochMilli(ticks), hivesZone, dates);
+  }
+
+  public Object int96(Instant time) {
+    if (hivesZone != null) {
+      return ofHive(time, hivesZone, true);
+    }
+    Object meant = int96 ? rebased(time) : time;
+    return meant instanceof Instant ? Times.Either.inUtc((Instant) meant) : meant;
+  }
+
+  private Object ofHive(Instant stored, String zoneName, boolean julian) {
+    ZoneId writers = ZoneId.of(zoneName, ZoneId.SHORT_IDS);
+    if (!hivesOldOffsets && !stored.isBefore(AGREED)) {
+      return new Times.Either(stored, LocalDateTime.ofInstant(stored, writers));
+    }
+    Instant shifted =
+        stored.plusMillis(
+            hivesOldOffsets
+                ? TimeZone.getTimeZone(writers).getOffset(stored.toEpochMilli())
+                : 1000L * writers.getRules().getOffset(stored).getTotalSeconds());
+    LocalDateTime local =
+        julian
+            ? asWritten(shifted.toEpochMilli(), "UTC")
+                .withNano(stored.get(ChronoField.NANO_OF_SECOND))
+            : LocalDateTime.ofInstant(shifted, ZoneOffset.UTC);
+    return new Times.Either(
+        stored.isBefore(AGREED) ? local.atZone(writers).toInstant() : stored, local);
+  }
+
+  private Object rebased(Instant time) {
+    if (!time.isBefore(AGREED)) {
+      return time;
+    }
+    return zone == null
+        ? new Converter.Fault(
+            "the file counts times before 1900 in the old calendar, and does not say in which zone")
+        : asWritten(time.toEpochMilli(), zone)
+            .withNano(time.get(ChronoField.NANO_OF_SECOND))
+            .atZone(ZoneId.of(zone, ZoneId.SHORT_IDS))
+            .toInstant();
+  }
+
+  private static LocalDateTime asWritten(long millis, String zone) {
+    Calendar old = new GregorianCalendar(TimeZone.getTimeZone(ZoneId.of(zone, ZoneId.SHORT_IDS)));
+    old.setTimeInMillis(millis);
+    int year =
+        old.get(Calendar.ERA) == GregorianCalendar.BC
+            ? 1 - old.get(Calendar.YEAR)
+            : old.get(Calendar.YEAR);
+    // The old calendar has leap days that the new one lacks.
+    return LocalDateTime.of(
+            year,
+            old.get(Calendar.MONTH) + 1,
+            1,
+            old.get(Calendar.HOUR_OF_DAY),
+            old.get(Calendar.MINUTE),
+            old.get(Calendar.SECOND))
+        .plusDays(old.get(Calendar.DAY_OF_MONTH) - 1L);
+  }
+
+  /**
+   * Gives the numbers in which Spark stores an interval as ISO 8601 text, such as {@code PT26H} or
+   * {@code P1Y2M}. Null for any other of Spark's types.
+   */
+  public static @Nullable LongFunction<String> interval(@Nullable String sparkType) {
+    if (sparkType == null || !sparkType.startsWith("interval ")) {
+      return null;
+    }
+    return sparkType.endsWith("year") || sparkType.endsWith("month")
+        ? months -> Period.ofMonths(Math.toIntExact(months)).normalized().toString()
+        : micros -> Duration.of(micros, ChronoUnit.MICROS).toString();
+  }
+
+  /** From a count since midnight. */
+  public static Object timeOfDay(long ticks, long perSecond) {
+    return ticks >= 0 && ticks < 24 * 3600 * perSecond
+        ? LocalTime.ofNanoOfDay(ticks * (1_000_000_000 / perSecond))
+        : new Converter.Fault("the time is not within a day");
+  }
+}

@@ -1,0 +1,165 @@
+package dev.annoop.runtime.internal.spi.read;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.row.Converter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.rows.RowCodec;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code --where}: a field, a comparison, and values of the field's type. Null matches nothing.
+ */
+public final class Condition {
+  private static final Pattern FORM =
+      Pattern.compile("(?s)\\s*([^\\s=!<>]+)(?:\\s*(<=|>=|!=|=|<|>)|\\s+((?i)in)\\s)(.*)");
+
+  final DataType.Field field;
+  private final String comparison;
+  private final List<Object> values = new ArrayList<>();
+
+  /** Takes a condition whose field the row has. */
+  Condition(String text, DataType row) throws Refusal {
+    Matcher parts = parse(text);
+    field = row.fields.get(fieldOf(parts.group(1), row));
+    comparison = parts.group(2) == null ? "=" : parts.group(2);
+    if (field.type.kind.isNested()) {
+      throw Refusal.of(
+          "--where cannot compare %s, which is %s.", field.javaName(), field.type.kind.description);
+    }
+    if (parts.group(4).matches("(?s)[=<>].*")) {
+      throw malformed(text);
+    }
+    for (String value :
+        parts.group(2) == null ? parts.group(4).split(",", -1) : new String[] {parts.group(4)}) {
+      values.add(typed(value.trim(), text));
+    }
+  }
+
+  private static Matcher parse(String text) throws Refusal {
+    Matcher parts = FORM.matcher(text);
+    if (!parts.matches()) {
+      throw malformed(text);
+    }
+    return parts;
+  }
+
+  private static Refusal malformed(String text) {
+    return Refusal.of(
+        "--where %s is no condition. Write a field, one of = != < <= > >= in, and a value, as in"
+            + " 'day >= 2027-01-01'.",
+        Escapes.show(text));
+  }
+
+  /** A row of just the field that a condition names, of the type that its values suggest. */
+  public static DataType rowFor(String text) throws Refusal {
+    Matcher parts = parse(text);
+    String first = parts.group(4).split(",", -1)[0].trim();
+    return DataType.ofFields(
+        RowCodec.field(
+            parts.group(1),
+            first.matches("-?\\d+(\\.\\d+)?")
+                ? BigDecimal.class
+                : first.matches("\\d{4}-\\d\\d-\\d\\d") ? LocalDate.class : String.class));
+  }
+
+  /** Whether the row has the field that the condition names. */
+  public static boolean appliesTo(String text, DataType row) throws Refusal {
+    return fieldOf(parse(text).group(1), row) >= 0;
+  }
+
+  private static int fieldOf(String name, DataType row) {
+    return row.field(name)
+        .map(found -> found.index)
+        .orElseGet(() -> ColumnResolver.fieldFor(row, name));
+  }
+
+  private Object typed(String value, String text) throws Refusal {
+    // SQL's habits would otherwise match nothing, in silence.
+    if (value.matches("(?s)'.*'|\".*\"")
+        || (value.startsWith("(") && parse(text).group(2) == null)
+        || (field.type.kind == Kind.STRING
+            && value.matches("(?is).*\\s(and|or)\\s+\\w+\\s*[=!<>].*"))) {
+      throw Refusal.of(
+          "--where %s: write the value with no quotes or brackets, and each condition in a --where"
+              + " of its own.",
+          Escapes.show(text));
+    }
+    try {
+      return requireNonNull(
+          Converter.convert(
+              field.type.kind == Kind.DECIMAL ? DataType.of(BigDecimal.class).get() : field.type,
+              value));
+    } catch (IOException e) {
+      throw new Refusal("--where " + Escapes.show(text) + ": " + e.getMessage() + ".", e);
+    }
+  }
+
+  boolean matches(@Nullable Object value) {
+    if (value == null) {
+      return false;
+    }
+    return isNaN(value) ? comparison.equals("!=") : mayMatch(value, value);
+  }
+
+  /** Whether any value from the least to the greatest could match. */
+  boolean mayMatch(Object least, Object greatest) {
+    for (Object value : values) {
+      if (isNaN(value)
+          ? comparison.equals("!=")
+          : mayMatch(compare(least, value), compare(greatest, value))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean mayMatch(int least, int greatest) {
+    switch (comparison) {
+      case "=":
+        return least <= 0 && greatest >= 0;
+      case "!=":
+        return least != 0 || greatest != 0;
+      case "<":
+        return least < 0;
+      case "<=":
+        return least <= 0;
+      case ">":
+        return greatest > 0;
+      default:
+        return greatest >= 0;
+    }
+  }
+
+  /** Whether a value outside any range could match, as a NaN does. */
+  boolean takesNaN() {
+    return comparison.equals("!=")
+        && (field.type.kind == Kind.DOUBLE || field.type.kind == Kind.FLOAT);
+  }
+
+  static boolean isNaN(Object value) {
+    return (value instanceof Double || value instanceof Float)
+        && Double.isNaN(((Number) value).doubleValue());
+  }
+
+  /** In the shuffle's order, but that the two zeros of a float are equal. */
+  private int compare(Object a, Object b) {
+    switch (field.type.kind) {
+      case FLOAT:
+      case DOUBLE:
+        return Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
+      default:
+        return field.type.compare(a, b);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package dev.annoop.runtime.internal.spi.source;
+
+import dev.annoop.runtime.internal.spi.MalformedRecord;
+import java.io.IOException;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records of one piece after another, keeping its buffers between them. */
+public interface PieceReader {
+  /** Starts a piece. The task is null under Hadoop Streaming, which only reads lines. */
+  void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
+      throws IOException, InterruptedException;
+
+  /** Throws {@link MalformedRecord} where only this record is bad. */
+  boolean next() throws IOException, InterruptedException;
+
+  /** False if the job's conditions leave the current record out. */
+  default boolean isWanted() {
+    return true;
+  }
+
+  Object key() throws IOException, InterruptedException;
+
+  Object value() throws IOException, InterruptedException;
+
+  /** Where the current record is in its file, or "" if the reader cannot tell. */
+  default String position() {
+    return "";
+  }
+
+  /** False for a reader that opens its files itself, and so reports its own progress. */
+  default boolean readsBytes() {
+    return true;
+  }
+
+  /** How much of the piece has been read, from 0 to 1. */
+  default float progress() throws IOException, InterruptedException {
+    return 0;
+  }
+
+  /** Counts the lines of the piece that were ignored so far. */
+  default long ignoredLines() {
+    return 0;
+  }
+
+  /** What to report for a bad record that ends the job. */
+  default IOException withPosition(MalformedRecord fault) throws IOException {
+    return fault;
+  }
+
+  default void closePiece() throws IOException {}
+}

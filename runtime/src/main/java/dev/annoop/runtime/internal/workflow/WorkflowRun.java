@@ -1,0 +1,111 @@
+package dev.annoop.runtime.internal.workflow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.JobException;
+import dev.annoop.runtime.internal.engine.Traces;
+import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.report.RunResult;
+import dev.annoop.runtime.internal.request.Flag;
+import dev.annoop.runtime.internal.request.Request;
+import dev.annoop.runtime.internal.run.Execution;
+import dev.annoop.runtime.internal.run.Journal;
+import dev.annoop.runtime.internal.settings.OptionSpec;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import java.io.IOException;
+import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a workflow: checks its options, calls the user's method, and cleans up. */
+public final class WorkflowRun {
+  private final long started = System.nanoTime();
+  private final JobDefinition definition;
+  private final Request request;
+  private final Configuration site;
+  private final Journal journal;
+
+  public WorkflowRun(
+      JobDefinition definition, Request request, Configuration site, Journal journal) {
+    this.definition = definition;
+    this.request = request;
+    this.site = site;
+    this.journal = journal;
+  }
+
+  /** Throws nothing but {@link JobException}. */
+  public RunResult run() {
+    // -libjars replaces it.
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    WorkflowSteps steps = null;
+    try {
+      Object workflow = create();
+      steps = new WorkflowSteps(definition.name, request, site, journal);
+      try {
+        requireNonNull(definition.workflow).steps.run(workflow, steps);
+        if (!steps.isFinished()) {
+          throw new Refusal("It ended without a call to finish, so it wrote no output.");
+        }
+      } catch (WorkflowSteps.NothingNew e) {
+        // The last result says so.
+      }
+      steps.clearKept();
+      return new RunResult(
+          definition.name,
+          steps.results,
+          steps.outputPath(),
+          Duration.ofNanos(System.nanoTime() - started));
+    } catch (Throwable e) {
+      throw explain(e, steps);
+    } finally {
+      if (steps != null) {
+        steps.close();
+      }
+      Thread.currentThread().setContextClassLoader(loader);
+    }
+  }
+
+  private Object create() throws IOException {
+    if (request.isOn(Flag.DETACH) || request.isOn(Flag.DRY_RUN)) {
+      throw new Refusal(
+          "A workflow decides on the client what runs next, so it has no --detach or --dry-run.");
+    }
+    Object workflow = Classes.create(requireNonNull(definition.workflow).type);
+    for (JobDefinition.Injection<OptionSpec> field : definition.fields) {
+      Object value = request.get(field.source);
+      if (field.source.sideFile != null) {
+        throw new Refusal(
+            "A workflow has no side files. Pass " + field.source.flag() + " to a step.");
+      } else if (value != null) {
+        field.setter.accept(workflow, value);
+      } else if (field.source.required) {
+        throw new Refusal("Missing required option " + field.source.flag() + ".");
+      }
+    }
+    return workflow;
+  }
+
+  /** Only before any step has run is a mistake a refusal. */
+  private JobException explain(Throwable failure, @Nullable WorkflowSteps steps) {
+    boolean untouched = steps == null || steps.results.isEmpty();
+    if (failure instanceof JobException) {
+      JobException step = (JobException) failure;
+      return untouched || !step.isRefusal()
+          ? step
+          : JobException.failure(
+              String.valueOf(step.getMessage()), requireNonNull(step.getCause()), null);
+    }
+    if (Execution.isInterrupt(failure)) {
+      journal.killed = true;
+      Thread.currentThread().interrupt();
+    }
+    String cause = Traces.condense(failure);
+    if (steps == null || (untouched && failure instanceof Refusal)) {
+      return JobException.refusal(definition.name + ": " + cause, failure);
+    }
+    String aftermath =
+        steps.isFinished() ? System.lineSeparator() + "  Its output had been published." : "";
+    return JobException.failure(definition.name + " failed: " + cause + aftermath, failure, null);
+  }
+}
