@@ -16,8 +16,8 @@ public enum Dialect {
    */
   COPY,
   /**
-   * No quotes or escapes, and {@code \N} for null. Unless stated, Ctrl-A parts cells, and there is
-   * no header.
+   * No quotes or escapes, and {@code \N} for null. Unless stated, Ctrl-A separates cells, and there
+   * is no header.
    */
   HIVE,
   /** No quotes or escapes, and an empty cell for null. As most published TSV is. */

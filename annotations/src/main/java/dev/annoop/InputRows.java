@@ -28,8 +28,7 @@ public @interface InputRows {
   boolean header() default true;
 
   /**
-   * For CSV and TSV, the one dialect of the files. With none, they are read as a person would read
-   * them.
+   * For CSV and TSV, the one dialect of the files. With none, the layout is guessed from each file.
    */
   Dialect[] dialect() default {};
 

@@ -9,7 +9,7 @@ public final class JobRules {
   public static final int MOST_REDUCERS = 100_000;
   public static final int MOST_SAMPLES = 1_000_000;
 
-  /** What an array can hold. */
+  /** A whole file must fit in one array. */
   public static final String LARGEST_WHOLE_FILE = "2047m";
 
   private static final List<String> BUILT_IN =
@@ -50,7 +50,7 @@ public final class JobRules {
     return BUILT_IN.contains(option);
   }
 
-  /** In either of Hadoop's APIs. */
+  /** Whether this is the default partitioner of either of Hadoop's APIs. */
   public static boolean isHashPartitioner(String className) {
     return className.matches("org\\.apache\\.hadoop\\..*\\.HashPartitioner");
   }

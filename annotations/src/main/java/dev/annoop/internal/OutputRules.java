@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** What the processor and the runtime must agree on about a job's output. */
 public final class OutputRules {
-  /** Less their underscore, the names that Annoop, Hadoop and Parquet use. */
+  /** The names that Annoop, Hadoop and Parquet use in an output, without the underscore. */
   private static final Pattern TAKEN =
       Pattern.compile("(?i)skipped|temporary|success|(common.)?metadata|annoop(-.*)?|step-\\d.*");
 
@@ -20,13 +20,14 @@ public final class OutputRules {
   }
 
   /** What is wrong with a delimiter or a line end, to follow its name in a sentence. */
-  public static Optional<String> markFault(String mark, boolean quote) {
-    return mark.isEmpty()
-        ? Optional.of("is empty. Give at least one character")
-        : mark.startsWith("\"") && quote
-            ? Optional.of(
-                "starts with a quote, as a quoted field does. Change it, or set quote = false")
-            : Optional.empty();
+  public static Optional<String> delimiterFault(String text, boolean quote) {
+    if (text.isEmpty()) {
+      return Optional.of("is empty. Give at least one character");
+    }
+    return text.startsWith("\"") && quote
+        ? Optional.of(
+            "starts with a quote, as a quoted field does. Change it, or set quote = false")
+        : Optional.empty();
   }
 
   /**

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** What the processor and the runtime must agree on about rows. */
 public final class RowRules {
-  /** What every reader of Avro and Parquet can hold. */
+  /** The greatest precision of a decimal that every reader of Avro and Parquet can hold. */
   public static final int MOST_DIGITS = 38;
 
   private static final Pattern IGNORED = Pattern.compile("[\\s\\u00a0\\ufeff_-]");
@@ -28,7 +28,7 @@ public final class RowRules {
     return row.replace('$', '_') + "AnnoopCodec";
   }
 
-  /** Equal for all spellings of one column's name. */
+  /** A key that is equal for all spellings of one column's name. */
   public static String matchKey(String name) {
     return IGNORED
         .matcher(Normalizer.normalize(name, Normalizer.Form.NFC))
@@ -76,15 +76,16 @@ public final class RowRules {
                 + " has no order. Emit a @Row, a plain type or a WritableComparable.");
   }
 
-  /** Why {@code @TotalOrder} cannot sort an output of rows so, as sentences. */
+  /** Why these attributes of {@code @TotalOrder} do not go together, as sentences. */
   public static Optional<String> orderFault(List<String> by, int limit, boolean descending) {
-    return by.isEmpty() && limit >= 0
-        ? Optional.of("A limit needs an order of the rows. Add by = \"field\" to @TotalOrder.")
-        : !by.isEmpty() && descending
-            ? Optional.of(
-                "With by, each field has its own direction. Remove descending, and write \"field"
-                    + " desc\".")
-            : Optional.empty();
+    if (by.isEmpty() && limit >= 0) {
+      return Optional.of("A limit needs an order of the rows. Add by = \"field\" to @TotalOrder.");
+    }
+    return !by.isEmpty() && descending
+        ? Optional.of(
+            "With by, each field has its own direction. Remove descending, and write \"field"
+                + " desc\".")
+        : Optional.empty();
   }
 
   /**
@@ -135,9 +136,13 @@ public final class RowRules {
 
   /** The stated delimiter, or else the dialect's or the format's own. */
   public static String cellDelimiter(String stated, RowFormat format, Optional<Dialect> dialect) {
-    return !stated.isEmpty()
-        ? stated
-        : dialect.equals(Optional.of(Dialect.HIVE)) ? "\001" : format == RowFormat.TSV ? "\t" : ",";
+    if (!stated.isEmpty()) {
+      return stated;
+    }
+    if (dialect.equals(Optional.of(Dialect.HIVE))) {
+      return "\001";
+    }
+    return format == RowFormat.TSV ? "\t" : ",";
   }
 
   /** What is wrong with the layout of delimited rows, as a sentence without its full stop. */
@@ -188,7 +193,7 @@ public final class RowRules {
     return unit < 0 ? -1 : 3 * unit;
   }
 
-  /** Strict, so that 31 February is no date, yet {@code yyyy} needs no era. */
+  /** The formatter is strict, so that 31 February is no date, yet {@code yyyy} needs no era. */
   public static DateTimeFormatter formatter(String pattern) {
     DateTimeFormatterBuilder builder =
         new DateTimeFormatterBuilder().parseCaseInsensitive().appendPattern(pattern);

@@ -2,15 +2,31 @@ package dev.annoop.internal;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * What may go together between a mapper and a reducer. The processor states a job's facts from its
  * source, and the runtime states them again once {@code -D} and {@code @Configure} have applied.
  */
 public final class ShuffleRules {
+  /** Something that may be true of a job. */
+  public enum Fact {
+    SHUFFLES,
+    ONE_REDUCER,
+    TOTAL_ORDER,
+    SORTS_VALUES,
+    JOINS,
+    AGGREGATES,
+    /** The shuffle sorts the mapper's rows by their fields. */
+    SORTS_ROWS,
+    /** The job has a reducer that does more than pass records through. */
+    REDUCES
+  }
+
   /** The kinds of fault, named as the compiler's messages are tagged. */
   public enum Rule {
     CONFLICT,
@@ -41,120 +57,140 @@ public final class ShuffleRules {
   public static final String SORT_COMPARATOR = "sortComparator";
   public static final String GROUPING_COMPARATOR = "groupingComparator";
 
-  /** The class name of each part that the job has, by its attribute in {@code @MapReduceJob}. */
-  public final Map<String, String> parts = new LinkedHashMap<>();
-
-  public boolean shuffles;
-  public boolean oneReducer;
-  public boolean totalOrder;
-  public boolean sortsValues;
-  public boolean join;
-  public boolean aggregates;
-
-  /** Whether the shuffle sorts the mapper's rows by their fields. */
-  public boolean sortsRows;
-
-  /** Whether the job has a reducer that does more than pass records through. */
-  public boolean reduces;
+  private final Map<String, String> parts;
+  private final Set<Fact> facts;
 
   /**
-   * Whether a job that does not shuffle is wrong to have parts, since nothing will add a reducer.
+   * Starts the description of a job, of which no fact holds yet.
+   *
+   * @param parts the class name of each part, by its attribute in {@code @MapReduceJob}
    */
-  public boolean partsMustRun;
+  public ShuffleRules(Map<String, String> parts) {
+    this(new LinkedHashMap<>(parts), new HashSet<>());
+  }
 
-  public String key = "";
-  public boolean keyIsRow;
-  public boolean keyHasOrder = true;
-  public boolean keyHasHashCode = true;
+  private ShuffleRules(Map<String, String> parts, Set<Fact> facts) {
+    this.parts = parts;
+    this.facts = facts;
+  }
 
-  private final List<Fault> faults = new ArrayList<>();
+  public ShuffleRules with(Fact fact, boolean holds) {
+    Set<Fact> all = new HashSet<>(facts);
+    all.add(fact);
+    return holds ? new ShuffleRules(parts, all) : this;
+  }
 
-  /** Checks the annotations and the parts against each other. Call it once. */
-  public List<Fault> conflicts() {
-    String noReducer = "reducers = 0, since it needs at least one reducer";
-    conflict(
-        totalOrder && has(PARTITIONER),
-        "TotalOrder",
-        "@TotalOrder, which brings its own partitioner,",
-        "a partitioner");
-    conflict(totalOrder && !shuffles, "TotalOrder", "@TotalOrder", noReducer);
-    conflict(sortsValues && !shuffles, "SortValues", "@SortValues", noReducer);
-    conflict(
-        sortsValues && has(GROUPING_COMPARATOR),
-        "SortValues",
-        "@SortValues",
-        "a grouping comparator");
-    conflict(join && !shuffles, "", "A JoinReducer", noReducer);
-    conflict(join && has(COMBINER), "", "A JoinReducer", "a combiner");
-    conflict(join && has(GROUPING_COMPARATOR), "", "A JoinReducer", "a grouping comparator");
-    if (aggregates || sortsRows) {
-      checkOwnKeys(
-          aggregates ? "Aggregate" : "TotalOrder",
-          aggregates ? "@Aggregate" : "@TotalOrder(by = ...) with no reducer");
+  /**
+   * Checks the annotations and the parts against each other.
+   *
+   * @param partsMustRun whether it is certain that nothing will add a reducer later
+   */
+  public List<Fault> conflicts(boolean partsMustRun) {
+    List<Fault> faults = new ArrayList<>();
+    if (is(Fact.TOTAL_ORDER) && has(PARTITIONER)) {
+      faults.add(
+          conflict(
+              "TotalOrder", "@TotalOrder, which brings its own partitioner,", "a partitioner"));
     }
-    conflict(aggregates && !shuffles, "Aggregate", "@Aggregate", noReducer);
-    conflict(
-        aggregates && totalOrder, "TotalOrder", "@Aggregate", "a @TotalOrder that has no by = ...");
-    parts.forEach(
-        (part, name) ->
-            conflict(
-                partsMustRun && !shuffles,
-                "",
-                "The " + part + " " + name,
-                "a job that has no reducer, where it would never run"));
+    if (is(Fact.TOTAL_ORDER)) {
+      exclude(faults, "TotalOrder", "@TotalOrder");
+    }
+    if (is(Fact.SORTS_VALUES)) {
+      exclude(faults, "SortValues", "@SortValues", GROUPING_COMPARATOR);
+    }
+    if (is(Fact.JOINS)) {
+      exclude(faults, "", "A JoinReducer", COMBINER, GROUPING_COMPARATOR);
+    }
+    if (is(Fact.AGGREGATES)) {
+      checkOwnKeys(faults, "Aggregate", "@Aggregate");
+      exclude(faults, "Aggregate", "@Aggregate");
+    } else if (is(Fact.SORTS_ROWS)) {
+      checkOwnKeys(faults, "TotalOrder", "@TotalOrder(by = ...) with no reducer");
+    }
+    if (is(Fact.AGGREGATES) && is(Fact.TOTAL_ORDER)) {
+      faults.add(conflict("TotalOrder", "@Aggregate", "a @TotalOrder that has no by = ..."));
+    }
+    if (partsMustRun && !is(Fact.SHUFFLES)) {
+      String idle = "a job that has no reducer, where it would never run";
+      parts.forEach((part, name) -> faults.add(conflict("", "The " + part + " " + name, idle)));
+    }
     return faults;
   }
 
-  /** Annoop makes the keys of such a job, so no class of the user's could work on them. */
-  private void checkOwnKeys(String subject, String what) {
-    conflict(reduces, subject, what, "a reducer");
-    conflict(sortsValues, subject, what, "@SortValues");
-    for (String part : Arrays.asList(COMBINER, PARTITIONER, SORT_COMPARATOR, GROUPING_COMPARATOR)) {
-      conflict(has(part) && !(totalOrder && part.equals(PARTITIONER)), subject, what, "a " + part);
+  /** Refuses a feature of the shuffle in a map-only job, and beside any of these parts. */
+  private void exclude(List<Fault> faults, String subject, String feature, String... excluded) {
+    if (!is(Fact.SHUFFLES)) {
+      faults.add(conflict(subject, feature, "reducers = 0, since it needs at least one reducer"));
+    }
+    for (String part : excluded) {
+      if (has(part)) {
+        faults.add(conflict(subject, feature, "a " + part.replace("Comparator", " comparator")));
+      }
     }
   }
 
-  /** Checks that the keys can be sorted, and that those of one group will meet. Call it once. */
-  public List<Fault> keyFaults() {
-    if (!keyHasOrder && !has(SORT_COMPARATOR)) {
-      add(
-          Rule.NOT_COMPARABLE,
-          "key",
-          "Hadoop cannot sort keys of "
-              + key
-              + ". Implement WritableComparable, or name a sortComparator.");
+  /** Annoop makes the keys of such a job, so no class of the user's could work on them. */
+  private void checkOwnKeys(List<Fault> faults, String subject, String feature) {
+    if (is(Fact.REDUCES)) {
+      faults.add(conflict(subject, feature, "a reducer"));
     }
-    if (keyIsRow && has(GROUPING_COMPARATOR) && reduces) {
-      add(
-          Rule.GROUPED_ROW,
-          GROUPING_COMPARATOR,
-          "Under a grouping comparator, Hadoop changes the key in place for each value, and the row"
-              + " "
-              + key
-              + " cannot change. Make the group the whole key, move the other fields to the value,"
-              + " and order them with @SortValues.");
+    if (is(Fact.SORTS_VALUES)) {
+      faults.add(conflict(subject, feature, "@SortValues"));
     }
-    if (totalOrder || oneReducer) {
+    for (String part : Arrays.asList(COMBINER, PARTITIONER, SORT_COMPARATOR, GROUPING_COMPARATOR)) {
+      if (has(part) && !(is(Fact.TOTAL_ORDER) && part.equals(PARTITIONER))) {
+        faults.add(conflict(subject, feature, "a " + part));
+      }
+    }
+  }
+
+  /** Checks that the keys can be sorted, and that those of one group will reach one reducer. */
+  public List<Fault> keyFaults(String key, boolean isRow, boolean hasOrder, boolean hasHashCode) {
+    List<Fault> faults = new ArrayList<>();
+    if (!hasOrder && !has(SORT_COMPARATOR)) {
+      faults.add(
+          new Fault(
+              Rule.NOT_COMPARABLE,
+              "key",
+              "Hadoop cannot sort keys of "
+                  + key
+                  + ". Implement WritableComparable, or name a sortComparator."));
+    }
+    if (isRow && has(GROUPING_COMPARATOR) && is(Fact.REDUCES)) {
+      faults.add(
+          new Fault(
+              Rule.GROUPED_ROW,
+              GROUPING_COMPARATOR,
+              "Under a grouping comparator, Hadoop changes the key in place for each value, and the"
+                  + " row "
+                  + key
+                  + " cannot change. Make the group the whole key, move the other fields to the"
+                  + " value, and order them with @SortValues."));
+    }
+    if (is(Fact.TOTAL_ORDER) || is(Fact.ONE_REDUCER)) {
       return faults;
     }
-    if (!keyHasHashCode
+    if (!hasHashCode
         && (!has(PARTITIONER) || JobRules.isHashPartitioner(parts.getOrDefault(PARTITIONER, "")))) {
-      add(
-          Rule.NO_HASH_CODE,
-          "key",
-          key
-              + " has no hashCode(), so equal keys would reach different reducers. Add one, name a"
-              + " partitioner, or use one reducer.");
+      faults.add(
+          new Fault(
+              Rule.NO_HASH_CODE,
+              "key",
+              key
+                  + " has no hashCode(), so equal keys would reach different reducers. Add one,"
+                  + " name a partitioner, or use one reducer."));
     }
-    String grouping = join ? SORT_COMPARATOR : GROUPING_COMPARATOR;
+    String grouping = is(Fact.JOINS) ? SORT_COMPARATOR : GROUPING_COMPARATOR;
     if (has(grouping) && !has(PARTITIONER)) {
-      add(
-          Rule.SPLIT_GROUPS,
-          grouping,
-          "The job has a "
-              + (join ? "sort" : "grouping")
-              + " comparator but no partitioner, so the keys of one group may reach different"
-              + " reducers. Name one; HashPartitioner if the key's hashCode() goes by the group.");
+      faults.add(
+          new Fault(
+              Rule.SPLIT_GROUPS,
+              grouping,
+              "The job has a "
+                  + (is(Fact.JOINS) ? "sort" : "grouping")
+                  + " comparator but no partitioner, so the keys of one group may reach different"
+                  + " reducers. Name one; HashPartitioner if the key's hashCode() goes by the"
+                  + " group."));
     }
     return faults;
   }
@@ -163,16 +199,12 @@ public final class ShuffleRules {
     return parts.containsKey(part);
   }
 
-  private void conflict(boolean found, String subject, String one, String other) {
-    if (found) {
-      add(
-          Rule.CONFLICT,
-          subject,
-          one + " cannot be used with " + other + ". Remove one of the two.");
-    }
+  private boolean is(Fact fact) {
+    return facts.contains(fact);
   }
 
-  private void add(Rule rule, String subject, String message) {
-    faults.add(new Fault(rule, subject, message));
+  private static Fault conflict(String subject, String one, String other) {
+    return new Fault(
+        Rule.CONFLICT, subject, one + " cannot be used with " + other + ". Remove one of the two.");
   }
 }

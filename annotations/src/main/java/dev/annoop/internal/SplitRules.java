@@ -14,7 +14,11 @@ public final class SplitRules {
 
   private SplitRules() {}
 
-  /** Takes a function that names the nearest class to declare a method with so many parameters. */
+  /**
+   * Whether the format overrides how Hadoop lists or splits files.
+   *
+   * @param declarer names the nearest class that declares a method with so many parameters
+   */
   public static boolean makesOwnSplits(
       boolean mapred, BiFunction<String, Integer, String> declarer) {
     return !Stream.of(

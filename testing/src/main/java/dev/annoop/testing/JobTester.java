@@ -43,7 +43,7 @@ public final class JobTester {
 
   private final JobDriver driver;
 
-  /** By their path in the temporary folder. */
+  /** The content of each file, by its path in the temporary folder. */
   private final Map<Path, byte[]> files = new LinkedHashMap<>();
 
   private final Map<String, Path> sideFiles = new LinkedHashMap<>();
@@ -163,7 +163,7 @@ public final class JobTester {
         Files.createDirectories(home.resolve(file.getKey()).getParent());
         Files.write(home.resolve(file.getKey()), file.getValue());
       }
-      // Whatever cluster the site's files name.
+      // The job runs locally, whatever cluster the site's files name.
       List<String> arguments =
           new ArrayList<>(
               Arrays.asList(

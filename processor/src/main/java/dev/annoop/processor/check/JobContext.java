@@ -86,9 +86,10 @@ final class JobContext extends Scope {
     return annotations.containsKey(annotation);
   }
 
-  /** The entries of {@code @TotalOrder(by = ...)}. */
-  List<String> sortBy() {
-    return annotation(Use.TOTAL_ORDER).map(use -> use.strings("by")).orElse(List.of());
+  boolean joins() {
+    return job.part(Role.REDUCER)
+        .filter(reducer -> facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER))
+        .isPresent();
   }
 
   /** Whether map output is sorted and sent to reduce tasks. */

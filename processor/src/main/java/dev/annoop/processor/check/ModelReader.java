@@ -191,7 +191,7 @@ record ModelReader(JobContext context, TypeFlow flow) {
 
   private Optional<String> mark(Use use, String attribute, String what) {
     Optional<String> mark = use.string(attribute);
-    mark.flatMap(text -> OutputRules.markFault(text, use.flag("quote").orElse(true)))
+    mark.flatMap(text -> OutputRules.delimiterFault(text, use.flag("quote").orElse(true)))
         .ifPresent(
             fault ->
                 context.report(Problem.BAD_DELIMITER, use.place(attribute), what + " " + fault));

@@ -1,6 +1,7 @@
 package dev.annoop.processor.check;
 
 import dev.annoop.internal.ShuffleRules;
+import dev.annoop.internal.ShuffleRules.Fact;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
 import dev.annoop.processor.find.Candidate;
@@ -9,7 +10,9 @@ import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.type.TypeMirror;
@@ -20,31 +23,25 @@ final class ShuffleChecks {
 
   static void checkConflicts(JobContext context) {
     Candidate job = context.job;
-    ShuffleRules rules = facts(context);
     // A @Configure method may yet add the reducer.
-    rules.partsMustRun = job.saysMapOnly() || !context.configured;
-    if (!rules.join) {
-      job.part(Role.REDUCER)
-          .ifPresent(part -> rules.parts.put(Role.REDUCER.attribute, part.toString()));
-    }
-    for (ShuffleRules.Fault fault : rules.conflicts()) {
+    boolean partsMustRun = job.saysMapOnly() || !context.configured;
+    for (ShuffleRules.Fault fault : describe(context).conflicts(partsMustRun)) {
       report(context, fault, context.annotation(fault.subject).map(Use::place).orElse(job.place()));
     }
   }
 
   static void checkKey(JobContext context, TypeMirror key, boolean serializable, Place user) {
     TypeFacts facts = context.facts;
-    ShuffleRules rules = facts(context);
-    rules.key = facts.shortName(key);
-    rules.keyIsRow = PlainTypes.row(key, facts).isPresent() && PlainTypes.isShuffled(key, facts);
+    boolean isRow = PlainTypes.row(key, facts).isPresent() && PlainTypes.isShuffled(key, facts);
     Optional<TypeElement> element =
         facts.element(key).filter(any -> serializable && !facts.isVague(key));
-    if (element.isPresent()) {
-      rules.keyHasOrder = facts.isSubtype(key, TypeFacts.hadoop("io.WritableComparable"));
-      rules.keyHasHashCode =
-          !facts.declarer(element.get(), "hashCode", 0).equals("java.lang.Object");
-    }
-    for (ShuffleRules.Fault fault : rules.keyFaults()) {
+    boolean hasOrder =
+        element.isEmpty() || facts.isSubtype(key, TypeFacts.hadoop("io.WritableComparable"));
+    boolean hasHashCode =
+        element.isEmpty()
+            || !facts.declarer(element.get(), "hashCode", 0).equals("java.lang.Object");
+    for (ShuffleRules.Fault fault :
+        describe(context).keyFaults(facts.shortName(key), isRow, hasOrder, hasHashCode)) {
       report(
           context,
           fault,
@@ -54,35 +51,33 @@ final class ShuffleChecks {
     }
   }
 
-  private static ShuffleRules facts(JobContext context) {
+  private static ShuffleRules describe(JobContext context) {
     Candidate job = context.job;
-    ShuffleRules rules = new ShuffleRules();
+    Map<String, String> parts = new LinkedHashMap<>();
     for (Role role :
         List.of(Role.COMBINER, Role.PARTITIONER, Role.SORT_COMPARATOR, Role.GROUPING_COMPARATOR)) {
-      job.part(role)
-          .ifPresent(part -> rules.parts.put(role.attribute, TypeFacts.name(part.type())));
+      job.part(role).ifPresent(part -> parts.put(role.attribute, TypeFacts.name(part.type())));
     }
-    Optional<TypeElement> reducer = job.part(Role.REDUCER).map(Part::type);
-    rules.shuffles = context.shuffles();
-    rules.oneReducer = job.reducers().equals(Optional.of(1));
-
-    rules.sortsValues = context.has(Use.SORT_VALUES);
-    rules.join =
-        reducer
-            .filter(type -> context.facts.isSubtype(type.asType(), MapperChecks.JOIN_REDUCER))
-            .isPresent();
-    rules.reduces =
-        reducer
-            .filter(
-                type ->
-                    !TypeFacts.name(type)
-                        .matches("org\\.apache\\.hadoop\\..*\\.(Identity)?Reducer"))
-            .isPresent();
-    rules.aggregates = context.has(Use.AGGREGATE);
-    boolean sortsResult = !context.sortBy().isEmpty() && (rules.reduces || rules.aggregates);
-    rules.totalOrder = context.has(Use.TOTAL_ORDER) && !sortsResult;
-    rules.sortsRows = !context.sortBy().isEmpty() && !sortsResult;
-    return rules;
+    Optional<Part> reducer = job.part(Role.REDUCER);
+    if (reducer.isPresent() && !context.joins()) {
+      parts.put(Role.REDUCER.attribute, reducer.get().toString());
+    }
+    boolean reduces =
+        reducer.isPresent()
+            && !TypeFacts.name(reducer.get().type())
+                .matches("org\\.apache\\.hadoop\\..*\\.(Identity)?Reducer");
+    boolean byFields =
+        context.annotation(Use.TOTAL_ORDER).filter(use -> !use.strings("by").isEmpty()).isPresent();
+    boolean sortsResult = byFields && (reduces || context.has(Use.AGGREGATE));
+    return new ShuffleRules(parts)
+        .with(Fact.SHUFFLES, context.shuffles())
+        .with(Fact.ONE_REDUCER, job.reducers().equals(Optional.of(1)))
+        .with(Fact.TOTAL_ORDER, context.has(Use.TOTAL_ORDER) && !sortsResult)
+        .with(Fact.SORTS_VALUES, context.has(Use.SORT_VALUES))
+        .with(Fact.JOINS, context.joins())
+        .with(Fact.AGGREGATES, context.has(Use.AGGREGATE))
+        .with(Fact.SORTS_ROWS, byFields && !sortsResult)
+        .with(Fact.REDUCES, reduces);
   }
 
   private static void report(JobContext context, ShuffleRules.Fault fault, Place place) {

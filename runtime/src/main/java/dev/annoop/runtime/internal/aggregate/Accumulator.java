@@ -46,27 +46,27 @@ abstract class Accumulator extends FieldWriter {
       case MIN:
       case MAX:
         return source.kind.isIntegral()
-            ? new WholeExtreme(totals, sign)
-            : new Extreme(totals, source, sign);
+            ? new LongMinMax(totals, sign)
+            : new ObjectMinMax(totals, source, sign);
       default:
         return null;
     }
   }
 
-  /** Writes its longs. One that holds an object adds that. */
+  /** Writes the partial result. A subclass that holds an object writes that too. */
   void save(OrderedEncoder out) {
     for (int i = 0; i < longCount; i++) {
       out.integer(totals.longs[at() + i]);
     }
   }
 
-  /** Takes in what another has saved. */
+  /** Adds the partial result that another accumulator has saved. */
   abstract void merge(OrderedDecoder in);
 
   /** A value for the field's converter. */
   abstract @Nullable Object result(DataType field);
 
-  /** The place of the first of its longs. */
+  /** The index of this accumulator's first long in the totals. */
   final int at() {
     return totals.longsAt + firstLong;
   }
@@ -159,7 +159,7 @@ abstract class Accumulator extends FieldWriter {
       longs[at] += count;
     }
 
-    /** For another scale, or an overflow. */
+    /** Adds a value that has another scale, or that overflows the digits. */
     private void addSlowly(BigDecimal value) {
       BigDecimal sum = small().add(value);
       boolean fits = sum.precision() <= LONG_DIGITS;
@@ -205,11 +205,12 @@ abstract class Accumulator extends FieldWriter {
         return totals.longs[at() + DIGITS];
       }
       BigDecimal sum = large == null ? small() : large.add(small());
-      return !mean
-          ? sum
-          : field.kind == Kind.DECIMAL
-              ? sum.divide(BigDecimal.valueOf(count), field.column.scale(), RoundingMode.HALF_UP)
-              : (Object) quotient(sum, count);
+      if (!mean) {
+        return sum;
+      }
+      return field.kind == Kind.DECIMAL
+          ? sum.divide(BigDecimal.valueOf(count), field.column.scale(), RoundingMode.HALF_UP)
+          : (Object) quotient(sum, count);
     }
 
     /** A double holds 15 digits exactly, so that the division alone rounds. */
@@ -263,15 +264,16 @@ abstract class Accumulator extends FieldWriter {
     @Override
     @Nullable Object result(DataType field) {
       long count = totals.longs[at()];
-      return count == 0 ? null : (Object) (mean ? sum() / count : sum());
+      double result = mean ? sum() / count : sum();
+      return count == 0 ? null : (Object) result;
     }
   }
 
-  /** Holds 1 once there is a value, and the value. */
-  private static final class WholeExtreme extends Accumulator {
+  /** Holds a flag that says whether there is a value yet, and the value. */
+  private static final class LongMinMax extends Accumulator {
     private final int sign;
 
-    WholeExtreme(Totals totals, int sign) {
+    LongMinMax(Totals totals, int sign) {
       super(totals, 2, false);
       this.sign = sign;
     }
@@ -308,11 +310,11 @@ abstract class Accumulator extends FieldWriter {
     }
   }
 
-  private static final class Extreme extends Accumulator {
+  private static final class ObjectMinMax extends Accumulator {
     private final DataType type;
     private final int sign;
 
-    Extreme(Totals totals, DataType source, int sign) {
+    ObjectMinMax(Totals totals, DataType source, int sign) {
       super(totals, 0, true);
       // A primitive is held in its box.
       this.type = DataType.of(MethodType.methodType(source.javaClass).wrap().returnType()).get();

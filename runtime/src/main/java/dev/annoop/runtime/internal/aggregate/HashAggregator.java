@@ -20,51 +20,51 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Aggregates a map task's rows by hash, and passes on each group's totals whenever its memory is
- * full. A value whose distinct ones are counted goes on at once, after its group in the key, unless
- * it is known to have gone before.
+ * full. For a distinct count, each value goes to the shuffle at once, as part of the key, unless it
+ * has been seen before.
  */
 public final class HashAggregator extends TaskOutput {
   private final TaskOutput next;
   private final Totals totals;
   private final FieldWriter[] groupWriters;
   private final FieldWriter[] accumulators;
-  private final Seen groups;
-  private final Seen values;
+  private final SeenKeys groups;
+  private final SeenKeys values;
   private final Encoded.Key group = new Encoded.Key();
   private final Encoded.Key sent = new Encoded.Key();
   private final Encoded.Value saved = new Encoded.Value();
   private final LostWrite loss = new LostWrite("A row could not be aggregated");
 
   /**
-   * The keys so far. After a table in which few have repeated, {@link #REST} times as many rows
-   * pass without being hashed.
+   * The keys so far. After a table in which few have repeated, {@link #BYPASS_FACTOR} times as many
+   * rows pass without being hashed.
    */
-  private static final class Seen {
-    private static final int REST = 32;
+  private static final class SeenKeys {
+    private static final int BYPASS_FACTOR = 32;
 
     final long budget;
     KeyTable table = new KeyTable();
-    private long taken;
-    private long resting;
+    private long lookups;
+    private long bypassing;
 
-    Seen(long budget) {
+    SeenKeys(long budget) {
       this.budget = budget;
     }
 
-    /** Returns -1 while it rests. */
+    /** Returns -1 while rows bypass the table. */
     int numberOf(Bytes key) {
-      if (resting > 0) {
-        resting--;
+      if (bypassing > 0) {
+        bypassing--;
         return -1;
       }
-      taken++;
+      lookups++;
       return table.numberOf(KeyTable.hash(0, key, 0, key.length), 0, key, 0, key.length);
     }
 
     void clear() {
-      resting = table.count < 0.9 * taken ? 0 : REST * taken;
+      bypassing = table.count < 0.9 * lookups ? 0 : BYPASS_FACTOR * lookups;
       table = new KeyTable();
-      taken = 0;
+      lookups = 0;
     }
   }
 
@@ -78,30 +78,33 @@ public final class HashAggregator extends TaskOutput {
     for (int i = 0; i < terms.size(); i++) {
       if (terms.get(i).function == Term.Function.COUNT_DISTINCT) {
         DataType type = totals.row.field(terms.get(i).source).get().type;
-        accumulators[i] = withOneZero(type, new Distinct(i, type));
+        accumulators[i] = normalizingZero(type, new Distinct(i, type));
         share = budget / 4;
       }
     }
-    groups = new Seen(share);
-    values = new Seen(share);
+    groups = new SeenKeys(share);
+    values = new SeenKeys(share);
     groupWriters = group.out.startRow(totals.group).clone();
     totals.group.fields.forEach(
-        field -> groupWriters[field.index] = withOneZero(field.type, groupWriters[field.index]));
+        field ->
+            groupWriters[field.index] = normalizingZero(field.type, groupWriters[field.index]));
   }
 
   /** The two zeros of a float are equal in SQL, but not in their encoding. */
-  private static FieldWriter withOneZero(DataType type, FieldWriter out) {
-    return type.kind != Kind.FLOAT && type.kind != Kind.DOUBLE
-        ? out
-        : new FieldWriter() {
-          @Override
-          public void write(@Nullable Object value) throws IOException {
-            out.write(
-                value instanceof Float
-                    ? (Object) ((Float) value + 0f)
-                    : value instanceof Double ? (Object) ((Double) value + 0d) : null);
-          }
-        };
+  private static FieldWriter normalizingZero(DataType type, FieldWriter out) {
+    if (type.kind != Kind.FLOAT && type.kind != Kind.DOUBLE) {
+      return out;
+    }
+    return new FieldWriter() {
+      @Override
+      public void write(@Nullable Object value) throws IOException {
+        if (value instanceof Float) {
+          out.write((Float) value + 0f);
+        } else {
+          out.write(value == null ? null : (Object) ((Double) value + 0d));
+        }
+      }
+    };
   }
 
   @Override
@@ -156,7 +159,9 @@ public final class HashAggregator extends TaskOutput {
     totals.clear();
   }
 
-  /** Its sort fields are the place of the count among the result's fields, and the value. */
+  /**
+   * Sends a value for a distinct count. The key's sort fields are the count's index and the value.
+   */
   private final class Distinct extends FieldWriter {
     private final int field;
     private final DataType type;

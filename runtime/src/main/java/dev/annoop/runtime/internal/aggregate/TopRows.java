@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
-import dev.annoop.runtime.internal.shuffle.collect.ExternalSort;
 import dev.annoop.runtime.internal.shuffle.encode.FieldKey;
 import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
+import dev.annoop.runtime.internal.shuffle.sort.ExternalSort;
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -69,7 +69,7 @@ public final class TopRows extends TaskOutput {
   private final OrderedEncoder key = new OrderedEncoder();
   private final OrderedEncoder encoded = OrderedEncoder.forStorage();
 
-  /** The worst is on top. Null once all rows go to the external sort. */
+  /** The best rows so far, with the worst on top. It is null once rows go to the external sort. */
   private @Nullable PriorityQueue<Held> best;
 
   private long bytes;

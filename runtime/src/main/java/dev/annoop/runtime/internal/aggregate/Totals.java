@@ -25,7 +25,7 @@ final class Totals {
 
   final DataType group;
 
-  /** By the result's field. Null for those of the group, and for distinct counts. */
+  /** The accumulator of each field of the result, or null for a group field or a distinct count. */
   final @Nullable Accumulator[] byField;
 
   private final Accumulator[] accumulators;
@@ -41,11 +41,11 @@ final class Totals {
   /** About what the objects take in the heap. */
   long objectBytes;
 
-  /** How many each group has. Accumulators add their own. */
+  /** How many longs each group has. Each accumulator raises this when it is created. */
   int longWidth;
 
   int objectWidth;
-  private int room;
+  private int capacity;
 
   Totals(ShuffleSpec shuffle) throws IOException {
     aggregator = Classes.erased(Classes.create(requireNonNull(shuffle.aggregator)));
@@ -65,10 +65,10 @@ final class Totals {
 
   /** Groups are numbered in turn, from 0. */
   void select(int number) {
-    if (number == room) {
-      room = Math.max(1, 2 * room);
-      longs = Arrays.copyOf(longs, room * longWidth);
-      objects = Arrays.copyOf(objects, room * objectWidth);
+    if (number == capacity) {
+      capacity = Math.max(1, 2 * capacity);
+      longs = Arrays.copyOf(longs, capacity * longWidth);
+      objects = Arrays.copyOf(objects, capacity * objectWidth);
     }
     longsAt = number * longWidth;
     objectsAt = number * objectWidth;
@@ -76,11 +76,11 @@ final class Totals {
 
   /** Forgets all groups, and selects an empty one. */
   void clear() {
-    if (room == 1) {
+    if (capacity == 1) {
       Arrays.fill(longs, 0);
       Arrays.fill(objects, null);
     } else {
-      room = 0;
+      capacity = 0;
       longs = new long[0];
       objects = new Object[0];
     }
@@ -92,7 +92,7 @@ final class Totals {
     return (long) Long.BYTES * (longs.length + objects.length) + objectBytes;
   }
 
-  /** Writes the selected group's, for {@link #merge}. */
+  /** Writes the selected group's totals, for {@link #merge}. */
   void save(OrderedEncoder out) {
     out.reset();
     for (Accumulator each : accumulators) {

@@ -61,7 +61,7 @@ import org.slf4j.LoggerFactory;
  * Hadoop to its stock behaviour.
  */
 public final class Internals {
-  /** Takes what a cluster says of one task. */
+  /** Receives what a cluster says of one task. */
   public interface TaskVisitor {
     void visit(TaskID id, boolean succeeded, long start, long end, Counters counters);
   }
@@ -170,7 +170,7 @@ public final class Internals {
     }
   }
 
-  /** Takes a null target for a static field. */
+  /** Reads a private field. The target is null for a static one. */
   public static Optional<Object> field(Class<?> owner, @Nullable Object target, String name) {
     try {
       Field field = owner.getDeclaredField(name);
@@ -195,7 +195,10 @@ public final class Internals {
         .warn("This Hadoop lacks {}, so Annoop leaves that work to Hadoop's own classes.", part);
   }
 
-  /** For a counter of one thread. Hadoop's own increment looks at the counter's name each time. */
+  /**
+   * Adds 1 to a counter that only one thread uses. Hadoop's own increment looks at the counter's
+   * name each time.
+   */
   public static void count(Counter counter) {
     counter.setValue(counter.getValue() + 1);
   }
@@ -213,7 +216,7 @@ public final class Internals {
     return 0;
   }
 
-  /** A plain copy shares them, and YARN cancels a job's tokens when it ends. */
+  /** A plain copy would share the credentials, and YARN cancels a job's tokens when it ends. */
   public static JobConf copyWithOwnCredentials(Configuration conf) {
     JobConf copy = Classes.copy(conf);
     copy.setCredentials(new Credentials(copy.getCredentials()));

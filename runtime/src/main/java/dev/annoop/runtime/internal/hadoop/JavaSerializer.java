@@ -45,12 +45,12 @@ public final class JavaSerializer {
     return bytes.toByteArray();
   }
 
-  /** For bytes that the client has made. */
+  /** Reads bytes that the client has made. */
   public static <T> T unpack(byte[] bytes, Class<T> type, ClassLoader loader) throws IOException {
     return unpack(bytes, type, loader, any -> true);
   }
 
-  /** For bytes that a task has written, which the client must not trust. */
+  /** Reads bytes that a task has written, which the client must not trust. */
   public static <T extends Throwable> T unpackException(
       byte[] bytes, Class<T> type, ClassLoader loader) throws IOException {
     return unpack(bytes, type, loader, JavaSerializer::isOfException);

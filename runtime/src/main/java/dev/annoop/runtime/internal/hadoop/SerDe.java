@@ -26,7 +26,7 @@ public final class SerDe {
   private final Serializer<Object> serializer;
   private final Deserializer<Object> deserializer;
 
-  // Most of what is shuffled, and far quicker without a stream.
+  // These three types are most of what is shuffled, and are far quicker without a stream.
   private final boolean texts;
   private final boolean longs;
   private final boolean ints;

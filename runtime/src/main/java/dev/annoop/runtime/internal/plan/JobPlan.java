@@ -20,6 +20,7 @@ import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.output.OutputFolder;
 import dev.annoop.runtime.internal.plan.check.FieldChecks;
 import dev.annoop.runtime.internal.plan.check.JobChecks;
+import dev.annoop.runtime.internal.plan.check.ShuffleChecks;
 import dev.annoop.runtime.internal.plan.resolve.JobResolver;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.HadoopOptions;
@@ -187,7 +188,7 @@ public final class JobPlan implements Closeable {
     }
 
     reducers = reducers(spec.shuffle, input, engine);
-    JobChecks.shuffle(spec.shuffle, reducers, resolver.isReducerCountOpen(), conf);
+    ShuffleChecks.check(spec.shuffle, reducers, resolver.isReducerCountOpen(), conf);
 
     if (detached && needsSecondPass()) {
       throw new Refusal(

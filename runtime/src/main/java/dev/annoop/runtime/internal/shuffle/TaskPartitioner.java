@@ -43,11 +43,12 @@ final class TaskPartitioner extends Partitioner<Object, Object> implements Confi
     if (userPartitioner == null) {
       return (Objects.hashCode(key) & Integer.MAX_VALUE) % parts;
     }
-    return userPartitioner instanceof Partitioner
-        ? Classes.<Partitioner<@Nullable Object, @Nullable Object>>erased(userPartitioner)
-            .getPartition(key, value, parts)
-        : Classes.<org.apache.hadoop.mapred.Partitioner<@Nullable Object, @Nullable Object>>erased(
-                userPartitioner)
-            .getPartition(key, value, parts);
+    if (userPartitioner instanceof Partitioner) {
+      Partitioner<@Nullable Object, @Nullable Object> current = Classes.erased(userPartitioner);
+      return current.getPartition(key, value, parts);
+    }
+    org.apache.hadoop.mapred.Partitioner<@Nullable Object, @Nullable Object> older =
+        Classes.erased(userPartitioner);
+    return older.getPartition(key, value, parts);
   }
 }

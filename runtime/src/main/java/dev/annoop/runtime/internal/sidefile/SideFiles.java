@@ -46,14 +46,8 @@ public final class SideFiles {
     Object value = values.get(option.name);
     if (value == null) {
       SideBudget budget = new SideBudget(context.heap, heapInUse);
-      value =
-          load(
-              option,
-              file,
-              option.charset.isEmpty()
-                  ? context
-                  : new Context(context.conf, option.charset, context.heap),
-              budget);
+      String charset = option.charset.isEmpty() ? context.charset : option.charset;
+      value = load(option, file, new Context(context.conf, charset, context.heap), budget);
       heapInUse += budget.spent();
       values.put(option.name, value);
       fingerprints.put(option.name, fingerprint(value));
@@ -94,7 +88,7 @@ public final class SideFiles {
     return values.containsKey(option.name);
   }
 
-  /** An estimate. */
+  /** About what all loaded side files take in the heap. */
   public synchronized long heapInUse() {
     return heapInUse;
   }

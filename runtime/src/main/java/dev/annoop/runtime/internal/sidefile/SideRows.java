@@ -89,7 +89,7 @@ final class SideRows {
             .readAll(pieces(file, paths), context.heap, context.conf, keep);
       }
     } catch (TaskFailure e) {
-      // It names the run's own copy.
+      // The failure's own message names the run's copy of the file, which the user has never seen.
       throw new IOException(requireNonNull(e.getCause()).getMessage(), e.getCause());
     }
   }
@@ -132,13 +132,14 @@ final class SideRows {
 
   /** Equal for keys that the shuffle would call equal, whichever class loader made them. */
   private static @Nullable Object comparable(@Nullable Object key) {
-    return key instanceof Enum
-        ? ((Enum<?>) key).name()
-        : key instanceof BigDecimal ? ((BigDecimal) key).stripTrailingZeros() : key;
+    if (key instanceof Enum) {
+      return ((Enum<?>) key).name();
+    }
+    return key instanceof BigDecimal ? ((BigDecimal) key).stripTrailingZeros() : key;
   }
 
   /** The read-only list or map for a field, with rows of the task's own copy of the class. */
-  public Object view(OptionSpec option) throws IOException {
+  Object view(OptionSpec option) throws IOException {
     DataType type = DataType.ofRow(requireNonNull(option.rows).type);
     return option.key.isEmpty()
         ? new RowList(type)

@@ -45,7 +45,7 @@ final class SideText {
   private final SideFiles.Context context;
   private final SideBudget budget;
 
-  /** Takes a file, or a folder whose files are read in the order of their names. */
+  /** A folder's files are read in the order of their names. */
   SideText(File file, SideFiles.Context context, SideBudget budget) throws IOException {
     this.folder = file.isDirectory();
     this.parts =
@@ -63,12 +63,12 @@ final class SideText {
     }
     StringBuilder all = new StringBuilder();
     eachPart(
-        text ->
-            all.append(
-                    all.length() == 0 || all.charAt(all.length() - 1) == '\n' || text.isEmpty()
-                        ? ""
-                        : "\n")
-                .append(text));
+        text -> {
+          if (all.length() > 0 && all.charAt(all.length() - 1) != '\n' && !text.isEmpty()) {
+            all.append('\n');
+          }
+          all.append(text);
+        });
     return all.toString();
   }
 
@@ -117,10 +117,6 @@ final class SideText {
   }
 
   /** Passes on the lines that are not blank, each of which will become so many strings. */
-  private void eachLine(int strings, LineVisitor reader) throws IOException {
-    eachPart(text -> eachLine(text, strings, reader));
-  }
-
   private void eachLine(String text, int strings, LineVisitor reader) throws IOException {
     int number = 0;
     for (int start = 0; start < text.length(); ) {
@@ -128,7 +124,7 @@ final class SideText {
       String line = text.substring(start, end < 0 ? text.length() : end);
       start += line.length() + 1;
       number++;
-      if (!isBlank(line)) {
+      if (!line.chars().allMatch(Character::isWhitespace)) {
         budget.spend((long) strings * SideBudget.PER_STRING);
         reader.take(line, number);
       }
@@ -137,7 +133,7 @@ final class SideText {
 
   List<String> lines() throws IOException {
     List<String> lines = new ArrayList<>();
-    eachLine(1, (line, number) -> lines.add(line));
+    eachPart(text -> eachLine(text, 1, (line, number) -> lines.add(line)));
     return lines;
   }
 
@@ -157,8 +153,7 @@ final class SideText {
 
   Map<String, String> table() throws IOException {
     Map<String, String> table = new LinkedHashMap<>();
-    eachLine(
-        2,
+    LineVisitor entry =
         (line, number) -> {
           int tab = line.indexOf('\t');
           if (tab < 0) {
@@ -168,7 +163,8 @@ final class SideText {
           if (table.put(key, line.substring(tab + 1)) != null) {
             throw new IOException("line " + number + " repeats the key '" + key + "'.");
           }
-        });
+        };
+    eachPart(text -> eachLine(text, 2, entry));
     checkNotExported(table);
     return table;
   }
@@ -204,9 +200,5 @@ final class SideText {
       throw new IOException(e.getMessage(), e);
     }
     return properties;
-  }
-
-  private static boolean isBlank(String line) {
-    return line.chars().allMatch(Character::isWhitespace);
   }
 }

@@ -84,7 +84,7 @@ public final class IsolatingLoader extends ClassLoader implements Closeable {
     return type;
   }
 
-  /** Libraries read their own version from it. */
+  /** Copies a package, since libraries read their own version from it. */
   private void copy(@Nullable Package original) {
     if (original != null && packages.add(original.getName())) {
       try {
@@ -103,7 +103,7 @@ public final class IsolatingLoader extends ClassLoader implements Closeable {
     }
   }
 
-  /** Takes the copies out of the JVM's and Hadoop's registries, so that they can be collected. */
+  /** Removes the copies from the JVM's and Hadoop's registries, so that they can be collected. */
   @Override
   public void close() {
     if (hasDriver) {

@@ -7,8 +7,8 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Takes the place of {@code System}'s two methods in isolated classes. The JVM lets only one class
- * loader load a file, so each loads a copy, which also has static data of its own.
+ * Replaces {@code System}'s two methods in isolated classes. The JVM lets only one class loader
+ * load a file, so each loads a copy, which also has static data of its own.
  */
 public final class NativeLibraries {
   private static final Set<File> LOADED = new HashSet<>();

@@ -27,12 +27,12 @@ public final class Mapred {
 
   private Mapred() {}
 
-  /** Takes a mapper of either API. */
+  /** Adapts a mapper of the older API, and returns any other as it is. */
   public static Mapper<Object, Object, Object, Object> mapper(Object mapper) {
     return mapper instanceof Mapper ? Classes.erased(mapper) : new MapredMapper(mapper);
   }
 
-  /** Takes a reducer of either API. */
+  /** Adapts a reducer of the older API, and returns any other as it is. */
   public static Reducer<Object, Object, Object, Object> reducer(Object reducer) {
     return reducer instanceof Reducer ? Classes.erased(reducer) : new MapredReducer(reducer);
   }
@@ -53,7 +53,7 @@ public final class Mapred {
     return mapper instanceof MapredMapper;
   }
 
-  /** Takes a split of either API. File splits stay file splits. */
+  /** Adapts a split of either API to the newer one. File splits stay file splits. */
   public static InputSplit split(Object split) throws IOException {
     if (split.getClass() == org.apache.hadoop.mapred.FileSplit.class) {
       org.apache.hadoop.mapred.FileSplit file = (org.apache.hadoop.mapred.FileSplit) split;

@@ -15,7 +15,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 final class MapredInputFormat extends InputFormat<Object, Object> {
   private final org.apache.hadoop.mapred.InputFormat<Object, Object> format;
 
-  public MapredInputFormat(Object format) {
+  MapredInputFormat(Object format) {
     this.format = Classes.erased(format);
   }
 

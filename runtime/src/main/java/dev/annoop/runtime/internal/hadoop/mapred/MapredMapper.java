@@ -11,7 +11,7 @@ import org.apache.hadoop.mapreduce.Mapper;
 final class MapredMapper extends Mapper<Object, Object, Object, Object> {
   private final org.apache.hadoop.mapred.Mapper<Object, Object, Object, Object> mapper;
 
-  public MapredMapper(Object mapper) {
+  MapredMapper(Object mapper) {
     this.mapper = Classes.erased(mapper);
   }
 
@@ -24,8 +24,7 @@ final class MapredMapper extends Mapper<Object, Object, Object, Object> {
         });
   }
 
-  public void run(Context context, Mapred.Rejections rejections)
-      throws IOException, InterruptedException {
+  void run(Context context, Mapred.Rejections rejections) throws IOException, InterruptedException {
     OutputCollector<Object, Object> output = Mapred.collector(context);
     Reporter reporter = new ContextReporter(context);
     Mapred.configure(mapper, context);

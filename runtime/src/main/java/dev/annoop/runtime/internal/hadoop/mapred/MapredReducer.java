@@ -12,7 +12,7 @@ import org.apache.hadoop.mapreduce.Reducer;
 final class MapredReducer extends Reducer<Object, Object, Object, Object> {
   private final org.apache.hadoop.mapred.Reducer<Object, Object, Object, Object> reducer;
 
-  public MapredReducer(Object reducer) {
+  MapredReducer(Object reducer) {
     this.reducer = Classes.erased(reducer);
   }
 

@@ -26,7 +26,7 @@ public abstract class Archive implements Closeable {
     /** Relative, with no {@code .} or {@code ..} in it. */
     public final String name;
 
-    /** 0 where the archive tells only afterwards. */
+    /** The size, or 0 if the archive gives it only after the data. */
     public final long size;
 
     /** Why it cannot be read, though the members after it can. */
@@ -144,7 +144,7 @@ public abstract class Archive implements Closeable {
     @Nullable T take() throws IOException;
   }
 
-  /** Damage stays, whatever the decoder of a member makes of it. */
+  /** Remembers the first failure and throws it again, since a member's decoder may swallow it. */
   private <T> @Nullable T guarded(Step<T> step) throws IOException {
     if (damage == null) {
       try {

@@ -14,21 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 /** The codec of one file: one that is built in, one of Hadoop's, or the user's. */
 public final class Codec {
-  /** As the file's name has it, in any case. */
+  /** The codec's suffix, which a file's name may have in any case. */
   public final String suffix;
 
   private final @Nullable Compression builtIn;
-  private final @Nullable CompressionCodec plugged;
+  private final @Nullable CompressionCodec registered;
   private final Configuration conf;
 
   Codec(
       String suffix,
       @Nullable Compression builtIn,
-      @Nullable CompressionCodec plugged,
+      @Nullable CompressionCodec registered,
       Configuration conf) {
     this.suffix = suffix;
     this.builtIn = builtIn;
-    this.plugged = plugged;
+    this.registered = registered;
     this.conf = conf;
   }
 
@@ -39,7 +39,7 @@ public final class Codec {
 
   /** The codec that Hadoop's own readers would use, if they know the suffix. */
   public @Nullable CompressionCodec inHadoop() {
-    return plugged;
+    return registered;
   }
 
   /** Whether Annoop's readers need {@link #inHadoop} too. */
@@ -53,7 +53,7 @@ public final class Codec {
    */
   public OutputStream compress(OutputStream out, int firstWord) throws IOException {
     OutputStream own = builtIn == null ? null : builtIn.compressLike(firstWord, out);
-    return own != null ? own : requireNonNull(plugged).createOutputStream(out);
+    return own != null ? own : requireNonNull(registered).createOutputStream(out);
   }
 
   /** Equal for the first four bytes of any two files that {@link #compress} writes in one form. */
@@ -69,7 +69,7 @@ public final class Codec {
       return new Guarded(
           builtIn != null
               ? builtIn.open(new BufferedInputStream(in, 16 * 1024), conf)
-              : requireNonNull(plugged).createInputStream(in));
+              : requireNonNull(registered).createInputStream(in));
     } catch (LinkageError e) {
       throw new FatalException("its codec needs a library that is not installed (" + e + ").", e);
     } catch (EOFException | RuntimeException e) {

@@ -49,19 +49,21 @@ public final class Codecs {
   }
 
   public @Nullable Codec forFile(String path) {
-    CompressionCodec plugged = inHadoop(path);
+    CompressionCodec registered = inHadoop(path);
     // A codec of the user's own wins.
-    if (plugged == null
-        || plugged.getClass().getName().startsWith("org.apache.hadoop.io.compress.")) {
+    if (registered == null
+        || registered.getClass().getName().startsWith("org.apache.hadoop.io.compress.")) {
       for (Compression builtIn : BUILT_IN) {
         for (String suffix : builtIn.suffixes) {
           if (endsWith(path, suffix)) {
-            return new Codec(suffix, builtIn, plugged, conf);
+            return new Codec(suffix, builtIn, registered, conf);
           }
         }
       }
     }
-    return plugged == null ? null : new Codec(plugged.getDefaultExtension(), null, plugged, conf);
+    return registered == null
+        ? null
+        : new Codec(registered.getDefaultExtension(), null, registered, conf);
   }
 
   public boolean isArchive(String path) {
@@ -78,7 +80,7 @@ public final class Codecs {
   }
 
   public static boolean endsWith(String path, String suffix) {
-    // The last letter first, since each file is held against some forty suffixes.
+    // The last letter is compared first, since each file is tested for some forty suffixes.
     return (suffix.isEmpty()
             || (path.charAt(path.length() - 1) | ' ') == (suffix.charAt(suffix.length() - 1) | ' '))
         && path.regionMatches(true, path.length() - suffix.length(), suffix, 0, suffix.length());

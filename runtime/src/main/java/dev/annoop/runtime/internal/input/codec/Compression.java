@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.input.codec;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
+import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Sizes;
@@ -35,8 +36,9 @@ import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
 
 /**
- * The codecs that Annoop reads by itself, as their command-line tools do. Each is a class of its
- * own, so that its library is loaded only when it is used.
+ * The codecs that Annoop reads by itself, as their command-line tools do. A codec's library is
+ * loaded only when it is used. Its streams pass through {@link Classes#erased} because the JVM's
+ * verifier would otherwise load their classes to check their types.
  */
 public enum Compression {
   GZIP(".gz", ".gzip") {
@@ -55,7 +57,7 @@ public enum Compression {
   XZ(".xz") {
     @Override
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
-      return late(
+      return Classes.erased(
           new XZInputStream(
               in, (int) Math.min(Integer.MAX_VALUE, Heap.ofThisProcess().bytes / 2 / Sizes.KB)));
     }
@@ -64,12 +66,12 @@ public enum Compression {
     @Override
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
       // The widest window of zstd --long. It is outside the heap.
-      return late(new ZstdInputStreamNoFinalizer(in).setLongMax(31));
+      return Classes.erased(new ZstdInputStreamNoFinalizer(in).setLongMax(31));
     }
 
     @Override
     public OutputStream compress(OutputStream out) throws IOException {
-      return OutputStream.class.cast(new ZstdOutputStreamNoFinalizer(out).setChecksum(true));
+      return Classes.erased(new ZstdOutputStreamNoFinalizer(out).setChecksum(true));
     }
   },
   LZ4(".lz4") {
@@ -81,7 +83,7 @@ public enum Compression {
             "it is in LZ4's legacy form, from lz4 -l, which Annoop does not read");
       }
       return magic == LZ4_FRAME
-          ? late(new FramedLZ4CompressorInputStream(in, true))
+          ? Classes.erased(new FramedLZ4CompressorInputStream(in, true))
           : blocks(in, Lz4Codec.class, conf);
     }
   },
@@ -89,7 +91,8 @@ public enum Compression {
     @Override
     InputStream open(BufferedInputStream in, Configuration conf) throws IOException {
       return firstWord(in) == SNAPPY_FRAME
-          ? late(new FramedSnappyCompressorInputStream(in, 64 * 1024, FramedSnappyDialect.STANDARD))
+          ? Classes.erased(
+              new FramedSnappyCompressorInputStream(in, 64 * 1024, FramedSnappyDialect.STANDARD))
           : blocks(in, SnappyCodec.class, conf);
     }
   };
@@ -121,35 +124,32 @@ public enum Compression {
    * writes that form.
    */
   @Nullable OutputStream compressLike(int firstWord, OutputStream out) throws IOException {
-    // As an Object, for the reason that late() gives.
-    Object encoder =
-        this == GZIP
-            ? new GZIPOutputStream(out, 64 * 1024)
-            : this == ZSTD
-                ? compress(out)
-                : this == BZIP2
-                    ? (Object) new BZip2CompressorOutputStream(out)
-                    : this == XZ
-                        ? (Object)
-                            new XZOutputStream(out, FilterOptions.class.cast(new LZMA2Options(1)))
-                        : this == LZ4 && firstWord == LZ4_FRAME
-                            ? (Object)
-                                new FramedLZ4CompressorOutputStream(
-                                    out,
-                                    new FramedLZ4CompressorOutputStream.Parameters(
-                                        FramedLZ4CompressorOutputStream.BlockSize.K64,
-                                        BlockLZ4CompressorOutputStream.createParameterBuilder()
-                                            .tunedForSpeed()
-                                            .build()))
-                            : this == SNAPPY && firstWord == SNAPPY_FRAME
-                                ? (Object) new FramedSnappyCompressorOutputStream(out)
-                                : null;
-    return (OutputStream) encoder;
+    switch (this) {
+      case GZIP:
+        return new GZIPOutputStream(out, 64 * 1024);
+      case BZIP2:
+        return Classes.erased(new BZip2CompressorOutputStream(out));
+      case XZ:
+        return Classes.erased(
+            new XZOutputStream(out, Classes.<FilterOptions>erased(new LZMA2Options(1))));
+      case LZ4:
+        return firstWord == LZ4_FRAME ? lz4Frames(out) : null;
+      case SNAPPY:
+        return firstWord == SNAPPY_FRAME
+            ? Classes.erased(new FramedSnappyCompressorOutputStream(out))
+            : null;
+      case ZSTD:
+        return compress(out);
+    }
+    throw new AssertionError(this);
   }
 
-  /** The JVM's verifier would otherwise load the decoder's class, to see that it is a stream. */
-  static InputStream late(Object decoder) {
-    return (InputStream) decoder;
+  private static OutputStream lz4Frames(OutputStream out) throws IOException {
+    FramedLZ4CompressorOutputStream.Parameters quick =
+        new FramedLZ4CompressorOutputStream.Parameters(
+            FramedLZ4CompressorOutputStream.BlockSize.K64,
+            BlockLZ4CompressorOutputStream.createParameterBuilder().tunedForSpeed().build());
+    return Classes.erased(new FramedLZ4CompressorOutputStream(out, quick));
   }
 
   static int firstWord(BufferedInputStream in) throws IOException {

@@ -113,7 +113,7 @@ public final class ZipArchive extends Archive {
     }
   }
 
-  /** Not between members, where the library skips the whole directory in one call. */
+  /** Between members the library keeps nothing, though it skips the whole directory in one call. */
   @Override
   boolean isBuffering() {
     return inMember;

@@ -191,11 +191,11 @@ public final class TextEncoding {
     chars.flip();
   }
 
-  public CharsetDecoder newDecoder() {
+  CharsetDecoder newDecoder() {
     return charset.newDecoder();
   }
 
-  public IOException undecodable(long offset) {
+  IOException undecodable(long offset) {
     return unfit(
         offset,
         "these bytes are not valid in it",

@@ -7,7 +7,7 @@ import dev.annoop.runtime.internal.format.PartitionFolders.Place;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.settings.OutputSpec;
-import dev.annoop.runtime.internal.shuffle.collect.ExternalSort;
+import dev.annoop.runtime.internal.shuffle.sort.ExternalSort;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Sizes;

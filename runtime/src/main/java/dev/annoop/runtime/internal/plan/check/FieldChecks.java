@@ -38,7 +38,11 @@ public final class FieldChecks {
 
   private FieldChecks() {}
 
-  /** Takes the names of the options that have a value. */
+  /**
+   * Checks each class that the job will run.
+   *
+   * @param sent the names of the options that have a value
+   */
   public static void check(JobDefinition definition, Set<String> sent, Configuration conf)
       throws Refusal {
     Set<String> arriving = new HashSet<>();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.OutputRules;
-import dev.annoop.internal.ShuffleRules;
 import dev.annoop.runtime.internal.format.TextRecords;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.input.InputSpec;
@@ -14,12 +13,9 @@ import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.output.write.PartFileFormat;
 import dev.annoop.runtime.internal.settings.OutputSpec;
-import dev.annoop.runtime.internal.settings.RecordType;
-import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.source.Source;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -27,19 +23,15 @@ import java.lang.reflect.Modifier;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.ArrayWritable;
 import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.WritableComparable;
-import org.apache.hadoop.io.serializer.WritableSerialization;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The compiler's checks, made again on the settled job: {@code @Configure}, {@code -D} or a
@@ -103,71 +95,6 @@ public final class JobChecks {
     }
   }
 
-  /** With {@code countOpen}, nothing but the lack of a reducer can have made the job map-only. */
-  public static void shuffle(
-      ShuffleSpec shuffle, int reducers, boolean countOpen, Configuration conf) throws IOException {
-    ShuffleRules rules = facts(shuffle, reducers);
-    rules.partsMustRun = countOpen;
-    refuse(rules.conflicts());
-    if (reducers == 0 && shuffle.sortsResult()) {
-      throw new Refusal("@TotalOrder(by = ...) needs at least one reducer.");
-    }
-    if (reducers == 0) {
-      return;
-    }
-    shuffled(new RecordType(shuffle.key, shuffle.plainKey), conf);
-    shuffled(new RecordType(shuffle.value, shuffle.plainValue), conf);
-    if (shuffle.held != null) {
-      shuffled(shuffle.held, conf);
-    }
-    RowChecks.shuffle(shuffle, conf);
-    refuse(rules.keyFaults());
-  }
-
-  private static ShuffleRules facts(ShuffleSpec shuffle, int reducers) {
-    ShuffleRules rules = new ShuffleRules();
-    BiConsumer<String, @Nullable Class<?>> add =
-        (part, type) ->
-            rules.parts.compute(part, (key, none) -> type == null ? null : type.getName());
-    add.accept(ShuffleRules.COMBINER, shuffle.combiner);
-    add.accept(ShuffleRules.PARTITIONER, shuffle.partitioner);
-    add.accept(ShuffleRules.SORT_COMPARATOR, shuffle.sortComparator);
-    add.accept(ShuffleRules.GROUPING_COMPARATOR, shuffle.groupingComparator);
-    rules.shuffles = reducers > 0;
-    rules.oneReducer = reducers == 1;
-    rules.totalOrder = shuffle.totalOrder;
-    rules.sortsValues = shuffle.sortValues != null;
-    rules.join = shuffle.held != null;
-    rules.aggregates = shuffle.aggregator != null;
-    rules.sortsRows = shuffle.sortsRows();
-    rules.reduces = !ShuffleSpec.isIdentity(shuffle.reducer);
-    rules.key = shuffle.key.getName();
-    rules.keyIsRow = shuffle.plainKey && DataType.rowOrNull(shuffle.key) != null;
-    rules.keyHasOrder = shuffle.plainKey || WritableComparable.class.isAssignableFrom(shuffle.key);
-    rules.keyHasHashCode = shuffle.hashesBytes() || Classes.overrides(shuffle.key, "hashCode");
-    return rules;
-  }
-
-  private static void refuse(List<ShuffleRules.Fault> faults) throws Refusal {
-    if (!faults.isEmpty()) {
-      throw new Refusal(faults.get(0).message);
-    }
-  }
-
-  private static void shuffled(RecordType records, Configuration conf) throws Refusal {
-    Class<?> type = records.type;
-    if (!records.plain
-        && SerDe.check(conf, type).getClass() == WritableSerialization.class
-        && (Modifier.isAbstract(type.getModifiers())
-            || Arrays.stream(type.getDeclaredConstructors())
-                .noneMatch(constructor -> constructor.getParameterCount() == 0))) {
-      throw Refusal.of(
-          "Hadoop cannot create %s to read records into. Use a concrete class with a constructor"
-              + " without parameters.",
-          type.getName());
-    }
-  }
-
   public static void outputs(ResolvedJob spec, Job job, Codecs codecs) throws IOException {
     for (OutputSpec side : spec.sideOutputs()) {
       if (!OutputRules.isFreeSideName(side.name)) {
@@ -176,8 +103,8 @@ public final class JobChecks {
     }
     for (OutputSpec output : spec.outputs) {
       if (output.step != null) {
-        shuffled(output.step.key, job.getConfiguration());
-        shuffled(output.step.value, job.getConfiguration());
+        ShuffleChecks.checkSerializable(output.step.key, job.getConfiguration());
+        ShuffleChecks.checkSerializable(output.step.value, job.getConfiguration());
       } else {
         output(output, job, codecs);
       }
@@ -205,15 +132,16 @@ public final class JobChecks {
       }
     }
     if (output.delimited) {
-      Refusal.ifPresent("The delimiter %s.", OutputRules.markFault(output.delimiter, output.quote));
-      Refusal.ifPresent("The line end %s.", OutputRules.markFault(output.lineEnd, output.quote));
+      Refusal.ifPresent(
+          "The delimiter %s.", OutputRules.delimiterFault(output.delimiter, output.quote));
+      Refusal.ifPresent(
+          "The line end %s.", OutputRules.delimiterFault(output.lineEnd, output.quote));
     }
-    String codec =
-        output.codec != null
-            ? output.codec
-            : FileOutputFormat.getCompressOutput(job)
-                ? conf.getTrimmed(FileOutputFormat.COMPRESS_CODEC, "")
-                : "";
+    String configured =
+        FileOutputFormat.getCompressOutput(job)
+            ? conf.getTrimmed(FileOutputFormat.COMPRESS_CODEC, "")
+            : "";
+    String codec = output.codec != null ? output.codec : configured;
     if (output.rows != null && output.rows.isBinary()) {
       FileFormat.of(output.rows.format, conf).checkCodec(FileFormat.codecName(codec));
       return;

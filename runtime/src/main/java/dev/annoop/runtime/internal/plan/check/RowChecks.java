@@ -7,63 +7,44 @@ import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.settings.OutputSpec;
-import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
-import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.WritableComparable;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 
 /** The compiler's checks of rows, made again on the settled job. */
 public final class RowChecks {
   private RowChecks() {}
 
-  static void shuffle(ShuffleSpec shuffle, Configuration conf) throws IOException {
-    if (shuffle.encodesKeys() && conf.get(MRJobConfig.COMBINER_GROUP_COMPARATOR_CLASS) != null) {
-      throw new Refusal(
-          "A combiner's grouping comparator cannot be used with rows, plain keys or @SortValues."
-              + " Remove it.");
-    }
-    if (shuffle.sortValues != null) {
-      DataType row = shuffle.plainValue ? DataType.rowOrNull(shuffle.value) : null;
-      List<String> fields =
-          row == null
-              ? Collections.emptyList()
-              : row.fields.stream().map(DataType.Field::javaName).collect(toList());
-      boolean hasOrder =
-          shuffle.plainValue || WritableComparable.class.isAssignableFrom(shuffle.value);
-      Refusal.ifPresent(
-          "%s", RowRules.sortFault(shuffle.value.getName(), hasOrder, fields, shuffle.sortValues));
-    }
-  }
-
-  /** For an aggregate, or for an order by these fields. */
+  /** Checks the records that {@code @Aggregate} groups, or that are sorted by these fields. */
   public static void emitsRows(Class<?> key, Class<?> value, List<String> sortBy) throws Refusal {
-    DataType row = DataType.rowOrNull(value);
-    if (key != NullWritable.class || row == null) {
+    if (key != NullWritable.class || DataType.rowOrNull(value) == null) {
       throw Refusal.of(
           "%s needs NullWritable and a @Row, not <%s, %s>.",
           sortBy.isEmpty() ? "@Aggregate" : "@TotalOrder(by = ...)",
           key.getSimpleName(),
           value.getSimpleName());
     }
-    Refusal.ifPresent(
-        "%s",
-        RowRules.sortFault(
-            value.getName(),
-            true,
-            row.fields.stream().map(DataType.Field::javaName).collect(toList()),
-            sortBy));
+    Refusal.ifPresent("%s", sortFault(value, true, sortBy));
+  }
+
+  static Optional<String> sortFault(Class<?> value, boolean plain, List<String> entries)
+      throws Refusal {
+    DataType row = plain ? DataType.rowOrNull(value) : null;
+    List<String> fields =
+        row == null
+            ? Collections.emptyList()
+            : row.fields.stream().map(DataType.Field::javaName).collect(toList());
+    boolean hasOrder = plain || WritableComparable.class.isAssignableFrom(value);
+    return RowRules.sortFault(value.getName(), hasOrder, fields, entries);
   }
 
   static void output(OutputSpec output) throws Refusal {

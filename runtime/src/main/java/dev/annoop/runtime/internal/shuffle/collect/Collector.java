@@ -19,7 +19,7 @@ import org.apache.hadoop.mapreduce.TaskCounter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a map task's output. It combines by hash for as long as keys repeat, and sorts the rest.
+ * Collects a map task's output. It combines by hash for as long as keys repeat, and sorts the rest.
  * All of it runs on the mapper's thread, under the lock of the mapper's context.
  */
 public final class Collector implements MapOutputCollector<Object, Object> {
@@ -63,7 +63,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
     private final long budget;
     private final RecordBytes record;
     private final Spills spills;
-    private final KeyPicker picker;
+    private final KeySampler sampler;
 
     private final Counter recordCount;
     private final Counter byteCount;
@@ -83,14 +83,14 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       job = JobRuntime.of(conf);
       ShuffleSpec shuffle = job.plan.spec.shuffle;
       partitions = conf.getNumReduceTasks();
-      // What works ahead of the collector has the other half.
+      // An aggregate or a top N runs ahead of the collector, and has the other half.
       budget =
           megabytes
               * Sizes.MB
               / (shuffle.aggregator != null || (shuffle.sortsRows() && shuffle.limit >= 0) ? 2 : 1);
       record = new RecordBytes(conf);
       spills = new Spills(context);
-      picker = new KeyPicker(context);
+      sampler = new KeySampler(context);
 
       recordCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_RECORDS);
       byteCount = context.getReporter().getCounter(TaskCounter.MAP_OUTPUT_BYTES);
@@ -111,7 +111,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
             "Illegal partition for " + Encoded.unwrap(key) + " (" + partition + ")");
       }
       record.set(key, value);
-      picker.offer(record.key);
+      sampler.offer(record.key);
       Internals.count(recordCount);
       bytes += record.key.length + record.value.length;
       try {
@@ -173,7 +173,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       hashing = null;
       buffer = new SortBuffer(0, () -> 1);
       spills.finish();
-      picker.leaveNote(job);
+      sampler.leaveNote(job);
       byteCount.increment(bytes);
     }
   }

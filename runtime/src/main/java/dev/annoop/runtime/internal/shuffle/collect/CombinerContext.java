@@ -1,8 +1,7 @@
 package dev.annoop.runtime.internal.shuffle.collect;
 
 import dev.annoop.runtime.internal.hadoop.SerDe;
-import dev.annoop.runtime.internal.shuffle.sort.SortBuffer;
-import dev.annoop.runtime.internal.shuffle.sort.SortedRecords;
+import dev.annoop.runtime.internal.shuffle.sort.LoserTree;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.KeyTable;
 import java.io.IOException;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Object> {
   private static final int FETCHED = 64;
 
-  /** Takes what the combiner emits. */
+  /** Receives what the combiner emits. */
   interface Output {
     void add(int partition, Object key, Object value) throws IOException;
   }
@@ -53,7 +52,7 @@ final class CombinerContext extends ReduceContextImpl<Object, Object, Object, Ob
     super(
         task.getJobConf(),
         task.getMapTask().getTaskID(),
-        new SortedRecords(new SortBuffer(0, () -> 1), new int[0], 0, 0),
+        LoserTree.empty(),
         null,
         null,
         null,

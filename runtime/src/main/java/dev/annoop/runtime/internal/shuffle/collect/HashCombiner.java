@@ -18,7 +18,7 @@ final class HashCombiner {
   /** How many records wait to be looked up together. */
   private static final int WAITING = 64;
 
-  /** Takes a record that leaves the table. */
+  /** Receives each record that leaves the table. */
   interface Drain {
     void add(
         int partition,
@@ -44,7 +44,7 @@ final class HashCombiner {
   /** How many of the log's first values the combiner itself has emitted. */
   private int combined;
 
-  /** Since the table was last empty. */
+  /** How many records have come since the table was last empty. */
   private long taken;
 
   HashCombiner(MapOutputCollector.Context task, long budget)

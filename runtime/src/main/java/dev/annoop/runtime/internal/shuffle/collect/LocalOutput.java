@@ -1,7 +1,6 @@
 package dev.annoop.runtime.internal.shuffle.collect;
 
 import dev.annoop.runtime.internal.job.JobRuntime;
-import dev.annoop.runtime.internal.shuffle.reduce.OrderedShuffle;
 import dev.annoop.runtime.internal.shuffle.sort.SortBuffer;
 import dev.annoop.runtime.internal.shuffle.sort.SortedRun;
 import dev.annoop.runtime.internal.spi.Heap;
@@ -15,12 +14,15 @@ import org.apache.hadoop.mapreduce.TaskID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The map output of a job on the local runner. Reducers merge each task's spills themselves, so the
- * task does not, and as many as a large heap has room for never go to the disk.
+ * The map output of a job on the local runner. Reducers merge the spills, so that map tasks need
+ * not. Spills stay in memory for as long as the heap has room for them.
  */
 public final class LocalOutput {
-  /** A heap of this size keeps nothing. A larger one gives a quarter of the rest. */
+  /** Spills may stay in a quarter of the heap that is left after this much. */
   private static final long RESERVED = 512 * Sizes.MB;
+
+  /** Marks a shuffle plug-in that reads map output from here. */
+  public interface Reader {}
 
   /** One sort of a task's buffer. */
   public interface Spill {
@@ -34,11 +36,11 @@ public final class LocalOutput {
     room = (heap.bytes - RESERVED) / 4;
   }
 
-  /** Null unless the job's tasks share this JVM and its reducers use Annoop's shuffle. */
+  /** Returns null unless the job's tasks share this JVM and its shuffle is a {@link Reader}. */
   public static @Nullable LocalOutput of(JobConf conf) {
     JobRuntime job = JobRuntime.of(conf);
-    return job.plan.placement.sharesJvm
-            && OrderedShuffle.class.getName().equals(conf.get(MRConfig.SHUFFLE_CONSUMER_PLUGIN))
+    Class<?> shuffle = conf.getClassByNameOrNull(conf.get(MRConfig.SHUFFLE_CONSUMER_PLUGIN, ""));
+    return job.plan.placement.sharesJvm && shuffle != null && Reader.class.isAssignableFrom(shuffle)
         ? job.shared(LocalOutput.class, () -> new LocalOutput(job.plan.placement.mapHeap))
         : null;
   }

@@ -12,7 +12,6 @@ import dev.annoop.runtime.internal.shuffle.sort.Merger;
 import dev.annoop.runtime.internal.shuffle.sort.RecordBytes;
 import dev.annoop.runtime.internal.shuffle.sort.RunWriter;
 import dev.annoop.runtime.internal.shuffle.sort.SortBuffer;
-import dev.annoop.runtime.internal.shuffle.sort.SortedRecords;
 import dev.annoop.runtime.internal.shuffle.sort.SortedRun;
 import dev.annoop.runtime.internal.spi.Classes;
 import java.io.IOException;
@@ -108,11 +107,9 @@ final class Spills {
         combiner != null
             && (mustCombine || sorted.hasRepeats(job.getCombinerKeyGroupingComparator()));
     keysRepeat |= combines;
+    MemoryRun[] runs = sorted.runs();
     if (!combines && local != null && local.admits(buffer)) {
-      int[] records = sorted.records;
-      int[] starts = sorted.starts;
-      spills.add(
-          partition -> new MemoryRun(buffer, records, starts[partition], starts[partition + 1]));
+      spills.add(partition -> runs[partition]);
       largestRecord = Math.max(largestRecord, buffer.largestRecord);
       return buffer.successor();
     }
@@ -125,14 +122,12 @@ final class Spills {
                 onDisk.size(), buffer.records.length + (long) partitions * PARTITION_BYTES),
             codec,
             partitions)) {
-      for (int partition = 0; partition < partitions; partition++) {
-        int from = sorted.starts[partition];
-        int to = sorted.starts[partition + 1];
+      for (MemoryRun partition : runs) {
         run.startPartition();
-        if (combines && from < to) {
-          combine(new SortedRecords(buffer, sorted.records, from, to), run);
+        if (combines && !partition.isEmpty()) {
+          combine(LoserTree.of(partition), run);
         } else {
-          run.addAll(buffer, sorted.records, from, to);
+          run.addAll(partition);
         }
         run.endPartition();
         reporter.progress();
@@ -176,7 +171,7 @@ final class Spills {
     keysRepeat = true;
   }
 
-  /** Takes at least one spill. */
+  /** Ends the task's output, which must have at least one spill. */
   void finish() throws IOException, InterruptedException {
     if (local == null) {
       writeOutput();

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * repeats, such as the 1 of a count, is held once and so stays in the CPU's cache.
  */
 final class ValueLog {
-  /** Each follows its length. */
+  /** The values' bytes, each after its length. */
   final Bytes values = new Bytes();
 
   int[] keys = new int[32];
@@ -61,7 +61,7 @@ final class ValueLog {
     lastLength = -1;
   }
 
-  /** With the index that grouping them needs. */
+  /** The bytes in use, including the index that grouping the values will need. */
   long used() {
     return values.length + 3L * Integer.BYTES * count;
   }

@@ -1,2 +1,2 @@
-/** Takes a mapper's records, combines them, and spills them in sorted runs. */
+/** Collects a mapper's records, combines them, and spills them in sorted runs. */
 package dev.annoop.runtime.internal.shuffle.collect;

@@ -55,11 +55,12 @@ public final class EncodedSerialization extends Configured implements Serializat
 
   public static Values values(ShuffleSpec shuffle, Configuration conf) throws IOException {
     ObjectCodec values = new ObjectCodec(shuffle.value, shuffle.plainValue, conf);
-    return shuffle.aggregator != null
-        ? new Undecoded(values)
-        : shuffle.held == null
-            ? new Values(values)
-            : new JoinedValues(new ObjectCodec(shuffle.held, conf), values);
+    if (shuffle.aggregator != null) {
+      return new Undecoded(values);
+    }
+    return shuffle.held == null
+        ? new Values(values)
+        : new JoinedValues(new ObjectCodec(shuffle.held, conf), values);
   }
 
   private static final class Writer implements Serializer<Object> {
@@ -109,7 +110,7 @@ public final class EncodedSerialization extends Configured implements Serializat
     public void close() {}
   }
 
-  /** For {@link AggregateReducer}, which works on the bytes. */
+  /** Copies the bytes for an aggregate's reducer, which decodes them itself. */
   private static final class Undecoded extends Values {
     Undecoded(ObjectCodec codec) {
       super(codec);

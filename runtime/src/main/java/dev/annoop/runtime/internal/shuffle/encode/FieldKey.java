@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Some fields of a row, as a key to sort the row by. */
 public final class FieldKey {
-  /** Its rows are arrays. */
+  /** The key's type, whose values are arrays of the fields. */
   public final DataType type;
 
   private final DataType row;
   private final DataType.Field[] fields;
   private final @Nullable Object[] values;
 
-  /** Takes names, each perhaps followed by {@code desc}. */
+  /** Each entry is a field's name, perhaps followed by {@code desc}. */
   public FieldKey(DataType row, List<String> entries) {
     this.row = row;
     type = row.select(entries);
@@ -26,7 +26,7 @@ public final class FieldKey {
     values = new Object[fields.length];
   }
 
-  /** The next call overwrites it. */
+  /** Returns a row's key, in an array that the next call overwrites. */
   public Object of(@Nullable Object value) {
     requireNonNull(value, "A row cannot be null.");
     for (int i = 0; i < fields.length; i++) {

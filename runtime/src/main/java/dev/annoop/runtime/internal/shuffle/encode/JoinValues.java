@@ -16,7 +16,7 @@ public final class JoinValues implements Iterable<@Nullable Object> {
   static final class Held {
     final @Nullable Object value;
 
-    /** An estimate. */
+    /** About what the value takes in the heap. */
     final long heapBytes;
 
     Held(@Nullable Object value, long heapBytes) {

@@ -53,9 +53,9 @@ public final class ObjectCodec {
   }
 
   void write(@Nullable Object value, OrderedEncoder out) throws IOException {
-    if (value == null
-        ? dataType == null
-        : value.getClass() != type && !(dataType != null && type.isInstance(value))) {
+    // Hadoop's serialisations take no null and no subclass.
+    boolean exact = value != null && value.getClass() == type;
+    if (!exact && (dataType == null || (value != null && !type.isInstance(value)))) {
       throw new IOException(
           "The job passes on "
               + type.getName()

@@ -32,7 +32,7 @@ public final class RecordEncoder {
   /** Whether a partitioner will ask for the objects. Keeping them has a cost for each record. */
   private final boolean keepsSource;
 
-  /** Takes the index of the mapper's input, which in a join gives its side. */
+  /** In a join, the index of the mapper's {@code input} says which side this encodes. */
   public RecordEncoder(ShuffleSpec shuffle, int input, Configuration conf) throws IOException {
     this.shuffle = shuffle;
     keepsSource = !shuffle.hashesBytes();

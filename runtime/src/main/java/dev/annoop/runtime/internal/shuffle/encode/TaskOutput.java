@@ -3,7 +3,7 @@ package dev.annoop.runtime.internal.shuffle.encode;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 
-/** Takes what a mapper, a combiner or a reducer writes, and passes it on to Hadoop. */
+/** Receives what a mapper, a combiner or a reducer writes, and passes it on to Hadoop. */
 public abstract class TaskOutput {
   public abstract void write(Object key, Object value) throws IOException, InterruptedException;
 

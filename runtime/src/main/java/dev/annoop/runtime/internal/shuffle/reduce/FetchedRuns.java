@@ -43,7 +43,7 @@ import org.apache.hadoop.mapreduce.task.reduce.ShuffleClientMetrics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the map tasks' output from Hadoop's fetchers, and keeps each task's apart on the local
+ * Receives the map tasks' output from Hadoop's fetchers, and keeps each task's apart on the local
  * disk. Hadoop's own manager merges whatever has arrived.
  */
 final class FetchedRuns implements MergeManager<Object, Object> {
@@ -57,7 +57,7 @@ final class FetchedRuns implements MergeManager<Object, Object> {
   private final Merger merger;
   private final Map<TaskID, SortedRun> runs = new ConcurrentSkipListMap<>();
 
-  /** By fetcher. */
+  /** The file that each fetcher is writing. */
   private final Map<Integer, OpenFile> files = new ConcurrentHashMap<>();
 
   /** The task's folders on the disks that have failed. */
@@ -139,7 +139,7 @@ final class FetchedRuns implements MergeManager<Object, Object> {
       return failedFolders.contains(path.getParent());
     }
 
-    /** What the file has taken whole is on the disk already. */
+    /** A failure here loses nothing, since every write has been flushed. */
     void close() {
       try {
         out.close();

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  * Merges the map tasks' output so that equal keys come in the order of those tasks, and not in the
  * order in which their output arrived. Under the local runner it reads that output where it lies.
  */
-public final class OrderedShuffle implements ShuffleConsumerPlugin<Object, Object> {
+public final class OrderedShuffle
+    implements ShuffleConsumerPlugin<Object, Object>, LocalOutput.Reader {
   private @Nullable Context<Object, Object> context;
   private @Nullable Merger merger;
 

@@ -17,10 +17,10 @@ public final class BufferSort {
   private static final int MAX_RADIX_DEPTH = 64;
 
   /** The records in order. */
-  public final int[] records;
+  private final int[] records;
 
   /** Where each partition starts among them, and where the last ends. */
-  public final int[] starts;
+  private final int[] starts;
 
   private final SortBuffer buffer;
   private final RawComparator<?> order;
@@ -57,6 +57,15 @@ public final class BufferSort {
         byPrefix(starts[partition], starts[partition + 1], depth);
       }
     }
+  }
+
+  /** Returns each partition's sorted records. The runs keep none of the sort's working arrays. */
+  public MemoryRun[] runs() {
+    MemoryRun[] runs = new MemoryRun[starts.length - 1];
+    for (int partition = 0; partition < runs.length; partition++) {
+      runs[partition] = new MemoryRun(buffer, records, starts[partition], starts[partition + 1]);
+    }
+    return runs;
   }
 
   /** How many bytes all keys start with, as ids and dates do. */

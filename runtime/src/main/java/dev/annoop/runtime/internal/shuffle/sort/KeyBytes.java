@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads sort prefixes from serialised keys, for the types whose bytes sort as they do. */
 public final class KeyBytes {
-  public static final KeyBytes OF_TEXT = new KeyBytes(Text.class, false, Extent.ALL);
+  static final KeyBytes OF_TEXT = new KeyBytes(Text.class, false, Extent.ALL);
 
   /** Which of a shuffle key's bytes sort as they stand. */
   private enum Extent {
@@ -50,12 +50,8 @@ public final class KeyBytes {
     if (shuffle.plainKey ? shuffle.sortComparator != null : !sortsAsItsBytes(type, shuffle, job)) {
       return null;
     }
-    return new KeyBytes(
-        type,
-        shuffle.descending,
-        !shuffle.encodesKeys()
-            ? Extent.ALL
-            : shuffle.sortsAsBytes() ? Extent.ALL_BUT_LENGTHS : Extent.KEY_ALONE);
+    Extent encoded = shuffle.sortsAsBytes() ? Extent.ALL_BUT_LENGTHS : Extent.KEY_ALONE;
+    return new KeyBytes(type, shuffle.descending, shuffle.encodesKeys() ? encoded : Extent.ALL);
   }
 
   private static boolean sortsAsItsBytes(Class<?> type, ShuffleSpec shuffle, JobConf job)
@@ -73,21 +69,20 @@ public final class KeyBytes {
     return comparator.getName().equals(type.getName() + "$Comparator");
   }
 
-  /** How many bytes come before those that count. */
+  /** The length of a key's header, which plays no part in the order. */
   int header(byte[] bytes, int key) {
-    return type == Text.class
-        ? WritableUtils.decodeVIntSize(bytes[key])
-        : type == BytesWritable.class ? Integer.BYTES : 0;
+    if (type == Text.class) {
+      return WritableUtils.decodeVIntSize(bytes[key]);
+    }
+    return type == BytesWritable.class ? Integer.BYTES : 0;
   }
 
-  /** How many of a key's bytes count. */
+  /** How many of a key's bytes decide its order. */
   int size(byte[] bytes, int key, int length) {
-    return (extent == Extent.ALL
-            ? length
-            : extent == Extent.KEY_ALONE
-                ? Encoded.Key.lengthBefore(bytes, key + length)
-                : length - 2)
-        - header(bytes, key);
+    if (extent == Extent.KEY_ALONE) {
+      return Encoded.Key.lengthBefore(bytes, key + length) - header(bytes, key);
+    }
+    return (extent == Extent.ALL ? length : length - 2) - header(bytes, key);
   }
 
   /**

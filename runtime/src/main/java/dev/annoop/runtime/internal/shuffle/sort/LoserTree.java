@@ -46,6 +46,11 @@ public final class LoserTree implements RawKeyValueIterator {
     losers = new int[runs.size()];
   }
 
+  /** Shows one run as the iterator that Hadoop's combiner runner reads. */
+  public static LoserTree of(MemoryRun run) {
+    return new LoserTree(Collections.singletonList(run.open()), new Text.Comparator(), null);
+  }
+
   public static LoserTree empty() {
     return new LoserTree(Collections.emptyList(), new Text.Comparator(), null);
   }

@@ -14,11 +14,15 @@ public final class MemoryRun implements SortedRun {
   private final int from;
   private final int to;
 
-  public MemoryRun(SortBuffer records, int[] sorted, int from, int to) {
+  MemoryRun(SortBuffer records, int[] sorted, int from, int to) {
     this.records = records;
     this.sorted = sorted;
     this.from = from;
     this.to = to;
+  }
+
+  public boolean isEmpty() {
+    return from == to;
   }
 
   @Override

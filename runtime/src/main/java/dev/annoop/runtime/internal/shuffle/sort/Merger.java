@@ -39,14 +39,14 @@ public final class Merger implements Closeable {
   private final List<RunReader> open = new CopyOnWriteArrayList<>();
   private final Set<Path> files = ConcurrentHashMap.newKeySet();
 
-  /** In the order of the job's keys. */
+  /** Creates a merge in the order of the job's keys. */
   public Merger(
       JobConf job, @Nullable CompressionCodec codec, Progressable liveness, Counter spilled)
       throws IOException {
     this(job, codec, job.getOutputKeyComparator(), KeyBytes.of(job), liveness, spilled);
   }
 
-  public Merger(
+  Merger(
       JobConf job,
       @Nullable CompressionCodec codec,
       RawComparator<?> order,

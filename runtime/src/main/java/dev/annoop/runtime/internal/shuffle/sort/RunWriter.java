@@ -80,9 +80,8 @@ public final class RunWriter implements Closeable {
     }
   }
 
-  /** Adds a range of a buffer's sorted records. */
-  public void addAll(SortBuffer buffer, int[] sorted, int from, int to) throws IOException {
-    RunReader run = new MemoryRun(buffer, sorted, from, to).open();
+  public void addAll(MemoryRun sorted) throws IOException {
+    RunReader run = sorted.open();
     while (run.next()) {
       add(run);
     }

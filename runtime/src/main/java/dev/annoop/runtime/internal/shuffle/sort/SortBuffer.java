@@ -21,7 +21,7 @@ public final class SortBuffer {
   /** How much of its input the task has read, from 0 to 1. */
   private final DoubleSupplier progress;
 
-  /** The same when this buffer was made. */
+  /** The progress when this buffer was made. */
   private final double startedAt;
 
   public SortBuffer(long budget, DoubleSupplier progress) {
@@ -51,15 +51,15 @@ public final class SortBuffer {
       int valueLength) {
     long needed = (long) records.length + HEADER + keyLength + valueLength;
     if (needed > records.array.length) {
-      // Few steps, since each copies; and no further than the records' share of the budget.
+      // The array grows in few steps, since each copies it, and only up to its share of the budget.
       long share = budget * needed / (needed + (count + 1L) * SORTING);
       // Without any progress to go by, it doubles.
       double read =
           progress.getAsDouble() > startedAt
               ? Math.max(0.001, progress.getAsDouble() - startedAt)
               : 0.5;
-      double factor =
-          needed < Sizes.MB ? 4 : count == 0 ? 1 : Math.max(1.5, 1.1 * (1 - startedAt) / read);
+      double forecast = count == 0 ? 1 : Math.max(1.5, 1.1 * (1 - startedAt) / read);
+      double factor = needed < Sizes.MB ? 4 : forecast;
       long wanted = Math.min(share + share / 64, (long) (needed * factor));
       records.resize(Math.toIntExact(Math.max(needed, Math.min(wanted, budget))));
     }

@@ -1,13 +1,5 @@
-package dev.annoop.runtime.internal.shuffle.collect;
+package dev.annoop.runtime.internal.shuffle.sort;
 
-import dev.annoop.runtime.internal.shuffle.sort.BufferSort;
-import dev.annoop.runtime.internal.shuffle.sort.FileRun;
-import dev.annoop.runtime.internal.shuffle.sort.KeyBytes;
-import dev.annoop.runtime.internal.shuffle.sort.Merger;
-import dev.annoop.runtime.internal.shuffle.sort.RunWriter;
-import dev.annoop.runtime.internal.shuffle.sort.SortBuffer;
-import dev.annoop.runtime.internal.shuffle.sort.SortedRecords;
-import dev.annoop.runtime.internal.shuffle.sort.SortedRun;
 import dev.annoop.runtime.internal.spi.Bytes;
 import java.io.Closeable;
 import java.io.IOException;
@@ -27,7 +19,7 @@ import org.apache.hadoop.util.Progressable;
  * A stable sort of byte records by a key of text or bytes, which spills past a budget of memory.
  */
 public final class ExternalSort implements Closeable {
-  /** Takes the bytes that were added at one time. */
+  /** Receives the value of each record, in the order of the keys. */
   public interface Visitor {
     void visit(byte[] bytes, int from, int to) throws IOException;
   }
@@ -69,15 +61,15 @@ public final class ExternalSort implements Closeable {
     buffer.add(0, serialised.array, 0, serialised.length, value, 0, valueLength);
   }
 
-  private int[] sort() {
-    return new BufferSort(buffer, 1, order, KeyBytes.OF_TEXT, liveness).records;
+  private MemoryRun sort() {
+    return new BufferSort(buffer, 1, order, KeyBytes.OF_TEXT, liveness).runs()[0];
   }
 
   private void spill() throws IOException {
     Path file = merger.newFile(buffer.records.length);
     try (RunWriter run = new RunWriter(job, FileSystem.getLocal(job).getRaw(), file, null, 1)) {
       run.startPartition();
-      run.addAll(buffer, sort(), 0, buffer.count);
+      run.addAll(sort());
       run.endPartition();
       largestRecord = Math.max(largestRecord, run.largestRecord);
       runs.add(new FileRun(file, run.index.getIndex(0)));
@@ -89,7 +81,7 @@ public final class ExternalSort implements Closeable {
   public void forEach(Visitor visitor) throws IOException {
     RawKeyValueIterator records;
     if (runs.isEmpty()) {
-      records = new SortedRecords(buffer, sort(), 0, buffer.count);
+      records = LoserTree.of(sort());
     } else {
       spill();
       buffer = new SortBuffer(0, () -> 1);

@@ -14,10 +14,10 @@ import org.apache.hadoop.mapred.MapOutputCollector;
 
 /**
  * Keeps a bounded sample of the keys that a map task emits, in which the client looks for hot keys.
- * It takes one key at random from each stretch of records. When it is full, it drops one key of
- * each two, and the stretches become twice as long.
+ * It takes one key at random from each interval of records. When it is full, it drops one key of
+ * each two, and the intervals become twice as long.
  */
-final class KeyPicker {
+final class KeySampler {
   /** With this many from a job, a share of 5% has a standard error of about half a point. */
   private static final int KEYS = 1600;
 
@@ -29,15 +29,15 @@ final class KeyPicker {
   private final Random random;
   private final byte[][] keys;
   private int count;
-  private int stretch = 1;
+  private int interval = 1;
 
   /** How many records there are until the next pick. */
   private long wait;
 
-  /** How many records of its stretch follow that pick. */
+  /** How many records of its interval follow that pick. */
   private int rest;
 
-  KeyPicker(MapOutputCollector.Context task) throws IOException {
+  KeySampler(MapOutputCollector.Context task) throws IOException {
     conf = task.getJobConf();
     attempt = task.getMapTask().getTaskID().toString();
     int number = task.getMapTask().getPartition();
@@ -61,14 +61,14 @@ final class KeyPicker {
     if (count == keys.length) {
       halve();
     }
-    int place = random.nextInt(stretch);
+    int place = random.nextInt(interval);
     wait = (long) rest + place + 1;
-    rest = stretch - place - 1;
+    rest = interval - place - 1;
   }
 
   private void halve() {
     count /= 2;
-    stretch *= 2;
+    interval *= 2;
     for (int i = 0; i < count; i++) {
       keys[i] = keys[2 * i + random.nextInt(2)];
     }
@@ -82,7 +82,7 @@ final class KeyPicker {
     if (count > 0) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       DataOutputStream note = new DataOutputStream(bytes);
-      note.writeInt(stretch);
+      note.writeInt(interval);
       for (int i = 0; i < count; i++) {
         note.writeInt(keys[i].length);
         note.write(keys[i]);
