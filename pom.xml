@@ -20,13 +20,14 @@
     <module>annotations</module>
     <module>processor</module>
     <module>runtime</module>
+    <module>testing</module>
     <module>processor/tests</module>
+    <module>runtime/tests</module>
     <module>formats/avro</module>
     <module>formats/parquet</module>
     <module>formats/orc</module>
     <module>formats/examples</module>
     <module>tools</module>
-    <module>testing</module>
     <module>job-parent</module>
     <module>example-jobs</module>
     <module>integration-tests</module>
@@ -48,6 +49,8 @@
     <xz.version>1.12</xz.version>
     <lz4-java.version>1.8.0</lz4-java.version>
     <parquet-hadoop.version>1.18.2</parquet-hadoop.version>
+    <orc-core.version>2.3.1</orc-core.version>
+    <orc-format.version>1.1.1</orc-format.version>
     <duckdb_jdbc.version>1.5.5.1</duckdb_jdbc.version>
     <mockito-core.version>4.11.0</mockito-core.version>
     <!-- Without -options, JDK 21 and later warn that release 8 is old. -->

@@ -41,6 +41,13 @@
     </dependency>
     <dependency>
       <groupId>dev.annoop</groupId>
+      <artifactId>annoop-runtime-tests</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
       <artifactId>annoop-integration-tests</artifactId>
       <version>${project.version}</version>
       <classifier>tests</classifier>

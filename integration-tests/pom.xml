@@ -81,6 +81,20 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-runtime-tests</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
+      <artifactId>annoop-tools</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.projectlombok</groupId>
       <artifactId>lombok</artifactId>
       <version>1.18.48</version>

@@ -29,7 +29,7 @@
     <dependency>
       <groupId>org.apache.orc</groupId>
       <artifactId>orc-core</artifactId>
-      <version>2.3.1</version>
+      <version>${orc-core.version}</version>
       <classifier>nohive</classifier>
       <optional>true</optional>
       <exclusions>
@@ -62,7 +62,7 @@
     <dependency>
       <groupId>org.apache.orc</groupId>
       <artifactId>orc-format</artifactId>
-      <version>1.1.1</version>
+      <version>${orc-format.version}</version>
       <classifier>nohive</classifier>
       <optional>true</optional>
       <exclusions>

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.harness.MiniCluster;
-import dev.annoop.harness.Project;
+import dev.annoop.harness.TextFiles;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -125,7 +125,7 @@ final class Aggregating {
         requireNonNull(TpchTable.class.getResourceAsStream("queries/" + query + ".result"))) {
       Race.checkAgree(
           cells(Stream.of(new String(in.readAllBytes(), UTF_8))),
-          cells(Project.parts(output).stream()));
+          cells(TextFiles.parts(output).stream()));
     }
     System.out.println(query + " has the published answer " + where);
   }

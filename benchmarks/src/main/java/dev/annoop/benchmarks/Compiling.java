@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.harness.Command;
 import dev.annoop.harness.MiniCluster;
 import dev.annoop.harness.Project;
+import dev.annoop.harness.TextFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,10 +25,11 @@ final class Compiling {
   static void compare() throws IOException, InterruptedException {
     FileUtil.fullyDelete(HOME.toFile());
     Path examples = Project.ROOT.resolve("example-jobs/src/main/java/dev/annoop/examples");
-    Project.write(HOME.resolve("src/Words.java"), Files.readString(examples.resolve("Words.java")));
+    TextFiles.write(
+        HOME.resolve("src/Words.java"), Files.readString(examples.resolve("Words.java")));
     for (int job = 0; job < JOBS; job++) {
       for (String role : List.of("Mapper", "Reducer")) {
-        Project.write(
+        TextFiles.write(
             HOME.resolve("src/Job" + job + role + ".java"),
             Files.readString(examples.resolve("WordCount" + role + ".java"))
                 .replace("WordCount", "Job" + job));

@@ -2,7 +2,7 @@ package dev.annoop.benchmarks;
 
 import dev.annoop.benchmarks.jobs.CountPrefixesDriver;
 import dev.annoop.harness.Command;
-import dev.annoop.harness.Project;
+import dev.annoop.harness.TextFiles;
 import dev.annoop.tools.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +33,7 @@ final class Keeping {
   private static void landNew(Path folder, Path landing) throws IOException {
     for (Path file : Inputs.files(folder)) {
       String name = "new-" + System.nanoTime();
-      Project.write(landing.resolve("new").resolve(name), name + "\n" + Files.readString(file));
+      TextFiles.write(landing.resolve("new").resolve(name), name + "\n" + Files.readString(file));
     }
   }
 
@@ -112,7 +112,7 @@ final class Keeping {
 
   private static Command ingestAsProcess(Path home) throws IOException {
     Path landing =
-        Project.write(
+        TextFiles.write(
                 home.resolve("landing-" + System.nanoTime() + "/log"), "200 " + System.nanoTime())
             .resolve("..")
             .normalize();
@@ -127,7 +127,7 @@ final class Keeping {
 
   /** The landing folder is emptied after each run. */
   private static double ingestOne(Path home, int run) throws IOException {
-    Path file = Project.write(home.resolve("landing/" + run), "200 " + "x".repeat(run));
+    Path file = TextFiles.write(home.resolve("landing/" + run), "200 " + "x".repeat(run));
     long started = System.nanoTime();
     Race.checkAgree(
         1L,

@@ -2,7 +2,7 @@ package dev.annoop.benchmarks;
 
 import dev.annoop.benchmarks.jobs.StockDriver;
 import dev.annoop.harness.Command;
-import dev.annoop.harness.Project;
+import dev.annoop.harness.TextFiles;
 import dev.annoop.runtime.Jobs;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -70,6 +70,6 @@ final class LocalRuns {
   }
 
   static void checkAgree(String one, String other) throws IOException {
-    Race.checkAgree(Project.parts(output(one)), Project.parts(output(other)));
+    Race.checkAgree(TextFiles.parts(output(one)), TextFiles.parts(output(other)));
   }
 }

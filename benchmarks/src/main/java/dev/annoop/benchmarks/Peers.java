@@ -2,8 +2,8 @@ package dev.annoop.benchmarks;
 
 import dev.annoop.harness.Command;
 import dev.annoop.harness.DuckDb;
-import dev.annoop.harness.Project;
 import dev.annoop.harness.Spark;
+import dev.annoop.harness.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -55,7 +55,7 @@ record Peers(String sparkView, String sparkQuery, String duckQuery) {
   }
 
   private static List<String> rows(String output) throws IOException {
-    return Project.parts(LocalRuns.output(output)).stream()
+    return TextFiles.parts(LocalRuns.output(output)).stream()
         .flatMap(String::lines)
         .sorted()
         .toList();

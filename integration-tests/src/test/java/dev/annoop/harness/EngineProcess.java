@@ -82,7 +82,7 @@ final class EngineProcess implements Answers.Runner {
             "-d",
             home,
             SOURCES.resolve(source + "/Sql.java"),
-            SOURCES.resolve("java/dev/annoop/harness/Answers.java"))
+            Project.ROOT.resolve("runtime/tests/src/test/java/dev/annoop/harness/Answers.java"))
         .await()
         .succeeded();
     List<String> command =

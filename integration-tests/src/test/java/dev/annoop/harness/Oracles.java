@@ -23,7 +23,7 @@ public final class Oracles {
   public static void writeDocuments(Path folder) throws IOException {
     Random random = new Random(1);
     for (int document = 0; document < 12; document++) {
-      Project.write(
+      TextFiles.write(
           folder.resolve("doc-" + document),
           random.ints(20L * document, 0, 40).mapToObj(word -> "W" + word).collect(joining(" ")));
     }

@@ -4,10 +4,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -103,6 +103,12 @@ public final class Project {
       for (Path file : classes.toList()) {
         Files.copy(file, target.resolve(file.getFileName().toString()));
       }
+      // The tests' stores extend this class of another module.
+      try (InputStream store = RemoteDisk.class.getResourceAsStream("RemoteDisk.class")) {
+        Files.copy(
+            store,
+            Files.createDirectories(zip.getPath("dev/annoop/harness")).resolve("RemoteDisk.class"));
+      }
     }
     return jar;
   }
@@ -130,26 +136,6 @@ public final class Project {
         .results()
         .map(block -> block.group(1))
         .toList();
-  }
-
-  public static Path write(Path file, String text) throws IOException {
-    Files.createDirectories(file.getParent());
-    return Files.writeString(file, text);
-  }
-
-  /** The text of a folder's part files, in name order. */
-  public static List<String> parts(Path folder) throws IOException {
-    List<String> parts = new ArrayList<>();
-    try (Stream<Path> files = Files.list(folder)) {
-      for (Path file :
-          files
-              .filter(path -> path.getFileName().toString().startsWith("part-"))
-              .sorted()
-              .toList()) {
-        parts.add(Files.readString(file));
-      }
-    }
-    return parts;
   }
 
   /** Skips a test on any but the usual Hadoop, client and JDK, unless the build has -Pci. */

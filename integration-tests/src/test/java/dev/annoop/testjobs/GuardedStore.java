@@ -1,5 +1,6 @@
 package dev.annoop.testjobs;
 
+import dev.annoop.harness.RemoteDisk;
 import java.net.URI;
 
 /**

@@ -28,31 +28,31 @@ import org.junit.jupiter.api.io.TempDir;
  * Runs drivers on Hadoop's local runner, in a temporary folder. The tests live outside the
  * runtime's packages so that their mappers count as users' code.
  */
-abstract class JobTest {
-  @TempDir Path dir;
+public abstract class JobTest {
+  @TempDir public Path dir;
 
   /** For tests in which a run's clean-up cannot reach the output. */
-  boolean mayLeaveWork;
+  public boolean mayLeaveWork;
 
-  record Run(int exit, String out, String err) {
-    Run succeeded() {
+  public record Run(int exit, String out, String err) {
+    public Run succeeded() {
       assertThat(exit).as(err).isZero();
       return this;
     }
 
-    void failed(String... fragments) {
+    public void failed(String... fragments) {
       assertThat(exit).as(err).isEqualTo(1);
       assertThat(err).contains(fragments);
     }
 
-    void refused(String... fragments) {
+    public void refused(String... fragments) {
       assertThat(exit).as(err).isEqualTo(2);
       assertThat(err).contains(fragments).hasLineCount(1);
     }
   }
 
   /** Emits each line as a key. */
-  static class Echo extends Mapper<Object, Text, Text, NullWritable> {
+  public static class Echo extends Mapper<Object, Text, Text, NullWritable> {
     @Override
     protected void map(Object key, Text line, Context context)
         throws IOException, InterruptedException {
@@ -60,22 +60,22 @@ abstract class JobTest {
     }
   }
 
-  static JobSpec job(Class<?> mapper) {
+  public static JobSpec job(Class<?> mapper) {
     return JobSpec.named("test").mapper(mapper, Text.class, NullWritable.class);
   }
 
-  static JobSpec echo() {
+  public static JobSpec echo() {
     return job(Echo.class).combineSmallFiles();
   }
 
   /** Key and value lines in, the same out. */
-  static JobSpec pairs() {
+  public static JobSpec pairs() {
     return JobSpec.named("test")
         .mapper(Mapper.class, Text.class, Text.class)
         .inputFormat(KeyValueTextInputFormat.class);
   }
 
-  static JobDriver driver(JobSpec spec) {
+  public static JobDriver driver(JobSpec spec) {
     return new JobDriver() {
       @Override
       public JobSpec define() {
@@ -85,20 +85,20 @@ abstract class JobTest {
   }
 
   /** In arguments, {@code @/} stands for the test's folder. */
-  String[] args(String... args) {
+  public String[] args(String... args) {
     return Arrays.stream(args).map(arg -> arg.replace("@/", dir + "/")).toArray(String[]::new);
   }
 
-  Run run(JobSpec spec, String... args) {
+  public Run run(JobSpec spec, String... args) {
     return run(driver(spec), args);
   }
 
-  Run run(JobDriver driver, String... args) {
+  public Run run(JobDriver driver, String... args) {
     return capture(() -> driver.run(args(args)));
   }
 
   /** Also checks that the run, however it ends, leaves no scratch files. */
-  Run capture(Callable<Integer> main) {
+  public Run capture(Callable<Integer> main) {
     PrintStream realOut = System.out;
     PrintStream realErr = System.err;
     String realTemp = System.getProperty("java.io.tmpdir");
@@ -133,22 +133,22 @@ abstract class JobTest {
   }
 
   /** Runs a job that must succeed into a fresh {@code out}, and returns its lines. */
-  List<String> lines(JobSpec spec, String... args) throws IOException {
+  public List<String> lines(JobSpec spec, String... args) throws IOException {
     return lines(driver(spec), args);
   }
 
-  List<String> lines(JobDriver driver, String... args) throws IOException {
+  public List<String> lines(JobDriver driver, String... args) throws IOException {
     FileUtil.fullyDelete(dir.resolve("out").toFile());
     run(driver, Stream.concat(Arrays.stream(args), Stream.of("@/out")).toArray(String[]::new))
         .succeeded();
     return output().lines().toList();
   }
 
-  String output() throws IOException {
+  public String output() throws IOException {
     return String.join("", parts("out"));
   }
 
-  List<String> parts(String folder) throws IOException {
+  public List<String> parts(String folder) throws IOException {
     List<String> parts = new ArrayList<>();
     try (Stream<Path> files = Files.list(dir.resolve(folder))) {
       for (Path file :
@@ -162,28 +162,28 @@ abstract class JobTest {
     return parts;
   }
 
-  Path write(String name, String text) throws IOException {
+  public Path write(String name, String text) throws IOException {
     return write(name, text.getBytes(UTF_8));
   }
 
-  Path write(String name, byte[] bytes) throws IOException {
+  public Path write(String name, byte[] bytes) throws IOException {
     Path file = dir.resolve(name);
     Files.createDirectories(file.getParent());
     return Files.write(file, bytes);
   }
 
   /** Files whose one line is their own name below {@code in}. */
-  void writeNamed(String... names) throws IOException {
+  public void writeNamed(String... names) throws IOException {
     for (String name : names) {
       write("in/" + name, name + "\n");
     }
   }
 
-  org.apache.hadoop.fs.Path hadoopPath(String name) {
+  public org.apache.hadoop.fs.Path hadoopPath(String name) {
     return new org.apache.hadoop.fs.Path(dir.resolve(name).toUri());
   }
 
-  static byte[] gzip(byte[] plain) throws IOException {
+  public static byte[] gzip(byte[] plain) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out = new GZIPOutputStream(bytes)) {
       out.write(plain);
@@ -192,7 +192,7 @@ abstract class JobTest {
   }
 
   /** With the smallest blocks, of 100 KB. */
-  static byte[] bzip2(byte[] plain) throws IOException {
+  public static byte[] bzip2(byte[] plain) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out =
         new org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream(bytes, 1)) {
@@ -201,11 +201,11 @@ abstract class JobTest {
     return bytes.toByteArray();
   }
 
-  static byte[] utf8(String text) {
+  public static byte[] utf8(String text) {
     return text.getBytes(UTF_8);
   }
 
-  static byte[] concat(byte[]... arrays) {
+  public static byte[] concat(byte[]... arrays) {
     ByteArrayOutputStream all = new ByteArrayOutputStream();
     Arrays.stream(arrays).forEach(all::writeBytes);
     return all.toByteArray();

@@ -14,8 +14,8 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
  * read.
  */
 public class OtherFileSystem extends RawLocalFileSystem {
-  static final String OPTION = "-Dfs.other.impl=" + OtherFileSystem.class.getName();
-  static final AtomicInteger OPENED = new AtomicInteger();
+  public static final String OPTION = "-Dfs.other.impl=" + OtherFileSystem.class.getName();
+  public static final AtomicInteger OPENED = new AtomicInteger();
 
   @Override
   public URI getUri() {
@@ -41,7 +41,7 @@ public class OtherFileSystem extends RawLocalFileSystem {
         real.getPath());
   }
 
-  static long bytesRead() {
+  public static long bytesRead() {
     return FileSystem.getGlobalStorageStatistics().get("other").getLong("bytesRead");
   }
 }

@@ -12,11 +12,11 @@ import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.apache.commons.compress.compressors.CompressorStreamFactory;
 
 /** Makes archives and compressed files, by the suffix of a name. */
-final class Packing {
+public final class Packing {
   private Packing() {}
 
   /** Takes each member's name, and then its text or bytes. */
-  static byte[] archive(String name, Object... members) throws IOException {
+  public static byte[] archive(String name, Object... members) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     if (name.toLowerCase(Locale.ROOT).endsWith(".zip")) {
       try (ZipOutputStream zip = new ZipOutputStream(bytes)) {
@@ -44,7 +44,7 @@ final class Packing {
     return member instanceof String text ? JobTest.utf8(text) : (byte[]) member;
   }
 
-  static byte[] compress(String name, byte[] plain) throws IOException {
+  public static byte[] compress(String name, byte[] plain) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream out =
         switch (name.substring(name.lastIndexOf('.'))) {

@@ -3,4 +3,4 @@ package dev.annoop.tests;
 import dev.annoop.Row;
 
 @Row
-record Sale(String day, String item) {}
+public record Sale(String day, String item) {}

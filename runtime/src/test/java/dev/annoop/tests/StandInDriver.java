@@ -14,7 +14,7 @@ import java.util.logging.Logger;
  * jar.
  */
 public final class StandInDriver implements Driver {
-  static final String URL = "jdbc:stand-in";
+  public static final String URL = "jdbc:stand-in";
 
   static {
     try {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.runtime.internal.checkpoint.ReadLog;
+import dev.annoop.runtime.internal.checkpoint.ReadLogs;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
@@ -12,7 +13,6 @@ import dev.annoop.runtime.internal.settings.Destination.OutputMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -148,11 +148,11 @@ class PublishingPropertyTest {
         files.save(work.started, Map.of());
         files.write(work.finished, "");
         ReadLog log = new ReadLog(files, work.output);
-        log.write(
+        ReadLogs.write(
+            log,
             new org.apache.hadoop.fs.Path(work.output, "_annoop/read-0000000001-a.jsonl"),
-            List.of(),
-            List.of(entry("old")));
-        log.note(work, List.of(entry("new")), 1);
+            "old");
+        ReadLogs.note(log, work, "new", 1);
         Publisher publisher = new Publisher(work);
 
         published =
@@ -164,10 +164,7 @@ class PublishingPropertyTest {
           boolean unused = within(random.nextInt(8), files, publisher::recover);
           assertThat(within(1000, files, publisher::recover)).isTrue();
         }
-        List<String> logged = new ArrayList<>();
-        for (org.apache.hadoop.fs.FileStatus file : log.files()) {
-          log.read(file.getPath(), entry -> logged.add(entry.path));
-        }
+        List<String> logged = ReadLogs.paths(log);
         assertThat(data(output))
             .as("seed %d, %d changes", seed, changes)
             .isEqualTo(decided ? both : earlier);
@@ -180,11 +177,5 @@ class PublishingPropertyTest {
     Map<String, String> files = read(output);
     files.keySet().removeIf(name -> name.startsWith("_annoop/"));
     return files;
-  }
-
-  private static ReadLog.Entry entry(String path) {
-    ReadLog.Entry entry = new ReadLog.Entry();
-    entry.path = path;
-    return entry;
   }
 }
