@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -92,12 +91,14 @@ class SortingPropertyTest {
       SortBuffer buffer = buffer(entries);
       BufferSort sort =
           new BufferSort(buffer, 4, ORDER, seed % 3 == 0 ? null : KeyBytes.OF_TEXT, () -> {});
-      assertThat(
-              Arrays.stream(sort.records)
-                  .mapToObj(
-                      record ->
-                          entries.get(buffer.records.intAt(record + buffer.keyLength(record))))
-                  .toList())
+      List<Entry> sorted = new ArrayList<>();
+      for (MemoryRun run : sort.runs()) {
+        RunReader reader = run.open();
+        while (reader.next()) {
+          sorted.add(entries.get(buffer.records.intAt(reader.key + reader.keyLength)));
+        }
+      }
+      assertThat(sorted)
           .as("seed %d", seed)
           .isEqualTo(
               entries.stream()
@@ -123,10 +124,11 @@ class SortingPropertyTest {
         try (out) {
           out.startPartition();
           out.addAll(
-              buffer,
-              IntStream.iterate(SortBuffer.HEADER, buffer::next).limit(buffer.count).toArray(),
-              0,
-              buffer.count);
+              new MemoryRun(
+                  buffer,
+                  IntStream.iterate(SortBuffer.HEADER, buffer::next).limit(buffer.count).toArray(),
+                  0,
+                  buffer.count));
           out.endPartition();
         }
         runs.add(new FileRun(file, out.index.getIndex(0)).open(job, disk, null));
