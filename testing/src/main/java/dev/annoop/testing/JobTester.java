@@ -10,7 +10,7 @@ import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.internal.files.Workspace;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.report.RunResult;
+import dev.annoop.runtime.internal.report.RunRecord;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -216,7 +216,7 @@ public final class JobTester {
     }
 
     private Stream<String> sideFiles(String name) {
-      Set<String> folders = new TreeSet<>(((RunResult) result).sideFolders());
+      Set<String> folders = new TreeSet<>(((RunRecord) result).sideFolders());
       folders.add(SkipLists.FOLDER);
       if (!folders.contains("_" + name) && !files.ofSideOutput(name).findAny().isPresent()) {
         throw new NoSuchElementException(
@@ -229,8 +229,7 @@ public final class JobTester {
     public <R> List<R> rows(Class<R> type) {
       RowSpec written =
           requireNonNull(
-              ((RunResult) result).job.mainOutput().rows,
-              "The job has no @OutputRows. Use lines().");
+              ((RunRecord) result).mainOutput().rows, "The job has no @OutputRows. Use lines().");
       RowSpec spec = written.withType(type);
       return files.rows(files.parts(), name -> spec, type);
     }

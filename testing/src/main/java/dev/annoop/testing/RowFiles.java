@@ -5,15 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.files.Workspace;
-import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowDecoder;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
-import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -87,12 +87,13 @@ final class RowFiles {
       Path path = workspace.local().toPath().resolve(name);
       Files.createDirectories(path.getParent());
       File file = Files.write(path, bytes).toFile();
-      new RowSource(spec, "UTF-8", conf)
-          .readAll(
-              Collections.singletonList(Piece.copy(file, name)),
-              Heap.ofThisProcess(),
-              conf,
-              rows::add);
+      RowDecoder.readAll(
+          spec,
+          "UTF-8",
+          Collections.singletonList(FileFacts.copy(file, name)),
+          Heap.ofThisProcess(),
+          conf,
+          rows::add);
     }
     return rows;
   }

@@ -5,10 +5,10 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.list.Listing;
-import dev.annoop.runtime.internal.output.OutputFolder;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.output.FolderOutput;
 import dev.annoop.runtime.internal.spi.Ages;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
@@ -40,18 +40,17 @@ final class Compact extends Command {
     Configuration conf = Mergeables.withDialect(getConf(), option("--dialect"));
     boolean dryRun = has("--dry-run");
     Duration minAge = Ages.parse(option("--min-age").orElse("1h"));
-    FileFilter filter = new FileFilter();
-    filter.pruner = PartitionFolders.pruner(all("--where"));
+    FileFilter.Pruner pruner = PartitionFolders.pruner(all("--where"));
     Path table;
     Listing listing;
-    try (OutputFolder folder = new OutputFolder(path, OutputMode.MERGED, null, getConf())) {
+    try (FolderOutput folder = new FolderOutput(path, OutputMode.MERGED, null, getConf())) {
       if (!dryRun) {
-        folder.recover();
+        folder.recovery.recover();
       }
       table = folder.path();
-      listing = Listing.of(table, filter, getConf());
+      listing = Listing.of(table, FileFilter.all(false), pruner, getConf());
       if (!dryRun && !listing.leftovers.isEmpty()) {
-        folder.removeLeftovers(listing.leftovers);
+        folder.recovery.removeLeftovers(listing.leftovers);
         System.err.println("compact has ended the swap of an earlier run");
       }
     }

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.avro.AvroTableSchema;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -52,7 +52,7 @@ final class HiveTable {
     if (file.isMember) {
       throw misread(file.name, "it is in an archive");
     }
-    if (bytes.isCompressed(file.piece)
+    if (bytes.isStreamed(file.piece)
         && (file.spec.isBinary() || !file.name.matches(HADOOPS_CODECS))) {
       throw misread(file.name, "Hive would not decompress it");
     }

@@ -1,15 +1,15 @@
 package dev.annoop.tools;
 
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.input.SplitReader;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.list.ListedFile;
-import dev.annoop.runtime.internal.input.skip.Skips;
-import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.input.source.Decoder;
+import dev.annoop.runtime.internal.settings.SkipLimit;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.runtime.internal.spi.source.PieceReader;
-import dev.annoop.runtime.internal.spi.source.Source;
+import dev.annoop.runtime.internal.spi.source.Splitting;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * reads its format, its columns and its rows in turn. So each is copied to a temporary file, which
  * only its owner can read.
  */
-final class Members extends Source {
+final class Members extends Decoder {
   private static final long serialVersionUID = 1L;
 
   /** Takes a member's path and its decompressed copy. */
@@ -46,17 +46,18 @@ final class Members extends Source {
   static boolean visit(ListedFile archive, Configuration conf, Visitor visitor) throws IOException {
     File copy = Files.createTempFile("annoop-member", "").toFile();
     copy.deleteOnExit();
-    InputSpec input = new InputSpec().readFrom(new Members(copy));
+    Piece whole =
+        Piece.whole(archive.path, archive.length).withPayload(FileFacts.ofArchive(archive, 0, 1));
     try (SplitReader members =
-        new SplitReader(
-            input,
+        SplitReader.outsideJob(
+            new Members(copy),
+            SkipLimit.NONE,
             Heap.ofThisProcess(),
-            Classes.copy(conf),
-            Collections.singletonList(Piece.ofArchive(archive, 0, 1)),
-            Skips.none(input))) {
+            conf,
+            Collections.singletonList(whole))) {
       while (members.nextPiece()) {
         Piece member = members.piece();
-        if (!visitor.visit(member.path, Piece.copy(copy, member.partitionPath()))) {
+        if (!visitor.visit(member.path, FileFacts.copy(copy, FileFacts.partitionPath(member)))) {
           return false;
         }
       }
@@ -70,12 +71,12 @@ final class Members extends Source {
   }
 
   @Override
-  protected int granularity() {
-    return Piece.UNSPLITTABLE;
+  protected Splitting splitting() {
+    return Splitting.NONE;
   }
 
   @Override
-  public PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) {
+  protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) {
     return new PieceReader() {
       @Override
       public void open(Piece member, InputSplit split, @Nullable TaskAttemptContext task)

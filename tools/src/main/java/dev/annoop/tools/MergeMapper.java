@@ -8,18 +8,19 @@ import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
-import dev.annoop.runtime.internal.input.list.MergeLog;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.output.commit.StagingFolders;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.table.LogFiles;
+import dev.annoop.runtime.internal.table.MergeLog;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -80,17 +81,10 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
       for (Batch batch : batches) {
         merge(batch);
       }
-      List<MergeLog.Merge> merges = withTheirAccess();
-      try (Writer log =
-          MergeLog.start(
-              fs.create(
-                  new Path(
-                      new Path(work, MergeLog.FOLDER),
-                      FileOutputFormat.getUniqueFile(task, "merged", ""))))) {
-        for (MergeLog.Merge merge : merges) {
-          MergeLog.write(merge, log);
-        }
-      }
+      Path log =
+          new Path(
+              new Path(work, LogFiles.FOLDER), FileOutputFormat.getUniqueFile(task, "merged", ""));
+      MergeLog.write(withTheirAccess(), fs.create(log));
     }
 
     /**
@@ -141,7 +135,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
                           file.length))
               .collect(toList());
       Map<String, Merged> open = new LinkedHashMap<>();
-      try (PieceBytes bytes = new PieceBytes(conf, pieces, new byte[0], false)) {
+      try (PieceBytes bytes = new FileBytes(conf, pieces, new byte[0], false)) {
         for (int i = 0; i < pieces.size(); i++) {
           TaskRuntime.of(conf).job.checkRunning();
           task.progress();
@@ -229,14 +223,14 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
           return;
         }
         entry.length = fs.getFileStatus(path).getLen();
-        checkSize(Piece.chunk(path.toString(), 0, entry.length, entry.length));
+        checkSize(Piece.whole(path.toString(), entry.length));
         finished.add(this);
       }
 
       /** Reads the merged file back, before any other gives way to it. */
       private void checkSize(Piece written) throws IOException {
         try (PieceBytes bytes =
-            new PieceBytes(conf, Collections.singletonList(written), new byte[0], false)) {
+            new FileBytes(conf, Collections.singletonList(written), new byte[0], false)) {
           if (kinds.sizeOf(StoredFile.open(written, bytes, heap), suffix, entry.header)
               != entry.origins.stream().mapToLong(origin -> origin.size).sum()) {
             throw new IOException(

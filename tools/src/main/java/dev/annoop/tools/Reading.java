@@ -7,8 +7,8 @@ import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.input.InputSpec;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.input.list.Listing;
@@ -52,9 +52,10 @@ abstract class Reading extends Command {
 
   /** The files that a job would read, in the order of their paths, without those of no bytes. */
   final List<ListedFile> list(String path) throws IOException {
-    FileFilter filter = new InputSpec().withSettings(getConf()).files;
-    filter.bareFiles = has("--bare-files");
-    return Listing.ofTable(UserPaths.qualify(path, getConf()), filter, getConf()).stream()
+    FileFilter filter = FileFilter.of(getConf(), has("--bare-files"));
+    return Listing.of(UserPaths.qualify(path, getConf()), filter, FileFilter.Pruner.NONE, getConf())
+        .files
+        .stream()
         .filter(file -> file.length > 0)
         .collect(toList());
   }
@@ -64,9 +65,9 @@ abstract class Reading extends Command {
    * Returns whether the visitor wants more.
    */
   final boolean open(ListedFile file, Visitor<RowFile> visitor) throws IOException {
-    Piece piece = Piece.of(0, file, 0, file.length, Piece.UNSPLITTABLE);
+    Piece piece = Piece.whole(file.path, file.length).withPayload(new FileFacts(file));
     boolean archive;
-    try (PieceBytes bytes = bytes()) {
+    try (FileBytes bytes = bytes()) {
       archive = bytes.isArchive(piece);
     } catch (Refusal e) {
       throw new Refusal("Cannot read " + UserPaths.display(file.path) + ": " + e.getMessage());
@@ -78,7 +79,7 @@ abstract class Reading extends Command {
 
   private boolean open(String path, Piece piece, Visitor<RowFile> visitor) throws IOException {
     RowFile file;
-    try (PieceBytes bytes = bytes()) {
+    try (FileBytes bytes = bytes()) {
       byte[] start = new byte[OPENING];
       if (Streams.fill(bytes.open(piece), start, 0) == 0) {
         return true;
@@ -92,8 +93,8 @@ abstract class Reading extends Command {
     return visitor.visit(file);
   }
 
-  final PieceBytes bytes() {
-    return new PieceBytes(getConf(), Collections.emptyList(), new byte[0], true);
+  final FileBytes bytes() {
+    return new FileBytes(getConf(), Collections.emptyList(), new byte[0], true);
   }
 
   /**

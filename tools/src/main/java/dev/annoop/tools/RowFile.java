@@ -9,20 +9,20 @@ import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.input.SplitReader;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
-import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
+import dev.annoop.runtime.internal.input.source.Decoder;
 import dev.annoop.runtime.internal.settings.SkipLimit;
-import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.source.Query;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.ByteArrayOutputStream;
@@ -57,7 +57,6 @@ final class RowFile {
   /** The paths of the others, at any depth. */
   final List<String> unreadable = new ArrayList<>();
 
-  private final RowSource source;
   private final Configuration conf;
 
   RowFile(
@@ -66,13 +65,13 @@ final class RowFile {
     this.name = UserPaths.display(path);
     this.piece = piece;
     this.isMember = !path.equals(piece.path);
-    this.spec = spec;
+    this.spec = RowDecoder.inCharset(spec, charset, conf);
     this.charset = charset;
     this.conf = conf;
-    source = new RowSource(spec, charset, conf);
-    columns = FileFormat.of(spec.format, conf).columns(source, piece, bytes);
+
+    columns = FileFormat.of(spec.format, conf).columns(this.spec, piece, bytes);
     List<RowField> all = new ArrayList<>(columns);
-    for (String folder : PartitionFolders.columnsIn(piece.partitionPath())) {
+    for (String folder : PartitionFolders.columnsIn(FileFacts.partitionPath(piece))) {
       String key = RowRules.matchKey(folder);
       if (all.stream().noneMatch(own -> !own.rest() && RowRules.matchKey(own.name()).equals(key))) {
         inFolders.add(RowCodec.field(folder, String.class));
@@ -115,19 +114,19 @@ final class RowFile {
     if (fields.isEmpty()) {
       return 0;
     }
-    InputSpec input = new InputSpec();
-    input.badRecords = SkipLimit.count(mostBad);
-    input.readFrom(source.into(schemaOf(fields)));
-    Skips skips = Skips.none(input);
-    List<Piece> whole = Collections.singletonList(piece);
-    // The configuration is a copy, since the reader notes its file there.
+    Decoder decoder = new RowDecoder(Query.into(schemaOf(fields), spec), conf);
     try (SplitReader rows =
-        new SplitReader(input, Heap.ofThisProcess(), Classes.copy(conf), whole, skips)) {
+        SplitReader.outsideJob(
+            decoder,
+            SkipLimit.count(mostBad),
+            Heap.ofThisProcess(),
+            conf,
+            Collections.singletonList(piece))) {
       boolean wanted = rows.nextPiece();
       while (wanted && rows.nextKeyValue()) {
         wanted = visitor.visit((Object[]) rows.getCurrentValue());
       }
-      return skips.badRecords();
+      return rows.badRecords();
     } catch (TaskFailure e) {
       throw isMember ? new IOException("Cannot read " + name, e.getCause()) : e;
     } catch (InterruptedException e) {

@@ -1,12 +1,12 @@
 package dev.annoop.tools;
 
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;

@@ -170,7 +170,7 @@ public final class JobSpec {
   /** Adds a side output of text, which the setter gives to each instance of {@code owner}. */
   public <O, T> JobSpec sideOutput(
       Class<O> owner, String name, Class<T> type, BiConsumer<O, Output<T>> setter) {
-    OutputSpec side = new OutputSpec();
+    OutputSpec.Builder side = new OutputSpec.Builder();
     side.name = name;
     side.key = NullWritable.class;
     side.value = type;
@@ -305,31 +305,31 @@ public final class JobSpec {
 
   /** Reads only the files that match one of these globs. */
   public JobSpec include(String... globs) {
-    definition.input().spec.files.include = Arrays.asList(globs.clone());
+    definition.input().files.include = Arrays.asList(globs.clone());
     return this;
   }
 
   /** Skips the files that match one of these globs. */
   public JobSpec exclude(String... globs) {
-    definition.input().spec.files.exclude = Arrays.asList(globs.clone());
+    definition.input().files.exclude = Arrays.asList(globs.clone());
     return this;
   }
 
   /** Reads only the files in whose full path this is found. */
   public JobSpec regex(String expression) {
-    definition.input().spec.files.regex = Pattern.compile(expression);
+    definition.input().files.regex = Pattern.compile(expression);
     return this;
   }
 
   /** Reads only the files that this filter accepts. */
   public JobSpec filter(Class<? extends PathFilter> filter) {
-    definition.input().spec.files.filterClass = filter;
+    definition.input().files.filterClass = filter;
     return this;
   }
 
   /** Sets whether the folders below an input folder are read. */
   public JobSpec recursive(boolean recursive) {
-    definition.input().spec.files.recursive = recursive;
+    definition.input().files.recursive = recursive;
     return this;
   }
 

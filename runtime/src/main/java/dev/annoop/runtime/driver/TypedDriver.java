@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.checkpoint.NewFiles;
 import dev.annoop.runtime.internal.request.Flag;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.settings.SkipLimit;
 import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -8,10 +8,13 @@ import dev.annoop.runtime.internal.settings.OptionSpec;
  * @param <T> the type of those fields
  */
 public final class Option<T> {
-  private final OptionSpec spec;
+  private final String name;
+  private final Class<?> type;
+  private final OptionSpec.Builder spec = new OptionSpec.Builder();
 
   private Option(String name, Class<?> type) {
-    spec = new OptionSpec(name, type);
+    this.name = name;
+    this.type = type;
   }
 
   /** A parameter, of one of the types that {@link dev.annoop.Param} lists. */
@@ -58,6 +61,6 @@ public final class Option<T> {
    * @hidden
    */
   public OptionSpec spec() {
-    return spec;
+    return new OptionSpec(name, type, spec);
   }
 }

@@ -8,11 +8,14 @@ import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
 import dev.annoop.runtime.internal.input.CombinedSplit;
 import dev.annoop.runtime.internal.input.InputPlan;
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.input.SplitReader;
+import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.input.source.Decoder;
+import dev.annoop.runtime.internal.input.source.FileSource;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.source.Source;
+import dev.annoop.runtime.internal.spi.source.Planning;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -41,10 +44,12 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
 
   @Override
   public InputSplit[] getSplits(JobConf conf, int hint) throws IOException {
-    InputSpec builder = new InputSpec().withSettings(conf);
+    InputSpec.Builder builder = new InputSpec.Builder().splitAsIn(conf);
     builder.charset = conf.getTrimmed(CHARSET, "raw");
     builder.combined = true;
-    InputSpec input = builder.readFrom(Source.lines(builder.charset, conf));
+    InputSpec input =
+        builder.build(
+            new FileSource(Decoder.lines(builder.charset, conf), FileFilter.of(conf, false)));
     // job.xml is written after this call, and could not hold every delimiter.
     conf.set(INPUT, Base64.getEncoder().encodeToString(JavaSerializer.pack(input)));
     conf.unset(HadoopKeys.RECORD_DELIMITER);
@@ -59,7 +64,14 @@ public final class CombinedLinesInputFormat implements InputFormat<LongWritable,
     try (Engine engine = Engine.of(conf)) {
 
       return new InputPlan(
-              Internals.jobContext(conf, new JobID()), input, arguments, engine, output)
+              input,
+              new Planning(
+                  Internals.jobContext(conf, new JobID()),
+                  arguments,
+                  input.maxSplitBytes,
+                  engine,
+                  output,
+                  null))
           .splits()
           .toArray(new InputSplit[0]);
     } catch (InterruptedException e) {

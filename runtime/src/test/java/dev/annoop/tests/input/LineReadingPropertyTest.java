@@ -64,11 +64,12 @@ class LineReadingPropertyTest extends JobTest {
     Configuration conf = job.getConfiguration();
     settings.forEach(conf::set);
     conf.set("fs.other.impl", OtherFileSystem.class.getName());
-    conf.setBoolean(Planning.COMBINE, true);
+    conf.setBoolean(PlannedInput.COMBINE, true);
     conf.setLong(FileInputFormat.SPLIT_MAXSIZE, splitSize);
     Map<String, TreeMap<Long, List<String>>> chunks = new TreeMap<>();
-    for (CombinedSplit split : Planning.plan(conf, input).splits()) {
-      try (SplitReader reader = Planning.reader(conf, WritableUtils.clone(split, conf).pieces())) {
+    for (CombinedSplit split : PlannedInput.plan(conf, input).splits()) {
+      try (SplitReader reader =
+          PlannedInput.reader(conf, WritableUtils.clone(split, conf).pieces())) {
         while (reader.nextPiece()) {
           List<String> records = new ArrayList<>();
           chunks
@@ -112,7 +113,8 @@ class LineReadingPropertyTest extends JobTest {
               read(
                   input,
                   splitSize,
-                  Map.of(HadoopKeys.RECORD_DELIMITER, delimiter, Planning.CHARSET, charset.name()),
+                  Map.of(
+                      HadoopKeys.RECORD_DELIMITER, delimiter, PlannedInput.CHARSET, charset.name()),
                   false))
           .as("seed %d", seed)
           .isEqualTo(expected);

@@ -1,6 +1,6 @@
 package dev.annoop.tests.input;
 
-import static dev.annoop.tests.input.Planning.plan;
+import static dev.annoop.tests.input.PlannedInput.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -22,15 +22,15 @@ class SplitPlanningTest extends JobTest {
   private static Configuration cluster(int slots) {
     Configuration conf = new Configuration();
     conf.set("fs.sim.impl", SimulatedFileSystem.class.getName());
-    conf.setInt(Planning.SLOTS, slots);
-    conf.setBoolean(Planning.COMBINE, true);
+    conf.setInt(PlannedInput.SLOTS, slots);
+    conf.setBoolean(PlannedInput.COMBINE, true);
     return conf;
   }
 
   private static double imbalance(InputPlan plan) {
     LongSummaryStatistics sizes =
         plan.splits().stream().mapToLong(CombinedSplit::getLength).summaryStatistics();
-    assertThat(sizes.getSum()).isEqualTo(plan.bytes());
+    assertThat(sizes.getSum()).isEqualTo(plan.bytes);
     return sizes.getMax() / sizes.getAverage();
   }
 
@@ -47,7 +47,7 @@ class SplitPlanningTest extends JobTest {
                 : 0;
       }
     }
-    return near / (double) plan.bytes();
+    return near / (double) plan.bytes;
   }
 
   @Test
@@ -58,7 +58,7 @@ class SplitPlanningTest extends JobTest {
       }
     }
     Configuration conf = new Configuration();
-    conf.setBoolean(Planning.COMBINE, true);
+    conf.setBoolean(PlannedInput.COMBINE, true);
     InputPlan plan = plan(conf, dir + "/in");
     assertThat(plan.splits()).hasSizeBetween(12, 14);
     assertThat(imbalance(plan)).isLessThan(1.15);
@@ -114,7 +114,7 @@ class SplitPlanningTest extends JobTest {
   @Test
   void uncombinedInputPastHadoopsLimitsIsRefused() {
     Configuration conf = cluster(1);
-    conf.setBoolean(Planning.COMBINE, false);
+    conf.setBoolean(PlannedInput.COMBINE, false);
     conf.setInt(MRJobConfig.SPLIT_METAINFO_MAXSIZE, 10_000);
     assertThatThrownBy(() -> plan(conf, "sim:/1-1000-10"))
         .hasMessageContainingAll("1,000 map tasks", "metainfo.maxsize", "@CombineSmallFiles");

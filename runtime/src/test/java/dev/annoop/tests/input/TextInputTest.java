@@ -289,9 +289,9 @@ class TextInputTest extends JobTest {
     }
     Configuration conf = new Configuration();
     conf.set("fs.other.impl", OtherFileSystem.class.getName());
-    List<Piece> pieces = Planning.plan(conf, "other:" + dir + "/in").pieces();
+    List<Piece> pieces = PlannedInput.plan(conf, "other:" + dir + "/in").pieces();
     OtherFileSystem.OPENED.set(0);
-    try (SplitReader reader = Planning.reader(conf, pieces)) {
+    try (SplitReader reader = PlannedInput.reader(conf, pieces)) {
       for (int read = 1; reader.nextPiece(); read++) {
         assertThat(OtherFileSystem.OPENED.get()).isLessThanOrEqualTo(read + 64);
       }

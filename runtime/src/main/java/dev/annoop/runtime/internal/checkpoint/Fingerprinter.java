@@ -139,7 +139,7 @@ public final class Fingerprinter {
   private FSDataInputStream open(String path, long length) throws IOException {
     return UserPaths.isLocal(path)
         ? LocalDisk.read(UserPaths.toFile(path), conf)
-        : RemoteStream.open(fileSystem(path), Piece.chunk(path, 0, length, length));
+        : RemoteStream.open(fileSystem(path), Piece.whole(path, length));
   }
 
   /** Of the first {@code length} bytes of a stream, which it leaves just after them. */

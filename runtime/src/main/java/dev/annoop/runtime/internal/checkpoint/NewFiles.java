@@ -7,13 +7,15 @@ import static java.util.stream.Collectors.toSet;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.input.list.FileFilter;
+import dev.annoop.runtime.internal.input.list.FileChooser;
 import dev.annoop.runtime.internal.input.list.ListedFile;
-import dev.annoop.runtime.internal.input.list.MergeLog;
-import dev.annoop.runtime.internal.output.publish.Cleanup;
-import dev.annoop.runtime.internal.output.publish.PublishLock;
-import dev.annoop.runtime.internal.output.publish.WorkFolder;
+import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.sink.Checkpoint;
+import dev.annoop.runtime.internal.table.LogFiles;
+import dev.annoop.runtime.internal.table.MergeLog;
+import dev.annoop.runtime.internal.table.ReadLog;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,16 +24,18 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 
-/** Under {@code --only-new}, chooses the input files that the output's log does not have. */
-public final class NewFiles {
+/** Under {@code --only-new}, chooses the input that the output's checkpoint does not have. */
+public final class NewFiles implements FileChooser {
   /** What to do with a file whose rows may have been read, in whole or in part. */
   public enum OnChanged {
     STOP,
@@ -45,16 +49,16 @@ public final class NewFiles {
   private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
 
   /** How many of the listed files earlier runs have read. */
-  public int readBefore;
+  private int readBefore;
 
   /** How many of those were read under another name. */
-  public int moved;
+  private int moved;
 
   /** How many are too young, or are still being written. */
-  public int waiting;
+  private int waiting;
 
   /** How many have changed, and are left out. */
-  public int skipped;
+  private int skipped;
 
   /**
    * By {@link ReadLog.Entry#key}, since a file may have the name of one that has been merged away.
@@ -64,10 +68,13 @@ public final class NewFiles {
   /** The same for the files that are not read, but are to count as read from now on. */
   private final Map<String, ReadLog.Entry> noted = new LinkedHashMap<>();
 
+  /** How far this run reads each source that has a position. */
+  private final Map<String, String> reached = new HashMap<>();
+
   /** The number of the log's last file when it was first read. */
   private long logRead = -1;
 
-  private final ReadLog log;
+  private final Checkpoint log;
   private final Configuration conf;
   private final boolean rebuilds;
   private final long youngest;
@@ -78,8 +85,11 @@ public final class NewFiles {
    */
   private final Map<List<String>, List<String>> firstListed = new HashMap<>();
 
+  /**
+   * @param rebuilds whether the run replaces all of the output, so that all input is new
+   */
   public NewFiles(
-      ReadLog log, boolean rebuilds, Duration minAge, OnChanged onChanged, Configuration conf) {
+      Checkpoint log, boolean rebuilds, Duration minAge, OnChanged onChanged, Configuration conf) {
     this.log = log;
     this.rebuilds = rebuilds;
     // A file's clock may be ahead of this one.
@@ -94,49 +104,79 @@ public final class NewFiles {
     return taken.isEmpty() && !rebuilds;
   }
 
-  /** Has the run's commit add its files to the log. */
-  public void saveIn(WorkFolder work) throws IOException {
+  /**
+   * Whether the log should get the new places of files that have moved, even with nothing to read.
+   */
+  public boolean hasNotes() {
+    return !noted.isEmpty();
+  }
+
+  /** What the run's commit adds to the log. */
+  public ReadLog.Addition addition() {
     List<ReadLog.Entry> entries = new ArrayList<>(noted.values());
     entries.addAll(taken.values());
-    log.note(work, entries, logRead);
+    return new ReadLog.Addition(entries, logRead);
   }
 
-  /** For a run that has found nothing to read, logs the new places of files that have moved. */
-  public void logMoves() throws IOException {
-    if (noted.isEmpty()) {
-      return;
+  /** What the run's summary says of the files that were left, by the label of each line. */
+  public Map<String, String> notes() {
+    Map<String, String> notes = new LinkedHashMap<>();
+    if (readBefore > 0) {
+      notes.put(
+          "Read before",
+          Sizes.count(readBefore, "file")
+              + (moved == 0
+                  ? ""
+                  : String.format(Locale.ROOT, ", %,d of them under another name", moved)));
     }
-    FileOps store = log.store;
-    WorkFolder work = WorkFolder.fresh(store, log.table, true);
-    try {
-      store.save(work.started, Collections.emptyMap());
-      saveIn(work);
-      PublishLock.inTurn(
-          work,
-          () -> {
-            Cleanup.recoverDeadRuns(work, conf);
-            List<String> replaced = log.addTo(work, false);
-            work.moveIn(store.tree(work.result, name -> false), ReadLog::holds);
-            store.deleteAll(replaced, log.table);
-          });
-    } finally {
-      work.remove();
+    if (waiting > 0) {
+      notes.put("Waiting", Sizes.count(waiting, "file") + ", still open or too young");
     }
+    if (skipped > 0) {
+      notes.put("Changed", Sizes.count(skipped, "file") + ", left out");
+    }
+    return notes;
   }
 
-  /** The chooser for one input, whose files may each start with a header. */
-  public FileFilter.Chooser chooser(boolean hasHeaders) {
-    return (arguments, files, filtered) -> choose(arguments, files, filtered, hasHeaders);
+  private void readLog(LogFiles.Visitor<ReadLog.Entry> visitor) throws IOException {
+    long last = rebuilds ? LogFiles.lastNumber(log.parts().keySet()) : ReadLog.read(log, visitor);
+    logRead = logRead < 0 ? last : logRead;
   }
 
-  private List<ListedFile> choose(
-      List<String> arguments, List<ListedFile> files, Set<String> filtered, boolean hasHeaders)
+  @Override
+  public Optional<String> positionOf(String source) throws IOException {
+    Map<String, String> positions = new HashMap<>();
+    LogFiles.retryIfReplaced(
+        () ->
+            readLog(
+                entry -> {
+                  if (entry.position != null) {
+                    positions.put(entry.path, entry.position);
+                  }
+                }));
+    return Optional.ofNullable(positions.get(source));
+  }
+
+  @Override
+  public String advance(String source, String position) throws IOException {
+    ReadLog.Entry entry = new ReadLog.Entry();
+    entry.path = source;
+    entry.position = reached.computeIfAbsent(source, name -> position);
+    if (!positionOf(source).equals(Optional.of(entry.position))) {
+      taken.put(entry.key(), entry);
+    }
+    return entry.position;
+  }
+
+  @Override
+  public List<ListedFile> choose(List<String> arguments, Listing listing, boolean hasHeaders)
       throws IOException {
+    List<ListedFile> files = listing.files;
     List<ListedFile> withOrigins = new ArrayList<>(files);
     files.forEach(file -> withOrigins.addAll(file.origins));
     List<String> first = firstListed.get(arguments);
     if (first == null) {
-      List<String> all = new ArrayList<>(filtered);
+      List<String> all = new ArrayList<>(listing.filtered);
       withOrigins.forEach(file -> all.add(file.identity));
       firstListed.put(arguments, all);
     }
@@ -156,21 +196,12 @@ public final class NewFiles {
     /** Reads the log, and again if another run replaces a file of it meanwhile. */
     @SuppressWarnings("NullAway.Init")
     Choice(List<ListedFile> listed, boolean hasHeaders) throws IOException {
-      MergeLog.retryIfReplaced(
+      LogFiles.retryIfReplaced(
           () -> {
             history = new ReadHistory(listed);
             recognizer = new Recognizer(history, hasHeaders, conf);
-            long last = readLog(entry -> recognizer.notice(entry, history.add(entry)));
-            logRead = logRead < 0 ? last : logRead;
+            readLog(entry -> recognizer.notice(entry, history.add(entry)));
           });
-    }
-
-    private long readLog(MergeLog.Visitor<ReadLog.Entry> visitor) throws IOException {
-      List<FileStatus> parts = log.files();
-      for (FileStatus part : rebuilds ? Collections.<FileStatus>emptyList() : parts) {
-        log.read(part.getPath(), visitor);
-      }
-      return ReadLog.lastNumber(parts);
     }
 
     Set<ListedFile> among(List<ListedFile> files, Predicate<String> wasListed) throws IOException {
@@ -200,7 +231,7 @@ public final class NewFiles {
       Map<ListedFile, Recognizer.Verdict> verdicts =
           recognizer.judge(
               new ArrayList<>(holders.keySet()),
-              visitor -> MergeLog.retryIfReplaced(() -> readLog(visitor)));
+              visitor -> LogFiles.retryIfReplaced(() -> readLog(visitor)));
       verdicts.forEach(
           (file, verdict) -> {
             if (verdict.wasRead()) {
@@ -280,9 +311,11 @@ public final class NewFiles {
         return;
       }
       Path folder = new Path(file.identity).getParent();
-      List<Path> tables = WorkFolder.tablesAbove(folder);
+      List<Path> tables = UserPaths.tablesAbove(folder);
       Path success =
-          new Path(tables.isEmpty() ? folder : tables.get(tables.size() - 1), WorkFolder.SUCCESS);
+          new Path(
+              tables.isEmpty() ? folder : tables.get(tables.size() - 1),
+              FileOutputCommitter.SUCCEEDED_FILE_NAME);
       boolean parts =
           FileNames.isPart(file.name()) || FileNames.isPart(FileNames.nameOf(gone.path));
       if ((parts || !tables.isEmpty())
@@ -302,7 +335,7 @@ public final class NewFiles {
     }
 
     private ReadLog.Entry entryOf(ListedFile file, Recognizer.Verdict verdict) {
-      ReadLog.Entry entry = ReadLog.Entry.of(file, verdict.print);
+      ReadLog.Entry entry = ReadHistory.entryOf(file, verdict.print);
       entry.again = history.knowsPathOf(file);
       return entry;
     }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.table.ReadLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -90,6 +91,18 @@ final class ReadHistory {
     }
     vanished.computeIfPresent(
         partitionOf(from), (unused, entry) -> entry.path.equals(from) ? null : entry);
+  }
+
+  static ReadLog.Entry entryOf(ListedFile file, @Nullable Fingerprint print) {
+    ReadLog.Entry entry = new ReadLog.Entry();
+    entry.path = file.identity;
+    entry.length = file.length;
+    entry.time = file.time;
+    if (print != null) {
+      entry.start = print.start;
+      entry.digest = print.digest;
+    }
+    return entry;
   }
 
   boolean isRead(ListedFile file) {

@@ -7,7 +7,8 @@ import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.Stores;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.ListedFile;
-import dev.annoop.runtime.internal.input.list.MergeLog;
+import dev.annoop.runtime.internal.table.LogFiles;
+import dev.annoop.runtime.internal.table.ReadLog;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -51,7 +52,7 @@ final class Recognizer {
 
   /** Goes through the log. */
   interface Entries {
-    void forEach(MergeLog.Visitor<ReadLog.Entry> visitor) throws IOException;
+    void forEach(LogFiles.Visitor<ReadLog.Entry> visitor) throws IOException;
   }
 
   /** The usual suffixes of a file that is still being written or fetched. */
@@ -147,7 +148,7 @@ final class Recognizer {
       for (ListedFile other : others) {
         Verdict its = other == file ? null : verdicts.get(other);
         if (its != null && its.print != null && its.earlier == null && verdict.earlier == null) {
-          new Comparison(file, ReadLog.Entry.of(other, its.print), verdict).decide();
+          new Comparison(file, ReadHistory.entryOf(other, its.print), verdict).decide();
         }
       }
     }

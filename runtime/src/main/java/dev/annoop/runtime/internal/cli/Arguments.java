@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.request.Flag;
+import dev.annoop.runtime.internal.request.JobStep;
 import dev.annoop.runtime.internal.request.Request;
 import dev.annoop.runtime.internal.request.Values;
 import dev.annoop.runtime.internal.settings.OptionSpec;
@@ -89,10 +90,8 @@ final class Arguments {
   }
 
   private void addOwn(OptionSpec own, String otherwise) {
-    String label =
-        own.sideFile == null
-            ? Values.label(own.type)
-            : own.sideFile.isArchive() ? "ARCHIVE" : "FILE";
+    String file = own.sideFile != null && own.sideFile.isArchive() ? "ARCHIVE" : "FILE";
+    String label = own.sideFile == null ? Values.label(own.type) : file;
     String help = (own.required && own.defaultPath.isEmpty() ? "Required. " : "") + own.description;
     CommandLine.Model.OptionSpec.Builder option =
         option(own.flag(), label, help, otherwise).type(own.type);
@@ -155,7 +154,7 @@ final class Arguments {
     }
     // Loading the parser is a tenth of a tiny job's time.
     return Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"))
-        ? new Request(job.presets, Arrays.asList(args))
+        ? new Request(job.presets, Arrays.asList(args), JobStep.alone(job.name))
         : new Arguments(job, false).request(args, job.presets);
   }
 
@@ -175,7 +174,7 @@ final class Arguments {
             Collections.singletonList(parts.length > 1 ? parts[1] : args[i + 1]));
       }
     }
-    return new Request(values, Collections.emptyList());
+    return new Request(values, Collections.emptyList(), JobStep.alone(job.name));
   }
 
   private Request request(String[] args, Map<String, Object> presets) throws Refusal {
@@ -195,7 +194,10 @@ final class Arguments {
             delimited && name.equals(Flag.DELIMITER.name) ? Escapes.read((String) value) : value);
       }
     }
-    return new Request(values, Arrays.asList(parsed.matchedPositionalValue(0, new String[0])));
+    return new Request(
+        values,
+        Arrays.asList(parsed.matchedPositionalValue(0, new String[0])),
+        JobStep.alone(command.name()));
   }
 
   private ParseResult parse(String[] args) throws Refusal {

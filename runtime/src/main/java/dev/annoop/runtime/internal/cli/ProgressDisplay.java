@@ -1,8 +1,7 @@
 package dev.annoop.runtime.internal.cli;
 
 import dev.annoop.runtime.internal.engine.WiredJob;
-import dev.annoop.runtime.internal.report.JobRecord;
-import dev.annoop.runtime.internal.run.Journal;
+import dev.annoop.runtime.internal.report.RunRecord;
 import dev.annoop.runtime.internal.run.Observer;
 import dev.annoop.runtime.internal.spi.Classes;
 import java.io.Console;
@@ -20,9 +19,9 @@ final class ProgressDisplay implements Observer {
   private static final int WIDTH = 24;
   private static final long LINE_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  private final long started = System.nanoTime();
+  private long started;
   private final boolean terminal = isTerminal();
-  private long printed = started;
+  private long printed;
   private String shown = "";
 
   @SuppressWarnings("SystemConsoleNull") // Console.isTerminal is newer than Java 8.
@@ -40,14 +39,20 @@ final class ProgressDisplay implements Observer {
    * Shows a person what a log must not hold. It goes to standard output, since standard error may
    * lead to a file even on a terminal.
    */
-  static void nameHotKeys(Journal journal) {
+  static void nameHotKeys(RunRecord run) {
     if (isTerminal()) {
-      for (JobRecord job : journal.jobs) {
-        job.keysToReport().stream()
+      for (RunRecord step : run.jobs()) {
+        step.job().keysToReport().stream()
             .limit(1)
-            .forEach(key -> System.out.println(job.title + ": " + key.named()));
+            .forEach(key -> System.out.println(step.name + ": " + key.named()));
       }
     }
+  }
+
+  @Override
+  public void began() {
+    started = printed = System.nanoTime();
+    shown = "";
   }
 
   @Override

@@ -3,21 +3,21 @@ package dev.annoop.runtime.internal.cli;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.engine.Traces;
-import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.report.Report;
+import dev.annoop.runtime.internal.output.JobOutput;
+import dev.annoop.runtime.internal.report.JobRecord;
 import dev.annoop.runtime.internal.report.ReportFiles;
-import dev.annoop.runtime.internal.report.RunResult;
+import dev.annoop.runtime.internal.report.RunRecord;
 import dev.annoop.runtime.internal.report.Summary;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.HadoopOptions;
 import dev.annoop.runtime.internal.request.Request;
 import dev.annoop.runtime.internal.run.Execution;
 import dev.annoop.runtime.internal.run.Interruption;
-import dev.annoop.runtime.internal.run.Journal;
 import dev.annoop.runtime.internal.run.Observer;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.workflow.WorkflowRun;
 import java.io.IOException;
 import java.util.Collection;
@@ -27,7 +27,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.slf4j.LoggerFactory;
 
 /** The two ways into a run: from a command line, which prints, and from Java, which does not. */
 public final class Shell {
@@ -48,7 +48,7 @@ public final class Shell {
           new Arguments(definition, true).help(), new Refusal("--help runs no job."));
     }
     try (Interruption interruption = new Interruption(false)) {
-      return start(request, new Journal(() -> new Observer() {}, interruption));
+      return start(request, new Observer() {}, interruption);
     }
   }
 
@@ -62,11 +62,10 @@ public final class Shell {
         if (request.isOn(Flag.HELP)) {
           System.out.print(new Arguments(definition, true).help());
         } else {
-          Journal journal = new Journal(ProgressDisplay::new, interruption);
-          String summary = Summary.of(start(request, journal));
+          RunRecord record = start(request, new ProgressDisplay(), interruption);
           (request.isOn(Flag.DRY_RUN) || request.isOn(Flag.DETACH) ? System.out : System.err)
-              .print(summary);
-          ProgressDisplay.nameHotKeys(journal);
+              .print(Summary.of(record));
+          ProgressDisplay.nameHotKeys(record);
         }
         return 0;
       } catch (JobException e) {
@@ -76,33 +75,46 @@ public final class Shell {
     }
   }
 
-  private RunResult start(Request request, Journal journal) {
+  private RunRecord start(Request request, Observer observer, Interruption interruption) {
     ReportFiles reports = refusing(() -> new ReportFiles(request, site));
-    journal.wantsDetails = reports.areWanted();
+    RunRecord record =
+        new RunRecord(definition.name, definition.workflow != null, reports.areWanted());
     if (reports.areWanted()) {
-      journal.interruption.watch();
+      interruption.watch();
     }
     try {
-      RunResult result =
-          refusing(() -> doneBefore(request))
-              .orElseGet(
-                  () ->
-                      definition.workflow == null
-                          ? new Execution(definition.name, journal)
-                              .run(driver, definition, request, site)
-                          : new WorkflowRun(definition, request, site, journal).run());
-      reports.write(() -> Report.ofSuccess(result, journal));
-      return result;
+      Optional<Path> complete = refusing(() -> doneBefore(request));
+      if (complete.isPresent()) {
+        record = new RunRecord(definition.name, false, false);
+        record.end(RunRecord.Status.DONE_BEFORE, complete.get());
+      } else if (definition.workflow == null) {
+        new Execution(record, observer, interruption)
+            .run(driver, definition, request, site, Execution.Shortcut.NONE);
+      } else {
+        new WorkflowRun(definition, request, site).run(record, observer, interruption);
+      }
+      reports.write(record);
+      return record;
     } catch (JobException e) {
-      reports.write(() -> Report.ofFailure(definition, e, journal));
-      journal.notifyFailure(request, site);
+      record.fail(e, interruption.statusOf(e));
+      reports.write(record);
+      JobRecord.unnotified(record).ifPresent(id -> notifyFailure(request, id));
       throw e;
     }
   }
 
-  /** A run that replaces files takes {@code _SUCCESS} away first, and puts it back last. */
-  private Optional<RunResult> doneBefore(Request request) throws IOException {
-    if (!request.isOn(Flag.SKIP_IF_DONE) || request.paths.isEmpty()) {
+  /** Only a run's last job sends the end notification, so a run that fails before that one must. */
+  private void notifyFailure(Request request, String jobId) {
+    try {
+      Internals.notifyFailure(HadoopOptions.applied(request, site), jobId);
+    } catch (IOException | RuntimeException | LinkageError e) {
+      LoggerFactory.getLogger(getClass()).warn("Cannot send the end notification", e);
+    }
+  }
+
+  /** The output, if {@code --skip-if-done} finds it complete. */
+  private Optional<Path> doneBefore(Request request) throws IOException {
+    if (!request.isOn(Flag.SKIP_IF_DONE)) {
       return Optional.empty();
     }
     if (request.isOn(Flag.APPEND)
@@ -112,13 +124,7 @@ public final class Shell {
           "A table that runs add to always looks complete, so --skip-if-done would skip them all."
               + " Leave it out.");
     }
-    Configuration conf = HadoopOptions.applied(request, site);
-    Path output = UserPaths.qualify(request.paths.get(request.paths.size() - 1), conf);
-    return output
-            .getFileSystem(conf)
-            .exists(new Path(output, FileOutputCommitter.SUCCEEDED_FILE_NAME))
-        ? Optional.of(new RunResult(definition.name, output))
-        : Optional.empty();
+    return JobOutput.ifComplete(request.output(), HadoopOptions.applied(request, site));
   }
 
   private Request parse(String[] args) {
@@ -140,14 +146,10 @@ public final class Shell {
                 + ": The command line is wrong"
                 + (option.find() ? " at " + option.group() + "." : "."),
             refusal);
+    RunRecord record = new RunRecord(definition.name, definition.workflow != null, false);
+    record.fail(general, RunRecord.Status.REFUSED);
     try {
-      new ReportFiles(Arguments.reportsIn(definition, args), site)
-          .write(
-              () ->
-                  Report.ofFailure(
-                      definition,
-                      general,
-                      new Journal(() -> new Observer() {}, new Interruption(false))));
+      new ReportFiles(Arguments.reportsIn(definition, args), site).write(record);
     } catch (IOException | RuntimeException e) {
       refusal.addSuppressed(e);
     }

@@ -1,14 +1,18 @@
 package dev.annoop.runtime.internal.engine;
 
+import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.Workspace;
-import dev.annoop.runtime.internal.input.InputPlan.Capacity;
 import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.output.JobOutput;
 import dev.annoop.runtime.internal.settings.Placement;
+import dev.annoop.runtime.internal.spi.source.Capacity;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -16,11 +20,12 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one run's tasks, on the local runner or on YARN, and owns its scratch folders. */
-public abstract class Engine implements Capacity, Closeable {
+public abstract class Engine implements Capacity, JobOutput.Scratch, Closeable {
   final Configuration conf;
   public final Workspace workspace = new Workspace();
   public final ZoneFolder zone;
   private @Nullable Codecs codecs;
+  private boolean detached;
 
   Engine(Configuration conf) {
     this.conf = conf;
@@ -34,24 +39,38 @@ public abstract class Engine implements Capacity, Closeable {
         : new YarnEngine(conf);
   }
 
-  /** Whether tasks run in this process. */
+  @Override
   public final boolean isLocal() {
     return this instanceof LocalEngine;
   }
 
-  @Override
-  public final boolean hasLocality() {
-    return !isLocal();
-  }
-
-  @Override
   public final Codecs codecs() {
     codecs = codecs == null ? new Codecs(conf, isLocal()) : codecs;
     return codecs;
   }
 
   /** Runs before the input is listed. Sets what listing needs, and refuses what cannot run here. */
-  public void prepare(boolean detached) throws IOException {}
+  public void prepare(boolean detach) throws IOException {
+    detached = detach;
+  }
+
+  @Override
+  public final @Nullable Path leftToJob() throws IOException {
+    return detached ? zone.path() : null;
+  }
+
+  @Override
+  public final Path privateFolder(String name) throws IOException {
+    Path home = sharedFolder();
+    FileSystem fs = home.getFileSystem(conf);
+    // Hadoop wants its staging area, which this may be the first to need, private too.
+    for (Path folder : Arrays.asList(home.getParent(), home)) {
+      if (!isLocal() && !fs.exists(folder)) {
+        FileSystem.mkdirs(fs, folder, FileOps.PRIVATE);
+      }
+    }
+    return new Path(home, name);
+  }
 
   /** A private folder that tasks can write to. */
   public final Path sharedFolder() throws IOException {

@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.isolate.JdbcBridge;
 import dev.annoop.runtime.internal.job.JobRuntime;
-import dev.annoop.runtime.internal.request.HadoopOptions;
 import dev.annoop.runtime.internal.settings.Placement;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
@@ -58,7 +57,7 @@ final class LocalEngine extends Engine {
       throw new Refusal("--detach needs YARN: the local runner's tasks end with this process.");
     }
     // The runner links them into the working folder, and keeps quiet if a name is taken.
-    for (Map.Entry<String, Path> shipped : HadoopOptions.linked(conf).entrySet()) {
+    for (Map.Entry<String, Path> shipped : CachedFiles.of(conf).entrySet()) {
       File link = new File(shipped.getKey());
       if (link.exists()
           && !UserPaths.identity(UserPaths.fromFile(link), conf)

@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.engine;
 
-import dev.annoop.runtime.internal.settings.Destination;
-import dev.annoop.runtime.internal.steps.StepFolders;
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.FileOps;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.UUID;
@@ -31,7 +31,10 @@ public final class ZoneFolder implements Closeable {
     this.conf = conf;
   }
 
-  public void locate(Path runsOutput) {
+  /**
+   * @param runsOutput null unless it is a folder
+   */
+  public void locate(@Nullable Path runsOutput) {
     output = runsOutput;
   }
 
@@ -58,8 +61,8 @@ public final class ZoneFolder implements Closeable {
     Path nearest = output == null ? null : encryptedAncestor(output, conf);
     output = null;
     if (nearest != null) {
-      folder = new Path(nearest, Destination.SCRATCH_PREFIX + UUID.randomUUID());
-      FileSystem.mkdirs(folder.getFileSystem(conf), folder, StepFolders.PRIVATE);
+      folder = new Path(nearest, FileNames.SCRATCH_PREFIX + UUID.randomUUID());
+      FileSystem.mkdirs(folder.getFileSystem(conf), folder, FileOps.PRIVATE);
     }
     return folder;
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.hadoop.Futures;
-import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.spi.FatalException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -133,12 +132,12 @@ public final class Access implements Serializable {
     }
   }
 
-  /** Gives each folder of the output that is a key the access of the one that is its value. */
-  public static void copy(Map<String, String> models, WorkFolder work) throws IOException {
-    Map<String, Access> modelled = of(models.values(), work.output, work.store);
+  /** Gives each folder that is a key the access of the one that is its value. */
+  public static void copy(Map<String, String> models, Path root, FileOps store) throws IOException {
+    Map<String, Access> modelled = of(models.values(), root, store);
     Map<String, Access> wanted = new HashMap<>();
     models.forEach((folder, model) -> wanted.put(folder, requireNonNull(modelled.get(model))));
-    for (Map.Entry<String, Access> folder : give(wanted, work.output, work.store).entrySet()) {
+    for (Map.Entry<String, Access> folder : give(wanted, root, store).entrySet()) {
       String model = requireNonNull(models.get(folder.getKey()));
       if (!folder.getValue().grantsTheSameAs(modelled.get(model))) {
         throw FatalException.of(

@@ -16,6 +16,15 @@ public final class FileNames {
 
   public static final String HALF_REPLACED = "part-HALF-REPLACED-run-the-job-again-";
 
+  /** What the name of every run's work folder starts with. */
+  public static final String WORK_PREFIX = "_annoop-";
+
+  /** What a work folder's name ends with if readers of the output need not wait for the run. */
+  public static final String SHARED_SUFFIX = "-shared";
+
+  /** The prefix of a private folder that a run keeps in its output's encryption zone. */
+  public static final String SCRATCH_PREFIX = ".annoop-";
+
   private static final String CHECKSUM = ".crc";
 
   private FileNames() {}

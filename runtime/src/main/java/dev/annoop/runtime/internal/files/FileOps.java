@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.settings.Destination;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -45,6 +44,8 @@ import org.jspecify.annotations.Nullable;
  * files, which Hadoop's own would follow or hide.
  */
 public final class FileOps {
+  public static final FsPermission PRIVATE = new FsPermission((short) 0700);
+
   private static final int THREADS = 16;
 
   public final FileSystem fs;
@@ -142,7 +143,7 @@ public final class FileOps {
     try {
       return list(folder);
     } catch (AccessDeniedException | AccessControlException e) {
-      if (name.contains(Destination.WORK_PREFIX)) {
+      if (name.contains(FileNames.WORK_PREFIX)) {
         return Collections.emptyList();
       }
       throw e;
@@ -184,7 +185,7 @@ public final class FileOps {
   public void makePrivateFolder(Path folder) throws IOException {
     if (Stores.hasPermissions(folder, fs)) {
       makeFolder(folder);
-      fs.setPermission(folder, new FsPermission((short) 0700));
+      fs.setPermission(folder, PRIVATE);
     }
   }
 

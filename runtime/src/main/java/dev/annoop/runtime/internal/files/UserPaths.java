@@ -10,6 +10,8 @@ import java.lang.reflect.Method;
 import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -87,6 +89,15 @@ public final class UserPaths {
         && (path.length() == folder.length()
             || folder.endsWith("/")
             || path.charAt(folder.length()) == '/');
+  }
+
+  /** The folders that an output is a partition of, from the nearest. */
+  public static List<Path> tablesAbove(Path output) {
+    List<Path> tables = new ArrayList<>();
+    for (Path folder = output; folder.getName().indexOf('=') > 0; folder = folder.getParent()) {
+      tables.add(folder.getParent());
+    }
+    return tables;
   }
 
   /** The path as a person would type it. */

@@ -12,18 +12,19 @@ import dev.annoop.runtime.internal.format.csv.DialectWriter;
 import dev.annoop.runtime.internal.format.json.JsonReader;
 import dev.annoop.runtime.internal.format.json.JsonWriter;
 import dev.annoop.runtime.internal.format.text.TextFile;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.input.text.LineScanner;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.format.Fit;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.source.Splitting;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
@@ -46,26 +47,26 @@ public final class TextFormat implements FileFormat {
   }
 
   @Override
-  public int granularity() {
-    return 1;
+  public Splitting splitting() {
+    return Splitting.within(1);
   }
 
   @Override
-  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap)
+  public Opener opener(RowSpec spec, RowBuilder rows, PieceBytes bytes, Heap heap)
       throws IOException {
-    TextFile file = new TextFile(source, bytes);
+    TextFile file = new TextFile(spec, bytes);
     return name == RowFormat.JSON
         ? new JsonReader(rows, file, heap)::open
-        : new CsvReader(source.spec, rows, file)::open;
+        : new CsvReader(spec, rows, file)::open;
   }
 
   @Override
-  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+  public List<RowField> columns(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
     if (name == RowFormat.JSON) {
       return Collections.singletonList(RowCodec.field("rest", String.class).rest(true));
     }
-    return CsvColumns.in(new TextFile(source, bytes).fromStart(file), source.spec).stream()
-        .map(column -> RowCodec.field(column, String.class).optional(!source.spec.header))
+    return CsvColumns.in(new TextFile(spec, bytes).fromStart(file), spec).stream()
+        .map(column -> RowCodec.field(column, String.class).optional(!spec.header))
         .collect(toList());
   }
 
@@ -103,13 +104,13 @@ public final class TextFormat implements FileFormat {
     if (spec.dialect != null || spec.nulls != null) {
       return new DialectWriter(out, spec, row);
     }
-    OutputSpec text = new OutputSpec();
+    OutputSpec.Builder text = new OutputSpec.Builder();
     text.delimiter = spec.cellDelimiter();
     text.spreadsheet = spec.spreadsheet;
     DelimitedRows rows =
         new DelimitedRows(
             out,
-            text,
+            text.build(),
             spec.header
                 ? row.fields.stream().map(field -> field.name).collect(toList())
                 : Collections.emptyList());

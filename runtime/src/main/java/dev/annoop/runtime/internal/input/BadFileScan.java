@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.input;
 
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.bytes.StoreFailure;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
@@ -35,7 +36,7 @@ final class BadFileScan {
   @Nullable Exception faultOf(Piece piece) throws IOException, InterruptedException {
     badMembers.clear();
     try {
-      if (piece.isArchive()) {
+      if (FileFacts.of(piece).isArchive()) {
         readMembers(piece);
       } else {
         read(piece, null);

@@ -3,7 +3,9 @@ package dev.annoop.runtime.internal.input;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.source.Host;
 import dev.annoop.runtime.internal.spi.source.Piece;
@@ -17,25 +19,33 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.jspecify.annotations.Nullable;
 
 /** The pieces of one map task; a split in both of Hadoop's APIs. */
-public final class CombinedSplit extends InputSplit implements org.apache.hadoop.mapred.InputSplit {
+public final class CombinedSplit extends InputSplit
+    implements org.apache.hadoop.mapred.InputSplit, Configurable {
   private static final int HOSTS_NAMED = 3;
 
   private final List<Piece> pieces;
+  private int input;
+
+  /** Hadoop sets it in a task, where it leads to the class of the payloads. */
+  private @Nullable Configuration settings;
 
   /** Hadoop gives a task's reader and mapper the same split object, and nothing else in common. */
   private @Nullable SplitReader reader;
 
   /** For Hadoop, which then calls {@link #readFields}. */
   public CombinedSplit() {
-    this(new ArrayList<>());
+    this(0, new ArrayList<>());
   }
 
-  public CombinedSplit(List<Piece> pieces) {
+  CombinedSplit(int input, List<Piece> pieces) {
+    this.input = input;
     this.pieces = pieces;
   }
 
@@ -52,7 +62,7 @@ public final class CombinedSplit extends InputSplit implements org.apache.hadoop
 
   /** The index of the input that all of the pieces are from. */
   public int input() {
-    return pieces.get(0).input;
+    return input;
   }
 
   public List<Piece> pieces() {
@@ -87,6 +97,8 @@ public final class CombinedSplit extends InputSplit implements org.apache.hadoop
   public void write(DataOutput out) throws IOException {
     Bytes block = new Bytes();
     DataOutput data = new DataOutputStream(block);
+    data.writeInt(input);
+    data.writeUTF(pieces.get(0).payload.getClass().getName());
     for (Piece piece : pieces) {
       piece.write(data);
     }
@@ -99,10 +111,22 @@ public final class CombinedSplit extends InputSplit implements org.apache.hadoop
     byte[] bytes = new byte[in.readInt()];
     in.readFully(bytes);
     DataInputStream block = new DataInputStream(new ByteArrayInputStream(bytes));
+    input = block.readInt();
+    Class<?> payload = Classes.named(block.readUTF(), getConf());
     pieces.clear();
     while (block.available() > 0) {
-      pieces.add(Piece.read(block));
+      pieces.add(Piece.read(block, (Writable) Classes.create(payload)));
     }
+  }
+
+  @Override
+  public void setConf(Configuration conf) {
+    settings = conf;
+  }
+
+  @Override
+  public Configuration getConf() {
+    return settings == null ? new Configuration(false) : settings;
   }
 
   @Override

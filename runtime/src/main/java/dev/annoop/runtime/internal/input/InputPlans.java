@@ -16,24 +16,24 @@ public final class InputPlans {
   }
 
   public Stream<String> files() {
-    return each.stream().flatMap(InputPlan::files);
+    return each.stream().flatMap(input -> input.scan.files());
   }
 
   public int fileCount() {
-    return each.stream().mapToInt(InputPlan::fileCount).sum();
+    return each.stream().mapToInt(input -> input.fileCount).sum();
   }
 
   public long bytes() {
-    return each.stream().mapToLong(InputPlan::bytes).sum();
+    return each.stream().mapToLong(input -> input.bytes).sum();
   }
 
   /** An estimate of the size after decompression. */
   public long expandedBytes() {
-    return each.stream().mapToLong(InputPlan::expandedBytes).sum();
+    return each.stream().mapToLong(input -> input.scan.expandedBytes()).sum();
   }
 
   /** Returns -1 if some are archives, whose members are counted only as they are read. */
   public long knownFileCount() {
-    return each.stream().anyMatch(input -> input.archives() > 0) ? -1 : fileCount();
+    return each.stream().anyMatch(input -> input.scan.hasArchives()) ? -1 : fileCount();
   }
 }

@@ -1,16 +1,17 @@
 package dev.annoop.runtime.internal.input;
 
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.codec.Archive;
 import dev.annoop.runtime.internal.input.codec.Packaging;
-import dev.annoop.runtime.internal.input.source.OwnSplit;
+import dev.annoop.runtime.internal.input.source.FileSource;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceReader;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Points a task's reader at one file, chunk or member at a time. */
 final class PieceOpener {
-  final PieceBytes bytes;
+  final FileBytes bytes;
   final PieceReader records;
   @Nullable TaskAttemptContext task;
 
@@ -28,37 +29,26 @@ final class PieceOpener {
 
   @Nullable InputSplit split;
 
-  private final InputSpec input;
   private final Heap heap;
   private final Configuration conf;
 
   PieceOpener(InputSpec input, Heap heap, Configuration conf, List<Piece> pieces)
       throws IOException {
 
-    this.input = input;
     this.heap = heap;
     this.conf = conf;
-    this.bytes =
-        new PieceBytes(
-            conf, pieces, input.source().recordDelimiter(), input.source().decompresses());
-    this.records = input.source().reader(bytes, heap, conf);
+    this.bytes = FileSource.bytesFor(input.source, pieces, conf);
+    this.records = input.source.reader(bytes, heap, conf);
   }
 
   /** Throws the {@code problem}, if the piece's archive has found one. */
   void open(Piece piece, @Nullable String problem) throws IOException, InterruptedException {
-    OwnSplit own = piece.own;
-    split =
-        own != null
-            ? own.restore(conf)
-            : new FileSplit(new Path(piece.path), piece.start, piece.length, null);
+    split = records.splitOf(piece);
     if (problem != null) {
       throw new IOException(problem);
     }
     // Only with skipping on does such a file get this far.
-    if (input.badFiles.isOn()
-        && input.source().unpacks()
-        && records.readsBytes()
-        && bytes.packaging(piece) == Packaging.UNKNOWN) {
+    if (FileFacts.of(piece).isOfUnknownKind()) {
       throw new IOException(Packaging.unknown(piece.path));
     }
     if (split instanceof FileSplit) {
@@ -108,12 +98,12 @@ final class PieceOpener {
       if (member == null) {
         return null;
       }
-      Piece piece = whole.member(member, count++);
+      Piece piece = FileFacts.member(whole, member, count++);
       Packaging packaging = bytes.packaging(piece);
-      problem =
-          packaging.isArchive()
-              ? "it is an archive inside an archive. Unpack the outer one first."
-              : packaging == Packaging.UNKNOWN ? Packaging.unknown(piece.path) : member.problem;
+      problem = packaging == Packaging.UNKNOWN ? Packaging.unknown(piece.path) : member.problem;
+      if (packaging.isArchive()) {
+        problem = "it is an archive inside an archive. Unpack the outer one first.";
+      }
       current = piece;
       return piece;
     }

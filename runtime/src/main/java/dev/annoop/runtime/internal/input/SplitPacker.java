@@ -1,12 +1,11 @@
 package dev.annoop.runtime.internal.input;
 
-import dev.annoop.runtime.internal.input.InputPlan.Capacity;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.source.Capacity;
 import dev.annoop.runtime.internal.spi.source.Host;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -26,7 +25,7 @@ final class SplitPacker {
   /** Long enough to repay starting a task, short enough to retry. */
   private static final long FULL_COST = 256 * Sizes.MB;
 
-  private final List<CombinedSplit> splits = new ArrayList<>();
+  private final List<List<Piece>> splits = new ArrayList<>();
   private final double target;
   private final long maxBytes;
 
@@ -40,7 +39,7 @@ final class SplitPacker {
    *
    * @param maxBytes the user's limit on a split, or {@code Long.MAX_VALUE}
    */
-  static List<CombinedSplit> pack(List<Piece> pieces, long maxBytes, Capacity capacity)
+  static List<List<Piece>> pack(List<Piece> pieces, long maxBytes, Capacity capacity)
       throws IOException {
     int slots = capacity.mapSlots();
     long total = totalCost(pieces);
@@ -57,7 +56,7 @@ final class SplitPacker {
   }
 
   /** Packs the pieces into about {@code count} splits of even cost, wherever they are stored. */
-  public static List<CombinedSplit> cutEvenly(List<Piece> pieces, int count) {
+  public static List<List<Piece>> cutEvenly(List<Piece> pieces, int count) {
     SplitPacker packer = new SplitPacker(totalCost(pieces) / (double) count, Long.MAX_VALUE);
     packer.cut(pieces);
     return packer.splits;
@@ -80,7 +79,7 @@ final class SplitPacker {
     Map<Host, Long> load = new HashMap<>();
     for (Piece piece : pieces) {
       Optional<Host> idlest =
-          Arrays.stream(piece.hosts).min(Comparator.comparing(host -> load.getOrDefault(host, 0L)));
+          piece.hosts.stream().min(Comparator.comparing(host -> load.getOrDefault(host, 0L)));
       if (idlest.isPresent()) {
         load.merge(idlest.get(), piece.cost(), Long::sum);
         byHost.computeIfAbsent(idlest.get(), host -> new ArrayList<>()).add(piece);
@@ -103,7 +102,7 @@ final class SplitPacker {
     List<Piece> fitting = new ArrayList<>();
     for (Piece piece : pieces) {
       if (piece.cost() >= target) {
-        splits.add(new CombinedSplit(Collections.singletonList(piece)));
+        splits.add(Collections.singletonList(piece));
       } else {
         fitting.add(piece);
       }
@@ -122,9 +121,7 @@ final class SplitPacker {
         fitting, IntStream.range(0, fitting.size()).filter(large.negate()).toArray(), bins, total);
     for (Bin bin : bins) {
       if (!bin.indexes.isEmpty()) {
-        splits.add(
-            new CombinedSplit(
-                bin.indexes.stream().sorted().map(fitting::get).collect(Collectors.toList())));
+        splits.add(bin.indexes.stream().sorted().map(fitting::get).collect(Collectors.toList()));
       }
     }
   }

@@ -5,8 +5,16 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
+import dev.annoop.runtime.internal.input.bytes.GapStream;
+import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.input.source.Decoder;
+import dev.annoop.runtime.internal.input.source.FileSource;
+import dev.annoop.runtime.internal.settings.InputSpec;
+import dev.annoop.runtime.internal.settings.SkipLimit;
+import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.source.Piece;
@@ -33,7 +41,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
 
   private final List<Piece> pieces;
   private final Skips skips;
-  private final PieceBytes bytes;
+  private final FileBytes bytes;
   private final PieceReader records;
   private final PieceOpener opener;
   private final BadFileScan scan;
@@ -45,10 +53,10 @@ public final class SplitReader extends RecordReader<Object, Object> {
   private boolean reading;
   private long ignoredLines;
 
-  /**
-   * How many of the piece's records have gone by, or -1 unless some are left out by their number.
-   */
-  private long recordNumber = -1;
+  /** The bounds of the piece's records that an earlier run has read. */
+  private long[] gaps = {};
+
+  private long recordNumber;
 
   public SplitReader(
       InputSpec input, Heap heap, Configuration conf, List<Piece> pieces, Skips skips)
@@ -63,6 +71,21 @@ public final class SplitReader extends RecordReader<Object, Object> {
     this.totalCost = Math.max(1, pieces.stream().mapToLong(Piece::cost).sum());
   }
 
+  /** Reads files for a tool or a side file, and passes over so many bad records. */
+  public static SplitReader outsideJob(
+      Decoder decoder, SkipLimit badRecords, Heap heap, Configuration conf, List<Piece> files)
+      throws IOException {
+    InputSpec.Builder limits = new InputSpec.Builder();
+    limits.badRecords = badRecords;
+    InputSpec input = limits.build(new FileSource(decoder, FileFilter.all(false)));
+    // The settings are a copy, since the reader notes its file there.
+    return new SplitReader(input, heap, Classes.copy(conf), files, Skips.none(input));
+  }
+
+  public long badRecords() {
+    return skips.badRecords();
+  }
+
   @Override
   public void initialize(InputSplit split, TaskAttemptContext task) {
     opener.task = task;
@@ -70,7 +93,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
 
   /** Whether the task may have more than one file. */
   public boolean holdsManyFiles() {
-    return input.combined || pieces.stream().anyMatch(Piece::isArchive);
+    return input.combined || pieces.stream().anyMatch(piece -> FileFacts.of(piece).isArchive());
   }
 
   /** Moves to the next file or chunk, past any piece that only continues the current one. */
@@ -79,7 +102,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
       if (!advance()) {
         return false;
       }
-    } while (piece().continues);
+    } while (piece().continues());
     return true;
   }
 
@@ -96,7 +119,8 @@ public final class SplitReader extends RecordReader<Object, Object> {
           return false;
         }
       }
-      recordNumber = piece().countsRecords() ? 0 : -1;
+      gaps = FileFacts.of(piece()).recordGaps();
+      recordNumber = 0;
       return true;
     } catch (IOException | RuntimeException e) {
       throw unreadable(e);
@@ -109,14 +133,15 @@ public final class SplitReader extends RecordReader<Object, Object> {
     index++;
     Piece piece = listed();
     opener.current = piece;
-    Exception fault = input.badFiles.isOn() && !piece.continues ? scan.faultOf(piece) : null;
+    Exception fault = input.badFiles.isOn() && !piece.continues() ? scan.faultOf(piece) : null;
     opener.current = piece;
-    skips.counts.files += piece.start == 0 && (fault != null || !piece.isArchive()) ? 1 : 0;
+    skips.counts.files +=
+        piece.start == 0 && (fault != null || !FileFacts.of(piece).isArchive()) ? 1 : 0;
     if (fault != null) {
       skips.file(piece, fault);
       return false;
     }
-    if (piece.isArchive()) {
+    if (FileFacts.of(piece).isArchive()) {
       members = opener.members(piece);
       return false;
     }
@@ -149,13 +174,16 @@ public final class SplitReader extends RecordReader<Object, Object> {
       } catch (IOException | RuntimeException e) {
         throw unreadable(e);
       }
-    } while (!reading && index + 1 < pieces.size() && pieces.get(index + 1).continues && advance());
+    } while (!reading
+        && index + 1 < pieces.size()
+        && pieces.get(index + 1).continues()
+        && advance());
     return reading;
   }
 
   private boolean nextValidRecord() throws IOException, InterruptedException {
     while (true) {
-      boolean readBefore = recordNumber >= 0 && piece().boundsUpTo(recordNumber++) % 2 == 1;
+      boolean readBefore = gaps.length > 0 && GapStream.boundsUpTo(gaps, recordNumber++) % 2 == 1;
       try {
         boolean more = records.next();
         // A share of bad records is one of all that were read, whatever --where keeps of them.
@@ -214,15 +242,14 @@ public final class SplitReader extends RecordReader<Object, Object> {
 
   /** The current file's full path; null where a format's own split names none. */
   public @Nullable String file() {
-    return !input.source().isStepOutput()
-            && (piece().own == null || opener.split instanceof FileSplit)
+    return !input.isFed() && (opener.split == null || opener.split instanceof FileSplit)
         ? piece().path
         : null;
   }
 
   /** For messages. An earlier step's files are gone by the time that the user reads one. */
   public String describePiece() {
-    return !input.source().isStepOutput()
+    return !input.isFed()
         ? piece().toString()
         : "the records of " + new Path(piece().path).getParent().getName().replace('-', ' ');
   }
@@ -240,25 +267,28 @@ public final class SplitReader extends RecordReader<Object, Object> {
   /** The file and, while there is a current record, its place in the file. */
   public String position() {
     String place = reading ? records.position() : "";
-    return input.source().isStepOutput()
-        ? describePiece()
-        : UserPaths.display(piece().path) + (place.isEmpty() ? "" : ", " + place);
+    if (input.isFed()) {
+      return describePiece();
+    }
+    return UserPaths.display(piece().path) + (place.isEmpty() ? "" : ", " + place);
   }
 
   @Override
   public Object getCurrentKey() throws IOException, InterruptedException {
     Object key = records.key();
-    return !input.plainKey
-        ? key
-        : key instanceof LongWritable ? (Object) ((LongWritable) key).get() : key.toString();
+    if (!input.plainKey) {
+      return key;
+    }
+    return key instanceof LongWritable ? (Object) ((LongWritable) key).get() : key.toString();
   }
 
   @Override
   public Object getCurrentValue() throws IOException, InterruptedException {
     Object value = records.value();
-    return !input.plainValue
-        ? value
-        : value instanceof BytesWritable ? ((BytesWritable) value).getBytes() : value.toString();
+    if (!input.plainValue) {
+      return value;
+    }
+    return value instanceof BytesWritable ? ((BytesWritable) value).getBytes() : value.toString();
   }
 
   @Override
@@ -268,10 +298,11 @@ public final class SplitReader extends RecordReader<Object, Object> {
 
   /** How much of the listed piece has been read. */
   private double pieceProgress() throws IOException, InterruptedException {
+    if (members == null && !reading) {
+      return 1;
+    }
     float pieceProgress =
-        members != null
-            ? bytes.progress()
-            : !reading ? 1 : records.readsBytes() ? bytes.progress() : records.progress();
+        members != null || records.readsBytes() ? bytes.progress() : records.progress();
     // Written so that a reader's NaN counts as 0.
     return pieceProgress > 0 ? Math.min(1, pieceProgress) : 0;
   }

@@ -1,8 +1,9 @@
 package dev.annoop.runtime.internal.job;
 
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.input.InputSpec;
-import dev.annoop.runtime.internal.input.source.WholeFileSource;
+import dev.annoop.runtime.internal.input.list.FileFilter;
+import dev.annoop.runtime.internal.input.source.WholeFileDecoder;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
@@ -18,7 +19,10 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A job as its driver declares it, which options and settings may yet overrule. */
+/**
+ * What a driver's {@link JobSpec} has gathered. Options and settings may yet overrule it, so it is
+ * only ever read to make a {@link ResolvedJob}.
+ */
 public final class JobDefinition {
   /** Implemented by drivers. A task creates the driver again to get the fields' setters. */
   public interface Provider {
@@ -38,8 +42,9 @@ public final class JobDefinition {
 
   /** One input, with what the annotations say of its source. */
   public static final class Input {
-    public final InputSpec spec = new InputSpec();
-    public final WholeFileSource wholeFile = new WholeFileSource();
+    public final InputSpec.Builder spec = new InputSpec.Builder();
+    public final FileFilter.Builder files = new FileFilter.Builder();
+    public final WholeFileDecoder.Builder wholeFile = new WholeFileDecoder.Builder();
     public boolean readsWholeFiles;
     public @Nullable Class<?> format;
     public @Nullable RowSpec rows;
@@ -70,17 +75,16 @@ public final class JobDefinition {
 
   public final String name;
   public final List<Input> inputs = new ArrayList<>(Collections.singletonList(new Input()));
-  public final ShuffleSpec shuffle = new ShuffleSpec();
-  public final OutputSpec output = new OutputSpec();
+  public final ShuffleSpec.Builder shuffle = new ShuffleSpec.Builder();
+  public final OutputSpec.Builder output = new OutputSpec.Builder();
 
-  // The classes that the annotations give for the output. Null leaves one to the mapper or the
-  // site.
+  // Null leaves each of these to the mapper or the site.
   public @Nullable Class<?> outputKey;
   public @Nullable Class<?> outputValue;
   public @Nullable Class<?> outputFormat;
 
   public final List<Injection<OptionSpec>> fields = new ArrayList<>();
-  public final Map<String, OutputSpec> sideOutputs = new LinkedHashMap<>();
+  public final Map<String, OutputSpec.Builder> sideOutputs = new LinkedHashMap<>();
   public final List<Injection<String>> outputFields = new ArrayList<>();
   public final List<JobSpec.Configurer> configurers = new ArrayList<>();
 

@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.job;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.input.InputSpec;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import java.io.Serializable;
@@ -29,10 +29,7 @@ public final class ResolvedJob implements Serializable {
 
   /** The input whose limits on skipping and whose charset hold for the whole job. */
   public InputSpec leadInput() {
-    return inputs.stream()
-        .filter(input -> !input.source().isStepOutput())
-        .findFirst()
-        .orElse(inputs.get(0));
+    return inputs.stream().filter(input -> !input.isFed()).findFirst().orElse(inputs.get(0));
   }
 
   public List<OutputSpec> sideOutputs() {

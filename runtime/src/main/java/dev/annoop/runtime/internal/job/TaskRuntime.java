@@ -7,10 +7,11 @@ import dev.annoop.runtime.Output;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.input.skip.Skips;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
@@ -159,8 +160,9 @@ public final class TaskRuntime {
     return plan.spec.inputs.get(input);
   }
 
-  /** The attempt id for the mapper of one file. */
-  public TaskAttemptID alias(int number) {
+  /** The attempt id for the mapper of one piece, which no piece of any input shares. */
+  public TaskAttemptID alias(Piece piece) {
+    int number = Math.toIntExact((long) piece.number * plan.spec.inputs.size() + input);
     aliases.add(number);
     return aliasId(number);
   }

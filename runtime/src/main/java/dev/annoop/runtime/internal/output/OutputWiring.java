@@ -39,9 +39,9 @@ public final class OutputWiring {
   private final OutputSpec output;
   private final Job job;
   private final Configuration conf;
-  private final TaskPlan tasks;
+  private final TaskPlan.Builder tasks;
 
-  public OutputWiring(OutputSpec output, Job job, TaskPlan tasks) {
+  public OutputWiring(OutputSpec output, Job job, TaskPlan.Builder tasks) {
     this.output = output;
     this.job = job;
     this.conf = job.getConfiguration();
@@ -59,7 +59,7 @@ public final class OutputWiring {
             key -> tasks.replace(conf, key, org.apache.hadoop.mapred.lib.NullOutputFormat.class));
   }
 
-  public void writeTo(Path folder, Destination destination) throws IOException {
+  public void writeTo(Destination destination) throws IOException {
     // A file with no run id in its name must be renamed when it is published: on S3, a copy.
     if (destination.mode.keepsRows()) {
       HadoopKeys.suggest(
@@ -67,7 +67,7 @@ public final class OutputWiring {
     }
     format();
     namedOutputs();
-    committer(folder);
+    committer(new Path(destination.workFolder).getParent());
   }
 
   private String formatKey() {
@@ -75,10 +75,8 @@ public final class OutputWiring {
   }
 
   private void format() {
-    Class<?> text =
-        output.rows != null
-            ? RowOutputFormat.class
-            : output.delimited ? DelimitedOutputFormat.class : PartFileFormat.Plain.class;
+    Class<?> lines = output.delimited ? DelimitedOutputFormat.class : PartFileFormat.Plain.class;
+    Class<?> text = output.rows != null ? RowOutputFormat.class : lines;
 
     conf.set(
         formatKey(), (output.format == TextOutputFormat.class ? text : output.format).getName());
@@ -103,10 +101,11 @@ public final class OutputWiring {
     }
     List<String> formats = new ArrayList<>();
     for (Map.Entry<String, String> named : conf.getValByRegex(NAMED_FORMATS).entrySet()) {
+      Class<?> lines =
+          output.delimited ? PartFileFormat.Headerless.class : PartFileFormat.Plain.class;
       String format =
           named.getValue().equals(TextOutputFormat.class.getName())
-              ? (output.delimited ? PartFileFormat.Headerless.class : PartFileFormat.Plain.class)
-                  .getName()
+              ? lines.getName()
               : named.getValue();
       if (!formats.contains(format)) {
         formats.add(format);

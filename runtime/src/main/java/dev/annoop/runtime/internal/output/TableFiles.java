@@ -3,7 +3,7 @@ package dev.annoop.runtime.internal.output;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
@@ -12,6 +12,7 @@ import dev.annoop.runtime.internal.spi.format.Fit;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.Collections;
@@ -67,9 +68,9 @@ final class TableFiles {
       unmet = Collections.emptySet();
       return;
     }
-    Piece piece = Piece.chunk(file.getPath().toString(), 0, file.getLen(), file.getLen());
+    Piece piece = Piece.whole(file.getPath().toString(), file.getLen());
     try (PieceBytes bytes =
-        new PieceBytes(conf, Collections.singletonList(piece), new byte[0], true)) {
+        new FileBytes(conf, Collections.singletonList(piece), new byte[0], true)) {
       String theirs = format(name, piece, bytes);
       RowSpec rows = output.rows;
       // Hive gives its text files no suffix.

@@ -15,9 +15,9 @@ final class JobXml {
   private JobXml() {}
 
   /** Hadoop would write a control character to job.xml, and then fail to read it back. */
-  static void prepare(Configuration conf, ResolvedJob spec, boolean namedFormat) throws Refusal {
+  static void prepare(Configuration conf, ResolvedJob spec) throws Refusal {
     List<String> inSpec = new ArrayList<>();
-    if (!namedFormat) {
+    if (spec.inputs.stream().noneMatch(input -> input.hasNamedFormat)) {
       Collections.addAll(inSpec, HadoopKeys.RECORD_DELIMITER, HadoopKeys.KEY_VALUE_SEPARATOR);
     }
     if (spec.mainOutput().format == TextOutputFormat.class || spec.mainOutput().step != null) {

@@ -1,18 +1,16 @@
 package dev.annoop.runtime.internal.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.Listing;
+import dev.annoop.runtime.internal.request.StepRecords;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.settings.OptionSpec.SideKind;
 import dev.annoop.runtime.internal.settings.RecordType;
 import dev.annoop.runtime.internal.sidefile.SideFiles;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.steps.StepOutput;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -43,7 +41,7 @@ import org.apache.hadoop.mapreduce.TaskType;
 import org.jspecify.annotations.Nullable;
 
 /** The values of a job's own options: checked on the client, and on their way to tasks. */
-final class Shipment {
+public final class Shipment {
   private static final Pattern ZIP = Pattern.compile("(?i).*\\.(zip|jar)");
   private static final Pattern TAR = Pattern.compile("(?i).*\\.(tar|tgz|tar\\.gz)");
   private static final int LONGEST_NAME = 100;
@@ -51,35 +49,43 @@ final class Shipment {
   /** By option: a parameter's value, or where tasks find a side file. */
   final Map<String, Object> values = new HashMap<>();
 
-  final List<Path> filesRead = new ArrayList<>();
+  /** The side files, and those that Hadoop's own options name. */
+  public final List<Path> filesRead = new ArrayList<>();
+
   final SideFiles loaded = new SideFiles();
 
   private final List<OptionSpec> sideFiles = new ArrayList<>();
   private final Engine engine;
   private final boolean bareFiles;
   private final Configuration conf;
-  private final SideFiles.Context context;
 
-  Shipment(Engine engine, Configuration conf, String charset, boolean bareFiles) {
+  /** The job's, which a side file has unless it states its own. */
+  private String charset = "";
+
+  Shipment(Engine engine, Configuration conf, boolean bareFiles) {
     this.bareFiles = bareFiles;
     this.engine = engine;
     this.conf = conf;
+  }
+
+  private SideFiles.Context context() {
     // Which tasks need a file is not known here; the smaller kind checks again when it loads.
     Heap task =
         Collections.max(
             Arrays.asList(engine.heap(TaskType.MAP), engine.heap(TaskType.REDUCE)),
             Comparator.comparingLong(heap -> heap.bytes));
     Heap client = Heap.ofThisProcess();
-    this.context = new SideFiles.Context(conf, charset, task.bytes < client.bytes ? task : client);
+    return new SideFiles.Context(conf, charset, task.bytes < client.bytes ? task : client);
   }
 
-  void add(OptionSpec option, @Nullable Object given) throws IOException {
+  void add(OptionSpec option, @Nullable Object given, String jobsCharset) throws IOException {
+    charset = jobsCharset;
     if (given == null && option.defaultPath.isEmpty()) {
       if (option.required) {
         throw new Refusal("Missing required option " + option.flag() + ".");
       }
-    } else if (given instanceof StepOutput) {
-      values.put(option.name, shipRecords(option, (StepOutput<?, ?>) given));
+    } else if (given instanceof StepRecords) {
+      values.put(option.name, shipRecords(option, (StepRecords) given));
       sideFiles.add(option);
     } else if (option.sideFile == null) {
       values.put(option.name, given);
@@ -136,13 +142,13 @@ final class Shipment {
     if (unpacked != null) {
       unpack(copy, unpacked);
     } else if (kind.isLoaded() && !(kind.isText() && engine.codecs().isBeyondClient(name))) {
-      loaded.get(option, copy, context);
+      loaded.get(option, copy, context());
     }
     return engine.ship(inPlace ? source : UserPaths.fromFile(copy), unpacked);
   }
 
-  private String shipRecords(OptionSpec option, StepOutput<?, ?> records) throws IOException {
-    RecordType values = requireNonNull(records.step.job.mainOutput().step).value;
+  private String shipRecords(OptionSpec option, StepRecords records) throws IOException {
+    RecordType values = records.types().value;
     if (option.rows == null || values.type != option.rows.type || !values.plain) {
       throw Refusal.of("%s cannot take records of %s.", option.flag(), values.type.getName());
     }
@@ -188,7 +194,7 @@ final class Shipment {
         index.store(zip, null);
       }
     }
-    loaded.get(option, parts, context);
+    loaded.get(option, parts, context());
     return engine.ship(UserPaths.fromFile(archive), parts);
   }
 

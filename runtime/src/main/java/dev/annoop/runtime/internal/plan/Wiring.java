@@ -8,10 +8,18 @@ import dev.annoop.runtime.internal.input.CombinedSplit;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskPlan;
 import dev.annoop.runtime.internal.output.OutputWiring;
+import dev.annoop.runtime.internal.request.JobStep;
+import dev.annoop.runtime.internal.sample.RangePartitioner;
+import dev.annoop.runtime.internal.sample.Sampler;
+import dev.annoop.runtime.internal.sample.SamplerMapper;
 import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.settings.Placement;
 import dev.annoop.runtime.internal.shuffle.ShuffleWiring;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.task.PlannedJob;
+import dev.annoop.runtime.internal.task.TaskCombiner;
+import dev.annoop.runtime.internal.task.TaskMapper;
+import dev.annoop.runtime.internal.task.TaskReducer;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -19,6 +27,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -29,81 +38,93 @@ public final class Wiring {
   private final OutputWiring output;
   private final Job job;
   private final Configuration conf;
-  private final TaskPlan tasks;
+  private final Placement placement;
+  private final TaskPlan.Builder tasks = new TaskPlan.Builder();
 
   /** Writes what the real job and the sampling job have in common. */
-  Wiring(JobPlan plan, List<CombinedSplit> splits) throws IOException {
+  public Wiring(JobPlan plan, List<CombinedSplit> splits) throws IOException {
     this.plan = plan;
-
-    this.job = TaskWiring.newJob(plan.base.getConfiguration(), splits);
+    this.job = new PlannedJob(plan.base.getConfiguration(), splits);
     this.conf = job.getConfiguration();
-
     long largest = splits.stream().mapToLong(CombinedSplit::getLength).max().orElse(0);
     double expansion = plan.input.expandedBytes() / (double) Math.max(1, plan.input.bytes());
-    Placement placement =
+    placement =
         plan.engine.configure(
             conf,
             splits.size(),
             plan.reducers,
             (long) (largest * expansion),
             plan.shipment.loaded.heapInUse());
-    tasks = new TaskPlan(plan.spec, plan.driver, plan.reducers, placement);
     tasks.inputFiles = plan.input.knownFileCount();
     tasks.inputBytes = plan.input.bytes();
     tasks.values.putAll(plan.shipment.values);
-    TaskWiring.input(job, tasks);
+    job.setInputFormatClass(PlannedJob.Format.class);
+    if (conf.get(MultithreadedMapper.MAP_CLASS) != null) {
+      tasks.replace(conf, MultithreadedMapper.MAP_CLASS, TaskMapper.Threaded.class);
+    }
     conf.setLong(FileInputFormat.NUM_INPUT_FILES, plan.input.fileCount());
     this.output = new OutputWiring(plan.spec.mainOutput(), job, tasks);
     this.shuffle = new ShuffleWiring(plan.spec.shuffle, plan.reducers, placement, job);
   }
 
-  /** On the client, the job is never submitted, and only describes the work. */
-  WiredJob sampling(boolean onClient) throws IOException {
+  /** The small job that runs the mapper on a sample. On the client, it only describes the work. */
+  public WiredJob sampling(boolean onClient) throws IOException {
     job.setJobName(job.getJobName() + " (sampling)");
-    TaskWiring.sampling(job, output);
+    job.setMapperClass(SamplerMapper.class);
+    job.setNumReduceTasks(0);
+    job.setOutputFormatClass(Sampler.NoRecords.class);
+    output.dropNamedOutputs(Sampler.NoRecords.class);
     Path parent =
         onClient ? UserPaths.fromFile(plan.engine.workspace.local()) : plan.engine.sharedFolder();
     FileOutputFormat.setOutputPath(job, new Path(parent, onClient ? "client-sample" : "sample"));
-    expectAnotherJob(conf);
-
-    tasks.placement =
-        onClient && !tasks.placement.sharesJvm ? Placement.ofThisProcess(1, 1) : tasks.placement;
-    return finish();
+    expectAnotherJob();
+    return finish(onClient && !placement.sharesJvm ? Placement.ofThisProcess(1, 1) : placement);
   }
 
-  /**
-   * For a job that is not the run's last, which sends the end notification and uses the same
-   * tokens.
-   */
-  public static void expectAnotherJob(Configuration conf) {
+  /** Only the run's last job sends the end notification, and gives up the tokens. */
+  private void expectAnotherJob() {
     conf.unset(MRJobConfig.MR_JOB_END_NOTIFICATION_URL);
     conf.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
   }
 
-  WiredJob mainJob(Destination destination, @Nullable String splitPoints) throws IOException {
+  /**
+   * @param splitPoints where tasks find them, if the job has any
+   */
+  public WiredJob mainJob(Destination destination, @Nullable String splitPoints)
+      throws IOException {
     shuffle.connect();
-    TaskWiring.mainJob(job, plan.spec.shuffle, splitPoints != null);
-    output.writeTo(plan.output.path(), destination);
-    if (plan.detached) {
-      tasks.placement.clientFolder = null;
+    job.setMapperClass(TaskMapper.class);
+    job.setReducerClass(TaskReducer.class);
+    if (plan.spec.shuffle.combiner != null) {
+      job.setCombinerClass(TaskCombiner.class);
+    }
+    if (splitPoints != null) {
+      job.setPartitionerClass(RangePartitioner.class);
+    }
+    output.writeTo(destination);
+    if (plan.step.role != JobStep.Role.LAST) {
+      expectAnotherJob();
     }
     tasks.destination = destination;
     tasks.splitPoints = splitPoints;
-    return finish();
+    return finish(
+        plan.detached
+            ? Placement.ofCluster(placement.mapHeap, placement.reduceHeap, null)
+            : placement);
   }
 
-  private WiredJob finish() throws IOException {
-    if (tasks.placement.isolatesTasks()
-        || tasks.destination == null
-        || tasks.inputBytes > Sizes.MB) {
-      tasks.placement.mayShareState =
-          IsolatingLoader.isNeededFor(
-              JavaSerializer.classesIn(tasks), plan.base.getConfiguration());
+  private WiredJob finish(Placement place) throws IOException {
+    TaskPlan told = new TaskPlan(plan.spec, plan.driver, plan.reducers, place, tasks);
+    // Reading the user's classes takes longer than it would save a tiny job.
+    if ((place.isolatesTasks() || tasks.destination == null || tasks.inputBytes > Sizes.MB)
+        && !IsolatingLoader.isNeededFor(
+            JavaSerializer.classesIn(told), plan.base.getConfiguration())) {
+      told = new TaskPlan(plan.spec, plan.driver, plan.reducers, place.withoutSharedState(), tasks);
     }
-    if (!tasks.placement.sharesJvm) {
-      JobRuntime.send(tasks, job);
+    if (!place.sharesJvm) {
+      JobRuntime.send(told, job);
     }
-    JobRuntime runtime = JobRuntime.open(tasks, plan.shipment.loaded);
+    JobRuntime runtime = JobRuntime.open(told, plan.shipment.loaded);
     conf.set(JobRuntime.ID_KEY, runtime.id);
     return new WiredJob(job, runtime);
   }

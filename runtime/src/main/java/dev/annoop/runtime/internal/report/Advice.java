@@ -14,25 +14,24 @@ final class Advice {
   private static final int MANY_TASKS = 50;
 
   private final JobRecord job;
-  private final RunResult result;
+
   private final List<String> lines;
   private final String prefix;
 
-  private Advice(JobRecord job, RunResult result, String prefix, List<String> lines) {
+  private Advice(JobRecord job, String prefix, List<String> lines) {
     this.job = job;
-    this.result = result;
     this.prefix = prefix;
     this.lines = lines;
   }
 
-  static List<String> of(Report report) {
+  static List<String> of(RunRecord run) {
     List<String> lines = new ArrayList<>();
-    for (JobRecord job : report.jobs) {
-      if (job.result != null) {
-        Advice advice = new Advice(job, job.result, report.hasSteps ? job.title + ": " : "", lines);
+    for (RunRecord step : run.jobs()) {
+      if (step.job().isPlanned()) {
+        Advice advice = new Advice(step.job(), run.hasSteps() ? step.name + ": " : "", lines);
         advice.onReducers();
         advice.onMappers();
-        job.phases().forEach(advice::onPhase);
+        Timeline.phasesOf(step).forEach(phase -> advice.onPhase(phase, step.ended - step.started));
       }
     }
     return lines;
@@ -46,7 +45,7 @@ final class Advice {
 
   private void onReducers() {
     LongSummaryStatistics records =
-        job.tasks.stream()
+        job.timeline.tasks.stream()
             .filter(task -> !task.isMap())
             .mapToLong(task -> task.records)
             .summaryStatistics();
@@ -58,14 +57,14 @@ final class Advice {
           "%s, so one reducer had %.1f times the mean. More reducers will not help. %s",
           job.keysToReport().get(0).named(),
           skew,
-          result.job.shuffle.held != null
+          job.spec().shuffle.held != null
               ? "Make the smaller side a @CacheFile, or leave that key out in the mapper if it"
                   + " stands for a missing value."
               : "Use @Aggregate or a combiner, or leave that key out in the mapper if it stands for"
                   + " a missing value.");
     } else {
       add(
-          uneven && result.job.shuffle.partitioner != null,
+          uneven && job.spec().shuffle.partitioner != null,
           "One reducer had %.1f times the mean, and no key is hot. Look at the partitioner.",
           skew);
     }
@@ -73,8 +72,8 @@ final class Advice {
 
   private void onMappers() {
     long[] millis =
-        job.tasks.stream()
-            .filter(JobRecord.Task::isMap)
+        job.timeline.tasks.stream()
+            .filter(Timeline.Task::isMap)
             .mapToLong(task -> task.end - task.start)
             .sorted()
             .toArray();
@@ -82,11 +81,11 @@ final class Advice {
       long median = millis[(millis.length - 1) / 2];
       long longest = millis[millis.length - 1];
       add(
-          millis.length >= MANY_TASKS && result.inputBytes() / millis.length < 8 * Sizes.MB,
+          millis.length >= MANY_TASKS && job.inputBytes() / millis.length < 8 * Sizes.MB,
           "%s had %s each. %s",
           Sizes.count(millis.length, "map task"),
-          Sizes.format(result.inputBytes() / millis.length),
-          result.job.inputs.stream().allMatch(input -> input.combined)
+          Sizes.format(job.inputBytes() / millis.length),
+          job.spec().inputs.stream().allMatch(input -> input.combined)
               ? "Raise --max-split-size."
               : "Add @CombineSmallFiles, so that a task reads many files.");
       add(
@@ -98,9 +97,9 @@ final class Advice {
     }
   }
 
-  private void onPhase(JobRecord.Phase phase) {
+  private void onPhase(Timeline.Phase phase, long jobMillis) {
     long millis = phase.end - phase.start;
-    if (millis > NOTABLE_MILLIS && 2 * millis > job.ended - job.started) {
+    if (millis > NOTABLE_MILLIS && 2 * millis > jobMillis) {
       String time = ReportPage.time(millis);
       add(
           phase.name.equals("plan"),
@@ -112,7 +111,7 @@ final class Advice {
           "The job waited %s for its first task. Look at its queue.",
           time);
       add(
-          phase.name.equals("reduce") && result.reducers == 1,
+          phase.name.equals("reduce") && job.reducers == 1,
           "The only reducer took %s. Try --reducers auto, or a number.",
           time);
     }

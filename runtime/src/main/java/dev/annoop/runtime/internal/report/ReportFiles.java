@@ -1,7 +1,6 @@
 package dev.annoop.runtime.internal.report;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.runtime.internal.engine.Traces;
 import dev.annoop.runtime.internal.files.UserPaths;
@@ -10,6 +9,7 @@ import dev.annoop.runtime.internal.request.HadoopOptions;
 import dev.annoop.runtime.internal.request.Request;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.table.Connector;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -19,7 +19,6 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -40,7 +39,7 @@ public final class ReportFiles {
       Path file = UserPaths.qualifyLocally(typed, conf);
       try {
         check(file, request.paths);
-        write(file, "");
+        write(file, new byte[0]);
         file.getFileSystem(conf).delete(file, false);
       } catch (IOException e) {
         throw new Refusal(
@@ -52,6 +51,7 @@ public final class ReportFiles {
 
   private void check(Path file, List<String> paths) throws IOException {
     if (!paths.isEmpty()
+        && !Connector.of(paths.get(paths.size() - 1), conf).isPresent()
         && UserPaths.isWithin(
             UserPaths.identity(file, conf),
             UserPaths.identity(UserPaths.qualify(paths.get(paths.size() - 1), conf), conf))) {
@@ -81,13 +81,13 @@ public final class ReportFiles {
   }
 
   /** Trouble here must not change how the run has ended. */
-  public void write(Supplier<Report> made) {
+  public void write(RunRecord report) {
     // While the thread is interrupted, no file can be written.
     boolean interrupted = Thread.interrupted();
-    Report report = null;
+
     for (Path file : files) {
       try {
-        report = report == null ? made.get() : report;
+
         write(
             file,
             file.getName().matches("(?i).*\\.html?")
@@ -104,14 +104,14 @@ public final class ReportFiles {
   }
 
   /** On the local disk, with the user's umask and no checksum beside it. */
-  private void write(Path file, String text) throws IOException {
+  private void write(Path file, byte[] content) throws IOException {
     File local = UserPaths.isLocal(file.toString()) ? UserPaths.toFile(file.toString()) : null;
     if (local != null && !local.getParentFile().isDirectory()) {
       Files.createDirectories(local.getParentFile().toPath());
     }
     try (OutputStream out =
         local != null ? new FileOutputStream(local) : file.getFileSystem(conf).create(file)) {
-      out.write(text.getBytes(UTF_8));
+      out.write(content);
     }
   }
 }

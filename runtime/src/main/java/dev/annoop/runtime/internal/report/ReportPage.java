@@ -33,13 +33,13 @@ final class ReportPage {
   private static final int MOST_COLUMNS = 120;
 
   private final StringBuilder html = new StringBuilder(START);
-  private final Report report;
+  private final RunRecord report;
 
-  private ReportPage(Report report) {
+  private ReportPage(RunRecord report) {
     this.report = report;
   }
 
-  static String of(Report report) throws IOException {
+  static byte[] of(RunRecord report) throws IOException {
     ReportPage page = new ReportPage(report);
     try (InputStream style = requireNonNull(ReportPage.class.getResourceAsStream("report.css"))) {
       page.add(
@@ -47,7 +47,7 @@ final class ReportPage {
               + "<html lang=en><meta charset=utf-8><meta name=viewport"
               + " content='width=device-width'><meta http-equiv=Content-Security-Policy"
               + " content=\"default-src 'none'; style-src 'unsafe-inline'\"><title>%s</title>",
-          report.name + " " + statusOf(report));
+          report.name + " " + report.status.word());
       page.html
           .append("<style>")
           .append(new String(requireNonNull(Streams.readAll(style, 0, Sizes.MB)), UTF_8))
@@ -55,10 +55,10 @@ final class ReportPage {
     }
     page.outcome();
     page.timeline();
-    report.jobs.forEach(page::shuffle);
+    report.jobs().forEach(page::shuffle);
     page.changes();
     page.counters();
-    return page.html.toString();
+    return page.html.toString().getBytes(UTF_8);
   }
 
   private void add(String markup, Object... texts) {
@@ -81,19 +81,16 @@ final class ReportPage {
   }
 
   static String time(long millis) {
-    return millis < 1000
-        ? millis + " ms"
-        : millis < 120_000
-            ? String.format(Locale.ROOT, "%.1f s", millis / 1e3)
-            : String.format(Locale.ROOT, "%.1f min", millis / 6e4);
-  }
-
-  private static String statusOf(Report report) {
-    return report.status.name().toLowerCase(Locale.ROOT);
+    if (millis < 1000) {
+      return millis + " ms";
+    }
+    return millis < 120_000
+        ? String.format(Locale.ROOT, "%.1f s", millis / 1e3)
+        : String.format(Locale.ROOT, "%.1f min", millis / 6e4);
   }
 
   private void outcome() {
-    add("<h1>%s <span class='status %2$s'>%2$s</span></h1>", report.name, statusOf(report));
+    add("<h1>%s <span class='status %2$s'>%2$s</span></h1>", report.name, report.status.word());
     add(
         "<p class=faint>Started %s, took %s</p>",
         Instant.ofEpochSecond(report.started / 1000), time(report.ended - report.started));
@@ -106,7 +103,8 @@ final class ReportPage {
     }
     add("<div class=cards>");
     report
-        .first()
+        .planned()
+        .findFirst()
         .ifPresent(
             in ->
                 card(
@@ -114,16 +112,15 @@ final class ReportPage {
                     in.hasCounters() ? Sizes.count(in.recordsRead(), "record") : "",
                     in.inputFiles(),
                     in.inputBytes()));
-    RunResult out = report.published;
-    if (out != null && report.status == Report.Status.SUCCEEDED) {
+    if (report.status == RunRecord.Status.SUCCEEDED) {
       card(
           "Output",
-          out.hasCounters() ? Sizes.count(out.recordsWritten(), "record") : "",
-          out.outputFiles(),
-          out.outputBytes());
+          report.hasCounters() ? Sizes.count(report.recordsWritten(), "record") : "",
+          report.outputFiles(),
+          report.outputBytes());
     }
-    long files = report.counter(CounterNames.GROUP, CounterNames.SKIPPED_FILES);
-    long records = report.counter(CounterNames.GROUP, CounterNames.SKIPPED_RECORDS);
+    long files = report.counterSoFar(CounterNames.SKIPPED_FILES);
+    long records = report.counterSoFar(CounterNames.SKIPPED_RECORDS);
     if (files + records > 0) {
       add(
           "<div class=warn>Skipped as bad<b>%s</b>%s</div>",
@@ -151,36 +148,40 @@ final class ReportPage {
 
   /** Of many steps, only those that failed or took a tenth of the time show their tasks. */
   private void timeline() {
-    add(report.jobs.isEmpty() ? "" : "<h2>Timeline</h2>");
-    List<Report> steps = report.steps();
-    for (int i = 0; i < report.jobs.size(); i++) {
-      JobRecord job = report.jobs.get(i);
-      if (report.hasSteps) {
+    List<RunRecord> steps = report.jobs();
+    add(steps.isEmpty() ? "" : "<h2>Timeline</h2>");
+    for (RunRecord step : steps) {
+      if (report.hasSteps()) {
         boolean open =
             steps.size() <= 3
-                || steps.get(i).published == null
-                || 10 * (job.ended - job.started) > report.ended - report.started;
+                || step.status.isFailure()
+                || 10 * (step.ended - step.started) > report.ended - report.started;
         add("<details %s><summary>", open ? "open" : "");
         bar(
-            job.title.replace(report.name + ", ", ""),
-            "step " + statusOf(steps.get(i)),
-            job.started,
-            job.ended,
-            statusOf(steps.get(i)));
+            shortName(step),
+            "step " + step.status.word(),
+            step.started,
+            step.ended,
+            step.status.word());
         add("</summary>");
       }
-      job.phases().forEach(phase -> bar(phase.name, phase.name, phase.start, phase.end, ""));
-      tasks(job);
-      add(report.hasSteps ? "</details>" : "");
+      Timeline.phasesOf(step)
+          .forEach(phase -> bar(phase.name, phase.name, phase.start, phase.end, ""));
+      tasks(step.job());
+      add(report.hasSteps() ? "</details>" : "");
     }
   }
 
+  private String shortName(RunRecord step) {
+    return step.name.replace(report.name + ", ", "");
+  }
+
   private void tasks(JobRecord job) {
-    List<JobRecord.Task> shown = new ArrayList<>(job.tasks);
+    List<Timeline.Task> shown = new ArrayList<>(job.timeline.tasks);
     if (shown.size() > MOST_SHOWN) {
       long[] running = new long[MOST_COLUMNS];
       double width = Math.max(1, report.ended - report.started) / (double) MOST_COLUMNS;
-      for (JobRecord.Task task : shown) {
+      for (Timeline.Task task : shown) {
         for (int column = 0; column < MOST_COLUMNS; column++) {
           running[column] +=
               (long)
@@ -199,10 +200,10 @@ final class ReportPage {
           "<p class=faint>Of %s, the %d that failed or took longest:</p>",
           Sizes.count(shown.size(), "task"), MOST_SHOWN);
       shown.sort(
-          Comparator.<JobRecord.Task, Boolean>comparing(task -> task.succeeded)
+          Comparator.<Timeline.Task, Boolean>comparing(task -> task.succeeded)
               .thenComparingLong(task -> task.start - task.end));
     }
-    for (JobRecord.Task task : shown.subList(0, Math.min(MOST_SHOWN, shown.size()))) {
+    for (Timeline.Task task : shown.subList(0, Math.min(MOST_SHOWN, shown.size()))) {
       String type = task.isMap() ? "map" : "reduce";
       bar(
           type + " " + task.id.getId(),
@@ -234,15 +235,14 @@ final class ReportPage {
   }
 
   /** Of many reducers, each column shows the largest of those that it stands for. */
-  private void shuffle(JobRecord job) {
-    List<JobRecord.Task> reducers =
-        job.tasks.stream().filter(task -> !task.isMap()).collect(toList());
+  private void shuffle(RunRecord step) {
+    JobRecord job = step.job();
+    List<Timeline.Task> reducers =
+        job.timeline.tasks.stream().filter(task -> !task.isMap()).collect(toList());
     if (reducers.size() < 2 && job.keysToReport().isEmpty()) {
       return;
     }
-    add(
-        "<h2>Shuffle%s</h2>",
-        report.hasSteps ? " of " + job.title.replace(report.name + ", ", "") : "");
+    add("<h2>Shuffle%s</h2>", report.hasSteps() ? " of " + shortName(step) : "");
     if (reducers.size() > 1) {
       long[] records = new long[Math.min(MOST_COLUMNS, reducers.size())];
       for (int i = 0; i < reducers.size(); i++) {
@@ -273,22 +273,26 @@ final class ReportPage {
   }
 
   private void changes() {
-    RunResult out = report.published;
-    if (out != null) {
-      add(
-          "<h2>Output</h2><p><code>%s</code>%s</p>",
-          UserPaths.display(out.output()),
-          out.replaced.isEmpty()
-              ? ""
-              : ", where it replaced " + Sizes.count(out.replaced.size(), "file"));
+    if (report.error != null) {
+      return;
     }
-    list("Partitions added to", report.partitions(false), "names");
-    list("Partitions replaced", report.partitions(true), "names");
+    int replaced = report.changes().replaced.size();
+    add(
+        "<h2>Output</h2><p><code>%s</code>%s</p>",
+        UserPaths.display(report.output()),
+        replaced == 0 ? "" : ", where it replaced " + Sizes.count(replaced, "file"));
+    report
+        .last()
+        .ifPresent(
+            job -> {
+              list("Partitions added to", job.addedPartitions(), "names");
+              list("Partitions replaced", job.replacedPartitions(), "names");
+            });
   }
 
   /** The job's own groups are shown unfolded. */
   private void counters() {
-    Map<String, Map<String, Long>> groups = report.counters();
+    Map<String, Map<String, Long>> groups = report.countersSoFar();
     add(groups.isEmpty() ? "" : "<h2>Counters</h2>");
     groups.forEach(
         (group, values) -> {

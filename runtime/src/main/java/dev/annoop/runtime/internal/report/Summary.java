@@ -1,17 +1,14 @@
 package dev.annoop.runtime.internal.report;
 
-import dev.annoop.runtime.internal.checkpoint.NewFiles;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.settings.CounterNames;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.sink.Changes;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.LongSummaryStatistics;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.hadoop.mapreduce.CounterGroup;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Summary {
   static final int MOST_LISTED = 20;
   private static final long NOTABLE_SETUP_MILLIS = 500;
+  private static final String TAKEN_WHOLE = ", and one reducer must take all of it";
 
   static final Pattern HADOOPS_COUNTERS =
       Pattern.compile(
@@ -33,65 +31,67 @@ public final class Summary {
   }
 
   /** Of a workflow, only the line that follows the summaries of its steps. */
-  public static String of(RunResult result) {
+  public static String of(RunRecord run) {
     String finished =
         String.format(
-            Locale.ROOT, "%s finished in %.1f s", result.name, result.elapsed().toMillis() / 1e3);
-    if (!result.steps.isEmpty()) {
-      if (result.ending == RunResult.Ending.NOTHING_NEW) {
-        return "";
-      }
-      return finished
-          + ", after "
-          + Sizes.count(result.steps.size(), "step")
-          + System.lineSeparator();
+            Locale.ROOT, "%s finished in %.1f s", run.name, run.elapsed().toMillis() / 1e3);
+    int steps = run.finishedSteps().size();
+    if (steps > 0) {
+      return run.status == RunRecord.Status.NOTHING_NEW
+          ? ""
+          : new Summary(finished + ", after " + Sizes.count(steps, "step")).toString();
     }
-    switch (result.ending) {
-      case DETACHED:
-        return result.jobId().get() + System.lineSeparator();
+    switch (run.status) {
+      case SUBMITTED:
+        return new Summary(run.jobId().get()).toString();
       case NOTHING_NEW:
-        Summary nothing = new Summary(result.name + " has found nothing new");
-        nothing.passedOver(result.newFiles);
-        return nothing.text.toString();
+        Summary nothing = new Summary(run.name + " has found nothing new");
+        run.job().notNew.forEach(nothing::add);
+        return nothing.toString();
       case DONE_BEFORE:
-        return result.name
-            + " has nothing to do: "
-            + UserPaths.display(result.output())
-            + " is complete"
-            + System.lineSeparator();
+        return new Summary(
+                run.name
+                    + " has nothing to do: "
+                    + UserPaths.display(run.output())
+                    + " is complete")
+            .toString();
       case REUSED:
-        return result.name + " is kept from an earlier try" + System.lineSeparator();
-      case PLANNED:
-        return plan(result);
+        return new Summary(run.name + " is kept from an earlier try").toString();
+      case DRY_RUN:
+        return plan(run, run.job());
       default:
-        return finished(finished, result);
+        return finished(finished, run, run.job());
     }
   }
 
-  private static String plan(RunResult result) {
-    Summary summary = new Summary(result.name + " (dry run)");
-    result.inputs.forEach(summary::input);
-    summary.passedOver(result.newFiles);
-    summary.add("Splits", result.firstSplits, result.splits());
-    summary.add("Reducers", result.reducers == 0 ? "none" : Integer.toString(result.reducers));
-    if (result.sampledKeys >= 0) {
-      summary.add("Sample", Sizes.count(result.sampledKeys, "key"));
-      summary.add("Split points", result.splitPoints);
-      summary.add("Hot key", result.hotKey);
-    }
-    summary.add("Output", UserPaths.display(result.output()));
-    return summary.text.toString();
+  @Override
+  public String toString() {
+    return text.toString();
   }
 
-  private static String finished(String title, RunResult result) {
+  private static String plan(RunRecord run, JobRecord job) {
+    Summary summary = new Summary(run.name + " (dry run)");
+    summary.inputs(job);
+    summary.add("Splits", job.firstSplits, job.splits());
+    summary.add("Reducers", job.reducers == 0 ? "none" : Integer.toString(job.reducers));
+    if (job.sampledKeys >= 0) {
+      summary.add("Sample", Sizes.count(job.sampledKeys, "key"));
+      summary.add("Split points", job.splitPoints);
+      // The plan was asked for, and its split points are keys too.
+      summary.add(
+          "Hot key", job.sampledHotKey == null ? null : job.sampledHotKey.named() + TAKEN_WHOLE);
+    }
+    summary.add("Output", UserPaths.display(run.output()));
+    return summary.toString();
+  }
+
+  private static String finished(String title, RunRecord result, JobRecord job) {
     Summary summary = new Summary(title);
-    Optional<String> noCounters = Optional.ofNullable(result.noCounters);
     // A step's own folder is private, and its side outputs end up in the workflow's.
-    boolean published = result.job.mainOutput().step == null;
+    boolean published = job.spec().mainOutput().step == null;
     String output = published ? UserPaths.display(result.output()) : "OUTPUT";
-    result.inputs.forEach(summary::input);
-    summary.passedOver(result.newFiles);
-    if (!noCounters.isPresent()) {
+    summary.inputs(job);
+    if (job.hasCounters()) {
       summary.add(
           "Records",
           String.format(
@@ -115,7 +115,7 @@ public final class Summary {
                 + ": titles, empty rows or repeated headers; with a dialect stated, every line is a"
                 + " row");
       }
-      for (OutputSpec side : result.job.sideOutputs()) {
+      for (OutputSpec side : job.spec().sideOutputs()) {
         long count = result.counter(CounterNames.SIDE_GROUP, side.name);
         summary.add(
             "Side output",
@@ -123,76 +123,52 @@ public final class Summary {
                 + (count == 0 ? " for " + side.name : " in " + output + "/" + side.folder()));
       }
     }
-    summary.parts(result);
-    summary.replaced(result.replaced, new ArrayList<>(result.replacedPartitions()));
-    summary.add("Hot key", result.hotKey == null ? null : result.hotKey + "; --report names it");
-    if (noCounters.isPresent()) {
-      summary.add("Counters", "none: " + noCounters.get());
-    } else {
+    summary.parts(job.changes);
+    summary.replaced(job.changes.replaced, job.replacedPartitions());
+    if (job.sampledHotKey != null || !job.hotKeys.isEmpty()) {
+      summary.add(
+          "Hot key",
+          (job.sampledHotKey != null ? job.sampledHotKey + TAKEN_WHOLE : job.hotKeys.get(0))
+              + "; --report names it");
+    }
+    if (job.hasCounters()) {
       summary.counters(
-          result,
-          result.job.inputs.stream().anyMatch(input -> input.combined && input.mapperPerFile));
+          job, job.spec().inputs.stream().anyMatch(input -> input.combined && input.mapperPerFile));
+    } else {
+      summary.add("Counters", "none: " + job.noCounters);
     }
-    summary.add("Left hidden", result.leftovers);
+    summary.add("Left hidden", job.leftovers);
     summary.add("Output", published ? output : null);
-    return summary.text.toString();
+    return summary.toString();
   }
 
-  private void passedOver(@Nullable NewFiles files) {
-    if (files != null) {
-      String moved =
-          files.moved == 0
-              ? ""
-              : String.format(Locale.ROOT, ", %,d of them under another name", files.moved);
+  private void inputs(JobRecord job) {
+    for (JobRecord.Input input : job.inputs) {
+
       add(
-          "Read before",
-          files.readBefore == 0 ? null : Sizes.count(files.readBefore, "file") + moved);
-      add(
-          "Waiting",
-          files.waiting == 0
-              ? null
-              : Sizes.count(files.waiting, "file") + ", still open or too young");
-      add("Changed", files.skipped == 0 ? null : Sizes.count(files.skipped, "file") + ", left out");
+          "Input",
+          (input.name.isEmpty() ? "" : input.name + ": ")
+              + Sizes.count(input.files, "file")
+              + ", "
+              + Sizes.format(input.bytes)
+              + " in "
+              + Sizes.count(input.splits, "split"));
+      input.notes.forEach(this::add);
     }
+    job.notNew.forEach(this::add);
   }
 
-  private void input(RunResult.Input input) {
-    add(
-        "Input",
-        (input.spec.name.isEmpty() ? "" : input.spec.name + ": ")
-            + Sizes.count(input.files, "file")
-            + ", "
-            + Sizes.format(input.bytes)
-            + " in "
-            + Sizes.count(input.splits, "split"));
-    if (input.archives > 0) {
-      add("Archives", Sizes.count(input.archives, "file") + ", read member by member");
-    }
-    if (input.openFiles > 0) {
-      add(
-          "Still open",
-          Sizes.count(input.openFiles, "file") + ", read up to the last whole record");
-    }
-    if (input.filtered + input.hidden > 0 && !input.spec.source().isStepOutput()) {
-      add(
-          "Skipped",
-          String.format(Locale.ROOT, "%,d filtered out, %,d hidden", input.filtered, input.hidden));
-    }
-  }
-
-  private void parts(RunResult result) {
-    long[] sizes = result.fileSizes;
-    LongSummaryStatistics parts = Arrays.stream(sizes).summaryStatistics();
+  private void parts(Changes parts) {
     String balance =
-        sizes.length > 1 && parts.getSum() > 0
+        parts.files > 1 && parts.largest > 0
             ? String.format(
                 Locale.ROOT,
                 "; the largest is %.2f times the mean",
-                parts.getMax() / parts.getAverage())
+                parts.largest / (parts.bytes / (double) parts.files))
             : "";
-    add(
-        "Parts",
-        Sizes.count(result.fileCount, "file") + ", " + Sizes.format(result.fileBytes) + balance);
+    if (parts != Changes.UNKNOWN) {
+      add("Parts", Sizes.count(parts.files, "file") + ", " + Sizes.format(parts.bytes) + balance);
+    }
   }
 
   private void replaced(List<String> files, List<String> folders) {
@@ -206,7 +182,7 @@ public final class Summary {
     add("", folders.subList(0, Math.min(MOST_LISTED, folders.size())), folders.size());
   }
 
-  private void counters(RunResult result, boolean mapperPerFile) {
+  private void counters(JobRecord result, boolean mapperPerFile) {
     long quoted = result.counter(CounterNames.GROUP, CounterNames.QUOTED_FIELDS);
     if (quoted > 0) {
       add(

@@ -4,12 +4,11 @@ import dev.annoop.RowFormat;
 import dev.annoop.internal.JobRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.checkpoint.NewFiles;
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.settings.SkipLimit;
 import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -41,26 +40,26 @@ public final class Flag<T> {
           .otherwise(Flag::defaultReducers);
   public static final Flag<Integer> THREADS =
       count("--threads")
-          .help(job -> "Tasks at once under the local runner.")
+          .help("Tasks at once under the local runner.")
           .otherwise(job -> "auto")
           .forSteps();
   public static final Flag<List<String>> INCLUDE =
       globs("--include")
-          .help(job -> "Read only the files that match. Repeatable.")
+          .help("Read only the files that match. Repeatable.")
           .ofEachInput(
               input ->
                   input.files.include.isEmpty() ? "all" : String.join(" ", input.files.include))
           .forSteps();
   public static final Flag<List<String>> EXCLUDE =
       globs("--exclude")
-          .help(job -> "Skip the files that match. Repeatable.")
+          .help("Skip the files that match. Repeatable.")
           .ofEachInput(
               input ->
                   input.files.exclude.isEmpty() ? "none" : String.join(" ", input.files.exclude))
           .forSteps();
   public static final Flag<List<String>> WHERE =
       new Flag<List<String>>("--where", "CONDITION", List.class, null)
-          .help(job -> "Read only the rows that match, such as 'day >= 2027-01-01'. Repeatable.")
+          .help("Read only the rows that match, such as 'day >= 2027-01-01'. Repeatable.")
           .onlyIf(
               job ->
                   job.workflow != null || job.inputs.stream().anyMatch(input -> input.rows != null))
@@ -68,106 +67,91 @@ public final class Flag<T> {
 
   public static final Flag<String> CHARSET =
       text("--charset", "NAME")
-          .help(job -> "Charset of input text and side files, or raw.")
-          .ofEachInput(input -> input.charset)
+          .help("Charset of input text and side files, or raw.")
+          .ofEachInput(input -> input.spec.charset)
           .forSteps();
   public static final Flag<String> COMPRESS =
       text("--compress", "CODEC")
           .help(job -> "Compress the output: " + codecs(job) + " or none.")
-          .otherwise(
-              job ->
-                  job.workflow != null
-                      ? "the format's"
-                      : job.output.rows != null && job.output.rows.isBinary() ? "snappy" : "none")
+          .otherwise(Flag::defaultCodec)
           .forSteps();
   public static final Flag<SkipLimit> SKIP_BAD_FILES =
-      limit("--skip-bad-files")
-          .help(job -> "Go on past so many damaged, unreadable or missing files.");
+      limit("--skip-bad-files").help("Go on past so many damaged, unreadable or missing files.");
   public static final Flag<SkipLimit> SKIP_BAD_RECORDS =
       limit("--skip-bad-records")
-          .help(job -> "Go on past so many records that cannot be decoded or are rejected.");
+          .help("Go on past so many records that cannot be decoded or are rejected.");
   public static final Flag<String> MAX_SPLIT_SIZE =
       text("--max-split-size", "SIZE")
-          .help(job -> "Most input for one map task, such as 64m.")
-          .ofEachInput(input -> Objects.toString(input.maxSplitSize, "automatic"))
+          .help("Most input for one map task, such as 64m.")
+          .ofEachInput(input -> Objects.toString(input.spec.maxSplitSize, "automatic"))
           .onlyIf(job -> job.inputs.stream().anyMatch(input -> input.spec.combined));
   public static final Flag<Integer> SAMPLES =
       new Flag<Integer>("--samples", "N", Integer.class, null)
-          .help(job -> "Keys to choose the split points from.")
+          .help("Keys to choose the split points from.")
           .otherwise(job -> Objects.toString(job.shuffle.samples, "automatic"))
           .onlyIf(job -> job.shuffle.totalOrder);
   public static final Flag<String> DELIMITER =
       text("--delimiter", "TEXT")
-          .help(job -> "Text between fields; knows \\t, \\x1c and \\u0001.")
+          .help("Text between fields; knows \\t, \\x1c and \\u0001.")
           .otherwise(job -> Escapes.show(job.output.delimiter))
           .onlyIf(job -> job.output.delimited);
 
   /** True or false, or for a partitioned job an {@link OutputMode}. */
   public static final Flag<Object> OVERWRITE =
       new Flag<Object>("--overwrite", "partitions|all", Object.class, Values::overwrite)
-          .help(
-              job ->
-                  "Replace an earlier output once this run has succeeded."
-                      + (job.workflow != null
-                          ? " If it is partitioned, say which; otherwise give no value."
-                          : job.output.partitionBy.isEmpty()
-                              ? ""
-                              : " Say which: only the partitions that it writes, or all."))
+          .help(Flag::overwriteHelp)
           .wholeRun();
 
   public static final Flag<Boolean> APPEND =
-      toggle("--append").help(job -> "Add this run's files to OUTPUT.").wholeRun();
+      toggle("--append").help("Add this run's files to OUTPUT.").wholeRun();
   public static final Flag<Boolean> ONLY_NEW =
       toggle("--only-new")
-          .help(job -> "Append, and read only the files that no such run onto OUTPUT has read.")
+          .help("Append, and read only the files that no such run onto OUTPUT has read.")
           .wholeRun();
   public static final Flag<Duration> MIN_AGE =
       new Flag<Duration>("--min-age", "TIME", Duration.class, Values::age)
-          .help(job -> "With --only-new, leave younger files for later, such as 5m.")
+          .help("With --only-new, leave younger files for later, such as 5m.")
           .otherwise(job -> "0");
   public static final Flag<NewFiles.OnChanged> ON_CHANGED =
       new Flag<NewFiles.OnChanged>(
               "--on-changed", "stop|skip|again", NewFiles.OnChanged.class, Values::onChanged)
-          .help(job -> "With --only-new, what to do with a file that was read and has changed.")
+          .help("With --only-new, what to do with a file that was read and has changed.")
           .otherwise(job -> "stop");
   public static final Flag<Boolean> ALLOW_EMPTY =
       toggle("--allow-empty")
-          .help(job -> "Let --overwrite replace an output though an input has no files.")
+          .help("Let --overwrite replace an output though an input has no files.")
           .forSteps();
   public static final Flag<Boolean> BARE_FILES =
       toggle("--bare-files")
-          .help(job -> "Read the files of a Delta, Iceberg, Hudi or like table without its log.")
+          .help("Read the files of a Delta, Iceberg, Hudi or like table without its log.")
           .forSteps();
   public static final Flag<Boolean> SKIP_IF_DONE =
-      toggle("--skip-if-done").help(job -> "Exit 0 at once if OUTPUT is complete.").wholeRun();
+      toggle("--skip-if-done").help("Exit 0 at once if OUTPUT is complete.").wholeRun();
   public static final Flag<List<String>> REPORT =
       new Flag<List<String>>("--report", "FILE", List.class, null)
           .help(
-              job ->
-                  "Write how the run went, as JSON, or as a page if FILE ends in .html."
-                      + " Repeatable.")
+              "Write how the run went, as JSON, or as a page if FILE ends in .html."
+                  + " Repeatable.")
           .wholeRun();
   public static final Flag<String> KEEP_STEPS =
       text("--keep-steps", "DIR")
-          .help(
-              job ->
-                  "Keep finished steps there after a failure, and reuse those of an earlier try.")
+          .help("Keep finished steps there after a failure, and reuse those of an earlier try.")
           .onlyIf(job -> job.workflow != null);
   public static final Flag<Integer> RESUME_AT =
       new Flag<Integer>("--resume-at", "N", Integer.class, null)
-          .help(job -> "With --keep-steps, reuse the steps before N though the code has changed.")
+          .help("With --keep-steps, reuse the steps before N though the code has changed.")
           .onlyIf(job -> job.workflow != null);
   public static final Flag<Boolean> DETACH =
       toggle("--detach")
-          .help(job -> "Submit to YARN, print the job's id, and exit.")
+          .help("Submit to YARN, print the job's id, and exit.")
           .onlyIf(job -> job.workflow == null)
           .wholeRun();
   public static final Flag<Boolean> DRY_RUN =
       toggle("--dry-run")
-          .help(job -> "Print the plan, and write nothing.")
+          .help("Print the plan, and write nothing.")
           .onlyIf(job -> job.workflow == null)
           .wholeRun();
-  public static final Flag<Boolean> HELP = toggle("--help").help(job -> "Show this help.");
+  public static final Flag<Boolean> HELP = toggle("--help").help("Show this help.");
 
   /** Hadoop's generic options. Each takes a value, and may be repeated. */
   public static final List<String> HADOOP_OPTIONS =
@@ -242,20 +226,26 @@ public final class Flag<T> {
     return this;
   }
 
+  private Flag<T> help(String text) {
+    return help(job -> text);
+  }
+
   private Flag<T> otherwise(Function<JobDefinition, String> defaultValue) {
     otherwise = defaultValue;
     return this;
   }
 
   /** For a default that each input has for itself. */
-  private Flag<T> ofEachInput(Function<InputSpec, String> value) {
+  private Flag<T> ofEachInput(Function<JobDefinition.Input, String> value) {
     return otherwise(
-        job ->
-            job.workflow != null
-                ? "each step's"
-                : job.inputs.stream().map(input -> value.apply(input.spec)).distinct().count() > 1
-                    ? "each input's"
-                    : value.apply(job.input().spec));
+        job -> {
+          if (job.workflow != null) {
+            return "each step's";
+          }
+          return job.inputs.stream().map(value).distinct().count() > 1
+              ? "each input's"
+              : value.apply(job.input());
+        });
   }
 
   private Flag<T> onlyIf(Predicate<JobDefinition> condition) {
@@ -275,16 +265,35 @@ public final class Flag<T> {
 
   private static String defaultReducers(JobDefinition job) {
     Integer reducers =
-        job.shuffle.reducers != null ? job.shuffle.reducers : job.shuffle.impliedReducers();
-    return reducers == null || job.workflow != null
-        ? "the site's, or 1"
-        : reducers == ShuffleSpec.AUTO ? "auto" : reducers.toString();
+        job.shuffle.reducers != null ? job.shuffle.reducers : job.shuffle.build().impliedReducers();
+    if (reducers == null || job.workflow != null) {
+      return "the site's, or 1";
+    }
+    return reducers == ShuffleSpec.AUTO ? "auto" : reducers.toString();
+  }
+
+  private static String defaultCodec(JobDefinition job) {
+    if (job.workflow != null) {
+      return "the format's";
+    }
+    return job.output.rows != null && job.output.rows.isBinary() ? "snappy" : "none";
+  }
+
+  private static String overwriteHelp(JobDefinition job) {
+    String help = "Replace an earlier output once this run has succeeded.";
+    if (job.workflow != null) {
+      return help + " If it is partitioned, say which; otherwise give no value.";
+    }
+    return job.output.partitionBy.isEmpty()
+        ? help
+        : help + " Say which: only the partitions that it writes, or all.";
   }
 
   private static String codecs(JobDefinition job) {
     RowFormat format = job.output.rows == null ? RowFormat.CSV : job.output.rows.format;
-    return format == RowFormat.AVRO
-        ? "snappy, zstd, gzip, bzip2"
-        : RowRules.isBinary(format) ? "snappy, zstd, gzip, lz4" : "gzip, zstd, bzip2, ...";
+    if (format == RowFormat.AVRO) {
+      return "snappy, zstd, gzip, bzip2";
+    }
+    return RowRules.isBinary(format) ? "snappy, zstd, gzip, lz4" : "gzip, zstd, bzip2, ...";
   }
 }

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.request;
 
+import dev.annoop.runtime.internal.engine.CachedFiles;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.spi.Classes;
@@ -7,12 +8,9 @@ import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.net.URI;
-import java.net.URISyntaxException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -21,7 +19,6 @@ import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 
 /** Hadoop's generic options, which its own parser takes only once each and only up front. */
 public final class HadoopOptions {
@@ -105,7 +102,7 @@ public final class HadoopOptions {
   public List<Path> filesRead(Job job) throws IOException {
     Configuration conf = job.getConfiguration();
     List<Path> all = new ArrayList<>(files);
-    all.addAll(linked(conf).values());
+    all.addAll(CachedFiles.of(conf).values());
     for (String jar : conf.getStringCollection("tmpjars")) {
       all.add(UserPaths.qualify(jar, conf));
     }
@@ -113,30 +110,5 @@ public final class HadoopOptions {
       all.add(UserPaths.qualifyLocally(job.getJar(), conf));
     }
     return all;
-  }
-
-  /** The files that Hadoop is to ship, by the name under which tasks open them. */
-  public static Map<String, Path> linked(Configuration conf) throws IOException {
-    Map<String, Path> linked = new HashMap<>();
-    for (String key :
-        Arrays.asList(
-            "tmpfiles", "tmparchives", MRJobConfig.CACHE_FILES, MRJobConfig.CACHE_ARCHIVES)) {
-      for (String file : conf.getStringCollection(key)) {
-        try {
-          URI uri = new URI(file);
-          Path path = new Path(uri.getScheme(), uri.getAuthority(), uri.getPath());
-          linked.put(
-              uri.getFragment() != null ? uri.getFragment() : path.getName(),
-              path.getFileSystem(conf).makeQualified(path));
-        } catch (URISyntaxException e) {
-          throw new Refusal(
-              "Hadoop cannot ship '"
-                  + file
-                  + "' under that name. Rename it, or use a @CacheFile field.",
-              e);
-        }
-      }
-    }
-    return linked;
   }
 }

@@ -1,12 +1,11 @@
 package dev.annoop.runtime.internal.request;
 
 import dev.annoop.runtime.internal.checkpoint.NewFiles;
-import dev.annoop.runtime.internal.output.OutputFolder;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.output.JobOutput;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.steps.StepLinks;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** What one run asks for, on the command line or through a driver's {@code with} methods. */
@@ -24,23 +24,34 @@ public final class Request {
   /** The inputs, and then the output. */
   public final List<String> paths;
 
-  /** Null unless the job is a step of a workflow. */
-  public final @Nullable StepLinks step;
+  public final JobStep step;
 
   private final Map<String, Object> values;
 
   /**
-   * Takes each option's value by the name that is typed, or a built-in one's by its {@link
-   * Flag#key}.
+   * @param values by the name that is typed, or for a built-in option by its {@link Flag#key}
    */
-  public Request(Map<String, Object> values, List<String> paths) {
-    this(values, paths, null);
-  }
-
-  public Request(Map<String, Object> values, List<String> paths, @Nullable StepLinks step) {
+  public Request(Map<String, Object> values, List<String> paths, JobStep step) {
     this.step = step;
     this.values = new HashMap<>(values);
     this.paths = Collections.unmodifiableList(new ArrayList<>(paths));
+  }
+
+  public static Refusal missingPaths() {
+    return new Refusal("Give INPUT... and OUTPUT. See --help.");
+  }
+
+  /** As it is typed. */
+  public String output() throws Refusal {
+    if (paths.isEmpty()) {
+      throw missingPaths();
+    }
+    return paths.get(paths.size() - 1);
+  }
+
+  /** What is typed for the input with this option, or for "" as arguments. */
+  public List<String> locationsOf(String input) {
+    return input.isEmpty() ? paths.subList(0, Math.max(0, paths.size() - 1)) : all("--" + input);
   }
 
   /** By the option's name, in order. */
@@ -83,21 +94,24 @@ public final class Request {
     if (asked == OutputMode.PARTITIONS && !partitioned) {
       throw new Refusal("--overwrite=partitions needs a job with @PartitionBy.");
     }
-    return asked instanceof OutputMode
-        ? (OutputMode) asked
-        : asked.equals(true) ? OutputMode.ALL : OutputMode.CREATE;
+    if (asked instanceof OutputMode) {
+      return (OutputMode) asked;
+    }
+    return asked.equals(true) ? OutputMode.ALL : OutputMode.CREATE;
   }
 
-  /** Null without {@code --only-new}. */
-  public @Nullable NewFiles newFiles(OutputFolder output) throws IOException {
-    return step != null
-        ? step.newFiles
-        : !isOn(Flag.ONLY_NEW)
-            ? null
-            : output.newFiles(
-                get(Flag.MIN_AGE).orElse(Duration.ZERO),
-                get(Flag.ON_CHANGED).orElse(NewFiles.OnChanged.STOP),
-                isOn(Flag.DRY_RUN));
+  /** Null without {@code --only-new}. A workflow's steps share their workflow's. */
+  public @Nullable NewFiles newFiles(JobOutput output, OutputMode mode, Configuration conf)
+      throws IOException {
+    if (!isOn(Flag.ONLY_NEW)) {
+      return step.newFiles;
+    }
+    return new NewFiles(
+        output.checkpoint(!isOn(Flag.DRY_RUN)),
+        mode == OutputMode.ALL,
+        get(Flag.MIN_AGE).orElse(Duration.ZERO),
+        get(Flag.ON_CHANGED).orElse(NewFiles.OnChanged.STOP),
+        conf);
   }
 
   public static Refusal bareOverwrite() {

@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.checkpoint.NewFiles;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.spi.Ages;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;

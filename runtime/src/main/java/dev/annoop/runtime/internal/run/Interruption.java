@@ -1,6 +1,8 @@
 package dev.annoop.runtime.internal.run;
 
+import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.report.RunRecord;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -28,6 +30,9 @@ public final class Interruption implements AutoCloseable {
   private volatile boolean watching;
   private volatile boolean requested;
   private volatile @Nullable String exitCaller;
+
+  /** Whether a signal, an interrupt or the cluster has stopped the run. */
+  private boolean killed;
 
   /** Only a run that the process exists for may change its signals and its exit code. */
   public Interruption(boolean ownsProcess) {
@@ -102,9 +107,25 @@ public final class Interruption implements AutoCloseable {
     return requested;
   }
 
-  /** Whether the user's code, and no signal, is ending the JVM. */
-  boolean isExitCall() {
-    return exitCaller != null;
+  /**
+   * Notes that the run was stopped from outside. The user's own call to {@code System.exit} is a
+   * failure.
+   */
+  public void noteKill() {
+    killed = exitCaller == null;
+  }
+
+  /** How a run has ended that has thrown this. */
+  public RunRecord.Status statusOf(JobException failure) {
+    if (killed) {
+      return RunRecord.Status.KILLED;
+    }
+    return failure.isRefusal() ? RunRecord.Status.REFUSED : RunRecord.Status.FAILED;
+  }
+
+  public static boolean isInterrupt(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof InterruptedException || isInterrupt(failure.getCause()));
   }
 
   /** What stopped the run, to follow the job's name. */

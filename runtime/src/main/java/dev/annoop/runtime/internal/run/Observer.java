@@ -6,6 +6,8 @@ import org.apache.hadoop.mapreduce.JobStatus;
 
 /** Is told how a run is going. From Java, nobody is. */
 public interface Observer {
+  default void began() {}
+
   default void submitted(Job job, String trackingUrl) {}
 
   default void progress(WiredJob wired, JobStatus status) {}

@@ -31,7 +31,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
  * Runs the sampling job's tasks on the client's own threads, which saves starting a job. They read
  * the same windows, and so choose the same points.
  */
-final class ClientSampling {
+public final class ClientSampling {
   /** How long the client may sample before it leaves the work to the cluster. */
   private static final String SECONDS_KEY = "annoop.sampling.client.seconds";
 
@@ -50,10 +50,12 @@ final class ClientSampling {
         TimeUnit.SECONDS.toNanos(conf.getLong(SECONDS_KEY, isLocal ? Long.MAX_VALUE : SECONDS));
   }
 
+  /** Whether the sample is small enough to take here. */
   public boolean isWithinBounds() {
     return nanos > 0 && (isLocal || sampler.leastBytes() <= SamplePlan.BUDGET);
   }
 
+  /** Empty if that took too long, or if the mapper failed: it may need what only tasks have. */
   public Optional<SplitPoints> run(Job job, JobRuntime runtime, BooleanSupplier interrupted)
       throws IOException, InterruptedException {
     long started = System.nanoTime();

@@ -19,7 +19,7 @@ final class SamplePlan {
   private static final int WHOLE_FILE_STRATA = 8;
 
   /** A small file still gives some rows from all along it. */
-  private static final int MOST_THINNING = 100;
+  private static final int LARGEST_SAMPLE_RATE = 100;
 
   final List<Piece> ranges = new ArrayList<>();
   final List<Double> weights = new ArrayList<>();
@@ -37,7 +37,7 @@ final class SamplePlan {
     double wholeBytes = 0;
     double wholeCount = 0;
     for (Piece piece : pieces) {
-      if (!mayJump || !piece.hasWindows()) {
+      if (!mayJump || !piece.splitting.hasWindows()) {
         double chance = wholeChance(piece, stratum, window);
         wholeBytes += chance * piece.length;
         wholeCount += chance;
@@ -47,21 +47,23 @@ final class SamplePlan {
         wholeBytes <= BUDGET ? 1 : Math.min(1, Math.max(BUDGET / wholeBytes, 1.001 / wholeCount));
 
     for (Piece piece : pieces) {
-      boolean whole = !mayJump || !piece.hasWindows();
+      boolean whole = !mayJump || !piece.splitting.hasWindows();
       double chance =
           whole
               ? thrift * wholeChance(piece, stratum, window)
               : Math.min(1, Math.max((double) piece.length, window) / stratum);
       double weight = pick(chance) / chance;
-      if (weight > 0 && mayJump && piece.granularity == Piece.BY_ROWS) {
-        addThinned(
-            piece, weight, (int) Math.max(1, Math.min(MOST_THINNING, chance * stratum / window)));
+      if (weight > 0 && mayJump && piece.splitting.canSplit && whole) {
+        addSomeRows(
+            piece,
+            weight,
+            (int) Math.max(1, Math.min(LARGEST_SAMPLE_RATE, chance * stratum / window)));
       } else if (weight > 0) {
         addWindows(
             piece,
             weight,
             stratum,
-            whole ? Long.MAX_VALUE : (long) Math.max(window, piece.granularity));
+            whole ? Long.MAX_VALUE : (long) Math.max(window, piece.splitting.leastWindow));
       }
     }
   }
@@ -83,13 +85,12 @@ final class SamplePlan {
     return picks;
   }
 
-  private void addThinned(Piece piece, double weight, int thinning) {
-    Piece range = piece.range(piece.start, piece.length, false);
-    range.thinning = thinning;
-    hasGaps |= thinning > 1;
+  private void addSomeRows(Piece piece, double weight, int sampleRate) {
+    Piece range = piece.sampled(piece.start, piece.length, new Piece.Sample(false, sampleRate));
+    hasGaps |= sampleRate > 1;
     ranges.add(range);
-    weights.add(weight * thinning);
-    bytes += piece.length / thinning;
+    weights.add(weight * sampleRate);
+    bytes += piece.length / sampleRate;
   }
 
   private void addWindows(Piece piece, double weight, double stratum, long window) {
@@ -101,10 +102,12 @@ final class SamplePlan {
     }
     hasGaps = true;
     // The mapper meets the first record first, as in a real task: it may be a header.
-    add(piece.range(piece.start, 1, false), weight);
+    add(piece.sampled(piece.start, 1, new Piece.Sample(false, 1)), weight);
     for (long i = 0; i < count; i++) {
       long offset = 1 + i * width + (long) (random.nextDouble() * (width - window));
-      add(piece.range(piece.start + offset, window, true), weight * width / window);
+      add(
+          piece.sampled(piece.start + offset, window, new Piece.Sample(true, 1)),
+          weight * width / window);
     }
   }
 

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.input.CombinedSplit;
 import dev.annoop.runtime.internal.input.InputPlan;
 import dev.annoop.runtime.internal.input.InputPlans;
-import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.BufferedInputStream;
@@ -13,9 +12,6 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.BooleanSupplier;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -50,18 +46,6 @@ public final class Sampler {
     return splits;
   }
 
-  /** Whether the sample is small enough to take on the client, which saves starting a job. */
-  public boolean fitsClient(boolean isLocal, Configuration conf) {
-    return new ClientSampling(this, isLocal, conf).isWithinBounds();
-  }
-
-  /** Empty if that took too long, or if the mapper failed: it may need what only tasks have. */
-  public Optional<SplitPoints> runOnClient(
-      Job job, JobRuntime runtime, boolean isLocal, BooleanSupplier interrupted)
-      throws IOException, InterruptedException {
-    return new ClientSampling(this, isLocal, job.getConfiguration()).run(job, runtime, interrupted);
-  }
-
   /** About what the tasks read if the mapper emits a key for most records. */
   double leastBytes() {
     return inputs.each.stream().mapToDouble(this::wholeBytes).sum()
@@ -70,7 +54,7 @@ public final class Sampler {
 
   private double wholeBytes(InputPlan input) {
     return input.pieces().stream()
-        .filter(piece -> !piece.hasWindows())
+        .filter(piece -> !piece.splitting.hasWindows())
         .mapToDouble(
             piece -> piece.length * SamplePlan.wholeChance(piece, size.stratum, size.firstWindow))
         .sum();
@@ -78,7 +62,7 @@ public final class Sampler {
 
   /** Depends on the input alone, so that the split points are the same wherever the job runs. */
   private int taskCount(InputPlan input) {
-    long byInput = Math.min(64, Sizes.divideUp(input.bytes(), INPUT_PER_TASK));
+    long byInput = Math.min(64, Sizes.divideUp(input.bytes, INPUT_PER_TASK));
     long byWholeFiles =
         Math.min(
             Math.max(64, 8L * size.parts),

@@ -11,24 +11,43 @@ public final class OptionSpec {
   /** The type of its value, never primitive. A side file's is its path as a {@code String}. */
   public final Class<?> type;
 
-  public @Nullable SideKind sideFile;
+  /** Null for a parameter. */
+  public final @Nullable SideKind sideFile;
 
   /** Set for a side file of rows. */
-  public @Nullable RowSpec rows;
+  public final @Nullable RowSpec rows;
 
   /** For a map of rows, the field that is its key. */
-  public String key = "";
+  public final String key;
 
   /** A side file's own, or "" for the job's. */
-  public String charset = "";
+  public final String charset;
 
-  public String defaultPath = "";
-  public boolean required;
-  public String description = "";
+  public final String defaultPath;
+  public final boolean required;
+  public final String description;
 
-  public OptionSpec(String name, Class<?> type) {
+  /** The settings while they are declared. */
+  public static final class Builder {
+    public @Nullable SideKind sideFile;
+    public @Nullable RowSpec rows;
+    public String key = "";
+    public String charset = "";
+    public String defaultPath = "";
+    public boolean required;
+    public String description = "";
+  }
+
+  public OptionSpec(String name, Class<?> type, Builder given) {
     this.name = name;
     this.type = MethodType.methodType(type).wrap().returnType();
+    sideFile = given.sideFile;
+    rows = given.rows;
+    key = given.key;
+    charset = given.charset;
+    defaultPath = given.defaultPath;
+    required = given.required;
+    description = given.description;
   }
 
   /** The option as it is typed, such as {@code --min-length}. */

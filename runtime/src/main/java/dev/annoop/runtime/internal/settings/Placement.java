@@ -13,38 +13,48 @@ public final class Placement implements Serializable {
   public final Heap reduceHeap;
 
   /** How many map tasks divide {@link #mapHeap}. */
-  public int mapsAtOnce = 1;
+  public final int mapsAtOnce;
 
-  public int reducesAtOnce = 1;
+  public final int reducesAtOnce;
 
   /** Whether tasks run in the client's JVM. */
-  public boolean sharesJvm;
+  public final boolean sharesJvm;
 
   /** False only if the job's classes are known to have no static state and no threads. */
-  public boolean mayShareState = true;
+  public final boolean mayShareState;
 
-  /**
-   * Where a task in another JVM leaves its exception and its notes, if a client is waiting for it.
-   */
-  public @Nullable String clientFolder;
+  /** Where a task in another JVM leaves its exception and its notes, if a client waits for it. */
+  public final @Nullable String clientFolder;
 
-  private Placement(Heap mapHeap, Heap reduceHeap) {
+  private Placement(
+      Heap mapHeap,
+      Heap reduceHeap,
+      int mapsAtOnce,
+      int reducesAtOnce,
+      boolean sharesJvm,
+      boolean mayShareState,
+      @Nullable String clientFolder) {
     this.mapHeap = mapHeap;
     this.reduceHeap = reduceHeap;
+    this.mapsAtOnce = mapsAtOnce;
+    this.reducesAtOnce = reducesAtOnce;
+    this.sharesJvm = sharesJvm;
+    this.mayShareState = mayShareState;
+    this.clientFolder = clientFolder;
   }
 
   public static Placement ofThisProcess(int mapsAtOnce, int reducesAtOnce) {
-    Placement local = new Placement(Heap.ofThisProcess(), Heap.ofThisProcess());
-    local.mapsAtOnce = mapsAtOnce;
-    local.reducesAtOnce = reducesAtOnce;
-    local.sharesJvm = true;
-    return local;
+    Heap heap = Heap.ofThisProcess();
+    return new Placement(heap, heap, mapsAtOnce, reducesAtOnce, true, true, null);
   }
 
   public static Placement ofCluster(Heap mapHeap, Heap reduceHeap, @Nullable String clientFolder) {
-    Placement cluster = new Placement(mapHeap, reduceHeap);
-    cluster.clientFolder = clientFolder;
-    return cluster;
+    return new Placement(mapHeap, reduceHeap, 1, 1, false, true, clientFolder);
+  }
+
+  public Placement withoutSharedState() {
+    return new Placement(
+        mapHeap, reduceHeap, mapsAtOnce, reducesAtOnce, sharesJvm, false, clientFolder);
   }
 
   /** Whether tasks run at once in one JVM, and so need class loaders of their own. */

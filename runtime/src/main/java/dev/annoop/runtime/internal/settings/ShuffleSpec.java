@@ -8,51 +8,105 @@ import org.apache.hadoop.mapreduce.Reducer;
 import org.jspecify.annotations.Nullable;
 
 /** What happens between the mappers and the output. A null class is Hadoop's default, or none. */
-public final class ShuffleSpec extends Copyable<ShuffleSpec> implements Serializable {
+public final class ShuffleSpec implements Serializable {
   /** As a number of reducers: go by the input's size. */
   public static final int AUTO = Integer.MIN_VALUE;
 
   private static final long serialVersionUID = 1L;
 
-  public Class<?> key = Object.class;
-  public Class<?> value = Object.class;
-  public @Nullable Class<?> combiner;
-  public @Nullable Class<?> reducer;
-  public @Nullable Class<?> partitioner;
-  public @Nullable Class<?> sortComparator;
-  public @Nullable Class<?> groupingComparator;
+  public final Class<?> key;
+  public final Class<?> value;
+  public final @Nullable Class<?> combiner;
+  public final @Nullable Class<?> reducer;
+  public final @Nullable Class<?> partitioner;
+  public final @Nullable Class<?> sortComparator;
+  public final @Nullable Class<?> groupingComparator;
 
   /** Null leaves the number to the site. The plan has the number that the job runs with. */
-  public @Nullable Integer reducers;
+  public final @Nullable Integer reducers;
 
-  public boolean totalOrder;
-  public boolean descending;
-  public @Nullable Integer samples;
+  public final boolean totalOrder;
+  public final boolean descending;
+  public final @Nullable Integer samples;
 
   /** Whether each is a row or a plain type, which Annoop encodes. */
-  public boolean plainKey;
+  public final boolean plainKey;
 
-  public boolean plainValue;
+  public final boolean plainValue;
 
   /** The entries of {@code @SortValues}, if the job has it. */
-  public @Nullable List<String> sortValues;
+  public final @Nullable List<String> sortValues;
 
   /** In a join, the first mapper's values. The second's are then the {@link #value}. */
-  public @Nullable RecordType held;
+  public final @Nullable RecordType held;
 
   /** The class that is generated for {@code @Aggregate}. */
-  public @Nullable Class<?> aggregator;
+  public final @Nullable Class<?> aggregator;
 
-  /** The entries of {@code @TotalOrder(by = ...)}, and its limit or -1. */
-  public List<String> sortBy = Collections.emptyList();
+  /** The entries of {@code @TotalOrder(by = ...)}. */
+  public final List<String> sortBy;
 
-  public int limit = -1;
+  /** How many rows of that order are kept, or -1 for all. */
+  public final int limit;
 
-  /**
-   * Set where the key is made of these fields of the value: the group of an aggregate, or the order
-   * of rows.
-   */
-  public @Nullable List<String> keyFields;
+  /** Set where the key is made of these fields of the value: an aggregate's group, or an order. */
+  public final @Nullable List<String> keyFields;
+
+  /** The settings while they are declared and resolved. */
+  public static final class Builder extends Copyable<Builder> {
+    public Class<?> key = Object.class;
+    public Class<?> value = Object.class;
+    public @Nullable Class<?> combiner;
+    public @Nullable Class<?> reducer;
+    public @Nullable Class<?> partitioner;
+    public @Nullable Class<?> sortComparator;
+    public @Nullable Class<?> groupingComparator;
+    public @Nullable Integer reducers;
+    public boolean totalOrder;
+    public boolean descending;
+    public @Nullable Integer samples;
+    public boolean plainKey;
+    public boolean plainValue;
+    public @Nullable List<String> sortValues;
+    public @Nullable RecordType held;
+    public @Nullable Class<?> aggregator;
+    public List<String> sortBy = Collections.emptyList();
+    public int limit = -1;
+    private @Nullable List<String> keyFields;
+
+    /** Has the shuffle's key made of these fields of the value. */
+    public void keyBy(List<String> fields) {
+      keyFields = fields;
+      key = Object[].class;
+      plainKey = plainValue = true;
+    }
+
+    public ShuffleSpec build() {
+      return new ShuffleSpec(this);
+    }
+  }
+
+  private ShuffleSpec(Builder given) {
+    key = given.key;
+    value = given.value;
+    combiner = given.combiner;
+    reducer = given.reducer;
+    partitioner = given.partitioner;
+    sortComparator = given.sortComparator;
+    groupingComparator = given.groupingComparator;
+    reducers = given.reducers;
+    totalOrder = given.totalOrder;
+    descending = given.descending;
+    samples = given.samples;
+    plainKey = given.plainKey;
+    plainValue = given.plainValue;
+    sortValues = given.sortValues;
+    held = given.held;
+    aggregator = given.aggregator;
+    sortBy = given.sortBy;
+    limit = given.limit;
+    keyFields = given.keyFields;
+  }
 
   /** Whether the output is not the map output, but is computed from it. */
   public boolean reduces() {
@@ -67,13 +121,6 @@ public final class ShuffleSpec extends Copyable<ShuffleSpec> implements Serializ
   /** Whether what the reducers write is put in order of its fields. */
   public boolean sortsResult() {
     return !sortBy.isEmpty() && reduces();
-  }
-
-  /** Has the shuffle's key made of these fields of the value. */
-  public void keyBy(List<String> fields) {
-    keyFields = fields;
-    key = Object[].class;
-    plainKey = plainValue = true;
   }
 
   /** Whether the reducer passes records through, so that equal keys need not meet. */

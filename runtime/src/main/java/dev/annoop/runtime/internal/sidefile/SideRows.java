@@ -4,16 +4,17 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.format.RowSource;
+import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Escapes;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.OrderedDecoder;
 import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.File;
 import java.io.FileInputStream;
@@ -85,8 +86,8 @@ final class SideRows {
           readRecords(new File(file, part), row, context.conf, keep);
         }
       } else {
-        new RowSource(spec, context.charset, context.conf)
-            .readAll(pieces(file, paths), context.heap, context.conf, keep);
+        RowDecoder.readAll(
+            spec, context.charset, pieces(file, paths), context.heap, context.conf, keep);
       }
     } catch (TaskFailure e) {
       // The failure's own message names the run's copy of the file, which the user has never seen.
@@ -122,11 +123,11 @@ final class SideRows {
 
   private static List<Piece> pieces(File fileOrParts, Properties paths) {
     if (!fileOrParts.isDirectory()) {
-      return Collections.singletonList(Piece.copy(fileOrParts, ""));
+      return Collections.singletonList(FileFacts.copy(fileOrParts, ""));
     }
     return paths.stringPropertyNames().stream()
         .sorted()
-        .map(name -> Piece.copy(new File(fileOrParts, name), paths.getProperty(name)))
+        .map(name -> FileFacts.copy(new File(fileOrParts, name), paths.getProperty(name)))
         .collect(toList());
   }
 

@@ -56,10 +56,11 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     boolean combined = perPiece && reader.holdsManyFiles();
     this.type = runtime.input().mapper;
     this.counters = combined ? new FileCounters(task) : null;
-    this.conf =
-        combined
-            ? new FileConfiguration(task.getConfiguration())
-            : perPiece ? task.getConfiguration() : new GuardedConf();
+    if (combined) {
+      conf = new FileConfiguration(task.getConfiguration());
+    } else {
+      conf = perPiece ? task.getConfiguration() : new GuardedConf();
+    }
   }
 
   public void run() throws TaskFailure {
@@ -81,8 +82,8 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     } catch (TaskFailure e) {
       throw e;
     } catch (Exception | Error e) {
-      String where =
-          inRecord ? " on " + reader.position() : perPiece ? " on " + reader.describePiece() : "";
+      String where = perPiece ? " on " + reader.describePiece() : "";
+      where = inRecord ? " on " + reader.position() : where;
       throw runtime.blame(type, where, where.isEmpty() ? null : reader.file(), e);
     }
     task.getCounter(CounterNames.GROUP, CounterNames.SETUP_MILLIS)
@@ -96,7 +97,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       throws IOException, InterruptedException {
     reader.initialize(task.getInputSplit(), context);
     while (reader.nextPiece()) {
-      attempt = runtime.alias(reader.piece().number);
+      attempt = runtime.alias(reader.piece());
       ((FileConfiguration) conf).setAttempt(attempt);
       runOne(context);
       counters.endFile();

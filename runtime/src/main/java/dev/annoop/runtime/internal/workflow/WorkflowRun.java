@@ -5,43 +5,39 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.internal.engine.Traces;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.report.RunResult;
+import dev.annoop.runtime.internal.report.RunRecord;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.Request;
-import dev.annoop.runtime.internal.run.Execution;
-import dev.annoop.runtime.internal.run.Journal;
+import dev.annoop.runtime.internal.run.Interruption;
+import dev.annoop.runtime.internal.run.Observer;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
-import java.time.Duration;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a workflow: checks its options, calls the user's method, and cleans up. */
 public final class WorkflowRun {
-  private final long started = System.nanoTime();
+
   private final JobDefinition definition;
   private final Request request;
   private final Configuration site;
-  private final Journal journal;
 
-  public WorkflowRun(
-      JobDefinition definition, Request request, Configuration site, Journal journal) {
+  public WorkflowRun(JobDefinition definition, Request request, Configuration site) {
     this.definition = definition;
     this.request = request;
     this.site = site;
-    this.journal = journal;
   }
 
   /** Throws nothing but {@link JobException}. */
-  public RunResult run() {
+  public void run(RunRecord record, Observer observer, Interruption interruption) {
     // -libjars replaces it.
     ClassLoader loader = Thread.currentThread().getContextClassLoader();
     WorkflowSteps steps = null;
     try {
       Object workflow = create();
-      steps = new WorkflowSteps(definition.name, request, site, journal);
+      steps = new WorkflowSteps(request, site, record, observer, interruption);
       try {
         requireNonNull(definition.workflow).steps.run(workflow, steps);
         if (!steps.isFinished()) {
@@ -51,13 +47,13 @@ public final class WorkflowRun {
         // The last result says so.
       }
       steps.clearKept();
-      return new RunResult(
-          definition.name,
-          steps.results,
-          steps.outputPath(),
-          Duration.ofNanos(System.nanoTime() - started));
+      record.endAfterSteps(steps.outputPath());
     } catch (Throwable e) {
-      throw explain(e, steps);
+      if (Interruption.isInterrupt(e) && !(e instanceof JobException)) {
+        interruption.noteKill();
+        Thread.currentThread().interrupt();
+      }
+      throw explain(e, steps, record.finishedSteps().isEmpty());
     } finally {
       if (steps != null) {
         steps.close();
@@ -87,8 +83,8 @@ public final class WorkflowRun {
   }
 
   /** Only before any step has run is a mistake a refusal. */
-  private JobException explain(Throwable failure, @Nullable WorkflowSteps steps) {
-    boolean untouched = steps == null || steps.results.isEmpty();
+  private JobException explain(
+      Throwable failure, @Nullable WorkflowSteps steps, boolean untouched) {
     if (failure instanceof JobException) {
       JobException step = (JobException) failure;
       return untouched || !step.isRefusal()
@@ -96,10 +92,7 @@ public final class WorkflowRun {
           : JobException.failure(
               String.valueOf(step.getMessage()), requireNonNull(step.getCause()), null);
     }
-    if (Execution.isInterrupt(failure)) {
-      journal.killed = true;
-      Thread.currentThread().interrupt();
-    }
+
     String cause = Traces.condense(failure);
     if (steps == null || (untouched && failure instanceof Refusal)) {
       return JobException.refusal(definition.name + ": " + cause, failure);

@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.workflow;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
-import dev.annoop.Step;
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.Flow;
 import dev.annoop.runtime.JobException;
@@ -14,31 +14,29 @@ import dev.annoop.runtime.internal.engine.Traces;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.output.OutputFolder;
-import dev.annoop.runtime.internal.plan.JobPlan;
-import dev.annoop.runtime.internal.report.RunResult;
+import dev.annoop.runtime.internal.output.JobOutput;
+import dev.annoop.runtime.internal.report.RunRecord;
 import dev.annoop.runtime.internal.report.Summary;
+import dev.annoop.runtime.internal.request.Conditions;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.HadoopOptions;
+import dev.annoop.runtime.internal.request.JobStep;
 import dev.annoop.runtime.internal.request.Request;
+import dev.annoop.runtime.internal.request.StepRecords;
 import dev.annoop.runtime.internal.run.Execution;
-import dev.annoop.runtime.internal.run.Journal;
+import dev.annoop.runtime.internal.run.Interruption;
 import dev.annoop.runtime.internal.run.Observer;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.run.StepFolders;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
-import dev.annoop.runtime.internal.steps.KeptSteps;
-import dev.annoop.runtime.internal.steps.StepFolders;
-import dev.annoop.runtime.internal.steps.StepLinks;
-import dev.annoop.runtime.internal.steps.StepOutput;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.table.Connector;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,48 +57,51 @@ final class WorkflowSteps implements Flow, Closeable {
     private static final long serialVersionUID = 1L;
   }
 
-  /** Of the steps that have succeeded. */
-  final List<RunResult> results = new ArrayList<>();
-
   private final String name;
   private final Request request;
   private final Configuration site;
   private final Configuration conf;
-  private final Journal journal;
+  private final RunRecord record;
+  private final Observer observer;
+  private final Interruption interruption;
   private final @Nullable KeptSteps kept;
   private final List<Path> sideOutputs = new ArrayList<>();
   private final List<String> arguments;
   private final OutputMode overwrite;
-  private final OutputFolder output;
+  private final JobOutput output;
   private final boolean replacesFiles;
   private final StepFolders folders;
   private final Set<String> pathsRead = new HashSet<>();
-  private final Set<String> conditionsTaken = new HashSet<>();
-  private final Set<String> fieldsRead = new LinkedHashSet<>();
+  private final Conditions conditions = new Conditions();
   private final @Nullable NewFiles newFiles;
   private boolean readsArguments;
   private int started;
   private boolean finished;
 
   /** Refuses an input or an output that a step would. */
-  WorkflowSteps(String name, Request request, Configuration site, Journal journal)
+  WorkflowSteps(
+      Request request,
+      Configuration site,
+      RunRecord record,
+      Observer observer,
+      Interruption interruption)
       throws IOException {
-    if (request.paths.isEmpty()) {
-      throw JobPlan.missingPaths();
-    }
-    this.name = name;
+    String typed = request.output();
+    this.name = record.name;
     this.request = request;
     this.site = site;
-    this.journal = journal;
+    this.record = record;
+    this.observer = observer;
+    this.interruption = interruption;
     conf = HadoopOptions.applied(request, site);
-    arguments = request.paths.subList(0, request.paths.size() - 1);
+    arguments = request.locationsOf("");
     overwrite =
         request.overwrite(request.get(Flag.OVERWRITE).equals(Optional.of(OutputMode.PARTITIONS)));
-    output = checkedOutput(request.paths.get(arguments.size()), overwrite);
-    replacesFiles = output.wouldReplaceFiles();
-    checkInput(arguments);
-    newFiles = request.newFiles(output);
-    journal.interruption.watch();
+    output = checkedOutput(typed, overwrite);
+    replacesFiles = output.wouldReplaceRows();
+    checkInput(arguments, output.folder());
+    newFiles = request.newFiles(output, overwrite, conf);
+    interruption.watch();
     Optional<String> keepIn = request.get(Flag.KEEP_STEPS);
     if (request.get(Flag.RESUME_AT).isPresent() && !keepIn.isPresent()) {
       throw new Refusal("--resume-at needs --keep-steps.");
@@ -109,11 +110,11 @@ final class WorkflowSteps implements Flow, Closeable {
         keepIn.isPresent()
             ? new KeptSteps(keepIn.get(), request.get(Flag.RESUME_AT).orElse(0), name, output, conf)
             : null;
-    folders = new StepFolders(conf, output.path(), kept == null ? null : kept.home);
+    folders = new StepFolders(conf, output.folder(), kept == null ? null : kept.home);
   }
 
-  private OutputFolder checkedOutput(String path, OutputMode mode) throws IOException {
-    OutputFolder folder = new OutputFolder(path, mode, null, conf);
+  private JobOutput checkedOutput(String path, OutputMode mode) throws IOException {
+    JobOutput folder = JobOutput.open(path, mode, null, conf);
     // Which step writes it is not known yet, but what is at stake is.
     if (request.get(Flag.OVERWRITE).equals(Optional.of(true)) && folder.holdsPartitions()) {
       throw Request.bareOverwrite();
@@ -121,14 +122,19 @@ final class WorkflowSteps implements Flow, Closeable {
     return folder;
   }
 
-  private void checkInput(List<String> paths) throws IOException {
-    Listing.checkRoots(conf, paths, output.path());
+  private void checkInput(List<String> locations, @Nullable Path written) throws IOException {
+    Listing.checkRoots(
+        conf,
+        locations.stream()
+            .filter(location -> !Connector.of(location, conf).isPresent())
+            .collect(toList()),
+        written);
   }
 
   @Override
   public <K, V> Input<K, V> input() {
     if (arguments.isEmpty()) {
-      throw refusal(name, JobPlan.missingPaths());
+      throw refusal(name, Request.missingPaths());
     }
     return new Listed<>(arguments, true);
   }
@@ -138,7 +144,7 @@ final class WorkflowSteps implements Flow, Closeable {
     List<String> paths = new ArrayList<>(Collections.singletonList(path));
     Collections.addAll(paths, more);
     try {
-      checkInput(paths);
+      checkInput(paths, output.folder());
     } catch (IOException | Glob.Malformed e) {
       throw refusal(name, e);
     }
@@ -173,108 +179,138 @@ final class WorkflowSteps implements Flow, Closeable {
 
   @Override
   public <A extends Input<?, ?>> JobResult save(Step1<A, ?, ?> step, A input, String path) {
-    return execute(step, false, requireNonNull(path), input);
+    return execute(step, JobStep.Role.SAVING, requireNonNull(path), input);
   }
 
   @Override
   public <A extends Input<?, ?>, B extends Input<?, ?>> JobResult save(
       Step2<A, B, ?, ?> step, A first, B second, String path) {
-    return execute(step, false, requireNonNull(path), first, second);
+    return execute(step, JobStep.Role.SAVING, requireNonNull(path), first, second);
   }
 
   @Override
   public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>> JobResult save(
       Step3<A, B, C, ?, ?> step, A first, B second, C third, String path) {
-    return execute(step, false, requireNonNull(path), first, second, third);
+    return execute(step, JobStep.Role.SAVING, requireNonNull(path), first, second, third);
   }
 
   @Override
   public JobResult save(StepN<?, ?> step, List<Input<?, ?>> inputs, String path) {
-    return execute(step, false, requireNonNull(path), inputs.toArray(new Input<?, ?>[0]));
+    return execute(
+        step, JobStep.Role.SAVING, requireNonNull(path), inputs.toArray(new Input<?, ?>[0]));
   }
 
   @Override
   public <A extends Input<?, ?>> JobResult finish(Step1<A, ?, ?> step, A input) {
-    return execute(step, false, null, input);
+    return execute(step, JobStep.Role.LAST, null, input);
   }
 
   @Override
   public <A extends Input<?, ?>, B extends Input<?, ?>> JobResult finish(
       Step2<A, B, ?, ?> step, A first, B second) {
-    return execute(step, false, null, first, second);
+    return execute(step, JobStep.Role.LAST, null, first, second);
   }
 
   @Override
   public <A extends Input<?, ?>, B extends Input<?, ?>, C extends Input<?, ?>> JobResult finish(
       Step3<A, B, C, ?, ?> step, A first, B second, C third) {
-    return execute(step, false, null, first, second, third);
+    return execute(step, JobStep.Role.LAST, null, first, second, third);
   }
 
   @Override
   public JobResult finish(StepN<?, ?> step, Input<?, ?>... inputs) {
-    return execute(step, false, null, inputs);
+    return execute(step, JobStep.Role.LAST, null, inputs);
   }
 
   private <K, V> Records<K, V> intermediate(Object step, Input<?, ?>... inputs) {
-    return new StepOutput<>(execute(step, true, null, inputs), folders);
+    return new StepOutput<>(execute(step, JobStep.Role.INTERMEDIATE, null, inputs), folders);
   }
 
-  /** Takes the path of a further output, or null. */
-  private synchronized RunResult execute(
-      Object step, boolean intermediate, @Nullable String saveTo, Input<?, ?>... inputs) {
-    JobDriver driver = (JobDriver) step;
+  /**
+   * @param saveTo the location of a further output
+   */
+  private synchronized RunRecord execute(
+      Object job, JobStep.Role role, @Nullable String saveTo, Input<?, ?>... inputs) {
+    JobDriver driver = (JobDriver) job;
     JobDefinition definition = driver.definition();
     int number = ++started;
-    StepLinks links =
-        new StepLinks(name + ", step " + number + " (" + definition.name + ")", intermediate);
-    links.isLast = !intermediate && saveTo == null;
-    links.kept = kept == null || links.isLast ? null : kept.new Step(number, driver.getConf());
+    String title = name + ", step " + number + " (" + definition.name + ")";
+    KeptSteps.KeptStep keptStep =
+        kept == null || role == JobStep.Role.LAST
+            ? null
+            : kept.new KeptStep(number, driver.getConf());
     try {
-      Observer observer = journal.observer();
-      Request own = requestFor(definition, links, number, saveTo, inputs);
-      RunResult result =
-          new Execution(links.title, journal)
-              .run(
-                  driver.getClass(),
-                  definition,
-                  own,
-                  driver.getConf() == null ? site : driver.getConf());
-      if (result.ending == RunResult.Ending.NOTHING_NEW) {
-        results.add(result);
-        observer.stepSucceeded(Summary.of(result));
-        throw new NothingNew();
+      JobStep.Builder links = links(definition, role, inputs);
+      Map<String, Object> values = options(definition, role == JobStep.Role.INTERMEDIATE);
+      List<String> paths = new ArrayList<>();
+      for (int i = 0; i < inputs.length; i++) {
+        if (definition.namesInputs()) {
+          values.put(definition.inputs.get(i).spec.flag(), locationsOf(inputs[i]));
+        } else {
+          paths.addAll(locationsOf(inputs[i]));
+        }
       }
-      if (intermediate) {
-        sideOutputs.addAll(folders.setSideOutputsAside(result.output(), StepLinks.label(number)));
+      if (saveTo != null) {
+        values.put(Flag.OVERWRITE.name, checkFurtherOutput(saveTo, links, keptStep));
+        paths.add(saveTo);
+      } else {
+        paths.add(
+            role == JobStep.Role.LAST ? request.output() : folders.forStep(number).toString());
       }
-      if (!links.isLast) {
-        pathsRead.addAll(result.pathsRead);
-        result.pathsRead = Collections.emptyList();
-      }
-      if (links.kept != null && result.ending != RunResult.Ending.REUSED) {
-        links.kept.keep(result);
-      }
-      finished = links.isLast;
-      results.add(result);
-      observer.stepSucceeded(Summary.of(result));
-      return result;
+      return runStep(
+          driver,
+          definition,
+          new Request(values, paths, links.build(title, role)),
+          number,
+          keptStep);
     } catch (IOException e) {
-      throw refusal(links.title, e);
+      throw refusal(title, e);
     } catch (JobException e) {
-      if (links.kept != null) {
-        IOUtils.closeStream(links.kept::failed);
+      if (keptStep != null) {
+        IOUtils.closeStream(keptStep::failed);
       }
       throw e;
     }
   }
 
-  private Request requestFor(
+  private RunRecord runStep(
+      JobDriver driver,
       JobDefinition definition,
-      StepLinks links,
+      Request own,
       int number,
-      @Nullable String saveTo,
-      Input<?, ?>[] inputs)
+      KeptSteps.@Nullable KeptStep keptStep)
       throws IOException {
+    RunRecord step = record.beginStep(own.step.title);
+    new Execution(step, observer, interruption)
+        .run(
+            driver.getClass(),
+            definition,
+            own,
+            driver.getConf() == null ? site : driver.getConf(),
+            plan -> {
+              if (own.step.role != JobStep.Role.LAST) {
+                plan.pathsRead().forEach(pathsRead::add);
+              }
+              return keptStep != null && keptStep.reuse(plan, own, step);
+            });
+    if (step.status() == RunRecord.Status.NOTHING_NEW) {
+      observer.stepSucceeded(Summary.of(step));
+      throw new NothingNew();
+    }
+    if (own.step.isIntermediate()) {
+      sideOutputs.addAll(folders.setSideOutputsAside(step.output(), JobStep.label(number)));
+    }
+    if (keptStep != null && step.status() != RunRecord.Status.REUSED) {
+      keptStep.keep(step);
+    }
+    finished = own.step.role == JobStep.Role.LAST;
+    observer.stepSucceeded(Summary.of(step));
+    return step;
+  }
+
+  /** Ties a step to those before it, and refuses one that cannot follow them. */
+  private JobStep.Builder links(JobDefinition definition, JobStep.Role role, Input<?, ?>[] inputs)
+      throws Refusal {
     if (finished) {
       throw new Refusal("No step can follow finish.");
     }
@@ -282,65 +318,67 @@ final class WorkflowSteps implements Flow, Closeable {
       throw Refusal.of(
           "It takes %s, not %s.", Sizes.count(definition.inputs.size(), "input"), inputs.length);
     }
-    Map<String, Object> values = options(definition, links.intermediate);
-    List<String> paths = new ArrayList<>();
+    JobStep.Builder links = new JobStep.Builder();
     for (int i = 0; i < inputs.length; i++) {
-      List<String> read = pathsOf(inputs[i], i, links);
-      if (definition.namesInputs()) {
-        values.put(definition.inputs.get(i).spec.flag(), read);
-      } else {
-        paths.addAll(read);
+      if (inputs[i] instanceof StepRecords) {
+        links.fed.put(i, ((StepRecords) inputs[i]).types());
+      } else if (((Listed<?, ?>) inputs[i]).isArguments) {
+        links.arguments.add(i);
+        readsArguments = true;
       }
     }
-    links.replacesFiles = replacesFiles;
-    links.newFiles = newFiles;
-    readsArguments |= !links.arguments.isEmpty();
-    if (newFiles != null && !links.intermediate && !readsArguments) {
+    if (newFiles != null && role != JobStep.Role.INTERMEDIATE && !readsArguments) {
       throw new Refusal("--only-new chooses among the INPUT arguments, and no step reads those.");
     }
-    links.conditionsTaken = conditionsTaken;
-    links.fieldsRead = fieldsRead;
+    links.inWorkflow = true;
+    links.replacesFiles = replacesFiles;
+    links.newFiles = newFiles;
+    links.conditions = conditions;
     links.reducers = request.get(Flag.REDUCERS).orElse(null);
-    if (links.intermediate) {
-      paths.add(folders.forStep(number).toString());
-    } else if (saveTo != null) {
-      values.put(Flag.OVERWRITE.name, checkFurtherOutput(saveTo, links));
-      paths.add(saveTo);
-    } else {
-      paths.add(request.paths.get(arguments.size()));
-      links.carried = sideOutputs;
+    if (role != JobStep.Role.INTERMEDIATE) {
+      links.readEarlier = pathsRead;
     }
-    links.readEarlier = links.intermediate ? Collections.emptyList() : pathsRead;
-    return new Request(values, paths, links);
+    if (role == JobStep.Role.LAST) {
+      links.carried.addAll(sideOutputs);
+    }
+    return links;
   }
 
   /** Returns how to write it. What an earlier try has saved there is the run's own to replace. */
-  private OutputMode checkFurtherOutput(String typed, StepLinks links) throws IOException {
+  private OutputMode checkFurtherOutput(
+      String typed, JobStep.Builder links, KeptSteps.@Nullable KeptStep keptStep)
+      throws IOException {
     if (newFiles != null) {
       throw new Refusal(
           "--only-new keeps its list with OUTPUT alone, so a further output could get a file's rows"
               + " twice. Use a @SideOutput.");
     }
-    Path path = UserPaths.qualify(typed, conf);
-    String identity = UserPaths.identity(path, conf);
-    for (Path other :
-        kept == null
-            ? Collections.singletonList(output.path())
-            : Arrays.asList(output.path(), kept.home)) {
-      String its = UserPaths.identity(other, conf);
-      if (UserPaths.isWithin(identity, its) || UserPaths.isWithin(its, identity)) {
-        throw Refusal.of(
-            "The further output %s overlaps %s.",
-            UserPaths.display(path), UserPaths.display(other));
+    boolean isOwn = false;
+    if (!Connector.of(typed, conf).isPresent()) {
+      Path path = UserPaths.qualify(typed, conf);
+      String identity = UserPaths.identity(path, conf);
+      for (Path other : new Path[] {output.folder(), kept == null ? null : kept.home}) {
+        String its = other == null ? null : UserPaths.identity(other, conf);
+        if (its != null
+            && (UserPaths.isWithin(identity, its) || UserPaths.isWithin(its, identity))) {
+          throw Refusal.of(
+              "The further output %s overlaps %s.",
+              UserPaths.display(path), UserPaths.display(other));
+        }
       }
+      checkInput(arguments, path);
+      isOwn =
+          overwrite == OutputMode.CREATE
+              && keptStep != null
+              && keptStep.hasWritten(UserPaths.isLocal(identity) ? new Path(identity) : path);
+    } else if (keptStep != null) {
+      throw Refusal.of(
+          "--keep-steps cannot tell what an earlier try has saved in %s. Save to a folder.", typed);
     }
-    Listing.checkRoots(conf, arguments, path);
-    boolean isOwn =
-        overwrite == OutputMode.CREATE
-            && links.kept != null
-            && links.kept.hasWritten(UserPaths.isLocal(identity) ? new Path(identity) : path);
     OutputMode mode = isOwn ? OutputMode.ALL : overwrite;
-    links.replacesFiles = checkedOutput(typed, mode).wouldReplaceFiles() && !isOwn;
+    try (JobOutput further = checkedOutput(typed, mode)) {
+      links.replacesFiles = further.wouldReplaceRows() && !isOwn;
+    }
     return mode;
   }
 
@@ -361,16 +399,10 @@ final class WorkflowSteps implements Flow, Closeable {
     return values;
   }
 
-  private List<String> pathsOf(Input<?, ?> input, int index, StepLinks links) throws Refusal {
-    if (input instanceof Listed) {
-      if (((Listed<?, ?>) input).isArguments) {
-        links.arguments.add(index);
-      }
-      return ((Listed<?, ?>) input).paths;
-    }
-    StepOutput<?, ?> records = (StepOutput<?, ?>) input;
-    links.fed.put(index, requireNonNull(records.step.job.mainOutput().step));
-    return Collections.singletonList(records.folder().toString());
+  private static List<String> locationsOf(Input<?, ?> input) throws Refusal {
+    return input instanceof Listed
+        ? ((Listed<?, ?>) input).paths
+        : Collections.singletonList(((StepRecords) input).folder().toString());
   }
 
   /** Called when the run has succeeded. */
@@ -390,6 +422,7 @@ final class WorkflowSteps implements Flow, Closeable {
 
   @Override
   public void close() {
+    IOUtils.closeStream(output);
     folders.close();
   }
 

@@ -14,11 +14,11 @@ import dev.annoop.SideOutput;
 import dev.annoop.harness.RowJobs;
 import dev.annoop.runtime.Output;
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.format.RowSource;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.runtime.rows.RowField;
 import dev.annoop.testing.JobTester;
 import java.io.IOException;
@@ -274,11 +274,11 @@ class UnstatedDialectTest {
   private List<String> columnsOf(String text) throws IOException {
     Configuration conf = new Configuration();
     long length = Files.size(file(text));
-    try (PieceBytes bytes = new PieceBytes(conf, List.of(), new byte[0], true)) {
+    try (PieceBytes bytes = new FileBytes(conf, List.of(), new byte[0], true)) {
       return FileFormat.of(RowFormat.CSV, conf)
           .columns(
-              new RowSource(new RowSpec(RowFormat.CSV, Object[].class), "UTF-8", conf),
-              Piece.chunk("file:" + file(text), 0, length, length),
+              new RowSpec(RowFormat.CSV, Object[].class),
+              Piece.whole("file:" + file(text), length),
               bytes)
           .stream()
           .map(RowField::name)

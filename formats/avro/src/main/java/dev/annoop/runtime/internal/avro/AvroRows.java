@@ -4,14 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.format.RowSource;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.format.Fit;
-import dev.annoop.runtime.internal.spi.format.RowReader;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
@@ -19,7 +15,11 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.source.RowReader;
+import dev.annoop.runtime.internal.spi.source.Splitting;
 import dev.annoop.runtime.rows.RowField;
 import java.io.EOFException;
 import java.io.IOException;
@@ -48,8 +48,8 @@ public final class AvroRows implements FileFormat {
   private static final int GRANULARITY = 128 * 1024;
 
   @Override
-  public int granularity() {
-    return GRANULARITY;
+  public Splitting splitting() {
+    return Splitting.within(GRANULARITY);
   }
 
   @Override
@@ -58,7 +58,7 @@ public final class AvroRows implements FileFormat {
   }
 
   @Override
-  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) {
+  public Opener opener(RowSpec spec, RowBuilder rows, PieceBytes bytes, Heap heap) {
     return StoredFile.opener(bytes, heap, file -> read(file, rows));
   }
 
@@ -79,7 +79,7 @@ public final class AvroRows implements FileFormat {
   }
 
   @Override
-  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+  public List<RowField> columns(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
     Schema schema = schemaOf(new AvroBlocks(StoredFile.open(file, bytes, Heap.ofThisProcess())));
     AvroValues.checkRecords(schema);
     return new AvroColumns().of(schema);

@@ -8,9 +8,10 @@ import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.testing.JobTester;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -126,7 +127,7 @@ class AvroRowsTest {
                 {"type": "record", "name": "r", "fields": [{"name": "inner", "type":
                   {"type": "record", "name": "i", "fields": [{"name": "y", "type": "long"}]}}]}
                 """));
-    try (PieceBytes bytes = new PieceBytes(new Configuration(), List.of(), new byte[0], true)) {
+    try (PieceBytes bytes = new FileBytes(new Configuration(), List.of(), new byte[0], true)) {
       assertThatThrownBy(() -> new AvroRows().columns(null, whole(numbers), bytes))
           .hasMessage("it holds values of the type long, not records");
       bytes.closePiece();
@@ -140,7 +141,7 @@ class AvroRowsTest {
   }
 
   private static Piece whole(Path file) throws IOException {
-    return Piece.chunk(file.toUri().toString(), 0, Files.size(file), Files.size(file));
+    return Piece.whole(file.toUri().toString(), Files.size(file));
   }
 
   @Row

@@ -1,18 +1,18 @@
 package dev.annoop.runtime.internal.orc;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.format.RowSource;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.format.Fit;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.source.Splitting;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -37,17 +37,17 @@ public final class OrcRows extends Configured implements FileFormat {
 
   /** A chunk has the stripes whose middle it holds. */
   @Override
-  public int granularity() {
-    return Piece.BY_ROWS;
+  public Splitting splitting() {
+    return Splitting.BY_ROWS;
   }
 
   @Override
-  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) {
+  public Opener opener(RowSpec spec, RowBuilder rows, PieceBytes bytes, Heap heap) {
     return StoredFile.opener(bytes, heap, new Stripes(rows));
   }
 
   @Override
-  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+  public List<RowField> columns(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
     return OrcColumns.in(StoredFile.open(file, bytes, Heap.ofThisProcess()));
   }
 

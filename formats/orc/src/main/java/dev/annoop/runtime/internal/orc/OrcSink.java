@@ -3,9 +3,9 @@ package dev.annoop.runtime.internal.orc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,11 +3,11 @@ package dev.annoop.runtime.internal.orc;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.spi.FatalException;
-import dev.annoop.runtime.internal.spi.format.RowReader;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.source.RowReader;
 import dev.annoop.runtime.rows.FieldReader;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
@@ -146,10 +146,10 @@ final class Stripes implements StoredFile.Reading, RowReader {
   @Override
   public @Nullable Object next() throws IOException {
     try {
-      int thinning = requireNonNull(stored).thinning;
+      int sampleRate = requireNonNull(stored).sampleRate;
       long step =
-          thinning > 1 && number > 0 && number % SAMPLED_TOGETHER == 0
-              ? (thinning - 1L) * SAMPLED_TOGETHER + 1
+          sampleRate > 1 && number > 0 && number % SAMPLED_TOGETHER == 0
+              ? (sampleRate - 1L) * SAMPLED_TOGETHER + 1
               : 1;
       while (row + step >= batch.size) {
         step -= Math.max(0, batch.size - 1 - row);

@@ -1,20 +1,20 @@
 package dev.annoop.runtime.internal.parquet;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.format.RowSource;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.format.Fit;
-import dev.annoop.runtime.internal.spi.format.RowReader;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.source.RowReader;
+import dev.annoop.runtime.internal.spi.source.Splitting;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -43,8 +43,8 @@ public final class ParquetRows implements FileFormat {
 
   /** A chunk has the row groups whose middle it about holds. */
   @Override
-  public int granularity() {
-    return Piece.BY_ROWS;
+  public Splitting splitting() {
+    return Splitting.BY_ROWS;
   }
 
   @Override
@@ -53,7 +53,7 @@ public final class ParquetRows implements FileFormat {
   }
 
   @Override
-  public Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) {
+  public Opener opener(RowSpec spec, RowBuilder rows, PieceBytes bytes, Heap heap) {
     Footers footers = new Footers();
     return StoredFile.opener(bytes, heap, file -> read(file, rows, footers));
   }
@@ -129,7 +129,7 @@ public final class ParquetRows implements FileFormat {
   }
 
   @Override
-  public List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException {
+  public List<RowField> columns(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
     FileMetaData footer = footerOf(file, bytes);
     try {
       return new ParquetColumns(new DeclaredTypes(footer)).of(footer.getSchema());

@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.parquet;
 
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;

@@ -2,9 +2,9 @@ package dev.annoop.runtime.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.spi.format.RowReader;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.source.RowReader;
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -112,7 +112,7 @@ final class RowGroups implements RowReader {
   }
 
   private boolean loadBatch() throws IOException {
-    for (long left = (stored.thinning - 1L) * batch; left > 0; left -= batch) {
+    for (long left = (stored.sampleRate - 1L) * batch; left > 0; left -= batch) {
       if (!startBatch(left)) {
         return false;
       }
@@ -124,7 +124,7 @@ final class RowGroups implements RowReader {
       }
       number += batch;
     }
-    if (!startBatch(stored.thinning > 1 ? SAMPLED_TOGETHER : FlatColumn.BATCH)) {
+    if (!startBatch(stored.sampleRate > 1 ? SAMPLED_TOGETHER : FlatColumn.BATCH)) {
       return false;
     }
     for (FlatColumn column : flat) {

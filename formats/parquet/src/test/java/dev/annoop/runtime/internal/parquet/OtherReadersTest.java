@@ -7,14 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -87,8 +88,8 @@ class OtherReadersTest {
   }
 
   private FileFormat.Mergeable open(Path file, Heap heap) throws IOException {
-    Piece piece = Piece.chunk(file.toUri().toString(), 0, Files.size(file), Files.size(file));
-    PieceBytes bytes = new PieceBytes(new Configuration(), List.of(piece), new byte[0], false);
+    Piece piece = Piece.whole(file.toUri().toString(), Files.size(file));
+    PieceBytes bytes = new FileBytes(new Configuration(), List.of(piece), new byte[0], false);
     opened.add(bytes);
     return new ParquetRows().mergeable(StoredFile.open(piece, bytes, heap));
   }

@@ -10,7 +10,6 @@ import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.Sizes;
-import dev.annoop.runtime.internal.spi.format.RowReader;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -19,6 +18,7 @@ import dev.annoop.runtime.internal.spi.row.Numbers;
 import dev.annoop.runtime.internal.spi.row.PlainText;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.RowReader;
 import dev.annoop.runtime.rows.FieldReader;
 import dev.annoop.runtime.rows.RowCodec;
 import java.io.ByteArrayInputStream;
@@ -79,7 +79,7 @@ public final class CsvReader implements RowReader {
   }
 
   public CsvReader open(Piece chunk) throws IOException {
-    if (!chunk.continues) {
+    if (!chunk.continues()) {
       reset(file.fromStart(chunk));
       header = spec.header ? findHeader() : CsvHeader.byPosition(spec, rows);
       header.prepare(tokenizer);
@@ -106,7 +106,7 @@ public final class CsvReader implements RowReader {
     end = Long.MAX_VALUE;
     if (!chunk.isWholeFile()) {
       long cut = chunk.start + chunk.length;
-      end = cut == chunk.fileLength ? end : chunk.sampled ? cut + 1 : boundary(chunk, cut);
+      end = cut == chunk.fileLength ? end : chunk.sample != null ? cut + 1 : boundary(chunk, cut);
       reset(file.from(chunk, chunk.start == 0 ? firstRow : boundary(chunk, chunk.start)));
     }
     return this;
@@ -123,7 +123,7 @@ public final class CsvReader implements RowReader {
                 spec,
                 header,
                 file.longestRow,
-                chunk.sampled ? SAMPLE_SCAN_LIMIT : Long.MAX_VALUE));
+                chunk.sample != null ? SAMPLE_SCAN_LIMIT : Long.MAX_VALUE));
   }
 
   private CsvHeader findHeader() throws IOException {
@@ -204,7 +204,7 @@ public final class CsvReader implements RowReader {
       return false;
     }
     // A sample's window may start inside quotes.
-    if (!requireNonNull(piece).sampled) {
+    if (requireNonNull(piece).sample == null) {
       guessing.checkQuotedLines(header, buffer, from, next);
     }
     return true;
@@ -214,7 +214,7 @@ public final class CsvReader implements RowReader {
   private void checkNotTotals() throws IOException {
     if (!isPaddingUpToLimit()
         || rowStart == firstRow
-        || requireNonNull(piece).sampled
+        || requireNonNull(piece).sample != null
         || CsvTotals.labelIn(tokenizer, buffer, header.quotesAllText) < 0) {
       return;
     }
@@ -253,7 +253,7 @@ public final class CsvReader implements RowReader {
   private boolean tokenizeRow() throws IOException {
     rowStart = base + next;
     // Overshooting the end means malformed input, so read on to report it.
-    if (rowStart == end || (rowStart > end && requireNonNull(piece).sampled)) {
+    if (rowStart == end || (rowStart > end && requireNonNull(piece).sample != null)) {
       return false;
     }
     line = nextLine;
@@ -415,7 +415,7 @@ public final class CsvReader implements RowReader {
 
   @Override
   public String exactPosition() throws IOException {
-    return line > 0 || requireNonNull(piece).sampled
+    return line > 0 || requireNonNull(piece).sample != null
         ? position()
         : "line " + file.lineAt(requireNonNull(piece), rowStart);
   }

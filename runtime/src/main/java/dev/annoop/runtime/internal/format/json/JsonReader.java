@@ -11,9 +11,9 @@ import dev.annoop.runtime.internal.input.text.LineScanner;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.Streams;
-import dev.annoop.runtime.internal.spi.format.RowReader;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.RowReader;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -54,7 +54,7 @@ public final class JsonReader implements RowReader {
     parser = null;
     atLineEnd = false;
     line = 0;
-    if (!chunk.continues) {
+    if (!chunk.continues()) {
       InputStream rest = file.fromStart(chunk);
       int length = Streams.fill(rest, head, 0);
       InputStream all =
@@ -65,7 +65,7 @@ public final class JsonReader implements RowReader {
       values.startFile();
       if (byLine && !chunk.isWholeFile()) {
         learnKeys(length);
-        values.sharesFile = !chunk.sampled;
+        values.sharesFile = chunk.sample == null;
       }
       if (byLine) {
         lines.reset(all, file.offset);
@@ -212,7 +212,7 @@ public final class JsonReader implements RowReader {
   @Override
   public String exactPosition() throws IOException {
     Piece chunk = requireNonNull(piece);
-    return chunk.start == 0 || chunk.sampled
+    return chunk.start == 0 || chunk.sample != null
         ? position()
         : "line " + file.lineAt(chunk, lines.offset());
   }

@@ -1,13 +1,13 @@
 package dev.annoop.runtime.internal.format.text;
 
-import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -26,13 +26,13 @@ public final class TextFile {
   /** Where the stream that was opened last begins in its file. */
   public long offset;
 
-  public TextFile(RowSource input, PieceBytes bytes) throws Refusal {
+  public TextFile(RowSpec spec, PieceBytes bytes) throws Refusal {
     this.bytes = bytes;
-    encoding = TextEncoding.of(input.charset);
+    encoding = TextEncoding.of(spec.charset);
     longestRow =
-        input.maxLineLength == Integer.MAX_VALUE
+        spec.maxLineLength == Integer.MAX_VALUE
             ? LONGEST_ROW
-            : Math.min(input.maxLineLength, 1 << 30);
+            : Math.min(spec.maxLineLength, 1 << 30);
   }
 
   /** The whole file, from its start. */

@@ -31,7 +31,10 @@ public final class FileRange extends BulkInputStream {
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
     if (position == to) {
-      if (to == piece.fileLength && !piece.growing && file.getPos() == to && file.read() >= 0) {
+      if (to == piece.fileLength
+          && !FileFacts.of(piece).isGrowing()
+          && file.getPos() == to
+          && file.read() >= 0) {
         throw changed(piece.fileLength, true);
       }
       return -1;

@@ -3,82 +3,90 @@ package dev.annoop.runtime.internal.input.list;
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.settings.Copyable;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.PathFilter;
-import org.apache.hadoop.util.ReflectionUtils;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.jspecify.annotations.Nullable;
 
-/** Chooses which listed files a job reads. Tasks do not list, so most of it is transient. */
-public final class FileFilter extends Copyable<FileFilter> implements Serializable {
+/** Which of the listed files a job reads. */
+public final class FileFilter {
   /** Knows which folders and files cannot hold a wanted record. */
   public interface Pruner {
+    Pruner NONE = path -> true;
+
     /**
-     * Takes the end of a path, from the first folder that can name a partition. A folder's ends in
-     * a slash.
+     * @param partitionPath from the first folder that can name a partition; a folder's ends in a
+     *     slash
      */
     boolean mayHold(String partitionPath) throws IOException;
   }
 
-  /** Chooses among the files that the filters have left. */
-  public interface Chooser {
-    /**
-     * Takes the input's arguments, its files, and the identities of those that were filtered out.
-     */
-    List<ListedFile> choose(List<String> arguments, List<ListedFile> files, Set<String> filtered)
-        throws IOException;
-  }
-
-  private static final long serialVersionUID = 1L;
-
-  public transient List<String> include = Collections.emptyList();
-  public transient List<String> exclude = Collections.emptyList();
-  public transient @Nullable Pattern regex;
-  public transient @Nullable Class<?> filterClass;
-
-  public transient @Nullable Chooser chooser;
-  public transient @Nullable Pruner pruner;
-
-  /** Null leaves it to Hadoop's key. */
-  public @Nullable Boolean recursive;
-
-  /** Whether the files of Delta tables and their like are read as if they had no log. */
-  public boolean bareFiles;
-
-  boolean skipsBadFiles;
-  private transient Predicate<String> included = path -> true;
-  private transient Predicate<String> excluded = path -> false;
-  private transient @Nullable PathFilter filter;
-
-  public void compile(boolean skipping) {
-    skipsBadFiles = skipping;
-    included = include.stream().map(Glob::filter).reduce(Predicate::or).orElse(path -> true);
-    excluded = exclude.stream().map(Glob::filter).reduce(Predicate::or).orElse(path -> false);
-  }
-
-  public boolean isRecursive() {
-    return !Boolean.FALSE.equals(recursive);
-  }
+  public final boolean recursive;
+  public final boolean skipsBadFiles;
 
   /** Whether any glob or regex is set. Hadoop's own listing knows nothing of those. */
-  public boolean hasPatterns() {
-    return !include.isEmpty() || !exclude.isEmpty() || regex != null;
+  public final boolean hasPatterns;
+
+  /** Whether the files of Delta tables and their like are read as if they had no log. */
+  final boolean bareFiles;
+
+  final @Nullable Class<?> filterClass;
+  private final Predicate<String> included;
+  private final Predicate<String> excluded;
+  private final @Nullable Pattern regex;
+
+  /** The attributes of {@code @InputFiles}, and then the options that overrule them. */
+  public static final class Builder extends Copyable<Builder> {
+    public List<String> include = Collections.emptyList();
+    public List<String> exclude = Collections.emptyList();
+    public @Nullable Pattern regex;
+    public @Nullable Class<?> filterClass;
+
+    /** Null leaves it to Hadoop's key. */
+    public @Nullable Boolean recursive;
+
+    public boolean bareFiles;
+    public boolean skipsBadFiles;
+
+    /** Throws {@link IllegalArgumentException} for a bad glob. */
+    public FileFilter build() {
+      return new FileFilter(this);
+    }
   }
 
-  boolean accepts(String path, String relative, Configuration conf) {
-    if (filter == null && filterClass != null) {
-      filter = (PathFilter) ReflectionUtils.newInstance(filterClass, conf);
-    }
+  private FileFilter(Builder given) {
+    recursive = !Boolean.FALSE.equals(given.recursive);
+    skipsBadFiles = given.skipsBadFiles;
+    hasPatterns = !given.include.isEmpty() || !given.exclude.isEmpty() || given.regex != null;
+    bareFiles = given.bareFiles;
+    filterClass = given.filterClass;
+    included = given.include.stream().map(Glob::filter).reduce(Predicate::or).orElse(path -> true);
+    excluded = given.exclude.stream().map(Glob::filter).reduce(Predicate::or).orElse(path -> false);
+    regex = given.regex;
+  }
+
+  public static FileFilter all(boolean bareFiles) {
+    Builder all = new Builder();
+    all.bareFiles = bareFiles;
+    return all.build();
+  }
+
+  /** What Hadoop's own keys say. */
+  public static FileFilter of(Configuration conf, boolean bareFiles) {
+    Builder keys = new Builder();
+    keys.bareFiles = bareFiles;
+    keys.filterClass = conf.getClass(FileInputFormat.PATHFILTER_CLASS, null);
+    keys.recursive = conf.getBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, true);
+    return keys.build();
+  }
+
+  boolean matches(String path, String relative) {
     return included.test(relative)
         && !excludes(relative)
-        && (regex == null || regex.matcher(path).find())
-        && (filter == null || filter.accept(new Path(path)));
+        && (regex == null || regex.matcher(path).find());
   }
 
   boolean excludes(String relative) {

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.input.list;
 
 import dev.annoop.runtime.internal.spi.source.Host;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A file or folder as it was when listed. Far smaller than a {@code FileStatus}. */
 public final class ListedFile {
-  private static final Host[] NOWHERE = {};
+
   private static final Host[][] NO_BLOCKS = {};
 
   /** The full path, with its scheme. */
@@ -118,9 +119,9 @@ public final class ListedFile {
   }
 
   /** The hosts of the block at this offset; none where the file system has no locality. */
-  public Host[] hostsAt(long offset) {
+  public List<Host> hostsAt(long offset) {
     return blocks.length == 0
-        ? NOWHERE
-        : blocks[(int) Math.min(blocks.length - 1, offset / Math.max(1, blockSize))];
+        ? Collections.emptyList()
+        : Arrays.asList(blocks[(int) Math.min(blocks.length - 1, offset / Math.max(1, blockSize))]);
   }
 }

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.net.URI;
@@ -24,12 +23,16 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The files that a job's arguments name: each once, by argument and then in path order. */
 public final class Listing {
   private final Configuration conf;
   private final FileFilter filter;
+  private final @Nullable PathFilter pathFilter;
+  private final FileFilter.Pruner pruner;
   private final boolean mapFiles;
   private final @Nullable String output;
 
@@ -57,87 +60,77 @@ public final class Listing {
 
   private final Map<String, Path> fileSystems = new HashMap<>();
 
-  private Listing(
-      Configuration conf, FileFilter filter, boolean mapFiles, @Nullable String output) {
-    this.conf = conf;
-    this.filter = filter;
-    this.mapFiles = mapFiles;
-    this.output = output;
-  }
-
   /**
-   * Lists the arguments.
-   *
    * @param mapFiles whether a MapFile folder stands for its data file
    * @param output the job's output folder, which must be apart from the input
    */
-  public static Listing of(
+  public Listing(
       Configuration conf,
-      List<String> arguments,
       FileFilter filter,
+      FileFilter.Pruner pruner,
       boolean mapFiles,
-      boolean wantHosts,
       @Nullable Path output)
       throws IOException {
-    Listing listing =
-        new Listing(
-            conf, filter, mapFiles, output == null ? null : UserPaths.identity(output, conf));
-    listing.list(arguments, wantHosts);
-    listing.hidden.removeIf(listing.taken::contains);
-    listing.filtered.removeIf(listing.taken::contains);
-    // Between deliveries, a landing folder may hold nothing but files that are still being written.
-    if (listing.files.isEmpty() && !listing.filtered.isEmpty() && filter.chooser == null) {
-      throw Refusal.of(
-          "The job's filters leave out all of the input, such as %s. Check --include, --exclude and"
-              + " @InputFiles; each glob is a value of its own.",
-          UserPaths.display(Collections.min(listing.filtered)));
-    }
-    if (filter.chooser != null) {
-      List<ListedFile> chosen = filter.chooser.choose(arguments, listing.files, listing.filtered);
-      listing.files.clear();
-      listing.files.addAll(chosen);
-    }
-    return listing;
+    this.conf = conf;
+    this.filter = filter;
+    this.pathFilter =
+        filter.filterClass == null
+            ? null
+            : (PathFilter) ReflectionUtils.newInstance(filter.filterClass, conf);
+    this.pruner = pruner;
+    this.mapFiles = mapFiles;
+    this.output = output == null ? null : UserPaths.identity(output, conf);
   }
 
-  private void list(List<String> arguments, boolean wantHosts) throws IOException {
+  public Listing list(List<String> arguments, boolean wantHosts) throws IOException {
     try (Folders folders = new Folders(conf, wantHosts)) {
       add(arguments, true, folders);
       leftovers.addAll(0, new MergedFiles(folders, conf).resolveOrigins(files, leftovers));
     }
+    hidden.removeIf(taken::contains);
+    filtered.removeIf(taken::contains);
+    return this;
+  }
+
+  /** Refuses filters that leave out every file. */
+  public Listing nonEmpty() throws Refusal {
+    if (files.isEmpty() && !filtered.isEmpty()) {
+      throw Refusal.of(
+          "The job's filters leave out all of the input, such as %s. Check --include, --exclude and"
+              + " @InputFiles; each glob is a value of its own.",
+          UserPaths.display(Collections.min(filtered)));
+    }
+    return this;
   }
 
   /** The {@link #leftovers} right in these folders. */
   public static List<ListedFile> leftoversIn(Collection<Path> folders, Configuration conf)
       throws IOException {
-    FileFilter flat = new FileFilter();
+    FileFilter.Builder flat = new FileFilter.Builder();
     flat.bareFiles = true;
     flat.recursive = false;
-    Listing listing = new Listing(conf, flat, false, null);
+    Listing listing = new Listing(conf, flat.build(), FileFilter.Pruner.NONE, false, null);
     listing.mending = true;
-    listing.list(folders.stream().map(Path::toString).collect(toList()), false);
-    return listing.leftovers;
+    return listing.list(folders.stream().map(Path::toString).collect(toList()), false).leftovers;
   }
 
-  /** The {@link Piece#partitionPath} of each file below a path, by its full path. */
+  /** For each file below a path, the end of its path that can name a partition. */
   public static Map<String, String> filesOf(Path path, boolean bareFiles, Configuration conf)
       throws IOException {
-    FileFilter all = new FileFilter();
-    all.bareFiles = bareFiles;
     Map<String, String> found = new LinkedHashMap<>();
-    ofTable(path, all, conf)
+    of(path, FileFilter.all(bareFiles), FileFilter.Pruner.NONE, conf)
+        .files
         .forEach(file -> found.put(file.path, file.path.substring(file.partitionStart())));
     return found;
   }
 
-  /** The files of a table that the filter takes. */
-  public static List<ListedFile> ofTable(Path table, FileFilter filter, Configuration conf)
+  /** Lists one table, outside any job. */
+  public static Listing of(
+      Path table, FileFilter filter, FileFilter.Pruner pruner, Configuration conf)
       throws IOException {
-    return of(table, filter, conf).files;
-  }
-
-  public static Listing of(Path table, FileFilter filter, Configuration conf) throws IOException {
-    return of(conf, Collections.singletonList(table.toString()), filter, false, false, null);
+    return new Listing(conf, filter, pruner, false, null)
+        .list(Collections.singletonList(table.toString()), false)
+        .nonEmpty();
   }
 
   /** Refuses an output that is in a managed table, or that holds one among these paths. */
@@ -147,9 +140,10 @@ public final class Listing {
   }
 
   /** Refuses an argument that is missing or overlaps the output. Lists no folder. */
-  public static void checkRoots(Configuration conf, List<String> arguments, Path output)
+  public static void checkRoots(Configuration conf, List<String> arguments, @Nullable Path output)
       throws IOException {
-    Listing listing = new Listing(conf, new FileFilter(), false, UserPaths.identity(output, conf));
+    Listing listing =
+        new Listing(conf, FileFilter.all(false), FileFilter.Pruner.NONE, false, output);
     listing.rootsOnly = true;
     try (Folders folders = new Folders(conf, false)) {
       listing.add(arguments, true, folders);
@@ -275,12 +269,11 @@ public final class Listing {
   }
 
   private boolean isRuledOut(ListedFile file, String base) throws IOException {
-    if (filter.pruner == null || file.path.indexOf('=') < 0) {
+    if (file.path.indexOf('=') < 0) {
       return false;
     }
     String path = file.folder ? file.childPath("") : file.path;
-    return !filter.pruner.mayHold(
-        path.substring(ListedFile.partitionStart(path, startAfter(base))));
+    return !pruner.mayHold(path.substring(ListedFile.partitionStart(path, startAfter(base))));
   }
 
   private List<ListedFile> wantedChildren(List<ListedFile> parents, String base, Folders folders)
@@ -299,7 +292,7 @@ public final class Listing {
         budget.spend();
         if (FileNames.isHidden(name)) {
           hidden.add(child.identity);
-        } else if (child.folder && !filter.isRecursive() && !isMapFile(child, folders)) {
+        } else if (child.folder && !filter.recursive && !isMapFile(child, folders)) {
           filtered.add(child.identity);
         } else if (!mapFile || !(name.equals("index") || name.equals("bloom"))) {
           wanted.add(child);
@@ -316,10 +309,10 @@ public final class Listing {
   private void checkFinished(List<ListedFile> children, String base) throws Refusal {
     for (ListedFile child : children) {
       if (child.folder
-          && child.name().startsWith(Destination.WORK_PREFIX)
+          && child.name().startsWith(FileNames.WORK_PREFIX)
           && !mending
           && !hasFile(children, "_SUCCESS")
-          && !(child.name().endsWith(Destination.SHARED_SUFFIX)
+          && !(child.name().endsWith(FileNames.SHARED_SUFFIX)
               && children.stream().anyMatch(other -> !FileNames.isHidden(other.name())))
           && !filter.excludes(child.path.substring(startAfter(base)))) {
         throw Refusal.of(
@@ -355,7 +348,8 @@ public final class Listing {
           "Input %s is half replaced, by a job that is still running or that did not finish. If it"
               + " has died, run it again.",
           UserPaths.display(new Path(file.path).getParent()));
-    } else if (!filter.accepts(file.path, relative, conf)) {
+    } else if (!filter.matches(file.path, relative)
+        || (pathFilter != null && !pathFilter.accept(new Path(file.path)))) {
       filtered.add(file.identity);
     } else if (file.problem != null && !mending && !(file.broken && filter.skipsBadFiles)) {
       throw new Refusal(file.problem);

@@ -3,6 +3,8 @@ package dev.annoop.runtime.internal.input.list;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.table.LogFiles;
+import dev.annoop.runtime.internal.table.MergeLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -92,7 +94,7 @@ final class MergedFiles {
         throw Refusal.of(
             "%s is half compacted, and has since been moved, copied or rewritten. Delete the files"
                 + " there that the table's %s/merged-*.jsonl names as parts of %s, and then %s*.",
-            UserPaths.display(folder), MergeLog.FOLDER, merged.name(), FileNames.HALF_COMPACTED);
+            UserPaths.display(folder), LogFiles.FOLDER, merged.name(), FileNames.HALF_COMPACTED);
       }
     }
   }
@@ -111,12 +113,12 @@ final class MergedFiles {
 
   private void readLog(String table) throws IOException {
     Optional<ListedFile> log =
-        folders.findFolders(Collections.singletonList(table + "/" + MergeLog.FOLDER)).get(0);
+        folders.findFolders(Collections.singletonList(table + "/" + LogFiles.FOLDER)).get(0);
     if (!log.isPresent()) {
       return;
     }
     List<ListedFile> folder = Collections.singletonList(log.get());
-    MergeLog.retryIfReplaced(
+    LogFiles.retryIfReplaced(
         () -> {
           for (ListedFile file : folders.children(folder).get(0)) {
             if (MergeLog.NAME.matcher(file.name()).matches()) {

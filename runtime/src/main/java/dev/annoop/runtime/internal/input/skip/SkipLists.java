@@ -3,23 +3,24 @@ package dev.annoop.runtime.internal.input.skip;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.Json;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.settings.Destination;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.FatalException;
-import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.StringJoiner;
 import java.util.TreeMap;
@@ -57,8 +58,8 @@ public final class SkipLists {
     return new Path(workFolder, "skips");
   }
 
-  OutputStream open(TaskAttemptID attempt) throws IOException {
-    return new BufferedOutputStream(fs.create(new Path(pending, attempt.toString())));
+  JsonGenerator open(TaskAttemptID attempt) throws IOException {
+    return Json.to(fs.create(new Path(pending, attempt.toString())));
   }
 
   void commit(TaskAttemptID attempt, SkipCounts counts) throws IOException {
@@ -110,19 +111,19 @@ public final class SkipLists {
   public void checkLimits(InputSpec input) throws IOException {
     Collection<FileStatus> lists = lists().values();
     SkipCounts total = sum(lists);
-    String excess =
-        total.partialFiles != 0
-            ? "Only some chunks of a large file are bad, and a file counts whole or not at all."
-                + " Exclude it."
-            : total.badFiles > input.badFiles.among(total.files)
-                ? Skips.excess(total.badFiles + " of " + total.files, "file", input.badFiles)
-                : total.badRecords > input.badRecords.among(total.records)
-                    ? Skips.excess(
-                        total.badRecords + " of " + total.records, "record", input.badRecords)
-                    : null;
-    if (excess != null) {
-      throw new FatalException(excess + " Among the skipped: " + firstLines(lists));
+    String excess;
+    if (total.partialFiles != 0) {
+      excess =
+          "Only some chunks of a large file are bad, and a file counts whole or not at all. Exclude"
+              + " it.";
+    } else if (total.badFiles > input.badFiles.among(total.files)) {
+      excess = Skips.excess(total.badFiles + " of " + total.files, "file", input.badFiles);
+    } else if (total.badRecords > input.badRecords.among(total.records)) {
+      excess = Skips.excess(total.badRecords + " of " + total.records, "record", input.badRecords);
+    } else {
+      return;
     }
+    throw new FatalException(excess + " Among the skipped: " + firstLines(lists));
   }
 
   private String firstLines(Collection<FileStatus> lists) throws IOException {
@@ -137,16 +138,19 @@ public final class SkipLists {
     return lines.toString();
   }
 
-  /** The full paths of the whole files that a list names. */
-  public static List<String> badFiles(InputStream list) throws IOException {
-    List<String> files = new ArrayList<>();
-    try (JsonParser json = new JsonFactory().createParser(list)) {
-      String file = "";
-      while (json.nextValue() != null) {
-        if ("file".equals(json.currentName())) {
-          file = json.getText();
-        } else if ("place".equals(json.currentName()) && json.getText().equals("file")) {
-          files.add(file);
+  /** The identities of the whole files that the lists in a result name. */
+  public static Set<String> badFilesIn(Path result, FileOps store) throws IOException {
+    Set<String> files = new HashSet<>();
+    for (FileStatus list :
+        store.list(new Path(result, FOLDER), name -> !FileNames.isChecksum(name))) {
+      try (JsonParser json = Json.from(store.open(list.getPath()))) {
+        String file = "";
+        while (json.nextValue() != null) {
+          if ("file".equals(json.currentName())) {
+            file = json.getText();
+          } else if ("place".equals(json.currentName()) && json.getText().equals("file")) {
+            files.add(UserPaths.identity(new Path(file), store.fs.getConf()));
+          }
         }
       }
     }

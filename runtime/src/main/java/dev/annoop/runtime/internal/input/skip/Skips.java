@@ -1,15 +1,14 @@
 package dev.annoop.runtime.internal.input.skip;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.input.InputSpec;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.annoop.runtime.internal.files.Json;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.settings.SkipLimit;
-import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +26,7 @@ public final class Skips implements Closeable {
   private final long bytes;
   private final @Nullable SkipLists lists;
   private final TaskAttemptID attempt;
-  private @Nullable OutputStream list;
+  private @Nullable JsonGenerator list;
   private @Nullable SkipCounts others;
 
   /** Takes the size of the whole input. Without lists, as in the sampler, it only counts. */
@@ -113,15 +112,11 @@ public final class Skips implements Closeable {
     if (lists != null) {
       list = list == null ? lists.open(attempt) : list;
       String why = reason.getMessage() == null ? reason.toString() : reason.getMessage();
-      list.write(
-          ("{\"file\":"
-                  + Escapes.json(file)
-                  + ",\"place\":"
-                  + Escapes.json(place)
-                  + ",\"reason\":"
-                  + Escapes.json(why)
-                  + "}\n")
-              .getBytes(UTF_8));
+      list.writeStartObject();
+      list.writeStringField("file", file);
+      list.writeStringField("place", place);
+      list.writeStringField("reason", why);
+      Json.endLine(list);
     }
   }
 

@@ -30,6 +30,13 @@ final class InputFormatReader implements PieceReader {
   }
 
   @Override
+  public InputSplit splitOf(Piece next) throws IOException {
+    return next.payload instanceof OwnSplit
+        ? ((OwnSplit) next.payload).restore(conf)
+        : PieceReader.super.splitOf(next);
+  }
+
+  @Override
   public void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
       throws IOException, InterruptedException {
     this.piece = piece;
@@ -47,7 +54,7 @@ final class InputFormatReader implements PieceReader {
     }
     // Hadoop's readers stop without a word at the new end of a file that has changed.
     Piece read = requireNonNull(piece);
-    if (read.own == null) {
+    if (!(read.payload instanceof OwnSplit)) {
       Path path = new Path(read.path);
       long length = path.getFileSystem(conf).getFileStatus(path).getLen();
       if (length != read.fileLength) {

@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.input.source;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.text.LineScanner;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.input.text.Utf8Transcoder;
@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.runtime.internal.spi.source.PieceReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class LineRecords implements PieceReader {
   private static final int OPENING = 64;
 
-  private final LineSource input;
+  private final LineDecoder input;
   private final PieceBytes bytes;
   private final LineScanner scanner;
   private final TextEncoding encoding;
@@ -38,7 +39,7 @@ final class LineRecords implements PieceReader {
   private boolean fromStart;
   private long lines;
 
-  LineRecords(LineSource input, PieceBytes bytes, Heap heap) throws Refusal {
+  LineRecords(LineDecoder input, PieceBytes bytes, Heap heap) throws Refusal {
     this.encoding = TextEncoding.of(input.charset);
     this.input = input;
     this.bytes = bytes;
@@ -53,7 +54,7 @@ final class LineRecords implements PieceReader {
       throws IOException {
     fromStart = piece.start == 0;
     lines = 0;
-    growing = piece.growing;
+    growing = FileFacts.of(piece).isGrowing();
     if (typedSeparator != null) {
       typedSeparator.reset();
     }

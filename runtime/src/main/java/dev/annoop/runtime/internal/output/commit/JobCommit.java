@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.joining;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.Futures;
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.ResolvedJob;
@@ -18,8 +17,9 @@ import dev.annoop.runtime.internal.output.publish.Publisher;
 import dev.annoop.runtime.internal.output.publish.Target;
 import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.settings.Destination;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -80,7 +80,7 @@ final class JobCommit {
                 new Publisher(work)
                     .publish(Target.of(destination.mode, PartitionFolders.of(spec.mainOutput()))));
           };
-      if (destination.mode.sharesFolder()) {
+      if (destination.mode.mayOverlap()) {
         PublishLock.inTurn(work, publishing);
       } else {
         PublishLock.withLock(work, false, publishing);
@@ -95,7 +95,7 @@ final class JobCommit {
     }
     try {
       cleanup.afterPublishing();
-      if (destination.mode.sharesFolder()) {
+      if (destination.mode.mayOverlap()) {
         Cleanup.removeDeadWork(work, job.getConfiguration());
       }
     } catch (IOException e) {
@@ -107,7 +107,7 @@ final class JobCommit {
   /** The client would have to list the whole table to learn them. */
   private void notePartitions(Commit commit) throws IOException {
     int depth = spec.mainOutput().partitionBy.size();
-    if (depth > 0) {
+    if (depth > 0 && destination.sink == null) {
       String folders =
           commit.added.keySet().stream()
               .filter(name -> FileNames.isVisible(name) && name.split("/", -1).length == depth)

@@ -2,14 +2,14 @@ package dev.annoop.runtime.internal.output.commit;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.input.InputSpec;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.settings.CounterNames;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.settings.Destination;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -100,7 +100,7 @@ public final class StagingFolders {
         // Fewer people may be allowed into that folder than into the output.
         store.makePrivateFolder(root.equals(work.carried) ? root : work.result);
         store.makeFolder(staged.getParent());
-        Path seed = new Path(real, Destination.SCRATCH_PREFIX + UUID.randomUUID());
+        Path seed = new Path(real, FileNames.SCRATCH_PREFIX + UUID.randomUUID());
         store.makeFolder(seed);
         try {
           store.move(seed, staged);

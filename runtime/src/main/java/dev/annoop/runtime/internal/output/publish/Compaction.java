@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.output.publish;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.annoop.runtime.internal.checkpoint.ReadLog;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.annoop.runtime.internal.files.Access;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
@@ -10,16 +10,15 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.input.list.Listing;
-import dev.annoop.runtime.internal.input.list.MergeLog;
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.table.LogFiles;
+import dev.annoop.runtime.internal.table.MergeLog;
 import java.io.IOException;
-import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -47,7 +46,7 @@ public final class Compaction extends Target {
   @Override
   void prepare(WorkFolder work) throws IOException {
     FileOps store = work.store;
-    Path folder = new Path(work.result, MergeLog.FOLDER);
+    Path folder = new Path(work.result, LogFiles.FOLDER);
     List<MergeLog.Merge> merges = new ArrayList<>();
     for (FileStatus list : store.list(folder)) {
       if (!FileNames.isChecksum(list.getPath().getName())) {
@@ -64,13 +63,12 @@ public final class Compaction extends Target {
           .computeIfAbsent(FileNames.folderOf(merge.path), unused -> new TreeMap<>())
           .put(merge.path, new ArrayList<>(merge.origins));
     }
-    List<FileStatus> earlier = new ReadLog(store, work.output).files(MergeLog.NAME);
-    earlier.forEach(file -> oldLog.add(MergeLog.FOLDER + "/" + file.getPath().getName()));
-    String name =
-        String.format(
-            Locale.ROOT, "merged-%010d-%s.jsonl", ReadLog.lastNumber(earlier) + 1, work.id());
-    try (Writer out = MergeLog.start(store.create(new Path(folder, name)))) {
-      Map<String, MergeLog.Merge> mergedAgain = carryOver(earlier, work, out);
+    FolderLog log = new FolderLog(store, work.output);
+    Set<String> earlier = log.files(MergeLog.NAME).keySet();
+    earlier.forEach(file -> oldLog.add(LogFiles.FOLDER + "/" + file));
+    String name = LogFiles.nextName("merged", earlier, work.id());
+    try (JsonGenerator out = LogFiles.start(store.create(new Path(folder, name)))) {
+      Map<String, MergeLog.Merge> mergedAgain = carryOver(log, earlier, work, out);
       addFromOtherLogs(work, mergedAgain);
       for (MergeLog.Merge merge : merges) {
         MergeLog.write(flattened(merge, mergedAgain), out);
@@ -106,18 +104,17 @@ public final class Compaction extends Target {
    * compaction, for a reader that has listed them already.
    */
   private Map<String, MergeLog.Merge> carryOver(
-      List<FileStatus> earlier, WorkFolder work, Writer out) throws IOException {
+      FolderLog log, Set<String> earlier, WorkFolder work, JsonGenerator out) throws IOException {
     FileOps store = work.store;
     Set<String> gone = new HashSet<>();
     Map<String, MergeLog.Merge> mergedAgain = new HashMap<>();
-    for (FileStatus file : earlier) {
-      MergeLog.read(
-          store.open(file.getPath()), file.getPath(), merge -> gone.addAll(merge.replaces));
+    for (String file : earlier) {
+      MergeLog.read(log.open(file), log.describe(file), merge -> gone.addAll(merge.replaces));
     }
-    for (FileStatus file : earlier) {
+    for (String file : earlier) {
       MergeLog.read(
-          store.open(file.getPath()),
-          file.getPath(),
+          log.open(file),
+          log.describe(file),
           merge -> {
             if (sources.containsKey(merge.path)) {
               mergedAgain.put(merge.path, merge);
@@ -135,14 +132,15 @@ public final class Compaction extends Target {
   /** Adds the files that were merged by compacting a folder above or below this one. */
   private void addFromOtherLogs(WorkFolder work, Map<String, MergeLog.Merge> mergedAgain)
       throws IOException {
-    FileFilter any = new FileFilter();
-    any.bareFiles = true;
+
     for (String source : sources.keySet()) {
       Path path = source.contains(MergeLog.MARK) ? UserPaths.child(work.output, source) : null;
       if (path == null || mergedAgain.containsKey(source) || !work.store.exists(path)) {
         continue;
       }
-      for (ListedFile file : Listing.ofTable(path, any, work.store.fs.getConf())) {
+      for (ListedFile file :
+          Listing.of(path, FileFilter.all(true), FileFilter.Pruner.NONE, work.store.fs.getConf())
+              .files) {
         if (file.rewritten) {
           throw notAsLeft(source);
         }
@@ -273,7 +271,8 @@ public final class Compaction extends Target {
   static boolean hasMade(Commit commit) {
     return commit.added.keySet().stream()
         .anyMatch(
-            name -> ReadLog.holds(name) && MergeLog.NAME.matcher(FileNames.nameOf(name)).matches());
+            name ->
+                FolderLog.holds(name) && MergeLog.NAME.matcher(FileNames.nameOf(name)).matches());
   }
 
   /** Ends the swap of a run that has died. */

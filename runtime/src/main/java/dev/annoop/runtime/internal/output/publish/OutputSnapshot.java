@@ -2,8 +2,8 @@ package dev.annoop.runtime.internal.output.publish;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.checkpoint.ReadLog;
-import dev.annoop.runtime.internal.settings.Destination;
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.table.LogFiles;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,8 +50,8 @@ public final class OutputSnapshot {
    */
   public static boolean isForeign(String name) {
     return name.equals(FileSystem.TRASH_PREFIX)
-        || name.equals(ReadLog.FOLDER)
-        || name.startsWith(Destination.SCRATCH_PREFIX);
+        || name.equals(LogFiles.FOLDER)
+        || name.startsWith(FileNames.SCRATCH_PREFIX);
   }
 
   /** What a run must remember of the folder as it found it. */

@@ -3,7 +3,6 @@ package dev.annoop.runtime.internal.output.publish;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.checkpoint.ReadLog;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
@@ -32,12 +31,12 @@ public final class Publisher {
 
   private final WorkFolder work;
   private final FileOps store;
-  private final ReadLog log;
+  private final FolderLog log;
 
   public Publisher(WorkFolder work) {
     this.work = work;
     this.store = work.store;
-    this.log = new ReadLog(store, work.output);
+    this.log = new FolderLog(store, work.output);
   }
 
   /** After a failure, {@link #recover} puts the output right. */
@@ -97,7 +96,7 @@ public final class Publisher {
     if (commit.isFinal) {
       Map<String, FileStatus> result = store.tree(work.result, WorkFolder.TEMPORARY::equals);
       if (Compaction.hasMade(commit)) {
-        result.keySet().removeIf(name -> !ReadLog.holds(name));
+        result.keySet().removeIf(name -> !FolderLog.holds(name));
         moveLogIn(commit, withoutCopies(result, result.keySet()));
         Compaction.mend(work, commit);
       } else {
@@ -131,7 +130,7 @@ public final class Publisher {
     if (logs) {
       store.write(log.addingMark(work), "");
     }
-    work.moveIn(result, name -> !ReadLog.holds(name) && !name.equals(WorkFolder.SUCCESS));
+    work.moveIn(result, name -> !FolderLog.holds(name) && !name.equals(WorkFolder.SUCCESS));
     moveLogIn(commit, result);
     if (logs) {
       store.delete(log.addingMark(work));
@@ -140,8 +139,9 @@ public final class Publisher {
   }
 
   private void moveLogIn(Commit commit, Map<String, FileStatus> result) throws IOException {
-    work.moveIn(result, ReadLog::holds);
-    store.deleteAll(commit.removed.stream().filter(ReadLog::holds).collect(toList()), work.output);
+    work.moveIn(result, FolderLog::holds);
+    store.deleteAll(
+        commit.removed.stream().filter(FolderLog::holds).collect(toList()), work.output);
   }
 
   private void end(Commit commit) throws IOException {

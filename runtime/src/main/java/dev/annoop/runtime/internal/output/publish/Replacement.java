@@ -84,7 +84,7 @@ final class Replacement {
       work.moveAside(Collections.singleton(WorkFolder.SUCCESS));
     }
     store.makeFolders(work.output, commit.predecessors.keySet());
-    Access.copy(commit.predecessors, work);
+    Access.copy(commit.predecessors, work.output, store);
     SwapMarks.put(commit.marks, work);
     work.moveAside(leaving);
     for (String folder : foldersInTheWay(commit)) {

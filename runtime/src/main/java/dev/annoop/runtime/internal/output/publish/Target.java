@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.format.PartitionFolders;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;

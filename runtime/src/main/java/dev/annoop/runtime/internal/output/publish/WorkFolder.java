@@ -32,7 +32,7 @@ import org.apache.hadoop.security.AccessControlException;
  * run itself after a crash and to other runs onto the same output.
  */
 public final class WorkFolder {
-  static final String PREFIX = Destination.WORK_PREFIX;
+  static final String PREFIX = FileNames.WORK_PREFIX;
   public static final String SUCCESS = FileOutputCommitter.SUCCEEDED_FILE_NAME;
   static final List<String> SUCCESS_FILES =
       Collections.unmodifiableList(Arrays.asList(FileNames.checksumOf(SUCCESS), SUCCESS));
@@ -114,27 +114,20 @@ public final class WorkFolder {
 
   /** The folder for a new run. It does not exist yet. */
   public static WorkFolder fresh(FileOps store, Path output, boolean shared) {
-    String id =
-        String.format(
-            Locale.ROOT, "%011x%08x", System.currentTimeMillis(), new SecureRandom().nextInt());
     return new WorkFolder(
-        store, new Path(output, PREFIX + id + (shared ? Destination.SHARED_SUFFIX : "")));
+        store, new Path(output, PREFIX + newId() + (shared ? FileNames.SHARED_SUFFIX : "")));
   }
 
-  /** The folders that an output is a partition of, from the nearest. */
-  public static List<Path> tablesAbove(Path output) {
-    List<Path> tables = new ArrayList<>();
-    for (Path folder = output; folder.getName().indexOf('=') > 0; folder = folder.getParent()) {
-      tables.add(folder.getParent());
-    }
-    return tables;
+  public static String newId() {
+    return String.format(
+        Locale.ROOT, "%011x%08x", System.currentTimeMillis(), new SecureRandom().nextInt());
   }
 
   /** Whoever may write a partition need not be allowed to look into its table. */
   public List<Path> visibleTablesAbove() throws IOException {
     List<Path> tables = new ArrayList<>();
     try {
-      for (Path table : tablesAbove(output)) {
+      for (Path table : UserPaths.tablesAbove(output)) {
         List<WorkFolder> unused = all(store, table);
         tables.add(table);
       }
@@ -185,7 +178,7 @@ public final class WorkFolder {
   }
 
   public static String idOf(Path workFolder) {
-    return workFolder.getName().substring(PREFIX.length()).replace(Destination.SHARED_SUFFIX, "");
+    return workFolder.getName().substring(PREFIX.length()).replace(FileNames.SHARED_SUFFIX, "");
   }
 
   /** Publishes the chosen ones of the result's files and folders. */

@@ -32,7 +32,7 @@ public abstract class PartFileFormat<K, V> extends OutputFormat<K, V> {
     // A stock driver may name the format too.
     OutputSpec spec =
         conf.get(JobRuntime.ID_KEY) == null
-            ? new OutputSpec()
+            ? new OutputSpec.Builder().build()
             : JobRuntime.planOf(conf).spec.mainOutput();
     return writer(PartFiles.ofMainOutput(task), spec, task);
   }

@@ -6,22 +6,29 @@ import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.LostWrite;
 import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.job.TaskRuntime;
+import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.RowWriter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
+import dev.annoop.runtime.internal.spi.sink.TaskWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
 /** The format behind {@code @OutputRows}. */
 public final class RowOutputFormat extends PartFileFormat<Object, Object> {
+  /** The suffix of the file in which a task leaves its fragment for a sink. */
+  public static final String FRAGMENT = ".fragment";
+
   @Override
   protected RecordWriter<Object, Object> writer(
       PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
@@ -31,6 +38,10 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
     Heap heap = JobRuntime.of(conf).plan.placement.taskHeap(task.getTaskAttemptID().getTaskType());
     RowSpec rows = requireNonNull(spec.rows);
     DataType row = DataType.ofRow(Classes.named(rows.type.getName(), conf));
+    Destination destination = JobRuntime.planOf(conf).destination;
+    if (destination != null && destination.sink != null && spec.name.isEmpty()) {
+      return records(toSink(destination.sink.open(row, heap, task), files, conf));
+    }
     FileFormat format = FileFormat.of(rows.format, conf);
     PartitionedRows.Opener opener =
         (place, fileSchema, heapShare) -> {
@@ -45,10 +56,40 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
                   heapShare),
               out);
         };
-    RowWriter writer =
+    return records(
         spec.partitionBy.isEmpty()
             ? opener.open(PartitionFolders.Place.TOP, row, heap)
-            : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf);
+            : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf));
+  }
+
+  private static RowWriter toSink(TaskWriter sink, PartFiles files, Configuration conf) {
+    AtomicBoolean finished = new AtomicBoolean();
+    Closeable unlessFinished =
+        () -> {
+          if (!finished.getAndSet(true)) {
+            sink.close();
+          }
+        };
+    TaskRuntime.of(conf).closeAtEnd(unlessFinished);
+    return new FailOnErrorWriter(
+        new RowWriter() {
+          @Override
+          public void write(Object row) throws IOException {
+            sink.write(row);
+          }
+
+          @Override
+          public void close() throws IOException {
+            try (OutputStream out = files.create("", FRAGMENT, false)) {
+              out.write(sink.finish());
+            }
+            finished.set(true);
+          }
+        },
+        unlessFinished);
+  }
+
+  private static RecordWriter<Object, Object> records(RowWriter writer) {
     return new RecordWriter<Object, Object>() {
       @Override
       public synchronized void write(Object key, Object value) throws IOException {

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.output.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.job.JobRuntime;
+import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.settings.RecordType;
 import dev.annoop.runtime.internal.shuffle.encode.ObjectCodec;
 import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
@@ -17,7 +18,18 @@ import org.apache.hadoop.mapreduce.lib.output.SequenceFileOutputFormat;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a step's records for later steps, encoded, to a splittable SequenceFile. */
-final class StepOutputFormat extends SequenceFileOutputFormat<Object, Object> {
+public final class StepOutputFormat extends SequenceFileOutputFormat<Object, Object> {
+  /** The output in the form that only a later step reads. */
+  public static OutputSpec inPlaceOf(OutputSpec declared, RecordType.Pair types) {
+    OutputSpec.Builder output = new OutputSpec.Builder();
+    output.key = declared.key;
+    output.value = declared.value;
+    output.codec = declared.codec;
+    output.format = StepOutputFormat.class;
+    output.step = types;
+    return output.build();
+  }
+
   @Override
   public RecordWriter<Object, Object> getRecordWriter(TaskAttemptContext task) throws IOException {
     Configuration conf = task.getConfiguration();

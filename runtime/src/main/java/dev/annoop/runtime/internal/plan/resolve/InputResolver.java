@@ -1,32 +1,36 @@
 package dev.annoop.runtime.internal.plan.resolve;
 
-import dev.annoop.internal.SizeSyntax;
-import dev.annoop.runtime.internal.format.RowSource;
-import dev.annoop.runtime.internal.input.InputSpec;
-import dev.annoop.runtime.internal.input.source.InputFormatSource;
+import dev.annoop.runtime.internal.format.RowDecoder;
+import dev.annoop.runtime.internal.input.list.FileFilter;
+import dev.annoop.runtime.internal.input.source.Decoder;
+import dev.annoop.runtime.internal.input.source.FileSource;
+import dev.annoop.runtime.internal.input.source.InputFormatDecoder;
+import dev.annoop.runtime.internal.input.source.WholeFileDecoder;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.job.JobDefinition;
-import dev.annoop.runtime.internal.output.write.StepSource;
+import dev.annoop.runtime.internal.output.write.StepDecoder;
 import dev.annoop.runtime.internal.plan.check.RowChecks;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.Request;
-import dev.annoop.runtime.internal.settings.RecordType;
+import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.settings.SkipLimit;
-import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.source.Source;
+import dev.annoop.runtime.internal.spi.source.Query;
+import dev.annoop.runtime.internal.spi.table.Connector;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.TextInputFormat;
+import org.apache.hadoop.mapreduce.lib.map.MultithreadedMapper;
 
 /** Resolves a job's inputs, and chooses the source of each. */
 final class InputResolver {
@@ -47,149 +51,156 @@ final class InputResolver {
         definition.namesInputs() ? new JobDefinition.Input() : definition.input();
     overrides.watch(MRJobConfig.MAP_CLASS_ATTR, definition.namesInputs() ? null : only.spec.mapper);
     overrides.watch(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, only.format);
-    overrides.watch(FileInputFormat.PATHFILTER_CLASS, only.spec.files.filterClass);
-    overrides.watch(FileInputFormat.INPUT_DIR_RECURSIVE, only.spec.files.recursive);
+    overrides.watch(FileInputFormat.PATHFILTER_CLASS, only.files.filterClass);
+    overrides.watch(FileInputFormat.INPUT_DIR_RECURSIVE, only.files.recursive);
     try {
       overrides.watch(
           FileInputFormat.SPLIT_MAXSIZE,
-          only.spec.maxSplitSize == null ? null : SizeSyntax.parse(only.spec.maxSplitSize));
+          only.spec.maxSplitSize == null ? null : Sizes.parse(only.spec.maxSplitSize));
     } catch (IllegalArgumentException badSize) {
       throw new Refusal(String.valueOf(badSize.getMessage()), badSize);
     }
   }
 
-  List<InputSpec> inputs() throws Refusal {
+  List<InputSpec> inputs() throws IOException {
     if (definition.namesInputs() && overrides.has(MRJobConfig.MAP_CLASS_ATTR)) {
       throw Refusal.of(
           "This job has a mapper for each input, so it cannot set %s.", MRJobConfig.MAP_CLASS_ATTR);
     }
     List<InputSpec> inputs = new ArrayList<>();
     for (JobDefinition.Input declared : definition.inputs) {
-      RecordType.Pair fed = request.step == null ? null : request.step.fed.get(inputs.size());
-      InputSpec input = fed == null ? ofFiles(declared.spec) : ofRecords(ofFiles(declared.spec));
-      if (fed == null && declared.stepOnly) {
-        throw new Refusal(
-            input.mapper.getName() + " is a @Step, and reads only an earlier step's records.");
-      }
+      InputSpec.Builder input = settings(declared.spec);
       input.index = inputs.size();
-      input.inputCount = definition.inputs.size();
+      input.fed = request.step.fed.get(input.index);
       try {
-        inputs.add(input.readFrom(fed == null ? source(declared, input) : new StepSource(fed)));
+        inputs.add(input.fed == null ? ofLocations(declared, input) : StepDecoder.input(input));
       } catch (IllegalArgumentException badSizeOrGlob) {
         throw new Refusal(String.valueOf(badSizeOrGlob.getMessage()), badSizeOrGlob);
       }
     }
-    for (String condition : request.get(Flag.WHERE).orElse(Collections.emptyList())) {
-      addCondition(condition, inputs);
+    if (!request.step.isIntermediate()) {
+      request.step.conditions.checkAllTaken(conditions(), definition.namesInputs());
+    }
+    for (InputSpec input : inputs) {
+      if (MultithreadedMapper.class.isAssignableFrom(input.mapper) && input.givesPlainTypes()) {
+        throw new Refusal(
+            "MultithreadedMapper cannot copy rows or plain types to its threads. Take Writables, or"
+                + " run more tasks with a smaller split size.");
+      }
     }
     return inputs;
   }
 
-  /** A workflow's step takes the conditions that its rows have the fields for. */
-  private void addCondition(String condition, List<InputSpec> inputs) throws Refusal {
-    boolean taken = false;
-    for (InputSpec input : inputs) {
-      String prefix = input.name + ".";
-      String own =
-          condition.trim().startsWith(prefix)
-              ? condition.trim().substring(prefix.length())
-              : definition.namesInputs() && request.step == null ? null : condition;
-      taken |=
-          own != null
-              && input.source() instanceof RowSource
-              && ((RowSource) input.source()).addCondition(own);
-    }
-    Set<String> fields = request.step == null ? new LinkedHashSet<>() : request.step.fieldsRead;
-    for (InputSpec input : inputs) {
-      if (input.source() instanceof RowSource) {
-        String prefix = definition.namesInputs() ? input.name + "." : "";
-        DataType.ofRow(((RowSource) input.source()).spec.type).fields.stream()
-            .filter(field -> !field.type.kind.isNested())
-            .forEach(field -> fields.add(prefix + field.javaName()));
-      }
-    }
-    if (request.step != null && taken) {
-      request.step.conditionsTaken.add(condition);
-    }
-    if (request.step == null
-        ? !taken
-        : !request.step.intermediate && !request.step.conditionsTaken.contains(condition)) {
-      throw Refusal.of(
-          "--where %s names no field of the input's rows. %s%s",
-          Escapes.show(condition),
-          fields.isEmpty()
-              ? "It needs a mapper with @InputRows."
-              : "Use one of " + String.join(", ", fields) + ".",
-          definition.namesInputs() ? " Put the input's name before the field." : "");
-    }
+  private List<String> conditions() {
+    return request.get(Flag.WHERE).orElse(Collections.emptyList());
   }
 
-  private InputSpec ofFiles(InputSpec declared) throws Refusal {
-    InputSpec input = declared.withSettings(conf);
+  private InputSpec.Builder settings(InputSpec.Builder declared) throws Refusal {
+    InputSpec.Builder input = declared.copy();
     input.mapper =
         overrides.classOr(
             MRJobConfig.MAP_CLASS_ATTR,
             declared.mapper,
             () -> conf.getClass(MRJobConfig.MAP_CLASS_ATTR, Mapper.class));
-    input.files.filterClass =
-        overrides.classOrNull(FileInputFormat.PATHFILTER_CLASS, declared.files.filterClass);
-    if (declared.files.recursive != null && !overrides.has(FileInputFormat.INPUT_DIR_RECURSIVE)) {
-      input.files.recursive = declared.files.recursive;
-    }
-    if (declared.maxSplitSize != null && !overrides.has(FileInputFormat.SPLIT_MAXSIZE)) {
-      input.maxSplitSize = declared.maxSplitSize;
+    if (declared.maxSplitSize == null || overrides.has(FileInputFormat.SPLIT_MAXSIZE)) {
+      input.splitAsIn(conf);
     }
     // Without its annotation, the option's name is free for one of the job's own fields.
     if (input.combined) {
       request.get(Flag.MAX_SPLIT_SIZE).ifPresent(size -> input.maxSplitSize = size);
     }
-    input.files.include = request.get(Flag.INCLUDE).orElse(input.files.include);
-    input.files.exclude = request.get(Flag.EXCLUDE).orElse(input.files.exclude);
     input.charset = request.get(Flag.CHARSET).orElse(input.charset).trim();
-    input.files.bareFiles = request.isOn(Flag.BARE_FILES);
     input.badFiles = request.get(Flag.SKIP_BAD_FILES).orElse(SkipLimit.NONE);
     input.badRecords = request.get(Flag.SKIP_BAD_RECORDS).orElse(SkipLimit.NONE);
     TextEncoding.of(input.charset);
     return input;
   }
 
-  /** An earlier step's files are never filtered, parsed as text, or skipped. */
-  private static InputSpec ofRecords(InputSpec files) {
-    InputSpec input = new InputSpec();
-    input.files.bareFiles = true;
-    input.name = files.name;
-    input.mapper = files.mapper;
-    input.combined = files.combined;
-    input.mapperPerFile = files.mapperPerFile;
-    input.maxSplitSize = files.maxSplitSize;
-    input.charset = files.charset;
-    input.badRecords = files.badRecords;
-    return input;
+  private FileFilter filter(FileFilter.Builder declared, InputSpec.Builder input) {
+    FileFilter.Builder files = declared.copy();
+    files.filterClass = overrides.classOrNull(FileInputFormat.PATHFILTER_CLASS, files.filterClass);
+    files.recursive =
+        overrides.valueOf(
+            FileInputFormat.INPUT_DIR_RECURSIVE,
+            files.recursive,
+            () -> conf.getBoolean(FileInputFormat.INPUT_DIR_RECURSIVE, true));
+    files.include = request.get(Flag.INCLUDE).orElse(files.include);
+    files.exclude = request.get(Flag.EXCLUDE).orElse(files.exclude);
+    files.bareFiles = request.isOn(Flag.BARE_FILES);
+    files.skipsBadFiles = input.badFiles.isOn();
+    return files.build();
   }
 
-  private Source source(JobDefinition.Input declared, InputSpec input) throws Refusal {
-    Class<?> format = overrides.classOrNull(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, declared.format);
-    Source named = Source.of(format == null ? TextInputFormat.class : format, input.charset, conf);
-    boolean lines = named.keyOfLines() == LongWritable.class;
+  private InputSpec ofLocations(JobDefinition.Input declared, InputSpec.Builder input)
+      throws IOException {
+    if (declared.stepOnly) {
+      throw new Refusal(
+          input.mapper.getName() + " is a @Step, and reads only an earlier step's records.");
+    }
     boolean takesText =
         input.plainValue && (!declared.readsWholeFiles || declared.wholeFile.textValue);
     if ((declared.rows != null || takesText) && input.charset.equalsIgnoreCase("raw")) {
       throw new Refusal(
           "The mapper takes Strings, which cannot hold raw bytes. Name the input's charset.");
     }
+    FileFilter filter = filter(declared.files, input);
+    Class<?> named = overrides.classOrNull(MRJobConfig.INPUT_FORMAT_CLASS_ATTR, declared.format);
+    Class<?> format = named == null ? TextInputFormat.class : named;
+    Optional<Decoder> lines = Decoder.inPlaceOf(format, input.charset, conf);
+    boolean plainLines = lines.isPresent() && lines.get().keyOfLines() == LongWritable.class;
+    Optional<Connector> connector =
+        connectorOf(request.locationsOf(input.name), declared.rows != null);
     if (declared.rows != null) {
-      if (!lines || declared.readsWholeFiles) {
+      if (!plainLines || declared.readsWholeFiles) {
         throw new Refusal(
             "@InputRows reads the input, so the job cannot have an input format or @WholeFile.");
       }
       RowChecks.layout(declared.rows);
-      return new RowSource(declared.rows, input.charset, conf);
+      Query query =
+          new Query(
+              RowDecoder.inCharset(declared.rows, input.charset, conf),
+              request.step.conditions.take(
+                  conditions(),
+                  DataType.ofRow(declared.rows.type),
+                  input.name,
+                  request.step.inWorkflow));
+      input.hasRows = true;
+      return input.build(
+          connector.isPresent()
+              ? connector.get().source(query, conf)
+              : new FileSource(new RowDecoder(query, conf), filter));
     }
-    if ((input.plainKey || input.plainValue) && named instanceof InputFormatSource) {
-      throw new Refusal(named + " gives its own types, so the mapper must take those.");
+    if (!lines.isPresent()) {
+      InputFormatDecoder decoder = new InputFormatDecoder(format);
+      InputChecks.namedFormat(decoder, input, filter, definition);
+      input.hasNamedFormat = true;
+      return input.build(decoder.source(filter));
     }
-    return lines && declared.readsWholeFiles
-        ? declared.wholeFile.withCharset(input.charset)
-        : named;
+    Decoder decoder =
+        plainLines && declared.readsWholeFiles
+            ? new WholeFileDecoder(declared.wholeFile, input.charset)
+            : lines.get();
+    InputChecks.takesLines(input, decoder.keyOfLines());
+    return input.build(new FileSource(decoder, filter));
+  }
+
+  /** Empty for an input of files. */
+  private Optional<Connector> connectorOf(List<String> locations, boolean takesRows)
+      throws Refusal {
+    for (String location : locations) {
+      Optional<Connector> connector = Connector.of(location, conf);
+      if (connector.isPresent()) {
+        String scheme = connector.get().scheme() + ":";
+        if (!takesRows) {
+          throw Refusal.of("Input %s holds rows, so its mapper needs @InputRows.", location);
+        }
+        if (!locations.stream().allMatch(other -> other.startsWith(scheme))) {
+          throw Refusal.of(
+              "One input cannot have both %s and a location of another kind.", location);
+        }
+        return connector;
+      }
+    }
+    return Optional.empty();
   }
 }

@@ -11,6 +11,7 @@ import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.job.ResolvedJob;
+import dev.annoop.runtime.internal.output.write.StepOutputFormat;
 import dev.annoop.runtime.internal.plan.check.RowChecks;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.HadoopOptions;
@@ -21,7 +22,6 @@ import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.steps.StepLinks;
 import dev.annoop.runtime.rows.Aggregator;
 import dev.annoop.runtime.rows.Term;
 import java.io.IOException;
@@ -62,7 +62,7 @@ public final class JobResolver {
 
   /** Lays the annotations, {@code @Configure} and {@code -D} over the site's settings. */
   public void layer(Class<?> driver, HadoopOptions hadoop) throws Exception {
-    job.setJobName(request.step == null ? definition.name : request.step.title);
+    job.setJobName(request.step.title);
     job.setJarByClass(driver);
     declare();
     hadoop.define(conf);
@@ -105,7 +105,7 @@ public final class JobResolver {
     return definition.input().emits.isEmpty() ? null : definition.input().emits.get(index);
   }
 
-  public ResolvedJob spec(Codecs codecs) throws Refusal {
+  public ResolvedJob spec(Codecs codecs) throws IOException {
     ShuffleSpec shuffle = shuffle();
     OutputSpec main = output(shuffle, codecs);
     if (shuffle.sortsResult()) {
@@ -113,20 +113,17 @@ public final class JobResolver {
     }
     List<OutputSpec> outputs = new ArrayList<>();
     outputs.add(
-        request.step != null && request.step.intermediate
-            ? StepLinks.forLaterSteps(main, typeOf(main.key), typeOf(main.value))
+        request.step.isIntermediate()
+            ? StepOutputFormat.inPlaceOf(
+                main, new RecordType.Pair(typeOf(main.key), typeOf(main.value)))
             : main);
-    for (OutputSpec declared : definition.sideOutputs.values()) {
-      OutputSpec side = declared.copy();
+    for (OutputSpec.Builder declared : definition.sideOutputs.values()) {
+      OutputSpec.Builder side = declared.copy();
 
       side.codec = main.codec;
-      outputs.add(side);
+      outputs.add(side.build());
     }
-    return new ResolvedJob(
-        request.step == null ? definition.name : request.step.title,
-        inputs.inputs(),
-        shuffle,
-        outputs);
+    return new ResolvedJob(request.step.title, inputs.inputs(), shuffle, outputs);
   }
 
   private RecordType typeOf(Class<?> type) {
@@ -156,7 +153,7 @@ public final class JobResolver {
   }
 
   private ShuffleSpec shuffle() throws Refusal {
-    ShuffleSpec shuffle = definition.shuffle.copy();
+    ShuffleSpec.Builder shuffle = definition.shuffle.copy();
     shuffle.key =
         overrides.classOr(MRJobConfig.MAP_OUTPUT_KEY_CLASS, emitted(0), conf::getMapOutputKeyClass);
     shuffle.value =
@@ -177,12 +174,9 @@ public final class JobResolver {
     int reducers =
         overrides.valueOf(
             MRJobConfig.NUM_REDUCES,
-            shuffle.reducers != null ? shuffle.reducers : implied(shuffle),
+            shuffle.reducers != null ? shuffle.reducers : implied(shuffle.build()),
             conf::getNumReduceTasks);
-    if (request.step != null
-        && request.step.reducers != null
-        && definition.shuffle.reducers == null
-        && reducers != 0) {
+    if (request.step.reducers != null && definition.shuffle.reducers == null && reducers != 0) {
       reducers = request.step.reducers;
     }
     reducers = request.get(Flag.REDUCERS).orElse(reducers);
@@ -197,14 +191,15 @@ public final class JobResolver {
       within(Flag.SAMPLES, shuffle.samples, 1, JobRules.MOST_SAMPLES);
     }
     chooseKey(shuffle);
-    return shuffle;
+    return shuffle.build();
   }
 
   /** An aggregate, and a sort of rows by their fields, make the key from the row. */
-  private static void chooseKey(ShuffleSpec shuffle) throws Refusal {
+  private static void chooseKey(ShuffleSpec.Builder shuffle) throws Refusal {
+    ShuffleSpec stated = shuffle.build();
     Refusal.ifPresent("%s", RowRules.orderFault(shuffle.sortBy, shuffle.limit, shuffle.descending));
-    shuffle.totalOrder &= !shuffle.sortsResult();
-    if (shuffle.aggregator == null && !shuffle.sortsRows()) {
+    shuffle.totalOrder &= !stated.sortsResult();
+    if (shuffle.aggregator == null && !stated.sortsRows()) {
       return;
     }
     RowChecks.emitsRows(
@@ -213,7 +208,7 @@ public final class JobResolver {
         shuffle.aggregator == null ? shuffle.sortBy : Collections.emptyList());
     List<String> fields = shuffle.aggregator == null ? shuffle.sortBy : groupOf(shuffle.aggregator);
     shuffle.keyBy(fields);
-    boolean onePart = fields.isEmpty() || (shuffle.sortsRows() && shuffle.limit >= 0);
+    boolean onePart = fields.isEmpty() || (stated.sortsRows() && shuffle.limit >= 0);
     shuffle.reducers =
         onePart && !Objects.equals(shuffle.reducers, 0) ? (Integer) 1 : shuffle.reducers;
   }
@@ -231,7 +226,7 @@ public final class JobResolver {
   }
 
   private @Nullable Integer implied(ShuffleSpec resolved) {
-    return definition.shuffle.impliedReducers() == null ? null : resolved.impliedReducers();
+    return definition.shuffle.build().impliedReducers() == null ? null : resolved.impliedReducers();
   }
 
   private boolean isPlain(Class<?> type) {
@@ -243,13 +238,13 @@ public final class JobResolver {
   /** Whether nothing but the lack of a reducer says how many there are. */
   public boolean isReducerCountOpen() {
     return definition.shuffle.reducers == null
-        && definition.shuffle.impliedReducers() != null
+        && definition.shuffle.build().impliedReducers() != null
         && !overrides.has(MRJobConfig.NUM_REDUCES)
         && !request.get(Flag.REDUCERS).isPresent();
   }
 
   private OutputSpec output(ShuffleSpec shuffle, Codecs codecs) throws Refusal {
-    OutputSpec output = definition.output.copy();
+    OutputSpec.Builder output = definition.output.copy();
     boolean reducerLeftOut =
         Objects.equals(shuffle.reducers, 0) && !ShuffleSpec.isIdentity(shuffle.reducer);
     output.key =
@@ -281,7 +276,7 @@ public final class JobResolver {
     if (codec != null) {
       output.codec = codec.equals("none") ? "" : codecs.className(codec);
     }
-    return output;
+    return output.build();
   }
 
   private static int within(Flag<Integer> flag, int value, int least, int most) throws Refusal {

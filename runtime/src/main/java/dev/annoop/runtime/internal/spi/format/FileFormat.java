@@ -4,15 +4,17 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.format.TextFormat;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.source.RowReader;
+import dev.annoop.runtime.internal.spi.source.Splitting;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.Closeable;
@@ -130,10 +132,9 @@ public interface FileFormat {
 
   RowFormat name();
 
-  /** The {@link Piece#granularity} of its files. */
-  int granularity();
+  Splitting splitting();
 
-  Opener opener(RowSource source, RowBuilder rows, PieceBytes bytes, Heap heap) throws IOException;
+  Opener opener(RowSpec spec, RowBuilder rows, PieceBytes bytes, Heap heap) throws IOException;
 
   /**
    * A schema that reads all that a file holds. Delimited cells are text, and a JSON object is one
@@ -141,7 +142,7 @@ public interface FileFormat {
    * file's own types call a plain number has the pattern {@code epoch-micros} or {@code interval},
    * which is not for reading. Sets the delimiter that it finds in the source's settings.
    */
-  List<RowField> columns(RowSource source, Piece file, PieceBytes bytes) throws IOException;
+  List<RowField> columns(RowSpec spec, Piece file, PieceBytes bytes) throws IOException;
 
   /** A list or a map of what a field holds, under that field's name. */
   static RowField within(Class<?> collection, RowField element) {

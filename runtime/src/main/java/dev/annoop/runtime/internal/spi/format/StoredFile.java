@@ -1,11 +1,12 @@
 package dev.annoop.runtime.internal.spi.format;
 
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.source.RowReader;
 import java.io.EOFException;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -19,8 +20,8 @@ public final class StoredFile {
   public final long start;
   public final long end;
 
-  /** For a sample, how many rows each one that is read stands for. */
-  public final int thinning;
+  /** For a sample, one in so many rows is read. */
+  public final int sampleRate;
 
   public final Heap heap;
 
@@ -28,7 +29,7 @@ public final class StoredFile {
       Piece piece, FSDataInputStream in, long length, long start, long end, Heap heap) {
     this.heap = heap;
     this.path = piece.path;
-    this.thinning = piece.thinning;
+    this.sampleRate = piece.sample == null ? 1 : piece.sample.rate;
     this.in = in;
     this.length = length;
     this.start = start;
@@ -50,7 +51,7 @@ public final class StoredFile {
 
   /** A small file is fetched in one go. So is one that can only be streamed, within a limit. */
   public static StoredFile open(Piece piece, PieceBytes bytes, Heap heap) throws IOException {
-    boolean streamed = piece.member || bytes.isCompressed(piece);
+    boolean streamed = bytes.isStreamed(piece);
     if (!streamed && !(piece.isWholeFile() && piece.length <= Sizes.MB)) {
       return new StoredFile(
           piece,

@@ -25,6 +25,10 @@ public final class RowSpec extends Copyable<RowSpec> implements Serializable {
   public boolean spreadsheet;
 
   private boolean headerStated;
+  public String charset = "UTF-8";
+
+  /** {@code Integer.MAX_VALUE} unless the user has stated one. */
+  public int maxLineLength = Integer.MAX_VALUE;
 
   public RowSpec(RowFormat format, Class<?> type) {
     this.format = format;
@@ -48,6 +52,13 @@ public final class RowSpec extends Copyable<RowSpec> implements Serializable {
   public RowSpec withNulls(String marker) {
     RowSpec copy = copy();
     copy.nulls = marker;
+    return copy;
+  }
+
+  public RowSpec withText(String charsetName, int longestLine) {
+    RowSpec copy = copy();
+    copy.charset = charsetName;
+    copy.maxLineLength = longestLine;
     return copy;
   }
 

@@ -2,12 +2,19 @@ package dev.annoop.runtime.internal.spi.source;
 
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import java.io.IOException;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the records of one piece after another, keeping its buffers between them. */
 public interface PieceReader {
+  /** The piece as a mapper gets it from {@code getInputSplit}. */
+  default InputSplit splitOf(Piece piece) throws IOException {
+    return new FileSplit(new Path(piece.path), piece.start, piece.length, null);
+  }
+
   /** Starts a piece. The task is null under Hadoop Streaming, which only reads lines. */
   void open(Piece piece, InputSplit split, @Nullable TaskAttemptContext task)
       throws IOException, InterruptedException;

@@ -6,14 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.annoop.Dialect;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.format.RowSource;
 import dev.annoop.runtime.internal.format.text.TextFile;
-import dev.annoop.runtime.internal.input.bytes.PieceBytes;
+import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -97,9 +97,8 @@ public final class CsvFuzzing {
   private static Optional<List<String>> read(int length, int chunk, RowSpec spec) throws Exception {
     RowBuilder builder = new RowBuilder(DataType.ofRow(Cells.class));
     List<String> rows = new ArrayList<>();
-    try (PieceBytes bytes = new PieceBytes(CONF, List.of(), new byte[0], true)) {
-      CsvReader csv =
-          new CsvReader(spec, builder, new TextFile(new RowSource(spec, "UTF-8", CONF), bytes));
+    try (PieceBytes bytes = new FileBytes(CONF, List.of(), new byte[0], true)) {
+      CsvReader csv = new CsvReader(spec, builder, new TextFile(spec, bytes));
       for (int start = 0; start < length; start += chunk) {
         csv.open(Piece.chunk("file:" + FILE, start, Math.min(chunk, length - start), length));
         while (next(csv, rows)) {

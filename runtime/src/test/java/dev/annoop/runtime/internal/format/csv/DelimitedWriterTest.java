@@ -45,14 +45,14 @@ class DelimitedWriterTest {
     Job job = Job.getInstance(base);
     job.setOutputKeyClass(key);
     job.setOutputValueClass(value);
-    OutputSpec spec = new OutputSpec();
+    OutputSpec.Builder spec = new OutputSpec.Builder();
     spec.delimiter = delimiter;
     spec.lineEnd = lineEnd;
     ByteArrayOutputStream out = new ByteArrayOutputStream();
     TaskAttemptContext task =
         new TaskAttemptContextImpl(
             job.getConfiguration(), new TaskAttemptID("t", 0, TaskType.MAP, 0, 0));
-    RecordWriter<Object, Object> writer = new DelimitedWriter<>(out, spec, task, List.of());
+    RecordWriter<Object, Object> writer = new DelimitedWriter<>(out, spec.build(), task, List.of());
     for (Object[] record : records) {
       writer.write(record[0], record[1]);
     }

@@ -3,16 +3,16 @@ package dev.annoop.runtime.internal.output.publish;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.annoop.runtime.internal.checkpoint.ReadLog;
-import dev.annoop.runtime.internal.checkpoint.ReadLogs;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Futures;
-import dev.annoop.runtime.internal.settings.Destination.OutputMode;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.table.ReadLog;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -147,12 +147,12 @@ class PublishingPropertyTest {
             new WorkFolder(files, UserPaths.fromFile(output.resolve("_annoop-run").toFile()));
         files.save(work.started, Map.of());
         files.write(work.finished, "");
-        ReadLog log = new ReadLog(files, work.output);
-        ReadLogs.write(
-            log,
-            new org.apache.hadoop.fs.Path(work.output, "_annoop/read-0000000001-a.jsonl"),
-            "old");
-        ReadLogs.note(log, work, "new", 1);
+        FolderLog log = new FolderLog(files, work.output);
+        addition("old")
+            .save(
+                files.create(
+                    new org.apache.hadoop.fs.Path(work.output, "_annoop/read-0000000001-a.jsonl")));
+        FolderLog.note(addition("new"), work);
         Publisher publisher = new Publisher(work);
 
         published =
@@ -164,13 +164,20 @@ class PublishingPropertyTest {
           boolean unused = within(random.nextInt(8), files, publisher::recover);
           assertThat(within(1000, files, publisher::recover)).isTrue();
         }
-        List<String> logged = ReadLogs.paths(log);
+        List<String> logged = new ArrayList<>();
+        ReadLog.read(log, entry -> logged.add(entry.path));
         assertThat(data(output))
             .as("seed %d, %d changes", seed, changes)
             .isEqualTo(decided ? both : earlier);
         assertThat(logged).isEqualTo(decided ? List.of("old", "new") : List.of("old"));
       }
     }
+  }
+
+  private static ReadLog.Addition addition(String path) {
+    ReadLog.Entry entry = new ReadLog.Entry();
+    entry.path = path;
+    return new ReadLog.Addition(List.of(entry), 1);
   }
 
   private static Map<String, String> data(Path output) throws IOException {

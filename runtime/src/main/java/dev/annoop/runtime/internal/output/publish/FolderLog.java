@@ -1,0 +1,146 @@
+package dev.annoop.runtime.internal.output.publish;
+
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.input.skip.SkipLists;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.sink.Checkpoint;
+import dev.annoop.runtime.internal.table.LogFiles;
+import dev.annoop.runtime.internal.table.MergeLog;
+import dev.annoop.runtime.internal.table.ReadLog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/** A folder's checkpoint: the files of its {@link ReadLog}, in {@code _annoop/}. */
+public final class FolderLog implements Checkpoint {
+  /** How the name starts of the mark that stands while a run's rows move in before its file. */
+  private static final String ADDING = ".adding-";
+
+  private final FileOps store;
+  private final Path table;
+  private final Path folder;
+
+  public FolderLog(FileOps store, Path table) {
+    this.store = store;
+    this.table = table;
+    this.folder = new Path(table, LogFiles.FOLDER);
+  }
+
+  /** Whether a path that is relative to the table is of the log. */
+  static boolean holds(String name) {
+    return UserPaths.isWithin(name, LogFiles.FOLDER);
+  }
+
+  @Override
+  public Map<String, Long> parts() throws IOException {
+    return files(ReadLog.NAME);
+  }
+
+  @Override
+  public InputStream open(String part) throws IOException {
+    return store.open(new Path(folder, part));
+  }
+
+  @Override
+  public String describe(String part) {
+    return new Path(folder, part).toString();
+  }
+
+  /**
+   * From the oldest to the latest. Refuses a name that a later version may have given a meaning.
+   */
+  Map<String, Long> files(Pattern kind) throws IOException {
+    Map<String, Long> lengths = new TreeMap<>();
+    for (FileStatus file : store.list(folder, name -> !FileNames.isHidden(name))) {
+      String name = file.getPath().getName();
+      if (kind.matcher(name).matches()) {
+        lengths.put(name, file.getLen());
+      } else if (!ReadLog.NAME.matcher(name).matches() && !MergeLog.NAME.matcher(name).matches()) {
+        throw LogFiles.newer(file.getPath(), "a kind of file that this one does not know");
+      }
+    }
+    return lengths;
+  }
+
+  Path addingMark(WorkFolder work) {
+    return new Path(folder, ADDING + work.id());
+  }
+
+  private List<FileStatus> addingMarks() throws IOException {
+    return store.list(folder, name -> name.startsWith(ADDING));
+  }
+
+  /** Refuses a table that has some of a run's rows, if nothing is left to add the others from. */
+  void checkWhole() throws IOException {
+    for (FileStatus mark : addingMarks()) {
+      String id = mark.getPath().getName().substring(ADDING.length());
+      if (WorkFolder.all(store, table).stream().anyMatch(run -> run.id().equals(id))) {
+        continue;
+      }
+      if (parts().keySet().stream().anyMatch(part -> part.contains(id))) {
+        store.delete(mark.getPath());
+      } else if (store.exists(mark.getPath())) {
+        throw Refusal.of(
+            "A run died while it added rows to %s, and its work has been deleted. Delete each file"
+                + " of the table that has %s in its name, %s last. The next run then reads that"
+                + " input again.",
+            UserPaths.display(table), id, UserPaths.display(mark.getPath()));
+      }
+    }
+  }
+
+  /** Leaves a run's addition in its work folder, where the job's committer finds it. */
+  public static void note(ReadLog.Addition addition, WorkFolder work) throws IOException {
+    addition.save(work.store.create(work.taken));
+    work.store.save(work.logRead, Collections.singletonMap(Long.toString(addition.lastRead), ""));
+  }
+
+  /**
+   * Puts the noted addition into the run's result, and returns the relative paths of the files that
+   * it replaces. The caller holds the lock.
+   */
+  List<String> addTo(WorkFolder work, boolean rebuilds) throws IOException {
+    long lastRead = Long.parseLong(store.load(work.logRead).firstKey());
+    List<String> replaced =
+        new ArrayList<>(
+            ReadLog.Addition.load(store.open(work.taken), work.taken, lastRead)
+                .change(work.id(), rebuilds, SkipLists.badFilesIn(work.result, store))
+                .apply(
+                    this,
+                    part -> store.create(new Path(work.result, LogFiles.FOLDER + "/" + part))));
+    if (rebuilds) {
+      addingMarks().forEach(mark -> replaced.add(mark.getPath().getName()));
+    }
+    replaced.replaceAll(name -> LogFiles.FOLDER + "/" + name);
+    return replaced;
+  }
+
+  /** Commits an addition that has no rows, in a work folder of its own. */
+  public void addAlone(ReadLog.Addition addition, Configuration conf) throws IOException {
+    WorkFolder work = WorkFolder.fresh(store, table, true);
+    try {
+      store.save(work.started, Collections.emptyMap());
+      note(addition, work);
+      PublishLock.inTurn(
+          work,
+          () -> {
+            Cleanup.recoverDeadRuns(work, conf);
+            List<String> replaced = addTo(work, false);
+            work.moveIn(store.tree(work.result, name -> false), FolderLog::holds);
+            store.deleteAll(replaced, table);
+          });
+    } finally {
+      work.remove();
+    }
+  }
+}

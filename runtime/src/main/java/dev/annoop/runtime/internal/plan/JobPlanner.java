@@ -1,0 +1,232 @@
+package dev.annoop.runtime.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.checkpoint.NewFiles;
+import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.input.InputPlan;
+import dev.annoop.runtime.internal.input.InputPlans;
+import dev.annoop.runtime.internal.job.JobDefinition;
+import dev.annoop.runtime.internal.job.ResolvedJob;
+import dev.annoop.runtime.internal.output.JobOutput;
+import dev.annoop.runtime.internal.plan.check.FieldChecks;
+import dev.annoop.runtime.internal.plan.check.JobChecks;
+import dev.annoop.runtime.internal.plan.check.ShuffleChecks;
+import dev.annoop.runtime.internal.plan.resolve.JobResolver;
+import dev.annoop.runtime.internal.request.Flag;
+import dev.annoop.runtime.internal.request.HadoopOptions;
+import dev.annoop.runtime.internal.request.JobStep;
+import dev.annoop.runtime.internal.request.Request;
+import dev.annoop.runtime.internal.settings.InputSpec;
+import dev.annoop.runtime.internal.settings.OptionSpec;
+import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.source.Planning;
+import dev.annoop.runtime.internal.spi.source.Progress;
+import dev.annoop.runtime.internal.task.PlannedJob;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans one job, and refuses any mistake that can be found without running it. Closing it removes
+ * the job's scratch files.
+ */
+public final class JobPlanner implements Closeable {
+  final Class<?> driver;
+  final Request request;
+  final Engine engine;
+  final Shipment shipment;
+  @Nullable NewFiles newFiles;
+
+  private final JobDefinition definition;
+  private final Job base;
+  private final Configuration conf;
+  private final HadoopOptions hadoop;
+  private final JobResolver resolver;
+  private final List<JobOutput> opened = new ArrayList<>();
+  private boolean readsOnlyNew;
+
+  /** Settles Hadoop's keys, and by those the engine. */
+  public JobPlanner(Class<?> driver, JobDefinition definition, Request request, Configuration site)
+      throws Exception {
+    this.driver = driver;
+    this.definition = definition;
+    this.request = request;
+    JobConf own = Internals.copyWithOwnCredentials(site);
+    hadoop = new HadoopOptions(request, own);
+    base = new PlannedJob(own, Collections.emptyList());
+    conf = base.getConfiguration();
+    resolver = new JobResolver(definition, request, base);
+    resolver.layer(driver, hadoop);
+    engine = Engine.of(conf);
+    shipment = new Shipment(engine, conf, request.isOn(Flag.BARE_FILES));
+  }
+
+  /**
+   * @param beforeScratch runs before anything is written that would need cleaning up
+   */
+  public JobPlan plan(Runnable beforeScratch) throws IOException, InterruptedException {
+    String typed = request.output();
+    engine.prepare(request.isOn(Flag.DETACH));
+    ResolvedJob spec = resolver.spec(engine.codecs());
+    // Hadoop 3.5's default stream fetches a chunk in many small ranges, and far past its end.
+    HadoopKeys.suggest(conf, "fs.s3a.input.stream.type", "classic");
+    // These come before the output, or a forgotten one would be refused as an input that exists.
+    List<List<String>> locations = new ArrayList<>();
+    for (InputSpec input : spec.inputs) {
+      locations.add(locationsOf(input, spec.inputs.size()));
+    }
+    JobChecks.outputs(spec, base, engine.codecs());
+    OutputMode mode = request.overwrite(!spec.mainOutput().partitionBy.isEmpty());
+    if (mode == OutputMode.APPEND && (spec.shuffle.totalOrder || spec.shuffle.sortsResult())) {
+      throw new Refusal(
+          "A job with @TotalOrder cannot append: the folder would no longer be in order.");
+    }
+    JobOutput output = open(typed, mode, PartitionFolders.of(spec.mainOutput()));
+    engine.zone.locate(output.folder());
+    newFiles = request.newFiles(output, mode, conf);
+    InputPlans input = scanAll(spec, locations, output);
+    if (!hasNothingNew()) {
+      output.check(spec);
+    }
+    JobPlan plan = new JobPlan(this, spec, request.step, base, input, output);
+    ShuffleChecks.check(spec.shuffle, plan.reducers, resolver.isReducerCountOpen(), conf);
+    checkDetachable(plan);
+    beforeScratch.run();
+    ship(spec, output);
+    JobXml.prepare(conf, spec);
+    return plan;
+  }
+
+  /** Whether {@code --only-new} leaves the planned job nothing to do. */
+  public boolean hasNothingNew() {
+    return readsOnlyNew && requireNonNull(newFiles).foundNothing();
+  }
+
+  JobOutput open(String typed, OutputMode mode, @Nullable PartitionFolders partitions)
+      throws IOException {
+    JobOutput output = JobOutput.open(typed, mode, partitions, conf);
+    opened.add(output);
+    return output;
+  }
+
+  /** Where an input lies, by the command line and by Hadoop's own keys. */
+  private List<String> locationsOf(InputSpec input, int inputs) throws Refusal {
+    if (definition.namesInputs() && request.paths.size() > 1) {
+      throw Refusal.of(
+          "'%s' belongs to no option, and only OUTPUT stands without one. Repeat an input's option"
+              + " for each path, or put a glob in quotes. See --help.",
+          request.paths.get(0));
+    }
+    List<String> locations = new ArrayList<>(request.locationsOf(input.name));
+    for (Path configured : input.isFed() ? new Path[0] : FileInputFormat.getInputPaths(base)) {
+      if (inputs > 1) {
+        throw new Refusal(
+            "This job has several inputs, so give each path with its input's option.");
+      }
+      locations.add(configured.toString());
+    }
+    if (locations.isEmpty() && input.source.needsLocations()) {
+      throw input.name.isEmpty()
+          ? Request.missingPaths()
+          : new Refusal("Missing required option --" + input.name + ".");
+    }
+    if (input.hasNamedFormat
+        && conf.get(MultipleInputs.DIR_FORMATS) != null
+        && (!locations.isEmpty() || inputs > 1)) {
+      throw new Refusal("MultipleInputs names this job's input, so give only the OUTPUT.");
+    }
+    return locations;
+  }
+
+  private InputPlans scanAll(ResolvedJob spec, List<List<String>> locations, JobOutput output)
+      throws IOException, InterruptedException {
+    JobStep step = request.step;
+    List<InputPlan> plans = new ArrayList<>();
+    for (InputSpec input : spec.inputs) {
+      // A join's held side is read whole, or the new rows of the other would miss their matches.
+      boolean onlyNew =
+          newFiles != null
+              && (step.inWorkflow
+                  ? step.arguments.contains(input.index)
+                  : spec.shuffle.held == null || input.index > 0);
+      readsOnlyNew |= onlyNew;
+      // A format that lists by itself leaves its paths in the settings, so several each need a
+      // copy.
+      JobContext job =
+          spec.inputs.size() == 1 ? base : Internals.jobContext(Classes.copy(conf), null);
+      InputPlan plan =
+          scan(input, locations.get(input.index), job, output, onlyNew ? newFiles : null);
+      if (plan.scan.isEmpty()
+          && !input.isFed()
+          && !request.isOn(Flag.ALLOW_EMPTY)
+          && (step.inWorkflow ? step.replacesFiles : output.wouldReplaceRows())) {
+        throw Refusal.of(
+            "The input%s has no files, and --overwrite would replace an output that has. If that is"
+                + " meant, add --allow-empty.",
+            input.name.isEmpty() ? "" : " --" + input.name);
+      }
+      plans.add(plan);
+    }
+    return new InputPlans(plans);
+  }
+
+  InputPlan scan(
+      InputSpec input,
+      List<String> locations,
+      JobContext job,
+      JobOutput output,
+      @Nullable Progress progress)
+      throws IOException, InterruptedException {
+    if (input.maxSplitBytes != Long.MAX_VALUE) {
+      job.getConfiguration().setLong(FileInputFormat.SPLIT_MAXSIZE, input.maxSplitBytes);
+    }
+    return new InputPlan(
+        input,
+        new Planning(job, locations, input.maxSplitBytes, engine, output.folder(), progress));
+  }
+
+  private static void checkDetachable(JobPlan plan) throws Refusal {
+    if (plan.detached && plan.needsSecondPass()) {
+      throw new Refusal(
+          "The client starts the pass that sorts the result, so --detach needs --reducers 1.");
+    }
+    if (plan.detached && plan.output.folder() == null) {
+      throw Refusal.of(
+          "The client commits the rows to %s, so leave out --detach.", plan.output.path());
+    }
+  }
+
+  private void ship(ResolvedJob spec, JobOutput output) throws IOException {
+    shipment.filesRead.addAll(hadoop.filesRead(base));
+    for (OptionSpec option : definition.options()) {
+      shipment.add(option, request.get(option), spec.leadInput().charset);
+    }
+    FieldChecks.check(definition, shipment.values.keySet(), conf);
+    for (Path file : shipment.filesRead) {
+      output.checkApart(file);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    opened.forEach(IOUtils::closeStream);
+    engine.close();
+  }
+}

@@ -1,0 +1,16 @@
+package dev.annoop.runtime.internal.spi.source;
+
+import java.io.IOException;
+import java.util.Optional;
+
+/** How far the earlier runs with {@code --only-new} onto an output have read their sources. */
+public interface Progress {
+  /** The position that the last such run has stored under this name of a source. */
+  Optional<String> positionOf(String source) throws IOException;
+
+  /**
+   * Has the output store a new position, in the same commit as this run's rows. Returns the
+   * position up to which the source must read: an earlier step of the run may have set it already.
+   */
+  String advance(String source, String position) throws IOException;
+}
