@@ -3,13 +3,13 @@ package dev.annoop.processor;
 import static java.util.stream.Collectors.toSet;
 
 import com.palantir.javapoet.ClassName;
-import dev.annoop.processor.check.JobAnalyzer;
-import dev.annoop.processor.check.RowAnalyzer;
-import dev.annoop.processor.check.WorkflowAnalyzer;
+import dev.annoop.processor.check.job.JobAnalyzer;
+import dev.annoop.processor.check.job.WorkflowAnalyzer;
+import dev.annoop.processor.check.row.RowAnalyzer;
 import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Problem;
-import dev.annoop.processor.find.Candidate;
 import dev.annoop.processor.find.Declared;
+import dev.annoop.processor.find.JobCandidate;
 import dev.annoop.processor.find.JobFinder;
 import dev.annoop.processor.find.WorkflowCandidate;
 import dev.annoop.processor.model.JobModel;
@@ -23,6 +23,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -40,9 +41,11 @@ final class Analysis {
   private final ProcessingEnvironment environment;
   private int rounds;
 
-  // Names only: a compiler may replace its elements between rounds.
+  // These hold names, because a compiler may replace its elements between rounds.
   private final Set<String> sourceNames = new TreeSet<>();
   private final Set<String> compiledNames = new TreeSet<>();
+
+  /** For each driver that has been written, the classes that its job had then. */
   private final Map<ClassName, String> doneClasses = new HashMap<>();
 
   /** What one round found: the jobs that are newly ready, and all that is wrong so far. */
@@ -82,7 +85,7 @@ final class Analysis {
             .filter(base -> base.getKind() == TypeKind.DECLARED)
             .map(base -> (TypeElement) facts.types.asElement(base))
             .collect(toSet());
-    List<Candidate> jobs = JobFinder.find(types, bases, facts, findings);
+    List<JobCandidate> jobs = JobFinder.find(types, bases, facts, findings);
     List<WorkflowCandidate> flows =
         types.stream().flatMap(type -> WorkflowCandidate.of(type, facts).stream()).toList();
     Set<TypeElement> clashing =
@@ -94,19 +97,16 @@ final class Analysis {
       }
     }
     workflows.forEach(flow -> doneClasses.put(flow.driver(), ""));
-    for (Candidate job : jobs) {
+    for (JobCandidate job : jobs) {
       if (clashing.contains(job.origin())) {
         continue;
       }
       String classes = job.parts().toString();
       String done = doneClasses.get(job.driver());
       if (done == null) {
-        JobAnalyzer.analyze(job, !flows.isEmpty(), facts, findings)
-            .ifPresent(
-                model -> {
-                  ready.add(model);
-                  doneClasses.put(job.driver(), classes);
-                });
+        Optional<JobModel> model = JobAnalyzer.analyze(job, !flows.isEmpty(), facts, findings);
+        model.ifPresent(ready::add);
+        model.ifPresent(unused -> doneClasses.put(job.driver(), classes));
       } else if (!done.equals(classes)) {
         findings.add(Problem.LATE_CLASS.at(job.place(), job.driver().simpleName()));
       }
@@ -135,12 +135,9 @@ final class Analysis {
           Declared first = firsts.putIfAbsent(what, job);
           if (first != null && clashing.add(job.origin())) {
             clashing.add(first.origin());
-            findings.add(
-                Problem.DUPLICATE_JOB.at(
-                    job.place(),
-                    TypeFacts.name(first.origin()),
-                    TypeFacts.name(job.origin()),
-                    what));
+            String one = TypeFacts.name(first.origin());
+            String other = TypeFacts.name(job.origin());
+            findings.add(Problem.DUPLICATE_JOB.at(job.place(), one, other, what));
           }
         }
       } catch (Unresolved e) {

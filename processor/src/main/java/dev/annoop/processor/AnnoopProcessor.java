@@ -59,13 +59,13 @@ public final class AnnoopProcessor extends AbstractProcessor {
     Analysis.Round found = analysis.next(round.getRootElements());
     try {
       for (RowModel row : found.rows()) {
-        writer.write(row).ifPresent(finding -> finding.report(messager));
+        writer.write(row);
       }
       for (JobModel job : found.ready()) {
-        writer.write(job).ifPresent(finding -> finding.report(messager));
+        writer.write(job);
       }
       for (WorkflowModel workflow : found.workflows()) {
-        writer.write(workflow).ifPresent(finding -> finding.report(messager));
+        writer.write(workflow);
       }
       if (round.processingOver()) {
         found.findings().stream().distinct().forEach(finding -> finding.report(messager));

@@ -11,28 +11,7 @@ import javax.lang.model.element.TypeElement;
  * Claims Annoop's annotations, which would otherwise fail users' {@code -Xlint:all -Werror}. {@link
  * AnnoopProcessor} cannot: it looks at all classes, and so would claim every annotation.
  */
-@SupportedAnnotationTypes({
-  "dev.annoop.CacheFile",
-  "dev.annoop.Column",
-  "dev.annoop.CombineSmallFiles",
-  "dev.annoop.Descending",
-  "dev.annoop.InputRows",
-  "dev.annoop.OutputRows",
-  "dev.annoop.Row",
-  "dev.annoop.SortValues",
-  "dev.annoop.Configure",
-  "dev.annoop.InputFiles",
-  "dev.annoop.MapReduceJob",
-  "dev.annoop.OutputDelimiter",
-  "dev.annoop.Param",
-  "dev.annoop.PartitionBy",
-  "dev.annoop.SideOutput",
-  "dev.annoop.Step",
-  "dev.annoop.Workflow",
-  "dev.annoop.TotalOrder",
-  "dev.annoop.WholeFile",
-  "dev.annoop.aggregate.*"
-})
+@SupportedAnnotationTypes("dev.annoop.*")
 public final class AnnotationClaims extends AbstractProcessor {
   @Override
   public SourceVersion getSupportedSourceVersion() {

@@ -1,13 +1,12 @@
 package dev.annoop.processor.check;
 
-import dev.annoop.processor.diagnostics.Finding;
 import dev.annoop.processor.diagnostics.Place;
 import dev.annoop.processor.diagnostics.Problem;
-import dev.annoop.processor.find.Candidate;
+import dev.annoop.processor.find.JobCandidate;
 import dev.annoop.processor.types.Part;
 import dev.annoop.processor.types.Role;
-import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,31 +16,40 @@ import java.util.stream.Stream;
 /**
  * One job under analysis, as it is for one of its inputs: its classes and its merged annotations.
  */
-final class JobContext extends Scope {
-  final Candidate job;
-  private final Map<String, Use> annotations = new HashMap<>();
+public final class JobContext extends Scope {
+  public static final String JOIN_REDUCER = "dev.annoop.runtime.JoinReducer";
 
-  /**
-   * Whether the job has a {@code @Configure} method, which may set what the compiler cannot see.
-   */
-  boolean configured;
+  public final JobCandidate job;
+
+  /** Whether a {@code @Configure} method may set what the compiler cannot see. */
+  public final boolean configured;
 
   /** Whether a workflow may take the output, which then need not be fit for text. */
-  boolean mayBeStep;
+  public final boolean mayBeStep;
 
-  JobContext(Candidate job, TypeFacts facts, List<Finding> findings) {
-    super(job, facts, findings);
+  private final Map<String, Use> annotations = new HashMap<>();
+
+  /** With {@code besideWorkflow}, the module has a workflow, of which the job may be a step. */
+  public JobContext(Scope whole, JobCandidate job, boolean configured, boolean besideWorkflow) {
+    super(whole);
     this.job = job;
+    this.configured = configured;
     for (String name : Use.ON_JOBS) {
       merge(name, job.mappers()).ifPresent(use -> annotations.put(name, use));
     }
     for (String name : Use.ON_INPUTS) {
-      // One of several mappers may differ from what the job says for all.
-      inherited(job.mapper(), name)
-          .filter(use -> !job.namedMappers().isEmpty())
-          .or(() -> merge(name, List.of(job.mapper())))
-          .ifPresent(use -> annotations.put(name, use));
+      ofInput(name, job.mapper()).ifPresent(use -> annotations.put(name, use));
     }
+    mayBeStep =
+        besideWorkflow
+            || job.mappers().stream().anyMatch(mapper -> ofInput(Use.STEP, mapper).isPresent());
+  }
+
+  /** One of several mappers may differ from what the job says for all. */
+  private Optional<Use> ofInput(String name, Part mapper) {
+    return inherited(mapper, name)
+        .filter(use -> !job.namedMappers().isEmpty())
+        .or(() -> merge(name, List.of(mapper)));
   }
 
   private Optional<Use> merge(String name, List<Part> mappers) {
@@ -57,7 +65,7 @@ final class JobContext extends Scope {
     Optional<Use> first = carriers.stream().findFirst().flatMap(part -> inherited(part, name));
     for (Part other : carriers) {
       Use use = inherited(other, name).orElseThrow();
-      if (!use.meaning(facts.elements).equals(first.orElseThrow().meaning(facts.elements))) {
+      if (!use.changed().equals(first.orElseThrow().changed())) {
         report(Problem.DISAGREEMENT, use.place(), carriers.get(0), other, name);
       }
     }
@@ -70,36 +78,38 @@ final class JobContext extends Scope {
         .findFirst();
   }
 
-  Optional<Use> annotation(String name) {
+  /** Those of the named annotations that the job has. */
+  public List<Use> annotations(String... names) {
+    return Arrays.stream(names).flatMap(name -> annotation(name).stream()).toList();
+  }
+
+  public Optional<Use> annotation(String name) {
     return Optional.ofNullable(annotations.get(name));
   }
 
   /** Whether this one of the job's classes has the annotation, and no other. */
-  boolean isOnlyOn(Part part, String annotation) {
+  public boolean isOnlyOn(Part part, String annotation) {
     return job.classes().stream()
         .filter(any -> inherited(any, annotation).isPresent())
         .toList()
         .equals(List.of(part));
   }
 
-  boolean has(String annotation) {
+  public boolean has(String annotation) {
     return annotations.containsKey(annotation);
   }
 
-  boolean joins() {
+  public boolean joins() {
     return job.part(Role.REDUCER)
-        .filter(reducer -> facts.isSubtype(reducer.type().asType(), MapperChecks.JOIN_REDUCER))
+        .filter(reducer -> facts.isSubtype(reducer.type().asType(), JOIN_REDUCER))
         .isPresent();
   }
 
   /** Whether map output is sorted and sent to reduce tasks. */
-  boolean shuffles() {
-    return job.reducers()
-        .map(count -> count > 0)
-        .orElse(
-            job.part(Role.REDUCER).isPresent()
-                || has(Use.TOTAL_ORDER)
-                || has(Use.SORT_VALUES)
-                || has(Use.AGGREGATE));
+  public boolean shuffles() {
+    boolean needed =
+        job.part(Role.REDUCER).isPresent()
+            || !annotations(Use.TOTAL_ORDER, Use.SORT_VALUES, Use.AGGREGATE).isEmpty();
+    return job.reducers().map(count -> count > 0).orElse(needed);
   }
 }

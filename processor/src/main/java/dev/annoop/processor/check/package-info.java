@@ -1,2 +1,2 @@
-/** Checks one job, and makes its model. */
+/** What all checks share: the job or workflow under analysis, and its classes and attributes. */
 package dev.annoop.processor.check;

@@ -4,14 +4,14 @@ import com.palantir.javapoet.ClassName;
 import dev.annoop.processor.diagnostics.Place;
 import javax.lang.model.element.TypeElement;
 
-/** A job or a workflow, as far as its names go. */
+/** The names and the place of a job or a workflow that has been found. */
 public interface Declared {
-  /** The class that makes it. */
+  /** The class that declares it. */
   TypeElement origin();
 
   ClassName driver();
 
-  /** On the command line. */
+  /** The name on the command line. */
   String name();
 
   Place place();

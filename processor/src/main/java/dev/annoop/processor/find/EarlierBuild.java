@@ -34,9 +34,7 @@ public final class EarlierBuild {
     this.drivers = drivers;
   }
 
-  /**
-   * The earlier drivers that the compiler cannot see, and whose jobs it so cannot look at again.
-   */
+  /** The earlier drivers that the compiler cannot see, so that their jobs cannot be found again. */
   public List<String> driversOutOfSight() {
     return drivers.stream()
         .filter(driver -> elements.getTypeElement(driver) == null && isCompiled(driver))

@@ -31,48 +31,44 @@ import javax.lang.model.type.TypeMirror;
  */
 public final class JobFinder {
   private final TypeFacts facts;
-  private final Kin kin;
+  private final Relatives relatives;
   private final List<Finding> findings;
-  private final List<Candidate> jobs = new ArrayList<>();
+  private final List<JobCandidate> jobs = new ArrayList<>();
 
   /** Classes that a {@code @MapReduceJob} uses, and that so make no job of their own. */
   private final Set<TypeElement> claimed = new HashSet<>();
 
-  /** Classes that other classes being compiled extend. */
-  private final Set<TypeElement> bases;
-
   private JobFinder(Set<TypeElement> bases, TypeFacts facts, List<Finding> findings) {
-    this.bases = bases;
+
     this.facts = facts;
     this.findings = findings;
-    this.kin = new Kin(facts, bases);
+    this.relatives = new Relatives(facts, bases);
   }
 
-  public static List<Candidate> find(
+  public static List<JobCandidate> find(
       List<TypeElement> types, Set<TypeElement> bases, TypeFacts facts, List<Finding> findings) {
     JobFinder finder = new JobFinder(bases, facts, findings);
     finder.forEach(
         types,
         type -> Use.on(type, Use.MAP_REDUCE_JOB).ifPresent(job -> finder.addExplicit(type, job)));
-    finder.jobs.forEach(
-        job ->
-            Stream.concat(job.parts().values().stream(), job.mappers().stream())
-                .forEach(part -> finder.claimed.add(part.type())));
+    finder.jobs.forEach(job -> job.allParts().forEach(part -> finder.claimed.add(part.type())));
     finder.forEach(types, finder::addConventional);
-    Inheritance inheritance = new Inheritance(List.copyOf(finder.jobs), finder.kin, facts);
-    finder.jobs.removeIf(
-        job ->
-            job.byInput().stream()
-                .flatMap(input -> inheritance.check(input).stream())
-                .findFirst()
-                .map(findings::add)
-                .isPresent());
-    Leftovers leftovers = new Leftovers(finder.jobs, finder.bases, facts, findings);
+    InheritanceCheck inheritance =
+        new InheritanceCheck(List.copyOf(finder.jobs), finder.relatives, facts);
+    for (JobCandidate job : List.copyOf(finder.jobs)) {
+      Optional<Finding> fault =
+          job.byInput().stream().flatMap(input -> inheritance.check(input).stream()).findFirst();
+      if (fault.isPresent()) {
+        findings.add(fault.get());
+        finder.jobs.remove(job);
+      }
+    }
+    UnusedChecks unused = new UnusedChecks(finder.jobs, bases, facts, findings);
     // A class whose pairing failed would only be reported twice.
     if (findings.isEmpty()) {
-      finder.forEach(types, leftovers::check);
+      finder.forEach(types, unused::check);
     }
-    return leftovers.checkJobsWithoutReducer();
+    return unused.checkJobsWithoutReducer();
   }
 
   private void forEach(List<TypeElement> types, Consumer<TypeElement> step) {
@@ -81,7 +77,7 @@ public final class JobFinder {
         step.accept(type);
       } catch (Unresolved e) {
         if (Stream.concat(Stream.of(type), type.getEnclosedElements().stream())
-            .anyMatch(e2 -> Use.all(e2).findAny().isPresent())) {
+            .anyMatch(element -> Use.all(element).findAny().isPresent())) {
           findings.add(e.at(type));
         }
       }
@@ -120,11 +116,9 @@ public final class JobFinder {
       if (facts.plays(carrier, role)) {
         Part named = parts.putIfAbsent(role, new Part(carrier, Place.of(carrier)));
         if (named != null && !named.type().equals(carrier)) {
-          findings.add(
-              Problem.CONFLICT.at(
-                  job.place(role.attribute),
-                  role.attribute + " = " + named + ".class",
-                  "@MapReduceJob on another " + role.attribute));
+          String stated = role.attribute + " = " + named + ".class";
+          String other = "@MapReduceJob on another " + role.attribute;
+          findings.add(Problem.CONFLICT.at(job.place(role.attribute), stated, other));
           return;
         }
         stem = Names.withoutSuffix(stem, Names.capitalized(role.attribute));
@@ -135,18 +129,12 @@ public final class JobFinder {
         }
       }
     }
-    complete(
-            carrier,
-            holder,
-            holder.equals(carrier) ? stem : kin.stemOf(holder),
-            Optional.of(job),
-            parts,
-            mappers)
-        .ifPresent(jobs::add);
+    stem = holder.equals(carrier) ? stem : relatives.stemOf(holder);
+    add(carrier, holder, stem, Optional.of(job), parts, mappers);
   }
 
   private boolean holdsOnlyThisJob(TypeElement outer, Map<Role, Part> parts) {
-    List<TypeElement> mappers = kin.nested(outer, Role.MAPPER);
+    List<TypeElement> mappers = relatives.nested(outer, Role.MAPPER);
     Part mapper = parts.get(Role.MAPPER);
     return mappers.size() == 1
         && !WorkflowCandidate.isWorkflow(outer)
@@ -163,33 +151,33 @@ public final class JobFinder {
       return;
     }
     Map<Role, Part> parts = new EnumMap<>(Role.class);
-    List<TypeElement> mappers = new ArrayList<>(kin.nested(type, Role.MAPPER));
+    List<TypeElement> mappers = new ArrayList<>(relatives.nested(type, Role.MAPPER));
     if ((type.getNestingKind() == NestingKind.TOP_LEVEL
             || WorkflowCandidate.isWorkflow(type.getEnclosingElement()))
-        && kin.isUsable(type, Role.MAPPER)) {
+        && relatives.isUsable(type, Role.MAPPER)) {
       mappers.add(type);
     }
     mappers.removeAll(claimed);
     if (mappers.isEmpty() || Use.on(type, Use.MAP_REDUCE_JOB).isPresent()) {
       return;
     }
-    String stem = kin.stemOf(type);
+    String stem = relatives.stemOf(type);
     boolean annotated =
         Stream.of(
                 mappers.stream(),
                 Stream.of(type),
-                kin.nested(type, Role.REDUCER).stream(),
-                kin.sibling(type, stem, Role.REDUCER).stream(),
-                kin.sibling(type, stem, Role.COMBINER).stream())
+                relatives.nested(type, Role.REDUCER).stream(),
+                relatives.sibling(type, stem, Role.REDUCER).stream(),
+                relatives.sibling(type, stem, Role.COMBINER).stream())
             .flatMap(classes -> classes)
             .anyMatch(member -> !claimed.contains(member) && isAnnotated(member, facts));
     if (annotated && pick(type, Role.MAPPER, mappers, parts)) {
-      complete(type, type, stem, Optional.empty(), parts, List.of()).ifPresent(jobs::add);
+      add(type, type, stem, Optional.empty(), parts, List.of());
     }
   }
 
-  /** Fills the open roles from the holder itself, the classes nested in it, and those beside it. */
-  private Optional<Candidate> complete(
+  /** Adds a job, with its open roles filled from the holder and the classes in and beside it. */
+  private void add(
       TypeElement origin,
       TypeElement holder,
       String stem,
@@ -201,40 +189,33 @@ public final class JobFinder {
         mapOnly ? List.of(Role.MAPPER) : List.of(Role.MAPPER, Role.REDUCER, Role.COMBINER)) {
       if (!parts.containsKey(role)
           && !pick(holder, role, choices(holder, stem, role, parts), parts)) {
-        return Optional.empty();
+        return;
       }
     }
     if (!parts.containsKey(Role.MAPPER)) {
       findings.add(
           Problem.NO_MAPPER.at(job.orElseThrow().place(), TypeFacts.shortName(origin), stem));
-      return Optional.empty();
+      return;
     }
     Optional<TypeElement> owner =
         Optional.of(holder)
             .filter(type -> parts.values().stream().noneMatch(part -> part.type().equals(type)));
-    return Optional.of(
-        new Candidate(
-            origin,
-            ClassName.get(facts.packageOf(origin), stem + "Driver"),
-            stem,
-            job,
-            owner,
-            parts,
-            namedMappers));
+    ClassName driver = ClassName.get(facts.packageOf(origin), stem + "Driver");
+    jobs.add(new JobCandidate(origin, driver, stem, job, owner, parts, namedMappers));
   }
 
   private List<TypeElement> choices(
       TypeElement holder, String stem, Role role, Map<Role, Part> parts) {
-    Set<TypeElement> choices = new LinkedHashSet<>(kin.nested(holder, role));
+    Set<TypeElement> choices = new LinkedHashSet<>(relatives.nested(holder, role));
     if (role != Role.MAPPER) {
       choices.removeIf(
           type ->
               type.getSimpleName().toString().matches(".*Combiner?") != (role == Role.COMBINER));
     }
-    if (role != Role.COMBINER && kin.isUsable(holder, role)) {
+    if (role != Role.COMBINER && relatives.isUsable(holder, role)) {
       choices.add(holder);
     }
-    kin.sibling(holder, stem, role).ifPresent(choices::add);
+    relatives.sibling(holder, stem, role).ifPresent(choices::add);
     // A named combiner is the reducer only if there is no other.
     Part combiner = parts.get(Role.COMBINER);
     if (role == Role.REDUCER && combiner != null && choices.size() > 1) {
@@ -243,7 +224,9 @@ public final class JobFinder {
     return List.copyOf(choices);
   }
 
-  /** Takes the only choice, if there is one. Returns false after reporting a problem. */
+  /**
+   * Gives the role to the only choice, if there is one. Returns false after reporting a problem.
+   */
   private boolean pick(
       TypeElement holder, Role role, List<TypeElement> choices, Map<Role, Part> parts) {
     if (choices.size() > 1) {
@@ -256,13 +239,8 @@ public final class JobFinder {
     if (choices.isEmpty()) {
       return true;
     }
-    Optional<Part> part =
-        part(
-            choices.get(0).asType(),
-            role,
-            facts.place(choices.get(0), Place.of(holder)),
-            facts,
-            findings);
+    Place place = facts.place(choices.get(0), Place.of(holder));
+    Optional<Part> part = part(choices.get(0).asType(), role, place, facts, findings);
     part.ifPresent(found -> parts.put(role, found));
     return part.isPresent();
   }
@@ -284,13 +262,7 @@ public final class JobFinder {
   static boolean isAnnotated(TypeElement type, TypeFacts facts) {
     return facts.lineage(type).stream()
         .filter(owner -> !TypeFacts.name(owner).startsWith("java."))
-        .flatMap(
-            owner ->
-                Stream.concat(
-                    Stream.of(owner),
-                    owner.getEnclosedElements().stream()
-                        .filter(member -> !(member instanceof TypeElement))))
-        .flatMap(Use::all)
+        .flatMap(Use::allWithin)
         .anyMatch(use -> !use.name().equals(Use.MAP_REDUCE_JOB));
   }
 }

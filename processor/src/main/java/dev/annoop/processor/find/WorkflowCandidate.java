@@ -13,13 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** A class with {@code @Workflow}, not yet checked. */
 public record WorkflowCandidate(TypeElement origin, ClassName driver, Use use) implements Declared {
   public static Optional<WorkflowCandidate> of(TypeElement type, TypeFacts facts) {
-    return Use.on(type, Use.WORKFLOW)
-        .map(
-            use ->
-                new WorkflowCandidate(
-                    type,
-                    ClassName.get(facts.packageOf(type), type.getSimpleName() + "Driver"),
-                    use));
+    ClassName driver = ClassName.get(facts.packageOf(type), type.getSimpleName() + "Driver");
+    return Use.on(type, Use.WORKFLOW).map(use -> new WorkflowCandidate(type, driver, use));
   }
 
   static boolean isWorkflow(@Nullable Element element) {
@@ -28,9 +23,7 @@ public record WorkflowCandidate(TypeElement origin, ClassName driver, Use use) i
 
   @Override
   public String name() {
-    return use.string("name")
-        .filter(name -> !name.isEmpty())
-        .orElseGet(() -> Names.kebab(origin.getSimpleName().toString()));
+    return use.text("name").orElseGet(() -> Names.kebab(origin.getSimpleName().toString()));
   }
 
   @Override

@@ -12,21 +12,26 @@ import javax.lang.model.element.TypeElement;
  * A checked job: all that the writer needs.
  *
  * @param sources the classes that the driver is made from, first the one that made the job
+ * @param output the records that the job writes, as the driver can name them
  * @param deprecated whether the driver names a deprecated class or member
  */
 public record JobModel(
     ClassName driver,
     String name,
-    Optional<String> description,
     List<TypeElement> sources,
     List<InputModel> inputs,
-    ShuffleModel shuffle,
-    OutputModel output,
+    RecordTypes output,
+    List<Setting> settings,
+    Optional<AggregateModel> aggregate,
     List<SideOutputModel> sideOutputs,
     List<FieldModel> fields,
     List<Member> configurers,
     List<RowModel> rows,
     boolean deprecated) {
+  public boolean has(String setting) {
+    return settings.stream().anyMatch(each -> each.method().equals(setting));
+  }
+
   /** Whether it is meant to run outside a workflow. */
   public boolean standsAlone() {
     return Use.on(requireNonNull(sources.get(0).getEnclosingElement()), Use.WORKFLOW).isEmpty()

@@ -21,10 +21,6 @@ public record RowModel(
     List<Field> fields,
     List<Integer> constructorOrder) {
 
-  public static Optional<RowModel> find(TypeElement type, List<RowModel> rows) {
-    return rows.stream().filter(row -> row.type().equals(type)).findFirst();
-  }
-
   /**
    * One field.
    *
@@ -35,7 +31,7 @@ public record RowModel(
    * @param writing the same to set it, with $L for the value
    */
   public record Field(
-      String field,
+      String javaName,
       TypeName type,
       List<TypeName> classes,
       Map<String, Object> attributes,
@@ -49,9 +45,8 @@ public record RowModel(
       return attributes.containsKey(attribute);
     }
 
-    /** The column's name. */
-    public String name() {
-      return attribute("name", String.class).orElse(field);
+    public String columnName() {
+      return attribute("name", String.class).orElse(javaName);
     }
   }
 }

@@ -15,7 +15,7 @@ import java.util.Optional;
 public record SideOutputModel(
     ClassName owner,
     String role,
-    Member field,
+    Member member,
     String name,
     TypeName type,
     Optional<RowFormat> format) {}

@@ -1,8 +1,8 @@
 package dev.annoop.processor.types;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,6 @@ import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.util.ElementFilter;
 
 /** The types that the runtime can encode by itself. */
 public final class PlainTypes {
@@ -53,17 +52,12 @@ public final class PlainTypes {
   }
 
   public static boolean isScalar(TypeMirror type, TypeFacts facts) {
-    return type.getKind().isPrimitive()
-        || isBytes(type)
-        || (type.getKind() == TypeKind.DECLARED
-            && facts
-                .element(type)
-                .filter(
-                    element ->
-                        element.getKind() == ElementKind.ENUM
-                            || OTHERS.contains(TypeFacts.name(element))
-                            || TIMES.contains(TypeFacts.name(element)))
-                .isPresent());
+    if (type.getKind() != TypeKind.DECLARED) {
+      return type.getKind().isPrimitive() || isBytes(type);
+    }
+    TypeElement element = facts.element(type).orElseThrow();
+    String name = TypeFacts.name(element);
+    return element.getKind() == ElementKind.ENUM || OTHERS.contains(name) || TIMES.contains(name);
   }
 
   public static boolean isBytes(TypeMirror type) {
@@ -78,10 +72,12 @@ public final class PlainTypes {
             element -> type.getKind() == TypeKind.DECLARED && Use.on(element, Use.ROW).isPresent());
   }
 
-  /** A row that is also a Writable keeps its own serialisation. */
-  public static boolean isShuffled(TypeMirror type, TypeFacts facts) {
+  /**
+   * Whether Annoop encodes the type for the shuffle. A Writable row keeps its own serialisation.
+   */
+  public static boolean isEncoded(TypeMirror type, TypeFacts facts) {
     return (isScalar(type, facts) || row(type, facts).isPresent())
-        && !facts.isSubtype(type, TypeFacts.hadoop("io.Writable"));
+        && !facts.extendsHadoop(type, "io.Writable");
   }
 
   /**
@@ -89,8 +85,7 @@ public final class PlainTypes {
    * keys.
    */
   public static Optional<TypeMirror> element(TypeMirror type, TypeFacts facts) {
-    List<? extends TypeMirror> arguments =
-        type.getKind() == TypeKind.DECLARED ? ((DeclaredType) type).getTypeArguments() : List.of();
+    List<? extends TypeMirror> arguments = TypeFacts.typeArguments(type);
     boolean list = arguments.size() == 1 && facts.is(type, "java.util.List");
     boolean map =
         arguments.size() == 2
@@ -102,25 +97,15 @@ public final class PlainTypes {
         : Optional.empty();
   }
 
-  /** What is left inside all lists and maps. */
-  public static TypeMirror leaf(TypeMirror type, TypeFacts facts) {
-    return element(type, facts).map(inner -> leaf(inner, facts)).orElse(type);
-  }
-
   /** A row's fields in the order declared, a base class's first. */
   public static List<VariableElement> fields(TypeElement row, TypeFacts facts) {
-    List<VariableElement> fields = new ArrayList<>();
-    for (TypeElement owner : facts.lineage(row)) {
-      fields.addAll(
-          0,
-          ElementFilter.fieldsIn(owner.getEnclosedElements()).stream()
-              .filter(
-                  field ->
-                      !field.getModifiers().contains(Modifier.STATIC)
-                          && !field.getModifiers().contains(Modifier.TRANSIENT))
-              .toList());
-    }
-    return fields;
+    List<TypeElement> lineage = facts.lineage(row);
+    return facts
+        .allFields(row)
+        .filter(field -> !field.getModifiers().contains(Modifier.STATIC))
+        .filter(field -> !field.getModifiers().contains(Modifier.TRANSIENT))
+        .sorted(comparing(field -> -lineage.indexOf(field.getEnclosingElement())))
+        .toList();
   }
 
   /** A field's type as this row has it, with the type arguments that it gives its base classes. */
@@ -138,8 +123,10 @@ public final class PlainTypes {
     return types;
   }
 
-  /** Whether a value can be a map's key or a folder's name. */
-  public static boolean isKey(TypeMirror type, TypeFacts facts) {
-    return isScalar(type, facts) && !isBytes(type);
+  /** Those of the {@link #fieldTypes} that can be a map's key or a folder's name. */
+  public static Map<String, TypeMirror> keyFields(TypeElement row, TypeFacts facts) {
+    Map<String, TypeMirror> keys = fieldTypes(row, facts);
+    keys.values().removeIf(type -> !isScalar(type, facts) || isBytes(type));
+    return keys;
   }
 }

@@ -10,7 +10,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -19,6 +18,7 @@ import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
@@ -112,19 +112,26 @@ public final class TypeFacts {
     return lineage;
   }
 
+  /** The fields of the class and of its superclasses, nearest first. */
+  public Stream<VariableElement> allFields(TypeElement type) {
+    return lineage(type).stream()
+        .flatMap(owner -> ElementFilter.fieldsIn(owner.getEnclosedElements()).stream());
+  }
+
+  public Stream<ExecutableElement> allMethods(TypeElement type) {
+    return lineage(type).stream().flatMap(TypeFacts::methods);
+  }
+
   public boolean plays(TypeElement type, Role role) {
     return role.bases.stream().anyMatch(supertypes(type)::containsKey);
   }
 
   /** The type arguments of the role's base type; none if the class extends it raw. */
   public List<? extends TypeMirror> arguments(TypeElement type, Role role) {
+    String base =
+        role.bases.stream().filter(supertypes(type)::containsKey).findFirst().orElseThrow();
     List<? extends TypeMirror> arguments =
-        role.bases.stream()
-            .map(supertypes(type)::get)
-            .filter(Objects::nonNull)
-            .findFirst()
-            .orElseThrow()
-            .getTypeArguments();
+        requireNonNull(supertypes(type).get(base)).getTypeArguments();
     arguments.forEach(Unresolved::check);
     return arguments;
   }
@@ -133,6 +140,11 @@ public final class TypeFacts {
     return element(type)
         .filter(element -> supertypes(element).containsKey(qualifiedName))
         .isPresent();
+  }
+
+  /** Whether the type extends a class of Hadoop's, named as in {@code io.Writable}. */
+  public boolean extendsHadoop(TypeMirror type, String name) {
+    return isSubtype(type, hadoop(name));
   }
 
   public boolean is(TypeMirror type, String qualifiedName) {
@@ -149,26 +161,42 @@ public final class TypeFacts {
     return type.getKind().isInterface() || type.getModifiers().contains(Modifier.ABSTRACT);
   }
 
-  /** Whether values of this declared type are sure to be of other classes. */
-  public boolean isVague(TypeMirror type) {
+  /** Whether the type is abstract or {@code Object}, so that its values' classes are unknown. */
+  public boolean isAbstractOrObject(TypeMirror type) {
     return element(type)
         .filter(element -> isAbstract(element) || name(element).equals("java.lang.Object"))
         .isPresent();
   }
 
   /** The nearest class that declares a method with this name and number of parameters. */
-  public String declarer(TypeElement type, String method, int parameters) {
-    return lineage(type).stream()
-        .filter(
-            owner ->
-                methods(owner)
-                    .anyMatch(
-                        m ->
-                            m.getSimpleName().contentEquals(method)
-                                && m.getParameters().size() == parameters))
-        .map(TypeFacts::name)
+  public String declaringClass(TypeElement type, String method, int parameters) {
+    return allMethods(type)
+        .filter(found -> found.getSimpleName().contentEquals(method))
+        .filter(found -> found.getParameters().size() == parameters)
+        .map(found -> name((TypeElement) outer(found)))
         .findFirst()
         .orElse("");
+  }
+
+  /** Whether a method without parameters, such as {@code toString}, is not just Object's. */
+  public boolean overrides(TypeElement type, String method) {
+    return !declaringClass(type, method, 0).equals("java.lang.Object");
+  }
+
+  public boolean hasToString(TypeMirror type) {
+    return element(type)
+        .filter(found -> found.getKind() != ElementKind.CLASS || overrides(found, "toString"))
+        .isPresent();
+  }
+
+  public static List<? extends TypeMirror> typeArguments(TypeMirror type) {
+    return type.getKind() == TypeKind.DECLARED
+        ? ((DeclaredType) type).getTypeArguments()
+        : List.of();
+  }
+
+  public static boolean isInner(TypeElement type) {
+    return type.getNestingKind().isNested() && !type.getModifiers().contains(Modifier.STATIC);
   }
 
   public static Stream<ExecutableElement> methods(TypeElement type) {

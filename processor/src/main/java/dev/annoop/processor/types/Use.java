@@ -1,10 +1,13 @@
 package dev.annoop.processor.types;
 
+import dev.annoop.Dialect;
+import dev.annoop.RowFormat;
 import dev.annoop.processor.diagnostics.Place;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.AnnotationValue;
@@ -13,7 +16,6 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.type.TypeMirror;
-import javax.lang.model.util.Elements;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +37,7 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   public static final String COLUMN = "Column";
   public static final String DESCENDING = "Descending";
   public static final String PARAM = "Param";
-  public static final String CACHE_FILE = "CacheFile";
+  private static final String CACHE_FILE = "CacheFile";
   public static final String CONFIGURE = "Configure";
 
   public static final String PARTITION_BY = "PartitionBy";
@@ -63,26 +65,37 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   /** Those that fill a field of a mapper or a reducer. */
   public static final List<String> ON_FIELDS = List.of(PARAM, CACHE_FILE, SIDE_OUTPUT);
 
-  /** Those that belong to jobs, and not to rows. */
+  private static final Pattern OURS = Pattern.compile("dev\\.annoop\\.(aggregate\\.)?\\w+");
+
+  private static Stream<Use> ours(Element element) {
+    return element.getAnnotationMirrors().stream()
+        .filter(mirror -> OURS.matcher(qualifiedName(mirror)).matches())
+        .map(mirror -> new Use(element, mirror, null));
+  }
+
+  private static String qualifiedName(AnnotationMirror mirror) {
+    return TypeFacts.name((TypeElement) mirror.getAnnotationType().asElement());
+  }
+
+  /** The element's annotations that belong to jobs, and not to rows. */
   public static Stream<Use> all(Element element) {
     return ours(element).filter(use -> !use.name().equals(ROW) && !ON_COLUMNS.contains(use.name()));
   }
 
-  private static Stream<Use> ours(Element element) {
-    return element.getAnnotationMirrors().stream()
-        .map(mirror -> new Use(element, mirror, null))
-        .filter(
-            use ->
-                TypeFacts.name((TypeElement) use.mirror.getAnnotationType().asElement())
-                    .equals(
-                        (use.name().equals(AGGREGATE) || AGGREGATES.contains(use.name())
-                                ? "dev.annoop.aggregate."
-                                : "dev.annoop.")
-                            + use.name()));
+  /** The same for a class together with its fields and methods. */
+  public static Stream<Use> allWithin(TypeElement type) {
+    return Stream.concat(
+            Stream.of(type),
+            type.getEnclosedElements().stream().filter(member -> !(member instanceof TypeElement)))
+        .flatMap(Use::all);
   }
 
   public static Optional<Use> on(Element element, String name) {
     return ours(element).filter(use -> use.name().equals(name)).findFirst();
+  }
+
+  public static List<Use> on(Element element, List<String> names) {
+    return names.stream().flatMap(name -> on(element, name).stream()).toList();
   }
 
   public String name() {
@@ -111,19 +124,36 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
     return value(attribute, String.class);
   }
 
-  /** The name of an enum constant that must be given. */
-  public String constant(String attribute) {
-    return value(attribute, VariableElement.class)
-        .orElseThrow(() -> new Unresolved("the value of " + attribute))
-        .getSimpleName()
-        .toString();
+  /** A string attribute, unless it is absent or "". */
+  public Optional<String> text(String attribute) {
+    return string(attribute).filter(text -> !text.isEmpty());
+  }
+
+  /** The format that {@code @InputRows} or {@code @OutputRows} names. */
+  public RowFormat format() {
+    VariableElement constant =
+        value("value", VariableElement.class)
+            .orElseThrow(() -> new Unresolved("the value of value"));
+    return RowFormat.valueOf(constant.getSimpleName().toString());
+  }
+
+  public Optional<Dialect> dialect() {
+    return constants("dialect").stream().findFirst().map(Dialect::valueOf);
+  }
+
+  public Optional<String> nulls() {
+    return strings("nulls").stream().findFirst();
+  }
+
+  public boolean isTrue(String attribute) {
+    return flag(attribute).orElse(false);
   }
 
   public Optional<Boolean> flag(String attribute) {
     return value(attribute, Boolean.class);
   }
 
-  /** Empty also for -1, the attributes' own way to say "automatic". */
+  /** A number, unless it is absent or -1, which stands for "automatic". */
   public Optional<Integer> count(String attribute) {
     return value(attribute, Integer.class).filter(count -> count != -1);
   }
@@ -152,7 +182,7 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
         .flatMap(value -> value instanceof List<?> list ? list.stream() : Stream.of(value));
   }
 
-  /** The attributes that are written with a value other than their default. */
+  /** The attributes whose values differ from their defaults, in a form that can be compared. */
   public Map<String, Object> changed() {
     Map<String, Object> changed = new TreeMap<>();
     mirror
@@ -160,40 +190,24 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
         .forEach(
             (attribute, value) -> {
               AnnotationValue usual = attribute.getDefaultValue();
-              if (usual == null || !plain(value).equals(plain(usual))) {
-                changed.put(attribute.getSimpleName().toString(), plain(value));
+              if (usual == null || !comparable(value).equals(comparable(usual))) {
+                changed.put(attribute.getSimpleName().toString(), comparable(value));
               }
             });
     return changed;
   }
 
-  /** All attributes, with their defaults, in a form that can be compared. */
-  public Map<String, Object> meaning(Elements elements) {
-    Map<String, Object> meaning = new TreeMap<>();
-    elements
-        .getElementValuesWithDefaults(mirror)
-        .forEach(
-            (attribute, value) -> {
-              Object plain = plain(value);
-              meaning.put(
-                  attribute.getSimpleName().toString(),
-                  plain instanceof TypeMirror || plain instanceof Element
-                      ? plain.toString()
-                      : plain);
-            });
-    return meaning;
+  private static Object comparable(AnnotationValue value) {
+    Object plain = plain(value);
+    return plain instanceof TypeMirror || plain instanceof Element ? plain.toString() : plain;
   }
 
   private <T> Optional<T> value(String attribute, Class<T> type) {
-    return written(attribute)
-        .map(Use::plain)
-        .map(
-            value -> {
-              if (!type.isInstance(value)) {
-                throw new Unresolved("the value of " + attribute);
-              }
-              return type.cast(value);
-            });
+    Optional<Object> value = written(attribute).map(Use::plain);
+    if (!value.stream().allMatch(type::isInstance)) {
+      throw new Unresolved("the value of " + attribute);
+    }
+    return value.map(type::cast);
   }
 
   private Optional<AnnotationValue> written(String attribute) {
@@ -205,7 +219,7 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
 
   private static Object plain(AnnotationValue value) {
     Object plain = value.getValue();
-    // An unresolved class or constant. A real string's source form has quotes.
+    // javac gives an unresolved class or constant as this text, but without a real string's quotes.
     if (plain == null || (plain.equals("<error>") && !value.toString().startsWith("\""))) {
       throw new Unresolved("a class or constant in its annotations");
     }

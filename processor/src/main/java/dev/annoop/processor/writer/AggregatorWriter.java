@@ -38,7 +38,7 @@ final class AggregatorWriter {
               "term($T.$L, $L)",
               FUNCTION,
               term.function(),
-              Literals.literal(term.source().map(RowModel.Field::field).orElse(""))));
+              Literals.literal(term.source().map(RowModel.Field::javaName).orElse(""))));
     }
     return RowWriter.frame(model.generated(), AGGREGATOR, row, terms)
         .addJavadoc(

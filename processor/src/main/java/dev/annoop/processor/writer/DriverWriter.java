@@ -15,14 +15,13 @@ import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.InputModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.OptionModel;
-import dev.annoop.processor.model.SideFileModel;
 import dev.annoop.processor.model.WorkflowModel;
 import dev.annoop.processor.types.Names;
+import dev.annoop.processor.types.TypeFacts;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -39,13 +38,17 @@ final class DriverWriter {
   private static final ClassName FLOW = ClassName.get("dev.annoop.runtime", "Flow");
   private static final ClassName RECORDS = ClassName.get("dev.annoop.runtime", "Records");
 
+  private static final TypeName ANY = WildcardTypeName.subtypeOf(Object.class);
+
   /** The most inputs whose types a driver states. */
   private static final int MOST_TYPED = 3;
 
   private DriverWriter() {}
 
   static TypeSpec driver(JobModel job, Elements elements) {
-    CodeBlock.Builder calls = SpecCalls.of(job).toBuilder().add(MemberCalls.of(job));
+    CodeBlock.Builder calls = CodeBlock.builder();
+    job.settings().forEach(setting -> calls.add("\n").add(Literals.call(setting, ",$W")));
+    calls.add(MemberCalls.of(job));
     return frame(job.driver(), job.sources().get(0), job.standsAlone(), job.deprecated())
         .addSuperinterface(asStep(job))
         .addMethod(define(job.name(), calls.build()))
@@ -70,9 +73,7 @@ final class DriverWriter {
       ClassName name, TypeElement origin, boolean hasMain, boolean deprecated) {
     TypeSpec.Builder driver =
         TypeSpec.classBuilder(name)
-            .addJavadoc(
-                "Runs the job of {@code $L}.\n",
-                String.join(".", ClassName.get(origin).simpleNames()))
+            .addJavadoc("Runs the job of {@code $L}.\n", TypeFacts.shortName(origin))
             .addModifiers(Modifier.PUBLIC, Modifier.FINAL)
             .superclass(ParameterizedTypeName.get(TYPED_DRIVER, name));
     if (hasMain) {
@@ -92,7 +93,7 @@ final class DriverWriter {
     return driver;
   }
 
-  /** What lets the compiler check a workflow that has this job as a step. */
+  /** The interface that lets the compiler check a workflow that has this job as a step. */
   private static TypeName asStep(JobModel job) {
     boolean typed = job.inputs().size() <= MOST_TYPED;
     List<TypeName> arguments = new ArrayList<>();
@@ -103,8 +104,8 @@ final class DriverWriter {
               WildcardTypeName.subtypeOf(input.takes().key()),
               WildcardTypeName.subtypeOf(input.takes().value())));
     }
-    arguments.add(job.output().generic().key());
-    arguments.add(job.output().generic().value());
+    arguments.add(job.output().key());
+    arguments.add(job.output().value());
     return ParameterizedTypeName.get(
         FLOW.nestedClass("Step" + (typed ? job.inputs().size() : "N")),
         arguments.toArray(TypeName[]::new));
@@ -121,7 +122,7 @@ final class DriverWriter {
         .build();
   }
 
-  /** One for each option that not every job has. */
+  /** Makes a method for each option that not every job has. */
   private static List<MethodSpec> optionMethods(JobModel job) {
     ClassName driver = job.driver();
     List<MethodSpec> methods = new ArrayList<>();
@@ -136,51 +137,45 @@ final class DriverWriter {
     }
     methods.addAll(fieldMethods(driver, job.fields()));
     TypeName text = ClassName.get(String.class);
-    if (job.inputs().stream().anyMatch(input -> input.combining().isPresent())) {
+    if (job.has("combineSmallFiles")) {
       methods.add(with(driver, "maxSplitSize", "max-split-size", text, "size"));
     }
-    if (job.shuffle().totalOrder().isPresent()) {
+    if (job.has("totalOrder")) {
       methods.add(with(driver, "samples", "samples", TypeName.INT, "keys"));
     }
-    if (job.output().delimited().isPresent()) {
+    if (job.has("delimiter")) {
       methods.add(with(driver, "delimiter", "delimiter", text, "text"));
     }
     return methods;
   }
 
-  private static Collection<MethodSpec> fieldMethods(ClassName driver, List<FieldModel> fields) {
-    Map<String, MethodSpec> methods = new LinkedHashMap<>();
+  private static List<MethodSpec> fieldMethods(ClassName driver, List<FieldModel> fields) {
+    List<MethodSpec> methods = new ArrayList<>();
+    Set<String> seen = new HashSet<>();
     for (FieldModel field : fields) {
       OptionModel option = field.option();
-      boolean file = option.sideFile().isPresent();
-      methods.putIfAbsent(
-          option.name(),
-          with(
-              driver,
-              field.field().name(),
-              option.name(),
-              file ? ClassName.get(String.class) : option.type(),
-              file ? "path" : "value"));
+      String name = field.member().name();
+      if (!seen.add(option.name())) {
+        continue;
+      }
+      if (option.sideFile().isEmpty()) {
+        methods.add(with(driver, name, option.name(), option.type(), "value"));
+        continue;
+      }
+      methods.add(with(driver, name, option.name(), ClassName.get(String.class), "path"));
+      // An earlier step's records can stand in for a file of rows.
       option
           .sideFile()
-          .flatMap(SideFileModel::rowType)
-          .ifPresent(
-              row ->
-                  methods.putIfAbsent(
-                      option.name() + " of a step",
-                      with(
-                          driver,
-                          field.field().name(),
-                          option.name(),
-                          ParameterizedTypeName.get(
-                              RECORDS, WildcardTypeName.subtypeOf(Object.class), row),
-                          "records")));
+          .get()
+          .rowType()
+          .map(row -> ParameterizedTypeName.get(RECORDS, ANY, row))
+          .ifPresent(type -> methods.add(with(driver, name, option.name(), type, "records")));
     }
-    return methods.values();
+    return methods;
   }
 
   /** Makes each method override that of a built-in option of the same name, if there is one. */
-  private static List<MethodSpec> overriding(Collection<MethodSpec> methods, Elements elements) {
+  private static List<MethodSpec> overriding(List<MethodSpec> methods, Elements elements) {
     List<ExecutableElement> builtIn =
         Stream.ofNullable(elements.getTypeElement(TYPED_DRIVER.canonicalName()))
             .flatMap(base -> ElementFilter.methodsIn(base.getEnclosedElements()).stream())

@@ -5,7 +5,6 @@ import static dev.annoop.processor.writer.Literals.literal;
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import dev.annoop.RowFormat;
-import dev.annoop.processor.model.DialectModel;
 import dev.annoop.processor.model.FieldModel;
 import dev.annoop.processor.model.JobModel;
 import dev.annoop.processor.model.Member;
@@ -32,7 +31,7 @@ final class MemberCalls {
               .map(format -> CodeBlock.of("$T.$L,\n", RowFormat.class, format))
               .orElse(CodeBlock.of("")),
           side.type(),
-          setter(side.role(), side.field()));
+          setter(side.role(), side.member()));
     }
     for (Member method : job.configurers()) {
       calls.add("\n.configure($T::$L)", holder(method), method.name());
@@ -47,7 +46,7 @@ final class MemberCalls {
           "\n.field($>$>\n$T.class,\n$L,\n$L)$<$<",
           field.owner(),
           option(field.option()),
-          setter(field.role(), field.field()));
+          setter(field.role(), field.member()));
     }
     return code.build();
   }
@@ -57,16 +56,16 @@ final class MemberCalls {
     if (option.sideFile().isEmpty()) {
       code.add("$T.param($L, $T.class)", OPTION, literal(option.name()), option.type());
     } else {
-      code.add(
-          "$T.cacheFile($L, $T.$L",
-          OPTION,
-          literal(option.name()),
-          SIDE_FILE,
-          form(option.sideFile().get()));
-      code.add(
-          option.defaultPath().isEmpty()
-              ? CodeBlock.of(")")
-              : CodeBlock.of(", $L)", literal(option.defaultPath())));
+      SideFileModel file = option.sideFile().get();
+      code.add("$T.cacheFile($L, $T", OPTION, literal(option.name()), SIDE_FILE);
+      if (!file.constant().isEmpty()) {
+        code.add(".$L", file.constant());
+      }
+      file.calls().forEach(call -> code.add(Literals.call(call, ", ")));
+      if (!option.defaultPath().isEmpty()) {
+        code.add(", $L", literal(option.defaultPath()));
+      }
+      code.add(")");
     }
     if (!option.charset().isEmpty()) {
       code.add(".charset($L)", literal(option.charset()));
@@ -77,30 +76,6 @@ final class MemberCalls {
     if (!option.description().isEmpty()) {
       code.add("$>$>\n.describedAs($L)$<$<", literal(option.description()));
     }
-    return code.build();
-  }
-
-  private static CodeBlock form(SideFileModel file) {
-    if (file instanceof SideFileModel.Rows rows) {
-      return CodeBlock.of(
-          "rows($L, $T.class)$L", literal(rows.format()), rows.row(), calls(rows.dialect()));
-    }
-    if (file instanceof SideFileModel.RowsByKey rows) {
-      return CodeBlock.of(
-          "rowsBy($L, $T.class, $L, $T.class)$L",
-          literal(rows.format()),
-          rows.row(),
-          literal(rows.key()),
-          rows.keyType(),
-          calls(rows.dialect()));
-    }
-    return CodeBlock.of("$L", ((SideFileModel.Named) file).constant());
-  }
-
-  private static CodeBlock calls(DialectModel stated) {
-    CodeBlock.Builder code = CodeBlock.builder();
-    stated.dialect().ifPresent(dialect -> code.add(".dialect($L)", literal(dialect)));
-    stated.nulls().ifPresent(marker -> code.add(".nulls($L)", literal(marker)));
     return code.build();
   }
 

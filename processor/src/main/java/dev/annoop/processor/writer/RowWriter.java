@@ -10,6 +10,7 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.annoop.processor.model.RowModel;
 import dev.annoop.processor.types.Names;
+import dev.annoop.processor.types.TypeFacts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,8 +79,7 @@ final class RowWriter {
             ROW_CODEC,
             type,
             row.fields().stream().map(RowWriter::describe).toList())
-        .addJavadoc(
-            "Reads and writes the fields of {@code $L}.\n", String.join(".", type.simpleNames()))
+        .addJavadoc("Reads and writes the fields of {@code $L}.\n", TypeFacts.shortName(row.type()))
         .addMethod(read.build())
         .addMethod(write.build())
         .addMethod(get.build())
@@ -147,7 +147,7 @@ final class RowWriter {
         CodeBlock.builder()
             .add(
                 "field($L, $L)",
-                Literals.literal(field.field()),
+                Literals.literal(field.javaName()),
                 field.classes().stream().map(Literals::literal).collect(CodeBlock.joining(", ")));
     field.attributes().forEach((name, value) -> code.add(".$L($L)", name, Literals.literal(value)));
     return code.build();

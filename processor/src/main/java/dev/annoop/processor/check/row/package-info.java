@@ -1,0 +1,2 @@
+/** Checks rows and their columns, and that a file format can hold them. */
+package dev.annoop.processor.check.row;
