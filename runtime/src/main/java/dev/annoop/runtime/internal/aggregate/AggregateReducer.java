@@ -107,8 +107,7 @@ public final class AggregateReducer extends Reducer<Object, Object, Object, Obje
 
     void add(Bytes key, Bytes value) {
       int from = Encoded.Key.lengthBefore(key.array, key.length);
-      int length =
-          Encoded.Key.lengthBefore(key.array, Encoded.Key.skipLength(key.array, key.length));
+      int length = Encoded.Key.sortLength(key.array, key.length);
       if (length == 0) {
         decoder.start(value.array, 0, value.length);
         totals.merge(decoder);

@@ -102,8 +102,7 @@ public final class SerDe {
   }
 
   public Object fromBytes(byte[] bytes) throws IOException {
-    in.reset(bytes, bytes.length);
-    return deserializer.deserialize(null);
+    return read(bytes, 0, bytes.length, null);
   }
 
   public Object read(byte[] bytes, int from, int length, @Nullable Object reuse)
@@ -123,7 +122,6 @@ public final class SerDe {
   /** Copies a value, into {@code reuse} if the serialisation can. */
   public Object copy(Object value, @Nullable Object reuse) throws IOException {
     write(value);
-    in.reset(out.array, out.length);
-    return deserializer.deserialize(reuse);
+    return read(out.array, 0, out.length, reuse);
   }
 }

@@ -113,17 +113,11 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       record.set(key, value);
       sampler.offer(record.key);
       Internals.count(recordCount);
-      bytes += record.key.length + record.value.length;
+      int length = record.key.length + record.value.length;
+      bytes += length;
       try {
         if (hashing == null) {
-          add(
-              partition,
-              record.key.array,
-              0,
-              record.key.length,
-              record.value.array,
-              0,
-              record.value.length);
+          withRoomFor(length).add(partition, record.key, record.value);
         } else if (hashing.add(partition, record)) {
           endBatch(hashing);
         }
@@ -138,28 +132,20 @@ public final class Collector implements MapOutputCollector<Object, Object> {
         spills.expectRepeats();
         table.combine();
         if (table.isFull(2)) {
-          table.drain(this::add);
+          table.drain(this::withRoomFor);
         }
       } else {
-        table.drain(this::add);
+        table.drain(this::withRoomFor);
         hashing = null;
         buffer.budget = budget;
       }
     }
 
-    private void add(
-        int partition,
-        byte[] key,
-        int keyStart,
-        int keyLength,
-        byte[] value,
-        int valueStart,
-        int valueLength)
-        throws IOException, InterruptedException {
-      if (!buffer.hasRoom(keyLength + valueLength)) {
+    private SortBuffer withRoomFor(int recordLength) throws IOException, InterruptedException {
+      if (!buffer.hasRoom(recordLength)) {
         buffer = spills.spill(buffer, false);
       }
-      buffer.add(partition, key, keyStart, keyLength, value, valueStart, valueLength);
+      return buffer;
     }
 
     void finish() throws IOException, InterruptedException {
@@ -167,7 +153,7 @@ public final class Collector implements MapOutputCollector<Object, Object> {
       job.checkRunning();
       if (hashing != null) {
         hashing.combine();
-        hashing.drain(this::add);
+        hashing.drain(this::withRoomFor);
       }
       spills.spill(buffer, hashing == null && buffer.count <= ALWAYS_COMBINE_LIMIT);
       hashing = null;

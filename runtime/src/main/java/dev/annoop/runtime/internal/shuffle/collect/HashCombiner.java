@@ -18,17 +18,9 @@ final class HashCombiner {
   /** How many records wait to be looked up together. */
   private static final int WAITING = 64;
 
-  /** Receives each record that leaves the table. */
-  interface Drain {
-    void add(
-        int partition,
-        byte[] key,
-        int keyStart,
-        int keyLength,
-        byte[] value,
-        int valueStart,
-        int valueLength)
-        throws IOException, InterruptedException;
+  /** Supplies the buffer for each record that leaves the table. */
+  interface Buffers {
+    SortBuffer withRoomFor(int recordLength) throws IOException, InterruptedException;
   }
 
   private final CombinerContext combiner;
@@ -59,14 +51,7 @@ final class HashCombiner {
   /** Returns whether a batch is complete. */
   boolean add(int partition, RecordBytes record) {
     hashes[waiting.count] = KeyTable.hash(partition, record.key, 0, record.key.length);
-    waiting.add(
-        partition,
-        record.key.array,
-        0,
-        record.key.length,
-        record.value.array,
-        0,
-        record.value.length);
+    waiting.add(partition, record.key, record.value);
     if (waiting.count < WAITING && waiting.hasRoom(0)) {
       return false;
     }
@@ -95,11 +80,8 @@ final class HashCombiner {
     emitted.set(key, value);
     Bytes bytes = emitted.key;
     int hash = KeyTable.hash(partition, bytes, 0, bytes.length);
-    log.add(
-        table.numberOf(hash, partition, bytes, 0, bytes.length),
-        emitted.value,
-        0,
-        emitted.value.length);
+    int number = table.numberOf(hash, partition, bytes, 0, bytes.length);
+    log.add(number, emitted.value, 0, emitted.value.length);
   }
 
   /** Whether the logs could not grow by this factor. There are two, and each may be half empty. */
@@ -169,18 +151,20 @@ final class HashCombiner {
     return items;
   }
 
-  void drain(Drain drain) throws IOException, InterruptedException {
+  void drain(Buffers buffers) throws IOException, InterruptedException {
     spare = new ValueLog();
     for (int i = 0; i < log.count; i++) {
       int key = log.keys[i];
-      drain.add(
+      int start = log.starts[i];
+      SortBuffer buffer = buffers.withRoomFor(table.length(key) + log.lengthAt(start));
+      buffer.add(
           table.partition(key),
           table.keys.array,
           table.start(key),
           table.length(key),
           log.values.array,
-          log.starts[i],
-          log.lengthAt(log.starts[i]));
+          start,
+          log.lengthAt(start));
     }
     table = new KeyTable();
     log = new ValueLog();

@@ -85,13 +85,8 @@ final class Spills {
         job.getCompressMapOutput()
             ? ReflectionUtils.newInstance(job.getMapOutputCompressorClass(DefaultCodec.class), job)
             : null;
-    combiner =
-        Task.CombinerRunner.create(
-            job,
-            task.getTaskID(),
-            reporter.getCounter(TaskCounter.COMBINE_INPUT_RECORDS),
-            reporter,
-            null);
+    Counter combinerInput = reporter.getCounter(TaskCounter.COMBINE_INPUT_RECORDS);
+    combiner = Task.CombinerRunner.create(job, task.getTaskID(), combinerInput, reporter, null);
     combined = new RecordBytes(job);
     local = LocalOutput.of(job);
     spilled = reporter.getCounter(TaskCounter.SPILLED_RECORDS);
@@ -114,14 +109,9 @@ final class Spills {
       return buffer.successor();
     }
     bytes += buffer.records.length;
-    try (RunWriter run =
-        new RunWriter(
-            job,
-            disk,
-            files.getSpillFileForWrite(
-                onDisk.size(), buffer.records.length + (long) partitions * PARTITION_BYTES),
-            codec,
-            partitions)) {
+    long size = buffer.records.length + (long) partitions * PARTITION_BYTES;
+    Path path = files.getSpillFileForWrite(onDisk.size(), size);
+    try (RunWriter run = new RunWriter(job, disk, path, codec, partitions)) {
       for (MemoryRun partition : runs) {
         run.startPartition();
         if (combines && !partition.isEmpty()) {
@@ -132,7 +122,7 @@ final class Spills {
         run.endPartition();
         reporter.progress();
       }
-      Path path = run.path;
+
       SpillRecord index = run.index;
       onDisk.put(path, index);
       spills.add(partition -> new FileRun(path, index.getIndex(partition)));
@@ -149,13 +139,7 @@ final class Spills {
     OutputCollector<Object, Object> out =
         (key, value) -> {
           combined.set(key, value);
-          run.add(
-              combined.key.array,
-              0,
-              combined.key.length,
-              combined.value.array,
-              0,
-              combined.value.length);
+          run.add(combined.key, combined.value);
           reporter.progress();
         };
     try {
@@ -185,12 +169,15 @@ final class Spills {
   private void handOver(LocalOutput reducers) throws IOException {
     reducers.spills.put(task.getTaskID().getTaskID(), spills);
     for (Path path : onDisk.keySet()) {
-      reporter
-          .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
-          .increment(disk.getFileStatus(path).getLen());
+      countMaterialized(path);
     }
     // Hadoop logs a warning for a task without this file.
     disk.create(files.getOutputFileForWrite(0)).close();
+  }
+
+  private void countMaterialized(Path file) throws IOException {
+    long length = disk.getFileStatus(file).getLen();
+    reporter.getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES).increment(length);
   }
 
   private void writeOutput() throws IOException, InterruptedException {
@@ -213,9 +200,7 @@ final class Spills {
               (long) partitions * MapTask.MAP_OUTPUT_INDEX_RECORD_LENGTH);
     }
     index.writeToFile(indexFile, job);
-    reporter
-        .getCounter(TaskCounter.MAP_OUTPUT_MATERIALIZED_BYTES)
-        .increment(disk.getFileStatus(output).getLen());
+    countMaterialized(output);
     // A cluster's shuffle service is another user.
     if (!FOR_SHUFFLE.equals(FOR_SHUFFLE.applyUMask(FsPermission.getUMask(job)))) {
       disk.setPermission(output, FOR_SHUFFLE);

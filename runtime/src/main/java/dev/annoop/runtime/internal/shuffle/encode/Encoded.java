@@ -46,13 +46,18 @@ public abstract class Encoded {
           : WritableComparator.readInt(bytes, end - 1 - Integer.BYTES);
     }
 
+    /** The length of the sort fields, in a key that ends here. */
+    public static int sortLength(byte[] bytes, int end) {
+      return lengthBefore(bytes, skipLength(bytes, end));
+    }
+
     /** Where the scales end, in a key that ends here. */
     public static int scalesEnd(byte[] bytes, int end) {
       return skipLength(bytes, skipLength(bytes, end));
     }
 
     /** Where the length that ends here starts. */
-    public static int skipLength(byte[] bytes, int end) {
+    private static int skipLength(byte[] bytes, int end) {
       return end - 1 - ((bytes[end - 1] & 0xFF) < LONG_LENGTH ? 0 : Integer.BYTES);
     }
   }

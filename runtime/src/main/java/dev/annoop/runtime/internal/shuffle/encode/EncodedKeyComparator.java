@@ -95,10 +95,10 @@ public class EncodedKeyComparator implements RawComparator<Object>, Configurable
         : valueOrder.compare(
             a,
             aStart + aKey + side,
-            Encoded.Key.lengthBefore(a, Encoded.Key.skipLength(a, aStart + aLength)) - side,
+            Encoded.Key.sortLength(a, aStart + aLength) - side,
             b,
             bStart + bKey + side,
-            Encoded.Key.lengthBefore(b, Encoded.Key.skipLength(b, bStart + bLength)) - side);
+            Encoded.Key.sortLength(b, bStart + bLength) - side);
   }
 
   private @Nullable Object decode(byte[] bytes, int start, int length) {

@@ -163,8 +163,7 @@ public final class EncodedSerialization extends Configured implements Serializat
         return codec.read(bytes, from, from + length, last);
       }
       int end = Encoded.Key.scalesEnd(bytes, to);
-      int scales =
-          from + length + Encoded.Key.lengthBefore(bytes, Encoded.Key.skipLength(bytes, to));
+      int scales = from + length + Encoded.Key.sortLength(bytes, to);
       if (last != null
           && scales == end
           && WritableComparator.compareBytes(

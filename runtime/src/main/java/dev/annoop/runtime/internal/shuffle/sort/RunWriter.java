@@ -21,12 +21,12 @@ import org.jspecify.annotations.Nullable;
 public final class RunWriter implements Closeable {
   private static final int BLOCK = 64 * 1024;
 
-  public final Path path;
   public final SpillRecord index;
   public long records;
   public int largestRecord;
 
   private final JobConf job;
+  private final Path path;
   private final @Nullable CompressionCodec codec;
   private final FSDataOutputStream file;
   private final Bytes block = new Bytes();
@@ -56,8 +56,15 @@ public final class RunWriter implements Closeable {
     written = 0;
   }
 
-  public void add(
-      byte[] key, int keyStart, int keyLength, byte[] value, int valueStart, int valueLength)
+  void add(RunReader run) throws IOException {
+    add(run.buffer, run.key, run.keyLength, run.buffer, run.key + run.keyLength, run.valueLength);
+  }
+
+  public void add(Bytes key, Bytes value) throws IOException {
+    add(key.array, 0, key.length, value.array, 0, value.length);
+  }
+
+  void add(byte[] key, int keyStart, int keyLength, byte[] value, int valueStart, int valueLength)
       throws IOException {
     block.writeLength(keyLength);
     block.writeLength(valueLength);
@@ -85,10 +92,6 @@ public final class RunWriter implements Closeable {
     while (run.next()) {
       add(run);
     }
-  }
-
-  void add(RunReader run) throws IOException {
-    add(run.buffer, run.key, run.keyLength, run.buffer, run.key + run.keyLength, run.valueLength);
   }
 
   private void flush() throws IOException {

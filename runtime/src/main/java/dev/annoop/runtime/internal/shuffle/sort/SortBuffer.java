@@ -41,6 +41,10 @@ public final class SortBuffer {
         || (long) records.length + HEADER + recordLength + (count + 1L) * SORTING <= budget;
   }
 
+  public void add(int partition, Bytes key, Bytes value) {
+    add(partition, key.array, 0, key.length, value.array, 0, value.length);
+  }
+
   public void add(
       int partition,
       byte[] key,
