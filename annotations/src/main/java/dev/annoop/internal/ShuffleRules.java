@@ -74,10 +74,14 @@ public final class ShuffleRules {
     this.facts = facts;
   }
 
+  /** Returns a description in which the fact is true too, if it holds. */
   public ShuffleRules with(Fact fact, boolean holds) {
+    if (!holds) {
+      return this;
+    }
     Set<Fact> all = new HashSet<>(facts);
     all.add(fact);
-    return holds ? new ShuffleRules(parts, all) : this;
+    return new ShuffleRules(parts, all);
   }
 
   /**

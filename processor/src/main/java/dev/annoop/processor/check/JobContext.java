@@ -52,21 +52,22 @@ public final class JobContext extends Scope {
         .or(() -> merge(name, List.of(mapper)));
   }
 
+  /** Finds the annotation on the job's own class, or else on its tasks, which must then agree. */
   private Optional<Use> merge(String name, List<Part> mappers) {
     Optional<Use> onOwner =
         job.owner().flatMap(owner -> inherited(new Part(owner, Place.of(owner)), name));
     if (onOwner.isPresent()) {
       return onOwner;
     }
-    List<Part> carriers =
+    List<Part> annotated =
         Stream.concat(mappers.stream(), job.part(Role.REDUCER).stream())
             .filter(part -> inherited(part, name).isPresent())
             .toList();
-    Optional<Use> first = carriers.stream().findFirst().flatMap(part -> inherited(part, name));
-    for (Part other : carriers) {
+    Optional<Use> first = annotated.stream().findFirst().flatMap(part -> inherited(part, name));
+    for (Part other : annotated) {
       Use use = inherited(other, name).orElseThrow();
       if (!use.changed().equals(first.orElseThrow().changed())) {
-        report(Problem.DISAGREEMENT, use.place(), carriers.get(0), other, name);
+        report(Problem.DISAGREEMENT, use.place(), annotated.get(0), other, name);
       }
     }
     return first;

@@ -28,6 +28,8 @@ import javax.lang.model.type.TypeMirror;
 
 /**
  * Finds the jobs among the classes being compiled, and pairs their mappers, combiners and reducers.
+ * The roles that no annotation names are filled from the classes in and beside the job's "holder".
+ * A job's "stem" is the X of XMapper, XReducer and XDriver.
  */
 public final class JobFinder {
   private final TypeFacts facts;
@@ -35,7 +37,7 @@ public final class JobFinder {
   private final List<Finding> findings;
   private final List<JobCandidate> jobs = new ArrayList<>();
 
-  /** Classes that a {@code @MapReduceJob} uses, and that so make no job of their own. */
+  /** Classes that a {@code @MapReduceJob} uses, and that therefore make no job of their own. */
   private final Set<TypeElement> claimed = new HashSet<>();
 
   private JobFinder(Set<TypeElement> bases, TypeFacts facts, List<Finding> findings) {
@@ -84,7 +86,7 @@ public final class JobFinder {
     }
   }
 
-  private void addExplicit(TypeElement carrier, Use job) {
+  private void addExplicit(TypeElement annotated, Use job) {
     int before = findings.size();
     Map<Role, Part> parts = new EnumMap<>(Role.class);
     for (Role role : Role.values()) {
@@ -98,24 +100,25 @@ public final class JobFinder {
                 type -> part(type, Role.MAPPER, job.place("mappers"), facts, findings).stream())
             .toList();
     if (!mappers.isEmpty()
-        && (parts.put(Role.MAPPER, mappers.get(0)) != null || facts.plays(carrier, Role.MAPPER))) {
+        && (parts.put(Role.MAPPER, mappers.get(0)) != null
+            || facts.plays(annotated, Role.MAPPER))) {
       findings.add(Problem.CONFLICT.at(job.place("mappers"), "mappers", "mapper, or on a mapper"));
     }
     if (mappers.stream().map(Part::type).distinct().count() < mappers.size()) {
       findings.add(Problem.SAME_MAPPER.at(job.place("mappers")));
     }
-    if (WorkflowCandidate.isWorkflow(carrier)) {
+    if (WorkflowCandidate.isWorkflow(annotated)) {
       findings.add(Problem.CONFLICT.at(job.place(), "@MapReduceJob", "@Workflow"));
     }
     if (findings.size() > before) {
       return;
     }
-    String stem = carrier.getSimpleName().toString();
-    TypeElement holder = carrier;
+    String stem = annotated.getSimpleName().toString();
+    TypeElement holder = annotated;
     for (Role role : List.of(Role.MAPPER, Role.REDUCER)) {
-      if (facts.plays(carrier, role)) {
-        Part named = parts.putIfAbsent(role, new Part(carrier, Place.of(carrier)));
-        if (named != null && !named.type().equals(carrier)) {
+      if (facts.plays(annotated, role)) {
+        Part named = parts.putIfAbsent(role, new Part(annotated, Place.of(annotated)));
+        if (named != null && !named.type().equals(annotated)) {
           String stated = role.attribute + " = " + named + ".class";
           String other = "@MapReduceJob on another " + role.attribute;
           findings.add(Problem.CONFLICT.at(job.place(role.attribute), stated, other));
@@ -123,14 +126,14 @@ public final class JobFinder {
         }
         stem = Names.withoutSuffix(stem, Names.capitalized(role.attribute));
         // Adding the annotation to the one nested job of a class does not rename that job.
-        if (carrier.getEnclosingElement() instanceof TypeElement outer
+        if (annotated.getEnclosingElement() instanceof TypeElement outer
             && holdsOnlyThisJob(outer, parts)) {
           holder = outer;
         }
       }
     }
-    stem = holder.equals(carrier) ? stem : relatives.stemOf(holder);
-    add(carrier, holder, stem, Optional.of(job), parts, mappers);
+    stem = holder.equals(annotated) ? stem : relatives.stemOf(holder);
+    add(annotated, holder, stem, Optional.of(job), parts, mappers);
   }
 
   private boolean holdsOnlyThisJob(TypeElement outer, Map<Role, Part> parts) {

@@ -23,7 +23,7 @@ final class UnusedChecks {
   private final TypeFacts facts;
   private final List<Finding> findings;
   private final Set<TypeElement> used = new HashSet<>();
-  private final Set<TypeElement> carriers = new HashSet<>();
+  private final Set<TypeElement> mayBeAnnotated = new HashSet<>();
   private final Map<String, TypeElement> idleReducerByPackage = new HashMap<>();
 
   UnusedChecks(
@@ -34,9 +34,9 @@ final class UnusedChecks {
     this.findings = findings;
     for (JobCandidate job : jobs) {
       job.classes().forEach(part -> used.add(part.type()));
-      job.part(Role.REDUCER).ifPresent(part -> carriers.add(part.type()));
-      job.mappers().forEach(part -> carriers.add(part.type()));
-      job.owner().ifPresent(carriers::add);
+      job.part(Role.REDUCER).ifPresent(part -> mayBeAnnotated.add(part.type()));
+      job.mappers().forEach(part -> mayBeAnnotated.add(part.type()));
+      job.owner().ifPresent(mayBeAnnotated::add);
     }
   }
 
@@ -56,7 +56,7 @@ final class UnusedChecks {
       }
       return;
     }
-    if (!carriers.contains(type)) {
+    if (!mayBeAnnotated.contains(type)) {
       misplaced(type, "on a job's mapper or reducer, or on the class that holds or names them");
     }
     for (Element member : type.getEnclosedElements()) {

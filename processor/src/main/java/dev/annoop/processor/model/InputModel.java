@@ -1,6 +1,5 @@
 package dev.annoop.processor.model;
 
-
 /**
  * One input of a job, as its driver's methods and interfaces show it.
  *

@@ -28,7 +28,8 @@ final class Literals {
   /** JavaPoet's own form breaks a string into lines at each newline. */
   private static String quote(String text) {
     StringBuilder quoted = new StringBuilder("\"");
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       int escape = "\"\\\t\n\r".indexOf(c);
       if (escape >= 0) {
         quoted.append('\\').append("\"\\tnr".charAt(escape));

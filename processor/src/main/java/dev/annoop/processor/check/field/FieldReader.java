@@ -37,6 +37,8 @@ public final class FieldReader {
   private final SideOutputReader outputs;
   private final List<FieldModel> fields = new ArrayList<>();
   private final List<SideOutputModel> sideOutputs = new ArrayList<>();
+
+  /** The first class through which each field is filled. Its subclasses need no second setter. */
   private final Map<Element, TypeElement> filledThrough = new HashMap<>();
 
   private FieldReader(Scope scope, Predicate<String> hasAnnotation) {
