@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.files.Workspace;
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
@@ -69,8 +69,10 @@ final class RowFiles {
 
   private static byte[] write(RowSpec spec, List<?> rows) throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Configuration conf = new Configuration();
     try (RowWriter sink =
-        FileFormat.of(spec.format, new Configuration())
+        Formats.of(spec.format, conf)
+            .writing(conf)
             .writer(bytes, spec, DataType.ofRow(spec.type), null, Heap.ofThisProcess())) {
       for (Object row : rows) {
         sink.write(row);

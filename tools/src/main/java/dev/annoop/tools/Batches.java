@@ -13,7 +13,7 @@ import dev.annoop.runtime.internal.files.Stores;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FormatDetection;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -153,7 +153,7 @@ final class Batches {
   private static Optional<String> mergeableSuffix(String ending) {
     Matcher suffix = SUFFIX.matcher(ending);
     return Optional.of(suffix.find() ? suffix.group() : "")
-        .filter(found -> mayBeText(found) || FileFormat.hasBinarySuffix(found));
+        .filter(found -> mayBeText(found) || FormatDetection.hasBinarySuffix(found));
   }
 
   /** A SequenceFile too may have no suffix. */
@@ -162,16 +162,17 @@ final class Batches {
     return parts.matches()
         && (parts.group("format") == null
             || PLAIN.matcher(parts.group("format")).matches()
-            || FileFormat.textBy(suffix) != null);
+            || FormatDetection.textBy(suffix) != null);
   }
 
   /** Whether {@code --header} speaks of text with this suffix. */
   static boolean mayHaveHeader(String suffix) {
-    return FileFormat.textBy(suffix) != RowFormat.JSON && !suffix.matches("(?i).*\\.log(\\..*)?");
+    return FormatDetection.textBy(suffix) != RowFormat.JSON
+        && !suffix.matches("(?i).*\\.log(\\..*)?");
   }
 
   private static boolean isDelimited(String suffix) {
-    RowFormat format = FileFormat.textBy(suffix);
+    RowFormat format = FormatDetection.textBy(suffix);
     return format != null && RowRules.isDelimited(format);
   }
 

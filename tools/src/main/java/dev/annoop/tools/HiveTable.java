@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
-import dev.annoop.runtime.internal.avro.AvroTableSchema;
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.TableSchema;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,10 +36,13 @@ final class HiveTable {
   private final HiveFolders folders;
   private final Sample sample;
   private final HiveTypes types = new HiveTypes();
-  private final AvroTableSchema avro = new AvroTableSchema();
+  private final TableSchema avro;
   private @Nullable HiveCells cells;
 
-  HiveTable(HiveFolders folders, Sample sample) {
+  HiveTable(HiveFolders folders, Sample sample) throws Refusal {
+    avro =
+        requireNonNull(
+            Formats.of(RowFormat.AVRO, new Configuration(false)).schemas().tableSchema());
     this.folders = folders;
     this.sample = sample;
   }
@@ -148,11 +153,11 @@ final class HiveTable {
     for (Map.Entry<String, InferredType> column : sample.row.fields.entrySet()) {
       HiveTypes.refuseConflict(column.getValue(), column.getKey());
       if (!column.getValue().counts.isEmpty()) {
-        avro.leftOut.add(column.getKey());
+        avro.leftOut().add(column.getKey());
       }
     }
     String schema = avro.json(column -> !folders.isPartition(column));
-    avro.leftOut.forEach(types::leaveOut);
+    avro.leftOut().forEach(types::leaveOut);
     String property = "'avro.schema.literal' = " + HiveSql.literal(schema);
     return create(name, new LinkedHashMap<>(), partitions, "STORED AS AVRO", property);
   }

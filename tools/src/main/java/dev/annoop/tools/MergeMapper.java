@@ -12,7 +12,8 @@ import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.output.commit.StagingFolders;
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileMerger;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
@@ -157,10 +158,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
     }
 
     private void add(
-        Batch batch,
-        Batch.Small small,
-        FileFormat.@Nullable Mergeable file,
-        Map<String, Merged> open)
+        Batch batch, Batch.Small small, @Nullable Mergeable file, Map<String, Merged> open)
         throws IOException {
       if (file == null) {
         task.getCounter(Count.LEFT).increment(1);
@@ -185,7 +183,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
 
     private final class Merged {
       final MergeLog.Merge entry = new MergeLog.Merge();
-      final FileFormat.Merger out;
+      final FileMerger out;
       final Access access;
 
       /** Where it is in the task's folder. */
@@ -194,7 +192,7 @@ final class MergeMapper extends Mapper<Object, Object, NullWritable, NullWritabl
       final Path path;
       private final String suffix;
 
-      Merged(Batch batch, FileFormat.Mergeable first) throws IOException {
+      Merged(Batch batch, Mergeable first) throws IOException {
         suffix = batch.suffix;
         access = batch.access;
         entry.path =

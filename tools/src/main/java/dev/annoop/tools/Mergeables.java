@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.TextRecords;
 import dev.annoop.runtime.internal.input.codec.Codec;
 import dev.annoop.runtime.internal.input.codec.Codecs;
@@ -13,6 +14,8 @@ import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FormatDetection;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.IOException;
@@ -37,7 +40,7 @@ final class Mergeables {
 
   Mergeables(Configuration conf) throws IOException {
     for (RowFormat format : RowFormat.values()) {
-      formats.put(format, FileFormat.of(format, conf));
+      formats.put(format, Formats.of(format, conf));
     }
     codecs = new Codecs(conf, true);
     header = conf.getBoolean(MergeJob.HEADER_KEY, false);
@@ -60,15 +63,15 @@ final class Mergeables {
   }
 
   /** Null for a file that must be left as it is. Any other must be added before the next opens. */
-  FileFormat.@Nullable Mergeable open(StoredFile file, String suffix) throws IOException {
-    byte[] start = new byte[FileFormat.MARK_LENGTH];
+  @Nullable Mergeable open(StoredFile file, String suffix) throws IOException {
+    byte[] start = new byte[FormatDetection.MARK_LENGTH];
     Streams.fill(file.in, start, 0);
     file.in.seek(0);
-    RowFormat binary = FileFormat.binaryBy(start);
+    RowFormat binary = FormatDetection.binaryBy(start);
     if (binary != null) {
-      return requireNonNull(formats.get(binary)).mergeable(file);
+      return requireNonNull(formats.get(binary)).merging().open(file);
     }
-    if (FileFormat.isSequenceFile(start)) {
+    if (FormatDetection.isSequenceFile(start)) {
       // Older versions have another header.
       return start[3] == 6 ? new SequenceMerge(file) : null;
     }
@@ -78,7 +81,7 @@ final class Mergeables {
             codecOf(suffix),
             ByteBuffer.wrap(start).getInt(),
             specOf(suffix),
-            FileFormat.textBy(suffix) == RowFormat.CSV,
+            FormatDetection.textBy(suffix) == RowFormat.CSV,
             text)
         : null;
   }
@@ -92,7 +95,7 @@ final class Mergeables {
     if (header >= 0) {
       return TextRecords.sizeAfter((int) header, merged, codecOf(suffix));
     }
-    FileFormat.Mergeable file = open(merged, suffix);
+    Mergeable file = open(merged, suffix);
     return file == null ? -1 : file.size();
   }
 
@@ -102,7 +105,7 @@ final class Mergeables {
 
   /** Null for lines that neither their name nor an option shows to be rows. */
   private @Nullable RowSpec specOf(String suffix) {
-    RowFormat named = FileFormat.textBy(suffix);
+    RowFormat named = FormatDetection.textBy(suffix);
     if (named == RowFormat.JSON) {
       return new RowSpec(named, Object[].class, "", false);
     }

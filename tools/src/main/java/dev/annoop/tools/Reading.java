@@ -14,7 +14,7 @@ import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FormatDetection;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.IOException;
@@ -102,21 +102,21 @@ abstract class Reading extends Command {
    * tabs.
    */
   private RowSpec specOf(String name, byte[] start) throws Refusal {
-    RowFormat binary = FileFormat.binaryBy(Arrays.copyOf(start, FileFormat.MARK_LENGTH));
+    RowFormat binary = FormatDetection.binaryBy(Arrays.copyOf(start, FormatDetection.MARK_LENGTH));
     if (binary != null) {
       return new RowSpec(binary, Object[].class);
     }
-    if (FileFormat.isSequenceFile(start) || name.matches("(?is).*\\.seq")) {
+    if (FormatDetection.isSequenceFile(start) || name.matches("(?is).*\\.seq")) {
       throw new Refusal("it is a SequenceFile, which hadoop fs -text shows.");
     }
-    if (FileFormat.hasBinarySuffix(name)) {
+    if (FormatDetection.hasBinarySuffix(name)) {
       // Its format's reader knows what is wrong with it.
       String suffix = name.substring(name.lastIndexOf('.') + 1).toUpperCase(Locale.ROOT);
       return new RowSpec(
           suffix.matches("AVRO|ORC") ? RowFormat.valueOf(suffix) : RowFormat.PARQUET,
           Object[].class);
     }
-    RowFormat named = FileFormat.textBy(name);
+    RowFormat named = FormatDetection.textBy(name);
     boolean delimited = named != null && RowRules.isDelimited(named);
     // In UTF-16 and UTF-32, the characters that open JSON have zeros between them.
     String text = new String(start, ISO_8859_1).replace("\0", "");

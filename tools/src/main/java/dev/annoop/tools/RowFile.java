@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
@@ -16,7 +17,8 @@ import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.input.source.Decoder;
 import dev.annoop.runtime.internal.settings.SkipLimit;
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
+import dev.annoop.runtime.internal.spi.format.FormatWriting;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
@@ -65,11 +67,13 @@ final class RowFile {
     this.name = UserPaths.display(path);
     this.piece = piece;
     this.isMember = !path.equals(piece.path);
-    this.spec = RowDecoder.inCharset(spec, charset, conf);
+    RowSpec stated = RowDecoder.inCharset(spec, charset, conf);
+    FileSchema schema = Formats.of(spec.format, conf).schemas().read(stated, piece, bytes);
+    this.spec = schema.complete(stated);
     this.charset = charset;
     this.conf = conf;
 
-    columns = FileFormat.of(spec.format, conf).columns(this.spec, piece, bytes);
+    columns = schema.columns();
     List<RowField> all = new ArrayList<>(columns);
     for (String folder : PartitionFolders.columnsIn(FileFacts.partitionPath(piece))) {
       String key = RowRules.matchKey(folder);
@@ -137,7 +141,7 @@ final class RowFile {
 
   /** Visits the rows as JSON objects, with all the readable columns. */
   void readJson(Reading.Visitor<String> visitor) throws IOException {
-    FileFormat json = FileFormat.of(RowFormat.JSON, conf);
+    FormatWriting json = Formats.of(RowFormat.JSON, conf).writing(conf);
     DataType schema = schemaOf(readable);
     read(
         readable,

@@ -129,10 +129,10 @@ final class Sample {
   /** One {@code @InputRows} must read all of the files. */
   private void checkFormat(RowFile file) throws Refusal {
     if (spec == null) {
-      spec = file.spec.copy();
+      spec = file.spec;
       first = file.name;
     } else if (findsSeparator(spec) && findsSeparator(file.spec)) {
-      spec.delimiter = spec.delimiter.equals(file.spec.delimiter) ? spec.delimiter : "";
+      spec = spec.delimiter.equals(file.spec.delimiter) ? spec : spec.withDelimiter("");
     } else if (spec.format != file.spec.format) {
       throw Refusal.of(
           "It has files in %s and in %s, such as %s and %s. Name those of one format.",

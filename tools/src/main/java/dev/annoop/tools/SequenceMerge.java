@@ -2,7 +2,8 @@ package dev.annoop.tools;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileMerger;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -20,7 +21,7 @@ import org.apache.hadoop.io.WritableUtils;
  * A SequenceFile, to be merged with those of the same header. Its bytes are copied, so its classes
  * and its codec are not needed.
  */
-final class SequenceMerge implements FileFormat.Mergeable {
+final class SequenceMerge implements Mergeable {
   private static final int SYNC_ESCAPE = -1;
   private static final int SYNC_SIZE = 16;
 
@@ -128,14 +129,14 @@ final class SequenceMerge implements FileFormat.Mergeable {
   }
 
   @Override
-  public FileFormat.Merger startMerge(OutputStream out) throws IOException {
+  public FileMerger startMerge(OutputStream out) throws IOException {
     Copy copy = new Copy(out, sync);
     header.writeTo(copy.out);
     copy.out.write(sync);
     return copy;
   }
 
-  private static final class Copy implements FileFormat.Merger {
+  private static final class Copy implements FileMerger {
     final FSDataOutputStream out;
     private final byte[] sync;
     long lastSync;
@@ -152,7 +153,7 @@ final class SequenceMerge implements FileFormat.Mergeable {
     }
 
     @Override
-    public long add(FileFormat.Mergeable file) throws IOException {
+    public long add(Mergeable file) throws IOException {
       return ((SequenceMerge) file).copyTo(this);
     }
 

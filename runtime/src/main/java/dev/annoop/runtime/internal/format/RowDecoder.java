@@ -9,7 +9,7 @@ import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.settings.SkipLimit;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FormatReading;
 import dev.annoop.runtime.internal.spi.read.RowFilter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
@@ -40,7 +40,7 @@ public final class RowDecoder extends Decoder {
 
   public RowDecoder(Query query, Configuration conf) throws Refusal {
     RowSpec spec = query.spec;
-    Splitting formats = FileFormat.of(spec.format, conf).splitting();
+    Splitting formats = Formats.of(spec.format, conf).reading().splitting();
     this.query = query;
     this.splitting =
         spec.isBinary() || TextEncoding.of(spec.charset).isUtf8() ? formats : Splitting.NONE;
@@ -101,8 +101,8 @@ public final class RowDecoder extends Decoder {
   @Override
   protected PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf) throws IOException {
     return new RowRecords(query, conf) {
-      private final FileFormat.Opener files =
-          FileFormat.of(query.spec.format, conf).opener(query.spec, rows, bytes, heap);
+      private final FormatReading.Opener files =
+          Formats.of(query.spec.format, conf).reading().opener(query.spec, rows, bytes, heap);
 
       @Override
       protected @Nullable RowReader rowsOf(Piece piece) throws IOException {

@@ -17,7 +17,11 @@ import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.Fit;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
+import dev.annoop.runtime.internal.spi.format.FormatReading;
+import dev.annoop.runtime.internal.spi.format.FormatSchemas;
+import dev.annoop.runtime.internal.spi.format.FormatWriting;
+import dev.annoop.runtime.internal.spi.format.SchemaConflicts;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
@@ -26,24 +30,38 @@ import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.runtime.internal.spi.source.Splitting;
 import dev.annoop.runtime.rows.RowCodec;
-import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
-import java.util.List;
+import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /** CSV, TSV and JSON. */
-public final class TextFormat implements FileFormat {
+final class TextFormat implements FileFormat, FormatReading, FormatWriting, FormatSchemas {
   private final RowFormat name;
 
-  public TextFormat(RowFormat name) {
+  TextFormat(RowFormat name) {
     this.name = name;
   }
 
   @Override
   public RowFormat name() {
     return name;
+  }
+
+  @Override
+  public FormatReading reading() {
+    return this;
+  }
+
+  @Override
+  public FormatWriting writing(Configuration job) {
+    return this;
+  }
+
+  @Override
+  public FormatSchemas schemas() {
+    return this;
   }
 
   @Override
@@ -61,17 +79,16 @@ public final class TextFormat implements FileFormat {
   }
 
   @Override
-  public List<RowField> columns(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
-    if (name == RowFormat.JSON) {
-      return Collections.singletonList(RowCodec.field("rest", String.class).rest(true));
-    }
-    return CsvColumns.in(new TextFile(spec, bytes).fromStart(file), spec).stream()
-        .map(column -> RowCodec.field(column, String.class).optional(!spec.header))
-        .collect(toList());
+  public FileSchema read(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
+    return name == RowFormat.JSON
+        ? FileSchema.ofText(
+            Collections.singletonList(RowCodec.field("rest", String.class).rest(true)), "")
+        : CsvColumns.schemaOf(new TextFile(spec, bytes).fromStart(file), spec);
   }
 
   @Override
-  public Fit fit(Piece file, PieceBytes bytes, RowSpec spec, DataType row) throws IOException {
+  public SchemaConflicts conflicts(RowSpec spec, DataType row, Piece file, PieceBytes bytes)
+      throws IOException {
     LineScanner lines = new LineScanner(new byte[0], Integer.MAX_VALUE, Heap.ofThisProcess());
     lines.reset(bytes.open(file), 0);
     String first =
@@ -79,19 +96,20 @@ public final class TextFormat implements FileFormat {
             ? new String(lines.buffer, lines.start, lines.length, UTF_8).replace("\uFEFF", "")
             : "";
     if (name == RowFormat.JSON) {
-      return new Fit(JsonWriter.typesIn(first), JsonWriter.typesOf(row));
+      return new SchemaConflicts(JsonWriter.typesIn(first), JsonWriter.typesOf(row));
     }
     // Spark and Hive take such files' columns by position.
     String header =
         row.fields.stream().map(field -> field.name).collect(joining(spec.cellDelimiter()));
     boolean same = first.replace("\"", "").equalsIgnoreCase(header.replace("\"", ""));
-    return new Fit(
-        first.isEmpty() || same == spec.header
-            ? null
-            : "the first line is "
-                + Escapes.show(first)
-                + ", and this job writes "
-                + (spec.header ? "the header " + Escapes.show(header) : "no header"));
+    if (first.isEmpty() || same == spec.header) {
+      return new SchemaConflicts(null);
+    }
+    return new SchemaConflicts(
+        "the first line is "
+            + Escapes.show(first)
+            + ", and this job writes "
+            + (spec.header ? "the header " + Escapes.show(header) : "no header"));
   }
 
   @Override

@@ -13,7 +13,8 @@ import dev.annoop.runtime.internal.format.csv.CsvHeader;
 import dev.annoop.runtime.internal.format.csv.CsvNames;
 import dev.annoop.runtime.internal.format.json.JsonReader;
 import dev.annoop.runtime.internal.input.codec.Codec;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileMerger;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * A file of lines, to be merged with those of the same header. The readers' own code says where the
  * header and the rows end, so that the merged file gives the rows that its parts gave.
  */
-final class TextMerge implements FileFormat.Mergeable {
+final class TextMerge implements Mergeable {
   private static final JsonFactory JSON = new JsonFactory();
 
   private final MergeableText text;
@@ -163,12 +164,12 @@ final class TextMerge implements FileFormat.Mergeable {
   }
 
   @Override
-  public FileFormat.Merger startMerge(OutputStream stored) throws IOException {
+  public FileMerger startMerge(OutputStream stored) throws IOException {
     OutputStream out = text.codec == null ? stored : text.codec.compress(stored, firstWord);
     out.write(header.getBytes(ISO_8859_1));
-    return new FileFormat.Merger() {
+    return new FileMerger() {
       @Override
-      public long add(FileFormat.Mergeable file) throws IOException {
+      public long add(Mergeable file) throws IOException {
         return ((TextMerge) file).text.copyTo(out, header.length());
       }
 

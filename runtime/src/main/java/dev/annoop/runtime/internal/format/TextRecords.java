@@ -10,7 +10,7 @@ import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Sizes;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
@@ -69,7 +69,7 @@ public final class TextRecords {
    * @param buffer holds the file's bytes, so the file must be added before the buffer serves
    *     another
    */
-  public static FileFormat.@Nullable Mergeable mergeable(
+  public static @Nullable Mergeable mergeable(
       StoredFile file,
       @Nullable Codec codec,
       int firstWord,

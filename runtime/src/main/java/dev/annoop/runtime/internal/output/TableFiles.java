@@ -2,13 +2,15 @@ package dev.annoop.runtime.internal.output;
 
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.Fit;
+import dev.annoop.runtime.internal.spi.format.FormatDetection;
+import dev.annoop.runtime.internal.spi.format.SchemaConflicts;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
@@ -89,22 +91,21 @@ final class TableFiles {
   private void checkColumns(String name, Piece piece, PieceBytes bytes, RowSpec rows)
       throws IOException {
     PartitionFolders folders = PartitionFolders.of(output);
-    FileFormat format = FileFormat.of(rows.format, conf);
-    Fit fit =
-        format.fit(
-            piece, bytes, rows, folders == null ? DataType.ofRow(rows.type) : folders.stored());
-    if (fit.mismatch != null) {
-      refuseIfLatest(name, fit.mismatch);
+    FileFormat format = Formats.of(rows.format, conf);
+    DataType row = folders == null ? DataType.ofRow(rows.type) : folders.stored();
+    SchemaConflicts found = format.schemas().conflicts(rows, row, piece, bytes);
+    if (found.mismatch != null) {
+      refuseIfLatest(name, found.mismatch);
     }
-    for (Map.Entry<String, String> conflict : fit.conflicts.entrySet()) {
+    for (Map.Entry<String, String> conflict : found.conflicts.entrySet()) {
       if (unmet == null || unmet.contains(conflict.getKey())) {
         throw refusal(name, conflict.getValue());
       }
     }
-    if (unmet == null || unmet.retainAll(fit.lacking)) {
-      unmet = unmet == null ? fit.lacking : unmet;
+    if (unmet == null || unmet.retainAll(found.lacking)) {
+      unmet = unmet == null ? found.lacking : unmet;
       bytes.closePiece();
-      format.storeLike(piece, bytes, conf);
+      format.writing(conf).storeLike(piece, bytes);
     }
   }
 
@@ -131,14 +132,14 @@ final class TableFiles {
   }
 
   private static String format(String name, Piece piece, PieceBytes bytes) throws IOException {
-    byte[] head = new byte[FileFormat.MARK_LENGTH];
+    byte[] head = new byte[FormatDetection.MARK_LENGTH];
     Streams.fill(bytes.openAt(piece, 0), head, 0);
     bytes.closePiece();
-    RowFormat named = FileFormat.textBy(name);
-    RowFormat rows = named == null ? FileFormat.binaryBy(head) : named;
+    RowFormat named = FormatDetection.textBy(name);
+    RowFormat rows = named == null ? FormatDetection.binaryBy(head) : named;
     if (rows != null) {
       return rows.name();
     }
-    return FileFormat.isSequenceFile(head) ? SEQUENCE : TEXT;
+    return FormatDetection.isSequenceFile(head) ? SEQUENCE : TEXT;
   }
 }

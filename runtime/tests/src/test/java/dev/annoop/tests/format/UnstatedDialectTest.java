@@ -15,7 +15,6 @@ import dev.annoop.harness.RowJobs;
 import dev.annoop.runtime.Output;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
@@ -275,11 +274,13 @@ class UnstatedDialectTest {
     Configuration conf = new Configuration();
     long length = Files.size(file(text));
     try (PieceBytes bytes = new FileBytes(conf, List.of(), new byte[0], true)) {
-      return FileFormat.of(RowFormat.CSV, conf)
-          .columns(
+      return Formats.of(RowFormat.CSV, conf)
+          .schemas()
+          .read(
               new RowSpec(RowFormat.CSV, Object[].class),
               Piece.whole("file:" + file(text), length),
               bytes)
+          .columns()
           .stream()
           .map(RowField::name)
           .toList();

@@ -2,9 +2,12 @@ package dev.annoop.runtime.internal.avro;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.input.codec.Compression;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.BufferedInputStream;
@@ -19,8 +22,12 @@ import java.util.TreeMap;
 import java.util.zip.CRC32;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.XZInputStream;
 import org.xerial.snappy.Snappy;
 
 /**
@@ -57,8 +64,15 @@ final class AvroBlocks {
     }
   }
 
-  @Nullable String metadata(String key) {
-    return metadata.get(key);
+  Schema schema() throws IOException {
+    try {
+      return new Schema.Parser()
+          .setValidate(false)
+          .setValidateDefaults(false)
+          .parse(String.valueOf(metadata.get(DataFileConstants.SCHEMA)));
+    } catch (AvroRuntimeException e) {
+      throw new IOException("the Avro file's schema is damaged", e);
+    }
   }
 
   private DataInputStream streamAt(long offset) throws IOException {
@@ -143,6 +157,8 @@ final class AvroBlocks {
   }
 
   private byte[] decompress(byte[] stored) throws IOException {
+    InputStream packed = new ByteArrayInputStream(stored);
+    // The casts are erased, so that the verifier loads no codec that the file does not use.
     switch (codec) {
       case DataFileConstants.NULL_CODEC:
         return stored;
@@ -151,17 +167,19 @@ final class AvroBlocks {
       case DataFileConstants.DEFLATE_CODEC:
         Inflater inflater = new Inflater(true);
         try {
-          return readAll(
-              new InflaterInputStream(new ByteArrayInputStream(stored), inflater), stored);
+          return readAll(new InflaterInputStream(packed, inflater), stored);
         } finally {
           inflater.end();
         }
       case DataFileConstants.ZSTANDARD_CODEC:
-        return readAll(Compression.ZSTD.open(stored), stored);
+        return readAll(
+            Classes.erased(new ZstdInputStreamNoFinalizer(packed).setLongMax(31)), stored);
       case DataFileConstants.BZIP2_CODEC:
-        return readAll(Compression.BZIP2.open(stored), stored);
+        return readAll(Classes.erased(new BZip2CompressorInputStream(packed, true)), stored);
       case DataFileConstants.XZ_CODEC:
-        return readAll(Compression.XZ.open(stored), stored);
+        int mostKilobytes =
+            (int) Math.min(Integer.MAX_VALUE, Heap.ofThisProcess().bytes / 2 / Sizes.KB);
+        return readAll(Classes.erased(new XZInputStream(packed, mostKilobytes)), stored);
       default:
         throw new FatalException(
             "its codec " + Escapes.show(codec) + " is not one that Annoop reads.");

@@ -1,11 +1,10 @@
 package dev.annoop.runtime.internal.avro;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
-import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.math.BigDecimal;
@@ -14,6 +13,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,113 +22,91 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongFunction;
 import java.util.stream.Stream;
-import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Avro's types for a row's scalar fields, and the fields that would read a record's values. */
+/** Maps an Avro schema to the neutral one. */
 final class AvroColumns {
   private final Set<String> enclosing = new HashSet<>();
+  private final Map<String, String> types = new LinkedHashMap<>();
 
-  /** In Avro's standard logical types. A type that has none is text. */
-  static Schema scalar(DataType type) {
-    String unit = type.keepsNanos() ? "nanos" : "micros";
-    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
-      case BOOLEAN:
-        return Schema.create(Schema.Type.BOOLEAN);
-      case BYTE:
-      case SHORT:
-      case INT:
-        return Schema.create(Schema.Type.INT);
-      case LONG:
-        return Schema.create(Schema.Type.LONG);
-      case FLOAT:
-        return Schema.create(Schema.Type.FLOAT);
-      case DOUBLE:
-        return Schema.create(Schema.Type.DOUBLE);
-      case BYTES:
-        return Schema.create(Schema.Type.BYTES);
-      case DECIMAL:
-        return LogicalTypes.decimal(type.precision(), type.column.scale())
-            .addToSchema(Schema.create(Schema.Type.BYTES));
-      case UUID:
-        return logical(Schema.Type.STRING, "uuid");
-      case DATE:
-        return logical(Schema.Type.INT, "date");
-      case TIME:
-        return logical(Schema.Type.LONG, "time-" + unit);
-      case DATE_TIME:
-        return logical(Schema.Type.LONG, "local-timestamp-" + unit);
-      case INSTANT:
-        return logical(Schema.Type.LONG, "timestamp-" + unit);
-      default:
-        return Schema.create(Schema.Type.STRING);
+  private AvroColumns() {}
+
+  static FileSchema of(Schema file) {
+    if (records(file).isEmpty()) {
+      return FileSchema.withoutRows(notRecords(file));
     }
+    AvroColumns walk = new AvroColumns();
+    List<RowField> columns = walk.fields("", file);
+    // A column of a union of records has no one type.
+    return FileSchema.ofBinary(columns, file.isUnion() ? Collections.emptyMap() : walk.types);
   }
 
-  private static Schema logical(Schema.Type type, String name) {
-    Schema schema = Schema.create(type);
-    schema.addProp("logicalType", name);
-    return schema;
+  static String notRecords(Schema file) {
+    return "it holds values of the type " + file.getName() + ", not records";
   }
 
-  /** Of a union of records, the fields of them all. */
-  List<RowField> of(Schema type) {
-    List<Schema> records =
-        branches(type).filter(branch -> branch.getType() == Schema.Type.RECORD).collect(toList());
+  /** The types other than null that a value may have. */
+  static List<Schema> branches(Schema type) {
+    return (type.isUnion() ? type.getTypes().stream() : Stream.of(type))
+        .filter(branch -> branch.getType() != Schema.Type.NULL)
+        .collect(toList());
+  }
+
+  static List<Schema> records(Schema type) {
+    return branches(type).stream()
+        .filter(branch -> branch.getType() == Schema.Type.RECORD)
+        .collect(toList());
+  }
+
+  /** A union of records has the fields of them all. */
+  private List<RowField> fields(String prefix, Schema type) {
+    List<Schema> records = records(type);
     Map<String, RowField> fields = new LinkedHashMap<>();
     for (Schema record : records) {
       enclosing.add(record.getFullName());
       for (Schema.Field column : record.getFields()) {
-        RowField field = field(column.name(), column.schema());
+        String name = column.name();
         fields.merge(
-            column.name(),
-            field.optional(
-                records.stream().anyMatch(other -> other.getField(column.name()) == null)),
+            name,
+            field(prefix + name, name, column.schema())
+                .optional(records.stream().anyMatch(other -> other.getField(name) == null)),
             (first, second) ->
-                first.classes.equals(second.classes)
-                    ? first
-                    : RowCodec.field(column.name(), Void.class));
+                first.classes.equals(second.classes) ? first : RowCodec.field(name, Void.class));
       }
       enclosing.remove(record.getFullName());
     }
     return new ArrayList<>(fields.values());
   }
 
-  private static Stream<Schema> branches(Schema type) {
-    return type.isUnion()
-        ? type.getTypes().stream().filter(branch -> branch.getType() != Schema.Type.NULL)
-        : Stream.of(type);
-  }
-
-  private RowField field(String name, Schema declared) {
-    List<Schema> branches = branches(declared).collect(toList());
+  /** Also notes the name of the column's type under its path. */
+  private RowField field(String path, String name, Schema declared) {
+    List<Schema> branches = branches(declared);
+    types.put(path, branches.stream().map(AvroColumns::typeName).collect(joining(" or ")));
     if (branches.stream().anyMatch(branch -> enclosing.contains(branch.getFullName()))) {
       return RowCodec.field(name, Void.class);
     }
-    if (!branches.isEmpty()
-        && branches.stream().allMatch(branch -> branch.getType() == Schema.Type.RECORD)) {
-      return RowCodec.field(name, Object[].class).inner(of(declared));
+    if (!branches.isEmpty() && records(declared).size() == branches.size()) {
+      return RowCodec.field(name, Object[].class).inner(fields(path + ".", declared));
     }
     if (branches.size() != 1) {
       boolean scalars =
           branches.stream()
-              .allMatch(
-                  branch ->
-                      branch.getType().name().matches("STRING|ENUM|INT|LONG|FLOAT|DOUBLE|BOOLEAN"));
+              .map(branch -> branch.getType().name())
+              .allMatch(kind -> kind.matches("STRING|ENUM|INT|LONG|FLOAT|DOUBLE|BOOLEAN"));
       return RowCodec.field(name, scalars ? String.class : Void.class);
     }
     Schema type = branches.get(0);
-    String logical = String.valueOf(type.getProp("logicalType"));
-    if (type.getType() == Schema.Type.ARRAY) {
-      return FileFormat.within(List.class, field(name, type.getElementType()));
-    }
-    if (type.getType() == Schema.Type.MAP) {
-      return FileFormat.within(Map.class, field(name, type.getValueType()));
+    boolean isList = type.getType() == Schema.Type.ARRAY;
+    if (isList || type.getType() == Schema.Type.MAP) {
+      RowField element = field(path, name, isList ? type.getElementType() : type.getValueType());
+      types.put(path, typeName(type) + " of " + types.get(path));
+      return FileSchema.within(isList ? List.class : Map.class, element);
     }
     if (interval(type) != null) {
       return RowCodec.field(name, String.class).pattern("interval");
     }
+    String logical = String.valueOf(type.getProp("logicalType"));
     if (logical.endsWith("decimal")) {
       return RowCodec.field(name, BigDecimal.class)
           .precision(number(type, "precision", -1))
@@ -136,6 +114,17 @@ final class AvroColumns {
     }
     return RowCodec.field(name, classOf(type.getType(), logical))
         .precision(logical.endsWith("nanos") ? 9 : -1);
+  }
+
+  private static String typeName(Schema type) {
+    String plain = type.getType().getName().replace("enum", "string");
+    String logical = type.getProp("logicalType");
+    if (logical == null || plain.matches("string|record|array|map")) {
+      return plain;
+    }
+    return logical.equals("decimal")
+        ? "decimal(" + type.getObjectProp("precision") + "," + type.getObjectProp("scale") + ")"
+        : logical.replaceFirst("-(millis|micros|nanos)", "");
   }
 
   /** Null unless Spark has stored an interval as this number. */
@@ -153,15 +142,7 @@ final class AvroColumns {
     switch (type) {
       case INT:
       case LONG:
-        return logical.equals("date")
-            ? LocalDate.class
-            : logical.startsWith("time-")
-                ? LocalTime.class
-                : logical.startsWith("timestamp-")
-                    ? Instant.class
-                    : logical.startsWith("local-timestamp-")
-                        ? LocalDateTime.class
-                        : type == Schema.Type.INT ? Integer.class : Long.class;
+        return wholeClass(type, logical);
       case FLOAT:
         return Float.class;
       case DOUBLE:
@@ -173,6 +154,21 @@ final class AvroColumns {
         return logical.equals("uuid") ? UUID.class : byte[].class;
       default:
         return String.class;
+    }
+  }
+
+  private static Class<?> wholeClass(Schema.Type type, String logical) {
+    switch (logical.replaceFirst("(?<=time-|timestamp-).*", "")) {
+      case "date":
+        return LocalDate.class;
+      case "time-":
+        return LocalTime.class;
+      case "timestamp-":
+        return Instant.class;
+      case "local-timestamp-":
+        return LocalDateTime.class;
+      default:
+        return type == Schema.Type.INT ? Integer.class : Long.class;
     }
   }
 }

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.JsonProperties;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.io.DatumWriter;
 import org.apache.avro.io.Encoder;
@@ -91,9 +92,51 @@ final class AvroEncoding implements DatumWriter<Object> {
       case ROW:
         return records.containsKey(type.javaClass) ? records.get(type.javaClass) : record(type);
       default:
-        Schema schema = AvroColumns.scalar(type);
+        Schema schema = schemaOf(type);
         return new Column(type, schema, scalar(type, schema.getType()));
     }
+  }
+
+  /** A scalar has one of Avro's standard logical types, or else is text. */
+  private static Schema schemaOf(DataType type) {
+    String unit = type.keepsNanos() ? "nanos" : "micros";
+    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
+      case BOOLEAN:
+        return Schema.create(Schema.Type.BOOLEAN);
+      case BYTE:
+      case SHORT:
+      case INT:
+        return Schema.create(Schema.Type.INT);
+      case LONG:
+        return Schema.create(Schema.Type.LONG);
+      case FLOAT:
+        return Schema.create(Schema.Type.FLOAT);
+      case DOUBLE:
+        return Schema.create(Schema.Type.DOUBLE);
+      case BYTES:
+        return Schema.create(Schema.Type.BYTES);
+      case DECIMAL:
+        return LogicalTypes.decimal(type.precision(), type.column.scale())
+            .addToSchema(Schema.create(Schema.Type.BYTES));
+      case UUID:
+        return logical(Schema.Type.STRING, "uuid");
+      case DATE:
+        return logical(Schema.Type.INT, "date");
+      case TIME:
+        return logical(Schema.Type.LONG, "time-" + unit);
+      case DATE_TIME:
+        return logical(Schema.Type.LONG, "local-timestamp-" + unit);
+      case INSTANT:
+        return logical(Schema.Type.LONG, "timestamp-" + unit);
+      default:
+        return Schema.create(Schema.Type.STRING);
+    }
+  }
+
+  private static Schema logical(Schema.Type type, String name) {
+    Schema schema = Schema.create(type);
+    schema.addProp("logicalType", name);
+    return schema;
   }
 
   private Encoding scalar(DataType type, Schema.Type stored) {

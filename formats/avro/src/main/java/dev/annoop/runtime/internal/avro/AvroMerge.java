@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.avro;
 
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileMerger;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,7 +13,7 @@ import org.apache.hadoop.io.IOUtils;
  * An Avro file to be merged with those of the same header. Their blocks are copied as they are
  * stored.
  */
-final class AvroMerge implements FileFormat.Mergeable {
+final class AvroMerge implements Mergeable {
   private final AvroBlocks blocks;
   private final byte[] header;
 
@@ -47,12 +48,12 @@ final class AvroMerge implements FileFormat.Mergeable {
   }
 
   @Override
-  public FileFormat.Merger startMerge(OutputStream out) throws IOException {
+  public FileMerger startMerge(OutputStream out) throws IOException {
     byte[] mark = blocks.mark;
     out.write(header);
-    return new FileFormat.Merger() {
+    return new FileMerger() {
       @Override
-      public long add(FileFormat.Mergeable file) throws IOException {
+      public long add(Mergeable file) throws IOException {
         return ((AvroMerge) file).copyTo(out, mark);
       }
 

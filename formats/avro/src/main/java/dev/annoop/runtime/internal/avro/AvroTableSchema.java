@@ -6,6 +6,7 @@ import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.TableSchema;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,22 +28,25 @@ import org.apache.avro.file.DataFileConstants;
  * schema that Hive makes from a list of columns has their names in lower case, and matches no
  * other.
  */
-public final class AvroTableSchema {
+final class AvroTableSchema implements TableSchema {
   private static final List<Schema.Type> NUMBERS =
       Arrays.asList(Schema.Type.INT, Schema.Type.LONG, Schema.Type.FLOAT, Schema.Type.DOUBLE);
 
   private final Set<String> stored = new LinkedHashSet<>();
 
-  /**
-   * The columns that {@link #json} leaves out. It adds those for which Hive or Spark has no type.
-   */
-  public final Set<String> leftOut = new LinkedHashSet<>();
+  private final Set<String> leftOut = new LinkedHashSet<>();
 
-  public void add(StoredFile file) throws IOException {
-    stored.add(String.valueOf(new AvroBlocks(file).metadata(DataFileConstants.SCHEMA)));
+  @Override
+  public Set<String> leftOut() {
+    return leftOut;
   }
 
-  /** Has only the columns that are wanted. */
+  @Override
+  public void add(StoredFile file) throws IOException {
+    stored.add(String.valueOf(new AvroBlocks(file).metadata.get(DataFileConstants.SCHEMA)));
+  }
+
+  @Override
   public String json(Predicate<String> wanted) throws Refusal {
     try {
       List<Schema> records =
@@ -72,7 +76,7 @@ public final class AvroTableSchema {
 
   /** Whether it neither holds itself nor is a choice of several types. */
   private static boolean isPlain(Schema type, Set<String> enclosing) {
-    List<Schema> branches = branches(type);
+    List<Schema> branches = AvroColumns.branches(type);
     if (branches.size() != 1) {
       return false;
     }
@@ -89,11 +93,6 @@ public final class AvroTableSchema {
       default:
         return true;
     }
-  }
-
-  private static List<Schema> branches(Schema type) {
-    return (type.isUnion() ? type.getTypes() : Arrays.asList(type))
-        .stream().filter(branch -> branch.getType() != Schema.Type.NULL).collect(toList());
   }
 
   /** A field that some records lack is null there. Its other spellings are its aliases. */
@@ -150,7 +149,9 @@ public final class AvroTableSchema {
 
   private static Schema merge(String column, List<Schema> types, boolean optional) throws Refusal {
     Schema merged =
-        mergeValues(column, types.stream().map(type -> branches(type).get(0)).collect(toList()));
+        mergeValues(
+            column,
+            types.stream().map(type -> AvroColumns.branches(type).get(0)).collect(toList()));
     return optional || types.stream().anyMatch(Schema::isNullable)
         ? Schema.createUnion(Schema.create(Schema.Type.NULL), merged)
         : merged;

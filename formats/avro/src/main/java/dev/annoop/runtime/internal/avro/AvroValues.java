@@ -9,12 +9,12 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.io.Decoder;
@@ -41,23 +41,15 @@ final class AvroValues {
     this.schema = schema;
     this.calendar = calendar;
     this.records =
-        branches(schema).stream()
+        (schema.isUnion() ? schema.getTypes().stream() : Stream.of(schema))
             .map(branch -> new StoredRecord(branch, rows))
             .toArray(StoredRecord[]::new);
-    checkRecords(schema);
+    if (AvroColumns.records(schema).isEmpty()) {
+      throw new IOException(AvroColumns.notRecords(schema));
+    }
     if (!schema.isUnion()) {
       records[0].bind();
     }
-  }
-
-  static void checkRecords(Schema schema) throws IOException {
-    if (branches(schema).stream().noneMatch(branch -> branch.getType() == Schema.Type.RECORD)) {
-      throw new IOException("it holds values of the type " + schema.getName() + ", not records");
-    }
-  }
-
-  private static List<Schema> branches(Schema type) {
-    return type.isUnion() ? type.getTypes() : Collections.singletonList(type);
   }
 
   Object read(Decoder in, int lengthOfBlock) throws IOException {

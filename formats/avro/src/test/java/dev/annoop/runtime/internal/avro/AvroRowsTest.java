@@ -128,12 +128,13 @@ class AvroRowsTest {
                   {"type": "record", "name": "i", "fields": [{"name": "y", "type": "long"}]}}]}
                 """));
     try (PieceBytes bytes = new FileBytes(new Configuration(), List.of(), new byte[0], true)) {
-      assertThatThrownBy(() -> new AvroRows().columns(null, whole(numbers), bytes))
+      assertThatThrownBy(() -> new AvroRows().schemas().read(null, whole(numbers), bytes).columns())
           .hasMessage("it holds values of the type long, not records");
       bytes.closePiece();
       assertThat(
               new AvroRows()
-                  .fit(whole(nested), bytes, null, DataType.ofRow(Outer.class))
+                  .schemas()
+                  .conflicts(null, DataType.ofRow(Outer.class), whole(nested), bytes)
                   .conflicts
                   .values())
           .containsExactly("the column inner.y is long, and this job writes string");

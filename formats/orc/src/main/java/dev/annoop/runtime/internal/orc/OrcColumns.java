@@ -2,8 +2,7 @@ package dev.annoop.runtime.internal.orc;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.Fit;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -16,13 +15,12 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
-import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
@@ -83,55 +81,6 @@ final class OrcColumns {
         .collect(toList());
   }
 
-  static Optional<InstantType> instantsIn(StoredFile file) throws IOException {
-    return InstantType.in(OrcFiles.open(file, true));
-  }
-
-  static Fit fit(StoredFile file, DataType row) throws IOException {
-    Reader table = OrcFiles.open(file, true);
-    Map<String, String> stored = new LinkedHashMap<>();
-    addFields("", checkRows(table.getSchema()), stored);
-    Map<String, String> written = new LinkedHashMap<>();
-    addFields("", of(row, InstantType.in(table).orElse(InstantType.MARKED)), written);
-    return new Fit(stored, written);
-  }
-
-  /** Each field has an entry of its own, since a struct may gain fields. */
-  private static void addFields(String prefix, TypeDescription struct, Map<String, String> types) {
-    for (int i = 0; i < struct.getFieldNames().size(); i++) {
-      String name = prefix + struct.getFieldNames().get(i);
-      types.put(name, meaning(name, struct.getChildren().get(i), types));
-    }
-  }
-
-  /** A name for a type that is the same for all of its spellings. */
-  private static String meaning(String name, TypeDescription type, Map<String, String> types) {
-    List<TypeDescription> parts = type.getChildren();
-    switch (type.getCategory()) {
-      case STRUCT:
-        addFields(name + ".", type, types);
-        return "struct";
-      case LIST:
-        return "array<" + meaning(name, parts.get(0), types) + ">";
-      case MAP:
-        return "map<"
-            + meaning(name, parts.get(0), types)
-            + ","
-            + meaning(name, parts.get(1), types)
-            + ">";
-      case CHAR:
-      case VARCHAR:
-        return "string";
-      case INT:
-      case LONG:
-        return classOf(type).getSuperclass() == Number.class
-            ? type.toString()
-            : type.getAttributeValue(SPARKS_TYPE);
-      default:
-        return InstantType.isMarked(type) ? "timestamp of instants" : type.toString();
-    }
-  }
-
   static TypeDescription checkRows(TypeDescription schema) throws IOException {
     if (schema.getCategory() != TypeDescription.Category.STRUCT) {
       throw new IOException("it holds values of the type " + schema + ", not rows");
@@ -139,24 +88,38 @@ final class OrcColumns {
     return schema;
   }
 
-  static List<RowField> in(StoredFile file) throws IOException {
-    return field("", checkRows(OrcFiles.open(file, true).getSchema())).inner();
+  static FileSchema in(StoredFile file) throws IOException {
+    Map<String, String> types = new LinkedHashMap<>();
+    return FileSchema.ofBinary(
+        fields("", checkRows(OrcFiles.open(file, true).getSchema()), types), types);
   }
 
-  private static RowField field(String name, TypeDescription type) {
+  private static List<RowField> fields(
+      String prefix, TypeDescription struct, Map<String, String> types) {
+    List<RowField> fields = new ArrayList<>();
+    for (String name : struct.getFieldNames()) {
+      fields.add(field(prefix + name, name, struct.getChildren().get(fields.size()), types));
+    }
+    return fields;
+  }
+
+  /** Also notes the name of the column's type under its path. */
+  private static RowField field(
+      String path, String name, TypeDescription type, Map<String, String> types) {
     List<TypeDescription> parts = type.getChildren();
+    types.put(path, typeName(type));
     switch (type.getCategory()) {
       case STRUCT:
-        return RowCodec.field(name, Object[].class)
-            .inner(
-                IntStream.range(0, parts.size())
-                    .mapToObj(i -> field(type.getFieldNames().get(i), parts.get(i)))
-                    .collect(toList()));
+        return RowCodec.field(name, Object[].class).inner(fields(path + ".", type, types));
       case LIST:
-        return FileFormat.within(List.class, field(name, parts.get(0)));
+        RowField element = field(path, name, parts.get(0), types);
+        types.put(path, "array<" + types.get(path) + ">");
+        return FileSchema.within(List.class, element);
       case MAP:
+        RowField value = field(path, name, parts.get(1), types);
+        types.put(path, "map<" + typeName(parts.get(0)) + "," + types.get(path) + ">");
         return parts.get(0).getCategory().isPrimitive()
-            ? FileFormat.within(Map.class, field(name, parts.get(1)))
+            ? FileSchema.within(Map.class, value)
             : RowCodec.field(name, Void.class);
       case UNION:
         return RowCodec.field(
@@ -172,6 +135,23 @@ final class OrcColumns {
             .scale(type.getScale());
       default:
         return RowCodec.field(name, classOf(type)).pattern(counted(type));
+    }
+  }
+
+  private static String typeName(TypeDescription type) {
+    switch (type.getCategory()) {
+      case STRUCT:
+        return "struct";
+      case CHAR:
+      case VARCHAR:
+        return "string";
+      case INT:
+      case LONG:
+        return classOf(type).getSuperclass() == Number.class
+            ? type.toString()
+            : type.getAttributeValue(SPARKS_TYPE);
+      default:
+        return InstantType.isMarked(type) ? "timestamp of instants" : type.toString();
     }
   }
 

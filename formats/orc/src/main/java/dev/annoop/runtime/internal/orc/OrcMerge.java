@@ -2,7 +2,8 @@ package dev.annoop.runtime.internal.orc;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileMerger;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * An ORC file to be merged with those of the same schema, codec, calendar, zone and metadata. Its
  * batches are written again.
  */
-final class OrcMerge implements FileFormat.Mergeable {
+final class OrcMerge implements Mergeable {
   private final Reader reader;
   private final StoredFile stored;
   private final boolean inUtc;
@@ -92,7 +93,7 @@ final class OrcMerge implements FileFormat.Mergeable {
   }
 
   @Override
-  public FileFormat.Merger startMerge(OutputStream out) throws IOException {
+  public FileMerger startMerge(OutputStream out) throws IOException {
     Writer writer =
         OrcFiles.create(
             out,
@@ -106,9 +107,9 @@ final class OrcMerge implements FileFormat.Mergeable {
                     .setProlepticGregorian(reader.writerUsedProlepticGregorian()));
     metadata.forEach((key, value) -> writer.addUserMetadata(key, value.duplicate()));
     VectorizedRowBatch batch = reader.getSchema().createRowBatch();
-    return new FileFormat.Merger() {
+    return new FileMerger() {
       @Override
-      public long add(FileFormat.Mergeable other) throws IOException {
+      public long add(Mergeable other) throws IOException {
         try {
           return ((OrcMerge) other).copyTo(writer, batch);
         } catch (RuntimeException e) {

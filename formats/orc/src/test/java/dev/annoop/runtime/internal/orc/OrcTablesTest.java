@@ -9,7 +9,6 @@ import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
@@ -101,14 +100,25 @@ class OrcTablesTest {
     return StoredFile.open(piece, bytes, heap);
   }
 
+  private Collection<String> conflicts(Path file, Class<?> row) throws IOException {
+    Piece piece = Piece.whole(file.toUri().toString(), Files.size(file));
+    try (PieceBytes bytes = new FileBytes(new Configuration(), List.of(piece), new byte[0], true)) {
+      return new OrcRows()
+          .schemas()
+          .conflicts(new RowSpec(RowFormat.ORC, row), DataType.ofRow(row), piece, bytes)
+          .conflicts
+          .values();
+    }
+  }
+
   private Reader open(Path file) throws IOException {
     return OrcFiles.open(stored(file, ROOMY), true);
   }
 
   private Path merge(Path file, Heap heap) throws IOException {
     Path merged = Files.createTempFile(dir, "", ".orc");
-    FileFormat.Mergeable source = new OrcRows().mergeable(stored(file, heap));
-    try (FileFormat.Merger out = source.startMerge(Files.newOutputStream(merged))) {
+    Mergeable source = new OrcRows().merging().open(stored(file, heap));
+    try (FileMerger out = source.startMerge(Files.newOutputStream(merged))) {
       out.add(source);
     }
     return merged;
@@ -132,14 +142,13 @@ class OrcTablesTest {
     Path file = parts(dir.resolve("new")).get(0);
 
     assertThat(open(file).getSchema()).hasToString("struct<at:timestamp>");
-    assertThat(OrcColumns.in(stored(merge(file, ROOMY), ROOMY)).get(0).classes)
+    assertThat(OrcColumns.in(stored(merge(file, ROOMY), ROOMY)).columns().get(0).classes)
         .containsExactly(Instant.class);
     assertThat(read(file, Seen.class)).isEqualTo(SEEN);
-    assertThat(
-            OrcColumns.fit(stored(file, ROOMY), DataType.ofRow(Clocked.class)).conflicts.values())
+    assertThat(conflicts(file, Clocked.class))
         .containsExactly("the column at is timestamp of instants, and this job writes timestamp");
-    assertThat(new OrcRows().mergeable(stored(file, ROOMY)).kind())
-        .isNotEqualTo(new OrcRows().mergeable(stored(earlier, ROOMY)).kind());
+    assertThat(new OrcRows().merging().open(stored(file, ROOMY)).kind())
+        .isNotEqualTo(new OrcRows().merging().open(stored(earlier, ROOMY)).kind());
   }
 
   private static List<Path> parts(Path folder) throws IOException {
@@ -175,12 +184,8 @@ class OrcTablesTest {
   void aFieldInsideAStructMayNotChangeItsType() throws IOException {
     Path file = write(dir.resolve("a"), InstantType.MARKED, ROOMY, List.of(new Outer(SEEN)));
 
-    assertThat(OrcColumns.fit(stored(file, ROOMY), DataType.ofRow(Outer.class)).conflicts.values())
-        .isEmpty();
-    assertThat(
-            OrcColumns.fit(stored(file, ROOMY), DataType.ofRow(OtherOuter.class))
-                .conflicts
-                .values())
+    assertThat(conflicts(file, Outer.class)).isEmpty();
+    assertThat(conflicts(file, OtherOuter.class))
         .anySatisfy(clash -> assertThat(clash).contains("inner.at"));
   }
 

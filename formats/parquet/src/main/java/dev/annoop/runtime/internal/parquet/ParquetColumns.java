@@ -1,104 +1,83 @@
 package dev.annoop.runtime.internal.parquet;
 
 import static java.util.stream.Collectors.toList;
-import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
-import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
-import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
-import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
-import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.function.BiFunction;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
-import org.apache.parquet.schema.Types;
-import org.jspecify.annotations.Nullable;
 
-/** Parquet's types for a row's scalar fields, and the fields that would read a group's columns. */
+/** Maps a Parquet file's schema to the neutral one. */
 final class ParquetColumns {
   private final DeclaredTypes declared;
 
-  ParquetColumns(DeclaredTypes declared) {
+  private ParquetColumns(DeclaredTypes declared) {
     this.declared = declared;
   }
 
-  /**
-   * The logical types are those that Spark, Hive and DuckDB all read, so enums and UUIDs are text.
-   */
-  static PrimitiveType scalar(String name, DataType type) {
-    BiFunction<PrimitiveTypeName, @Nullable LogicalTypeAnnotation, PrimitiveType> stored =
-        (physical, logical) ->
-            Types.primitive(
-                    physical, type.nullable ? Type.Repetition.OPTIONAL : Type.Repetition.REQUIRED)
-                .as(logical)
-                .length(physical == FIXED_LEN_BYTE_ARRAY ? decimalBytes(type) : 0)
-                .named(name);
-    LogicalTypeAnnotation.TimeUnit unit =
-        type.keepsNanos()
-            ? LogicalTypeAnnotation.TimeUnit.NANOS
-            : LogicalTypeAnnotation.TimeUnit.MICROS;
-    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
-      case BOOLEAN:
-        return stored.apply(PrimitiveTypeName.BOOLEAN, null);
-      case BYTE:
-        return stored.apply(INT32, LogicalTypeAnnotation.intType(Byte.SIZE, true));
-      case SHORT:
-        return stored.apply(INT32, LogicalTypeAnnotation.intType(Short.SIZE, true));
-      case INT:
-        return stored.apply(INT32, null);
-      case LONG:
-        return stored.apply(INT64, null);
-      case FLOAT:
-        return stored.apply(PrimitiveTypeName.FLOAT, null);
-      case DOUBLE:
-        return stored.apply(PrimitiveTypeName.DOUBLE, null);
-      case BYTES:
-        return stored.apply(BINARY, null);
-      case DECIMAL:
-        return stored.apply(
-            FIXED_LEN_BYTE_ARRAY,
-            LogicalTypeAnnotation.decimalType(type.column.scale(), type.precision()));
-      case DATE:
-        return stored.apply(INT32, LogicalTypeAnnotation.dateType());
-      case TIME:
-        return stored.apply(INT64, LogicalTypeAnnotation.timeType(false, unit));
-      case DATE_TIME:
-      case INSTANT:
-        return stored.apply(
-            INT64, LogicalTypeAnnotation.timestampType(type.kind == Kind.INSTANT, unit));
-      default:
-        return stored.apply(BINARY, LogicalTypeAnnotation.stringType());
+  static FileSchema in(StoredFile file) throws IOException {
+    FileMetaData footer = new ParquetInput().open(file).getFileMetaData();
+    try {
+      MessageType schema = footer.getSchema();
+      return FileSchema.ofBinary(
+          new ParquetColumns(new DeclaredTypes(footer)).of(schema), types(schema));
+    } catch (RuntimeException e) {
+      throw ParquetInput.damaged(e);
     }
   }
 
-  /**
-   * Hive reads decimals in no other form than the fewest bytes that hold the precision and a sign.
-   */
-  private static int decimalBytes(DataType type) {
-    return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
+  /** A path leaves out the groups inside a list or a map, whose names differ between writers. */
+  private static Map<String, String> types(MessageType schema) {
+    Map<String, String> types = new LinkedHashMap<>();
+    for (ColumnDescriptor column : schema.getColumns()) {
+      String[] path = column.getPath();
+      String name =
+          String.join(".", path)
+              .replaceAll(
+                  "\\.(list|bag|key_value|map)(\\.(element|item|array_element))?|\\.array", "");
+      types.put(path[0], path.length == 1 && column.getMaxRepetitionLevel() == 0 ? "" : "nested");
+      types.put(
+          name,
+          (column.getMaxRepetitionLevel() > 0 ? "repeated " : "")
+              + typeName(column.getPrimitiveType()));
+    }
+    return types;
   }
 
-  List<RowField> of(GroupType group) {
+  private static String typeName(PrimitiveType type) {
+    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
+    boolean plain =
+        logical == null || logical instanceof LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+    return String.valueOf(plain ? type.getPrimitiveTypeName() : logical)
+        .replaceFirst("^(TIMESTAMP.*|INT96)", "TIMESTAMP")
+        .replace("ENUM", "STRING");
+  }
+
+  private List<RowField> of(GroupType group) {
     return group.getFields().stream()
         .map(
             type ->
                 type.isRepetition(Type.Repetition.REPEATED)
-                    ? FileFormat.within(List.class, value(type.getName(), type))
+                    ? FileSchema.within(List.class, value(type.getName(), type))
                     : value(type.getName(), type))
         .collect(toList());
   }
@@ -111,7 +90,7 @@ final class ParquetColumns {
     Kind kind = Projection.kindOf(group);
     if (kind == Kind.LIST) {
       Type entry = group.getType(0);
-      return FileFormat.within(
+      return FileSchema.within(
           List.class,
           value(name, Projection.isElement(entry, group) ? entry : entry.asGroupType().getType(0)));
     }
@@ -119,7 +98,7 @@ final class ParquetColumns {
       GroupType entry = group.getType(0).asGroupType();
       return !entry.getType(0).isPrimitive()
           ? RowCodec.field(name, Void.class)
-          : FileFormat.within(
+          : FileSchema.within(
               Map.class,
               entry.getFieldCount() > 1
                   ? value(name, entry.getType(1))

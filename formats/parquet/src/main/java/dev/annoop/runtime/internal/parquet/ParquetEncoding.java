@@ -1,7 +1,9 @@
 package dev.annoop.runtime.internal.parquet;
 
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
+import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
@@ -13,6 +15,7 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -137,7 +140,7 @@ final class ParquetEncoding {
    */
   private Column column(String name, DataType type, int absent, int depth) {
     if (!type.kind.isNested()) {
-      PrimitiveType stored = ParquetColumns.scalar(name, type);
+      PrimitiveType stored = typeOf(name, type);
       return new Leaf(stored, scalar(type, stored));
     }
     List<Type> types = new ArrayList<>();
@@ -203,6 +206,62 @@ final class ParquetEncoding {
       repetition = depth;
     }
     repetition = outer;
+  }
+
+  /**
+   * The logical types are those that Spark, Hive and DuckDB all read, so enums and UUIDs are text.
+   */
+  private static PrimitiveType typeOf(String name, DataType type) {
+    BiFunction<PrimitiveTypeName, @Nullable LogicalTypeAnnotation, PrimitiveType> stored =
+        (physical, logical) ->
+            Types.primitive(
+                    physical, type.nullable ? Type.Repetition.OPTIONAL : Type.Repetition.REQUIRED)
+                .as(logical)
+                .length(physical == FIXED_LEN_BYTE_ARRAY ? decimalBytes(type) : 0)
+                .named(name);
+    LogicalTypeAnnotation.TimeUnit unit =
+        type.keepsNanos()
+            ? LogicalTypeAnnotation.TimeUnit.NANOS
+            : LogicalTypeAnnotation.TimeUnit.MICROS;
+    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
+      case BOOLEAN:
+        return stored.apply(PrimitiveTypeName.BOOLEAN, null);
+      case BYTE:
+        return stored.apply(INT32, LogicalTypeAnnotation.intType(Byte.SIZE, true));
+      case SHORT:
+        return stored.apply(INT32, LogicalTypeAnnotation.intType(Short.SIZE, true));
+      case INT:
+        return stored.apply(INT32, null);
+      case LONG:
+        return stored.apply(INT64, null);
+      case FLOAT:
+        return stored.apply(PrimitiveTypeName.FLOAT, null);
+      case DOUBLE:
+        return stored.apply(PrimitiveTypeName.DOUBLE, null);
+      case BYTES:
+        return stored.apply(BINARY, null);
+      case DECIMAL:
+        return stored.apply(
+            FIXED_LEN_BYTE_ARRAY,
+            LogicalTypeAnnotation.decimalType(type.column.scale(), type.precision()));
+      case DATE:
+        return stored.apply(INT32, LogicalTypeAnnotation.dateType());
+      case TIME:
+        return stored.apply(INT64, LogicalTypeAnnotation.timeType(false, unit));
+      case DATE_TIME:
+      case INSTANT:
+        return stored.apply(
+            INT64, LogicalTypeAnnotation.timestampType(type.kind == Kind.INSTANT, unit));
+      default:
+        return stored.apply(BINARY, LogicalTypeAnnotation.stringType());
+    }
+  }
+
+  /**
+   * Hive reads decimals in no other form than the fewest bytes that hold the precision and a sign.
+   */
+  private static int decimalBytes(DataType type) {
+    return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
   }
 
   private LeafEncoding scalar(DataType type, PrimitiveType stored) {

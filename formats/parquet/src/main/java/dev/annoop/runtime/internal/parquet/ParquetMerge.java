@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.parquet;
 
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FileMerger;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,12 +24,13 @@ import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Parquet file to be merged with those of the same schema, codecs and metadata. Its values are
  * copied column by column.
  */
-final class ParquetMerge implements FileFormat.Mergeable {
+final class ParquetMerge implements Mergeable {
   /** A merged row group may pass its size by one slice of rows, which is this part of that size. */
   private static final int SLICES_IN_GROUP = 8;
 
@@ -41,7 +43,17 @@ final class ParquetMerge implements FileFormat.Mergeable {
   /** Each column's codecs, in all row groups. */
   private final Map<ColumnPath, Set<CompressionCodecName>> codecs = new LinkedHashMap<>();
 
-  ParquetMerge(ParquetFileReader reader, StoredFile stored) throws IOException {
+  /** Returns null for a file that would lose data, or whose codecs Annoop cannot write. */
+  static @Nullable Mergeable of(StoredFile file) throws IOException {
+    try {
+      ParquetMerge merge = new ParquetMerge(new ParquetInput().open(file), file);
+      return merge.canBeRewritten() ? merge : null;
+    } catch (RuntimeException e) {
+      throw ParquetInput.damaged(e);
+    }
+  }
+
+  private ParquetMerge(ParquetFileReader reader, StoredFile stored) throws IOException {
     this.reader = reader;
     this.stored = stored;
     schema = new StoredSchema(stored);
@@ -57,7 +69,7 @@ final class ParquetMerge implements FileFormat.Mergeable {
     }
   }
 
-  boolean canBeRewritten() {
+  private boolean canBeRewritten() {
     return !metadata.losesData()
         && codecs.values().stream()
             .allMatch(
@@ -84,16 +96,16 @@ final class ParquetMerge implements FileFormat.Mergeable {
   }
 
   @Override
-  public FileFormat.Merger startMerge(OutputStream stream) throws IOException {
+  public FileMerger startMerge(OutputStream stream) throws IOException {
     ParquetOutput out =
         new ParquetOutput(stream, file.getSchema(), metadata.entries, this::codecOf, stored.heap);
-    return new FileFormat.Merger() {
+    return new FileMerger() {
       @Override
-      public long add(FileFormat.Mergeable other) throws IOException {
+      public long add(Mergeable other) throws IOException {
         try {
           return ((ParquetMerge) other).copyTo(out);
         } catch (RuntimeException e) {
-          throw ParquetRows.explain("the Parquet file is damaged", e);
+          throw ParquetInput.damaged(e);
         }
       }
 

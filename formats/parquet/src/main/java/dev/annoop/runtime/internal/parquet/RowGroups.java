@@ -45,7 +45,16 @@ final class RowGroups implements RowReader {
   private long number;
   private long groupsEnd;
 
-  RowGroups(ParquetFileReader reader, RowBuilder rows, StoredFile stored) throws IOException {
+  static RowReader of(ParquetInput input, RowBuilder rows, StoredFile file) throws IOException {
+    try {
+      return new RowGroups(input.open(file), rows, file);
+    } catch (RuntimeException e) {
+      throw ParquetInput.damaged(e);
+    }
+  }
+
+  private RowGroups(ParquetFileReader reader, RowBuilder rows, StoredFile stored)
+      throws IOException {
     FileMetaData file = reader.getFileMetaData();
     MessageType schema = file.getSchema();
     DeclaredTypes declared = new DeclaredTypes(file);
@@ -107,7 +116,7 @@ final class RowGroups implements RowReader {
       }
       return rows.build(readers);
     } catch (RuntimeException e) {
-      throw ParquetRows.explain("the Parquet file is damaged", e);
+      throw ParquetInput.damaged(e);
     }
   }
 

@@ -85,19 +85,6 @@ final class Scalars {
             : null;
   }
 
-  /** A name for a type that is the same for all of its spellings. */
-  static String meaning(PrimitiveType type) {
-    LogicalTypeAnnotation logical = type.getLogicalTypeAnnotation();
-    return logical instanceof TimestampLogicalTypeAnnotation
-            || type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT96
-        ? "TIMESTAMP"
-        : logical instanceof EnumLogicalTypeAnnotation
-            ? "STRING"
-            : logical == null || logical instanceof IntLogicalTypeAnnotation
-                ? type.getPrimitiveTypeName().name()
-                : logical.toString();
-  }
-
   /** Whether the column holds numbers that mean only themselves. */
   boolean isPlainNumber() {
     return interval == null

@@ -9,7 +9,6 @@ import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
@@ -74,6 +73,7 @@ class OtherReadersTest {
     Class<?> row = rows.get(0).getClass();
     try (RowWriter out =
         new ParquetRows()
+            .writing(new Configuration())
             .writer(
                 Files.newOutputStream(file),
                 new RowSpec(RowFormat.PARQUET, row),
@@ -87,19 +87,19 @@ class OtherReadersTest {
     return file;
   }
 
-  private FileFormat.Mergeable open(Path file, Heap heap) throws IOException {
+  private Mergeable open(Path file, Heap heap) throws IOException {
     Piece piece = Piece.whole(file.toUri().toString(), Files.size(file));
     PieceBytes bytes = new FileBytes(new Configuration(), List.of(piece), new byte[0], false);
     opened.add(bytes);
-    return new ParquetRows().mergeable(StoredFile.open(piece, bytes, heap));
+    return new ParquetRows().merging().open(StoredFile.open(piece, bytes, heap));
   }
 
   private Path merge(Heap heap, Path... files) throws IOException {
     Path merged = Files.createTempFile(dir, "", ".parquet");
-    FileFormat.Mergeable first = open(files[0], heap);
-    try (FileFormat.Merger out = first.startMerge(Files.newOutputStream(merged))) {
+    Mergeable first = open(files[0], heap);
+    try (FileMerger out = first.startMerge(Files.newOutputStream(merged))) {
       for (Path file : files) {
-        FileFormat.Mergeable next = open(file, heap);
+        Mergeable next = open(file, heap);
         assertThat(next.kind()).isEqualTo(first.kind());
         out.add(next);
       }

@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.rows.RowCodec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -125,12 +127,15 @@ public final class CsvColumns {
     return width < 2 ? 0 : (long) agreeing * MOST_BYTES + width;
   }
 
-  /** Sets the delimiter that it finds. Without a header, the columns are numbered. */
-  public static List<String> in(InputStream file, RowSpec spec) throws IOException {
+  /** Finds a file's delimiter and its columns. Without a header, those are numbered. */
+  public static FileSchema schemaOf(InputStream file, RowSpec spec) throws IOException {
     byte[] bytes = new byte[MOST_BYTES];
     CsvColumns found = of(bytes, 0, Streams.fill(file, bytes, 0), spec);
-    spec.delimiter = String.valueOf(found.separator);
-    return found.names();
+    return FileSchema.ofText(
+        found.names().stream()
+            .map(column -> RowCodec.field(column, String.class).optional(!spec.header))
+            .collect(toList()),
+        String.valueOf(found.separator));
   }
 
   private List<String> names() throws MalformedRecord {

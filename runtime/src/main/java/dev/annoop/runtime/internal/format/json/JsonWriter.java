@@ -8,7 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
-import dev.annoop.runtime.internal.spi.format.Fit;
+import dev.annoop.runtime.internal.spi.format.SchemaConflicts;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
@@ -163,7 +163,7 @@ public final class JsonWriter implements RowWriter {
       for (String key; (key = json.nextFieldName()) != null; json.skipChildren()) {
         JsonToken token = json.nextToken();
         if (token == JsonToken.VALUE_NULL || json.getText().matches("NaN|-?Infinity")) {
-          types.put(key, Fit.ANY);
+          types.put(key, SchemaConflicts.ANY);
         } else {
           types.put(
               key,

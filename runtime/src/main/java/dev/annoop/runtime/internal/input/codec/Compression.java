@@ -7,7 +7,6 @@ import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -108,11 +107,6 @@ public enum Compression {
   }
 
   abstract InputStream open(BufferedInputStream in, Configuration conf) throws IOException;
-
-  /** Decompresses one block of a container file, such as Avro's. */
-  public InputStream open(byte[] block) throws IOException {
-    return open(new BufferedInputStream(new ByteArrayInputStream(block)), new Configuration(false));
-  }
 
   /** Only for a codec that Hadoop cannot write without its native library. */
   public OutputStream compress(OutputStream out) throws IOException {

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Futures;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FormatDetection;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -38,7 +38,7 @@ final class SwapMarks {
       String mark = FileNames.folderOf(file) + prefix + work.id() + suffix;
       marks.add(mark);
       // Spark and Hive take any bytes for text, unless the name says that they are compressed.
-      if (!FileFormat.hasBinarySuffix(mark) && !mark.endsWith(".gz")) {
+      if (!FormatDetection.hasBinarySuffix(mark) && !mark.endsWith(".gz")) {
         marks.add(mark + ".gz");
       }
     }

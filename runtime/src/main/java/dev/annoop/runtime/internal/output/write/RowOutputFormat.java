@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.output.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.LostWrite;
@@ -11,7 +12,7 @@ import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Heap;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
+import dev.annoop.runtime.internal.spi.format.FormatWriting;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
@@ -42,19 +43,12 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
     if (destination != null && destination.sink != null && spec.name.isEmpty()) {
       return records(toSink(destination.sink.open(row, heap, task), files, conf));
     }
-    FileFormat format = FileFormat.of(rows.format, conf);
+    FormatWriting format = Formats.of(rows.format, conf).writing(conf);
     PartitionedRows.Opener opener =
         (place, fileSchema, heapShare) -> {
           OutputStream out =
               files.create(place.folder, place.mark + rows.suffix(), !rows.isBinary());
-          return new FailOnErrorWriter(
-              format.writer(
-                  out,
-                  rows,
-                  fileSchema,
-                  codec == null ? null : FileFormat.codecName(codec),
-                  heapShare),
-              out);
+          return new FailOnErrorWriter(format.writer(out, rows, fileSchema, codec, heapShare), out);
         };
     return records(
         spec.partitionBy.isEmpty()

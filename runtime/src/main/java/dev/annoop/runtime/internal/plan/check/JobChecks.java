@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.plan.check;
 
 import dev.annoop.internal.OutputRules;
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.TextRecords;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.input.codec.Codecs;
@@ -9,7 +10,6 @@ import dev.annoop.runtime.internal.output.write.PartFileFormat;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.spi.format.FileFormat;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
 import java.util.Arrays;
@@ -75,7 +75,7 @@ public final class JobChecks {
             : "";
     String codec = output.codec != null ? output.codec : configured;
     if (output.rows != null && output.rows.isBinary()) {
-      FileFormat.of(output.rows.format, conf).checkCodec(FileFormat.codecName(codec));
+      Formats.of(output.rows.format, conf).writing(conf).checkCodec(codec);
       return;
     }
     // Annoop's own text formats write zstd without Hadoop's native library.

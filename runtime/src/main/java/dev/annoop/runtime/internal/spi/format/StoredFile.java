@@ -41,10 +41,9 @@ public final class StoredFile {
     RowReader read(StoredFile file) throws IOException;
   }
 
-  public static FileFormat.Opener opener(PieceBytes bytes, Heap heap, Reading reading) {
+  public static FormatReading.Opener opener(PieceBytes bytes, Heap heap, Reading reading) {
     return piece -> {
       StoredFile file = open(piece, bytes, heap);
-
       return file.length == 0 ? null : reading.read(file);
     };
   }
@@ -69,6 +68,10 @@ public final class StoredFile {
               + " unpack it.",
           heap.explain(Sizes.format(most)));
     }
+    return inMemory(piece, all, heap);
+  }
+
+  static StoredFile inMemory(Piece piece, byte[] all, Heap heap) {
     return new StoredFile(
         piece, new FSDataInputStream(new InMemory(all)), all.length, 0, all.length, heap);
   }

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** How the columns that a job writes stand to those of one file of its table. */
-public final class Fit {
+/** Where the columns that a job writes differ from those of one file of its table. */
+public final class SchemaConflicts {
   /** The type of a column whose values, such as JSON's nulls, do not show one. */
   public static final String ANY = "any";
 
@@ -22,15 +22,15 @@ public final class Fit {
   /** Why the file as a whole is not like the job's, or null. */
   public final @Nullable String mismatch;
 
-  public Fit(@Nullable String mismatch) {
+  public SchemaConflicts(@Nullable String mismatch) {
     this.mismatch = mismatch;
   }
 
   /**
-   * Takes each column's type by its name. Either side may have columns that the other lacks, but
-   * not only such.
+   * Compares two maps from a column's path to its type. Either side may have columns that the other
+   * lacks, but they must share one.
    */
-  public Fit(Map<String, String> stored, Map<String, String> written) {
+  public SchemaConflicts(Map<String, String> stored, Map<String, String> written) {
     Map<String, String> byKey = new HashMap<>();
     stored.forEach((name, type) -> byKey.put(name.toLowerCase(Locale.ROOT), type));
     written.forEach(

@@ -1,0 +1,41 @@
+package dev.annoop.runtime.internal.spi.format;
+
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+
+/** The schemas of a format whose files state their columns' types. */
+public abstract class BinarySchemas implements FormatSchemas {
+  private final FileFormat format;
+
+  protected BinarySchemas(FileFormat format) {
+    this.format = format;
+  }
+
+  protected abstract FileSchema read(StoredFile file) throws IOException;
+
+  @Override
+  public final FileSchema read(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
+    return read(StoredFile.open(file, bytes, Heap.ofThisProcess()));
+  }
+
+  /** It learns the job's schema by writing a file of no rows, and reading that back. */
+  @Override
+  public final SchemaConflicts conflicts(RowSpec spec, DataType row, Piece file, PieceBytes bytes)
+      throws IOException {
+    FileSchema stored = read(spec, file, bytes);
+    bytes.closePiece();
+    FormatWriting writing = format.writing(new Configuration(false));
+    writing.storeLike(file, bytes);
+    Heap heap = Heap.ofThisProcess();
+    ByteArrayOutputStream empty = new ByteArrayOutputStream();
+    writing.writer(empty, spec, row, "none", heap).close();
+    return new SchemaConflicts(
+        stored.types, read(StoredFile.inMemory(file, empty.toByteArray(), heap)).types);
+  }
+}
