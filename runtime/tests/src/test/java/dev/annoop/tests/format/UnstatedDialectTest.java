@@ -14,6 +14,7 @@ import dev.annoop.SideOutput;
 import dev.annoop.harness.RowJobs;
 import dev.annoop.runtime.Output;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.source.Piece;

@@ -9,6 +9,8 @@ import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.format.FileMerger;
+import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
