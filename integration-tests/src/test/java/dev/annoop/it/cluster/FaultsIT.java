@@ -298,9 +298,7 @@ class FaultsIT {
       strings = {
         "rename .*/task_.*",
         "rename .*/out/part-r-00000",
-        "rename .*/result/part-r-00001",
-        "rename .*/result/_SUCCESS",
-        "delete .*/finished"
+        "rename .*/result/part-r-00001"
       })
   void aMasterThatDiesWhileItCommitsLeavesBothOutputsWhole(String step) throws Exception {
     Command.Result result = masterDiesAt(step).await();
@@ -321,9 +319,10 @@ class FaultsIT {
         .isEqualTo(clean.stream().flatMap(List::stream).sorted().toList());
   }
 
-  @Test
-  void aMasterThatDiesAfterPublishingLeavesTheNewOutput() throws Exception {
-    assertThat(masterDiesAt("delete .*/earlier").await().err())
+  @ParameterizedTest
+@ValueSource(strings = {"rename .*/result/_SUCCESS", "delete .*/finished", "delete .*/earlier"})
+void aMasterThatDiesAfterTheSwapLeavesTheNewOutput(String step) throws Exception {
+assertThat(masterDiesAt(step).await().err())
         .contains("A new, complete output is in");
     assertClean("out");
   }
