@@ -1,7 +1,10 @@
 package dev.annoop.it;
 
 import static com.tngtech.archunit.core.domain.JavaAccess.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.core.domain.properties.CanBeAnnotated.Predicates.annotatedWith;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -41,7 +44,7 @@ class ArchitectureTest {
     String[] packages = Stream.of(layers).map(layer -> prefix + layer).toArray(String[]::new);
     classes()
         .that()
-        .resideInAPackage(prefix + "*")
+        .resideInAPackage(prefix + "*..")
         .should()
         .resideInAnyPackage(packages)
         .check(code);
@@ -59,8 +62,21 @@ class ArchitectureTest {
   @Test
   void packagesDependOneWay() {
     checkLayers(
-        RUNTIME, INTERNAL, "client", "task", "output", "shuffle", "job", "format", "source",
-        "hadoop", "model");
+        RUNTIME,
+        INTERNAL,
+        """
+        compact inspect
+        cli workflow run report plan plan.resolve plan.check request engine
+        sample task
+        output output.write output.commit output.publish checkpoint
+        shuffle aggregate shuffle.reduce shuffle.collect shuffle.sort shuffle.encode
+        job sidefile
+        format format.csv format.json format.text
+        input input.skip input.source input.bytes input.list table input.text input.codec
+        settings files hadoop.isolate hadoop.mapred hadoop
+        spi.table spi.sink spi.format spi.source spi.read spi.row spi\
+        """
+            .split("\\s"));
     checkLayers(
         classesOf("processor"),
         "dev.annoop.processor.",
@@ -76,6 +92,54 @@ class ArchitectureTest {
         "diagnostics");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"formats/avro", "formats/parquet", "formats/orc", "tools"})
+  void formatsAndToolsSeeOnlyTheSpi(String module) {
+    String own = INTERNAL + module.replaceFirst(".*/", "") + "..";
+    seesOnlyTheSpi(classesOf(module), own);
+  }
+
+  @Test
+  void aConnectorNeedsOnlyTheSpi() {
+    seesOnlyTheSpi(
+        new ClassFileImporter()
+            .importPath(
+                Project.ROOT.resolve("runtime/target/test-classes/dev/annoop/tests/connector"))
+            .that(nameMatching(".*\\.Ledger.*")),
+        "dev.annoop.tests.connector");
+  }
+
+  private static void seesOnlyTheSpi(JavaClasses code, String ownPackages) {
+    noClasses()
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage(INTERNAL + ".")
+                .and(resideOutsideOfPackages(INTERNAL + "spi..", ownPackages)))
+        .check(code);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "annotations",
+        "processor",
+        "runtime",
+        "formats/avro",
+        "formats/parquet",
+        "formats/orc",
+        "tools",
+        "testing"
+      })
+  void everyPackageSaysWhatItIsFor(String module) throws IOException {
+    try (Stream<Path> files = Files.walk(Project.ROOT.resolve(module + "/src/main/java"))) {
+      assertThat(files.filter(Files::isRegularFile).map(Path::getParent).distinct())
+          .isNotEmpty()
+          .allSatisfy(
+              folder ->
+                  assertThat(folder.resolve("package-info.java")).content().startsWith("/**"));
+    }
+  }
+
   /**
    * The shuffle's plug-ins implement private interfaces. Without those, Hadoop's own shuffle runs.
    */
@@ -86,7 +150,7 @@ class ArchitectureTest {
             .or(annotatedWith(InterfaceAudience.LimitedPrivate.class));
     noClasses()
         .that()
-        .resideOutsideOfPackages(INTERNAL + "hadoop", INTERNAL + "shuffle")
+        .resideOutsideOfPackages(INTERNAL + "hadoop..", INTERNAL + "shuffle..")
         .should()
         .dependOnClassesThat(isPrivate)
         .orShould()

@@ -21,7 +21,7 @@ public final class Jobs {
 
   private Jobs() {}
 
-  /** Takes {@code JOB [options] INPUT... OUTPUT}, and exits with the job's code. */
+  /** Runs {@code JOB [options] INPUT... OUTPUT}, and exits with the job's code. */
   public static void main(String[] args) {
     System.exit(run(args));
   }

@@ -15,7 +15,7 @@ public abstract class Aggregator<R> {
 
   private final List<Term> terms;
 
-  /** Takes the result's fields, in the order declared. */
+  /** The terms are the result's fields, in the order declared. */
   protected Aggregator(Term... terms) {
     this.terms = Collections.unmodifiableList(Arrays.asList(terms.clone()));
   }

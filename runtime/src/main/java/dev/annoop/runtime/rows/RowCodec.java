@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class RowCodec<R> {
   private final List<RowField> fields;
 
-  /** Takes the row's fields, in the order declared. */
+  /** The fields are the row's, in the order declared. */
   protected RowCodec(RowField... fields) {
     this.fields = Collections.unmodifiableList(Arrays.asList(fields.clone()));
   }

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -24,13 +23,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongPredicate;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 
-/** Takes the {@link Fingerprint}s of files, on the client. */
+/** Computes the {@link Fingerprint}s of files, on the client. */
 public final class Fingerprinter {
   /** How a file's decompressed bytes stand to those of a plain file that was read. */
   public enum Match {
@@ -144,12 +144,7 @@ public final class Fingerprinter {
 
   /** Of the first {@code length} bytes of a stream, which it leaves just after them. */
   private static String digest(InputStream in, long length) throws IOException {
-    MessageDigest sha;
-    try {
-      sha = MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    MessageDigest sha = DigestUtils.getSha256Digest();
     sha.update(ByteBuffer.allocate(Long.BYTES).putLong(length).array());
     byte[] window = new byte[length <= WHOLE ? (int) length : WINDOW];
     long[] offsets =

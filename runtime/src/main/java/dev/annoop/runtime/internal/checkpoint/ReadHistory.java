@@ -46,9 +46,7 @@ final class ReadHistory {
     }
   }
 
-  /**
-   * Takes the entries from the oldest on, and returns whether this one's file is listed as it was.
-   */
+  /** Adds the log's next entry, and returns whether this one's file is listed as it was. */
   boolean add(ReadLog.Entry entry) {
     if (entry.was != null) {
       noteMove(entry.was, entry.path, entry.start);

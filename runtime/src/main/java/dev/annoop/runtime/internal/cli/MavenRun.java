@@ -17,7 +17,7 @@ import java.util.List;
 public final class MavenRun {
   private MavenRun() {}
 
-  /** Takes what follows the class path in a {@code java} command. */
+  /** The arguments are what follows the class path in a {@code java} command. */
   public static void main(String[] args)
       throws IOException, InterruptedException, URISyntaxException {
     List<String> classPath = new ArrayList<>();

@@ -76,9 +76,7 @@ public interface JobOutput extends Closeable {
   /** Whether the run is to replace all of an output that has rows. */
   boolean wouldReplaceRows() throws IOException;
 
-  /**
-   * @param mayMend false if the run must change nothing
-   */
+  /** If the run may change the output, one that a crash has left is mended first. */
   Checkpoint checkpoint(boolean mayMend) throws IOException;
 
   /** Refuses a job whose records the output cannot take. */

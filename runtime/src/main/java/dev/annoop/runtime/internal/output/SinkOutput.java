@@ -33,8 +33,8 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a job's rows to a {@link Sink}. The job writes its tasks' fragments and its side outputs to
- * a private folder, so that Hadoop's own commit decides which attempts count.
+ * Brings a job's rows to a {@link Sink}. The job writes its tasks' fragments and its side outputs
+ * to a private folder, so that Hadoop's own commit decides which attempts count.
  */
 final class SinkOutput implements JobOutput {
   private final Sink sink;

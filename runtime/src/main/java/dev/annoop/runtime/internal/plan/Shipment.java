@@ -166,7 +166,9 @@ public final class Shipment {
     return shipParts(option, files, fs);
   }
 
-  /** Takes each file's path in its table, by its full path. */
+  /**
+   * @param files each file's path in its table, by its full path
+   */
   private String shipParts(OptionSpec option, Map<String, String> files, FileSystem fs)
       throws IOException {
     File home = Files.createTempDirectory(engine.workspace.local().toPath(), "side-").toFile();

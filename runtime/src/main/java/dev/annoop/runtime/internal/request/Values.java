@@ -16,10 +16,13 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +31,20 @@ import picocli.CommandLine.TypeConversionException;
 
 /** How the values of a job's own options are typed and shown, where picocli's way will not do. */
 public final class Values {
+  private static final Map<Class<?>, String> LABELS = new HashMap<>();
+
+  static {
+    Stream.of(Double.class, Float.class, BigDecimal.class)
+        .forEach(type -> LABELS.put(type, "NUMBER"));
+    LABELS.put(Boolean.class, "true|false");
+    LABELS.put(Character.class, "CHAR");
+    LABELS.put(Pattern.class, "REGEX");
+    LABELS.put(LocalTime.class, "hh:mm:ss");
+    LABELS.put(LocalDate.class, "YYYY-MM-DD");
+    LABELS.put(LocalDateTime.class, "YYYY-MM-DDThh:mm:ss");
+    LABELS.put(Instant.class, "YYYY-MM-DDThh:mm:ssZ");
+  }
+
   private Values() {}
 
   /** Null leaves the type to picocli. */
@@ -89,21 +106,7 @@ public final class Values {
     if (type.isEnum()) {
       return Arrays.stream(type.getEnumConstants()).map(Values::show).collect(joining("|"));
     }
-    if (Number.class.isAssignableFrom(type)) {
-      return type == Double.class || type == Float.class || type == BigDecimal.class
-          ? "NUMBER"
-          : "N";
-    }
-    if (type == LocalTime.class) {
-      return "hh:mm:ss";
-    }
-    if (Temporal.class.isAssignableFrom(type)) {
-      return "YYYY-MM-DD"
-          + (type == LocalDate.class ? "" : type == Instant.class ? "Thh:mm:ssZ" : "Thh:mm:ss");
-    }
-    return type == Boolean.class
-        ? "true|false"
-        : type == Pattern.class ? "REGEX" : type == Character.class ? "CHAR" : "TEXT";
+    return LABELS.getOrDefault(type, Number.class.isAssignableFrom(type) ? "N" : "TEXT");
   }
 
   /** The value that a parameter's field has before any option fills it; "" if it has none. */

@@ -57,10 +57,12 @@ public final class Escapes {
    * commas between.
    */
   public static String shortText(@Nullable Object value) {
-    String text =
-        value instanceof Object[]
-            ? Arrays.stream((Object[]) value).map(Escapes::shortText).collect(joining(", "))
-            : value instanceof byte[] ? Arrays.toString((byte[]) value) : String.valueOf(value);
+    String text;
+    if (value instanceof Object[]) {
+      text = Arrays.stream((Object[]) value).map(Escapes::shortText).collect(joining(", "));
+    } else {
+      text = value instanceof byte[] ? Arrays.toString((byte[]) value) : String.valueOf(value);
+    }
     return text.substring(0, Math.min(text.length(), 4 * LONGEST_SHOWN));
   }
 

@@ -16,7 +16,7 @@ public class FatalException extends IOException {
     super(message, cause);
   }
 
-  /** Takes the message as {@link String#format} does. */
+  /** Makes the message with {@link String#format}. */
   @SuppressWarnings("AnnotateFormatMethod")
   public static FatalException of(String format, @Nullable Object... details) {
     return new FatalException(String.format(Locale.ROOT, format, details));

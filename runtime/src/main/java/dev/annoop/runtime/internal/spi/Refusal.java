@@ -16,7 +16,7 @@ public final class Refusal extends FatalException {
     super(message, cause);
   }
 
-  /** Takes the message as {@link String#format} does. */
+  /** Makes the message with {@link String#format}. */
   @SuppressWarnings("AnnotateFormatMethod")
   public static Refusal of(String format, @Nullable Object... details) {
     return new Refusal(String.format(Locale.ROOT, format, details));

@@ -30,7 +30,7 @@ public final class Sizes {
     return dividend == 0 ? 0 : (dividend - 1) / divisor + 1;
   }
 
-  /** Takes a size such as 64m, and throws {@link IllegalArgumentException} for anything else. */
+  /** Reads a size such as 64m, and throws {@link IllegalArgumentException} for anything else. */
   public static long parse(String typed) {
     return SizeSyntax.parse(typed);
   }

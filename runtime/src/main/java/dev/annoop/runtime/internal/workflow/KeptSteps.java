@@ -159,7 +159,9 @@ final class KeptSteps {
     /** Null unless the step is about to append to a further output. */
     private @Nullable KeptAppend append;
 
-    /** Takes the configuration that the workflow has given the step's driver, if any. */
+    /**
+     * @param own the configuration that the workflow has given the step's driver, if any
+     */
     KeptStep(int number, @Nullable Configuration own) {
       this.own = own;
       this.number = number;

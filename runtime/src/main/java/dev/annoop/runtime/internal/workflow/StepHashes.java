@@ -8,8 +8,8 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.ObjectOutputStream;
-import java.math.BigInteger;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -19,15 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.CodeSource;
-import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +37,8 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.apache.commons.codec.binary.Hex;
+import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -66,10 +65,9 @@ final class StepHashes {
     places.addAll(classPath(plan.driver));
     // The working directory is often on a class path by accident, and may hold any amount of data.
     File working = new File("").getCanonicalFile();
-    for (Iterator<File> each = places.iterator(); each.hasNext(); ) {
-      File place = each.next();
+    for (File place : new ArrayList<>(places)) {
       if (!place.exists() || place.getCanonicalFile().equals(working)) {
-        each.remove();
+        places.remove(place);
       }
     }
     Set<File> own = new LinkedHashSet<>();
@@ -207,32 +205,16 @@ final class StepHashes {
         });
     List<String> hashes = new ArrayList<>();
     for (java.nio.file.Path file : files) {
-      MessageDigest digest = sha256();
-      IOUtils.copyBytes(
-          Files.newInputStream(file),
-          new DigestOutputStream(new IOUtils.NullOutputStream(), digest),
-          64 * 1024,
-          true);
-      hashes.add(folder.toPath().relativize(file) + " " + hex(digest));
+      try (InputStream in = Files.newInputStream(file)) {
+        hashes.add(folder.toPath().relativize(file) + " " + DigestUtils.sha256Hex(in));
+      }
     }
     return ofLines(hashes.stream());
   }
 
   static String ofLines(Stream<String> lines) {
-    MessageDigest digest = sha256();
+    MessageDigest digest = DigestUtils.getSha256Digest();
     lines.forEachOrdered(line -> digest.update((line.length() + ":" + line).getBytes(UTF_8)));
-    return hex(digest);
-  }
-
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError(e);
-    }
-  }
-
-  private static String hex(MessageDigest digest) {
-    return String.format("%064x", new BigInteger(1, digest.digest()));
+    return Hex.encodeHexString(digest.digest());
   }
 }

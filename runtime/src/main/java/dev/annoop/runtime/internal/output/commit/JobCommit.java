@@ -45,7 +45,9 @@ final class JobCommit {
   private final TaskManifests manifests;
   private final Cleanup cleanup;
 
-  /** Takes the format's own committer. */
+  /**
+   * @param delegate the format's own committer
+   */
   JobCommit(WorkFolder work, OutputCommitter delegate, JobContext job, ResolvedJob spec) {
     this.work = work;
     this.delegate = delegate;

@@ -106,7 +106,10 @@ final class PublishingCommitter extends FileOutputCommitter {
         || delegate.needsTaskCommit(Staging.of(task));
   }
 
-  /** Takes in what formats that the task made for itself have written in Hadoop's usual place. */
+  /**
+   * A format that the task has made for itself writes in Hadoop's usual place. This adopts those
+   * files.
+   */
   private void adoptStrays(TaskAttemptContext task) throws IOException {
     List<FileStatus> strays = work.store.list(getTaskAttemptPath(task).getParent());
     Set<String> names =

@@ -54,7 +54,7 @@ public final class Commit {
   /**
    * The paths at which no file may have appeared since the run began, beside those that it adds.
    */
-  Predicate<String> claimed = name -> false;
+  Predicate<String> mustStayFree = name -> false;
 
   /** For a new folder that spells a partition's value in another way, the one that it replaces. */
   final Map<String, String> predecessors = new HashMap<>();
@@ -63,7 +63,7 @@ public final class Commit {
     added.putAll(OutputSnapshot.stamps(result));
   }
 
-  /** Takes files and folders of the output. */
+  /** Has these files and folders of the output go. */
   void remove(Map<String, FileStatus> entries) {
     entries.forEach(
         (name, entry) -> {

@@ -181,7 +181,7 @@ public final class Compaction extends Target {
   }
 
   @Override
-  boolean reaches(String folder) {
+  boolean mayRemoveIn(String folder) {
     return false;
   }
 

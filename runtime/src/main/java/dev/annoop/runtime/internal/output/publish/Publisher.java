@@ -18,6 +18,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Checks and saves a {@link Commit}, applies it to the output folder, and recovers one that was cut
@@ -53,7 +54,7 @@ public final class Publisher {
         new OutputSnapshot(
             work,
             name -> target.removesFiles() || published.containsKey(name) || name.equals(SUMMARY),
-            name -> published.containsKey(name) || target.reaches(name));
+            name -> published.containsKey(name) || target.mayRemoveIn(name));
     Commit commit = target.planCommit(result, output);
     commit.removed.addAll(oldLog);
     check(commit, output.newOrChanged(), published);
@@ -205,20 +206,13 @@ public final class Publisher {
       Commit commit, Map<String, FileStatus> newOrChanged, Map<String, FileStatus> result)
       throws IOException {
     boolean overtaken = store.exists(work.overtaken);
-    boolean conflict = commit.isExclusive ? overtaken : store.exists(work.replaced);
-    for (Map.Entry<String, FileStatus> change : newOrChanged.entrySet()) {
-      String name = change.getKey();
-      FileStatus sameName = result.get(name);
-      boolean folder = change.getValue().isDirectory();
-      if (!commit.isExclusive && WorkFolder.SUCCESS_FILES.contains(name)) {
-        continue;
-      }
-      conflict |=
-          sameName == null
-              ? (commit.isExclusive || !folder) && commit.claimed.test(name)
-              : !sameName.isDirectory() || !folder;
-    }
-    if (conflict) {
+    boolean isSuperseded = commit.isExclusive ? overtaken : store.exists(work.replaced);
+    if (isSuperseded
+        || newOrChanged.entrySet().stream()
+            .anyMatch(
+                change ->
+                    isInTheWay(
+                        change.getKey(), change.getValue(), commit, result.get(change.getKey())))) {
       throw new FatalException(
           overtaken
               ? "Another run has published to "
@@ -228,6 +222,23 @@ public final class Publisher {
                   + UserPaths.display(work.output)
                   + " while the job ran.");
     }
+  }
+
+  /**
+   * Whether something that has appeared since the run began would be overwritten by the result, or
+   * be read as part of it.
+   *
+   * @param sameName what the result has under that name
+   */
+  private static boolean isInTheWay(
+      String name, FileStatus appeared, Commit commit, @Nullable FileStatus sameName) {
+    if (!commit.isExclusive && WorkFolder.SUCCESS_FILES.contains(name)) {
+      return false;
+    }
+    if (sameName != null) {
+      return !sameName.isDirectory() || !appeared.isDirectory();
+    }
+    return (commit.isExclusive || !appeared.isDirectory()) && commit.mustStayFree.test(name);
   }
 
   private void markOvertaken(WorkFolder other, boolean replaced) {

@@ -54,13 +54,13 @@ public abstract class Target {
   }
 
   /**
-   * Takes the result's files and folders by the paths that they will have, before the commit is
+   * Is shown the result's files and folders by the paths that they will have, before the commit is
    * planned.
    */
   void inspect(Map<String, FileStatus> result) throws IOException {}
 
   /** Whether anything in this folder of the output may be removed. */
-  abstract boolean reaches(String folder);
+  abstract boolean mayRemoveIn(String folder);
 
   abstract Commit planCommit(Map<String, FileStatus> result, OutputSnapshot output)
       throws IOException;
@@ -82,7 +82,7 @@ public abstract class Target {
     }
 
     @Override
-    boolean reaches(String folder) {
+    boolean mayRemoveIn(String folder) {
       return false;
     }
 
@@ -108,7 +108,7 @@ public abstract class Target {
     }
 
     @Override
-    boolean reaches(String folder) {
+    boolean mayRemoveIn(String folder) {
       return true;
     }
 
@@ -120,7 +120,7 @@ public abstract class Target {
       commit.remove(output.earlierOutput((name, entry) -> replaces && wroteFiles));
       boolean hasParts = result.keySet().stream().anyMatch(FileNames::isPart);
       commit.isExclusive = true;
-      commit.claimed = name -> hasParts && FileNames.isPart(name);
+      commit.mustStayFree = name -> hasParts && FileNames.isPart(name);
       return commit;
     }
   }
@@ -156,7 +156,7 @@ public abstract class Target {
     }
 
     @Override
-    boolean reaches(String folder) {
+    boolean mayRemoveIn(String folder) {
       return matches(folder, false);
     }
 
@@ -175,7 +175,7 @@ public abstract class Target {
       WorkFolder.SUCCESS_FILES.stream()
           .filter(output.entries()::containsKey)
           .forEach(commit.removed::add);
-      commit.claimed = name -> FileNames.isVisible(name) && matches(name, true);
+      commit.mustStayFree = name -> FileNames.isVisible(name) && matches(name, true);
       return commit;
     }
 

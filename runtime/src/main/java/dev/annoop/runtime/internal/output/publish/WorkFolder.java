@@ -89,27 +89,37 @@ public final class WorkFolder {
   /** Locked for as long as a run on the local disk and the local runner lives. */
   public final Path running;
 
+  private final List<Path> removable = new ArrayList<>();
   private boolean guardsEarlier;
 
   public WorkFolder(FileOps store, Path path) {
     this.store = store;
     this.path = path;
     this.output = path.getParent();
-    this.result = new Path(path, "result");
     this.earlier = new Path(path, "earlier");
-    this.manifests = new Path(path, "manifests");
-    this.loose = new Path(path, "loose");
-    this.carried = new Path(path, "carried");
-    this.started = new Path(path, "started");
     this.finished = new Path(path, "finished");
-    this.publishing = new Path(path, "publishing");
-    this.commit = new Path(path, "commit");
-    this.swapped = new Path(path, "swapped");
-    this.overtaken = new Path(path, "overtaken");
-    this.replaced = new Path(path, "replaced");
-    this.taken = new Path(path, "taken");
-    this.logRead = new Path(path, "log-read");
-    this.running = new Path(path, "running");
+    // They are removed in this order.
+    this.started = own("started");
+    this.result = own("result");
+    this.manifests = own("manifests");
+    this.loose = own("loose");
+    this.carried = own("carried");
+    Collections.addAll(
+        removable, SkipLists.folderIn(path), new Path(path, Destination.LARGE_RECORDS));
+    this.publishing = own("publishing");
+    this.commit = own("commit");
+    this.swapped = own("swapped");
+    this.overtaken = own("overtaken");
+    this.replaced = own("replaced");
+    this.taken = own("taken");
+    this.logRead = own("log-read");
+    this.running = own("running");
+  }
+
+  private Path own(String name) {
+    Path entry = new Path(path, name);
+    removable.add(entry);
+    return entry;
   }
 
   /** The folder for a new run. It does not exist yet. */
@@ -198,7 +208,7 @@ public final class WorkFolder {
     store.moveAll(files, result, output, FileNames::restored);
   }
 
-  /** Takes files out of the output. Their own folders no longer guard them, so this one does. */
+  /** Moves files out of the output. Their own folders no longer guard them, so this one does. */
   void moveAside(Collection<String> files) throws IOException {
     if (!files.isEmpty() && !guardsEarlier) {
       store.makePrivateFolder(earlier);
@@ -241,24 +251,8 @@ public final class WorkFolder {
 
   /** Removes what Annoop made here. An earlier output that could not go to the trash stays. */
   public void remove() throws IOException {
-    for (Path own :
-        Arrays.asList(
-            started,
-            result,
-            manifests,
-            loose,
-            carried,
-            SkipLists.folderIn(path),
-            new Path(path, Destination.LARGE_RECORDS),
-            publishing,
-            commit,
-            swapped,
-            overtaken,
-            replaced,
-            taken,
-            logRead,
-            running)) {
-      store.delete(own);
+    for (Path entry : removable) {
+      store.delete(entry);
     }
     store.deleteIfEmpty(earlier);
     store.deleteIfEmpty(path);

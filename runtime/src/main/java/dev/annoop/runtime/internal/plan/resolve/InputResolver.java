@@ -98,7 +98,7 @@ final class InputResolver {
   private InputSpec.Builder settings(InputSpec.Builder declared) throws Refusal {
     InputSpec.Builder input = declared.copy();
     input.mapper =
-        overrides.classOr(
+        overrides.valueOf(
             MRJobConfig.MAP_CLASS_ATTR,
             declared.mapper,
             () -> conf.getClass(MRJobConfig.MAP_CLASS_ATTR, Mapper.class));

@@ -155,9 +155,9 @@ public final class JobResolver {
   private ShuffleSpec shuffle() throws Refusal {
     ShuffleSpec.Builder shuffle = definition.shuffle.copy();
     shuffle.key =
-        overrides.classOr(MRJobConfig.MAP_OUTPUT_KEY_CLASS, emitted(0), conf::getMapOutputKeyClass);
+        overrides.valueOf(MRJobConfig.MAP_OUTPUT_KEY_CLASS, emitted(0), conf::getMapOutputKeyClass);
     shuffle.value =
-        overrides.classOr(
+        overrides.valueOf(
             MRJobConfig.MAP_OUTPUT_VALUE_CLASS, emitted(1), conf::getMapOutputValueClass);
     shuffle.plainKey = isPlain(shuffle.key);
     shuffle.plainValue = isPlain(shuffle.value);
@@ -250,12 +250,12 @@ public final class JobResolver {
     output.key =
         reducerLeftOut
             ? shuffle.key
-            : overrides.classOr(
+            : overrides.valueOf(
                 MRJobConfig.OUTPUT_KEY_CLASS, definition.outputKey, conf::getOutputKeyClass);
     output.value =
         reducerLeftOut
             ? shuffle.value
-            : overrides.classOr(
+            : overrides.valueOf(
                 MRJobConfig.OUTPUT_VALUE_CLASS, definition.outputValue, conf::getOutputValueClass);
     Class<?> format =
         overrides.classOrNull(MRJobConfig.OUTPUT_FORMAT_CLASS_ATTR, definition.outputFormat);

@@ -24,10 +24,8 @@ final class Overrides {
 
   /** Watches a key, and sets any declared value for {@code @Configure} methods to read. */
   void watch(String key, @Nullable Object declared) {
-    String value =
-        declared == null
-            ? conf.getRaw(key)
-            : declared instanceof Class ? ((Class<?>) declared).getName() : declared.toString();
+    Object named = declared instanceof Class ? ((Class<?>) declared).getName() : declared;
+    String value = named == null ? conf.getRaw(key) : named.toString();
     if (value != null) {
       conf.set(key, value, UNCHANGED);
       hadValue.add(key);
@@ -47,9 +45,5 @@ final class Overrides {
 
   @Nullable Class<?> classOrNull(String key, @Nullable Class<?> declared) {
     return declared == null || has(key) ? conf.getClass(key, null) : declared;
-  }
-
-  Class<?> classOr(String key, @Nullable Class<?> declared, Supplier<Class<?>> configured) {
-    return valueOf(key, declared, configured);
   }
 }

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
-/** Takes the rows of one attempt of a task. Another attempt may write the same rows. */
+/** Writes the rows of one attempt of a task. Another attempt may write the same rows. */
 public interface TaskWriter extends RowWriter {
   /** Made on the client, and sent to each task. */
   interface Factory extends Serializable {
