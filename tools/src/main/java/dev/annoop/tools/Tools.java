@@ -1,5 +1,6 @@
 package dev.annoop.tools;
 
+import dev.annoop.tools.command.Subcommand;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.List;
@@ -10,7 +11,7 @@ import org.apache.hadoop.util.ToolRunner;
 public final class Tools {
   private Tools() {}
 
-  /** Takes {@code TOOL [options] PATH}, and exits with the tool's code. */
+  /** Runs {@code TOOL [options] PATH}, and exits with the tool's code. */
   public static void main(String[] args) throws Exception {
     System.exit(run(new Configuration(), args));
   }
@@ -20,8 +21,8 @@ public final class Tools {
    * found before any work.
    */
   public static int run(Configuration conf, String... args) throws Exception {
-    List<Command> tools = Arrays.asList(new Compact(), new Head(), new Schema());
-    for (Command tool : tools) {
+    List<Subcommand> tools = Subcommand.all();
+    for (Subcommand tool : tools) {
       if (args.length > 0 && args[0].equals(tool.name)) {
         return ToolRunner.run(conf, tool, Arrays.copyOfRange(args, 1, args.length));
       }

@@ -5,22 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.annoop.runtime.internal.format.csv.DelimitedWriter;
 import dev.annoop.runtime.internal.format.csv.Quoting;
 import dev.annoop.runtime.internal.format.text.RowBuffer;
-import dev.annoop.runtime.internal.input.codec.Codec;
 import dev.annoop.runtime.internal.settings.OutputSpec;
-import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Classes;
-import dev.annoop.runtime.internal.spi.Sizes;
-import dev.annoop.runtime.internal.spi.format.Mergeable;
-import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
@@ -28,12 +21,9 @@ import org.apache.hadoop.mapreduce.RecordWriter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.jspecify.annotations.Nullable;
 
-/** Writes keys and values as lines of text, and opens files of lines for compaction. */
+/** Writes keys and values as lines of text. */
 public final class TextRecords {
   private static final byte[] NEWLINE = {'\n'};
-
-  /** Compaction reads a longer file twice. */
-  private static final long MOST_HELD = 64 * Sizes.MB;
 
   private static final ClassValue<Boolean> HAS_TEXT =
       new ClassValue<Boolean>() {
@@ -58,37 +48,6 @@ public final class TextRecords {
       OutputStream out, OutputSpec spec, TaskAttemptContext task, List<String> header)
       throws IOException {
     return new DelimitedWriter<>(out, spec, task, header);
-  }
-
-  /**
-   * Opens a file of lines for compaction, or returns null if it must be left as it is.
-   *
-   * @param firstWord the file's first four bytes, which show the form of its codec
-   * @param spec null for lines that are no rows
-   * @param quoted whether the file's name says that its quotes are not mere text
-   * @param buffer holds the file's bytes, so the file must be added before the buffer serves
-   *     another
-   */
-  public static @Nullable Mergeable mergeable(
-      StoredFile file,
-      @Nullable Codec codec,
-      int firstWord,
-      @Nullable RowSpec spec,
-      boolean quoted,
-      Bytes buffer)
-      throws IOException {
-    return TextMerge.of(
-        new MergeableText(file, codec, buffer, (int) Math.min(MOST_HELD, file.largestBlock() / 4)),
-        firstWord,
-        spec,
-        quoted);
-  }
-
-  /** How many bytes of lines a merged file has after its header. */
-  public static long sizeAfter(int header, StoredFile file, @Nullable Codec codec)
-      throws IOException {
-    MergeableText text = new MergeableText(file, codec, new Bytes(), 0);
-    return text.length < header ? -1 : text.copyTo(new IOUtils.NullOutputStream(), header);
   }
 
   /** Why values of this class cannot be written as text. */

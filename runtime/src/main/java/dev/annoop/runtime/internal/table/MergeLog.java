@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.files.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -22,20 +23,29 @@ public final class MergeLog {
   public static final String MARK = "-merged-";
 
   /** A file that has gone into a merged one. */
-  public static final class Origin {
-    /** Relative to the table. */
-    public String path = "";
+  public static final class Origin implements Serializable {
+    private static final long serialVersionUID = 1L;
 
-    public long length;
-    public long time;
+    /** The path from the table. */
+    public final String path;
+
+    public final long length;
+    public final long time;
 
     /** How many of the merged file's records, or bytes of its text, are from this one. */
-    public long size;
+    public final long size;
+
+    public Origin(String path, long length, long time, long size) {
+      this.path = path;
+      this.length = length;
+      this.time = time;
+      this.size = size;
+    }
   }
 
   /** One merged file. */
   public static final class Merge {
-    /** Relative to the table. */
+    /** The path from the table. */
     public String path = "";
 
     public long length;
@@ -46,11 +56,16 @@ public final class MergeLog {
      */
     public long header = -1;
 
-    /** In the order of their rows. None is itself a merged file. */
+    /** The origins are in the order of their rows. None is itself a merged file. */
     public final List<Origin> origins = new ArrayList<>();
 
     /** The merged files that went into this one. */
     public final List<String> replaces = new ArrayList<>();
+
+    /** The sum of the origins' sizes. */
+    public long size() {
+      return origins.stream().mapToLong(origin -> origin.size).sum();
+    }
   }
 
   private MergeLog() {}
@@ -124,26 +139,29 @@ public final class MergeLog {
   }
 
   private static Origin origin(JsonParser json, Object file) throws IOException {
-    Origin origin = new Origin();
+    String path = "";
+    long length = 0;
+    long time = 0;
+    long size = 0;
     for (String key; (key = json.nextFieldName()) != null; ) {
       json.nextToken();
       switch (key) {
         case "path":
-          origin.path = json.getText();
+          path = json.getText();
           break;
         case "length":
-          origin.length = json.getLongValue();
+          length = json.getLongValue();
           break;
         case "time":
-          origin.time = json.getLongValue();
+          time = json.getLongValue();
           break;
         case "size":
-          origin.size = json.getLongValue();
+          size = json.getLongValue();
           break;
         default:
           throw LogFiles.damaged(file);
       }
     }
-    return origin;
+    return new Origin(path, length, time, size);
   }
 }

@@ -33,7 +33,9 @@ import org.apache.hadoop.fs.Trash;
  * sources. Recovery never adds one: it only removes the sources of those that are in.
  */
 public final class Compaction extends Target {
-  /** By folder and then by merged file, the files that go, as the tasks found them. */
+  /**
+   * The sources as the tasks found them, by folder and then by the merged file that replaces them.
+   */
   private final Map<String, Map<String, List<MergeLog.Origin>>> swaps = new TreeMap<>();
 
   private final Map<String, MergeLog.Origin> sources = new HashMap<>();
@@ -80,11 +82,9 @@ public final class Compaction extends Target {
   private void compareAccess(WorkFolder work) throws IOException {
     List<String> files = new ArrayList<>(sources.keySet());
     String result = work.name() + "/" + work.result.getName() + "/";
-    swaps
-        .values()
-        .forEach(
-            folder ->
-                folder.keySet().forEach(merged -> files.add(result + FileNames.aside(merged))));
+    for (Map<String, List<MergeLog.Origin>> folder : swaps.values()) {
+      folder.keySet().forEach(merged -> files.add(result + FileNames.aside(merged)));
+    }
     Map<String, Access> access = Access.of(files, work.output, work.store);
     for (Map<String, List<MergeLog.Origin>> folder : swaps.values()) {
       folder.forEach(
@@ -100,8 +100,8 @@ public final class Compaction extends Target {
   }
 
   /**
-   * Copies the earlier entries, and returns those of the files that go now. These stay for one more
-   * compaction, for a reader that has listed them already.
+   * Copies the earlier entries, and returns those of the merged files that are now merged again.
+   * These stay in the log for one more compaction, for a reader that has listed them already.
    */
   private Map<String, MergeLog.Merge> carryOver(
       FolderLog log, Set<String> earlier, WorkFolder work, JsonGenerator out) throws IOException {
@@ -145,21 +145,18 @@ public final class Compaction extends Target {
           throw notAsLeft(source);
         }
         for (ListedFile listed : file.origins) {
-          MergeLog.Origin origin = new MergeLog.Origin();
           // Files are merged only within their folder.
-          origin.path = FileNames.folderOf(source) + listed.name();
-          origin.length = listed.length;
-          origin.time = listed.time;
-          origin.size = listed.size;
+          String name = FileNames.folderOf(source) + listed.name();
           MergeLog.Merge merge =
               mergedAgain.computeIfAbsent(source, unused -> new MergeLog.Merge());
           merge.length = file.length;
-          merge.origins.add(origin);
+          merge.origins.add(new MergeLog.Origin(name, listed.length, listed.time, listed.size));
         }
       }
     }
   }
 
+  /** Replaces each origin that was itself merged with its own origins. */
   private static MergeLog.Merge flattened(
       MergeLog.Merge merge, Map<String, MergeLog.Merge> mergedAgain) throws FatalException {
     List<MergeLog.Origin> direct = new ArrayList<>(merge.origins);
@@ -170,8 +167,7 @@ public final class Compaction extends Target {
         merge.origins.add(source);
         continue;
       }
-      if (earlier.length != source.length
-          || earlier.origins.stream().mapToLong(origin -> origin.size).sum() != source.size) {
+      if (earlier.length != source.length || earlier.size() != source.size) {
         throw notAsLeft(source.path);
       }
       merge.origins.addAll(earlier.origins);

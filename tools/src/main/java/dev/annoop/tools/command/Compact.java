@@ -1,0 +1,67 @@
+package dev.annoop.tools.command;
+
+import dev.annoop.Dialect;
+import dev.annoop.runtime.internal.spi.Ages;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.table.CompactOptions;
+import dev.annoop.runtime.internal.spi.table.ReadOptions;
+import dev.annoop.runtime.internal.spi.table.Table;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The command that merges a table's small files in place. */
+final class Compact extends Subcommand {
+  @Option(
+      names = "--target-size",
+      paramLabel = "SIZE",
+      description = "The size of a merged file (default: 256m).")
+  private String targetSize = "256m";
+
+  @Option(
+      names = "--where",
+      paramLabel = "CONDITION",
+      description = "Only the partitions that match. Repeatable.")
+  private List<String> where = new ArrayList<>();
+
+  @Option(
+      names = "--header",
+      arity = "1",
+      paramLabel = "true|false",
+      description = "Whether CSV and TSV files start with a header.")
+  private @Nullable Boolean header;
+
+  @Option(
+      names = "--min-age",
+      paramLabel = "TIME",
+      description = "Leave younger files that may still be open (default: 1h).")
+  private String minAge = "1h";
+
+  @Option(
+      names = "--bare-files",
+      description = "Merge files with Hive's names, of a table that is not bucketed.")
+  private boolean bareFiles;
+
+  @Option(names = "--dry-run", description = "Print the plan, and change nothing.")
+  private boolean dryRun;
+
+  Compact() {
+    super("compact", "TABLE", "Merges each folder's small files in place.");
+  }
+
+  @Override
+  ReadOptions readOptions(@Nullable Dialect dialect) {
+    return new ReadOptions(header, dialect, "UTF-8", bareFiles);
+  }
+
+  @Override
+  void run(Table table, PrintStream out) throws IOException {
+    CompactOptions options =
+        new CompactOptions(
+            Sizes.parse(targetSize), where, Ages.parse(minAge), dryRun, Compact.class);
+    table.compact(options, out, System.err);
+  }
+}

@@ -1,0 +1,36 @@
+package dev.annoop.tools.command;
+
+import dev.annoop.Dialect;
+import dev.annoop.runtime.internal.spi.table.ReadOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of the tools that read rows. */
+abstract class ReadingCommand extends Subcommand {
+  @Option(
+      names = "--header",
+      arity = "1",
+      paramLabel = "true|false",
+      description = "Whether delimited text starts with a header (default: if it is .csv or .tsv).")
+  @Nullable Boolean header;
+
+  @Option(
+      names = "--charset",
+      paramLabel = "NAME",
+      description = "The charset of text (default: UTF-8).")
+  private String charset = "UTF-8";
+
+  @Option(
+      names = "--bare-files",
+      description = "Read the files of a Delta, Iceberg, Hudi or like table without its log.")
+  private boolean bareFiles;
+
+  ReadingCommand(String name, String purpose) {
+    super(name, "PATH", purpose);
+  }
+
+  @Override
+  final ReadOptions readOptions(@Nullable Dialect dialect) {
+    return new ReadOptions(header, dialect, charset, bareFiles);
+  }
+}
