@@ -5,11 +5,11 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.format.json.JsonText;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.FormatWriting;
+import dev.annoop.runtime.internal.spi.format.JsonText;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.table.FormatLookup;

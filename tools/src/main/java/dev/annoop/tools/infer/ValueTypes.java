@@ -1,6 +1,6 @@
 package dev.annoop.tools.infer;
 
-import dev.annoop.runtime.internal.format.json.JsonText;
+import dev.annoop.runtime.internal.spi.format.JsonText;
 import dev.annoop.tools.infer.InferredType.Basis;
 import java.io.IOException;
 import java.math.BigDecimal;

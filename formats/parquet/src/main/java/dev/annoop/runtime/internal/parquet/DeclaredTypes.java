@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.format.json.JsonText;
+import dev.annoop.runtime.internal.spi.format.JsonText;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import java.io.IOException;
 import java.time.Duration;

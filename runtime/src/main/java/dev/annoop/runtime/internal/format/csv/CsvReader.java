@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.Dialect;
-import dev.annoop.runtime.internal.format.json.JsonText;
 import dev.annoop.runtime.internal.format.text.TextFile;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.format.JsonText;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;

@@ -10,6 +10,7 @@ import dev.annoop.runtime.internal.format.text.TextFile;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
+import dev.annoop.runtime.internal.spi.format.JsonText;
 import dev.annoop.runtime.internal.spi.read.ColumnResolver;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;

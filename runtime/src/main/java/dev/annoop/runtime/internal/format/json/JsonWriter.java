@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.SerializedString;
+import dev.annoop.runtime.internal.spi.format.JsonText;
 import dev.annoop.runtime.internal.spi.format.SchemaConflicts;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.format.json;
+package dev.annoop.runtime.internal.spi.format;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -8,7 +8,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
-import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import java.io.IOException;
@@ -20,12 +19,17 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON values as text. Numbers keep their spelling, however long they are. */
 public final class JsonText {
-  static final int DEEPEST = 200;
+  public static final int DEEPEST = 200;
 
   private static final JsonFactory FACTORY = factory(Integer.MAX_VALUE);
 
   private final StringWriter text = new StringWriter();
   private final JsonGenerator json;
+
+  /** Runs for each token that is copied, and may stop a value that grows too large. */
+  public interface Check {
+    void run() throws IOException;
+  }
 
   /** Starts an object. */
   public JsonText() throws IOException {
@@ -33,7 +37,7 @@ public final class JsonText {
     json.writeStartObject();
   }
 
-  static JsonFactory factory(int longestValue) {
+  public static JsonFactory factory(int longestValue) {
     return JsonFactory.builder()
         .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
         .disable(StreamReadFeature.AUTO_CLOSE_SOURCE)
@@ -49,7 +53,7 @@ public final class JsonText {
   }
 
   /** Adds the value that the parser is at. */
-  void add(String key, JsonParser value, Futures.Work check) throws IOException {
+  public void add(String key, JsonParser value, Check check) throws IOException {
     json.writeFieldName(key);
     copy(value, json, check);
   }
@@ -69,7 +73,7 @@ public final class JsonText {
   }
 
   /** Reads the value that the parser is at. The check runs for each token. */
-  static String of(JsonParser value, Futures.Work check) throws IOException {
+  public static String of(JsonParser value, Check check) throws IOException {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = FACTORY.createGenerator(text)) {
       copy(value, json, check);
@@ -77,8 +81,7 @@ public final class JsonText {
     return text.toString();
   }
 
-  private static void copy(JsonParser in, JsonGenerator out, Futures.Work check)
-      throws IOException {
+  private static void copy(JsonParser in, JsonGenerator out, Check check) throws IOException {
     for (int depth = 0; ; in.nextToken()) {
       JsonToken token = in.currentToken();
       check.run();
@@ -95,7 +98,7 @@ public final class JsonText {
   }
 
   /** Writes one value, and refuses any other text. */
-  static void write(String value, JsonGenerator out) throws IOException {
+  public static void write(String value, JsonGenerator out) throws IOException {
     try (JsonParser in = FACTORY.createParser(value)) {
       check(in.nextToken() != null, value, "one JSON value");
       copy(in, out, () -> {});
@@ -106,7 +109,8 @@ public final class JsonText {
   }
 
   /** Writes an object's members into the object that is open. */
-  static void spread(String object, JsonGenerator out, Predicate<String> taken) throws IOException {
+  public static void spread(String object, JsonGenerator out, Predicate<String> taken)
+      throws IOException {
     try (JsonParser in = FACTORY.createParser(object)) {
       check(in.nextToken() == JsonToken.START_OBJECT, object, "a JSON object");
       for (String key; (key = in.nextFieldName()) != null; ) {
