@@ -52,6 +52,7 @@
     <orc-core.version>2.3.1</orc-core.version>
     <orc-format.version>1.1.1</orc-format.version>
     <duckdb_jdbc.version>1.5.5.1</duckdb_jdbc.version>
+    <error_prone_core.version>2.42.0</error_prone_core.version>
     <mockito-core.version>4.11.0</mockito-core.version>
     <!-- Without -options, JDK 21 and later warn that release 8 is old. -->
     <lint>-Xlint:all,-options</lint>
@@ -176,6 +177,10 @@
             <quiet>true</quiet>
             <notimestamp>true</notimestamp>
             <detectOfflineLinks>false</detectOfflineLinks>
+            <additionalJOptions>
+              <option>-J-XX:TieredStopAtLevel=1</option>
+              <option>-J-XX:+UseSerialGC</option>
+            </additionalJOptions>
           </configuration>
           <executions>
             <execution>
@@ -232,7 +237,7 @@
             </configuration>
             <executions>
               <execution>
-                <phase>validate</phase>
+                <phase>prepare-package</phase>
                 <goals>
                   <goal>check</goal>
                 </goals>
@@ -243,41 +248,78 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <showWarnings>true</showWarnings>
-              <compilerArgs>
-                <arg>-XDcompilePolicy=simple</arg>
-                <arg>--should-stop=ifError=FLOW</arg>
-              </compilerArgs>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>com.google.errorprone</groupId>
-                  <artifactId>error_prone_core</artifactId>
-                  <version>2.42.0</version>
-                </path>
-                <path>
-                  <groupId>com.uber.nullaway</groupId>
-                  <artifactId>nullaway</artifactId>
-                  <version>0.13.2</version>
-                </path>
-              </annotationProcessorPaths>
             </configuration>
-            <!-- SameNameButDifferent objects to Mapper.Context and Reducer.Context in one file, and
-                 InvalidBlockTag to Javadoc's own @hidden. -->
             <executions>
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs combine.children="append">
+                  <compilerArgs>
                     <arg>${lint}</arg>
+                    <arg>-Werror</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <!-- Error Prone compiles the code again after the quick tier, which it would slow down.
+                   The goal is testCompile, because compile would make its output the module's own.
+                   SameNameButDifferent objects to Mapper.Context and Reducer.Context in one file,
+                   and InvalidBlockTag to Javadoc's own @hidden. -->
+              <execution>
+                <id>lint</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                    <root>${project.build.directory}/generated-sources/annotations</root>
+                  </compileSourceRoots>
+                  <testRelease>${maven.compiler.release}</testRelease>
+                  <outputDirectory>${project.build.directory}/lint/main</outputDirectory>
+                  <proc>none</proc>
+                  <annotationProcessorPaths combine.self="override">
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>${error_prone_core.version}</version>
+                    </path>
+                    <path>
+                      <groupId>com.uber.nullaway</groupId>
+                      <artifactId>nullaway</artifactId>
+                      <version>0.13.2</version>
+                    </path>
+                  </annotationProcessorPaths>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xlint:-options</arg>
                     <arg>-Werror</arg>
                     <arg>-Xplugin:ErrorProne -Xep:SameNameButDifferent:OFF -Xep:InvalidBlockTag:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.annoop -XepOpt:NullAway:ExcludedFieldAnnotations=dev.annoop.Param,dev.annoop.CacheFile,dev.annoop.SideOutput -XepOpt:NullAway:CustomInitializerAnnotations=org.openjdk.jmh.annotations.Setup -XepOpt:NullAway:KnownInitializers=org.apache.hadoop.mapreduce.Mapper.setup,org.apache.hadoop.mapreduce.RecordReader.initialize,org.apache.hadoop.conf.Configurable.setConf,javax.annotation.processing.Processor.init -XepExcludedPaths:.*/jmh_generated/.*</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
               <execution>
-                <id>default-testCompile</id>
+                <id>lint-tests</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
                 <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne -Xep:SameNameButDifferent:OFF -Xep:NullAway:OFF</arg>
+                  <!-- Another folder than the usual one, whose sources would be left out. -->
+                  <generatedTestSourcesDirectory>${project.build.directory}/lint/none</generatedTestSourcesDirectory>
+                  <outputDirectory>${project.build.directory}/lint/test</outputDirectory>
+                  <proc>none</proc>
+                  <annotationProcessorPaths combine.self="override">
+                    <path>
+                      <groupId>com.google.errorprone</groupId>
+                      <artifactId>error_prone_core</artifactId>
+                      <version>${error_prone_core.version}</version>
+                    </path>
+                  </annotationProcessorPaths>
+                  <compilerArgs>
+                    <arg>-XDcompilePolicy=simple</arg>
+                    <arg>--should-stop=ifError=FLOW</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:SameNameButDifferent:OFF</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
