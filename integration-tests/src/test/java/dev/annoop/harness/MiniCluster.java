@@ -238,7 +238,6 @@ public final class MiniCluster implements AutoCloseable {
     write(path, text.getBytes(UTF_8));
   }
 
-  /** The names in a folder, in order. */
   public void upload(Path local, String path) throws IOException {
     fs().copyFromLocalFile(
             new org.apache.hadoop.fs.Path(local.toUri()), new org.apache.hadoop.fs.Path(path));
@@ -249,6 +248,7 @@ public final class MiniCluster implements AutoCloseable {
             new org.apache.hadoop.fs.Path(path), new org.apache.hadoop.fs.Path(local.toUri()));
   }
 
+  /** The names in a folder, in order. */
   public List<String> list(String folder) throws IOException {
     return Arrays.stream(fs().listStatus(new org.apache.hadoop.fs.Path(folder)))
         .map(file -> file.getPath().getName())

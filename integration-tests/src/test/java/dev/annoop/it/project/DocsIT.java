@@ -56,7 +56,7 @@ class DocsIT {
 
   static List<String> pages() throws IOException {
     return Stream.concat(
-            Stream.of("README.md", "CHANGELOG.md"),
+            Stream.of("README.md", "CHANGELOG.md", "CONTRIBUTING.md"),
             files("docs", ".md").stream().map(page -> Project.ROOT.relativize(page).toString()))
         .toList();
   }
@@ -133,6 +133,7 @@ class DocsIT {
         List.of(
             "example-jobs/src",
             "integration-tests/src/test/java",
+            "runtime/tests/src/test/java",
             "example-jobs/target/generated-sources",
             "formats/examples/src",
             "docs/starter/src")) {
