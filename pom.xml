@@ -41,7 +41,10 @@
     <!-- How many JVMs run tests at once. -->
     <forks>2</forks>
     <!-- The optimising compiler and a concurrent collector would each take another fork's core. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:ReservedCodeCacheSize=240m</argLine>
+    <!-- A module with tests of these tags sets the phase to integration-test. Others start no JVM for them. -->
+    <slow.phase>none</slow.phase>
+    <slow.tags>slow</slow.tags>
     <hadoop.version>3.5.0</hadoop.version>
     <!-- For hadoop-streaming and hadoop-mapreduce-examples, which tests run on hadoop.version. -->
     <hadoop.tools.version>3.4.2</hadoop.tools.version>
@@ -127,6 +130,25 @@
           <configuration>
             <forkCount>${forks}</forkCount>
           </configuration>
+          <executions>
+            <execution>
+              <id>default-test</id>
+              <configuration>
+                <excludedGroups>slow,ci</excludedGroups>
+              </configuration>
+            </execution>
+            <execution>
+              <id>slow-tests</id>
+              <phase>${slow.phase}</phase>
+              <goals>
+                <goal>test</goal>
+              </goals>
+              <configuration>
+                <groups>${slow.tags}</groups>
+                <reportNameSuffix>slow</reportNameSuffix>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
@@ -337,6 +359,12 @@
       </activation>
       <properties>
         <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>ci</id>
+      <properties>
+        <slow.tags>slow,ci</slow.tags>
       </properties>
     </profile>
     <profile>

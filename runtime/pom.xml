@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>dev.annoop.runtime</module.name>
+    <slow.phase>integration-test</slow.phase>
   </properties>
 
   <dependencies>

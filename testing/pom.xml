@@ -13,6 +13,7 @@
 
   <properties>
     <module.name>dev.annoop.testing</module.name>
+    <slow.phase>integration-test</slow.phase>
   </properties>
 
   <dependencies>

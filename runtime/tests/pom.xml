@@ -14,6 +14,7 @@
 
   <properties>
     <module.name>dev.annoop.runtime.tests</module.name>
+    <slow.phase>integration-test</slow.phase>
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
   </properties>

@@ -24,6 +24,7 @@ import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.lib.input.SequenceFileInputFormat;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
  * What is particular to HDFS: a folder's properties, its other names, and files that are still
  * open.
  */
+@Tag("ci")
 class HdfsIT {
   private static final List<String> LOCAL = List.of("-jt", "local");
 

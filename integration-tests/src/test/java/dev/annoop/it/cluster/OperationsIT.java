@@ -51,6 +51,7 @@ class OperationsIT {
     return MiniCluster.shared().parts(home + "/" + output).stream().flatMap(String::lines).toList();
   }
 
+  @Tag("ci")
   @Test
   void aParameterIsInNoSettingAndASideFileNeedsNoLocale() throws Exception {
     MiniCluster.shared().write(home + "/shops/city=Zürich/a.csv", "id\n1\n");
@@ -135,6 +136,7 @@ class OperationsIT {
         jar, dir, environment, "dev.annoop.testjobs." + job + "Driver", Arrays.asList(arguments));
   }
 
+  @Tag("ci")
   @Test
   void aStepsErrorNamesNoFileThatIsGone() throws Exception {
     TextFiles.write(dir.resolve("orders"), "fail later");
@@ -143,6 +145,7 @@ class OperationsIT {
         .doesNotContain("part-");
   }
 
+  @Tag("ci")
   @Test
   void parquetNeedsNoLoggingConfigurationAndMindsNoOtherParquet() throws Exception {
     TextFiles.write(dir.resolve("count"), "100");

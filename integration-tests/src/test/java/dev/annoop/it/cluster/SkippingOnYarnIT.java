@@ -38,6 +38,7 @@ class SkippingOnYarnIT {
 
   @TempDir Path dir;
 
+  @Tag("ci")
   @Test
   void threeDamagedFilesInFiveThousand() throws Exception {
     MiniCluster cluster = MiniCluster.shared();
@@ -81,6 +82,7 @@ class SkippingOnYarnIT {
     assertThat(cluster.list("/skipping")).containsExactly("in", "out");
   }
 
+  @Tag("ci")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFileIsBadOnceTheNameNodeKnowsThatABlockIsLost(boolean corrupt) throws Exception {

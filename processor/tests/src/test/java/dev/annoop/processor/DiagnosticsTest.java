@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Each mistake in {@code diagnostics.txt} gives its tag at its file and line and no other error,
  * and compiles once it is mended.
  */
+@Tag("slow")
 class DiagnosticsTest {
   private static final Pattern CHOICE = Pattern.compile("«(.*?)→(.*?)»");
   private static final Pattern EXPECTED = Pattern.compile("// (Annoop\\w+)");

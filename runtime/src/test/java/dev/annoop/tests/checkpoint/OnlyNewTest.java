@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Each file of a landing folder goes into the table once. */
@@ -167,6 +168,7 @@ class OnlyNewTest extends SalesTableFixture {
   }
 
   @Test
+  @Tag("slow")
   void whereverAStoreFailsEachRowEndsUpThereOnce() throws IOException {
     mayLeaveWork = true;
     List<String> store =

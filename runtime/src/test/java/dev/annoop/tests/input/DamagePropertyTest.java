@@ -15,11 +15,13 @@ import java.util.Random;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file that is cut or corrupted gives all its lines, or none and a listed skip. */
+@Tag("slow")
 class DamagePropertyTest extends JobTest {
   private static final int CASES = 150;
 

@@ -14,6 +14,7 @@ import java.util.LongSummaryStatistics;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SplitPlanningTest extends JobTest {
@@ -103,6 +104,7 @@ class SplitPlanningTest extends JobTest {
   }
 
   @Test
+  @Tag("ci")
   void aMillionFilesFitOneGigabyte() throws Exception {
     assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(1024 * MB);
     InputPlan plan = plan(cluster(40), "sim:/1000-1000-2000");

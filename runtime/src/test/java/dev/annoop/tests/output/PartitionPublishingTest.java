@@ -18,6 +18,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Replacing some partitions leaves the others alone, however it ends. */
@@ -78,6 +79,7 @@ class PartitionPublishingTest extends JobTest {
   }
 
   @Test
+  @Tag("slow")
   void whereverPublishingBreaksThePartitionsAreAllOldOrAllNew() throws IOException {
     mayLeaveWork = true;
     write("in", "1\n2\n4\n");

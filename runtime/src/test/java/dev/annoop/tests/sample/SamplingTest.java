@@ -17,9 +17,11 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The sample is unbiased, so parts are even, and it reads little. */
+@Tag("slow")
 class SamplingTest extends JobTest {
   private final Random random = new Random(1);
 

@@ -23,12 +23,14 @@ import org.apache.hadoop.io.WritableComparator;
 import org.apache.hadoop.io.WritableUtils;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * For any key type, distribution, comparator and number of parts, the parts are the sorted input.
  */
+@Tag("slow")
 public class TotalOrderPropertyTest extends JobTest {
   /** Has no raw comparator and no hashCode. */
   public static class Composite implements WritableComparable<Composite> {

@@ -27,6 +27,7 @@ import org.apache.hadoop.mapreduce.MarkableIterator;
 import org.apache.hadoop.mapreduce.Partitioner;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskCounter;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -160,6 +161,7 @@ class CollectorPropertyTest extends JobTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
+  @Tag("ci")
   void sameOutput(int seed) throws IOException {
     Random random = new Random(seed * 7919L);
     Class<?> key = seed < 18 ? KEYS.get(seed % KEYS.size()) : Text.class;
@@ -195,6 +197,7 @@ class CollectorPropertyTest extends JobTest {
   /** Among so many keys, some have equal hashes. */
   @ParameterizedTest
   @ValueSource(ints = {300_000, Integer.MAX_VALUE})
+  @Tag("ci")
   void severalBatches(int keys) throws IOException {
     write("in/a", "1 700000 " + keys);
     compare(

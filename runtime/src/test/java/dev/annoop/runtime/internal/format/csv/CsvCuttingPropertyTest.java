@@ -8,11 +8,13 @@ import dev.annoop.Dialect;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** A file gives the same rows, or fails alike, at every split size. */
+@Tag("slow")
 class CsvCuttingPropertyTest {
   private static String pick(Random random, int count, String... parts) {
     return random.ints(count, 0, parts.length).mapToObj(i -> parts[i]).collect(joining());
