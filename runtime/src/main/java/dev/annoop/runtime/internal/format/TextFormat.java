@@ -2,18 +2,15 @@ package dev.annoop.runtime.internal.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.csv.CsvColumns;
 import dev.annoop.runtime.internal.format.csv.CsvReader;
 import dev.annoop.runtime.internal.format.csv.DelimitedRows;
-import dev.annoop.runtime.internal.format.csv.DialectWriter;
 import dev.annoop.runtime.internal.format.json.JsonReader;
 import dev.annoop.runtime.internal.format.json.JsonWriter;
 import dev.annoop.runtime.internal.format.text.TextFile;
 import dev.annoop.runtime.internal.input.text.LineScanner;
-import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
@@ -116,34 +113,6 @@ final class TextFormat implements FileFormat, FormatReading, FormatWriting, Form
   public RowWriter writer(
       OutputStream out, RowSpec spec, DataType row, @Nullable String codec, Heap heap)
       throws IOException {
-    if (name == RowFormat.JSON) {
-      return new JsonWriter(out, row);
-    }
-    if (spec.dialect != null || spec.nulls != null) {
-      return new DialectWriter(out, spec, row);
-    }
-    OutputSpec.Builder text = new OutputSpec.Builder();
-    text.delimiter = spec.cellDelimiter();
-    text.spreadsheet = spec.spreadsheet;
-    DelimitedRows rows =
-        new DelimitedRows(
-            out,
-            text.build(),
-            spec.header
-                ? row.fields.stream().map(field -> field.name).collect(toList())
-                : Collections.emptyList());
-    return new RowWriter() {
-      @Override
-      public void write(Object value) throws IOException {
-        rows.startRow();
-        rows.addRow(row, value);
-        rows.endRow();
-      }
-
-      @Override
-      public void close() throws IOException {
-        rows.close();
-      }
-    };
+    return name == RowFormat.JSON ? new JsonWriter(out, row) : DelimitedRows.writer(out, spec, row);
   }
 }

@@ -2,15 +2,19 @@ package dev.annoop.runtime.internal.format.csv;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.format.text.RowBuffer;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.apache.hadoop.io.ArrayWritable;
@@ -23,7 +27,10 @@ import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
-/** Writes delimited rows. Each field goes into the buffer, and is then quoted in place. */
+/**
+ * Writes delimited rows. Each field goes into the buffer, and is then quoted in place, unless a
+ * stated dialect has spelled it.
+ */
 public final class DelimitedRows implements Closeable {
   private static final Pattern NUMBER = Pattern.compile("[+-]\\d+[.,]?\\d*([eE][+-]?\\d+)?");
 
@@ -31,7 +38,8 @@ public final class DelimitedRows implements Closeable {
   private final byte[] delimiter;
   private final byte[] lineEnd;
   private final @Nullable Quoting quoting;
-  private final boolean spreadsheet;
+  private final @Nullable DialectCells dialect;
+  private final boolean guardsFormulas;
   private final int headerWidth;
   private final byte[] headerLine;
   private int rowStart;
@@ -50,24 +58,57 @@ public final class DelimitedRows implements Closeable {
 
   long quoted;
 
-  public DelimitedRows(OutputStream out, OutputSpec spec, List<String> header) throws IOException {
+  DelimitedRows(
+      OutputStream out, OutputSpec spec, List<String> header, @Nullable DialectCells dialect)
+      throws IOException {
+    this.dialect = dialect;
     rows = new RowBuffer(out);
     delimiter = spec.delimiter.getBytes(UTF_8);
     lineEnd = spec.lineEnd.getBytes(UTF_8);
-    quoting = spec.quote ? new Quoting(delimiter, lineEnd) : null;
-    spreadsheet = spec.spreadsheet;
+    quoting = spec.quote && dialect == null ? new Quoting(delimiter, lineEnd) : null;
+    guardsFormulas = spec.spreadsheet && dialect == null;
     headerWidth = header.size();
     headerLine = String.join(spec.delimiter, header).getBytes(UTF_8);
-    if (spreadsheet) {
-      rows.append("\uFEFF".getBytes(UTF_8));
+    if (spec.spreadsheet) {
+      rows.appendText("\uFEFF");
+    }
+    for (String name : header) {
+      add(dialect == null ? name : dialect.cell(fields, name));
     }
     if (!header.isEmpty()) {
-      add(header);
       endRow();
     }
   }
 
-  public void startRow() {
+  /** Starts a file of {@code @OutputRows}. */
+  public static RowWriter writer(OutputStream out, RowSpec spec, DataType row) throws IOException {
+    OutputSpec.Builder text = new OutputSpec.Builder();
+    text.delimiter = spec.cellDelimiter();
+    text.spreadsheet = spec.spreadsheet;
+    DelimitedRows rows =
+        new DelimitedRows(
+            out,
+            text.build(),
+            spec.header
+                ? row.fields.stream().map(field -> field.name).collect(toList())
+                : Collections.emptyList(),
+            spec.dialect == null && spec.nulls == null ? null : new DialectCells(spec, row));
+    return new RowWriter() {
+      @Override
+      public void write(Object value) throws IOException {
+        rows.startRow();
+        rows.addRow(row, value);
+        rows.endRow();
+      }
+
+      @Override
+      public void close() throws IOException {
+        rows.close();
+      }
+    };
+  }
+
+  void startRow() {
     rowStart = rows.length;
     fields = 0;
     mustQuote = false;
@@ -112,29 +153,45 @@ public final class DelimitedRows implements Closeable {
   }
 
   /** Quotes tell empty text from null, and a row of nulls from an empty row. */
-  public void addRow(DataType row, Object value) throws IOException {
+  private void addRow(DataType row, Object value) throws IOException {
     if (row != boundRow) {
       boundRow = row;
-      cells = row.bind(field -> new Cell(field.type));
+      cells =
+          row.bind(field -> dialect == null ? new Cell(field.type) : cellIn(dialect, field.type));
     }
     allNull = fields == 0;
     row.write(value, cells);
-    if (allNull) {
+    if (!allNull) {
+      mustQuote |= quoting != null && repeatsHeader(row);
+    } else if (dialect == null || (dialect.isGuessed && dialect.nullMarker.trim().isEmpty())) {
       rewriteNulls(row);
-    } else {
-      mustQuote |= repeatsHeader(row);
     }
   }
 
+  /** A reader that guesses passes over a row of blank cells, unless it has a quote. */
   private void rewriteNulls(DataType row) {
-    int marked = CsvGuesses.fieldToQuote(row, false);
+    int marked = CsvGuesses.fieldToQuote(row, dialect != null);
     dropRow();
     startRow();
     for (int field = 0; field < row.fields.size(); field++) {
       startField();
       mustQuote = field == marked;
+      if (dialect != null) {
+        rows.appendText(mustQuote ? "\"\"" : dialect.nullMarker);
+      }
     }
     mayBeBlank = marked < 0;
+  }
+
+  private FieldWriter cellIn(DialectCells stated, DataType type) {
+    return new FieldWriter() {
+      @Override
+      public void write(@Nullable Object value) {
+        startField();
+        rows.appendText(stated.value(fields - 1, type, value));
+        allNull &= value == null;
+      }
+    };
   }
 
   private final class Cell extends FieldWriter {
@@ -188,7 +245,7 @@ public final class DelimitedRows implements Closeable {
     fieldStart = rows.length;
   }
 
-  public void endRow() throws IOException {
+  void endRow() throws IOException {
     if (fields == 0) {
       rows.append(lineEnd);
     } else {
@@ -200,7 +257,9 @@ public final class DelimitedRows implements Closeable {
   }
 
   private void endField(byte[] following) {
-    if (spreadsheet && looksLikeFormula()) {
+    if (guardsFormulas
+        && looksLikeFormula(
+            new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1))) {
       rows.insert(fieldStart, (byte) '\'');
     }
     if (quoting != null
@@ -219,11 +278,6 @@ public final class DelimitedRows implements Closeable {
     rows.append(following);
   }
 
-  private boolean looksLikeFormula() {
-    return looksLikeFormula(
-        new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1));
-  }
-
   static boolean looksLikeFormula(String text) {
     return !text.isEmpty()
         && "=+-@\t\r".indexOf(text.charAt(0)) >= 0
@@ -232,7 +286,7 @@ public final class DelimitedRows implements Closeable {
 
   @Override
   public void close() throws IOException {
-    if (quoting != null && delimiter.length == 1) {
+    if (dialect == null ? quoting != null && delimiter.length == 1 : dialect.isGuessed) {
       CsvTotals.markAsRow(rows, delimiter[0]);
     }
     rows.close();

@@ -23,7 +23,7 @@ public final class DelimitedWriter<K, V> extends RecordWriter<K, V> {
   public DelimitedWriter(
       OutputStream out, OutputSpec spec, TaskAttemptContext task, List<String> header)
       throws IOException {
-    this.rows = new DelimitedRows(out, spec, header);
+    this.rows = new DelimitedRows(out, spec, header, null);
     this.task = task;
     this.hasKey = task.getOutputKeyClass() != NullWritable.class;
     this.hasValue = task.getOutputValueClass() != NullWritable.class;
