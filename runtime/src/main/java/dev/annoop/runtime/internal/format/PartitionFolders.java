@@ -121,10 +121,11 @@ public final class PartitionFolders {
               || (value == null
                   && isFile
                   && names[names.length - 1].contains(mark(fields.get(i)) + "."));
-      values.add(
-          empty
-              ? (isFile ? "" : null)
-              : value instanceof BigDecimal ? ((BigDecimal) value).stripTrailingZeros() : value);
+      if (empty) {
+        values.add(isFile ? "" : null);
+      } else {
+        values.add(value instanceof BigDecimal ? ((BigDecimal) value).stripTrailingZeros() : value);
+      }
     }
     return values;
   }
@@ -198,11 +199,9 @@ public final class PartitionFolders {
         prefix(field) + (value == null || value.equals("") ? NULL : text(field.type, value));
     if (name.getBytes(UTF_8).length > LONGEST_NAME) {
       throw new IllegalArgumentException(
-          "The partition "
-              + Escapes.show(name)
-              + " is longer than the "
-              + LONGEST_NAME
-              + " bytes that a folder's name can have.");
+          String.format(
+              "The partition %s is longer than the %s bytes that a folder's name can have.",
+              Escapes.show(name), LONGEST_NAME));
     }
     return name;
   }

@@ -113,11 +113,7 @@ final class AvroValues {
           type.getTypes().stream().map(branch -> value(branch, wanted)).toArray(Value[]::new);
       return in -> branches[in.readIndex()].read(in);
     }
-    Kind nested =
-        kind == Schema.Type.RECORD
-            ? Kind.ROW
-            : kind == Schema.Type.ARRAY ? Kind.LIST : kind == Schema.Type.MAP ? Kind.MAP : null;
-    if (kind != Schema.Type.NULL && nested != (wanted.kind.isNested() ? wanted.kind : null)) {
+    if (kind != Schema.Type.NULL && !hasShape(kind, wanted.kind)) {
       return skipping(type, Converter.Fault.mismatch("Avro's " + kind.getName(), wanted));
     }
     switch (kind) {
@@ -146,6 +142,12 @@ final class AvroValues {
       default:
         return in -> null;
     }
+  }
+
+  private static boolean hasShape(Schema.Type stored, Kind wanted) {
+    return (stored == Schema.Type.RECORD) == (wanted == Kind.ROW)
+        && (stored == Schema.Type.ARRAY) == (wanted == Kind.LIST)
+        && (stored == Schema.Type.MAP) == (wanted == Kind.MAP);
   }
 
   private static Value list(Value element) {
@@ -206,6 +208,13 @@ final class AvroValues {
         : in -> Converter.bytesOrText(stored(type, in), wanted);
   }
 
+  private static long perSecond(String logicalType) {
+    if (logicalType.endsWith("millis")) {
+      return 1000;
+    }
+    return logicalType.endsWith("micros") ? 1_000_000 : 1_000_000_000;
+  }
+
   private Value whole(Schema type) {
     LongFunction<String> interval = AvroColumns.interval(type);
     if (interval != null) {
@@ -215,13 +224,13 @@ final class AvroValues {
     if (!logical.startsWith("time-") && !logical.contains("timestamp-")) {
       return logical.equals("date") ? in -> calendar.date((int) in.readLong()) : Decoder::readLong;
     }
-    long perSecond =
-        logical.endsWith("millis") ? 1000 : logical.endsWith("micros") ? 1_000_000 : 1_000_000_000;
+    long perSecond = perSecond(logical);
+    if (logical.startsWith("time-")) {
+      return in -> WritersCalendar.timeOfDay(in.readLong(), perSecond);
+    }
     boolean instant = !logical.startsWith("local");
-    return logical.startsWith("time-")
-        ? in -> WritersCalendar.timeOfDay(in.readLong(), perSecond)
-        : logical.equals("timestamp-millis")
-            ? in -> calendar.millis(in.readLong())
-            : in -> calendar.time(in.readLong(), perSecond, instant);
+    return logical.equals("timestamp-millis")
+        ? in -> calendar.millis(in.readLong())
+        : in -> calendar.time(in.readLong(), perSecond, instant);
   }
 }

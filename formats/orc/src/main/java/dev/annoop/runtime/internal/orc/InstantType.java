@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.orc;
 
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import java.util.Optional;
 import org.apache.orc.Reader;
 import org.apache.orc.TypeDescription;
@@ -47,7 +48,7 @@ enum InstantType {
       }
       if (type.getCategory() == TypeDescription.Category.TIMESTAMP
           && (type.getAttributeValue(OrcColumns.SPARKS_TYPE) != null
-              || file.hasMetadataValue("org.apache.spark.version"))) {
+              || file.hasMetadataValue(WritersCalendar.SPARKS_VERSION))) {
         return Optional.of(SPARKS);
       }
     }

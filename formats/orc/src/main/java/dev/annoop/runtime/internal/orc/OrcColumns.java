@@ -182,9 +182,10 @@ final class OrcColumns {
       case INT:
         return Integer.class;
       case LONG:
-        return sparks.equals("timestamp_ntz")
-            ? LocalDateTime.class
-            : sparks.startsWith("time(") ? LocalTime.class : Long.class;
+        if (sparks.equals("timestamp_ntz")) {
+          return LocalDateTime.class;
+        }
+        return sparks.startsWith("time(") ? LocalTime.class : Long.class;
       case FLOAT:
         return Float.class;
       case DOUBLE:

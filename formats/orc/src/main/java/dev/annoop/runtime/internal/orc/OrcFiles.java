@@ -35,7 +35,7 @@ import org.apache.orc.impl.RecordReaderUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Opens the library's readers and writers on streams. It takes nothing but a file system, so it
+ * Opens the library's readers and writers on streams. The library accepts only a file system, so it
  * gets one with a single file.
  */
 final class OrcFiles {
@@ -136,8 +136,12 @@ final class OrcFiles {
                 .blockPadding(false)));
   }
 
+  static IOException damaged(Exception failure) {
+    return explain("the ORC file is damaged", failure);
+  }
+
   /** A missing codec is no damage, so such a file is never skipped. */
-  static IOException explain(String damage, Exception failure) {
+  private static IOException explain(String damage, Exception failure) {
     for (Throwable link = failure; link != null; link = link.getCause()) {
       if (link instanceof FatalException) {
         return (FatalException) link;

@@ -113,7 +113,7 @@ final class OrcMerge implements Mergeable {
         try {
           return ((OrcMerge) other).copyTo(writer, batch);
         } catch (RuntimeException e) {
-          throw OrcFiles.explain("the ORC file is damaged", e);
+          throw OrcFiles.damaged(e);
         }
       }
 

@@ -63,12 +63,6 @@ final class OrcValues {
 
   private Value present(TypeDescription type, ColumnVector vector, DataType wanted)
       throws IOException {
-    Kind nested =
-        vector instanceof StructColumnVector
-            ? Kind.ROW
-            : vector instanceof ListColumnVector
-                ? Kind.LIST
-                : vector instanceof MapColumnVector ? Kind.MAP : null;
     if (vector instanceof UnionColumnVector) {
       UnionColumnVector union = (UnionColumnVector) vector;
       Value[] branches = new Value[union.fields.length];
@@ -77,20 +71,23 @@ final class OrcValues {
       }
       return row -> branches[union.tags[row]].at(row);
     }
-    Class<?> stored = OrcColumns.classOf(type);
-    if (nested != (wanted.kind.isNested() ? wanted.kind : null)
+    if (vector instanceof StructColumnVector && wanted.kind == Kind.ROW) {
+      return struct(type, (StructColumnVector) vector, wanted);
+    }
+    if (vector instanceof ListColumnVector && wanted.kind == Kind.LIST) {
+      return list(type, (ListColumnVector) vector, wanted);
+    }
+    if (vector instanceof MapColumnVector && wanted.kind == Kind.MAP) {
+      return map(type, (MapColumnVector) vector, wanted);
+    }
+    if (wanted.kind.isNested()
+        || !type.getCategory().isPrimitive()
         || (type.getCategory().name().startsWith("Geo") && wanted.kind != Kind.BYTES)) {
       Converter.Fault fault =
           Converter.Fault.mismatch("ORC's " + type.getCategory().getName(), wanted);
       return row -> fault;
     }
-    if (nested != null) {
-      return nested == Kind.ROW
-          ? struct(type, (StructColumnVector) vector, wanted)
-          : nested == Kind.LIST
-              ? list(type, (ListColumnVector) vector, wanted)
-              : map(type, (MapColumnVector) vector, wanted);
-    }
+    Class<?> stored = OrcColumns.classOf(type);
     if (vector instanceof Decimal64ColumnVector) {
       Decimal64ColumnVector decimals = (Decimal64ColumnVector) vector;
       int scale = type.getScale();
@@ -126,15 +123,15 @@ final class OrcValues {
     return row -> {
       int start = vector.start[row];
       int length = vector.length[row];
-      byte[] all = length == 0 ? new byte[0] : vector.vector[row];
-      String text =
-          wanted.kind == Kind.BYTES
-              ? null
-              : length == 0 ? "" : new String(all, start, length, UTF_8);
+      if (length == 0) {
+        return wanted.kind == Kind.BYTES ? new byte[0] : "";
+      }
+      byte[] all = vector.vector[row];
+      String text = wanted.kind == Kind.BYTES ? null : new String(all, start, length, UTF_8);
       // What may not be UTF-8 is judged with its field.
       return text != null && text.indexOf('\uFFFD') < 0
           ? text
-          : length == 0 ? all : Arrays.copyOfRange(all, start, start + length);
+          : Arrays.copyOfRange(all, start, start + length);
     };
   }
 
@@ -147,9 +144,10 @@ final class OrcValues {
     if (stored == LocalTime.class) {
       return row -> WritersCalendar.timeOfDay(vector.vector[row], 1_000_000_000);
     }
-    return stored == LocalDate.class
-        ? row -> date(vector.vector[row])
-        : stored == Boolean.class ? row -> vector.vector[row] != 0 : row -> vector.vector[row];
+    if (stored == LocalDate.class) {
+      return row -> date(vector.vector[row]);
+    }
+    return stored == Boolean.class ? row -> vector.vector[row] != 0 : row -> vector.vector[row];
   }
 
   LocalDate date(long day) {

@@ -34,7 +34,7 @@ final class OrcWriting extends BlockWriting {
   protected RowWriter writer(OutputStream out, DataType row, String codec, Heap heap)
       throws IOException {
     InstantType instants = job.getEnum(INSTANTS_KEY, InstantType.MARKED);
-    return new OrcSink(
+    return new OrcRowWriter(
         out, row, instants, codec.replace("gzip", "zlib").toUpperCase(Locale.ROOT), heap);
   }
 }

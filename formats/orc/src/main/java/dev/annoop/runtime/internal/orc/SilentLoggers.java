@@ -4,8 +4,8 @@ import org.slf4j.Logger;
 import org.slf4j.helpers.NOPLogger;
 
 /**
- * Takes the place of SLF4J's factory in the packaged jar. That one searches the class path for
- * bindings, and warns when it finds the same one twice, as it does under {@code hadoop jar}.
+ * Replaces SLF4J's factory in the packaged jar. That one searches the class path for bindings, and
+ * warns when it finds the same one twice, as it does under {@code hadoop jar}.
  */
 public final class SilentLoggers {
   private SilentLoggers() {}

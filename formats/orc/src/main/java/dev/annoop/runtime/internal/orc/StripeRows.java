@@ -40,7 +40,7 @@ final class StripeRows implements Closeable {
     try {
       rows = (RecordReaderImpl) stripe.file.rows(OrcFiles.options(stripe).include(included));
     } catch (IOException e) {
-      throw OrcFiles.explain("the ORC file is damaged", e);
+      throw OrcFiles.damaged(e);
     }
     batchRows =
         (int) Math.max(1, Math.min(VectorizedRowBatch.DEFAULT_SIZE, BATCH_BYTES / rowBytes(heap)));

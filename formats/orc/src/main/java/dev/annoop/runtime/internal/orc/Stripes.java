@@ -25,8 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one file after another, a stripe at a time, in the library's batches. */
 final class Stripes implements StoredFile.Reading, RowReader {
-  /** A prime, so that it keeps no step with data that repeats. */
-  private static final int SAMPLED_TOGETHER = 7;
 
   private final RowBuilder rows;
   private final OrcValues values = new OrcValues();
@@ -106,14 +104,12 @@ final class Stripes implements StoredFile.Reading, RowReader {
       this.converter = converter;
       value = values.of(type, vector, converter.type);
       Class<?> stored = OrcColumns.classOf(type);
-      numbers =
+      Kind wanted = converter.type.kind;
+      boolean fits =
           stored == Integer.class
-              ? (converter.type.kind == Kind.INT || converter.type.kind == Kind.LONG
-                  ? (LongColumnVector) vector
-                  : null)
-              : stored == Long.class && converter.type.kind == Kind.LONG
-                  ? (LongColumnVector) vector
-                  : null;
+              ? wanted == Kind.INT || wanted == Kind.LONG
+              : stored == Long.class && wanted == Kind.LONG;
+      numbers = fits ? (LongColumnVector) vector : null;
       RowField field = converter.type.column;
       scale = vector instanceof Decimal64ColumnVector ? type.getScale() : -1;
       ready =
@@ -137,9 +133,10 @@ final class Stripes implements StoredFile.Reading, RowReader {
 
     @Override
     public long readLong() throws IOException {
-      return numbers != null && numbers.noNulls
-          ? numbers.vector[numbers.isRepeating ? 0 : row]
-          : super.readLong();
+      if (numbers == null || !numbers.noNulls) {
+        return super.readLong();
+      }
+      return numbers.vector[numbers.isRepeating ? 0 : row];
     }
   }
 
@@ -148,8 +145,8 @@ final class Stripes implements StoredFile.Reading, RowReader {
     try {
       int sampleRate = requireNonNull(stored).sampleRate;
       long step =
-          sampleRate > 1 && number > 0 && number % SAMPLED_TOGETHER == 0
-              ? (sampleRate - 1L) * SAMPLED_TOGETHER + 1
+          sampleRate > 1 && number > 0 && number % StoredFile.SAMPLED_TOGETHER == 0
+              ? (sampleRate - 1L) * StoredFile.SAMPLED_TOGETHER + 1
               : 1;
       while (row + step >= batch.size) {
         step -= Math.max(0, batch.size - 1 - row);
@@ -162,7 +159,7 @@ final class Stripes implements StoredFile.Reading, RowReader {
       number += step;
       return rows.build(readers);
     } catch (RuntimeException e) {
-      throw OrcFiles.explain("the ORC file is damaged", e);
+      throw OrcFiles.damaged(e);
     }
   }
 
@@ -190,15 +187,15 @@ final class Stripes implements StoredFile.Reading, RowReader {
     }
     number = stripesEnd;
     stripesEnd += place.getNumberOfRows();
-    WantedStripes wanted = new WantedStripes(reader, fields, rows);
-    if (place.getNumberOfRows() == 0 || !wanted.mayHold(index)) {
+    StripePruning pruning = new StripePruning(reader, fields, rows);
+    if (place.getNumberOfRows() == 0 || !pruning.mayHold(index)) {
       return;
     }
     StripeBytes bytes = new StripeBytes(chunk, reader, place);
     values.clock = values.needsClock ? bytes.fixClock() : WritersClock.UTC;
     stripe = new StripeRows(bytes, included, chunk.heap);
-    number += wanted.seekIn(stripe);
-    leftInStripe = wanted.rowsLeft(place);
+    number += pruning.seekIn(stripe);
+    leftInStripe = pruning.rowsLeft(place);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.orc;
 
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -14,9 +15,6 @@ import java.util.TimeZone;
  */
 final class WritersClock {
   static final WritersClock UTC = new WritersClock("UTC");
-
-  /** Before this, writers that use {@link TimeZone} differ from java.time in their offsets. */
-  static final Instant AGREED = Instant.parse("1900-01-01T00:00:00Z");
 
   private final ZoneId zone;
   private final TimeZone writersRules;
@@ -37,7 +35,9 @@ final class WritersClock {
 
   Instant instant(Instant read) {
     Instant stored = read.minusSeconds(offset.getTotalSeconds());
-    return fixed || !stored.isBefore(AGREED) ? stored : reading(read).atZone(zone).toInstant();
+    return fixed || !stored.isBefore(WritersCalendar.AGREED)
+        ? stored
+        : reading(read).atZone(zone).toInstant();
   }
 
   LocalDateTime reading(Instant read) {

@@ -89,7 +89,8 @@ class OrcTablesTest {
       throws IOException {
     Files.createDirectories(file.getParent());
     DataType row = DataType.ofRow(rows.get(0).getClass());
-    try (RowWriter out = new OrcSink(Files.newOutputStream(file), row, instants, "SNAPPY", heap)) {
+    try (RowWriter out =
+        new OrcRowWriter(Files.newOutputStream(file), row, instants, "SNAPPY", heap)) {
       for (Object each : rows) {
         out.write(each);
       }

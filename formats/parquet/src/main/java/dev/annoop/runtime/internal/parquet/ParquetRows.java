@@ -1,6 +1,11 @@
 package dev.annoop.runtime.internal.parquet;
 
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.parquet.merge.ParquetMerge;
+import dev.annoop.runtime.internal.parquet.read.ParquetColumns;
+import dev.annoop.runtime.internal.parquet.read.ParquetInput;
+import dev.annoop.runtime.internal.parquet.read.RowGroups;
+import dev.annoop.runtime.internal.parquet.write.ParquetRowWriter;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.BinarySchemas;
 import dev.annoop.runtime.internal.spi.format.BlockWriting;
@@ -53,7 +58,7 @@ public final class ParquetRows implements FileFormat {
       protected RowWriter writer(OutputStream out, DataType row, String codec, Heap heap)
           throws IOException {
         String name = codec.replace("none", "uncompressed").replace("lz4", "lz4_raw");
-        return new ParquetSink(out, row, CompressionCodecName.fromConf(name), heap);
+        return new ParquetRowWriter(out, row, CompressionCodecName.fromConf(name), heap);
       }
     };
   }

@@ -7,6 +7,7 @@ import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.runtime.internal.parquet.write.ParquetRowWriter;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.testing.JobTester;
@@ -93,8 +94,8 @@ class PagesPropertyTest {
   private <R> Path write(Class<R> type, List<R> rows, CompressionCodecName codec, Heap heap)
       throws IOException {
     Path file = dir.resolve("ours");
-    try (ParquetSink sink =
-        new ParquetSink(Files.newOutputStream(file), DataType.ofRow(type), codec, heap)) {
+    try (ParquetRowWriter sink =
+        new ParquetRowWriter(Files.newOutputStream(file), DataType.ofRow(type), codec, heap)) {
       for (R row : rows) {
         sink.write(row);
       }

@@ -108,9 +108,10 @@ final class CsvBoundary {
     if (inside == null) {
       return position;
     }
-    return inside.isInQuotes()
-        ? outside.firstRow
-        : outside.isInQuotes() && inside.firstRow >= 0 ? inside.firstRow : position;
+    if (inside.isInQuotes()) {
+      return outside.firstRow;
+    }
+    return outside.isInQuotes() && inside.firstRow >= 0 ? inside.firstRow : position;
   }
 
   /**
@@ -153,12 +154,11 @@ final class CsvBoundary {
 
   private void take(byte b, long position) {
     if (isInQuotes()) {
-      state =
-          state == State.ESCAPED
-              ? State.QUOTED
-              : b == '"'
-                  ? (backslashes ? State.PLAIN : State.AFTER_QUOTE)
-                  : b == '\\' && backslashes ? State.ESCAPED : State.QUOTED;
+      if (state == State.QUOTED && b == '"') {
+        state = backslashes ? State.PLAIN : State.AFTER_QUOTE;
+      } else {
+        state = state == State.QUOTED && b == '\\' && backslashes ? State.ESCAPED : State.QUOTED;
+      }
       return;
     }
     if (spaceAfter && state == State.CELL_START && b == ' ') {
@@ -168,13 +168,12 @@ final class CsvBoundary {
       rowStart = position;
       firstRow = firstRow < 0 ? position : firstRow;
     }
-    state =
-        b == '\n'
-            ? State.ROW_START
-            : b == '\r'
-                ? State.AFTER_CR
-                : b == separator
-                    ? State.CELL_START
-                    : b == '"' && state != State.PLAIN ? State.QUOTED : State.PLAIN;
+    if (b == '\n' || b == '\r') {
+      state = b == '\n' ? State.ROW_START : State.AFTER_CR;
+    } else if (b == separator) {
+      state = State.CELL_START;
+    } else {
+      state = b == '"' && state != State.PLAIN ? State.QUOTED : State.PLAIN;
+    }
   }
 }

@@ -29,7 +29,7 @@ final class CsvGuesses {
   private final DataType row;
   private final RowSpec spec;
 
-  /** Takes the tokenizer whose current row each method is asked about. */
+  /** Each method is asked about the row that this tokenizer has cut last. */
   CsvGuesses(CsvTokenizer tokenizer, DataType row, RowSpec spec) {
     this.tokenizer = tokenizer;
     this.spec = spec;
@@ -163,11 +163,8 @@ final class CsvGuesses {
       try {
         if (header.fields[cell] >= 0) {
           DataType type = row.fields.get(header.fields[cell]).type;
-          Converter.convert(
-              type,
-              text.isEmpty()
-                  ? null
-                  : type.column.decimalComma() ? Numbers.fromDecimalComma(text) : text);
+          Object raw = type.column.decimalComma() ? Numbers.fromDecimalComma(text) : text;
+          Converter.convert(type, text.isEmpty() ? null : raw);
         }
       } catch (MalformedRecord e) {
         return false;
@@ -203,10 +200,11 @@ final class CsvGuesses {
 
   /** What to add to the message for a row whose quotes are out of place. */
   String adviceOnQuotes(byte[] bytes, int from, int to) {
-    return new String(bytes, from, to - from, ISO_8859_1).contains("\\\"")
-        ? ". If a backslash escapes a quote, state Dialect.SPARK"
-        : oftenUnquoted()
-            ? ". If quotes are only text, state Dialect.UNQUOTED or Dialect.HIVE"
-            : "";
+    if (new String(bytes, from, to - from, ISO_8859_1).contains("\\\"")) {
+      return ". If a backslash escapes a quote, state Dialect.SPARK";
+    }
+    return oftenUnquoted()
+        ? ". If quotes are only text, state Dialect.UNQUOTED or Dialect.HIVE"
+        : "";
   }
 }

@@ -142,11 +142,7 @@ public final class CsvHeader {
                 ? "none of its first " + MOST_LINES + " lines is a header"
                 : "its first line, cut at " + Escapes.show(separators) + ", is no header")
             + " with the row's columns."
-            + (nearest == null || nearest.match.missing.isEmpty()
-                ? ""
-                : !nearest.match.matchesAny()
-                    ? " No line has any of " + String.join(", ", nearest.match.missing) + "."
-                    : " One line comes close, but " + nearest.match.explainMissing())
+            + (nearest == null ? "" : nearest.explainMissing())
             + " If it has no header, set header = false.");
   }
 
@@ -215,6 +211,15 @@ public final class CsvHeader {
       return other == null
           || matched() > other.matched()
           || (matched() == other.matched() && match.fields.length > other.match.fields.length);
+    }
+
+    String explainMissing() {
+      if (match.missing.isEmpty()) {
+        return "";
+      }
+      return match.matchesAny()
+          ? " One line comes close, but " + match.explainMissing()
+          : " No line has any of " + String.join(", ", match.missing) + ".";
     }
 
     private long matched() {

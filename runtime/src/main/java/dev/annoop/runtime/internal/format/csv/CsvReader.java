@@ -106,24 +106,22 @@ public final class CsvReader implements RowReader {
     end = Long.MAX_VALUE;
     if (!chunk.isWholeFile()) {
       long cut = chunk.start + chunk.length;
-      end = cut == chunk.fileLength ? end : chunk.sample != null ? cut + 1 : boundary(chunk, cut);
+      if (cut != chunk.fileLength) {
+        end = chunk.sample != null ? cut + 1 : boundary(chunk, cut);
+      }
       reset(file.from(chunk, chunk.start == 0 ? firstRow : boundary(chunk, chunk.start)));
     }
     return this;
   }
 
   private long boundary(Piece chunk, long cut) throws IOException {
-    return cut < firstRow
-        ? firstRow
-        : Math.min(
-            chunk.fileLength,
-            CsvBoundary.after(
-                file.from(chunk, cut),
-                cut,
-                spec,
-                header,
-                file.longestRow,
-                chunk.sample != null ? SAMPLE_SCAN_LIMIT : Long.MAX_VALUE));
+    if (cut < firstRow) {
+      return firstRow;
+    }
+    long scanLimit = chunk.sample != null ? SAMPLE_SCAN_LIMIT : Long.MAX_VALUE;
+    return Math.min(
+        chunk.fileLength,
+        CsvBoundary.after(file.from(chunk, cut), cut, spec, header, file.longestRow, scanLimit));
   }
 
   private CsvHeader findHeader() throws IOException {

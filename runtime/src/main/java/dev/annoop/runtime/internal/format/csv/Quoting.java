@@ -87,7 +87,7 @@ public final class Quoting {
             Arrays.copyOfRange(other, before.length, other.length), bytes, from, to, following);
   }
 
-  /** A mark that reaches past what is known to follow is taken to match. */
+  /** A mark that is longer than the known bytes counts as a match. */
   private static boolean startsAt(byte[] mark, byte[] bytes, int at, int to, byte[] following) {
     int known = Math.min(mark.length, to - at + following.length);
     for (int i = 0; i < known; i++) {

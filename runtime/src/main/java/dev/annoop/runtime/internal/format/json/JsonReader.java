@@ -109,10 +109,11 @@ public final class JsonReader implements RowReader {
           if (seen++ == 0 && text.startsWith("[")) {
             return false;
           }
-          balance +=
-              text.startsWith("{") && text.endsWith("}")
-                  ? 1
-                  : text.matches("(?s)[{\\]}],?|\".*") ? -2 : 0;
+          if (text.startsWith("{") && text.endsWith("}")) {
+            balance++;
+          } else if (text.matches("(?s)[{\\]}],?|\".*")) {
+            balance -= 2;
+          }
         }
       }
     }
@@ -142,13 +143,8 @@ public final class JsonReader implements RowReader {
             "it is not valid JSON: "
                 + e.getOriginalMessage()
                     .replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*|, from `.*`", "");
-        throw byLine
-            ? new MalformedRecord(reason)
-            : new IOException(
-                "line "
-                    + (e.getLocation() == null ? line : e.getLocation().getLineNr())
-                    + ": "
-                    + reason);
+        long at = e.getLocation() == null ? line : e.getLocation().getLineNr();
+        throw byLine ? new MalformedRecord(reason) : new IOException("line " + at + ": " + reason);
       }
     }
     return null;

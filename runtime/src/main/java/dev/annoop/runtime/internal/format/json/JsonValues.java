@@ -213,10 +213,7 @@ final class JsonValues {
         || (type.kind == Kind.BYTES && token != JsonToken.VALUE_STRING)) {
       json.skipChildren();
       return Converter.Fault.mismatch(
-          token == JsonToken.START_ARRAY
-              ? "an array"
-              : token == JsonToken.START_OBJECT ? "an object" : Escapes.show(json.getText()),
-          type);
+          token.isStructStart() ? JsonWriter.typeName(token) : Escapes.show(json.getText()), type);
     }
     return isShortInteger(json, type) ? (Object) json.getLongValue() : json.getText();
   }
@@ -226,8 +223,7 @@ final class JsonValues {
     for (String key; (key = json.nextFieldName()) != null; ) {
       json.nextToken();
       checkSize(json);
-      Object value = value(json, element);
-      Converter.put(map, key, value);
+      Converter.put(map, key, value(json, element));
     }
     return map;
   }

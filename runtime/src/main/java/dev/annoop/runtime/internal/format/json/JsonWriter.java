@@ -47,14 +47,17 @@ public final class JsonWriter implements RowWriter {
     Value(DataType type, @Nullable String key) {
       this.type = type;
       this.key = key == null ? null : new SerializedString(key);
-      this.inner =
-          type.kind == Kind.ROW
-              ? type.bind(
-                  field ->
-                      field.type.column.rest() ? new Rest(type) : new Value(field.type, field.name))
-              : type.kind.isNested()
-                  ? new FieldWriter[] {new Value(type.element(), null)}
-                  : new FieldWriter[0];
+      if (type.kind == Kind.ROW) {
+        inner =
+            type.bind(
+                field ->
+                    field.type.column.rest() ? new Rest(type) : new Value(field.type, field.name));
+      } else {
+        inner =
+            type.kind.isNested()
+                ? new FieldWriter[] {new Value(type.element(), null)}
+                : new FieldWriter[0];
+      }
     }
 
     private void writeKey() throws IOException {
@@ -95,10 +98,9 @@ public final class JsonWriter implements RowWriter {
         JsonText.write((String) value, json);
       } else if (type.kind == Kind.BOOLEAN) {
         json.writeBoolean((Boolean) value);
-      } else if (type.epochDigits >= 0) {
-        json.writeNumber(type.text(value));
-      } else if (value instanceof Number
-          && (type.kind == Kind.DECIMAL || Double.isFinite(((Number) value).doubleValue()))) {
+      } else if (type.epochDigits >= 0
+          || type.kind == Kind.DECIMAL
+          || (value instanceof Number && Double.isFinite(((Number) value).doubleValue()))) {
         json.writeNumber(type.text(value));
       } else {
         json.writeString(type.text(value));
@@ -134,26 +136,31 @@ public final class JsonWriter implements RowWriter {
   public static Map<String, String> typesOf(DataType row) {
     Map<String, String> types = new LinkedHashMap<>();
     for (DataType.Field field : row.fields) {
-      Kind kind = field.type.epochDigits >= 0 ? Kind.LONG : field.type.kind;
-      if (field.type.column.json() || field.type.column.rest()) {
-        continue;
+      if (!field.type.column.json() && !field.type.column.rest()) {
+        types.put(field.name, typeName(firstToken(field.type)));
       }
-      types.put(
-          field.name,
-          kind == Kind.LIST
-              ? "an array"
-              : kind.isNested()
-                  ? "an object"
-                  : kind == Kind.BOOLEAN
-                      ? "true or false"
-                      : kind.isIntegral()
-                              || kind == Kind.DECIMAL
-                              || kind == Kind.FLOAT
-                              || kind == Kind.DOUBLE
-                          ? "a number"
-                          : "text");
     }
     return types;
+  }
+
+  private static JsonToken firstToken(DataType type) {
+    if (type.kind.isNumber() || type.epochDigits >= 0) {
+      return JsonToken.VALUE_NUMBER_INT;
+    }
+    if (type.kind.isNested()) {
+      return type.kind == Kind.LIST ? JsonToken.START_ARRAY : JsonToken.START_OBJECT;
+    }
+    return type.kind == Kind.BOOLEAN ? JsonToken.VALUE_TRUE : JsonToken.VALUE_STRING;
+  }
+
+  static String typeName(JsonToken first) {
+    if (first.isStructStart()) {
+      return first == JsonToken.START_ARRAY ? "an array" : "an object";
+    }
+    if (first.isBoolean()) {
+      return "true or false";
+    }
+    return first.isNumeric() ? "a number" : "text";
   }
 
   /** The same for the values of one line. */
@@ -163,19 +170,8 @@ public final class JsonWriter implements RowWriter {
       json.nextToken();
       for (String key; (key = json.nextFieldName()) != null; json.skipChildren()) {
         JsonToken token = json.nextToken();
-        if (token == JsonToken.VALUE_NULL || json.getText().matches("NaN|-?Infinity")) {
-          types.put(key, SchemaConflicts.ANY);
-        } else {
-          types.put(
-              key,
-              token == JsonToken.START_ARRAY
-                  ? "an array"
-                  : token == JsonToken.START_OBJECT
-                      ? "an object"
-                      : token.isBoolean()
-                          ? "true or false"
-                          : token.isNumeric() ? "a number" : "text");
-        }
+        boolean unknown = token == JsonToken.VALUE_NULL || json.getText().matches("NaN|-?Infinity");
+        types.put(key, unknown ? SchemaConflicts.ANY : typeName(token));
       }
     } catch (JsonProcessingException e) {
       // The keys so far still count.

@@ -90,7 +90,8 @@ public final class JsonText {
       } else {
         out.copyCurrentEvent(in);
       }
-      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+      depth += token.isStructStart() ? 1 : 0;
+      depth -= token.isStructEnd() ? 1 : 0;
       if (depth == 0) {
         return;
       }

@@ -36,8 +36,8 @@ public final class WritersCalendar {
 
   private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
-  /** Before this, the old classes also differ from java.time in the offsets of zones. */
-  private static final Instant AGREED = Instant.parse("1900-01-01T00:00:00Z");
+  /** Before this, {@link TimeZone} differs from java.time in the offsets of zones. */
+  public static final Instant AGREED = Instant.parse("1900-01-01T00:00:00Z");
 
   private final boolean dates;
   private final boolean int96;
@@ -79,7 +79,10 @@ public final class WritersCalendar {
         Instant.ofEpochSecond(
             Math.floorDiv(ticks, perSecond),
             Math.floorMod(ticks, perSecond) * (1_000_000_000 / perSecond));
-    return !instant ? LocalDateTime.ofInstant(time, ZoneOffset.UTC) : dates ? rebased(time) : time;
+    if (!instant) {
+      return LocalDateTime.ofInstant(time, ZoneOffset.UTC);
+    }
+    return dates ? rebased(time) : time;
   }
 
   /** Avro's {@code timestamp-millis}, the one type that Hive writes its times in. */

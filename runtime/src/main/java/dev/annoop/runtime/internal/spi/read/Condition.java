@@ -28,7 +28,7 @@ public final class Condition {
   private final String comparison;
   private final List<Object> values = new ArrayList<>();
 
-  /** Takes a condition whose field the row has. */
+  /** The row must have the field that the condition names. */
   Condition(String text, DataType row) throws Refusal {
     Matcher parts = parse(text);
     field = row.fields.get(fieldOf(parts.group(1), row));
@@ -65,12 +65,9 @@ public final class Condition {
   public static DataType rowFor(String text) throws Refusal {
     Matcher parts = parse(text);
     String first = parts.group(4).split(",", -1)[0].trim();
-    return DataType.ofFields(
-        RowCodec.field(
-            parts.group(1),
-            first.matches("-?\\d+(\\.\\d+)?")
-                ? BigDecimal.class
-                : first.matches("\\d{4}-\\d\\d-\\d\\d") ? LocalDate.class : String.class));
+    Class<?> unlessNumber = first.matches("\\d{4}-\\d\\d-\\d\\d") ? LocalDate.class : String.class;
+    Class<?> type = first.matches("-?\\d+(\\.\\d+)?") ? BigDecimal.class : unlessNumber;
+    return DataType.ofFields(RowCodec.field(parts.group(1), type));
   }
 
   /** Whether the row has the field that the condition names. */
@@ -152,7 +149,7 @@ public final class Condition {
         && Double.isNaN(((Number) value).doubleValue());
   }
 
-  /** In the shuffle's order, but that the two zeros of a float are equal. */
+  /** Values compare as in the shuffle, except that the two zeros of a float are equal. */
   private int compare(Object a, Object b) {
     switch (field.type.kind) {
       case FLOAT:

@@ -42,7 +42,7 @@ public final class RowBuilder {
     startFile(Collections.emptyMap());
   }
 
-  /** Takes the file's partition values by field index. A column in the file wins over one. */
+  /** Starts a file with its partition's values, by field index. The file's own column wins. */
   public void startFile(Map<Integer, @Nullable Object> folderValues) {
     inFolders = folderValues.keySet();
     for (int i = 0; i < converters.length; i++) {
@@ -84,7 +84,7 @@ public final class RowBuilder {
     return build(converters);
   }
 
-  /** Takes a reader for each field. One that the format does not read itself is its converter. */
+  /** A field that the format does not read itself has its converter among the readers. */
   public Object build(FieldReader[] readers) throws IOException {
     try {
       return row.read(readers);
@@ -109,10 +109,7 @@ public final class RowBuilder {
     return filter != null && filter.concerns(field);
   }
 
-  /**
-   * Takes the least and the greatest of a column's raw values. False if no row between them is
-   * wanted.
-   */
+  /** Whether {@code --where} could match a row whose column lies between these raw values. */
   public boolean mayMatch(int field, Object least, Object greatest) {
     Object from = converters[field].fitOrFault(least);
     Object to = converters[field].fitOrFault(greatest);

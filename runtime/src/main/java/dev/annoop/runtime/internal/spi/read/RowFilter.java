@@ -29,7 +29,7 @@ public final class RowFilter {
     }
   }
 
-  /** Takes the raw values that a path's folders give, by the field's index. */
+  /** Whether rows can match below folders that give these raw values, by the field's index. */
   public boolean mayHold(Map<Integer, @Nullable Object> folderValues, boolean isFile) {
     for (Condition condition : all) {
       if (folderValues.containsKey(condition.field.index)

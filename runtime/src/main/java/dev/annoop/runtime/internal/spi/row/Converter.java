@@ -22,8 +22,8 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes what a format has read for one column, and gives it to the row's codec as the field's type:
- * exactly, or not at all. A value is text, any type that a field can have, or a {@link Fault}.
+ * Gives what a format has read for one column to the row's codec as the field's type: exactly, or
+ * not at all. A value is text, any type that a field can have, or a {@link Fault}.
  */
 public final class Converter extends FieldReader {
   /** Stands for a value that fits no field, so that its format can read on to the row's end. */
@@ -60,8 +60,18 @@ public final class Converter extends FieldReader {
     type = field.type;
     column = field.name;
 
-    spareBits =
-        type.kind == Kind.BYTE ? 56 : type.kind == Kind.SHORT ? 48 : type.kind == Kind.INT ? 32 : 0;
+    spareBits = Long.SIZE - bitsOf(type.kind);
+  }
+
+  private static int bitsOf(Kind kind) {
+    switch (kind) {
+      case BYTE:
+        return Byte.SIZE;
+      case SHORT:
+        return Short.SIZE;
+      default:
+        return kind == Kind.INT ? Integer.SIZE : Long.SIZE;
+    }
   }
 
   /** Converts the value now, so that it is not done for each row. */
@@ -123,8 +133,10 @@ public final class Converter extends FieldReader {
     if (raw instanceof Fault) {
       throw ((Fault) raw).failure;
     }
-    Object converted =
-        type.takesAsIs(raw) ? raw : raw instanceof String ? plain(type, (String) raw) : null;
+    if (type.takesAsIs(raw)) {
+      return raw;
+    }
+    Object converted = raw instanceof String ? plain(type, (String) raw) : null;
     try {
       converted = converted != null ? converted : type.kind.convert(type, raw);
     } catch (ArithmeticException
@@ -179,9 +191,13 @@ public final class Converter extends FieldReader {
   static String text(Object raw) throws CharacterCodingException {
     return raw instanceof byte[]
         ? UTF_8.newDecoder().decode(ByteBuffer.wrap((byte[]) raw)).toString()
-        : raw instanceof LocalTime
-            ? DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) raw)
-            : raw.toString();
+        : plainText(raw);
+  }
+
+  static String plainText(Object raw) {
+    return raw instanceof LocalTime
+        ? DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) raw)
+        : raw.toString();
   }
 
   /** Bytes that may not be UTF-8 stay bytes, to be judged with their field. */

@@ -89,17 +89,9 @@ public final class DataType {
   private final @Nullable DataType element;
   private final @Nullable RowCodec<Object> codec;
 
-  /** Takes how many lists and maps of the field lie around this type. */
+  /** The depth is how many lists and maps of the field lie around this type. */
   private DataType(RowField column, int depth) {
-    this(
-        column,
-        depth,
-        column.classes.get(depth) == Object[].class
-            ? RowCodecs.ofArrays(column.inner())
-            : Kind.of(column.classes.get(depth)) == Kind.ROW
-                ? RowCodecs.of(column.classes.get(depth))
-                : null,
-        null);
+    this(column, depth, codecOf(column, column.classes.get(depth)), null);
   }
 
   private DataType(
@@ -130,6 +122,13 @@ public final class DataType {
             : IntStream.range(0, all.size())
                 .mapToObj(i -> new Field(i, all.get(i)))
                 .collect(toList());
+  }
+
+  private static @Nullable RowCodec<Object> codecOf(RowField column, Class<?> type) {
+    if (type == Object[].class) {
+      return RowCodecs.ofArrays(column.inner());
+    }
+    return Kind.of(type) == Kind.ROW ? RowCodecs.of(type) : null;
   }
 
   /** Empty unless the class is a row or a plain type. */
@@ -264,11 +263,9 @@ public final class DataType {
   private Object exactly(Object row) {
     if (row.getClass() != javaClass) {
       throw new IllegalArgumentException(
-          "A row must be exactly a "
-              + javaClass.getName()
-              + ", not a "
-              + row.getClass().getName()
-              + ".");
+          String.format(
+              "A row must be exactly a %s, not a %s.",
+              javaClass.getName(), row.getClass().getName()));
     }
     return row;
   }

@@ -83,6 +83,10 @@ public enum Kind {
     return this == BYTE || this == SHORT || this == INT || this == LONG;
   }
 
+  public boolean isNumber() {
+    return Number.class.isAssignableFrom(boxed);
+  }
+
   boolean isTemporal() {
     return temporal;
   }
@@ -95,17 +99,19 @@ public enum Kind {
             raw instanceof Boolean
                 ? raw.toString()
                 : Converter.text(raw).trim().toLowerCase(Locale.ROOT);
-        return TRUE_WORDS.contains(word)
-            ? Boolean.TRUE
-            : FALSE_WORDS.contains(word) ? Boolean.FALSE : null;
+        if (TRUE_WORDS.contains(word)) {
+          return Boolean.TRUE;
+        }
+        return FALSE_WORDS.contains(word) ? Boolean.FALSE : null;
       case CHAR:
         return Converter.text(raw).length() == 1 ? (Object) Converter.text(raw).charAt(0) : null;
       case STRING:
         return Converter.text(raw);
       case BYTES:
-        return raw instanceof String
-            ? Base64.getDecoder().decode(((String) raw).trim())
-            : raw instanceof byte[] ? raw : null;
+        if (raw instanceof String) {
+          return Base64.getDecoder().decode(((String) raw).trim());
+        }
+        return raw instanceof byte[] ? raw : null;
       case ENUM:
         return Converter.constant(type.constants, Converter.text(raw));
       case UUID:
@@ -126,9 +132,10 @@ public enum Kind {
       case ROW:
         return type.javaClass.isInstance(raw) ? raw : null;
       default:
-        return temporal
-            ? Times.convert(type, raw instanceof byte[] ? Converter.text(raw) : raw)
-            : Numbers.convert(type, raw instanceof Number ? raw : Converter.text(raw).trim());
+        if (temporal) {
+          return Times.convert(type, raw instanceof byte[] ? Converter.text(raw) : raw);
+        }
+        return Numbers.convert(type, raw instanceof Number ? raw : Converter.text(raw).trim());
     }
   }
 

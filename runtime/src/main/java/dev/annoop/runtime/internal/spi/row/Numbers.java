@@ -122,11 +122,9 @@ public final class Numbers {
     if (text.length() > 2
         && Character.isLetter(text.charAt(2))
         && NOT_FINITE.matcher(text).matches()) {
-      return floating(
-          Character.toLowerCase(text.charAt(text.length() - 1)) == 'n'
-              ? Double.NaN
-              : text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY,
-          kind);
+      double infinity = text.charAt(0) == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
+      boolean isNaN = Character.toLowerCase(text.charAt(text.length() - 1)) == 'n';
+      return floating(isNaN ? Double.NaN : infinity, kind);
     }
     Number value =
         kind == Kind.FLOAT
@@ -149,9 +147,10 @@ public final class Numbers {
       return nearest(raw.toString(), kind);
     }
     double value = raw.doubleValue();
-    return kind == Kind.DOUBLE
-        ? (Object) value
-        : Double.compare((float) value, value) == 0 ? (Object) (float) value : null;
+    if (kind == Kind.DOUBLE) {
+      return value;
+    }
+    return Double.compare((float) value, value) == 0 ? (Object) (float) value : null;
   }
 
   static String advice(Object raw) {

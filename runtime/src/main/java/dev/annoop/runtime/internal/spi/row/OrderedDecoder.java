@@ -68,11 +68,14 @@ public final class OrderedDecoder {
       return null;
     }
     Kind kind = type.kind;
-    return kind == Kind.STRING
-        ? text()
-        : kind == Kind.LONG
-            ? integer()
-            : kind == Kind.DECIMAL ? decimal() : kind.decode(type, this);
+    // The commonest kinds skip the switch, which is too large to be inlined.
+    if (kind == Kind.STRING) {
+      return text();
+    }
+    if (kind == Kind.LONG) {
+      return integer();
+    }
+    return kind == Kind.DECIMAL ? decimal() : kind.decode(type, this);
   }
 
   /**
@@ -176,7 +179,8 @@ public final class OrderedDecoder {
       if (c < 0x80) {
         chars[count++] = (char) c;
       } else {
-        int following = c < 0xE0 ? 1 : c < 0xF0 ? 2 : 3;
+        // UTF-8's first byte starts with a one for each byte of the character.
+        int following = Integer.numberOfLeadingZeros(~c << 24) - 1;
         for (c &= 0x3F >> following; following > 0; following--) {
           c = (c << 6) | (next() & 0x3F);
         }

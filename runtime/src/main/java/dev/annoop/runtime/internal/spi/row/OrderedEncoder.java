@@ -196,7 +196,8 @@ public final class OrderedEncoder extends Bytes {
     while (i < size) {
       int c = text.codePointAt(i);
       i += Character.charCount(c);
-      int following = c < 0x80 ? 0 : c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+      // UTF-8 holds 11 bits in two bytes, and five more with each further byte.
+      int following = c < 0x80 ? 0 : (Integer.SIZE - Integer.numberOfLeadingZeros(c) - 2) / 5;
       if (c <= ESCAPE) {
         write(ESCAPE);
       }

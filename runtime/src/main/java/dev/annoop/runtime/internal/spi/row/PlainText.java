@@ -36,11 +36,10 @@ public final class PlainText {
       case LONG:
       case INT:
         long number = whole(bytes, from, to);
-        return number == NONE
-            ? null
-            : type.kind == Kind.LONG
-                ? (Object) number
-                : number == (int) number ? (Object) (int) number : null;
+        if (type.kind == Kind.LONG && number != NONE) {
+          return number;
+        }
+        return number == (int) number ? (Object) (int) number : null;
       case DECIMAL:
       case DOUBLE:
         return type.column.decimalComma() ? null : fraction(type, bytes, from, to);
@@ -63,7 +62,10 @@ public final class PlainText {
   public static long whole(byte[] bytes, int from, int to) {
     boolean negative = from < to && bytes[from] == '-';
     long number = digits(bytes, negative ? from + 1 : from, to);
-    return number < 0 ? NONE : negative ? -number : number;
+    if (number < 0) {
+      return NONE;
+    }
+    return negative ? -number : number;
   }
 
   /** Negative unless there are from 1 to 18 digits, and nothing else. */
@@ -98,12 +100,12 @@ public final class PlainText {
     long digits =
         point - start + scale > Numbers.LONG_DIGITS ? -1 : whole * Numbers.powerOfTen(scale) + part;
     if (type.kind == Kind.DECIMAL) {
-      BigDecimal value = digits < 0 ? null : BigDecimal.valueOf(negative ? -digits : digits, scale);
-      BigDecimal scaled =
-          value != null && scale < type.column.scale()
-              ? value.setScale(type.column.scale())
-              : value;
-      return scaled != null && type.takesAsIs(scaled) ? scaled : null;
+      if (digits < 0) {
+        return null;
+      }
+      BigDecimal value = BigDecimal.valueOf(negative ? -digits : digits, scale);
+      BigDecimal scaled = scale < type.column.scale() ? value.setScale(type.column.scale()) : value;
+      return type.takesAsIs(scaled) ? scaled : null;
     }
     if (digits >= 0 && digits <= EXACT_DOUBLE) {
       double size = digits / (double) Numbers.powerOfTen(scale);
@@ -137,7 +139,8 @@ public final class PlainText {
         || to > point + 1 + NANO_DIGITS
         || (bytes[clock - 1] != 'T' && bytes[clock - 1] != ' ')
         || bytes[clock + 2] != ':'
-        || bytes[clock + 5] != ':') {
+        || bytes[clock + 5] != ':'
+        || (to > point && bytes[point] != '.')) {
       return null;
     }
     LocalDate date = date(bytes, from);
@@ -147,9 +150,7 @@ public final class PlainText {
     long nanos =
         to == point
             ? 0
-            : bytes[point] != '.'
-                ? -1
-                : digits(bytes, point + 1, to) * Numbers.powerOfTen(point + 1 + NANO_DIGITS - to);
+            : digits(bytes, point + 1, to) * Numbers.powerOfTen(point + 1 + NANO_DIGITS - to);
     return date != null
             && (hour | minute | second | nanos) >= 0
             && hour < 24

@@ -73,12 +73,11 @@ public final class Times {
           Numbers.decimal(raw instanceof String ? ((String) raw).trim() : raw)
               .movePointLeft(type.epochDigits));
     }
-    Object time =
-        !(raw instanceof String)
-            ? raw
-            : type.pattern != null
-                ? parse(type.pattern, ((String) raw).trim(), type.kind)
-                : parse(((String) raw).trim());
+    Object time = raw;
+    if (raw instanceof String) {
+      String text = ((String) raw).trim();
+      time = type.pattern != null ? parse(type.pattern, text, type.kind) : parse(text);
+    }
     if (time instanceof Either) {
       time = type.kind == Kind.INSTANT ? ((Either) time).instant : ((Either) time).local;
     }
@@ -125,9 +124,10 @@ public final class Times {
     }
     LocalDateTime local = LocalDate.from(parsed).atTime(clock == null ? LocalTime.MIDNIGHT : clock);
     ZoneId zone = parsed.query(TemporalQueries.zone());
-    return zone != null
-        ? (clock == null ? local.atZone(zone).toInstant() : Instant.from(parsed))
-        : kind == Kind.INSTANT ? local.toInstant(ZoneOffset.UTC) : local;
+    if (zone != null) {
+      return clock == null ? local.atZone(zone).toInstant() : Instant.from(parsed);
+    }
+    return kind == Kind.INSTANT ? local.toInstant(ZoneOffset.UTC) : local;
   }
 
   private static @Nullable Object parse(String text) {
@@ -165,10 +165,11 @@ public final class Times {
   private static Object withClock(LocalDate date, Matcher parts) {
     LocalDateTime local = date.atTime(clock(parts));
     String zone = parts.group("zone");
-    return zone == null
-        ? local
-        : local.toInstant(
-            Character.isLetter(zone.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(zone));
+    if (zone == null) {
+      return local;
+    }
+    return local.toInstant(
+        Character.isLetter(zone.charAt(0)) ? ZoneOffset.UTC : ZoneOffset.of(zone));
   }
 
   private static int number(Matcher parts, String name) {
@@ -185,7 +186,7 @@ public final class Times {
             .orElse(0);
   }
 
-  /** Why a text that does not fit its field does not, to follow what the field is. */
+  /** Says why a text does not fit its field. It follows the field's description in a message. */
   static String advice(DataType type, String text) {
     if (type.column.pattern().isEmpty()
         && type.kind == Kind.INSTANT
@@ -205,12 +206,13 @@ public final class Times {
           + " @Column(pattern = ...)";
     }
     try {
-      return parse(text) instanceof Instant
-          ? ". It has a zone, so make the field an Instant"
-          : type.kind == Kind.DATE
-              ? ". It has a time of day, so make the field a LocalDateTime"
-              : ". It has no zone. Make the field a LocalDateTime, or give it a @Column(pattern ="
-                  + " ...) to read it as UTC";
+      if (parse(text) instanceof Instant) {
+        return ". It has a zone, so make the field an Instant";
+      }
+      return type.kind == Kind.DATE
+          ? ". It has a time of day, so make the field a LocalDateTime"
+          : ". It has no zone. Make the field a LocalDateTime, or give it a @Column(pattern ="
+              + " ...) to read it as UTC";
     } catch (DateTimeException e) {
       return ". There is no such day or time";
     }
@@ -245,9 +247,17 @@ public final class Times {
     // Its own toString() drops the seconds when they are 0.
     return time instanceof LocalDateTime
         ? DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) time)
-        : time instanceof LocalTime
-            ? DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) time)
-            : time.toString();
+        : Converter.plainText(time);
+  }
+
+  /** A time of day counts from midnight, and the others from 1970. */
+  private static Instant sinceStart(Object time) {
+    if (time instanceof Instant) {
+      return (Instant) time;
+    }
+    return time instanceof LocalTime
+        ? Instant.ofEpochSecond(0, ((LocalTime) time).toNanoOfDay())
+        : ((LocalDateTime) time).toInstant(ZoneOffset.UTC);
   }
 
   /** As Avro and Parquet hold a date or a time. */
@@ -256,12 +266,7 @@ public final class Times {
       if (type.kind == Kind.DATE) {
         return Math.toIntExact(((LocalDate) value).toEpochDay());
       }
-      Instant time =
-          value instanceof Instant
-              ? (Instant) value
-              : value instanceof LocalTime
-                  ? Instant.ofEpochSecond(0, ((LocalTime) value).toNanoOfDay())
-                  : ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
+      Instant time = sinceStart(value);
       long nanosPerTick = type.keepsNanos() ? 1 : 1000;
       if (time.getNano() % nanosPerTick != 0) {
         throw new IllegalArgumentException(

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.page;
 
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.KeyTable;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * appended as they come. The dictionary and the statistics take a page at a time, while it is in
  * the CPU's cache. The library's own column writer makes objects for each value.
  */
-final class ColumnPages {
+public final class ColumnPages {
   private final ColumnDescriptor column;
   private final PageWriter pages;
   private final int pageSize;
@@ -45,7 +45,7 @@ final class ColumnPages {
   private int nulls;
   private int rows;
 
-  ColumnPages(ColumnDescriptor column, PageWriter pages, int pageSize, int dictionarySize) {
+  public ColumnPages(ColumnDescriptor column, PageWriter pages, int pageSize, int dictionarySize) {
     this.column = column;
     this.pages = pages;
     this.pageSize = pageSize;
@@ -63,11 +63,11 @@ final class ColumnPages {
   }
 
   /** Adds a null at this column's own level. */
-  void addNull(int repetition) throws IOException {
+  public void addNull(int repetition) throws IOException {
     addLevels(repetition, defined - 1);
   }
 
-  void addLevels(int repetition, int definition) throws IOException {
+  public void addLevels(int repetition, int definition) throws IOException {
     if (repetition == 0) {
       if (rows == ParquetProperties.DEFAULT_PAGE_ROW_COUNT_LIMIT || pageBytes() >= pageSize) {
         writePage();
@@ -95,12 +95,12 @@ final class ColumnPages {
   }
 
   /** Adds so many of a number's bytes, from the highest. */
-  void addFixed(int repetition, long bytes, int length) throws IOException {
+  public void addFixed(int repetition, long bytes, int length) throws IOException {
     addLevels(repetition, defined);
     plain.writeHighBytes(bytes, length);
   }
 
-  void addBytes(int repetition, byte[] bytes) throws IOException {
+  public void addBytes(int repetition, byte[] bytes) throws IOException {
     addLevels(repetition, defined);
     if (physical() == PrimitiveTypeName.BINARY) {
       plain.writeInt(Integer.reverseBytes(bytes.length));
@@ -108,7 +108,7 @@ final class ColumnPages {
     plain.write(bytes, 0, bytes.length);
   }
 
-  void addText(int repetition, String text) throws IOException {
+  public void addText(int repetition, String text) throws IOException {
     addLevels(repetition, defined);
     int start = plain.length;
     plain.writeInt(0);
@@ -121,7 +121,7 @@ final class ColumnPages {
     bytes.setInt(at, Integer.reverseBytes(bytes.length - at - Integer.BYTES));
   }
 
-  void addBoolean(int repetition, boolean value) throws IOException {
+  public void addBoolean(int repetition, boolean value) throws IOException {
     addLevels(repetition, defined);
     plain.write(value ? 1 : 0);
   }
@@ -131,7 +131,7 @@ final class ColumnPages {
   }
 
   /** About what the column holds in memory, in written pages and in the open one. */
-  long size() {
+  public long size() {
     return pages.getMemSize() + pageBytes();
   }
 
@@ -165,7 +165,7 @@ final class ColumnPages {
     plain.length = count = nulls = rows = 0;
   }
 
-  /** Takes null where every level is the highest. */
+  /** The levels are null if all of them are the highest. */
   private void writeLevels(int @Nullable [] levels, int highest, Bytes page) {
     if (highest > 0) {
       int start = page.length;
@@ -213,7 +213,7 @@ final class ColumnPages {
 
   /** Writes the last page, and the dictionary. */
   @SuppressWarnings("deprecation") // It has the same encoding as its pages.
-  void finish() throws IOException {
+  public void finish() throws IOException {
     writePage();
     for (int id = 0; id < entriesUsed; id++) {
       plain.write(entries.keys.array, entries.start(id), entries.length(id));

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.stream.Collectors.toList;
 
@@ -27,14 +27,14 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 
 /** Maps a Parquet file's schema to the neutral one. */
-final class ParquetColumns {
+public final class ParquetColumns {
   private final DeclaredTypes declared;
 
   private ParquetColumns(DeclaredTypes declared) {
     this.declared = declared;
   }
 
-  static FileSchema in(StoredFile file) throws IOException {
+  public static FileSchema in(StoredFile file) throws IOException {
     FileMetaData footer = new ParquetInput().open(file).getFileMetaData();
     try {
       MessageType schema = footer.getSchema();
@@ -96,13 +96,14 @@ final class ParquetColumns {
     }
     if (kind == Kind.MAP) {
       GroupType entry = group.getType(0).asGroupType();
-      return !entry.getType(0).isPrimitive()
-          ? RowCodec.field(name, Void.class)
-          : FileSchema.within(
-              Map.class,
-              entry.getFieldCount() > 1
-                  ? value(name, entry.getType(1))
-                  : RowCodec.field(name, String.class));
+      if (!entry.getType(0).isPrimitive()) {
+        return RowCodec.field(name, Void.class);
+      }
+      return FileSchema.within(
+          Map.class,
+          entry.getFieldCount() > 1
+              ? value(name, entry.getType(1))
+              : RowCodec.field(name, String.class));
     }
     return kind == null
         ? RowCodec.field(name, Void.class)
@@ -121,14 +122,15 @@ final class ParquetColumns {
           .scale(decimal.getScale());
     }
     String meaning = logical == null ? type.getPrimitiveTypeName().name() : logical.toString();
-    return meaning.equals("INTEGER(64,false)")
-        ? RowCodec.field(name, BigDecimal.class).precision(20).scale(0)
-        : RowCodec.field(name, classOf(meaning)).precision(meaning.contains("NANOS") ? 9 : -1);
+    if (meaning.equals("INTEGER(64,false)")) {
+      return RowCodec.field(name, BigDecimal.class).precision(20).scale(0);
+    }
+    return RowCodec.field(name, classOf(meaning)).precision(meaning.contains("NANOS") ? 9 : -1);
   }
 
   /**
-   * Takes the library's name for a logical type, such as {@code TIMESTAMP(MICROS,true)}, or for a
-   * physical one.
+   * The meaning is the library's name for a logical type, such as {@code TIMESTAMP(MICROS,true)},
+   * or for a physical one.
    */
   private static Class<?> classOf(String meaning) {
     switch (meaning.replaceFirst("\\(.*", "")) {

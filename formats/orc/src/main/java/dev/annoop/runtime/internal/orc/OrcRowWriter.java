@@ -35,7 +35,7 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Writes rows into the library's batches. */
-final class OrcSink implements RowWriter {
+final class OrcRowWriter implements RowWriter {
   /** A batch ends early once it holds about this much. */
   private final long batchBytes;
 
@@ -49,7 +49,7 @@ final class OrcSink implements RowWriter {
 
   private long bytes;
 
-  OrcSink(OutputStream out, DataType row, InstantType instants, String codec, Heap heap)
+  OrcRowWriter(OutputStream out, DataType row, InstantType instants, String codec, Heap heap)
       throws IOException {
     TypeDescription schema = OrcColumns.of(row, instants);
     batchBytes = OrcFiles.batchBytes(heap);
@@ -94,6 +94,24 @@ final class OrcSink implements RowWriter {
     }
   }
 
+  /** A map's values come before its keys, so that they stand where a list's elements do. */
+  private FieldWriter[] children(DataType type, ColumnVector vector) {
+    switch (type.kind) {
+      case ROW:
+        return bind(type, ((StructColumnVector) vector).fields);
+      case LIST:
+        return new FieldWriter[] {new Column(type.element(), ((ListColumnVector) vector).child)};
+      case MAP:
+        MapColumnVector map = (MapColumnVector) vector;
+        return new FieldWriter[] {
+          new Column(type.element(), map.values),
+          new Column(DataType.of(String.class).get(), map.keys)
+        };
+      default:
+        return new FieldWriter[0];
+    }
+  }
+
   private final class Column extends FieldWriter {
     private final DataType type;
     private final ColumnVector vector;
@@ -102,19 +120,7 @@ final class OrcSink implements RowWriter {
     Column(DataType type, ColumnVector vector) {
       this.type = type;
       this.vector = vector;
-      inner =
-          type.kind == Kind.ROW
-              ? bind(type, ((StructColumnVector) vector).fields)
-              : type.kind == Kind.LIST
-                  ? new FieldWriter[] {
-                    new Column(type.element(), ((ListColumnVector) vector).child)
-                  }
-                  : type.kind == Kind.MAP
-                      ? new FieldWriter[] {
-                        new Column(type.element(), ((MapColumnVector) vector).values),
-                        new Column(DataType.of(String.class).get(), ((MapColumnVector) vector).keys)
-                      }
-                      : new FieldWriter[0];
+      inner = children(type, vector);
       if (vector instanceof DateColumnVector) {
         ((DateColumnVector) vector).setUsingProlepticCalendar(true);
       } else if (vector instanceof TimestampColumnVector) {

@@ -1,11 +1,10 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Collections;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
@@ -26,14 +25,14 @@ import org.jspecify.annotations.Nullable;
  * Rules out row groups and pages whose least and greatest values show that {@code --where} wants
  * none of their rows.
  */
-final class WantedRows {
+final class RowGroupPruning {
   private final ParquetFileReader reader;
   private final RowBuilder rows;
 
   /** By the index of its field, each column whose statistics can tell. */
   private final Map<Integer, Scalars> columns = new TreeMap<>();
 
-  WantedRows(ParquetFileReader reader, RowBuilder rows) {
+  RowGroupPruning(ParquetFileReader reader, RowBuilder rows) {
     this.reader = reader;
     this.rows = rows;
   }
@@ -46,7 +45,6 @@ final class WantedRows {
 
   /** The rows of a group from the first that may match to the last. Null stands for all of them. */
   @Nullable RowRanges in(BlockMetaData group) throws IOException {
-    RowRanges wanted = null;
     for (Map.Entry<Integer, Scalars> column : columns.entrySet()) {
       ColumnChunkMetaData chunk = chunkOf(group, column.getValue());
       Statistics<?> range = chunk.getStatistics();
@@ -61,13 +59,15 @@ final class WantedRows {
       }
     }
     // The library can pass over pages only if every column says where its own lie.
-    for (int field :
-        group.getColumns().stream().allMatch(chunk -> chunk.getOffsetIndexReference() != null)
-            ? columns.keySet()
-            : Collections.<Integer>emptySet()) {
+    if (!group.getColumns().stream().allMatch(chunk -> chunk.getOffsetIndexReference() != null)) {
+      return null;
+    }
+    RowRanges wanted = null;
+    for (int field : columns.keySet()) {
       RowRanges pages = byPages(group, field);
-      wanted =
-          pages == null ? wanted : wanted == null ? pages : RowRanges.intersection(wanted, pages);
+      if (pages != null) {
+        wanted = wanted == null ? pages : RowRanges.intersection(wanted, pages);
+      }
     }
     return wanted;
   }

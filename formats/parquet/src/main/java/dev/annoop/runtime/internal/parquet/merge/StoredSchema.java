@@ -1,6 +1,6 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.merge;
 
-import static dev.annoop.runtime.internal.parquet.WrittenFooter.TRAILER;
+import static dev.annoop.runtime.internal.parquet.write.WrittenFooter.TRAILER;
 
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.ByteArrayInputStream;
@@ -25,7 +25,7 @@ final class StoredSchema {
    */
   private final @Nullable String writer;
 
-  /** Takes a file whose footer the library has read. */
+  /** The library must have read the file's footer, and so checked it. */
   StoredSchema(StoredFile file) throws IOException {
     byte[] trailer = new byte[TRAILER];
     file.in.readFully(file.length - TRAILER, trailer);

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.page;
 
 import dev.annoop.runtime.internal.spi.Bytes;
 import java.nio.ByteBuffer;
@@ -9,12 +9,13 @@ import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Finds the least and the greatest value of a page, by which readers skip it. */
 final class PageStatistics {
   private PageStatistics() {}
 
-  /** Takes the values in their plain encoding but for a byte to each boolean. */
+  /** The values are in their plain encoding, except that a boolean takes a byte. */
   static Statistics<?> of(PrimitiveType type, Bytes plain) {
     Statistics<?> statistics = Statistics.createStats(type);
     ByteBuffer in = ByteBuffer.wrap(plain.array, 0, plain.length).order(ByteOrder.LITTLE_ENDIAN);
@@ -40,15 +41,12 @@ final class PageStatistics {
         break;
       case INT32:
       case INT64:
-        ofWholeNumbers(
-            in, type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.INT32, statistics);
+        ofWholeNumbers(in, type.getPrimitiveTypeName() == PrimitiveTypeName.INT32, statistics);
         break;
       default:
         ofBytes(
             plain,
-            type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY
-                ? 0
-                : type.getTypeLength(),
+            type.getPrimitiveTypeName() == PrimitiveTypeName.BINARY ? 0 : type.getTypeLength(),
             statistics);
     }
     return statistics;
@@ -72,20 +70,16 @@ final class PageStatistics {
   }
 
   private static void ofEach(PrimitiveType type, ByteBuffer in, Statistics<?> statistics) {
-    PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
+    PrimitiveTypeName physical = type.getPrimitiveTypeName();
     while (in.hasRemaining()) {
-      if (physical == PrimitiveType.PrimitiveTypeName.INT32) {
+      if (physical == PrimitiveTypeName.INT32) {
         statistics.updateStats(in.getInt());
-      } else if (physical == PrimitiveType.PrimitiveTypeName.INT64) {
+      } else if (physical == PrimitiveTypeName.INT64) {
         statistics.updateStats(in.getLong());
       } else {
-        byte[] value =
-            new byte
-                [physical == PrimitiveType.PrimitiveTypeName.BINARY
-                    ? in.getInt()
-                    : physical == PrimitiveType.PrimitiveTypeName.INT96
-                        ? Long.BYTES + Integer.BYTES
-                        : type.getTypeLength()];
+        int fixed =
+            physical == PrimitiveTypeName.INT96 ? Long.BYTES + Integer.BYTES : type.getTypeLength();
+        byte[] value = new byte[physical == PrimitiveTypeName.BINARY ? in.getInt() : fixed];
         in.get(value);
         statistics.updateStats(Binary.fromConstantByteArray(value));
       }
@@ -143,13 +137,12 @@ final class PageStatistics {
     }
 
     void offer(long itsPrefix, int itsStart, int itsLength) {
-      int order =
-          length < 0
-              ? direction
-              : itsPrefix != prefix
-                  ? Long.compare(itsPrefix, prefix)
-                  : WritableComparator.compareBytes(
-                      plain.array, itsStart, itsLength, plain.array, start, length);
+      int order = length < 0 ? direction : Long.compare(itsPrefix, prefix);
+      if (order == 0) {
+        order =
+            WritableComparator.compareBytes(
+                plain.array, itsStart, itsLength, plain.array, start, length);
+      }
       if (Integer.signum(order) == direction) {
         prefix = itsPrefix;
         start = itsStart;

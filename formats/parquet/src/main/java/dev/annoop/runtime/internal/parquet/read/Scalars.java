@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
@@ -78,11 +78,8 @@ final class Scalars {
             || (wanted.kind != Kind.BYTES
                 && logical != null
                 && !UNDERSTOOD.contains(logical.getClass()));
-    mismatch =
-        unfit
-            ? Converter.Fault.mismatch(
-                "Parquet's " + (logical == null ? type.getPrimitiveTypeName() : logical), wanted)
-            : null;
+    Object stored = logical == null ? type.getPrimitiveTypeName() : logical;
+    mismatch = unfit ? Converter.Fault.mismatch("Parquet's " + stored, wanted) : null;
   }
 
   /** Whether the column holds numbers that mean only themselves. */
@@ -108,8 +105,7 @@ final class Scalars {
     return (isPlainNumber()
             || logical instanceof DecimalLogicalTypeAnnotation
             || (logical == null && physical == PrimitiveType.PrimitiveTypeName.FLOAT))
-        && (wanted.kind.isIntegral()
-            || EnumSet.of(Kind.DECIMAL, Kind.DOUBLE, Kind.FLOAT).contains(wanted.kind));
+        && wanted.kind.isNumber();
   }
 
   /**
@@ -230,9 +226,10 @@ final class Scalars {
   }
 
   private Object ofInt(int value) {
-    return logical instanceof DateLogicalTypeAnnotation
-        ? calendar.date(value)
-        : ofLong(isUnsigned() ? Integer.toUnsignedLong(value) : value);
+    if (logical instanceof DateLogicalTypeAnnotation) {
+      return calendar.date(value);
+    }
+    return ofLong(isUnsigned() ? Integer.toUnsignedLong(value) : value);
   }
 
   private Object ofLong(long value) {
@@ -256,9 +253,10 @@ final class Scalars {
   }
 
   private static long perSecond(LogicalTypeAnnotation.TimeUnit unit) {
-    return unit == LogicalTypeAnnotation.TimeUnit.MILLIS
-        ? 1000
-        : unit == LogicalTypeAnnotation.TimeUnit.MICROS ? 1_000_000 : 1_000_000_000;
+    if (unit == LogicalTypeAnnotation.TimeUnit.MILLIS) {
+      return 1000;
+    }
+    return unit == LogicalTypeAnnotation.TimeUnit.MICROS ? 1_000_000 : 1_000_000_000;
   }
 
   private boolean isUnsigned() {
@@ -291,9 +289,10 @@ final class Scalars {
     int exponent = bits >> 10 & 0x1F;
     int fraction = bits & 0x3FF;
     float size =
-        exponent == 0x1F
-            ? (fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN)
-            : Math.scalb((float) (exponent == 0 ? 2 * fraction : 0x400 + fraction), exponent - 25);
+        Math.scalb((float) (exponent == 0 ? 2 * fraction : 0x400 + fraction), exponent - 25);
+    if (exponent == 0x1F) {
+      size = fraction == 0 ? Float.POSITIVE_INFINITY : Float.NaN;
+    }
     return bits < 0 ? -size : size;
   }
 

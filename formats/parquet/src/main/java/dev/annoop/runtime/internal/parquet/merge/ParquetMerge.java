@@ -1,5 +1,10 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.merge;
 
+import dev.annoop.runtime.internal.parquet.page.ColumnPages;
+import dev.annoop.runtime.internal.parquet.page.FilledPages;
+import dev.annoop.runtime.internal.parquet.read.ParquetInput;
+import dev.annoop.runtime.internal.parquet.write.ParquetOutput;
+import dev.annoop.runtime.internal.parquet.write.ParquetRowWriter;
 import dev.annoop.runtime.internal.spi.format.FileMerger;
 import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
@@ -30,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * A Parquet file to be merged with those of the same schema, codecs and metadata. Its values are
  * copied column by column.
  */
-final class ParquetMerge implements Mergeable {
+public final class ParquetMerge implements Mergeable {
   /** A merged row group may pass its size by one slice of rows, which is this part of that size. */
   private static final int SLICES_IN_GROUP = 8;
 
@@ -44,7 +49,7 @@ final class ParquetMerge implements Mergeable {
   private final Map<ColumnPath, Set<CompressionCodecName>> codecs = new LinkedHashMap<>();
 
   /** Returns null for a file that would lose data, or whose codecs Annoop cannot write. */
-  static @Nullable Mergeable of(StoredFile file) throws IOException {
+  public static @Nullable Mergeable of(StoredFile file) throws IOException {
     try {
       ParquetMerge merge = new ParquetMerge(new ParquetInput().open(file), file);
       return merge.canBeRewritten() ? merge : null;
@@ -61,7 +66,7 @@ final class ParquetMerge implements Mergeable {
     // Files from before Annoop named its calendar to Spark are of one kind with today's.
     metadata =
         new MergedMetadata(
-            ParquetSink.withSparksCalendar(file.getKeyValueMetaData(), file.getSchema()));
+            ParquetRowWriter.withSparksCalendar(file.getKeyValueMetaData(), file.getSchema()));
     for (BlockMetaData group : reader.getRowGroups()) {
       for (ColumnChunkMetaData chunk : group.getColumns()) {
         codecs.computeIfAbsent(chunk.getPath(), path -> new HashSet<>()).add(chunk.getCodec());

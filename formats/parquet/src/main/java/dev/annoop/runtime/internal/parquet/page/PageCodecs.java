@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.page;
 
 import com.github.luben.zstd.Zstd;
 import dev.annoop.runtime.internal.spi.Bytes;
@@ -25,13 +25,13 @@ import org.xerial.snappy.Snappy;
  * Compresses and decompresses pages. The library's own factory needs Hadoop's codecs, has none for
  * Brotli, and gives a page as much memory as its header asks for.
  */
-final class PageCodecs implements CompressionCodecFactory {
+public final class PageCodecs implements CompressionCodecFactory {
   /** Hadoop's LZ4 decompressor has 256 KB for a frame, both as it is stored and as it is plain. */
   private static final int HADOOPS_FRAME = 250 * 1024;
 
   private final StoredFile file;
 
-  PageCodecs(StoredFile file) {
+  public PageCodecs(StoredFile file) {
     this.file = file;
   }
 
@@ -40,7 +40,7 @@ final class PageCodecs implements CompressionCodecFactory {
     return compressor(codec);
   }
 
-  static BytesInputCompressor compressor(CompressionCodecName codec) {
+  public static BytesInputCompressor compressor(CompressionCodecName codec) {
     return new BytesInputCompressor() {
       @Override
       public BytesInput compress(BytesInput page) throws IOException {

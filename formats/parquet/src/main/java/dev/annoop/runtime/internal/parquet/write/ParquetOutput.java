@@ -1,7 +1,9 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.write;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.parquet.page.ColumnPages;
+import dev.annoop.runtime.internal.parquet.page.PageCodecs;
 import dev.annoop.runtime.internal.spi.Heap;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
@@ -27,7 +29,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 
 /** One Parquet file, written to a stream a row group at a time. */
-final class ParquetOutput implements Closeable {
+public final class ParquetOutput implements Closeable {
   /** How many times its stored size a dictionary of small values takes, with its hash table. */
   private static final int DICTIONARY_OVERHEAD = 16;
 
@@ -44,7 +46,7 @@ final class ParquetOutput implements Closeable {
   private final long groupSize;
   private RowGroup group;
 
-  ParquetOutput(
+  public ParquetOutput(
       OutputStream out,
       MessageType schema,
       Map<String, String> metadata,
@@ -87,7 +89,7 @@ final class ParquetOutput implements Closeable {
   }
 
   /** How many bytes a row group may have. */
-  long groupSize() {
+  public long groupSize() {
     return groupSize;
   }
 
@@ -96,7 +98,7 @@ final class ParquetOutput implements Closeable {
   }
 
   /** Those of the current row group, in the order of the schema. */
-  List<ColumnPages> columns() {
+  public List<ColumnPages> columns() {
     return group.columns;
   }
 
@@ -104,7 +106,7 @@ final class ParquetOutput implements Closeable {
    * Says that every column has been given so many more rows. Returns whether another row group has
    * begun.
    */
-  boolean endRows(long count) throws IOException {
+  public boolean endRows(long count) throws IOException {
     if (!group.isFullAfter(count)) {
       return false;
     }
@@ -119,7 +121,7 @@ final class ParquetOutput implements Closeable {
   }
 
   /** Closes the file, with a change to its footer. */
-  void close(Consumer<FileMetaData> change) throws IOException {
+  public void close(Consumer<FileMetaData> change) throws IOException {
     try (OutputStream stream = target.out) {
       if (group.rows > 0) {
         group.writeOut();

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * The schema that Arrow's writers add to a file's metadata, for the types that Parquet lacks. It is
  * a FlatBuffers message in Base64. Here a table or a vector is known by its offset in the message.
  */
-final class ArrowSchema {
-  static final String KEY = "ARROW:schema";
+public final class ArrowSchema {
+  public static final String KEY = "ARROW:schema";
 
   // The places of members in Arrow's tables Message, Schema, Field, Duration, DictionaryEncoding
   // and Int.
@@ -38,7 +38,7 @@ final class ArrowSchema {
   private final ByteBuffer message;
   private final int fields;
 
-  ArrowSchema(String encoded) {
+  public ArrowSchema(String encoded) {
     message = ByteBuffer.wrap(Base64.getDecoder().decode(encoded)).order(ByteOrder.LITTLE_ENDIAN);
     // The message follows its length, and since Arrow 0.15 a marker before that.
     int root = follow(message.getInt(0) == -1 ? 2 * Integer.BYTES : Integer.BYTES);
@@ -49,7 +49,7 @@ final class ArrowSchema {
    * Equal only for schemas of the same fields. Offsets point forwards, so all that describes the
    * fields follows their vector. Writers put the schema's own metadata before it.
    */
-  String fieldBytes() {
+  public String fieldBytes() {
     int end = message.limit();
     while (end > fields && message.get(end - 1) == 0) {
       end--;
@@ -83,7 +83,7 @@ final class ArrowSchema {
    * Whether a column could not take another dictionary: one whose order is that of its categories,
    * or whose narrow indexes more entries would overflow.
    */
-  boolean needsItsDictionaries() {
+  public boolean needsItsDictionaries() {
     for (int field : tables(fields)) {
       for (int leaf : leaves(field)) {
         int dictionary = member(leaf, DICTIONARY);

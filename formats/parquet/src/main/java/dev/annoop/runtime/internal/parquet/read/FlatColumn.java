@@ -1,10 +1,11 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.Objects.requireNonNull;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
+import dev.annoop.runtime.internal.parquet.page.PackedInts;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.rows.FieldReader;
 import java.io.IOException;
@@ -254,23 +255,22 @@ final class FlatColumn extends FieldReader {
     ValuesReader plain = values;
     if (plain != null) {
       for (int i = 0; i < count; i++) {
-        numbers[i] =
-            physical == INT64
-                ? plain.readLong()
-                : physical == INT32
-                    ? plain.readInteger()
-                    : Double.doubleToRawLongBits(plain.readDouble());
+        if (physical == DOUBLE) {
+          numbers[i] = Double.doubleToRawLongBits(plain.readDouble());
+        } else {
+          numbers[i] = physical == INT64 ? plain.readLong() : plain.readInteger();
+        }
       }
       return;
     }
     Dictionary known = requireNonNull(dictionary);
     for (int i = 0; i < count; i++) {
-      numbers[i] =
-          physical == INT64
-              ? known.decodeToLong(places[i])
-              : physical == INT32
-                  ? known.decodeToInt(places[i])
-                  : Double.doubleToRawLongBits(known.decodeToDouble(places[i]));
+      int id = places[i];
+      if (physical == DOUBLE) {
+        numbers[i] = Double.doubleToRawLongBits(known.decodeToDouble(id));
+      } else {
+        numbers[i] = physical == INT64 ? known.decodeToLong(id) : known.decodeToInt(id);
+      }
     }
   }
 

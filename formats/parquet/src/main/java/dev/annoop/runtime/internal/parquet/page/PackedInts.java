@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.page;
 
 import dev.annoop.runtime.internal.spi.Bytes;
 import java.nio.ByteBuffer;
@@ -10,7 +10,7 @@ import org.apache.parquet.io.ParquetDecodingException;
  * Definition levels or dictionary ids, in Parquet's mix of runs and bit-packed groups. The
  * library's classes take them one at a time, and make two arrays for each group.
  */
-final class PackedInts {
+public final class PackedInts {
   private static final int LEAST_RUN = 16;
 
   /** As many as the library packs under one header. */
@@ -30,7 +30,7 @@ final class PackedInts {
   /** How many bits have been read. */
   private long position;
 
-  PackedInts(ByteBuffer stored, int width) {
+  public PackedInts(ByteBuffer stored, int width) {
     if (width < 0 || width > Integer.SIZE) {
       throw new ParquetDecodingException("A page has numbers of " + width + " bits.");
     }
@@ -97,7 +97,7 @@ final class PackedInts {
     out.writeHighBytes(Long.reverseBytes(bits), bitCount / Byte.SIZE);
   }
 
-  void read(int[] target, int count) {
+  public void read(int[] target, int count) {
     for (int at = 0; at < count; ) {
       while (left == 0) {
         startRun();

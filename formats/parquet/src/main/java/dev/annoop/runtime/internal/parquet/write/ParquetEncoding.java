@@ -1,10 +1,11 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.write;
 
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.BINARY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
+import dev.annoop.runtime.internal.parquet.page.ColumnPages;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.FieldWriter;
@@ -114,7 +115,7 @@ final class ParquetEncoding {
         new MessageType(row.javaClass.isArray() ? "Row" : row.javaClass.getSimpleName(), types);
   }
 
-  /** Takes a row group's pages for each of the schema's columns. */
+  /** Sends each of the schema's columns to its pages in a new row group. */
   void startGroup(List<ColumnPages> group) {
     for (int i = 0; i < leaves.size(); i++) {
       leaves.get(i).out = group.get(i);
@@ -125,7 +126,9 @@ final class ParquetEncoding {
     row.write(value, columns);
   }
 
-  /** Adds the type of each of the row's columns to the list. Takes the levels of the row itself. */
+  /**
+   * Adds the type of each of the row's columns to the list. The levels are those of the row itself.
+   */
   private FieldWriter[] bind(DataType type, List<Type> types, int defined, int depth) {
     return type.bind(
         field -> {
@@ -136,7 +139,10 @@ final class ParquetEncoding {
   }
 
   /**
-   * Takes the definition level of a null in this column, and how many lists and maps lie around it.
+   * Makes the writer of a column at any depth.
+   *
+   * @param absent the definition level of a null in this column
+   * @param depth how many lists and maps lie around it
    */
   private Column column(String name, DataType type, int absent, int depth) {
     if (!type.kind.isNested()) {
@@ -146,12 +152,14 @@ final class ParquetEncoding {
     List<Type> types = new ArrayList<>();
     int firstLeaf = leaves.size();
     Encoding content;
+    LogicalTypeAnnotation logical = null;
     if (type.kind == Kind.ROW) {
       FieldWriter[] writers = bind(type, types, absent + 1, depth);
       content = value -> type.write(value, writers);
     } else if (type.kind == Kind.LIST) {
       Column element = column("element", type.element(), absent + 2, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "list", element.type));
+      logical = LogicalTypeAnnotation.listType();
       content = value -> repeat((List<?>) value, depth + 1, element::write);
     } else {
       Column key =
@@ -160,6 +168,7 @@ final class ParquetEncoding {
               Leaf::write);
       Column element = column("value", type.element(), absent + 2, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "key_value", key.type, element.type));
+      logical = LogicalTypeAnnotation.mapType();
       content =
           value ->
               repeat(
@@ -172,12 +181,7 @@ final class ParquetEncoding {
     }
     Kind kind = type.kind;
     List<Leaf> below = new ArrayList<>(leaves.subList(firstLeaf, leaves.size()));
-    LogicalTypeAnnotation logical =
-        type.kind == Kind.ROW
-            ? null
-            : type.kind == Kind.LIST
-                ? LogicalTypeAnnotation.listType()
-                : LogicalTypeAnnotation.mapType();
+
     return new Column(
         Types.optionalGroup().as(logical).addFields(types.toArray(new Type[0])).named(name)) {
       @Override
@@ -270,11 +274,12 @@ final class ParquetEncoding {
         return (leaf, value) -> leaf.writeBoolean((Boolean) value);
       case INT32:
       case INT64:
-        return type.kind == Kind.LONG
-            ? (leaf, value) -> leaf.writeLong((Long) value)
-            : type.kind.isIntegral()
-                ? (leaf, value) -> leaf.writeLong(((Number) value).longValue())
-                : (leaf, value) -> leaf.writeLong(type.ticks(value));
+        if (type.kind == Kind.LONG) {
+          return (leaf, value) -> leaf.writeLong((Long) value);
+        }
+        return type.kind.isIntegral()
+            ? (leaf, value) -> leaf.writeLong(((Number) value).longValue())
+            : (leaf, value) -> leaf.writeLong(type.ticks(value));
       case FLOAT:
         return (leaf, value) -> leaf.writeFloat((Float) value);
       case DOUBLE:

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.page;
 
 import java.util.Optional;
 import java.util.PrimitiveIterator;
@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
  * A row group without its pages of no values. The format allows those, but the library's column
  * reader expects a value on every page.
  */
-final class FilledPages implements PageReadStore {
+public final class FilledPages implements PageReadStore {
   private final PageReadStore group;
 
-  FilledPages(PageReadStore group) {
+  public FilledPages(PageReadStore group) {
     this.group = group;
   }
 

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.orc;
 
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
@@ -33,7 +34,7 @@ import org.apache.orc.impl.ColumnStatisticsImpl;
  * Rules out a stripe, and the groups of rows at its ends, whose least and greatest values show that
  * {@code --where} wants none of them.
  */
-final class WantedStripes {
+final class StripePruning {
   private final Reader file;
   private final RowBuilder rows;
 
@@ -43,7 +44,7 @@ final class WantedStripes {
   private long first;
   private long end = Long.MAX_VALUE;
 
-  WantedStripes(Reader file, int[] fields, RowBuilder rows) {
+  StripePruning(Reader file, int[] fields, RowBuilder rows) {
     this.file = file;
     this.rows = rows;
     // Earlier writers had faults in the statistics of text, decimals and times.
@@ -109,15 +110,11 @@ final class WantedStripes {
     if (OrcColumns.interval(type) != null) {
       return true;
     }
-    boolean number =
-        wanted.isIntegral()
-            || wanted == Kind.DECIMAL
-            || wanted == Kind.DOUBLE
-            || wanted == Kind.FLOAT;
+
     if (range.getNumberOfValues() == 0) {
       return !range.hasNull();
     }
-    if (range instanceof IntegerColumnStatistics && number) {
+    if (range instanceof IntegerColumnStatistics && wanted.isNumber()) {
       return rows.mayMatch(
           field,
           ((IntegerColumnStatistics) range).getMinimum(),
@@ -130,7 +127,7 @@ final class WantedStripes {
       return !Double.isFinite(doubles.getSum())
           || rows.mayMatch(field, doubles.getMinimum(), doubles.getMaximum());
     }
-    if (range instanceof DecimalColumnStatistics && number) {
+    if (range instanceof DecimalColumnStatistics && wanted.isNumber()) {
       DecimalColumnStatistics decimals = (DecimalColumnStatistics) range;
       return decimals.getMinimum() == null
           || decimals.getMaximum() == null
@@ -163,7 +160,7 @@ final class WantedStripes {
       int field, TypeDescription type, OrcProto.TimestampStatistics range) {
     Instant least = Instant.ofEpochMilli(range.getMinimumUtc()).minusSeconds(2);
     Instant greatest = Instant.ofEpochMilli(range.getMaximumUtc()).plusSeconds(2);
-    if (least.isAfter(greatest) || least.isBefore(WritersClock.AGREED)) {
+    if (least.isAfter(greatest) || least.isBefore(WritersCalendar.AGREED)) {
       return true;
     }
     Kind wanted = rows.converters[field].type.kind;

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.write;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -16,9 +16,9 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 
 /** Corrects the footer that the library has written, where it offers no setting. */
-final class WrittenFooter {
+public final class WrittenFooter {
   /** The footer's length and the magic number follow the footer. */
-  static final int TRAILER = 8;
+  public static final int TRAILER = 8;
 
   private WrittenFooter() {}
 

@@ -1,7 +1,8 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.parquet.page.FilledPages;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.source.RowReader;
@@ -23,9 +24,7 @@ import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a file's row groups: scalar columns in batches, and nested ones row by row. */
-final class RowGroups implements RowReader {
-  /** A prime, so that it keeps no step with data that repeats. */
-  private static final int SAMPLED_TOGETHER = 7;
+public final class RowGroups implements RowReader {
 
   private final ParquetFileReader reader;
   private final RowBuilder rows;
@@ -37,7 +36,7 @@ final class RowGroups implements RowReader {
   /** Null if the row needs no nested column. */
   private final @Nullable Projection nested;
 
-  private final WantedRows wantedRows;
+  private final RowGroupPruning pruning;
   private @Nullable RecordReader<RowBuilder> assembly;
   private int nextGroup;
   private long leftInGroup;
@@ -45,7 +44,8 @@ final class RowGroups implements RowReader {
   private long number;
   private long groupsEnd;
 
-  static RowReader of(ParquetInput input, RowBuilder rows, StoredFile file) throws IOException {
+  public static RowReader of(ParquetInput input, RowBuilder rows, StoredFile file)
+      throws IOException {
     try {
       return new RowGroups(input.open(file), rows, file);
     } catch (RuntimeException e) {
@@ -62,7 +62,7 @@ final class RowGroups implements RowReader {
     this.rows = rows;
     this.stored = stored;
     this.readers = rows.readers();
-    this.wantedRows = new WantedRows(reader, rows);
+    this.pruning = new RowGroupPruning(reader, rows);
     int[] fields = Projection.resolve(schema, rows);
     List<Type> wanted = new ArrayList<>();
     for (int i = 0; i < fields.length; i++) {
@@ -77,7 +77,7 @@ final class RowGroups implements RowReader {
                 file.getCreatedBy());
         readers[fields[i]] = column;
         flat.add(column);
-        wantedRows.consider(fields[i], column.scalars);
+        pruning.consider(fields[i], column.scalars);
         wanted.add(type);
         fields[i] = -1;
       }
@@ -133,7 +133,7 @@ final class RowGroups implements RowReader {
       }
       number += batch;
     }
-    if (!startBatch(stored.sampleRate > 1 ? SAMPLED_TOGETHER : FlatColumn.BATCH)) {
+    if (!startBatch(stored.sampleRate > 1 ? StoredFile.SAMPLED_TOGETHER : FlatColumn.BATCH)) {
       return false;
     }
     for (FlatColumn column : flat) {
@@ -161,7 +161,7 @@ final class RowGroups implements RowReader {
 
   private void startGroup(int index) throws IOException {
     BlockMetaData group = reader.getRowGroups().get(index);
-    RowRanges wanted = group.getRowCount() == 0 ? RowRanges.EMPTY : wantedRows.in(group);
+    RowRanges wanted = group.getRowCount() == 0 ? RowRanges.EMPTY : pruning.in(group);
     number = groupsEnd;
     groupsEnd += group.getRowCount();
     if (wanted != null && wanted.rowCount() == 0) {

@@ -1,5 +1,6 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
+import dev.annoop.runtime.internal.parquet.page.PageCodecs;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import org.apache.parquet.io.SeekableInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the library's readers on stored files. */
-final class ParquetInput {
+public final class ParquetInput {
   private final PlainParquetConfiguration settings = new PlainParquetConfiguration();
 
   // The last file's footer is kept, since a task's next split is often of the same file.
@@ -25,7 +26,7 @@ final class ParquetInput {
   private @Nullable ParquetMetadata footer;
 
   /** Opens a reader of the row groups that belong to the file's range. */
-  ParquetFileReader open(StoredFile file) throws IOException {
+  public ParquetFileReader open(StoredFile file) throws IOException {
     try {
       ParquetReadOptions options =
           ParquetReadOptions.builder(settings)
@@ -70,7 +71,7 @@ final class ParquetInput {
     return groups;
   }
 
-  static IOException damaged(RuntimeException failure) {
+  public static IOException damaged(RuntimeException failure) {
     return explain("the Parquet file is damaged", failure);
   }
 

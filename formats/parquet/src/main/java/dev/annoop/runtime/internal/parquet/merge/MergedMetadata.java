@@ -1,7 +1,8 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.merge;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.annoop.runtime.internal.parquet.read.ArrowSchema;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;

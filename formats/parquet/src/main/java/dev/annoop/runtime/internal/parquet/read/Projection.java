@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -38,7 +38,7 @@ final class Projection extends RecordMaterializer<RowBuilder> {
   private final GroupConverter root;
   private final RowBuilder rows;
 
-  /** Takes for each of the file's columns the field that it fills, or -1. */
+  /** The array gives the field that each of the file's columns fills, or -1. */
   Projection(MessageType file, int[] fields, RowBuilder rows, DeclaredTypes declared)
       throws IOException {
     this.declared = declared;
@@ -120,24 +120,23 @@ final class Projection extends RecordMaterializer<RowBuilder> {
   /** Null for a group that is no row, list or map. */
   static @Nullable Kind kindOf(GroupType group) {
     LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
-    return logical == null
-        ? Kind.ROW
-        : logical.equals(LogicalTypeAnnotation.listType())
-            ? Kind.LIST
-            : logical.equals(LogicalTypeAnnotation.mapType())
-                    || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation
-                ? Kind.MAP
-                : null;
+    if (logical == null) {
+      return Kind.ROW;
+    }
+    if (logical.equals(LogicalTypeAnnotation.listType())) {
+      return Kind.LIST;
+    }
+    return logical.equals(LogicalTypeAnnotation.mapType())
+            || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation
+        ? Kind.MAP
+        : null;
   }
 
   private static IOException mismatch(Type type, String found, DataType wanted) {
     return new IOException(
-        "its column "
-            + type.getName()
-            + " is a "
-            + found
-            + ", but the field is of type "
-            + wanted.javaClass.getSimpleName());
+        String.format(
+            "its column %s is a %s, but the field is of type %s",
+            type.getName(), found, wanted.javaClass.getSimpleName()));
   }
 
   static int[] resolve(GroupType type, RowBuilder builder) throws IOException {

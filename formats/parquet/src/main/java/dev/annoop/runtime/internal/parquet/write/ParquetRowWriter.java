@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.parquet;
+package dev.annoop.runtime.internal.parquet.write;
 
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
@@ -15,7 +15,7 @@ import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 
 /** One Parquet file of rows. */
-final class ParquetSink implements RowWriter {
+public final class ParquetRowWriter implements RowWriter {
   /** Tells Hive that old dates are not in the Julian calendar. */
   private static final Map<String, String> METADATA =
       Collections.singletonMap("writer.date.proleptic", "true");
@@ -23,7 +23,7 @@ final class ParquetSink implements RowWriter {
   private final ParquetEncoding encoding;
   private final ParquetOutput file;
 
-  ParquetSink(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
+  public ParquetRowWriter(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
       throws IOException {
     encoding = new ParquetEncoding(row);
     file =
@@ -37,9 +37,11 @@ final class ParquetSink implements RowWriter {
   }
 
   /** Adds to Annoop's own metadata what Spark needs for a file with dates. */
-  static Map<String, String> withSparksCalendar(Map<String, String> metadata, MessageType schema) {
+  public static Map<String, String> withSparksCalendar(
+      Map<String, String> metadata, MessageType schema) {
     Map<String, String> all = new TreeMap<>(metadata);
-    if (metadata.equals(METADATA) && schema.getColumns().stream().anyMatch(ParquetSink::hasDates)) {
+    if (metadata.equals(METADATA)
+        && schema.getColumns().stream().anyMatch(ParquetRowWriter::hasDates)) {
       all.put(WritersCalendar.SPARKS_VERSION, WritersCalendar.GREGORIAN_SPARK);
     }
     return all;

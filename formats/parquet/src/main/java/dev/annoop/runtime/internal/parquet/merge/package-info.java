@@ -1,0 +1,2 @@
+/** Joins Parquet files for compaction, column by column. */
+package dev.annoop.runtime.internal.parquet.merge;
