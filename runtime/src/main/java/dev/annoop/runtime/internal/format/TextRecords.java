@@ -6,14 +6,12 @@ import dev.annoop.runtime.internal.format.csv.DelimitedWriter;
 import dev.annoop.runtime.internal.format.csv.Quoting;
 import dev.annoop.runtime.internal.format.text.RowBuffer;
 import dev.annoop.runtime.internal.settings.OutputSpec;
-import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
@@ -24,14 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Writes keys and values as lines of text. */
 public final class TextRecords {
   private static final byte[] NEWLINE = {'\n'};
-
-  private static final ClassValue<Boolean> HAS_TEXT =
-      new ClassValue<Boolean>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          return Classes.overrides(type, "toString");
-        }
-      };
 
   private TextRecords() {}
 
@@ -48,20 +38,6 @@ public final class TextRecords {
       OutputStream out, OutputSpec spec, TaskAttemptContext task, List<String> header)
       throws IOException {
     return new DelimitedWriter<>(out, spec, task, header);
-  }
-
-  /** Why values of this class cannot be written as text. */
-  public static Optional<String> fault(Class<?> type) {
-    DataType row = DataType.rowOrNull(type);
-    if (row != null) {
-      return row.faultAsText("Text");
-    }
-    return HAS_TEXT.get(type)
-        ? Optional.empty()
-        : Optional.of(
-            type.getTypeName()
-                + " has no toString(), so the output would hold text such as Foo@1b6d3586. Add one,"
-                + " or use another output format.");
   }
 
   private static final class Lines<K, V> extends RecordWriter<K, V> {

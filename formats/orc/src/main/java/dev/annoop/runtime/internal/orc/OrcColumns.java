@@ -91,7 +91,7 @@ final class OrcColumns {
   static FileSchema in(StoredFile file) throws IOException {
     Map<String, String> types = new LinkedHashMap<>();
     return FileSchema.ofBinary(
-        fields("", checkRows(OrcFiles.open(file, true).getSchema()), types), types);
+        fields("", checkRows(OrcFiles.open(file).getSchema()), types), types);
   }
 
   private static List<RowField> fields(

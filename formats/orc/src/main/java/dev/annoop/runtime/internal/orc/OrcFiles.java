@@ -53,9 +53,8 @@ final class OrcFiles {
   private OrcFiles() {}
 
   /** Times are the readings of the writer's clock. Closing what is read leaves the file open. */
-  static Reader open(StoredFile file, boolean proleptic) throws IOException {
-    return open(
-        file, options -> options.useUTCTimestamp(true).convertToProlepticGregorian(proleptic));
+  static Reader open(StoredFile file) throws IOException {
+    return open(file, options -> options.useUTCTimestamp(true).convertToProlepticGregorian(true));
   }
 
   static Reader open(StoredFile file, UnaryOperator<OrcFile.ReaderOptions> choices)

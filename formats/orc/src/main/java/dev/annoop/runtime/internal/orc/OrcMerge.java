@@ -41,7 +41,7 @@ final class OrcMerge implements Mergeable {
 
   /** Null for times of a zone that the library cannot write: any but UTC and this JVM's. */
   static @Nullable OrcMerge of(StoredFile file) throws IOException {
-    Reader first = OrcFiles.open(file, true);
+    Reader first = OrcFiles.open(file);
     Set<String> zones = new HashSet<>();
     if (OrcColumns.allIn(first.getSchema()).stream()
         .anyMatch(type -> type.getCategory() == TypeDescription.Category.TIMESTAMP)) {

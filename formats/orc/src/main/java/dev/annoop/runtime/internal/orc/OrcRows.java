@@ -1,20 +1,14 @@
 package dev.annoop.runtime.internal.orc;
 
 import dev.annoop.RowFormat;
-import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.format.BinaryReading;
 import dev.annoop.runtime.internal.spi.format.BinarySchemas;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.format.FormatMerging;
 import dev.annoop.runtime.internal.spi.format.FormatReading;
 import dev.annoop.runtime.internal.spi.format.FormatSchemas;
 import dev.annoop.runtime.internal.spi.format.FormatWriting;
-import dev.annoop.runtime.internal.spi.format.StoredFile;
-import dev.annoop.runtime.internal.spi.read.RowBuilder;
-import dev.annoop.runtime.internal.spi.row.RowSpec;
-import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.runtime.internal.spi.source.Splitting;
-import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -29,18 +23,8 @@ public final class OrcRows implements FileFormat {
 
   @Override
   public FormatReading reading() {
-    return new FormatReading() {
-      /** A stripe belongs to the split that holds its midpoint. */
-      @Override
-      public Splitting splitting() {
-        return Splitting.BY_ROWS;
-      }
-
-      @Override
-      public Opener opener(RowSpec spec, RowBuilder rows, PieceBytes bytes, Heap heap) {
-        return StoredFile.opener(bytes, heap, new Stripes(rows));
-      }
-    };
+    // A stripe belongs to the split that holds its midpoint.
+    return new BinaryReading(Splitting.BY_ROWS, rows -> new Stripes(rows));
   }
 
   @Override
@@ -50,12 +34,7 @@ public final class OrcRows implements FileFormat {
 
   @Override
   public FormatSchemas schemas() {
-    return new BinarySchemas(this) {
-      @Override
-      protected FileSchema read(StoredFile file) throws IOException {
-        return OrcColumns.in(file);
-      }
-    };
+    return new BinarySchemas(this, OrcColumns::in);
   }
 
   @Override

@@ -26,7 +26,7 @@ final class OrcWriting extends BlockWriting {
 
   @Override
   public void storeLike(Piece file, PieceBytes bytes) throws IOException {
-    InstantType.in(OrcFiles.open(StoredFile.open(file, bytes, Heap.ofThisProcess()), true))
+    InstantType.in(OrcFiles.open(StoredFile.open(file, bytes, Heap.ofThisProcess())))
         .ifPresent(instants -> job.setEnum(INSTANTS_KEY, instants));
   }
 

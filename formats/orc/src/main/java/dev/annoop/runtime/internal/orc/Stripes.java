@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.orc;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.format.BinaryReading;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
@@ -24,7 +25,7 @@ import org.apache.orc.storage.ql.exec.vector.VectorizedRowBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of one file after another, a stripe at a time, in the library's batches. */
-final class Stripes implements StoredFile.Reading, RowReader {
+final class Stripes implements BinaryReading.TaskReader, RowReader {
 
   private final RowBuilder rows;
   private final OrcValues values = new OrcValues();
@@ -50,7 +51,7 @@ final class Stripes implements StoredFile.Reading, RowReader {
   @Override
   public RowReader read(StoredFile next) throws IOException {
     stored = next;
-    file = OrcFiles.open(next, true);
+    file = OrcFiles.open(next);
     nextStripe = row = 0;
     stripesEnd = number = leftInStripe = 0;
     batch.size = 0;

@@ -117,7 +117,7 @@ class OrcTablesTest {
   }
 
   private Reader open(Path file) throws IOException {
-    return OrcFiles.open(stored(file, ROOMY), true);
+    return OrcFiles.open(stored(file, ROOMY));
   }
 
   private Path merge(Path file, Heap heap) throws IOException {
@@ -272,7 +272,7 @@ class OrcTablesTest {
 
   private int firstBatch(Path file, Heap heap) throws IOException {
     StoredFile stored = stored(file, heap);
-    Reader reader = OrcFiles.open(stored, true);
+    Reader reader = OrcFiles.open(stored);
     StripeInformation first = reader.getStripes().get(0);
     boolean[] all = new boolean[2];
     Arrays.fill(all, true);

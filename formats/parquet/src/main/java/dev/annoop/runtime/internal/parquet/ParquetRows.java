@@ -3,24 +3,19 @@ package dev.annoop.runtime.internal.parquet;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.parquet.merge.ParquetMerge;
 import dev.annoop.runtime.internal.parquet.read.ParquetColumns;
-import dev.annoop.runtime.internal.parquet.read.ParquetInput;
 import dev.annoop.runtime.internal.parquet.read.RowGroups;
 import dev.annoop.runtime.internal.parquet.write.ParquetRowWriter;
 import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.format.BinaryReading;
 import dev.annoop.runtime.internal.spi.format.BinarySchemas;
 import dev.annoop.runtime.internal.spi.format.BlockWriting;
 import dev.annoop.runtime.internal.spi.format.FileFormat;
-import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.format.FormatMerging;
 import dev.annoop.runtime.internal.spi.format.FormatReading;
 import dev.annoop.runtime.internal.spi.format.FormatSchemas;
 import dev.annoop.runtime.internal.spi.format.FormatWriting;
-import dev.annoop.runtime.internal.spi.format.StoredFile;
-import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
-import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.runtime.internal.spi.source.Splitting;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -36,19 +31,8 @@ public final class ParquetRows implements FileFormat {
 
   @Override
   public FormatReading reading() {
-    return new FormatReading() {
-      /** A row group belongs to the split that holds its midpoint. */
-      @Override
-      public Splitting splitting() {
-        return Splitting.BY_ROWS;
-      }
-
-      @Override
-      public Opener opener(RowSpec spec, RowBuilder rows, PieceBytes bytes, Heap heap) {
-        ParquetInput input = new ParquetInput();
-        return StoredFile.opener(bytes, heap, file -> RowGroups.of(input, rows, file));
-      }
-    };
+    // A row group belongs to the split that holds its midpoint.
+    return new BinaryReading(Splitting.BY_ROWS, rows -> RowGroups.forTask(rows));
   }
 
   @Override
@@ -65,12 +49,7 @@ public final class ParquetRows implements FileFormat {
 
   @Override
   public FormatSchemas schemas() {
-    return new BinarySchemas(this) {
-      @Override
-      protected FileSchema read(StoredFile file) throws IOException {
-        return ParquetColumns.in(file);
-      }
-    };
+    return new BinarySchemas(this, ParquetColumns::in);
   }
 
   @Override

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
+import dev.annoop.runtime.internal.parquet.write.WrittenFooter;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileMerger;
 import dev.annoop.runtime.internal.spi.format.Mergeable;

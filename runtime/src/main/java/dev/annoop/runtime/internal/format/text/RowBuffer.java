@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.format.text;
 
-import dev.annoop.runtime.internal.format.TextRecords;
 import dev.annoop.runtime.internal.hadoop.LostWrite;
 import dev.annoop.runtime.internal.spi.Bytes;
+import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.internal.spi.row.Numbers;
@@ -22,6 +22,14 @@ import org.apache.hadoop.io.VLongWritable;
 public final class RowBuffer extends Bytes {
   private static final int BLOCK = 16 * 1024;
 
+  private static final ClassValue<Boolean> HAS_TEXT =
+      new ClassValue<Boolean>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+          return Classes.overrides(type, "toString");
+        }
+      };
+
   private final OutputStream out;
   private final LostWrite loss = new LostWrite("Rows could not be written");
   private Class<?> checked = String.class;
@@ -31,6 +39,20 @@ public final class RowBuffer extends Bytes {
 
   public RowBuffer(OutputStream out) {
     this.out = out;
+  }
+
+  /** Why values of this class cannot be written as text. */
+  public static Optional<String> fault(Class<?> type) {
+    DataType row = DataType.rowOrNull(type);
+    if (row != null) {
+      return row.faultAsText("Text");
+    }
+    return HAS_TEXT.get(type)
+        ? Optional.empty()
+        : Optional.of(
+            type.getTypeName()
+                + " has no toString(), so the output would hold text such as Foo@1b6d3586. Add one,"
+                + " or use another output format.");
   }
 
   /** Appends a value's text, without allocating a {@code String} for the common types. */
@@ -52,7 +74,7 @@ public final class RowBuffer extends Bytes {
       appendNumber(((Number) value).longValue());
     } else {
       if (type != checked) {
-        Optional<String> fault = TextRecords.fault(type);
+        Optional<String> fault = fault(type);
         if (fault.isPresent()) {
           throw new IllegalArgumentException(fault.get());
         }

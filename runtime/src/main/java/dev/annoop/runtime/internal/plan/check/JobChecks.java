@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.plan.check;
 
 import dev.annoop.internal.OutputRules;
 import dev.annoop.runtime.internal.format.Formats;
-import dev.annoop.runtime.internal.format.TextRecords;
+import dev.annoop.runtime.internal.format.text.RowBuffer;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.job.ResolvedJob;
@@ -60,7 +60,7 @@ public final class JobChecks {
               || ArrayWritable.class.isAssignableFrom(type)
               || type == byte[].class;
       if (output.format == TextOutputFormat.class && !(output.delimited && columns)) {
-        Refusal.ifPresent("%s", TextRecords.fault(type));
+        Refusal.ifPresent("%s", RowBuffer.fault(type));
       }
     }
     if (output.delimited) {

@@ -10,18 +10,23 @@ import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 
 /** The schemas of a format whose files state their columns' types. */
-public abstract class BinarySchemas implements FormatSchemas {
-  private final FileFormat format;
-
-  protected BinarySchemas(FileFormat format) {
-    this.format = format;
+public class BinarySchemas implements FormatSchemas {
+  /** Maps the schema that a file states to the neutral one. */
+  public interface Mapping {
+    FileSchema of(StoredFile file) throws IOException;
   }
 
-  protected abstract FileSchema read(StoredFile file) throws IOException;
+  private final FileFormat format;
+  private final Mapping mapping;
+
+  public BinarySchemas(FileFormat format, Mapping mapping) {
+    this.format = format;
+    this.mapping = mapping;
+  }
 
   @Override
   public final FileSchema read(RowSpec spec, Piece file, PieceBytes bytes) throws IOException {
-    return read(StoredFile.open(file, bytes, Heap.ofThisProcess()));
+    return mapping.of(StoredFile.open(file, bytes, Heap.ofThisProcess()));
   }
 
   /** It learns the job's schema by writing a file of no rows, and reading that back. */
@@ -36,6 +41,6 @@ public abstract class BinarySchemas implements FormatSchemas {
     ByteArrayOutputStream empty = new ByteArrayOutputStream();
     writing.writer(empty, spec, row, "none", heap).close();
     return new SchemaConflicts(
-        stored.types, read(StoredFile.inMemory(file, empty.toByteArray(), heap)).types);
+        stored.types, mapping.of(StoredFile.inMemory(file, empty.toByteArray(), heap)).types);
   }
 }

@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
-import dev.annoop.runtime.internal.spi.source.RowReader;
 import java.io.EOFException;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -40,18 +39,6 @@ public final class StoredFile {
     this.length = length;
     this.start = start;
     this.end = end;
-  }
-
-  /** Reads the rows of a file that is not empty. */
-  public interface Reading {
-    RowReader read(StoredFile file) throws IOException;
-  }
-
-  public static FormatReading.Opener opener(PieceBytes bytes, Heap heap, Reading reading) {
-    return piece -> {
-      StoredFile file = open(piece, bytes, heap);
-      return file.length == 0 ? null : reading.read(file);
-    };
   }
 
   /** A small file is fetched in one go. So is one that can only be streamed, within a limit. */

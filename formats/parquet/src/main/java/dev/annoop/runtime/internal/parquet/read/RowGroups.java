@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.parquet.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.parquet.page.FilledPages;
+import dev.annoop.runtime.internal.spi.format.BinaryReading;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.source.RowReader;
@@ -44,13 +45,15 @@ public final class RowGroups implements RowReader {
   private long number;
   private long groupsEnd;
 
-  public static RowReader of(ParquetInput input, RowBuilder rows, StoredFile file)
-      throws IOException {
-    try {
-      return new RowGroups(input.open(file), rows, file);
-    } catch (RuntimeException e) {
-      throw ParquetInput.damaged(e);
-    }
+  public static BinaryReading.TaskReader forTask(RowBuilder rows) {
+    ParquetInput input = new ParquetInput();
+    return file -> {
+      try {
+        return new RowGroups(input.open(file), rows, file);
+      } catch (RuntimeException e) {
+        throw ParquetInput.damaged(e);
+      }
+    };
   }
 
   private RowGroups(ParquetFileReader reader, RowBuilder rows, StoredFile stored)

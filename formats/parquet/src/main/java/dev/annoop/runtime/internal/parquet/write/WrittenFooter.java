@@ -27,7 +27,8 @@ public final class WrittenFooter {
    *
    * @param more makes the caller's own changes
    */
-  static void copy(byte[] tail, Consumer<FileMetaData> more, OutputStream out) throws IOException {
+  public static void copy(byte[] tail, Consumer<FileMetaData> more, OutputStream out)
+      throws IOException {
     int length = BytesUtils.readIntLittleEndian(tail, tail.length - TRAILER);
     int start = tail.length - TRAILER - length;
     FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(tail, start, length));

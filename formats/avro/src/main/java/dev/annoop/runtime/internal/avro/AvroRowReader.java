@@ -1,0 +1,52 @@
+package dev.annoop.runtime.internal.avro;
+
+import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.source.RowReader;
+import java.io.EOFException;
+import java.io.IOException;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the records of one range of a container file, a block at a time. */
+final class AvroRowReader implements RowReader {
+  private final StoredFile file;
+  private final AvroBlocks blocks;
+  private final AvroValues values;
+  private long count;
+  private BinaryDecoder block = DecoderFactory.get().binaryDecoder(new byte[0], null);
+
+  AvroRowReader(StoredFile file, RowBuilder rows) throws IOException {
+    this.file = file;
+    blocks = new AvroBlocks(file);
+    values = new AvroValues(blocks.schema(), rows, new WritersCalendar(blocks.metadata::get));
+  }
+
+  @Override
+  public @Nullable Object next() throws IOException {
+    try {
+      while (blocks.records == 0) {
+        if (!block.isEnd()) {
+          throw AvroBlocks.damaged();
+        }
+        if (!blocks.next()) {
+          return null;
+        }
+        block = DecoderFactory.get().binaryDecoder(blocks.bytes, block);
+      }
+      blocks.records--;
+      count++;
+      return values.read(block, blocks.bytes.length);
+    } catch (EOFException | AvroRuntimeException | IndexOutOfBoundsException e) {
+      throw new IOException("the Avro file is damaged", e);
+    }
+  }
+
+  @Override
+  public String position() {
+    return file.position(count);
+  }
+}
