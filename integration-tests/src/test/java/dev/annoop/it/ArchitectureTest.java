@@ -65,7 +65,7 @@ class ArchitectureTest {
         RUNTIME,
         INTERNAL,
         """
-        compact inspect
+        inspect compact
         cli workflow run report plan plan.resolve plan.check request engine
         sample task
         output output.write output.commit output.publish checkpoint

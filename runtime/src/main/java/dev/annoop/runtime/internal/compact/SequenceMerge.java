@@ -6,13 +6,13 @@ import dev.annoop.runtime.internal.spi.format.FileMerger;
 import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Arrays;
 import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.io.WritableUtils;
@@ -29,13 +29,17 @@ final class SequenceMerge implements Mergeable {
   private static final int BLOCK_PARTS = 4;
 
   private final DataInputStream in;
-  private final DataOutputBuffer header = new DataOutputBuffer();
+
+  /** The bytes before the first sync marker. */
+  private final ByteArrayOutputStream headerBytes = new ByteArrayOutputStream();
+
   private final byte[] sync = new byte[SYNC_SIZE];
   private final byte[] buffer = new byte[8192];
   private final boolean inBlocks;
 
   SequenceMerge(StoredFile file) throws IOException {
     in = new DataInputStream(new BufferedInputStream(file.in));
+    DataOutputStream header = new DataOutputStream(headerBytes);
     header.writeInt(in.readInt());
     copyPart(header);
     copyPart(header);
@@ -73,7 +77,7 @@ final class SequenceMerge implements Mergeable {
 
   @Override
   public String kind() {
-    return new String(header.getData(), 0, header.getLength(), ISO_8859_1);
+    return new String(headerBytes.toByteArray(), ISO_8859_1);
   }
 
   @Override
@@ -135,7 +139,7 @@ final class SequenceMerge implements Mergeable {
   @Override
   public FileMerger startMerge(OutputStream out) throws IOException {
     Copy copy = new Copy(out, sync);
-    header.writeTo(copy.out);
+    headerBytes.writeTo(copy.out);
     copy.out.write(sync);
     return copy;
   }
