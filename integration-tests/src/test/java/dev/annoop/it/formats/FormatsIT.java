@@ -13,12 +13,14 @@ import dev.annoop.harness.Samples;
 import dev.annoop.harness.TextFiles;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.testing.JobTester;
+import dev.annoop.tests.format.DialectsTest.Opening;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -300,5 +302,16 @@ class FormatsIT {
     assertThat(run.sideLines("skipped")).isEmpty();
     assertThatThrownBy(() -> run.sideLines("rejects"))
         .hasMessageContaining("no side output _rejects");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aTimeOfDayIsAFieldInEveryFormat(RowFormat format) throws IOException {
+    List<Opening> rows =
+        List.of(
+            new Opening(LocalTime.of(23, 59, 59, 999_999_000), LocalTime.of(7, 5)),
+            new Opening(LocalTime.MIDNIGHT, null));
+    assertThat(RowJobs.read(RowJobs.write(dir, format, rows), format, Opening.class))
+        .isEqualTo(rows);
   }
 }

@@ -188,18 +188,7 @@ public class DialectsTest {
   }
 
   @Row
-  record Opening(LocalTime time, @Column(pattern = "HHmm") LocalTime army) {}
-
-  @ParameterizedTest
-  @EnumSource
-  void aTimeOfDayIsAFieldInEveryFormat(RowFormat format) throws IOException {
-    List<Opening> rows =
-        List.of(
-            new Opening(LocalTime.of(23, 59, 59, 999_999_000), LocalTime.of(7, 5)),
-            new Opening(LocalTime.MIDNIGHT, null));
-    assertThat(RowJobs.read(RowJobs.write(dir, format, rows), format, Opening.class))
-        .isEqualTo(rows);
-  }
+  public record Opening(LocalTime time, @Column(pattern = "HHmm") LocalTime army) {}
 
   @Test
   void timesOfDayAreReadAsPeopleWriteThemAndSortInOrder() throws IOException {
