@@ -52,6 +52,7 @@
     <xz.version>1.12</xz.version>
     <lz4-java.version>1.8.0</lz4-java.version>
     <parquet-hadoop.version>1.18.2</parquet-hadoop.version>
+    <brotli.version>0.1.2</brotli.version>
     <orc-core.version>2.3.1</orc-core.version>
     <orc-format.version>1.1.1</orc-format.version>
     <duckdb_jdbc.version>1.5.5.1</duckdb_jdbc.version>

@@ -92,6 +92,10 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>org.apache.orc</groupId>
+          <artifactId>orc-format</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>com.github.luben</groupId>
           <artifactId>*</artifactId>
         </exclusion>
@@ -110,6 +114,12 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.brotli</groupId>
+      <artifactId>dec</artifactId>
+      <version>${brotli.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.tukaani</groupId>

@@ -49,7 +49,7 @@
     <dependency>
       <groupId>org.brotli</groupId>
       <artifactId>dec</artifactId>
-      <version>0.1.2</version>
+      <version>${brotli.version}</version>
       <optional>true</optional>
     </dependency>
     <!-- Parquet logs each value where log4j is at DEBUG, as it is without a configuration. The

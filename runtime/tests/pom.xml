@@ -43,6 +43,13 @@
       <version>${duckdb_jdbc.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- mvn test stops before the runtime has put this library into its jar. -->
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>${xz.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
