@@ -100,7 +100,7 @@ public enum Kind {
                 ? raw.toString()
                 : Converter.text(raw).trim().toLowerCase(Locale.ROOT);
         if (TRUE_WORDS.contains(word)) {
-          return Boolean.TRUE;
+          return true;
         }
         return FALSE_WORDS.contains(word) ? Boolean.FALSE : null;
       case CHAR:
