@@ -15,7 +15,7 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 public final class CachedFiles {
   private CachedFiles() {}
 
-  /** By the name under which tasks open them. */
+  /** Returns the files by the name under which tasks open them. */
   public static Map<String, Path> of(Configuration conf) throws IOException {
     Map<String, Path> linked = new HashMap<>();
     for (String key :

@@ -43,11 +43,10 @@ final class LocalEngine extends Engine {
   @Override
   public void prepare(boolean detached) throws IOException {
     if (conf.get("fs.file.impl") == null) {
-      // For this job alone, so not in Hadoop's JVM-wide cache.
+      // It is for this job alone, so it stays out of Hadoop's JVM-wide cache.
       conf.set("fs.file.impl", LocalDisk.class.getName());
       conf.set("fs.file.impl.disable.cache", "true");
-      // S3A buffers its uploads on the local disk, with the job's settings but not its class
-      // loader.
+      // S3A buffers uploads on this disk, with the job's settings but not its class loader.
       Internals.showToHadoop(LocalDisk.class);
     }
     jdbc = JdbcBridge.open(conf);
@@ -119,10 +118,9 @@ final class LocalEngine extends Engine {
     long free = heap.bytes - sideFileHeap;
 
     long perMap = free / placement.mapsAtOnce;
-    // Room to sort a split in one go. Hadoop's own collector, if the user names it, clears all of
-    // this first.
+    // A split should be sorted in one go, but Hadoop's own collector clears all of this first.
     long wanted = Math.min(512 * Sizes.MB, largestSplit * 4 + 16 * Sizes.MB);
-    // Past Hadoop's own 100 MB, only from a heap that the mapper is unlikely to need.
+    // The buffer passes Hadoop's 100 MB only in a heap that the mapper is unlikely to need.
     long affordable = Math.min(perMap / 4, Math.max(100 * Sizes.MB, perMap / 8));
 
     Map<String, String> settings = new HashMap<>();
@@ -132,7 +130,7 @@ final class LocalEngine extends Engine {
     settings.put(
         MRJobConfig.IO_SORT_MB,
         Long.toString(Math.max(1, Math.min(wanted, affordable) / Sizes.MB)));
-    // For Hadoop's own shuffle, if the user names it.
+    // Hadoop's own shuffle reads this, if the user names it.
     settings.put(
         MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES,
         Long.toString(free * 6 / 10 / placement.reducesAtOnce));

@@ -135,33 +135,27 @@ final class YarnEngine extends Engine {
   public String ship(Path file, @Nullable File unpacked) throws IOException {
     String link = "annoop-" + links++ + "-" + file.getName();
     Path source = file;
+    String key = unpacked != null ? "tmparchives" : "tmpfiles";
     Path encrypted = zone.path();
     if (encrypted != null && UserPaths.isLocal(file.toString())) {
       source = new Path(encrypted, link);
       encrypted.getFileSystem(conf).copyFromLocalFile(file, source);
-      list(unpacked != null ? MRJobConfig.CACHE_ARCHIVES : MRJobConfig.CACHE_FILES)
-          .add(uri(source) + "#" + link);
-      return link;
-    }
-    if (UserPaths.isLocal(file.toString())) {
+      key = unpacked != null ? MRJobConfig.CACHE_ARCHIVES : MRJobConfig.CACHE_FILES;
+    } else if (UserPaths.isLocal(file.toString())) {
       // Hadoop copies it to the job's staging folder, under a name that must be its own there.
       java.nio.file.Path copy = UserPaths.toFile(file.toString()).toPath();
       source = UserPaths.fromFile(Files.move(copy, copy.resolveSibling(link)).toFile());
     }
-    list(unpacked != null ? "tmparchives" : "tmpfiles").add(uri(source) + "#" + link);
+    filesIn(key).add(uri(source) + "#" + link);
     return link;
   }
 
-  private List<String> list(String key) {
+  private List<String> filesIn(String key) {
     return shipped.computeIfAbsent(key, unused -> new ArrayList<>(conf.getStringCollection(key)));
   }
 
   private static String uri(Path file) {
     return file.toUri().toASCIIString().replace(",", "%2C");
-  }
-
-  private String clientFolder() throws IOException {
-    return new Path(sharedFolder(), "notes").toString();
   }
 
   @Override
@@ -174,9 +168,9 @@ final class YarnEngine extends Engine {
     String jar = probe.getJar();
     if (jar != null
         && !jar.equals(conf.get(MRJobConfig.JAR))
-        && list("tmpjars").stream()
+        && filesIn("tmpjars").stream()
             .noneMatch(other -> other.endsWith("/" + new File(jar).getName()))) {
-      list("tmpjars").add(uri(UserPaths.fromFile(new File(jar))));
+      filesIn("tmpjars").add(uri(UserPaths.fromFile(new File(jar))));
     }
     if (maps + (long) reducers <= FEW_TASKS
         && !job.getBoolean(MRJobConfig.JOB_UBERTASK_ENABLE, false)) {
@@ -186,7 +180,8 @@ final class YarnEngine extends Engine {
       HadoopKeys.suggest(job, MRJobConfig.MR_AM_TO_RM_HEARTBEAT_INTERVAL_MS, "250");
     }
     shipped.forEach((key, uris) -> job.set(key, String.join(",", uris)));
-    return Placement.ofCluster(heap(TaskType.MAP), heap(TaskType.REDUCE), clientFolder());
+    String notes = new Path(sharedFolder(), "notes").toString();
+    return Placement.ofCluster(heap(TaskType.MAP), heap(TaskType.REDUCE), notes);
   }
 
   @Override

@@ -4,7 +4,6 @@ import dev.annoop.runtime.internal.hadoop.JavaSerializer;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import java.io.IOException;
-import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -30,9 +29,9 @@ final class YarnSubmission implements Engine.Submission {
       TaskAttemptID attempt =
           status.getFailureInfo().contains("Job commit") ? null : decisiveAttempt();
       if (attempt != null) {
-        Optional<TaskFailure> left = leftBy(attempt);
-        if (left.isPresent()) {
-          return left.get();
+        TaskFailure left = leftBy(attempt);
+        if (left != null) {
+          return left;
         }
         String[] lines = job.getTaskDiagnostics(attempt);
         if (lines != null && lines.length > 0) {
@@ -63,17 +62,16 @@ final class YarnSubmission implements Engine.Submission {
     return last;
   }
 
-  private Optional<TaskFailure> leftBy(TaskAttemptID attempt) {
+  private @Nullable TaskFailure leftBy(TaskAttemptID attempt) {
     Configuration conf = job.getConfiguration();
     try {
       byte[] bytes = runtime.notes(attempt.toString(), conf).get(attempt.toString());
       return bytes == null
-          ? Optional.empty()
-          : Optional.of(
-              JavaSerializer.unpackException(bytes, TaskFailure.class, conf.getClassLoader()));
+          ? null
+          : JavaSerializer.unpackException(bytes, TaskFailure.class, conf.getClassLoader());
     } catch (IOException e) {
       // The container died first, or the exception holds objects that the client does not read.
-      return Optional.empty();
+      return null;
     }
   }
 }

@@ -21,7 +21,7 @@ public final class ZoneFolder implements Closeable {
 
   private final Configuration conf;
 
-  /** Null once it has been looked at. */
+  /** It is null once its zone has been looked up. */
   private @Nullable Path output;
 
   private @Nullable Path folder;
@@ -31,9 +31,7 @@ public final class ZoneFolder implements Closeable {
     this.conf = conf;
   }
 
-  /**
-   * @param runsOutput null unless it is a folder
-   */
+  /** Names the run's output, which is null unless it is a folder. */
   public void locate(@Nullable Path runsOutput) {
     output = runsOutput;
   }
@@ -42,7 +40,7 @@ public final class ZoneFolder implements Closeable {
     return encryptedAncestor(path, conf) != null;
   }
 
-  /** The nearest one that exists, or null outside a zone. */
+  /** Returns the nearest ancestor that exists, or null outside a zone. */
   private static @Nullable Path encryptedAncestor(Path path, Configuration conf)
       throws IOException {
     if (!HAS_ZONES.matcher(path.toUri().getScheme()).matches()) {

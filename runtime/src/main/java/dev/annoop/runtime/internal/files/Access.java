@@ -3,7 +3,6 @@ package dev.annoop.runtime.internal.files;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
-import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.spi.FatalException;
 import java.io.IOException;
 import java.io.Serializable;
@@ -43,31 +42,29 @@ public final class Access implements Serializable {
     this.acl = acl;
   }
 
-  /** By their paths relative to {@code root}, for those of the files that exist. */
+  /** Returns the access of each file that exists, by its path relative to {@code root}. */
   public static Map<String, Access> of(Collection<String> files, Path root, FileOps store)
       throws IOException {
-    if (store.local) {
-      return DiskAccess.of(files, FileOps.onDisk(root));
-    }
     Map<String, Access> found = new ConcurrentHashMap<>();
-    if (!Stores.hasPermissions(root, store.fs)) {
+    if (store.local
+        ? !LocalDisk.hasModes(FileOps.onDisk(root))
+        : !Stores.hasPermissions(root, store.fs)) {
       files.forEach(file -> found.put(file, new Access("", "", 0, "")));
       return found;
     }
+    if (store.local) {
+      return DiskAccess.of(files, FileOps.onDisk(root));
+    }
     Set<String> wanted = new HashSet<>(files);
     Map<String, FileStatus> statuses = new ConcurrentHashMap<>();
-    List<Futures.Work> requests = new ArrayList<>();
-    for (String folder : files.stream().map(FileNames::folderOf).collect(toSet())) {
-      requests.add(
-          () ->
-              store
-                  .list(FileOps.folder(root, folder), name -> wanted.contains(folder + name))
-                  .forEach(status -> statuses.put(folder + status.getPath().getName(), status)));
-    }
-    store.runAll(requests);
-    requests.clear();
-    statuses.forEach((name, status) -> requests.add(() -> found.put(name, of(status, store.fs))));
-    store.runAll(requests);
+    store.forEach(
+        files.stream().map(FileNames::folderOf).collect(toSet()),
+        folder ->
+            store
+                .list(FileOps.folder(root, folder), name -> wanted.contains(folder + name))
+                .forEach(status -> statuses.put(folder + status.getPath().getName(), status)));
+    store.forEach(
+        statuses.entrySet(), file -> found.put(file.getKey(), of(file.getValue(), store.fs)));
     return found;
   }
 

@@ -35,10 +35,6 @@ final class DiskAccess {
 
   static Map<String, Access> of(Collection<String> files, Path root) throws IOException {
     Map<String, Access> found = new HashMap<>();
-    if (!root.getFileSystem().supportedFileAttributeViews().contains("unix")) {
-      files.forEach(file -> found.put(file, new Access("", "", 0, "")));
-      return found;
-    }
     List<String> some = new ArrayList<>();
     int length = 0;
     for (Iterator<String> all = files.iterator(); all.hasNext(); ) {
@@ -81,7 +77,7 @@ final class DiskAccess {
     }
   }
 
-  /** Null if there is no such file. */
+  /** Returns null if there is no such file. */
   private static @Nullable Access withoutAcl(Path file) throws IOException {
     try {
       Map<String, Object> facts = Files.readAttributes(file, "unix:uid,gid,mode");

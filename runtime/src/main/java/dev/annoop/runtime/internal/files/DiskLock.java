@@ -56,7 +56,7 @@ public final class DiskLock implements Closeable {
     }
   }
 
-  /** Null where the file system has no locks. */
+  /** Returns null where the file system has no locks. */
   public static @Nullable DiskLock take(Path mark) throws IOException {
     if (!UserPaths.isLocal(mark.toString())) {
       return null;

@@ -48,6 +48,11 @@ public final class FileOps {
 
   private static final int THREADS = 16;
 
+  /** One request to the file system about an item. */
+  interface Request<T> {
+    void run(T item) throws IOException;
+  }
+
   public final FileSystem fs;
   final boolean local;
 
@@ -64,7 +69,7 @@ public final class FileOps {
     return list(folder, name -> true);
   }
 
-  /** Those of these names. The local disk is not asked about the others. */
+  /** Lists the entries with the wanted names. The local disk is not asked about the others. */
   public List<FileStatus> list(Path folder, Predicate<String> wanted) throws IOException {
     try {
       return local
@@ -121,18 +126,16 @@ public final class FileOps {
     while (!level.isEmpty()) {
       tree.putAll(level);
       Map<String, FileStatus> next = new ConcurrentHashMap<>();
-      List<Futures.Work> listings = new ArrayList<>();
-      level.forEach(
-          (name, entry) -> {
-            if (entry.isDirectory() && entered.test(name)) {
-              listings.add(
-                  () ->
-                      listUnlessPrivate(name, entry.getPath())
-                          .forEach(
-                              child -> next.put(name + "/" + child.getPath().getName(), child)));
+      forEach(
+          level.entrySet().stream()
+              .filter(entry -> entry.getValue().isDirectory() && entered.test(entry.getKey()))
+              .collect(toList()),
+          folder -> {
+            for (FileStatus child :
+                listUnlessPrivate(folder.getKey(), folder.getValue().getPath())) {
+              next.put(folder.getKey() + "/" + child.getPath().getName(), child);
             }
           });
-      runAll(listings);
       level = next;
     }
     return tree;
@@ -161,7 +164,13 @@ public final class FileOps {
     }
   }
 
-  /** Null if there is no such file. */
+  <T> void forEach(Collection<T> items, Request<T> request) throws IOException {
+    List<Futures.Work> requests = new ArrayList<>();
+    items.forEach(item -> requests.add(() -> request.run(item)));
+    runAll(requests);
+  }
+
+  /** Returns null if there is no such file. */
   public @Nullable FileStatus status(Path file) throws IOException {
     try {
       return fs.getFileStatus(file);
@@ -228,23 +237,19 @@ public final class FileOps {
   public void moveAll(Collection<String> names, Path from, Path to, UnaryOperator<String> naming)
       throws IOException {
     makeFolders(to, names.stream().map(FileNames::folderOf).collect(toSet()));
-    java.nio.file.Path source = local ? onDisk(from) : null;
-    java.nio.file.Path target = local ? onDisk(to) : null;
-    List<Futures.Work> moves = new ArrayList<>();
-    for (String name : names) {
-      String renamed = naming.apply(name);
-      moves.add(
-          source == null || target == null
-              ? () -> move(UserPaths.child(from, name), UserPaths.child(to, renamed))
-              : () -> moveOnDisk(source.resolve(name), target.resolve(renamed)));
+    if (local) {
+      java.nio.file.Path source = onDisk(from);
+      java.nio.file.Path target = onDisk(to);
+      forEach(names, name -> moveOnDisk(source.resolve(name), target.resolve(naming.apply(name))));
+    } else {
+      forEach(
+          names,
+          name -> move(UserPaths.child(from, name), UserPaths.child(to, naming.apply(name))));
     }
-    runAll(moves);
   }
 
   public void makeFolders(Path root, Collection<String> folders) throws IOException {
-    List<Futures.Work> requests = new ArrayList<>();
-    folders.forEach(folder -> requests.add(() -> makeFolder(folder(root, folder))));
-    runAll(requests);
+    forEach(folders, folder -> makeFolder(folder(root, folder)));
   }
 
   /** The folder at a relative path, which may be empty. */
@@ -253,9 +258,7 @@ public final class FileOps {
   }
 
   public void deleteAll(Collection<String> names, Path root) throws IOException {
-    List<Futures.Work> requests = new ArrayList<>();
-    names.forEach(name -> requests.add(() -> delete(UserPaths.child(root, name))));
-    runAll(requests);
+    forEach(names, name -> delete(UserPaths.child(root, name)));
   }
 
   /** Hadoop's paths take longer to make than the move does. */
@@ -285,7 +288,7 @@ public final class FileOps {
     }
   }
 
-  /** With no checksum file beside it. */
+  /** Creates a file with no checksum file beside it. */
   public OutputStream create(Path file) throws IOException {
     guard.run();
     return plain().create(file);

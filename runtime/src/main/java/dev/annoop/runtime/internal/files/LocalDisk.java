@@ -47,6 +47,10 @@ public final class LocalDisk extends LocalFileSystem {
         + ")";
   }
 
+  static boolean hasModes(java.nio.file.Path file) {
+    return file.getFileSystem().supportedFileAttributeViews().contains("unix");
+  }
+
   @Override
   public Path getChecksumFile(Path file) {
     return UserPaths.child(file.getParent(), FileNames.checksumOf(file.getName()));
@@ -98,10 +102,6 @@ public final class LocalDisk extends LocalFileSystem {
       if (within != given) {
         setPermission(created, new FsPermission((short) within));
       }
-    }
-
-    private static boolean hasModes(java.nio.file.Path file) {
-      return file.getFileSystem().supportedFileAttributeViews().contains("unix");
     }
 
     private static int mode(java.nio.file.Path file) throws IOException {

@@ -19,7 +19,7 @@ import org.tukaani.xz.MemoryLimitException;
 
 /** Finds bad files. Each is read through with no mapper, since it counts whole or not at all. */
 final class BadFileScan {
-  /** Hadoop and the JDK have no classes for these. */
+  /** Hadoop and the JDK have no exception classes for these failures of the machine. */
   private static final Pattern OF_THIS_MACHINE =
       Pattern.compile("native.* library not available|native-lzo|\\(Too many open files");
 
@@ -32,7 +32,7 @@ final class BadFileScan {
     this.conf = conf;
   }
 
-  /** What is wrong with a file, or with an archive as a whole. Any other failure is thrown. */
+  /** Returns what is wrong with a file or a whole archive. Any other failure is thrown. */
   @Nullable Exception faultOf(Piece piece) throws IOException, InterruptedException {
     badMembers.clear();
     try {
@@ -50,7 +50,7 @@ final class BadFileScan {
     }
   }
 
-  /** Takes a member's count in the archive that was probed last. */
+  /** Returns what was wrong with this member, counted from 1, of the archive scanned last. */
   @Nullable Exception faultOfMember(int count) {
     return badMembers.remove(count);
   }
@@ -63,7 +63,7 @@ final class BadFileScan {
         try {
           more = opener.records.next();
         } catch (MalformedRecord e) {
-          // That is for the limit on records to judge.
+          // The limit on bad records judges these.
         }
         opener.keepAlive();
       }
@@ -82,7 +82,7 @@ final class BadFileScan {
           if (!isFilesFault(e)) {
             throw e;
           }
-          // Without its trace, since an archive may hold many such.
+          // The trace is dropped, since an archive may hold many bad members.
           e.setStackTrace(new StackTraceElement[0]);
           badMembers.put(archive.count, e);
         }
@@ -104,7 +104,7 @@ final class BadFileScan {
                 || isOfThisMachine(link));
   }
 
-  /** A missing class or library, or a lack of memory or file handles. */
+  /** Whether this machine lacks a class, a library, memory or file handles. */
   private static boolean isOfThisMachine(Throwable failure) {
     return failure instanceof OutOfMemoryError
         || failure instanceof LinkageError

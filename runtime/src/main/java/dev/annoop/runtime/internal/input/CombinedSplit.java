@@ -39,7 +39,7 @@ public final class CombinedSplit extends InputSplit
   /** Hadoop gives a task's reader and mapper the same split object, and nothing else in common. */
   private @Nullable SplitReader reader;
 
-  /** For Hadoop, which then calls {@link #readFields}. */
+  /** Hadoop calls this, and then {@link #readFields}. */
   public CombinedSplit() {
     this(0, new ArrayList<>());
   }
@@ -92,7 +92,7 @@ public final class CombinedSplit extends InputSplit
         .toArray(String[]::new);
   }
 
-  // One block each way: Hadoop's streams are slow for many small reads and writes.
+  // The split travels as one block, since Hadoop's streams are slow for small reads and writes.
   @Override
   public void write(DataOutput out) throws IOException {
     Bytes block = new Bytes();

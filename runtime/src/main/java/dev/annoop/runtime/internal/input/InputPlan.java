@@ -78,7 +78,7 @@ public final class InputPlan {
     return Collections.unmodifiableList(splits);
   }
 
-  /** The pieces in about so many splits of even cost, wherever they are stored. */
+  /** Packs the pieces into about {@code count} splits of even cost, wherever they are stored. */
   public List<CombinedSplit> evenSplits(int count) {
     return splitsOf(SplitPacker.cutEvenly(pieces, count));
   }

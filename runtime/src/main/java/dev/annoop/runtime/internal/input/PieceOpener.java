@@ -53,11 +53,11 @@ final class PieceOpener {
     }
     if (split instanceof FileSplit) {
       FileSplit file = (FileSplit) split;
-      Configuration seen = task == null ? conf : task.getConfiguration();
-      seen.set(MRJobConfig.MAP_INPUT_FILE, piece.path);
-      seen.setLong(MRJobConfig.MAP_INPUT_START, file.getStart());
+      Configuration taskConf = task == null ? conf : task.getConfiguration();
+      taskConf.set(MRJobConfig.MAP_INPUT_FILE, piece.path);
+      taskConf.setLong(MRJobConfig.MAP_INPUT_START, file.getStart());
       // Despite its name, this key holds the length.
-      seen.setLong(MRJobConfig.MAP_INPUT_PATH, file.getLength());
+      taskConf.setLong(MRJobConfig.MAP_INPUT_PATH, file.getLength());
     }
     records.open(piece, split, task);
   }

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Packs pieces into few splits of even cost: first on a host, then on a rack, then anywhere. */
 final class SplitPacker {
 
-  /** Long enough to repay starting a task, short enough to retry. */
+  /** A split of this cost is long enough to repay starting a task, and short enough to retry. */
   private static final long FULL_COST = 256 * Sizes.MB;
 
   private final List<List<Piece>> splits = new ArrayList<>();
@@ -47,7 +47,7 @@ final class SplitPacker {
     long full = maxBytes == Long.MAX_VALUE ? FULL_COST : Math.max(FULL_COST, maxBytes);
     long needed = Math.max(Sizes.divideUp(total, full), Sizes.divideUp(bytes, maxBytes));
     long worthwhile = total / capacity.leastSplitCost();
-    // Whole waves, so that no slot idles during the last one.
+    // The count is rounded up to whole waves, so that no slot idles during the last one.
     long count = Math.max(needed, Math.min(Sizes.divideUp(needed, slots) * slots, worthwhile));
 
     SplitPacker packer = new SplitPacker(total / (double) Math.max(1, count), maxBytes);
@@ -56,7 +56,7 @@ final class SplitPacker {
   }
 
   /** Packs the pieces into about {@code count} splits of even cost, wherever they are stored. */
-  public static List<List<Piece>> cutEvenly(List<Piece> pieces, int count) {
+  static List<List<Piece>> cutEvenly(List<Piece> pieces, int count) {
     SplitPacker packer = new SplitPacker(totalCost(pieces) / (double) count, Long.MAX_VALUE);
     packer.cut(pieces);
     return packer.splits;

@@ -83,7 +83,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
   }
 
   public long badRecords() {
-    return skips.badRecords();
+    return skips.counts.badRecords;
   }
 
   @Override
@@ -128,8 +128,10 @@ public final class SplitReader extends RecordReader<Object, Object> {
   }
 
   private boolean openListed() throws IOException, InterruptedException {
-    costDone += index < 0 ? 0 : listed().cost();
-    bytesDone += index < 0 ? 0 : listed().length;
+    if (index >= 0) {
+      costDone += listed().cost();
+      bytesDone += listed().length;
+    }
     index++;
     Piece piece = listed();
     opener.current = piece;
@@ -247,7 +249,9 @@ public final class SplitReader extends RecordReader<Object, Object> {
         : null;
   }
 
-  /** For messages. An earlier step's files are gone by the time that the user reads one. */
+  /**
+   * Names the piece in a message. An earlier step's files are gone by then, so the step is named.
+   */
   public String describePiece() {
     return !input.isFed()
         ? piece().toString()
@@ -266,10 +270,10 @@ public final class SplitReader extends RecordReader<Object, Object> {
 
   /** The file and, while there is a current record, its place in the file. */
   public String position() {
-    String place = reading ? records.position() : "";
     if (input.isFed()) {
       return describePiece();
     }
+    String place = reading ? records.position() : "";
     return UserPaths.display(piece().path) + (place.isEmpty() ? "" : ", " + place);
   }
 
@@ -303,7 +307,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
     }
     float pieceProgress =
         members != null || records.readsBytes() ? bytes.progress() : records.progress();
-    // Written so that a reader's NaN counts as 0.
+    // This comparison makes a reader's NaN count as 0.
     return pieceProgress > 0 ? Math.min(1, pieceProgress) : 0;
   }
 

@@ -28,13 +28,13 @@ final class FieldFiller {
   }
 
   /** Creates a user's class, from this configuration's class loader, with its fields filled. */
-  public Object create(String className, Configuration seen) throws IOException {
-    Object instance = Classes.create(Classes.named(className, seen));
-    filler(instance.getClass(), seen).accept(instance);
+  public Object create(String className, Configuration userConf) throws IOException {
+    Object instance = Classes.create(Classes.named(className, userConf));
+    filler(instance.getClass(), userConf).accept(instance);
     return instance;
   }
 
-  private synchronized Consumer<Object> filler(Class<?> type, Configuration seen)
+  private synchronized Consumer<Object> filler(Class<?> type, Configuration userConf)
       throws IOException {
     Consumer<Object> filler = fillers.get(type);
     if (filler == null) {
@@ -43,7 +43,7 @@ final class FieldFiller {
           plan.values.isEmpty() && plan.spec.sideOutputs().isEmpty()
               ? new JobDefinition("")
               : ((JobDefinition.Provider)
-                      Classes.create(Classes.named(plan.driver.getName(), seen)))
+                      Classes.create(Classes.named(plan.driver.getName(), userConf)))
                   .definition();
       for (JobDefinition.Injection<String> field : definition.outputFields) {
         if (field.owner.isAssignableFrom(type)) {
@@ -75,7 +75,7 @@ final class FieldFiller {
               plan.spec.leadInput().charset,
               plan.placement.heap(task.attempt.getTaskType())));
     }
-    // By name, since the sampler has its own copy of the enum.
+    // A constant is found by name, since the sampler has its own copy of the enum.
     return !(sent instanceof Enum)
         ? sent
         : Arrays.stream(option.type.getEnumConstants())

@@ -100,7 +100,7 @@ public final class GroupKeys {
     return records.getCurrentKey();
   }
 
-  /** The same for a value, which may be a constant that only equals the key. */
+  /** Works as {@link #asKey} for a value, which may be a constant that only equals the key. */
   public Object asValue(Object written) throws IOException, InterruptedException {
     return given == null || given instanceof Enum ? written : asKey(written);
   }

@@ -91,7 +91,7 @@ public final class JobDefinition {
   /** The values of the driver's {@code with} methods, by the option that each stands for. */
   public final Map<String, Object> presets = new HashMap<>();
 
-  /** Set in place of all that describes one job. */
+  /** A workflow sets this in place of all that describes one job. */
   public @Nullable Workflow workflow;
 
   public String description = "";
@@ -100,7 +100,7 @@ public final class JobDefinition {
     this.name = name;
   }
 
-  /** The one that is being described: the last so far. */
+  /** Returns the input that is being described, which is the last so far. */
   public Input input() {
     return inputs.get(inputs.size() - 1);
   }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.hadoop.JavaSerializer;
 import dev.annoop.runtime.internal.sidefile.SideFiles;
 import dev.annoop.runtime.internal.spi.Sizes;
@@ -22,7 +23,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Job;
@@ -70,7 +70,7 @@ public final class JobRuntime implements Closeable {
     this.workers = new Workers(plan);
   }
 
-  /** On the client. Tasks in the same process find the side files loaded. */
+  /** Opens the job on the client. Tasks in the same process find the side files loaded. */
   public static JobRuntime open(TaskPlan plan, SideFiles sideFiles) {
     JobRuntime job = new JobRuntime(UUID.randomUUID().toString(), plan, sideFiles);
     LIVE.put(job.id, job);
@@ -147,16 +147,15 @@ public final class JobRuntime implements Closeable {
     }
   }
 
-  /** On the client, the notes whose names start so. */
+  /** Returns to the client the notes whose names start with the prefix. */
   public NavigableMap<String, byte[]> notes(String prefix, Configuration conf) throws IOException {
     NavigableMap<String, byte[]> found = new TreeMap<>(notes);
     found.keySet().removeIf(name -> !name.startsWith(prefix));
-    Path folder =
-        plan.placement.clientFolder == null ? null : new Path(plan.placement.clientFolder, id);
-    if (folder != null && folder.getFileSystem(conf).exists(folder)) {
-      FileSystem fs = folder.getFileSystem(conf);
-      for (FileStatus file : fs.listStatus(folder, path -> path.getName().startsWith(prefix))) {
-        try (InputStream in = fs.open(file.getPath())) {
+    if (plan.placement.clientFolder != null) {
+      Path folder = new Path(plan.placement.clientFolder, id);
+      FileOps store = new FileOps(folder, conf);
+      for (FileStatus file : store.list(folder, name -> name.startsWith(prefix))) {
+        try (InputStream in = store.open(file.getPath())) {
           byte[] content = Streams.readAll(in, file.getLen(), LARGEST_NOTE);
           if (content != null) {
             found.put(file.getPath().getName(), content);
@@ -167,7 +166,7 @@ public final class JobRuntime implements Closeable {
     return found;
   }
 
-  /** Those that have started in this process. */
+  /** Returns the tasks that have started in this process. */
   public Collection<TaskRuntime> tasks() {
     return tasks.values();
   }
@@ -189,7 +188,7 @@ public final class JobRuntime implements Closeable {
     stop();
   }
 
-  /** Of classes that the client can catch, if it can be serialised. */
+  /** Returns the first failure, in classes that the client can catch if it can be serialised. */
   public @Nullable Throwable failure() {
     Throwable first = failure.get();
     try {

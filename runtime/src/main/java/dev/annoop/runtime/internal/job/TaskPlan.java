@@ -18,16 +18,16 @@ public final class TaskPlan implements Serializable {
   public final Placement placement;
   public final long inputBytes;
 
-  /** Negative if archives make it unknown. */
+  /** It is negative if archives make the count unknown. */
   public final long inputFiles;
 
-  /** By option: a parameter's value, or where tasks find a side file. */
+  /** Maps each option to a parameter's value, or to where tasks find a side file. */
   final Map<String, Object> values;
 
   /** For each of Hadoop's keys that now names a class of Annoop's, the user's class. */
   final Map<String, String> replaced;
 
-  /** Null for the job that samples. */
+  /** It is null for the job that samples. */
   public final @Nullable Destination destination;
 
   /** Where tasks find the split points, if the job has any. */

@@ -57,7 +57,7 @@ public final class TaskRuntime {
   public final TaskAttemptID attempt;
   private final FieldFiller fields;
 
-  /** For work that must say with each record that the task is alive. */
+  /** Slow work calls this with each record to say that the task is alive. */
   public final Progressable liveness;
 
   /** What a map task has passed over. */
@@ -75,13 +75,13 @@ public final class TaskRuntime {
   /** The task's side outputs by name. The sampler's drop what they are given. */
   public Function<String, Output<Object>> sideOutputs = TaskRuntime::nowhere;
 
-  /** Set while a reducer runs whose groups can hold keys that differ. */
+  /** It is set while a reducer runs whose groups can hold keys that differ. */
   public @Nullable GroupKeys groupKeys;
 
-  /** In milliseconds since 1970. */
+  /** When the task started, in milliseconds since 1970. */
   public final long startedAt = System.currentTimeMillis();
 
-  /** In milliseconds since 1970, or 0 until the user's code has ended without a failure. */
+  /** When the user's code ended without a failure, in milliseconds since 1970, or 0 until then. */
   public volatile long endedAt;
 
   /** What the task has taken in so far. */
@@ -141,7 +141,7 @@ public final class TaskRuntime {
     return of(conf);
   }
 
-  /** Takes the task's configuration, or any copy of it. */
+  /** Finds the task from its configuration, or from any copy of that. */
   public static TaskRuntime of(Configuration conf) {
     return requireNonNull(JobRuntime.of(conf).tasks.get(conf.get(ATTEMPT_KEY)));
   }
@@ -183,11 +183,11 @@ public final class TaskRuntime {
   }
 
   /** Creates a user's mapper, combiner or reducer of either API, with its fields filled. */
-  public Object create(String className, Configuration seen) throws IOException {
-    Object instance = fields.create(className, seen);
+  public Object create(String className, Configuration userConf) throws IOException {
+    Object instance = fields.create(className, userConf);
     // The adapters for the mapred API configure theirs.
     if (instance instanceof Mapper || instance instanceof Reducer) {
-      ReflectionUtils.setConf(instance, seen);
+      ReflectionUtils.setConf(instance, userConf);
     }
     return instance;
   }
@@ -230,7 +230,7 @@ public final class TaskRuntime {
     resources.clear();
   }
 
-  /** For what a failure would otherwise leave open in the client's JVM. */
+  /** Registers what a failure would otherwise leave open in the client's JVM. */
   public void closeAtEnd(Closeable resource) {
     resources.add(resource);
   }
@@ -245,7 +245,7 @@ public final class TaskRuntime {
   /** What to report when a user's class has thrown. */
   public TaskFailure blame(Class<?> who, String where, @Nullable String file, Throwable cause) {
     String name = who.getName().substring(who.getName().lastIndexOf('.') + 1).replace('$', '.');
-    // Not the class that happened to need the last of the heap.
+    // The class that happened to need the last of the heap is not to blame.
     return new TaskFailure(
         cause instanceof OutOfMemoryError
             ? "The task ran out of memory"

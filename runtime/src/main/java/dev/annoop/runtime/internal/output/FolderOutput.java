@@ -8,7 +8,7 @@ import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.input.list.Listing;
+import dev.annoop.runtime.internal.input.list.ManagedTables;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.output.commit.StagingFolders;
 import dev.annoop.runtime.internal.output.publish.Cleanup;
@@ -88,7 +88,7 @@ public final class FolderOutput implements JobOutput {
       throw new Refusal(
           "Hadoop would expand the ${...} in the output path " + this + ". Choose another.");
     }
-    Listing.checkUnmanaged(path, Collections.emptyList(), conf);
+    ManagedTables.checkOutput(path, Collections.emptyList(), conf);
     // What a dead run has left says nothing of the output. It is checked once that is mended.
     if (!recovery.isHalfPublished()) {
       checks.checkReplaceable();
@@ -178,7 +178,7 @@ public final class FolderOutput implements JobOutput {
         mode == OutputMode.CREATE || mode.keepsRows()
             ? found
             : store.tree(path, name -> OutputSnapshot.isForeign(name) || name.equals(work.name()));
-    Listing.checkUnmanaged(path, found.keySet(), conf);
+    ManagedTables.checkOutput(path, found.keySet(), conf);
     if (mode == OutputMode.PARTITIONS) {
       checks.checkLayout(found);
     }

@@ -35,7 +35,7 @@ public final class ClientSampling {
   /** How long the client may sample before it leaves the work to the cluster. */
   private static final String SECONDS_KEY = "annoop.sampling.client.seconds";
 
-  /** About what a job on YARN costs. */
+  /** A job on YARN costs about this long. */
   private static final long SECONDS = 20;
 
   private final Sampler sampler;
@@ -55,7 +55,7 @@ public final class ClientSampling {
     return nanos > 0 && (isLocal || sampler.leastBytes() <= SamplePlan.BUDGET);
   }
 
-  /** Empty if that took too long, or if the mapper failed: it may need what only tasks have. */
+  /** Returns nothing if sampling takes too long, or if the mapper fails outside a real task. */
   public Optional<SplitPoints> run(Job job, JobRuntime runtime, BooleanSupplier interrupted)
       throws IOException, InterruptedException {
     long started = System.nanoTime();

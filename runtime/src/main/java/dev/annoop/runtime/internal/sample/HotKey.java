@@ -30,7 +30,7 @@ public final class HotKey {
 
   public final String key;
 
-  /** From 0 to 1. */
+  /** The key's share of the map output, from 0 to 1. */
   public final double share;
 
   HotKey(Object key, double share) {
@@ -39,8 +39,8 @@ public final class HotKey {
   }
 
   /**
-   * From what the map tasks have sampled so far, the hottest first. Keys that share a call to
-   * reduce count as one.
+   * Finds the hot keys in what the map tasks have sampled so far, the hottest first. Keys that
+   * share a call to reduce count as one.
    */
   public static List<HotKey> of(Job job, JobRuntime runtime) {
     // Such a sort spreads a frequent key over its parts.
@@ -95,12 +95,12 @@ public final class HotKey {
     return hot;
   }
 
-  /** With the key's text, which is the user's data and so belongs in no log. */
+  /** Describes the key with its text, which is the user's data and so belongs in no log. */
   public String named() {
     return describe(Escapes.show(key));
   }
 
-  /** Without the key's text. */
+  /** Describes the key without its text. */
   @Override
   public String toString() {
     return describe("one key");

@@ -1,9 +1,13 @@
 package dev.annoop.runtime.internal.sample;
 
 import dev.annoop.runtime.internal.spi.Sizes;
-import java.io.DataInput;
-import java.io.DataOutput;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -114,9 +118,7 @@ final class KeySample {
     return kept;
   }
 
-  /**
-   * As {@link #sorted} by the job's order, with those together that would share a call to reduce.
-   */
+  /** Sorts the keys in the job's order, and groups those that would share a call to reduce. */
   List<List<Slot>> groups(Job job) {
     List<Slot> sorted = sorted(ofBytes(job.getSortComparator()));
     Comparator<byte[]> grouping = ofBytes(job.getGroupingComparator());
@@ -144,22 +146,28 @@ final class KeySample {
     return total;
   }
 
-  static void write(List<Slot> slots, DataOutput out) throws IOException {
-    out.writeInt(slots.size());
-    for (Slot slot : slots) {
-      out.writeInt(slot.key.length);
-      out.write(slot.key);
-      out.writeDouble(slot.weight);
+  /** Writes the slots, and closes the stream. */
+  static void write(List<Slot> slots, OutputStream file) throws IOException {
+    try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(file))) {
+      out.writeInt(slots.size());
+      for (Slot slot : slots) {
+        out.writeInt(slot.key.length);
+        out.write(slot.key);
+        out.writeDouble(slot.weight);
+      }
     }
   }
 
-  static List<Slot> read(DataInput in) throws IOException {
-    List<Slot> slots = new ArrayList<>();
-    for (int count = in.readInt(); count > 0; count--) {
-      byte[] key = new byte[in.readInt()];
-      in.readFully(key);
-      slots.add(new Slot(key, in.readDouble()));
+  /** Reads what {@link #write} has written, and closes the stream. */
+  static List<Slot> read(InputStream file) throws IOException {
+    try (DataInputStream in = new DataInputStream(new BufferedInputStream(file))) {
+      List<Slot> slots = new ArrayList<>();
+      for (int count = in.readInt(); count > 0; count--) {
+        byte[] key = new byte[in.readInt()];
+        in.readFully(key);
+        slots.add(new Slot(key, in.readDouble()));
+      }
+      return slots;
     }
-    return slots;
   }
 }

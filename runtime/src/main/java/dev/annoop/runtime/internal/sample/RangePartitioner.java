@@ -7,7 +7,7 @@ import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.sample.KeySample.Slot;
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Classes;
-import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.apache.hadoop.conf.Configurable;
@@ -41,7 +41,8 @@ public final class RangePartitioner extends Partitioner<Object, Object> implemen
     taskShift =
         conf.getInt(MRJobConfig.TASK_PARTITION, 0) / (double) Math.max(1, conf.getNumMapTasks());
     try {
-      points = SplitPoints.load(new File(requireNonNull(JobRuntime.of(conf).plan.splitPoints)));
+      String file = requireNonNull(JobRuntime.of(conf).plan.splitPoints);
+      points = KeySample.read(new FileInputStream(file)).toArray(new Slot[0]);
       keys = new SerDe(conf, conf.getMapOutputKeyClass());
       values = new SerDe(conf, conf.getMapOutputValueClass());
     } catch (IOException e) {
@@ -89,7 +90,7 @@ public final class RangePartitioner extends Partitioner<Object, Object> implemen
     return low;
   }
 
-  /** From 0 to 1. Depends only on the record and the task's number, so a retry does the same. */
+  /** The rank is from 0 to 1. It depends only on the record and the task, so a retry agrees. */
   private double rankAmongEquals(Object value) throws IOException {
     Bytes bytes = values.write(value);
     byte[] data = bytes.array;

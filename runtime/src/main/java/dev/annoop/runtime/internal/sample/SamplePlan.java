@@ -43,14 +43,14 @@ final class SamplePlan {
         wholeCount += chance;
       }
     }
-    double thrift =
+    double affordableShare =
         wholeBytes <= BUDGET ? 1 : Math.min(1, Math.max(BUDGET / wholeBytes, 1.001 / wholeCount));
 
     for (Piece piece : pieces) {
       boolean whole = !mayJump || !piece.splitting.hasWindows();
       double chance =
           whole
-              ? thrift * wholeChance(piece, stratum, window)
+              ? affordableShare * wholeChance(piece, stratum, window)
               : Math.min(1, Math.max((double) piece.length, window) / stratum);
       double weight = pick(chance) / chance;
       if (weight > 0 && mayJump && piece.splitting.canSplit && whole) {

@@ -7,8 +7,6 @@ import dev.annoop.runtime.internal.input.InputPlan;
 import dev.annoop.runtime.internal.input.InputPlans;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.Sizes;
-import java.io.BufferedInputStream;
-import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +44,7 @@ public final class Sampler {
     return splits;
   }
 
-  /** About what the tasks read if the mapper emits a key for most records. */
+  /** Estimates the bytes that the tasks read if the mapper emits a key for most records. */
   double leastBytes() {
     return inputs.each.stream().mapToDouble(this::wholeBytes).sum()
         + size.inputBytes * Math.min(1, size.firstWindow / size.stratum);
@@ -82,10 +80,7 @@ public final class Sampler {
     Arrays.sort(files);
     KeySample all = emptySample();
     for (FileStatus file : files) {
-      try (DataInputStream in =
-          new DataInputStream(new BufferedInputStream(fs.open(file.getPath())))) {
-        all.addAll(KeySample.read(in));
-      }
+      all.addAll(KeySample.read(fs.open(file.getPath())));
     }
     fs.delete(folder, true);
     return points(all, sampling);

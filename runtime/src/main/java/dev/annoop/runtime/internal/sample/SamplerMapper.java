@@ -6,12 +6,9 @@ import dev.annoop.runtime.internal.hadoop.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.isolate.IsolatingLoader;
 import dev.annoop.runtime.internal.input.CombinedSplit;
 import dev.annoop.runtime.internal.input.SplitReader;
-import dev.annoop.runtime.internal.input.skip.Skips;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.task.MapperRunner;
-import java.io.BufferedOutputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.UUID;
 import org.apache.hadoop.fs.Path;
@@ -37,11 +34,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
       throw runtime.report(e);
     }
     Path file = FileOutputFormat.getPathForWorkFile(task, FILE_PREFIX, "");
-    try (DataOutputStream out =
-        new DataOutputStream(
-            new BufferedOutputStream(file.getFileSystem(task.getConfiguration()).create(file)))) {
-      KeySample.write(sample.slots(), out);
-    }
+    KeySample.write(sample.slots(), file.getFileSystem(task.getConfiguration()).create(file));
   }
 
   /** Widens the windows until the mapper has emitted enough keys, or the budget is spent. */
@@ -53,7 +46,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
         new SampleSize(runtime.plan.spec.shuffle, runtime.plan.reducers, runtime.plan.inputBytes);
     double wanted =
         Math.max(1, size.keys * (double) combined.getLength() / Math.max(1, size.inputBytes));
-    // More than its share, in case the other tasks find few.
+    // A task keeps more than its share, in case the other tasks find few keys.
     int capacity = (int) Math.min(size.keys, 4 * wanted + 100);
     long seed = 0x9E3779B97F4A7C15L * (task.getTaskAttemptID().getTaskID().getId() + 1);
 
@@ -71,8 +64,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
           if (!plan.hasGaps) {
             throw e;
           }
-          // A mapper that keeps state between lines may have tripped only because lines were
-          // missing.
+          // A mapper that keeps state between lines may have failed only because of the gaps.
           mayJump = false;
           bytesRead = -1;
           continue;
@@ -106,16 +98,7 @@ public final class SamplerMapper extends Mapper<Object, Object, Object, Object> 
     Thread.currentThread().setContextClassLoader(conf.getClassLoader());
     try (SplitReader reader =
         new SplitReader(
-            runtime.input(),
-            runtime.heap(),
-            conf,
-            plan.ranges,
-            new Skips(
-                runtime.plan.spec.leadInput(),
-                runtime.plan.inputFiles,
-                runtime.plan.inputBytes,
-                null,
-                runtime.attempt))) {
+            runtime.input(), runtime.heap(), conf, plan.ranges, runtime.skips.unlisted())) {
       Class<?> keyClass = conf.getMapOutputKeyClass();
       SerDe keys = new SerDe(conf, keyClass);
       RecordWriter<Object, Object> toSample =

@@ -5,12 +5,7 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.hadoop.SerDe;
 import dev.annoop.runtime.internal.sample.KeySample.Slot;
 import dev.annoop.runtime.internal.spi.Escapes;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -90,10 +85,6 @@ public final class SplitPoints {
     }
   }
 
-  private String show(Slot slot) throws IOException {
-    return Escapes.show(keys.fromBytes(slot.key));
-  }
-
   /** How many keys the points were chosen from. */
   public int sampled() {
     return sampled;
@@ -112,22 +103,17 @@ public final class SplitPoints {
           point.weight == 0
               ? ""
               : String.format(Locale.ROOT, ", after %.0f%% of its records", 100 * point.weight);
-      lines.add("part " + (lines.size() + 1) + " starts at " + show(point) + share);
+      lines.add(
+          "part "
+              + (lines.size() + 1)
+              + " starts at "
+              + Escapes.show(keys.fromBytes(point.key))
+              + share);
     }
     return lines;
   }
 
   public void save(File file) throws IOException {
-    try (DataOutputStream out =
-        new DataOutputStream(new BufferedOutputStream(new FileOutputStream(file)))) {
-      KeySample.write(points, out);
-    }
-  }
-
-  static Slot[] load(File file) throws IOException {
-    try (DataInputStream in =
-        new DataInputStream(new BufferedInputStream(new FileInputStream(file)))) {
-      return KeySample.read(in).toArray(new Slot[0]);
-    }
+    KeySample.write(points, new FileOutputStream(file));
   }
 }

@@ -57,7 +57,7 @@ final class FileCounters {
     return counter;
   }
 
-  /** Of the older API's class, which serves both. */
+  /** The counter is of the older API's class, which serves both APIs. */
   private static Counter fresh(Counter model) {
     return new org.apache.hadoop.mapred.Counters.Counter() {
       @Override

@@ -1,22 +1,29 @@
 package dev.annoop.runtime.internal.task;
 
 import dev.annoop.runtime.BadRecordException;
+import dev.annoop.runtime.internal.aggregate.HashAggregator;
+import dev.annoop.runtime.internal.aggregate.TopRows;
 import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
 import dev.annoop.runtime.internal.input.SplitReader;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.settings.CounterNames;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.shuffle.encode.RecordEncoder;
 import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
+import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.MapContext;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.apache.hadoop.mapreduce.TaskCounter;
+import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.lib.map.WrappedMapper;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +55,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       MapContext<Object, Object, Object, Object> task, SplitReader reader, TaskRuntime runtime)
       throws IOException {
     this.task = task;
-    this.output = TaskOutputs.ofMapper(task, runtime);
+    this.output = outputOf(task, runtime);
     this.reader = reader;
     this.runtime = runtime;
     this.attempt = task.getTaskAttemptID();
@@ -61,6 +68,36 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     } else {
       conf = perPiece ? task.getConfiguration() : new GuardedConf();
     }
+  }
+
+  /** Chooses what stands between the mapper and Hadoop. */
+  private static TaskOutput outputOf(
+      TaskInputOutputContext<?, ?, Object, Object> task, TaskRuntime runtime) throws IOException {
+    TaskOutput last = TaskOutput.to(task);
+    ShuffleSpec shuffle = runtime.plan.spec.shuffle;
+    if (!shuffle.encodes() || runtime.plan.reducers == 0) {
+      return last;
+    }
+    // The collector has the other half.
+    long budget =
+        task.getConfiguration().getInt(MRJobConfig.IO_SORT_MB, MRJobConfig.DEFAULT_IO_SORT_MB)
+            * Sizes.MB
+            / 2;
+    if (shuffle.aggregator != null) {
+      return new HashAggregator(shuffle, last, budget);
+    }
+    RecordEncoder encoder =
+        new RecordEncoder(shuffle, runtime.input().index, task.getConfiguration());
+    TaskOutput encoding =
+        new TaskOutput() {
+          @Override
+          public void write(Object key, Object value) throws IOException, InterruptedException {
+            task.write(encoder.key(key, value), encoder.value(value));
+          }
+        };
+    return shuffle.sortsRows() && shuffle.limit >= 0
+        ? new TopRows(shuffle.value, encoding, task, budget)
+        : encoding;
   }
 
   public void run() throws TaskFailure {

@@ -27,8 +27,9 @@ public final class TaskMapper extends Mapper<Object, Object, Object, Object> {
       throw task.report(e);
     }
     count(context, CounterNames.LINES_PASSED_OVER, split.reader().ignoredLines(), false);
-    count(context, CounterNames.SKIPPED_FILES, task.skips.badFiles(), task.input().skips());
-    count(context, CounterNames.SKIPPED_RECORDS, task.skips.badRecords(), task.input().skips());
+    count(context, CounterNames.SKIPPED_FILES, task.skips.counts.badFiles, task.input().skips());
+    count(
+        context, CounterNames.SKIPPED_RECORDS, task.skips.counts.badRecords, task.input().skips());
     context.getCounter(FileInputFormatCounter.BYTES_READ).increment(split.getLength());
   }
 
@@ -38,7 +39,7 @@ public final class TaskMapper extends Mapper<Object, Object, Object, Object> {
     }
   }
 
-  /** Takes the place of the mapper inside {@code MultithreadedMapper}, to fill its fields. */
+  /** Stands in for the mapper inside {@code MultithreadedMapper}, to fill its fields. */
   public static final class Threaded extends Mapper<Object, Object, Object, Object> {
     @Override
     public void run(Context context) throws IOException, InterruptedException {

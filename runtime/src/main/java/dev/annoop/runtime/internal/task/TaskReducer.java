@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.aggregate.AggregateReducer;
 import dev.annoop.runtime.internal.aggregate.SortedRowsReducer;
+import dev.annoop.runtime.internal.aggregate.TopRows;
 import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.job.GroupKeys;
@@ -15,6 +16,7 @@ import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.ReduceContext;
@@ -38,9 +40,15 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
     return shuffle.reducer == null ? Reducer.class : shuffle.reducer;
   }
 
+  /** The only reducer sorts its own result, which saves a second pass. */
   TaskOutput output(ReduceContext<?, ?, Object, Object> context, TaskRuntime task)
       throws IOException {
-    return TaskOutputs.ofReducer(context, task);
+    ShuffleSpec shuffle = task.plan.spec.shuffle;
+    TaskOutput last = TaskOutput.to(context);
+    long budget = Math.min(256 * Sizes.MB, task.heap().bytes / 8);
+    return shuffle.sortsResult() && (shuffle.limit >= 0 || task.plan.reducers == 1)
+        ? new TopRows(task.plan.spec.mainOutput().value, last, context, budget)
+        : last;
   }
 
   void start(TaskAttemptContext context, TaskRuntime task) {

@@ -28,7 +28,7 @@ final class Bzip2Chunk {
   /** The end mark, a checksum, and up to seven bits of padding. */
   private static final int TRAILER_BYTES = 11;
 
-  /** With the byte of padding after it. */
+  /** This counts the byte of padding after the checksum. */
   private static final int CHECKSUM_BYTES = 5;
 
   /** Between blocks lie only the trailers and headers of joined streams. */

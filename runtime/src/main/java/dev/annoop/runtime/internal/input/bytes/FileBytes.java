@@ -166,11 +166,11 @@ public final class FileBytes implements PieceBytes {
     return stored;
   }
 
-  private @Nullable Callable<ReadAhead.Fetched> fetch(Piece piece) throws IOException {
+  private @Nullable Callable<ReadAhead.@Nullable Fetched> fetch(Piece piece) throws IOException {
     if (!piece.isWholeFile() && codec(piece) != null) {
       return null;
     }
-    // Found on the task's thread, so that it acts as the job's user.
+    // The file system is found on the task's thread, so that it acts as the job's user.
     FileSystem fs = fileSystem(piece);
     return () -> {
       try (FSDataInputStream in = RemoteStream.open(fs, piece)) {

@@ -23,7 +23,7 @@ public final class FileFacts implements Writable {
   private boolean growing;
   private boolean unknownKind;
 
-  /** Of a merged file that has been read in part, the starts and ends of those parts. */
+  /** The starts and ends of the parts of a merged file that an earlier run has read. */
   private long[] gaps = {};
 
   /** Whether they count bytes of text, and not records. */
@@ -60,7 +60,7 @@ public final class FileFacts implements Writable {
   }
 
   /**
-   * For an archive, whose members take the numbers {@code first}, {@code first + step} and so on.
+   * Describes an archive, whose members are numbered {@code first}, {@code first + step} and so on.
    */
   public static FileFacts ofArchive(ListedFile file, int first, int step) {
     FileFacts facts = new FileFacts(file);
@@ -69,7 +69,7 @@ public final class FileFacts implements Writable {
     return facts;
   }
 
-  /** For a file whose suffix is of an archive or a codec that Annoop does not read. */
+  /** Describes a file whose suffix names an archive or a codec that Annoop does not read. */
   public static FileFacts ofUnknownKind(ListedFile file) {
     FileFacts facts = new FileFacts(file);
     facts.unknownKind = true;

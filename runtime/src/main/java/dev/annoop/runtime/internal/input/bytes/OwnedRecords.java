@@ -79,7 +79,7 @@ final class OwnedRecords extends BulkInputStream {
           delimiter.length == 0 ? offset : Math.max(0, offset - 2L * delimiter.length + 2);
     }
 
-    /** Takes the byte that has just been read. */
+    /** Whether the boundary lies right after {@code next}, the byte that has just been read. */
     boolean isAfter(int next) throws IOException {
       int size = delimiter.length;
       if (position <= watchFrom) {
@@ -94,11 +94,10 @@ final class OwnedRecords extends BulkInputStream {
         return false;
       }
       // A delimiter such as two newlines can overlap itself, and which occurrences count then
-      // depends
-      // on where reading began. One that no earlier occurrence overlaps counts for every reader.
-      boolean clear = position - size >= lastEnd;
+      // depends on where reading began. One that no earlier one overlaps counts for every reader.
+      boolean noOverlap = position - size >= lastEnd;
       lastEnd = position;
-      return clear && position > offset;
+      return noOverlap && position > offset;
     }
 
     private int peek() throws IOException {

@@ -27,13 +27,11 @@ final class ReadAhead implements Closeable {
 
   /** Returns the work of fetching a piece, or null if it cannot be fetched ahead. */
   interface Fetcher {
-    @Nullable Callable<Fetched> prepare(Piece piece) throws IOException;
+    @Nullable Callable<@Nullable Fetched> prepare(Piece piece) throws IOException;
   }
 
   /** A piece's bytes, and where they start in its file. */
   static final class Fetched {
-    /** Stands for a chunk whose last record runs on for too long to hold. */
-    private static final Fetched TOO_LONG = new Fetched(new byte[0], 0);
 
     final byte[] bytes;
     final long offset;
@@ -43,21 +41,22 @@ final class ReadAhead implements Closeable {
       this.offset = offset;
     }
 
-    static Fetched of(InputStream in, long offset, Piece piece) throws IOException {
+    /** Returns null for a chunk whose last record runs on for too long to hold. */
+    static @Nullable Fetched of(InputStream in, long offset, Piece piece) throws IOException {
       byte[] bytes =
           Streams.readAll(
               in, piece.length, piece.length + (piece.isWholeFile() ? 0 : 16 * Sizes.KB));
-      return bytes == null ? TOO_LONG : new Fetched(bytes, offset);
+      return bytes == null ? null : new Fetched(bytes, offset);
     }
   }
 
   private final Iterator<Piece> upcoming;
   private final Fetcher fetcher;
-  private final Map<Piece, Future<Fetched>> fetching = new HashMap<>();
+  private final Map<Piece, Future<@Nullable Fetched>> fetching = new HashMap<>();
   private final ExecutorService pool = Executors.newFixedThreadPool(THREADS, Futures::daemon);
   private long bytes;
   private @Nullable Piece current;
-  private @Nullable Future<Fetched> ofCurrent;
+  private @Nullable Future<@Nullable Fetched> ofCurrent;
 
   ReadAhead(List<Piece> pieces, Fetcher fetcher) {
     this.fetcher = fetcher;
@@ -80,20 +79,19 @@ final class ReadAhead implements Closeable {
       current = piece;
       ofCurrent = start(piece);
     }
-    Fetched fetched = ofCurrent == null ? null : Futures.await(ofCurrent);
-    return fetched == Fetched.TOO_LONG ? null : fetched;
+    return ofCurrent == null ? null : Futures.await(ofCurrent);
   }
 
-  private @Nullable Future<Fetched> start(Piece piece) throws IOException {
+  private @Nullable Future<@Nullable Fetched> start(Piece piece) throws IOException {
     while (fetching.size() < MOST_PIECES && bytes < MOST_BYTES && upcoming.hasNext()) {
       Piece next = upcoming.next();
-      Callable<Fetched> fetch = fetcher.prepare(next);
+      Callable<@Nullable Fetched> fetch = fetcher.prepare(next);
       if (fetch != null) {
         fetching.put(next, pool.submit(fetch));
         bytes += next.length;
       }
     }
-    Future<Fetched> fetched = fetching.remove(piece);
+    Future<@Nullable Fetched> fetched = fetching.remove(piece);
     bytes -= fetched == null ? 0 : piece.length;
     return fetched;
   }

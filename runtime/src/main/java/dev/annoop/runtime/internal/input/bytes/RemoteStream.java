@@ -17,7 +17,7 @@ public final class RemoteStream extends FSInputStream {
     this.in = in;
   }
 
-  /** With a buffer no larger than the piece, so that a sample's windows read little else. */
+  /** The buffer is no larger than the piece, so that a sample's windows read little else. */
   public static FSDataInputStream open(FileSystem fs, Piece piece) throws IOException {
     int buffer = (int) Math.max(4 * Sizes.KB, Math.min(64 * Sizes.KB, piece.length));
     return new FSDataInputStream(

@@ -20,8 +20,8 @@ public final class StoreFailure extends IOException {
     super(cause.toString(), cause);
   }
 
-  /** Takes what a file system has thrown. */
-  public static IOException unlessOfFile(Exception failure) {
+  /** Wraps what a file system has thrown, unless the file itself is at fault. */
+  static IOException unlessOfFile(Exception failure) {
     return failure instanceof IOException && isOfFile(failure)
         ? (IOException) failure
         : new StoreFailure(failure);
@@ -35,7 +35,7 @@ public final class StoreFailure extends IOException {
         || (OF_STORES.matcher(failure.getClass().getName()).matches() && !isOfFile(failure));
   }
 
-  /** Gone, forbidden or corrupt. */
+  /** Whether the file is gone, forbidden or corrupt. */
   private static boolean isOfFile(Throwable failure) {
     String message = String.valueOf(failure.getMessage());
     return failure instanceof FileNotFoundException

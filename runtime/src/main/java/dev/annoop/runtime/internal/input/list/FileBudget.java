@@ -13,9 +13,9 @@ final class FileBudget {
   private final Heap heap = Heap.ofThisProcess();
   private final AtomicLong spent = new AtomicLong();
 
-  void spend() throws Refusal {
+  void spend(int files) throws Refusal {
     long most = heap.bytes / HEAP_PER_FILE;
-    if (spent.incrementAndGet() > most) {
+    if (spent.addAndGet(files) > most) {
       throw Refusal.of(
           "The input has more than %s, or run on fewer folders at a time.",
           heap.explain(Sizes.count(most, "file")));

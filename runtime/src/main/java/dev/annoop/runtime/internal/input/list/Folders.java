@@ -69,12 +69,19 @@ final class Folders implements Closeable {
     return each(paths, (remote, i) -> findOne(remote, paths.get(i)));
   }
 
+  /** Returns the files that exist among these full paths. */
+  List<ListedFile> existing(List<String> paths) throws IOException {
+    List<ListedFile> found = new ArrayList<>();
+    find(paths).forEach(file -> file.ifPresent(found::add));
+    return found;
+  }
+
   private Optional<ListedFile> findOne(@Nullable FileSystem remote, String path)
       throws IOException {
     return Optional.ofNullable(remote == null ? local.find(path) : find(remote, path));
   }
 
-  /** The same for folders that are seldom there, and that the user need not be allowed to see. */
+  /** Finds folders that are seldom there, and that the user need not be allowed to see. */
   @SuppressWarnings("deprecation") // On S3, isDirectory costs one request where a status costs two.
   List<Optional<ListedFile>> findFolders(List<String> paths) throws IOException {
     return each(
@@ -122,7 +129,7 @@ final class Folders implements Closeable {
       if (UserPaths.isLocal(paths.get(i))) {
         pending.add(CompletableFuture.completedFuture(lookup.in(null, index)));
       } else {
-        // Found on this thread, so that it acts as the submitting user.
+        // The file system is found on this thread, so that it acts as the submitting user.
         FileSystem remote = new Path(paths.get(i)).getFileSystem(conf);
         pending.add(pool.submit(() -> lookup.in(remote, index)));
       }
@@ -160,10 +167,10 @@ final class Folders implements Closeable {
         wantsBlocks(real) ? real.listLocatedStatus(target) : real.listStatusIterator(target);
     String root = UserPaths.root(real);
     while (statuses.hasNext()) {
-      budget.spend();
+      budget.spend(1);
       FileStatus status = statuses.next();
       String path = folder.childPath(status.getPath().getName());
-      // A mount point of ViewFs.
+      // ViewFs lists its mount points as links.
       ListedFile child =
           status.isSymlink()
               ? find(fs, path)
@@ -181,8 +188,8 @@ final class Folders implements Closeable {
   }
 
   /**
-   * Null unless it is a view, which HDFS too can be. Others, such as a Hadoop archive, have a child
-   * but paths of their own.
+   * Returns null unless the file system is a view, which HDFS too can be. Others, such as a Hadoop
+   * archive, have a child but paths of their own.
    */
   private static FileSystem @Nullable [] mounts(FileSystem fs) {
     return fs instanceof ViewFileSystem || isHdfs(fs) ? Internals.mounts(fs) : null;
@@ -219,9 +226,12 @@ final class Folders implements Closeable {
     boolean growing = flushed >= 0;
     ListedFile file =
         new ListedFile(
-            path, status.isDirectory(), growing ? flushed : status.getLen(), status.getBlockSize());
-    file.growing = growing;
-    file.time = status.getModificationTime();
+            path,
+            status.isDirectory(),
+            growing ? flushed : status.getLen(),
+            status.getBlockSize(),
+            status.getModificationTime(),
+            growing);
     file.identity = identity.equals(path) ? path : identity;
     BlockLocation[] blocks =
         wantHosts && status.isFile() ? ((LocatedFileStatus) status).getBlockLocations() : null;

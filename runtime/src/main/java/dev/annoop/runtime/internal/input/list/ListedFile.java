@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.input.list;
 
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.spi.source.Host;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,10 +21,10 @@ public final class ListedFile {
   public final long blockSize;
 
   /** When it was last changed, in milliseconds since 1970. */
-  public long time;
+  public final long time;
 
   /** Whether a writer has the file open, so that its end may be half a record. */
-  public boolean growing;
+  public final boolean growing;
 
   /**
    * Where in {@link #path} the part below the input argument starts; past its end if the file is
@@ -40,13 +41,13 @@ public final class ListedFile {
   /** Whether compaction has made it, and something else has since changed it. */
   public boolean rewritten;
 
-  /** As in {@link MergeLog.Merge}. */
+  /** The merged file's {@link MergeLog.Merge#header}, or -1 for any other file. */
   public long header = -1;
 
   /** Whether it is no longer a file of its own, but one of another's {@link #origins}. */
   public boolean isOrigin;
 
-  /** Of an origin, its {@link MergeLog.Origin#size}. */
+  /** An origin has its {@link MergeLog.Origin#size} here. */
   public long size;
 
   /** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
@@ -67,12 +68,14 @@ public final class ListedFile {
 
   Host[][] blocks = NO_BLOCKS;
 
-  ListedFile(String path, boolean folder, long length, long blockSize) {
+  ListedFile(String path, boolean folder, long length, long blockSize, long time, boolean growing) {
     this.path = path;
     this.identity = path;
     this.folder = folder;
     this.length = length;
     this.blockSize = blockSize;
+    this.time = time;
+    this.growing = growing;
   }
 
   /**
@@ -111,7 +114,7 @@ public final class ListedFile {
   }
 
   public String name() {
-    return path.substring(path.lastIndexOf('/') + 1);
+    return FileNames.nameOf(path);
   }
 
   String childPath(String name) {

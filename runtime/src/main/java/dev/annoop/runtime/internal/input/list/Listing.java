@@ -45,7 +45,7 @@ public final class Listing {
   public final List<ListedFile> leftovers = new ArrayList<>();
 
   /** Whether only the leftovers are wanted, so that no other file is a reason to refuse. */
-  private boolean mending;
+  private boolean leftoversOnly;
 
   private final FileBudget budget = new FileBudget();
   private final ManagedTables tables = new ManagedTables();
@@ -110,7 +110,7 @@ public final class Listing {
     flat.bareFiles = true;
     flat.recursive = false;
     Listing listing = new Listing(conf, flat.build(), FileFilter.Pruner.NONE, false, null);
-    listing.mending = true;
+    listing.leftoversOnly = true;
     return listing.list(folders.stream().map(Path::toString).collect(toList()), false).leftovers;
   }
 
@@ -131,12 +131,6 @@ public final class Listing {
     return new Listing(conf, filter, pruner, false, null)
         .list(Collections.singletonList(table.toString()), false)
         .nonEmpty();
-  }
-
-  /** Refuses an output that is in a managed table, or that holds one among these paths. */
-  public static void checkUnmanaged(Path output, Collection<String> content, Configuration conf)
-      throws IOException {
-    ManagedTables.checkOutput(output, content, conf);
   }
 
   /** Refuses an argument that is missing or overlaps the output. Lists no folder. */
@@ -214,9 +208,7 @@ public final class Listing {
       }
       List<ListedFile> matches =
           pattern.matches(folders, filter.bareFiles ? new ManagedTables() : tables);
-      for (int i = 0; i < matches.size(); i++) {
-        budget.spend();
-      }
+      budget.spend(matches.size());
       any |= !matches.isEmpty();
       walk(matches, pattern.base, folders);
     }
@@ -289,7 +281,7 @@ public final class Listing {
       boolean mapFile = mapFiles && hasFile(children, "data") && hasFile(children, "index");
       for (ListedFile child : children) {
         String name = child.name();
-        budget.spend();
+        budget.spend(1);
         if (FileNames.isHidden(name)) {
           hidden.add(child.identity);
         } else if (child.folder && !filter.recursive && !isMapFile(child, folders)) {
@@ -310,7 +302,7 @@ public final class Listing {
     for (ListedFile child : children) {
       if (child.folder
           && child.name().startsWith(FileNames.WORK_PREFIX)
-          && !mending
+          && !leftoversOnly
           && !hasFile(children, "_SUCCESS")
           && !(child.name().endsWith(FileNames.SHARED_SUFFIX)
               && children.stream().anyMatch(other -> !FileNames.isHidden(other.name())))
@@ -328,8 +320,10 @@ public final class Listing {
 
   private boolean isMapFile(ListedFile folder, Folders folders) throws IOException {
     return mapFiles
-        && folders.find(Arrays.asList(folder.childPath("data"), folder.childPath("index"))).stream()
-            .allMatch(Optional::isPresent);
+        && folders
+                .existing(Arrays.asList(folder.childPath("data"), folder.childPath("index")))
+                .size()
+            == 2;
   }
 
   private static boolean hasFile(List<ListedFile> children, String name) {
@@ -343,7 +337,7 @@ public final class Listing {
     String name = file.name();
     if (name.startsWith(FileNames.HALF_COMPACTED)) {
       leftovers.add(file);
-    } else if (name.startsWith(FileNames.HALF_REPLACED) && !mending) {
+    } else if (name.startsWith(FileNames.HALF_REPLACED) && !leftoversOnly) {
       throw Refusal.of(
           "Input %s is half replaced, by a job that is still running or that did not finish. If it"
               + " has died, run it again.",
@@ -351,7 +345,7 @@ public final class Listing {
     } else if (!filter.matches(file.path, relative)
         || (pathFilter != null && !pathFilter.accept(new Path(file.path)))) {
       filtered.add(file.identity);
-    } else if (file.problem != null && !mending && !(file.broken && filter.skipsBadFiles)) {
+    } else if (file.problem != null && !leftoversOnly && !(file.broken && filter.skipsBadFiles)) {
       throw new Refusal(file.problem);
     } else {
       tables.check(file);

@@ -41,7 +41,7 @@ final class LocalFolders {
     } catch (AccessDeniedException e) {
       throw denied(e);
     } catch (FileSystemException e) {
-      // Missing, below a plain file, or too long to be a name: it may still be a glob or a list.
+      // It is missing, below a plain file or too long, but may still be a glob or a list.
       return null;
     }
   }
@@ -56,7 +56,7 @@ final class LocalFolders {
         try {
           child = describe(file, folder.childPath(name));
         } catch (NoSuchFileException e) {
-          // Gone since the folder was read, as if the listing had begun a moment later.
+          // It has gone since the folder was read, so a later listing would not have it either.
           continue;
         }
         if (!child.link && !folder.identity.equals(folder.path)) {
@@ -65,7 +65,7 @@ final class LocalFolders {
         if (!survivesDecoding(file)) {
           child = unreadable(child.path, UserPaths.localeProblem(file.toString()));
         }
-        budget.spend();
+        budget.spend(1);
         children.add(child);
       }
     } catch (AccessDeniedException e) {
@@ -90,8 +90,14 @@ final class LocalFolders {
       return unreadable(
           path, "Input " + file + " is a pipe, socket or device. Save it to a file first.");
     }
-    ListedFile found = new ListedFile(path, target.isDirectory(), target.size(), blockSize);
-    found.time = target.lastModifiedTime().toMillis();
+    ListedFile found =
+        new ListedFile(
+            path,
+            target.isDirectory(),
+            target.size(),
+            blockSize,
+            target.lastModifiedTime().toMillis(),
+            false);
     if (link) {
       found.link = true;
       found.identity = "file:" + file.toRealPath();
@@ -100,7 +106,7 @@ final class LocalFolders {
   }
 
   private ListedFile unreadable(String path, String problem) {
-    ListedFile file = new ListedFile(path, false, 0, blockSize);
+    ListedFile file = new ListedFile(path, false, 0, blockSize, 0, false);
     file.problem = problem;
     return file;
   }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.input.list;
 
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the tables whose files mean more than their rows. Their folders also hold rows that were
  * deleted or never committed, and only the table's own log says which.
  */
-final class ManagedTables {
+public final class ManagedTables {
   private static final Pattern HIVE_ACID =
       Pattern.compile("(base_\\d+|(delete_)?delta_\\d+_\\d+(_\\d+)?)(_v\\d+)?");
   private static final String ICEBERG = "metadata";
@@ -51,14 +52,16 @@ final class ManagedTables {
   private final Set<String> listed = new HashSet<>();
   private final Set<String> seen = new HashSet<>();
 
+  ManagedTables() {}
+
   /** Refuses an output that is such a table, lies in one, or holds one of these relative paths. */
-  static void checkOutput(Path output, Collection<String> content, Configuration conf)
+  public static void checkOutput(Path output, Collection<String> content, Configuration conf)
       throws IOException {
     ManagedTables tables = new ManagedTables();
     try (Folders folders = new Folders(conf, false)) {
       List<String> marks =
           content.stream()
-              .filter(name -> isMark(nameOf(name)))
+              .filter(name -> isMark(FileNames.nameOf(name)))
               .map(name -> output + "/" + name)
               .collect(toList());
       tables.probe(marks, folders);
@@ -83,7 +86,7 @@ final class ManagedTables {
     return UserPaths.isLocal(file.path) ? file.identity : file.path;
   }
 
-  /** Null above the root, which for a Hadoop archive is the archive. */
+  /** Returns null above the root, which for a Hadoop archive is the archive. */
   static @Nullable String parent(String path) {
     int slash = path.lastIndexOf('/');
     return slash <= 0
@@ -94,7 +97,7 @@ final class ManagedTables {
         : path.substring(0, slash);
   }
 
-  /** Takes a folder that has been listed. */
+  /** Notes the tables that the children of a listed folder reveal. */
   void notice(ListedFile folder, List<ListedFile> children, Folders folders) throws IOException {
     listed.add(placeOf(folder));
     for (ListedFile child : children) {
@@ -109,27 +112,23 @@ final class ManagedTables {
     // Every listed file comes here, so the patterns run only where they may match.
     boolean mayBeDuckLakes = path.startsWith("ducklake-", slash + 1);
     int folderStart = path.lastIndexOf('/', slash - 1) + 1;
-    if (mayBeDuckLakes && DUCKLAKE_FILE.matcher(nameOf(path)).matches()) {
+    if (mayBeDuckLakes && DUCKLAKE_FILE.matcher(FileNames.nameOf(path)).matches()) {
       noteTable(parent(path), "a DuckLake table");
     } else if (path.startsWith("bucket-", folderStart)
         && slash > folderStart
         && PAIMON_BUCKET.matcher(path.substring(folderStart, slash)).matches()
-        && PAIMON_FILE.matcher(nameOf(path)).matches()) {
+        && PAIMON_FILE.matcher(FileNames.nameOf(path)).matches()) {
       noteTable(parent(path.substring(0, slash)), "a Paimon table");
     }
   }
 
   /** Notes the table that is this folder, or that has it as a partition. */
   private void noteTable(@Nullable String folder, String kind) {
-    if (folder != null && nameOf(folder).contains("=") && parent(folder) != null) {
+    if (folder != null && FileNames.nameOf(folder).contains("=") && parent(folder) != null) {
       noteTable(parent(folder), kind);
     } else if (folder != null) {
       kindByRoot.put(folder, kind);
     }
-  }
-
-  private static String nameOf(String path) {
-    return path.substring(path.lastIndexOf('/') + 1);
   }
 
   private void noticeMark(String root, ListedFile child, Folders folders) throws IOException {
@@ -157,7 +156,7 @@ final class ManagedTables {
       }
       // Hive's files lie right in these folders.
       for (String folder : Arrays.asList(path, parent(path))) {
-        if (folder != null && HIVE_ACID.matcher(nameOf(folder)).matches()) {
+        if (folder != null && HIVE_ACID.matcher(FileNames.nameOf(folder)).matches()) {
           marks.add(folder);
         }
       }

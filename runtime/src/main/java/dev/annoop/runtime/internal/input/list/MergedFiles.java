@@ -124,13 +124,15 @@ final class MergedFiles {
             if (MergeLog.NAME.matcher(file.name()).matches()) {
               Path path = new Path(file.path);
               MergeLog.read(
-                  path.getFileSystem(conf).open(path), path, merge -> take(table + "/", merge));
+                  path.getFileSystem(conf).open(path),
+                  path,
+                  merge -> applyMerge(table + "/", merge));
             }
           }
         });
   }
 
-  private void take(String table, MergeLog.Merge merge) {
+  private void applyMerge(String table, MergeLog.Merge merge) {
     ListedFile merged = unresolved.remove(table + merge.path);
     if (merged == null) {
       return;
@@ -140,8 +142,8 @@ final class MergedFiles {
     merged.header = merge.header;
     List<ListedFile> origins = new ArrayList<>();
     for (MergeLog.Origin origin : merge.origins) {
-      ListedFile earlier = new ListedFile(table + origin.path, false, origin.length, 0);
-      earlier.time = origin.time;
+      ListedFile earlier =
+          new ListedFile(table + origin.path, false, origin.length, 0, origin.time, false);
       earlier.size = origin.size;
       earlier.isOrigin = true;
       origins.add(earlier);

@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
@@ -24,7 +23,7 @@ final class PathPattern {
 
   private final Glob glob;
 
-  /** Takes a glob that has no braces. */
+  /** The braces of {@code typed} must have been expanded. */
   PathPattern(String typed, Configuration conf) throws IOException {
     String root = typed.startsWith("/") ? "/" : "./";
     String below = typed;
@@ -41,20 +40,19 @@ final class PathPattern {
   }
 
   List<ListedFile> matches(Folders folders, ManagedTables tables) throws IOException {
-    List<ListedFile> found = present(folders.find(Collections.singletonList(base)));
+    List<ListedFile> found = folders.existing(Collections.singletonList(base));
     for (Glob.Step step : glob.steps) {
       List<ListedFile> parents =
           found.stream().filter(file -> file.folder).collect(Collectors.toList());
-      String literal = step.literal;
+
       if (step.anyDepth) {
         found = withAllBelow(parents, folders, tables);
-      } else if (!literal.isEmpty()) {
+      } else if (!step.literal.isEmpty()) {
         found =
-            present(
-                folders.find(
-                    parents.stream()
-                        .map(parent -> parent.childPath(literal))
-                        .collect(Collectors.toList())));
+            folders.existing(
+                parents.stream()
+                    .map(parent -> parent.childPath(step.literal))
+                    .collect(Collectors.toList()));
       } else {
         found = visibleChildren(parents, folders, tables, file -> step.matches(file.name()));
       }
@@ -99,12 +97,6 @@ final class PathPattern {
           .filter(test)
           .forEach(found::add);
     }
-    return found;
-  }
-
-  private static List<ListedFile> present(List<Optional<ListedFile>> files) {
-    List<ListedFile> found = new ArrayList<>();
-    files.forEach(file -> file.ifPresent(found::add));
     return found;
   }
 }

@@ -18,28 +18,18 @@ public final class SkipCounts {
   /** Over a whole job, this comes to 0 unless only some chunks of a file were skipped. */
   long partialFiles;
 
-  void add(SkipCounts other) {
-    files += other.files;
-    badFiles += other.badFiles;
-    records += other.records;
-    badRecords += other.badRecords;
-    badBytes += other.badBytes;
-    partialFiles += other.partialFiles;
-  }
-
-  static SkipCounts parse(String text) {
+  /** Adds the counts that {@link #toString} has written. */
+  void add(String text) {
     long[] numbers = Arrays.stream(text.split("_", -1)).mapToLong(Long::parseLong).toArray();
-    SkipCounts counts = new SkipCounts();
-    counts.files = numbers[0];
-    counts.badFiles = numbers[1];
-    counts.records = numbers[2];
-    counts.badRecords = numbers[3];
-    counts.badBytes = numbers[4];
-    counts.partialFiles = numbers[5];
-    return counts;
+    files += numbers[0];
+    badFiles += numbers[1];
+    records += numbers[2];
+    badRecords += numbers[3];
+    badBytes += numbers[4];
+    partialFiles += numbers[5];
   }
 
-  /** Fit for a file's name. */
+  /** The text is safe to use in a file's name. */
   @Override
   public String toString() {
     return LongStream.of(files, badFiles, records, badRecords, badBytes, partialFiles)

@@ -9,7 +9,6 @@ import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.Json;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.FatalException;
@@ -26,8 +25,6 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 
@@ -42,14 +39,13 @@ public final class SkipLists {
 
   private static final String BEFORE_COUNTS = "@";
 
-  private final FileSystem fs;
+  private final FileOps store;
   private final Path pending;
   private final Path committed;
 
   public SkipLists(Destination destination, Configuration conf) throws IOException {
     Path folder = folderIn(new Path(destination.workFolder));
-    FileSystem any = folder.getFileSystem(conf);
-    this.fs = any instanceof LocalFileSystem ? ((LocalFileSystem) any).getRaw() : any;
+    this.store = new FileOps(folder, conf);
     this.pending = new Path(folder, "pending");
     this.committed = new Path(folder, "committed");
   }
@@ -59,13 +55,12 @@ public final class SkipLists {
   }
 
   JsonGenerator open(TaskAttemptID attempt) throws IOException {
-    return Json.to(fs.create(new Path(pending, attempt.toString())));
+    return Json.to(store.create(new Path(pending, attempt.toString())));
   }
 
   void commit(TaskAttemptID attempt, SkipCounts counts) throws IOException {
-    fs.mkdirs(committed);
-    Internals.rename(
-        fs,
+    store.makeFolder(committed);
+    store.move(
         new Path(pending, attempt.toString()),
         new Path(committed, attempt + BEFORE_COUNTS + counts));
   }
@@ -73,7 +68,7 @@ public final class SkipLists {
   /** For each task, the list of its last attempt: a map task runs again if its node is lost. */
   private SortedMap<Integer, FileStatus> lists() throws IOException {
     SortedMap<Integer, FileStatus> lists = new TreeMap<>();
-    for (FileStatus list : fs.exists(committed) ? fs.listStatus(committed) : new FileStatus[0]) {
+    for (FileStatus list : store.list(committed)) {
       int task =
           TaskAttemptID.forName(list.getPath().getName().split(BEFORE_COUNTS, 2)[0])
               .getTaskID()
@@ -88,8 +83,7 @@ public final class SkipLists {
 
   private static SkipCounts sum(Collection<FileStatus> lists) {
     SkipCounts total = new SkipCounts();
-    lists.forEach(
-        list -> total.add(SkipCounts.parse(list.getPath().getName().split(BEFORE_COUNTS, 2)[1])));
+    lists.forEach(list -> total.add(list.getPath().getName().split(BEFORE_COUNTS, 2)[1]));
     return total;
   }
 
@@ -131,7 +125,7 @@ public final class SkipLists {
     for (FileStatus list :
         lists.stream().filter(any -> any.getLen() > 0).limit(3).collect(toList())) {
       try (BufferedReader in =
-          new BufferedReader(new InputStreamReader(fs.open(list.getPath()), UTF_8))) {
+          new BufferedReader(new InputStreamReader(store.open(list.getPath()), UTF_8))) {
         lines.add(in.readLine());
       }
     }
@@ -162,9 +156,8 @@ public final class SkipLists {
     Path folder = new Path(result, FOLDER);
     for (Map.Entry<Integer, FileStatus> list : lists().entrySet()) {
       if (list.getValue().getLen() > 0) {
-        fs.mkdirs(folder);
-        Internals.rename(
-            fs,
+        store.makeFolder(folder);
+        store.move(
             list.getValue().getPath(),
             new Path(folder, String.format(Locale.ROOT, "part-m-%05d.jsonl", list.getKey())));
       }

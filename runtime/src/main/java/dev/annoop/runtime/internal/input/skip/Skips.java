@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** Counts and lists what a map task skips, and fails it once the job must pass a limit. */
 public final class Skips implements Closeable {
   /** A percentage is checked before the job's end only once it is exceeded this many times. */
-  private static final int FAR = 10;
+  private static final int EARLY_FAILURE_FACTOR = 10;
 
-  private static final int FEWEST_FOR_FAR = 1000;
+  private static final int FEWEST_FOR_EARLY_FAILURE = 1000;
 
   public final SkipCounts counts = new SkipCounts();
 
@@ -29,7 +29,7 @@ public final class Skips implements Closeable {
   private @Nullable JsonGenerator list;
   private @Nullable SkipCounts others;
 
-  /** Takes the size of the whole input. Without lists, as in the sampler, it only counts. */
+  /** {@code files} and {@code bytes} measure the whole input. Without lists, it only counts. */
   public Skips(
       InputSpec input, long files, long bytes, @Nullable SkipLists lists, TaskAttemptID attempt) {
     this.input = input;
@@ -39,17 +39,14 @@ public final class Skips implements Closeable {
     this.attempt = attempt;
   }
 
-  /** For a reader outside one of Annoop's own jobs, where nothing may be skipped. */
+  /** Returns a fresh count against the same limits, which writes no list. */
+  public Skips unlisted() {
+    return new Skips(input, files, bytes, null, attempt);
+  }
+
+  /** Serves a reader outside Annoop's own jobs, which keeps no list of what it skips. */
   public static Skips none(InputSpec input) {
     return new Skips(input, 0, 0, null, new TaskAttemptID());
-  }
-
-  public long badFiles() {
-    return counts.badFiles;
-  }
-
-  public long badRecords() {
-    return counts.badRecords;
   }
 
   /** The first chunk of a file that was cut stands for all of them. */
@@ -67,7 +64,7 @@ public final class Skips implements Closeable {
     }
   }
 
-  /** Takes how many stored bytes the task has read. */
+  /** Counts a bad record. {@code bytesRead} is how many stored bytes the task has read so far. */
   public void record(String file, String place, Exception reason, long bytesRead)
       throws IOException {
     counts.badRecords++;
@@ -76,8 +73,9 @@ public final class Skips implements Closeable {
     long bad = counts.badRecords + others().badRecords;
     boolean past =
         input.badRecords.isShare()
-            ? bad >= FEWEST_FOR_FAR
-                && (counts.badBytes + others().badBytes) / FAR > input.badRecords.among(bytes)
+            ? bad >= FEWEST_FOR_EARLY_FAILURE
+                && (counts.badBytes + others().badBytes) / EARLY_FAILURE_FACTOR
+                    > input.badRecords.among(bytes)
             : bad > input.badRecords.among(0);
     check(past, bad, "record", input.badRecords, reason);
   }
@@ -90,14 +88,8 @@ public final class Skips implements Closeable {
   }
 
   static String excess(String count, String noun, SkipLimit limit) {
-    return count
-        + " "
-        + noun
-        + "s are bad, more than --skip-bad-"
-        + noun
-        + "s "
-        + limit
-        + " allows.";
+    return String.format(
+        "%s %ss are bad, more than --skip-bad-%ss %s allows.", count, noun, noun, limit);
   }
 
   /** The tasks that had ended when this one met its first bad item. */

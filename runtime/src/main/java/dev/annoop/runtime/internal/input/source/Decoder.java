@@ -26,7 +26,7 @@ public abstract class Decoder implements Serializable {
     return new LineDecoder(charset, conf, false);
   }
 
-  /** Empty unless the format is one of Hadoop's for text, whose files Annoop reads itself. */
+  /** Returns Annoop's own decoder if the format is one of Hadoop's for text. */
   public static Optional<Decoder> inPlaceOf(Class<?> format, String charset, Configuration conf)
       throws Refusal {
     boolean keyValue =
@@ -39,7 +39,7 @@ public abstract class Decoder implements Serializable {
         : Optional.empty();
   }
 
-  /** That of a file which is not compressed. */
+  /** Returns how a file that is not compressed can be split. */
   protected abstract Splitting splitting();
 
   /**
@@ -57,9 +57,7 @@ public abstract class Decoder implements Serializable {
   protected abstract PieceReader reader(PieceBytes bytes, Heap heap, Configuration conf)
       throws IOException;
 
-  /**
-   * False if a file, or a folder whose path ends in a slash, can hold no record that the job wants.
-   */
+  /** Returns false if a file, or a folder whose path ends in a slash, can hold no wanted record. */
   protected boolean mayHold(String partitionPath) throws IOException {
     return true;
   }

@@ -45,7 +45,7 @@ final class FileScan implements Scan {
 
   private final Decoder decoder;
 
-  /** Null unless an input format opens the files, and not Annoop. */
+  /** It is null unless an input format opens the files in Annoop's place. */
   private final @Nullable InputFormatDecoder format;
 
   private final boolean skipsBadFiles;
@@ -83,7 +83,7 @@ final class FileScan implements Scan {
     TokenCache.obtainTokensForNamenodes(planning.job.getCredentials(), listing.fileSystems(), conf);
   }
 
-  /** For a format that cuts the files itself. */
+  /** Checks the files without cutting them, for a format that cuts them itself. */
   FileScan checked() throws Refusal {
     for (ListedFile file : files) {
       checkReadable(file, codecs.forFile(file.path), Packaging.of(file.path, codecs));
@@ -159,14 +159,14 @@ final class FileScan implements Scan {
               + " input cannot leave those out.",
           UserPaths.display(file.path));
     }
-    CompressionCodec hadoops =
+    CompressionCodec hadoopCodec =
         codec != null && (format != null || codec.needsHadoop()) ? codec.inHadoop() : null;
-    if (hadoops != null) {
-      codecs.checkUsable(hadoops, "read " + UserPaths.display(file.path));
+    if (hadoopCodec != null) {
+      codecs.checkUsable(hadoopCodec, "read " + UserPaths.display(file.path));
     }
     if (format != null
         && format.decodesLines()
-        && (packaging != Packaging.NONE || (codec != null && hadoops == null))) {
+        && (packaging != Packaging.NONE || (codec != null && hadoopCodec == null))) {
       throw Refusal.of(
           "Cannot read %s: %s would take its bytes for lines. Leave out the input format, or"
               + " exclude the file.",

@@ -86,7 +86,7 @@ public class InputFormatDecoder extends Decoder {
         org.apache.hadoop.mapred.KeyValueTextInputFormat.class);
   }
 
-  public boolean readsMapFiles() {
+  boolean readsMapFiles() {
     return isAny(
         SequenceFileInputFormat.class, org.apache.hadoop.mapred.SequenceFileInputFormat.class);
   }
@@ -112,7 +112,7 @@ public class InputFormatDecoder extends Decoder {
     return owner.getName();
   }
 
-  public List<InputSplit> ownSplits(JobContext job) throws IOException, InterruptedException {
+  List<InputSplit> ownSplits(JobContext job) throws IOException, InterruptedException {
     return adapt(planner(job.getConfiguration())).getSplits(job);
   }
 
@@ -135,11 +135,9 @@ public class InputFormatDecoder extends Decoder {
                   isMapred() ? FileSystem.class : JobContext.class,
                   Path.class));
     }
-    return Classes.call(
-                isSplitable, planner(conf), isMapred() ? path.getFileSystem(conf) : job, path)
-            .equals(true)
-        ? splitting()
-        : Splitting.NONE;
+    Object context = isMapred() ? path.getFileSystem(conf) : job;
+    boolean splits = (Boolean) Classes.call(isSplitable, planner(conf), context, path);
+    return splits ? splitting() : Splitting.NONE;
   }
 
   @Override

@@ -19,18 +19,18 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.jspecify.annotations.Nullable;
 
 /** Lines, or keys and values cut from lines. */
-public final class LineDecoder extends Decoder {
+final class LineDecoder extends Decoder {
   private static final long serialVersionUID = 1L;
 
-  /** About one compressed block. */
+  /** This is about the size of one compressed block. */
   private static final int BZIP2_BLOCK = 256 * 1024;
 
   final String charset;
 
-  /** {@code Integer.MAX_VALUE} unless the user has stated one. */
+  /** It is {@code Integer.MAX_VALUE} unless the user has set a limit. */
   final int maxLength;
 
-  /** Empty for LF, CR and CRLF. */
+  /** An empty delimiter stands for LF, CR and CRLF. */
   final byte[] delimiter;
 
   /** What parts a key from its value; empty if the key is the offset. */
@@ -39,7 +39,7 @@ public final class LineDecoder extends Decoder {
   /** Whether a file must become UTF-8 before its records can be found. */
   final boolean transcodes;
 
-  public LineDecoder(String charset, Configuration conf, boolean keyValue) throws Refusal {
+  LineDecoder(String charset, Configuration conf, boolean keyValue) throws Refusal {
     this.charset = charset;
     maxLength = conf.getInt(HadoopKeys.MAX_LINE, Integer.MAX_VALUE);
     delimiter = conf.get(HadoopKeys.RECORD_DELIMITER, "").getBytes(UTF_8);
@@ -57,7 +57,7 @@ public final class LineDecoder extends Decoder {
   }
 
   @Override
-  public byte[] recordDelimiter() {
+  byte[] recordDelimiter() {
     return delimiter;
   }
 
@@ -67,7 +67,7 @@ public final class LineDecoder extends Decoder {
   }
 
   @Override
-  public Splitting splitting(ListedFile file, @Nullable Codec codec, JobContext job, Heap heap)
+  Splitting splitting(ListedFile file, @Nullable Codec codec, JobContext job, Heap heap)
       throws IOException {
     return codec != null && codec.isBzip2() && delimiter.length == 0 && !transcodes
         ? Splitting.within(BZIP2_BLOCK)

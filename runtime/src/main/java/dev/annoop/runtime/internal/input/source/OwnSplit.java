@@ -21,7 +21,7 @@ import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
 
 /** A split that a format made itself, serialised until a task's class loader can restore it. */
-public final class OwnSplit implements Writable {
+final class OwnSplit implements Writable {
   private final Text className = new Text();
   private final BytesWritable bytes = new BytesWritable();
 

@@ -43,7 +43,7 @@ final class OwnSplitSource extends FileSource {
       throw new Refusal(format + " lists its input itself, so it cannot read only the new files.");
     }
     Configuration conf = planning.job.getConfiguration();
-    List<String> paths = tell(planning.locations, conf);
+    List<String> paths = setInputPaths(planning.locations, conf);
     // The listing refuses input that is missing, or that is not apart from the output.
     FileScan listed = new FileScan(this, planning, paths).checked();
     List<Piece> pieces = new ArrayList<>();
@@ -79,7 +79,7 @@ final class OwnSplitSource extends FileSource {
   }
 
   /** Gives the paths to the format through Hadoop's keys, and returns those that are files. */
-  private List<String> tell(List<String> paths, Configuration conf) throws IOException {
+  private List<String> setInputPaths(List<String> paths, Configuration conf) throws IOException {
     String[] multipleInputs = conf.getStrings(MultipleInputs.DIR_FORMATS);
     if (multipleInputs != null) {
       return Arrays.stream(multipleInputs).map(entry -> entry.split(";", 2)[0]).collect(toList());

@@ -24,7 +24,7 @@ final class TypedEscape {
     this.meant = meant;
   }
 
-  /** Null unless the text reads as escapes. */
+  /** Returns null unless the text reads as escapes. */
   static @Nullable TypedEscape in(String key, byte[] mark) {
     String typed = new String(mark, UTF_8);
     try {
@@ -39,7 +39,7 @@ final class TypedEscape {
     meantSeen = false;
   }
 
-  /** Takes a record's bytes, and whether the typed text ended it. */
+  /** Looks for both texts in a record. {@code endedByTyped} says that the typed one ended it. */
   void observe(byte[] bytes, int start, int length, boolean endedByTyped) {
     if (!typedSeen) {
       String record = new String(bytes, start, length, UTF_8);

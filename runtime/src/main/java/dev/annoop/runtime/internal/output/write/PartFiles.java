@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.output.write;
 
+import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.codec.Compression;
 import dev.annoop.runtime.internal.output.commit.StagingFolders;
@@ -37,7 +38,7 @@ public final class PartFiles {
     return new PartFiles(task, new TextOutputFormat<>().getDefaultWorkFile(task, ""));
   }
 
-  /** Whatever name {@code MultipleOutputs} has left in the configuration. */
+  /** Ignores any file name that {@code MultipleOutputs} has left in the configuration. */
   static PartFiles ofSideOutput(TaskAttemptContext task, OutputSpec spec) throws IOException {
     Path work =
         ((PathOutputCommitter) new TextOutputFormat<>().getOutputCommitter(task)).getWorkPath();
@@ -48,7 +49,7 @@ public final class PartFiles {
             FileOutputFormat.getUniqueFile(task, "part", "")));
   }
 
-  /** The one that the job compresses with, if it does. */
+  /** Returns the codec that the job compresses with, or null. */
   @Nullable Class<? extends CompressionCodec> codec() {
     return FileOutputFormat.getCompressOutput(task)
         ? FileOutputFormat.getOutputCompressorClass(task, GzipCodec.class)
@@ -60,14 +61,14 @@ public final class PartFiles {
     return create("", "", true);
   }
 
-  /** Takes a relative folder, or "". */
+  /** Creates a file in {@code folder}, which is relative and may be empty. */
   OutputStream create(String folder, String suffix, boolean mayCompress) throws IOException {
     Configuration conf = task.getConfiguration();
     Class<? extends CompressionCodec> type = mayCompress ? codec() : null;
     CompressionCodec codec = type == null ? null : ReflectionUtils.newInstance(type, conf);
     Path file =
         UserPaths.child(
-            folder.isEmpty() ? home : UserPaths.child(home, folder),
+            FileOps.folder(home, folder),
             name + suffix + (codec == null ? "" : codec.getDefaultExtension()));
     // The JVM would write a question mark, and so join two partitions.
     if (UserPaths.isLocal(file.toString()) && !UserPaths.fitsLocale(folder)) {
@@ -76,10 +77,11 @@ public final class PartFiles {
     int buffer = Math.max(LEAST_BUFFER, conf.getInt("io.file.buffer.size", 0));
     OutputStream stored =
         file.getFileSystem(conf).create(StagingFolders.stage(file, conf), false, buffer);
-    return codec == null
-        ? stored
-        : codec.getClass() == ZStandardCodec.class
-            ? Compression.ZSTD.compress(stored)
-            : codec.createOutputStream(stored);
+    if (codec == null) {
+      return stored;
+    }
+    return codec.getClass() == ZStandardCodec.class
+        ? Compression.ZSTD.compress(stored)
+        : codec.createOutputStream(stored);
   }
 }

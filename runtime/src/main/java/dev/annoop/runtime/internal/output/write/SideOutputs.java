@@ -22,7 +22,7 @@ public final class SideOutputs {
   private final TaskRuntime task;
   private final Map<String, OpenOutput> files = new HashMap<>();
 
-  /** Takes the context that Hadoop made, and gives the task these outputs. */
+  /** Gives the task its side outputs. The context must be the one that Hadoop made. */
   public SideOutputs(TaskAttemptContext context, TaskRuntime task) {
     this.context = context;
     this.task = task;
