@@ -2,6 +2,7 @@ package dev.annoop.tools.command;
 
 import dev.annoop.Dialect;
 import dev.annoop.runtime.internal.spi.Ages;
+import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.table.CompactOptions;
 import dev.annoop.runtime.internal.spi.table.ReadOptions;
@@ -29,10 +30,9 @@ final class Compact extends Subcommand {
 
   @Option(
       names = "--header",
-      arity = "1",
       paramLabel = "true|false",
       description = "Whether CSV and TSV files start with a header.")
-  private @Nullable Boolean header;
+  private @Nullable String header;
 
   @Option(
       names = "--min-age",
@@ -42,10 +42,11 @@ final class Compact extends Subcommand {
 
   @Option(
       names = "--bare-files",
+      arity = "0",
       description = "Merge files with Hive's names, of a table that is not bucketed.")
   private boolean bareFiles;
 
-  @Option(names = "--dry-run", description = "Print the plan, and change nothing.")
+  @Option(names = "--dry-run", arity = "0", description = "Print the plan, and change nothing.")
   private boolean dryRun;
 
   Compact() {
@@ -53,8 +54,8 @@ final class Compact extends Subcommand {
   }
 
   @Override
-  ReadOptions readOptions(@Nullable Dialect dialect) {
-    return new ReadOptions(header, dialect, "UTF-8", bareFiles);
+  ReadOptions readOptions(@Nullable Dialect dialect) throws Refusal {
+    return new ReadOptions(parseHeader(header), dialect, "UTF-8", bareFiles);
   }
 
   @Override

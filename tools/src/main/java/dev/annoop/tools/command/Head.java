@@ -41,7 +41,7 @@ final class Head extends ReadingCommand {
   @Option(names = "-n", paramLabel = "ROWS", description = "How many (default: 10).")
   private int wanted = 10;
 
-  @Option(names = "--json", description = "Print JSON lines, with no value cut short.")
+  @Option(names = "--json", arity = "0", description = "Print JSON lines, with no value cut short.")
   private boolean json;
 
   Head() {

@@ -1,6 +1,7 @@
 package dev.annoop.tools.command;
 
 import dev.annoop.Dialect;
+import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.table.ReadOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -9,10 +10,9 @@ import picocli.CommandLine.Option;
 abstract class ReadingCommand extends Subcommand {
   @Option(
       names = "--header",
-      arity = "1",
       paramLabel = "true|false",
       description = "Whether delimited text starts with a header (default: if it is .csv or .tsv).")
-  @Nullable Boolean header;
+  @Nullable String header;
 
   @Option(
       names = "--charset",
@@ -22,6 +22,7 @@ abstract class ReadingCommand extends Subcommand {
 
   @Option(
       names = "--bare-files",
+      arity = "0",
       description = "Read the files of a Delta, Iceberg, Hudi or like table without its log.")
   private boolean bareFiles;
 
@@ -30,7 +31,7 @@ abstract class ReadingCommand extends Subcommand {
   }
 
   @Override
-  final ReadOptions readOptions(@Nullable Dialect dialect) {
-    return new ReadOptions(header, dialect, charset, bareFiles);
+  final ReadOptions readOptions(@Nullable Dialect dialect) throws Refusal {
+    return new ReadOptions(parseHeader(header), dialect, charset, bareFiles);
   }
 }

@@ -30,6 +30,7 @@ final class Schema extends ReadingCommand {
 
   @Option(
       names = "--ddl",
+      arity = "0",
       description = "Print Hive's CREATE EXTERNAL TABLE in place of the record.")
   private boolean ddl;
 

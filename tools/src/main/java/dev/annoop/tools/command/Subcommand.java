@@ -51,7 +51,7 @@ public abstract class Subcommand extends Configured implements Tool {
     return Arrays.asList(new Compact(), new Head(), new Schema());
   }
 
-  abstract ReadOptions readOptions(@Nullable Dialect stated);
+  abstract ReadOptions readOptions(@Nullable Dialect stated) throws Refusal;
 
   abstract void run(Table table, PrintStream out) throws IOException;
 
@@ -104,16 +104,15 @@ public abstract class Subcommand extends Configured implements Tool {
         .setInterpolateVariables(false)
         .setExpandAtFiles(false)
         .setAllowOptionsAsOptionParameters(true)
-        .setOverwrittenOptionsAllowed(true)
-        .registerConverter(Boolean.class, Subcommand::trueOrFalse);
+        .setOverwrittenOptionsAllowed(true);
   }
 
-  /** Picocli's own converter would take an empty value for false. */
-  private static Boolean trueOrFalse(String typed) {
-    if (!typed.matches("true|false")) {
-      throw new CommandLine.TypeConversionException("it takes true|false");
+  /** Reads {@code --header}. As a Boolean of picocli's, an empty value would pass for false. */
+  static @Nullable Boolean parseHeader(@Nullable String typed) throws Refusal {
+    if (typed != null && !typed.matches("true|false")) {
+      throw new Refusal("--header takes true|false. See --help.");
     }
-    return Boolean.valueOf(typed);
+    return typed == null ? null : Boolean.valueOf(typed);
   }
 
   private @Nullable Dialect dialect() throws Refusal {
