@@ -87,7 +87,7 @@ public final class InferredType {
   }
 
   /** The type of a row that has these columns. Cells have no type until their values are seen. */
-  public static InferredType ofColumns(List<RowField> columns, Basis basis) {
+  static InferredType ofColumns(List<RowField> columns, Basis basis) {
     InferredType row = new InferredType(basis, Object[].class);
     for (RowField column : columns) {
       row.fields.merge(
@@ -257,7 +257,7 @@ public final class InferredType {
    * Those of its fields that a row can have. Of two names that would match one column, the first
    * stays.
    */
-  public Map<String, InferredType> kept() {
+  Map<String, InferredType> kept() {
     Set<String> keys = new HashSet<>();
     Map<String, InferredType> kept = new LinkedHashMap<>(fields);
     kept.entrySet()

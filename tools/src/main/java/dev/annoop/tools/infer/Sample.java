@@ -97,19 +97,20 @@ public final class Sample {
 
     final InferredType own;
     final InferredType folders;
-    public long rows;
+    long rows;
 
     FileTypes(RowFile file) {
       boolean binary = file.spec.isBinary();
       fields = binary ? file.inFolders : file.readable;
+      Basis basis = binary ? Basis.SCHEMA : Basis.CELL;
       own =
           file.spec.format == RowFormat.JSON
               ? new InferredType(Basis.JSON, null)
-              : InferredType.ofColumns(file.columns, binary ? Basis.SCHEMA : Basis.CELL);
+              : InferredType.ofColumns(file.columns, basis);
       folders = InferredType.ofColumns(file.inFolders, Basis.CELL);
     }
 
-    public void add(Object[] values) throws IOException {
+    void add(Object[] values) throws IOException {
       rows++;
       for (int i = 0; i < values.length; i++) {
         String name = fields.get(i).name();
