@@ -320,10 +320,9 @@ class FaultsIT {
   }
 
   @ParameterizedTest
-@ValueSource(strings = {"rename .*/result/_SUCCESS", "delete .*/finished", "delete .*/earlier"})
-void aMasterThatDiesAfterTheSwapLeavesTheNewOutput(String step) throws Exception {
-assertThat(masterDiesAt(step).await().err())
-        .contains("A new, complete output is in");
+  @ValueSource(strings = {"rename .*/result/_SUCCESS", "delete .*/finished", "delete .*/earlier"})
+  void aMasterThatDiesAfterTheSwapLeavesTheNewOutput(String step) throws Exception {
+    assertThat(masterDiesAt(step).await().err()).contains("A new, complete output is in");
     assertClean("out");
   }
 

@@ -1,32 +1,32 @@
 package dev.annoop.tests.connector;
 
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.nio.file.Files;
-import dev.annoop.Param;
-import dev.annoop.RowFormat;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import dev.annoop.runtime.Flow;
-import org.apache.hadoop.io.Text;
-import org.apache.hadoop.io.LongWritable;
-import dev.annoop.MapReduceJob;
-import dev.annoop.TotalOrder;
-import dev.annoop.aggregate.Aggregate;
-import org.apache.hadoop.io.NullWritable;
-import dev.annoop.OutputRows;
-import dev.annoop.InputRows;
-import dev.annoop.runtime.JobResult;
-import java.util.List;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.annoop.InputRows;
+import dev.annoop.MapReduceJob;
+import dev.annoop.OutputRows;
+import dev.annoop.Param;
 import dev.annoop.Row;
+import dev.annoop.RowFormat;
+import dev.annoop.TotalOrder;
 import dev.annoop.Workflow;
+import dev.annoop.aggregate.Aggregate;
 import dev.annoop.aggregate.Sum;
+import dev.annoop.runtime.Flow;
+import dev.annoop.runtime.JobResult;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs and workflows on a source and a sink that know nothing of folders. */
 class ConnectorTest {
@@ -48,7 +48,8 @@ class ConnectorTest {
     @Param String meanwhile = "";
 
     @Override
-    protected void map(NullWritable none, Entry entry, Context context) throws IOException, InterruptedException {
+    protected void map(NullWritable none, Entry entry, Context context)
+        throws IOException, InterruptedException {
       if (!meanwhile.isEmpty()) {
         new CopyEntriesDriver().execute(meanwhile.split(" ", -1));
       }
@@ -87,13 +88,16 @@ class ConnectorTest {
   }
 
   private List<String> entriesOf(String name) throws IOException {
-    return Ledger.load(ledger(name)).rows().stream().map(row -> row.get("account") + "," + row.get("amount")).toList();
+    return Ledger.load(ledger(name)).rows().stream()
+        .map(row -> row.get("account") + "," + row.get("amount"))
+        .toList();
   }
 
   private List<String> entriesIn(Path folder) throws IOException {
     List<String> entries = new ArrayList<>();
     try (Stream<Path> files = Files.list(folder)) {
-      for (Path file : files.filter(each -> each.getFileName().toString().startsWith("part-")).toList()) {
+      for (Path file :
+          files.filter(each -> each.getFileName().toString().startsWith("part-")).toList()) {
         Files.readAllLines(file).stream().skip(1).forEach(entries::add);
       }
     }
@@ -110,13 +114,16 @@ class ConnectorTest {
     land("2.csv", "c,3");
     assertThat(copy("--only-new", landing, ledger("all")).output()).hasToString(ledger("all"));
     land("3.csv", "d,4");
-    assertThatThrownBy(() -> copy("--only-new", "--fail-at=4", landing, ledger("all"))).hasMessageContaining("Told to fail");
+    assertThatThrownBy(() -> copy("--only-new", "--fail-at=4", landing, ledger("all")))
+        .hasMessageContaining("Told to fail");
     assertThat(entriesOf("all")).containsExactlyInAnyOrder("a,1", "b,2", "c,3");
 
     assertThat(copy("--only-new", landing, ledger("all")).recordsRead()).isEqualTo(1);
     Path moved = Files.move(Path.of(landing), dir.resolve("moved"));
-    assertThat(copy("--only-new", moved.toString(), ledger("all")).summary()).contains("nothing new", "3 of them under another name");
-    assertThat(copy("--only-new", moved.toString(), ledger("all")).summary()).doesNotContain("another name");
+    assertThat(copy("--only-new", moved.toString(), ledger("all")).summary())
+        .contains("nothing new", "3 of them under another name");
+    assertThat(copy("--only-new", moved.toString(), ledger("all")).summary())
+        .doesNotContain("another name");
     assertThat(entriesOf("all")).containsExactlyInAnyOrder("a,1", "b,2", "c,3", "d,4");
   }
 
@@ -126,13 +133,15 @@ class ConnectorTest {
     String landing = land("1.csv", "a,1", "b,2", "c,3");
     copy("--only-new", landing, ledger("all"));
     assertThat(copy("--only-new", ledger("all"), table.toString()).splits()).isEqualTo(2);
-    assertThat(copy("--only-new", ledger("all"), table.toString()).summary()).contains("nothing new");
+    assertThat(copy("--only-new", ledger("all"), table.toString()).summary())
+        .contains("nothing new");
     land("2.csv", "d,4");
     copy("--only-new", landing, ledger("all"));
 
     assertThat(copy("--only-new", ledger("all"), table.toString()).recordsRead()).isEqualTo(1);
     assertThat(entriesIn(table)).containsExactlyInAnyOrder("a,1", "b,2", "c,3", "d,4");
-    assertThat(copy("--only-new", "--overwrite", ledger("all"), table.toString()).recordsRead()).isEqualTo(4);
+    assertThat(copy("--only-new", "--overwrite", ledger("all"), table.toString()).recordsRead())
+        .isEqualTo(4);
     assertThat(entriesIn(table)).hasSize(4);
   }
 
@@ -141,7 +150,9 @@ class ConnectorTest {
     copy(land("1.csv", "a,1"), ledger("all"));
     String other = String.join(" ", "--only-new", ledger("all"), ledger("copy"));
 
-    assertThatThrownBy(() -> copy("--only-new", "--meanwhile=" + other, ledger("all"), ledger("copy"))).hasMessageContaining("Another run has added");
+    assertThatThrownBy(
+            () -> copy("--only-new", "--meanwhile=" + other, ledger("all"), ledger("copy")))
+        .hasMessageContaining("Another run has added");
     assertThat(entriesOf("copy")).containsExactly("a,1");
   }
 
@@ -175,7 +186,8 @@ class ConnectorTest {
     land("1.csv", "b,2");
 
     assertThatThrownBy(() -> copy(landing, ledger("all"))).hasMessageContaining("has rows already");
-    assertThatThrownBy(() -> copy("--overwrite", ledger("none"), ledger("all"))).hasMessageContaining("--allow-empty");
+    assertThatThrownBy(() -> copy("--overwrite", ledger("none"), ledger("all")))
+        .hasMessageContaining("--allow-empty");
     assertThat(copy("--skip-if-done", landing, ledger("all")).summary()).contains("is complete");
     assertThat(entriesOf("all")).containsExactly("a,1");
     copy("--overwrite", "--report=" + dir.resolve("report.json"), landing, ledger("all"));
@@ -188,10 +200,14 @@ class ConnectorTest {
     String landing = land("1.csv", "a,1");
     String out = dir.resolve("out").toString();
 
-    assertThatThrownBy(() -> new CopyLinesDriver().execute(ledger("all"), out)).hasMessageContaining("needs @InputRows");
-    assertThatThrownBy(() -> new CopyLinesDriver().execute(landing, ledger("all"))).hasMessageContaining("needs @OutputRows");
-    assertThatThrownBy(() -> copy(ledger("all"), landing, out)).hasMessageContaining("another kind");
-    assertThatThrownBy(() -> copy("--skip-bad-records=1", landing, ledger("all"))).hasMessageContaining("no place for side outputs");
+    assertThatThrownBy(() -> new CopyLinesDriver().execute(ledger("all"), out))
+        .hasMessageContaining("needs @InputRows");
+    assertThatThrownBy(() -> new CopyLinesDriver().execute(landing, ledger("all")))
+        .hasMessageContaining("needs @OutputRows");
+    assertThatThrownBy(() -> copy(ledger("all"), landing, out))
+        .hasMessageContaining("another kind");
+    assertThatThrownBy(() -> copy("--skip-bad-records=1", landing, ledger("all")))
+        .hasMessageContaining("no place for side outputs");
     assertThat(dir.toFile().list()).containsExactly("landing");
   }
 }

@@ -1,29 +1,30 @@
 package dev.annoop.tests.connector;
 
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.sink.Sink;
+import dev.annoop.runtime.internal.spi.source.Query;
+import dev.annoop.runtime.internal.spi.source.Source;
+import dev.annoop.runtime.internal.spi.table.Connector;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.ArrayList;
 import java.io.IOException;
-import java.util.Map;
-import java.util.List;
-import java.io.Serializable;
-import dev.annoop.runtime.internal.spi.sink.Sink;
-import dev.annoop.runtime.internal.spi.sink.OutputMode;
-import dev.annoop.runtime.internal.spi.source.Source;
-import org.apache.hadoop.conf.Configuration;
-import dev.annoop.runtime.internal.spi.source.Query;
-import dev.annoop.runtime.internal.spi.table.Connector;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
 
 /** Keeps a table's rows and its checkpoint as objects in one file, named as {@code ledger:FILE}. */
 public final class Ledger implements Connector {
   /** Each row has the text of its values, by column. */
-  record Content(List<Map<String, String>> rows, Map<String, byte[]> checkpoint) implements Serializable {
+  record Content(List<Map<String, String>> rows, Map<String, byte[]> checkpoint)
+      implements Serializable {
     Content() {
       this(new ArrayList<>(), new HashMap<>());
     }
@@ -49,7 +50,9 @@ public final class Ledger implements Connector {
   }
 
   static Content load(String location) throws IOException {
-    return Files.exists(fileOf(location)) ? unpack(Files.readAllBytes(fileOf(location))) : new Content();
+    return Files.exists(fileOf(location))
+        ? unpack(Files.readAllBytes(fileOf(location)))
+        : new Content();
   }
 
   static void store(String location, Content content) throws IOException {

@@ -1,20 +1,21 @@
 package dev.annoop.tests.connector;
 
-import java.util.HashMap;
-import java.io.ByteArrayOutputStream;
 import static java.util.stream.Collectors.toMap;
-import java.io.ByteArrayInputStream;
+
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.sink.Changes;
-import dev.annoop.runtime.internal.spi.sink.TaskWriter;
-import java.util.List;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
-import java.io.InputStream;
-import java.util.Map;
-import java.io.IOException;
-import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
+import dev.annoop.runtime.internal.spi.sink.TaskWriter;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.Path;
 
 /** Writes a ledger. A task's fragment is its rows, and a commit replaces the file. */
@@ -36,7 +37,8 @@ record LedgerSink(String name, OutputMode mode) implements Sink, Checkpoint {
 
   @Override
   public Map<String, Long> parts() throws IOException {
-    return Ledger.load(name).checkpoint().entrySet().stream().collect(toMap(Map.Entry::getKey, part -> (long) part.getValue().length));
+    return Ledger.load(name).checkpoint().entrySet().stream()
+        .collect(toMap(Map.Entry::getKey, part -> (long) part.getValue().length));
   }
 
   @Override
@@ -52,7 +54,12 @@ record LedgerSink(String name, OutputMode mode) implements Sink, Checkpoint {
   private record Writer(DataType type, Ledger.Content written) implements TaskWriter {
     @Override
     public void write(Object row) {
-      written.rows().add(type.fields.stream().collect(toMap(field -> field.name, field -> field.type.text(type.get(row, field)))));
+      written
+          .rows()
+          .add(
+              type.fields.stream()
+                  .collect(
+                      toMap(field -> field.name, field -> field.type.text(type.get(row, field)))));
     }
 
     @Override
@@ -62,7 +69,8 @@ record LedgerSink(String name, OutputMode mode) implements Sink, Checkpoint {
   }
 
   @Override
-  public Changes commit(List<byte[]> fragments, Checkpoint.Change change, List<Path> sideOutputs) throws IOException {
+  public Changes commit(List<byte[]> fragments, Checkpoint.Change change, List<Path> sideOutputs)
+      throws IOException {
     Ledger.Content ledger = Ledger.load(name);
     if (mode == OutputMode.ALL) {
       ledger.rows().clear();
@@ -71,7 +79,9 @@ record LedgerSink(String name, OutputMode mode) implements Sink, Checkpoint {
       ledger.rows().addAll(Ledger.unpack(fragment).rows());
     }
     Map<String, ByteArrayOutputStream> added = new HashMap<>();
-    change.apply(this, part -> added.computeIfAbsent(part, any -> new ByteArrayOutputStream())).forEach(ledger.checkpoint()::remove);
+    change
+        .apply(this, part -> added.computeIfAbsent(part, any -> new ByteArrayOutputStream()))
+        .forEach(ledger.checkpoint()::remove);
     added.forEach((part, bytes) -> ledger.checkpoint().put(part, bytes.toByteArray()));
     Ledger.store(name, ledger);
     return Changes.UNKNOWN;

@@ -1,21 +1,22 @@
 package dev.annoop.tests.connector;
 
-import java.util.Map;
-import dev.annoop.runtime.internal.spi.source.RowReader;
-import dev.annoop.runtime.internal.spi.source.RowRecords;
-import org.apache.hadoop.io.IntWritable;
-import java.util.ArrayList;
-import dev.annoop.runtime.internal.spi.source.Piece;
-import java.util.List;
-import dev.annoop.runtime.internal.spi.source.PieceReader;
-import org.apache.hadoop.conf.Configuration;
 import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
-import java.io.IOException;
-import dev.annoop.runtime.internal.spi.source.Scan;
+import dev.annoop.runtime.internal.spi.source.PieceReader;
 import dev.annoop.runtime.internal.spi.source.Planning;
 import dev.annoop.runtime.internal.spi.source.Query;
+import dev.annoop.runtime.internal.spi.source.RowReader;
+import dev.annoop.runtime.internal.spi.source.RowRecords;
+import dev.annoop.runtime.internal.spi.source.Scan;
 import dev.annoop.runtime.internal.spi.source.Source;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.IntWritable;
+
 /** Reads a ledger in ranges of rows. Its position is the number of rows that have been read. */
 record LedgerSource(Query query) implements Source {
   private static final int ROWS_A_PIECE = 2;
@@ -31,7 +32,9 @@ record LedgerSource(Query query) implements Source {
         to = Integer.parseInt(planning.progress.advance(location, Integer.toString(to)));
       }
       for (int first = from; first < to; first += ROWS_A_PIECE) {
-        pieces.add(Piece.whole(location, Math.min(ROWS_A_PIECE, to - first)).withPayload(new IntWritable(first)));
+        pieces.add(
+            Piece.whole(location, Math.min(ROWS_A_PIECE, to - first))
+                .withPayload(new IntWritable(first)));
       }
     }
     return () -> pieces;
@@ -53,7 +56,8 @@ record LedgerSource(Query query) implements Source {
               return null;
             }
             Map<String, String> cells = stored.get(next++);
-            rows.row.fields.forEach(field -> rows.converters[field.index].set(cells.get(field.name)));
+            rows.row.fields.forEach(
+                field -> rows.converters[field.index].set(cells.get(field.name)));
             return rows.build();
           }
 
