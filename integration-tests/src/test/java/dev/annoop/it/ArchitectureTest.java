@@ -68,11 +68,11 @@ class ArchitectureTest {
         inspect compact
         cli workflow run report plan plan.resolve plan.check request engine
         sample task
-        output output.write output.commit output.publish checkpoint
+        output output.write output.commit output.publish steps checkpoint
         shuffle aggregate shuffle.reduce shuffle.collect shuffle.sort shuffle.encode
         job sidefile
         format format.csv format.json format.text
-        input input.skip input.source input.bytes input.list table input.text input.codec
+        input input.skip input.source input.bytes input.list input.text logs compression
         settings files hadoop.isolate hadoop.mapred hadoop
         spi.table spi.sink spi.format spi.source spi.read spi.row spi\
         """

@@ -3,9 +3,9 @@ package dev.annoop.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.compression.Codec;
+import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.files.FileNames;
-import dev.annoop.runtime.internal.input.codec.Codec;
-import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.BufferedReader;
 import java.io.ByteArrayInputStream;

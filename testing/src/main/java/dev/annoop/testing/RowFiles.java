@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.annoop.RowFormat;
 import dev.annoop.internal.RowRules;
+import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.files.Workspace;
 import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.input.bytes.FileFacts;
-import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.row.DataType;

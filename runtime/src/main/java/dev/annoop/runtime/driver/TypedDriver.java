@@ -16,7 +16,8 @@ import java.util.List;
 
 /**
  * A driver with a typed method for each option. Each changes this driver and returns it. An option
- * that is also among the arguments of a run takes its value from there.
+ * that is also among the arguments of a run takes its value from there. The methods of newer
+ * options are not final, so that the driver of a job with a field of that name can override them.
  *
  * @param <D> the driver's own class
  */
@@ -46,7 +47,7 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Flag.EXCLUDE.key(), Arrays.asList(globs.clone()));
   }
 
-  /** Sets {@code --where}. A job's own field of this name takes the method over. */
+  /** Sets {@code --where}. A job's own field of this name overrides it. */
   public D withWhere(String... conditions) {
     return with(Flag.WHERE.key(), Arrays.asList(conditions.clone()));
   }
@@ -96,17 +97,17 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Flag.OVERWRITE.key(), OutputMode.PARTITIONS);
   }
 
-  /** Sets {@code --append}. A job's own field of this name takes the method over. */
+  /** Sets {@code --append}. A job's own field of this name overrides it. */
   public D withAppend(boolean on) {
     return with(Flag.APPEND.key(), on);
   }
 
-  /** Sets {@code --only-new}. A job's own field of this name takes the method over. */
+  /** Sets {@code --only-new}. A job's own field of this name overrides it. */
   public D withOnlyNew(boolean on) {
     return with(Flag.ONLY_NEW.key(), on);
   }
 
-  /** Sets {@code --min-age}. A job's own field of this name takes the method over. */
+  /** Sets {@code --min-age}. A job's own field of this name overrides it. */
   public D withMinAge(Duration age) {
     return with(Flag.MIN_AGE.key(), age);
   }
@@ -121,36 +122,32 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Flag.ON_CHANGED.key(), NewFiles.OnChanged.AGAIN);
   }
 
-  /** Sets {@code --allow-empty}. A job's own field of this name takes the method over. */
+  /** Sets {@code --allow-empty}. A job's own field of this name overrides it. */
   public D withAllowEmpty(boolean on) {
     return with(Flag.ALLOW_EMPTY.key(), on);
   }
 
-  /** Sets {@code --bare-files}. A job's own field of this name takes the method over. */
+  /** Sets {@code --bare-files}. A job's own field of this name overrides it. */
   public D withBareFiles(boolean on) {
     return with(Flag.BARE_FILES.key(), on);
   }
 
-  /** Sets {@code --skip-if-done}. A job's own field of this name takes the method over. */
+  /** Sets {@code --skip-if-done}. A job's own field of this name overrides it. */
   public D withSkipIfDone(boolean on) {
     return with(Flag.SKIP_IF_DONE.key(), on);
   }
 
-  /** Sets {@code --report}. A job's own field of this name takes the method over. */
+  /** Sets {@code --report}. A job's own field of this name overrides it. */
   public D withReport(String... files) {
     return with(Flag.REPORT.key(), Arrays.asList(files.clone()));
   }
 
-  /**
-   * Sets a workflow's {@code --keep-steps}. A job's own field of this name takes the method over.
-   */
+  /** Sets a workflow's {@code --keep-steps}. A job's own field of this name overrides it. */
   public D withKeepSteps(String folder) {
     return with(Flag.KEEP_STEPS.key(), folder);
   }
 
-  /**
-   * Sets a workflow's {@code --resume-at}. A job's own field of this name takes the method over.
-   */
+  /** Sets a workflow's {@code --resume-at}. A job's own field of this name overrides it. */
   public D withResumeAt(int step) {
     return with(Flag.RESUME_AT.key(), step);
   }

@@ -213,6 +213,8 @@ public class TotalOrderTest extends JobTest {
 
   @Test
   void jdbcDriversServeTheSamplerAndTheTasksAndDoNotKeepTheSamplersClasses() throws Exception {
+    // What the JVM starts during its first job keeps the class loader of that moment.
+    sorted(job(Connects.class).totalOrder(), 2, "b a");
     assertThat(sorted(job(Connects.class).totalOrder(), 2, "b a")).containsExactly("a", "b");
     WeakReference<?> loader = (WeakReference<?>) System.getProperties().remove(StandInDriver.URL);
     for (int i = 0; i < 50 && loader.get() != null; i++) {

@@ -85,7 +85,7 @@ record AggregateReader(JobContext context, RowModel source, RowModel result, Pla
           source.type().asType(),
           uses.isEmpty() ? "Give it an aggregate such as @Sum, or the name of" : "Name",
           source.fields().stream().map(RowModel.Field::javaName).collect(joining(", ")));
-    } else if (function.startsWith("Count")) {
+    } else if (function.matches("Count|CountDistinct")) {
       checkResult(field, List.of(LONG), "a count", place);
     } else {
       check(function, from.orElseThrow(), field, grouped, place);

@@ -48,9 +48,11 @@ abstract class Accumulator extends FieldWriter {
         return source.kind.isIntegral()
             ? new LongMinMax(totals, sign)
             : new ObjectMinMax(totals, source, sign);
-      default:
+      case GROUP:
+      case COUNT_DISTINCT:
         return null;
     }
+    throw new AssertionError(function);
   }
 
   /** Writes the partial result. A subclass that holds an object writes that too. */

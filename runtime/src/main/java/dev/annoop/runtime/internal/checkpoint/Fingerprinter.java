@@ -1,12 +1,12 @@
 package dev.annoop.runtime.internal.checkpoint;
 
+import dev.annoop.runtime.internal.compression.Codec;
+import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.input.bytes.RemoteStream;
 import dev.annoop.runtime.internal.input.bytes.StoreFailure;
-import dev.annoop.runtime.internal.input.codec.Codec;
-import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.source.Piece;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.input.list.ListedFile;
-import dev.annoop.runtime.internal.table.ReadLog;
+import dev.annoop.runtime.internal.logs.ReadLog;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -108,7 +108,11 @@ final class Arguments {
     boolean toggle =
         flag.type == boolean.class || (flag == Flag.OVERWRITE && !partitioned && !workflow);
     CommandLine.Model.OptionSpec.Builder option =
-        option(flag.name, toggle ? "" : flag.label, flag.help.apply(job), flag.otherwise.apply(job))
+        option(
+                flag.name,
+                toggle ? "" : flag.label,
+                flag.help.apply(job),
+                flag.shownDefault.apply(job))
             .userObject(flag.key());
     if (flag == Flag.HELP) {
       option.names("-h", flag.name).usageHelp(true);

@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.compact;
 
 import dev.annoop.runtime.internal.files.Access;
+import dev.annoop.runtime.internal.logs.MergeLog;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.source.Piece;
-import dev.annoop.runtime.internal.table.MergeLog;
 import java.io.Serializable;
 import java.util.ArrayList;
 

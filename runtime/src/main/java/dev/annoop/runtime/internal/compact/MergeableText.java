@@ -2,9 +2,9 @@ package dev.annoop.runtime.internal.compact;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.format.csv.CsvColumns;
 import dev.annoop.runtime.internal.format.text.TextFile;
-import dev.annoop.runtime.internal.input.codec.Codec;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.format.StoredFile;

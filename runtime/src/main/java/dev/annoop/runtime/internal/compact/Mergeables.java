@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.Dialect;
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.compression.Codec;
+import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.format.Formats;
-import dev.annoop.runtime.internal.input.codec.Codec;
-import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.Streams;

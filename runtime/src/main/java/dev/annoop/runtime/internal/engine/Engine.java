@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.engine;
 
+import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.Workspace;
-import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.output.JobOutput;
 import dev.annoop.runtime.internal.settings.Placement;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * system, since hosts that share a disk may not share its locks.
  */
 public final class DiskLock implements Closeable {
-  /** What a mark says of the run that made it. */
+  /** What a lock file says of the run that made it. */
   public enum Holder {
     ALIVE,
     DEAD,
@@ -36,15 +36,15 @@ public final class DiskLock implements Closeable {
   private final String name;
   private final RandomAccessFile file;
 
-  private DiskLock(Path mark) throws IOException {
-    name = nameOf(mark);
+  private DiskLock(Path lockFile) throws IOException {
+    name = nameOf(lockFile);
     // An interrupt would close a channel that is written to, and so free the lock.
-    file = new RandomAccessFile(UserPaths.toFile(mark.toString()), "rw");
+    file = new RandomAccessFile(UserPaths.toFile(lockFile.toString()), "rw");
   }
 
   /** A folder may be reached by several paths, but a run's own has one name. */
-  private static String nameOf(Path mark) {
-    return mark.getParent().getName() + "/" + mark.getName();
+  private static String nameOf(Path lockFile) {
+    return lockFile.getParent().getName() + "/" + lockFile.getName();
   }
 
   private static String thisSystem() throws IOException {
@@ -57,11 +57,11 @@ public final class DiskLock implements Closeable {
   }
 
   /** Returns null where the file system has no locks. */
-  public static @Nullable DiskLock take(Path mark) throws IOException {
-    if (!UserPaths.isLocal(mark.toString())) {
+  public static @Nullable DiskLock take(Path lockFile) throws IOException {
+    if (!UserPaths.isLocal(lockFile.toString())) {
       return null;
     }
-    DiskLock lock = new DiskLock(mark);
+    DiskLock lock = new DiskLock(lockFile);
     synchronized (HELD_HERE) {
       HELD_HERE.add(lock.name);
     }
@@ -83,15 +83,16 @@ public final class DiskLock implements Closeable {
     file.write(thisSystem().getBytes(UTF_8));
   }
 
-  public static Holder holderOf(Path mark, FileStatus status) throws IOException {
-    if (status.getLen() == 0 || !UserPaths.isLocal(mark.toString())) {
+  public static Holder holderOf(Path lockFile, FileStatus status) throws IOException {
+    if (status.getLen() == 0 || !UserPaths.isLocal(lockFile.toString())) {
       return Holder.UNKNOWN;
     }
     synchronized (HELD_HERE) {
-      if (HELD_HERE.contains(nameOf(mark))) {
+      if (HELD_HERE.contains(nameOf(lockFile))) {
         return Holder.ALIVE;
       }
-      try (RandomAccessFile theirs = new RandomAccessFile(UserPaths.toFile(mark.toString()), "r")) {
+      try (RandomAccessFile theirs =
+          new RandomAccessFile(UserPaths.toFile(lockFile.toString()), "r")) {
         if (!thisSystem().equals(theirs.readLine())) {
           return Holder.UNKNOWN;
         }

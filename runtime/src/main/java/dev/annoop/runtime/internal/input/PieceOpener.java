@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.input;
 
+import dev.annoop.runtime.internal.compression.Archive;
+import dev.annoop.runtime.internal.compression.Packaging;
 import dev.annoop.runtime.internal.input.bytes.FileBytes;
 import dev.annoop.runtime.internal.input.bytes.FileFacts;
-import dev.annoop.runtime.internal.input.codec.Archive;
-import dev.annoop.runtime.internal.input.codec.Packaging;
 import dev.annoop.runtime.internal.input.source.FileSource;
 import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.Heap;

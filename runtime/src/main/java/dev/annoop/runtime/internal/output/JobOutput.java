@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.output;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.job.ResolvedJob;
+import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.spi.sink.Changes;
@@ -10,7 +11,6 @@ import dev.annoop.runtime.internal.spi.sink.Checkpoint;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
 import dev.annoop.runtime.internal.spi.table.Connector;
-import dev.annoop.runtime.internal.table.ReadLog;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collections;
@@ -58,7 +58,7 @@ public interface JobOutput extends Closeable {
         return sink.hasRows() ? Optional.of(sink.location()) : Optional.empty();
       }
     }
-    // A run that replaces files takes this mark away first, and puts it back last.
+    // A run that replaces files takes _SUCCESS away first, and puts it back last.
     Path folder = UserPaths.qualify(typed, conf);
     return folder.getFileSystem(conf).exists(new Path(folder, WorkFolder.SUCCESS))
         ? Optional.of(folder)

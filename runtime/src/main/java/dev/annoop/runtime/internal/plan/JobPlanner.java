@@ -79,6 +79,8 @@ public final class JobPlanner implements Closeable {
   }
 
   /**
+   * Resolves, lists, checks and ships.
+   *
    * @param beforeScratch runs before anything is written that would need cleaning up
    */
   public JobPlan plan(Runnable beforeScratch) throws IOException, InterruptedException {

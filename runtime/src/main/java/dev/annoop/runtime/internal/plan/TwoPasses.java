@@ -5,14 +5,14 @@ import static java.util.stream.Collectors.toSet;
 import dev.annoop.runtime.internal.input.InputPlan;
 import dev.annoop.runtime.internal.input.InputPlans;
 import dev.annoop.runtime.internal.job.ResolvedJob;
-import dev.annoop.runtime.internal.output.write.StepDecoder;
-import dev.annoop.runtime.internal.output.write.StepOutputFormat;
 import dev.annoop.runtime.internal.request.JobStep;
 import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.settings.RecordType;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.steps.StepDecoder;
+import dev.annoop.runtime.internal.steps.StepOutputFormat;
 import dev.annoop.runtime.internal.task.PlannedJob;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -61,9 +61,7 @@ public final class TwoPasses {
     return whole.step.title + SORTING;
   }
 
-  /**
-   * @param sideOutputs those of the first pass, which have left its folder
-   */
+  /** Called when the first pass has ended, and its side outputs have left its folder. */
   public JobPlan second(JobPlan first, List<Path> sideOutputs)
       throws IOException, InterruptedException {
     Job base = new PlannedJob(whole.base.getConfiguration(), Collections.emptyList());

@@ -87,9 +87,7 @@ public final class Wiring {
     conf.setBoolean(MRJobConfig.JOB_CANCEL_DELEGATION_TOKEN, false);
   }
 
-  /**
-   * @param splitPoints where tasks find them, if the job has any
-   */
+  /** The real job. The split points are given as the place where tasks find them. */
   public WiredJob mainJob(Destination destination, @Nullable String splitPoints)
       throws IOException {
     shuffle.connect();

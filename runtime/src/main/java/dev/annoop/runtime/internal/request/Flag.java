@@ -37,11 +37,11 @@ public final class Flag<T> {
                   job.workflow != null
                       ? "Reduce tasks of each step that states no number; or auto."
                       : "Reduce tasks; auto goes by the input's size.")
-          .otherwise(Flag::defaultReducers);
+          .shownDefault(Flag::defaultReducers);
   public static final Flag<Integer> THREADS =
       count("--threads")
           .help("Tasks at once under the local runner.")
-          .otherwise(job -> "auto")
+          .shownDefault(job -> "auto")
           .forSteps();
   public static final Flag<List<String>> INCLUDE =
       globs("--include")
@@ -73,7 +73,7 @@ public final class Flag<T> {
   public static final Flag<String> COMPRESS =
       text("--compress", "CODEC")
           .help(job -> "Compress the output: " + codecs(job) + " or none.")
-          .otherwise(Flag::defaultCodec)
+          .shownDefault(Flag::defaultCodec)
           .forSteps();
   public static final Flag<SkipLimit> SKIP_BAD_FILES =
       limit("--skip-bad-files").help("Go on past so many damaged, unreadable or missing files.");
@@ -88,12 +88,12 @@ public final class Flag<T> {
   public static final Flag<Integer> SAMPLES =
       new Flag<Integer>("--samples", "N", Integer.class, null)
           .help("Keys to choose the split points from.")
-          .otherwise(job -> Objects.toString(job.shuffle.samples, "automatic"))
+          .shownDefault(job -> Objects.toString(job.shuffle.samples, "automatic"))
           .onlyIf(job -> job.shuffle.totalOrder);
   public static final Flag<String> DELIMITER =
       text("--delimiter", "TEXT")
           .help("Text between fields; knows \\t, \\x1c and \\u0001.")
-          .otherwise(job -> Escapes.show(job.output.delimiter))
+          .shownDefault(job -> Escapes.show(job.output.delimiter))
           .onlyIf(job -> job.output.delimited);
 
   /** True or false, or for a partitioned job an {@link OutputMode}. */
@@ -111,12 +111,12 @@ public final class Flag<T> {
   public static final Flag<Duration> MIN_AGE =
       new Flag<Duration>("--min-age", "TIME", Duration.class, Values::age)
           .help("With --only-new, leave younger files for later, such as 5m.")
-          .otherwise(job -> "0");
+          .shownDefault(job -> "0");
   public static final Flag<NewFiles.OnChanged> ON_CHANGED =
       new Flag<NewFiles.OnChanged>(
               "--on-changed", "stop|skip|again", NewFiles.OnChanged.class, Values::onChanged)
           .help("With --only-new, what to do with a file that was read and has changed.")
-          .otherwise(job -> "stop");
+          .shownDefault(job -> "stop");
   public static final Flag<Boolean> ALLOW_EMPTY =
       toggle("--allow-empty")
           .help("Let --overwrite replace an output though an input has no files.")
@@ -166,13 +166,13 @@ public final class Flag<T> {
   public final CommandLine.@Nullable ITypeConverter<T> converter;
 
   public Function<JobDefinition, String> help = job -> "";
-  public Function<JobDefinition, String> otherwise = job -> "";
+  public Function<JobDefinition, String> shownDefault = job -> "";
   public Predicate<JobDefinition> offered = job -> true;
 
   /** Whether a workflow passes it on to each of its steps. */
   public boolean forSteps;
 
-  /** Whether only a workflow may have it, and none of its steps. */
+  /** Whether it is about the whole run, so that a workflow's step cannot set it for itself. */
   public boolean wholeRun;
 
   private Flag(
@@ -217,7 +217,7 @@ public final class Flag<T> {
 
   private static Flag<SkipLimit> limit(String name) {
     return new Flag<SkipLimit>(name, "N|N%", SkipLimit.class, SkipLimit::parse)
-        .otherwise(job -> "0")
+        .shownDefault(job -> "0")
         .forSteps();
   }
 
@@ -230,14 +230,14 @@ public final class Flag<T> {
     return help(job -> text);
   }
 
-  private Flag<T> otherwise(Function<JobDefinition, String> defaultValue) {
-    otherwise = defaultValue;
+  private Flag<T> shownDefault(Function<JobDefinition, String> defaultValue) {
+    shownDefault = defaultValue;
     return this;
   }
 
   /** For a default that each input has for itself. */
   private Flag<T> ofEachInput(Function<JobDefinition.Input, String> value) {
-    return otherwise(
+    return shownDefault(
         job -> {
           if (job.workflow != null) {
             return "each step's";

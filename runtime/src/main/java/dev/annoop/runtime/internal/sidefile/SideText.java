@@ -3,8 +3,8 @@ package dev.annoop.runtime.internal.sidefile;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.input.codec.Codec;
-import dev.annoop.runtime.internal.input.codec.Codecs;
+import dev.annoop.runtime.internal.compression.Codec;
+import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import java.io.ByteArrayOutputStream;
 import java.io.File;

@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.input.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.input.codec.BulkInputStream;
+import dev.annoop.runtime.internal.compression.BulkInputStream;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.BufferedInputStream;
 import java.io.IOException;

@@ -2,14 +2,14 @@ package dev.annoop.runtime.internal.input.bytes;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.compression.Archive;
+import dev.annoop.runtime.internal.compression.Codec;
+import dev.annoop.runtime.internal.compression.Codecs;
+import dev.annoop.runtime.internal.compression.Packaging;
+import dev.annoop.runtime.internal.compression.TarArchive;
+import dev.annoop.runtime.internal.compression.ZipArchive;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.input.codec.Archive;
-import dev.annoop.runtime.internal.input.codec.Codec;
-import dev.annoop.runtime.internal.input.codec.Codecs;
-import dev.annoop.runtime.internal.input.codec.Packaging;
-import dev.annoop.runtime.internal.input.codec.TarArchive;
-import dev.annoop.runtime.internal.input.codec.ZipArchive;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.source.Piece;

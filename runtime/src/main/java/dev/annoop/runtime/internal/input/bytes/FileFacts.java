@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.input.bytes;
 
+import dev.annoop.runtime.internal.compression.Archive;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.input.codec.Archive;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Sizes;

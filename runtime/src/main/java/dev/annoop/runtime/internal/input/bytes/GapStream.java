@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.input.bytes;
 
-import dev.annoop.runtime.internal.input.codec.BulkInputStream;
+import dev.annoop.runtime.internal.compression.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 

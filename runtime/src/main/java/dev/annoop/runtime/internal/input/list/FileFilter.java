@@ -18,6 +18,8 @@ public final class FileFilter {
     Pruner NONE = path -> true;
 
     /**
+     * Whether a file or a folder may hold one.
+     *
      * @param partitionPath from the first folder that can name a partition; a folder's ends in a
      *     slash
      */

@@ -2,9 +2,9 @@ package dev.annoop.runtime.internal.input.list;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.logs.LogFiles;
+import dev.annoop.runtime.internal.logs.MergeLog;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.table.LogFiles;
-import dev.annoop.runtime.internal.table.MergeLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.input.source;
 
-import dev.annoop.runtime.internal.input.codec.Codec;
+import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;

@@ -1,10 +1,10 @@
 package dev.annoop.runtime.internal.input.source;
 
+import dev.annoop.runtime.internal.compression.Codec;
+import dev.annoop.runtime.internal.compression.Codecs;
+import dev.annoop.runtime.internal.compression.Packaging;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.bytes.FileFacts;
-import dev.annoop.runtime.internal.input.codec.Codec;
-import dev.annoop.runtime.internal.input.codec.Codecs;
-import dev.annoop.runtime.internal.input.codec.Packaging;
 import dev.annoop.runtime.internal.input.list.FileChooser;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.input.list.Listing;

@@ -3,8 +3,8 @@ package dev.annoop.runtime.internal.input.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.SplitRules;
+import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
-import dev.annoop.runtime.internal.input.codec.Codec;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.spi.Classes;

@@ -2,8 +2,8 @@ package dev.annoop.runtime.internal.input.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.input.codec.Codec;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.spi.Heap;

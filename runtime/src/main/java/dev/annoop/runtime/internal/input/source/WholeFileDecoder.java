@@ -1,9 +1,9 @@
 package dev.annoop.runtime.internal.input.source;
 
 import dev.annoop.internal.JobRules;
+import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.bytes.FileFacts;
-import dev.annoop.runtime.internal.input.codec.Codec;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.input.text.TextEncoding;
 import dev.annoop.runtime.internal.spi.FatalException;

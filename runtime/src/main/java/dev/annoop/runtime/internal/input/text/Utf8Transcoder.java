@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.input.text;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.annoop.runtime.internal.input.codec.BulkInputStream;
+import dev.annoop.runtime.internal.compression.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

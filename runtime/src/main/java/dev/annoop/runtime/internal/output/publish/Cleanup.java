@@ -138,9 +138,9 @@ public final class Cleanup {
   }
 
   private static boolean isDead(WorkFolder run) throws IOException {
-    FileStatus mark = run.store.status(run.running);
+    FileStatus lockFile = run.store.status(run.running);
     DiskLock.Holder holder =
-        mark == null ? DiskLock.Holder.UNKNOWN : DiskLock.holderOf(run.running, mark);
+        lockFile == null ? DiskLock.Holder.UNKNOWN : DiskLock.holderOf(run.running, lockFile);
     if (holder != DiskLock.Holder.UNKNOWN) {
       return holder == DiskLock.Holder.DEAD;
     }

@@ -4,11 +4,11 @@ import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
+import dev.annoop.runtime.internal.logs.LogFiles;
+import dev.annoop.runtime.internal.logs.MergeLog;
+import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
-import dev.annoop.runtime.internal.table.LogFiles;
-import dev.annoop.runtime.internal.table.MergeLog;
-import dev.annoop.runtime.internal.table.ReadLog;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -23,7 +23,7 @@ import org.apache.hadoop.fs.Path;
 
 /** A folder's checkpoint: the files of its {@link ReadLog}, in {@code _annoop/}. */
 public final class FolderLog implements Checkpoint {
-  /** How the name starts of the mark that stands while a run's rows move in before its file. */
+  /** A file with this prefix says that a run has begun to add rows, and has not yet logged them. */
   private static final String ADDING = ".adding-";
 
   private final FileOps store;
@@ -72,29 +72,29 @@ public final class FolderLog implements Checkpoint {
     return lengths;
   }
 
-  Path addingMark(WorkFolder work) {
+  Path addingNote(WorkFolder work) {
     return new Path(folder, ADDING + work.id());
   }
 
-  private List<FileStatus> addingMarks() throws IOException {
+  private List<FileStatus> addingNotes() throws IOException {
     return store.list(folder, name -> name.startsWith(ADDING));
   }
 
   /** Refuses a table that has some of a run's rows, if nothing is left to add the others from. */
   void checkWhole() throws IOException {
-    for (FileStatus mark : addingMarks()) {
-      String id = mark.getPath().getName().substring(ADDING.length());
+    for (FileStatus note : addingNotes()) {
+      String id = note.getPath().getName().substring(ADDING.length());
       if (WorkFolder.all(store, table).stream().anyMatch(run -> run.id().equals(id))) {
         continue;
       }
       if (parts().keySet().stream().anyMatch(part -> part.contains(id))) {
-        store.delete(mark.getPath());
-      } else if (store.exists(mark.getPath())) {
+        store.delete(note.getPath());
+      } else if (store.exists(note.getPath())) {
         throw Refusal.of(
             "A run died while it added rows to %s, and its work has been deleted. Delete each file"
                 + " of the table that has %s in its name, %s last. The next run then reads that"
                 + " input again.",
-            UserPaths.display(table), id, UserPaths.display(mark.getPath()));
+            UserPaths.display(table), id, UserPaths.display(note.getPath()));
       }
     }
   }
@@ -119,7 +119,7 @@ public final class FolderLog implements Checkpoint {
                     this,
                     part -> store.create(new Path(work.result, LogFiles.FOLDER + "/" + part))));
     if (rebuilds) {
-      addingMarks().forEach(mark -> replaced.add(mark.getPath().getName()));
+      addingNotes().forEach(note -> replaced.add(note.getPath().getName()));
     }
     replaced.replaceAll(name -> LogFiles.FOLDER + "/" + name);
     return replaced;

@@ -3,7 +3,7 @@ package dev.annoop.runtime.internal.output.publish;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.files.FileNames;
-import dev.annoop.runtime.internal.table.LogFiles;
+import dev.annoop.runtime.internal.logs.LogFiles;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;

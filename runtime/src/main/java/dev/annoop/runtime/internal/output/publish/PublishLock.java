@@ -25,10 +25,10 @@ import org.slf4j.LoggerFactory;
 /**
  * Lets one run at a time change an output folder, and tells a dead holder from a live one.
  *
- * <p>A run leaves a mark in its work folder and then looks for those of others, so of two runs one
- * sees the other, with no need for an atomic create. A mark is a lease: its holder writes it again
- * every few seconds, and stops changing the output long before others take it for dead. On the
- * local disk it is also locked, so that runs on the same host know at once when its process has
+ * <p>A run leaves a lock file in its work folder and then looks for those of others, so of two runs
+ * one sees the other, with no need for an atomic create. A lock file is a lease: its holder writes
+ * it again every few seconds, and stops changing the output long before others take it for dead. On
+ * the local disk it is also locked, so that runs on the same host know at once when its process has
  * died.
  */
 public final class PublishLock implements Closeable {
@@ -70,7 +70,7 @@ public final class PublishLock implements Closeable {
   public static void withLock(WorkFolder work, boolean waitForLease, Futures.Work change)
       throws IOException {
     try (PublishLock lock = new PublishLock(work)) {
-      lock.mark();
+      lock.take();
       lock.outlastOthers(waitForLease);
       change.run();
     }
@@ -101,7 +101,7 @@ public final class PublishLock implements Closeable {
     }
   }
 
-  private void mark() throws IOException {
+  private void take() throws IOException {
     renewed = System.currentTimeMillis();
     store.write(work.publishing, "");
     onDisk = DiskLock.take(work.publishing);
@@ -141,16 +141,16 @@ public final class PublishLock implements Closeable {
       SortedSet<String> live = new TreeSet<>();
       boolean undecided = false;
       for (WorkFolder other : work.others()) {
-        FileStatus mark = store.status(other.publishing);
-        if (mark == null || other.isPublished()) {
+        FileStatus lockFile = store.status(other.publishing);
+        if (lockFile == null || other.isPublished()) {
           continue;
         }
-        DiskLock.Holder holder = DiskLock.holderOf(other.publishing, mark);
+        DiskLock.Holder holder = DiskLock.holderOf(other.publishing, lockFile);
         boolean isLease = holder == DiskLock.Holder.UNKNOWN;
-        if (isLease ? hasRunOut(mark) : holder == DiskLock.Holder.DEAD) {
+        if (isLease ? hasRunOut(lockFile) : holder == DiskLock.Holder.DEAD) {
           continue;
         }
-        long time = mark.getModificationTime();
+        long time = lockFile.getModificationTime();
         if (waitForLease
             && isLease
             && firstSeen.computeIfAbsent(other.name(), name -> time) == time) {
@@ -186,7 +186,7 @@ public final class PublishLock implements Closeable {
     }
   }
 
-  /** A mark that cannot be removed runs out. */
+  /** A lock file that cannot be removed runs out. */
   @Override
   public synchronized void close() {
     closed = true;

@@ -129,12 +129,12 @@ public final class Publisher {
   private void append(Commit commit, Map<String, FileStatus> result) throws IOException {
     boolean logs = store.exists(work.taken);
     if (logs) {
-      store.write(log.addingMark(work), "");
+      store.write(log.addingNote(work), "");
     }
     work.moveIn(result, name -> !FolderLog.holds(name) && !name.equals(WorkFolder.SUCCESS));
     moveLogIn(commit, result);
     if (logs) {
-      store.delete(log.addingMark(work));
+      store.delete(log.addingNote(work));
     }
     work.moveIn(result, WorkFolder.SUCCESS::equals);
   }

@@ -28,7 +28,7 @@ import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.security.AccessControlException;
 
 /**
- * One run's hidden folder inside the output. Its marker files say how far the run has come, to the
+ * One run's hidden folder inside the output. The files in it say how far the run has come, to the
  * run itself after a crash and to other runs onto the same output.
  */
 public final class WorkFolder {
@@ -63,7 +63,7 @@ public final class WorkFolder {
   /** While this exists, the result is finished but not published, and nothing may delete it. */
   public final Path finished;
 
-  /** The mark of the {@link PublishLock}. */
+  /** The lock file of the {@link PublishLock}. */
   final Path publishing;
 
   /** Holds the {@link Commit}, from just before the first file moves. */
@@ -72,10 +72,10 @@ public final class WorkFolder {
   /** Says that all files of a {@link Replacement} have moved, so that it is not undone. */
   final Path swapped;
 
-  /** Left by another run that has published. */
+  /** Another run leaves this when it has published. */
   public final Path overtaken;
 
-  /** Left as well by one that has replaced the whole folder. */
+  /** It leaves this one too if it has replaced the whole folder. */
   final Path replaced;
 
   /**

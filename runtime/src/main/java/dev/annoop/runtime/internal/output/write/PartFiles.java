@@ -1,8 +1,8 @@
 package dev.annoop.runtime.internal.output.write;
 
+import dev.annoop.runtime.internal.compression.Compression;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.input.codec.Compression;
 import dev.annoop.runtime.internal.output.commit.StagingFolders;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import java.io.IOException;
@@ -11,7 +11,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.GzipCodec;
-import org.apache.hadoop.io.compress.ZStandardCodec;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitter;
@@ -80,7 +79,7 @@ public final class PartFiles {
     if (codec == null) {
       return stored;
     }
-    return codec.getClass() == ZStandardCodec.class
+    return Compression.writesInPlaceOf(codec.getClass().getName())
         ? Compression.ZSTD.compress(stored)
         : codec.createOutputStream(stored);
   }

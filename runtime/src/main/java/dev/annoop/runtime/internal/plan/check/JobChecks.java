@@ -1,10 +1,11 @@
 package dev.annoop.runtime.internal.plan.check;
 
 import dev.annoop.internal.OutputRules;
+import dev.annoop.runtime.internal.compression.Codecs;
+import dev.annoop.runtime.internal.compression.Compression;
 import dev.annoop.runtime.internal.format.Formats;
 import dev.annoop.runtime.internal.format.text.RowBuffer;
 import dev.annoop.runtime.internal.hadoop.SerDe;
-import dev.annoop.runtime.internal.input.codec.Codecs;
 import dev.annoop.runtime.internal.job.ResolvedJob;
 import dev.annoop.runtime.internal.output.write.PartFileFormat;
 import dev.annoop.runtime.internal.settings.OutputSpec;
@@ -80,7 +81,7 @@ public final class JobChecks {
     }
     // Annoop's own text formats write zstd without Hadoop's native library.
     boolean own =
-        codec.endsWith(".ZStandardCodec")
+        Compression.writesInPlaceOf(codec)
             && (output.format == TextOutputFormat.class
                 || PartFileFormat.class.isAssignableFrom(output.format));
     if (!own && !codec.isEmpty() && conf.getClassByNameOrNull(codec) != null) {

@@ -83,6 +83,7 @@ public final class EncodedSerialization extends Configured implements Serializat
     }
   }
 
+  /** Reads the values that Annoop has encoded. */
   public static class Values implements Deserializer<Object> {
     final ObjectCodec codec;
     private DataInputBuffer in = new DataInputBuffer();

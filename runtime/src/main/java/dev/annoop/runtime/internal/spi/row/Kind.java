@@ -23,8 +23,9 @@ import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The types that a field can have. Each method has a case for each: its conversion from what a
- * format has read, its text, its ordered encoding and its size in the heap.
+ * The types that a field can have. The methods give each one's conversion from what a format has
+ * read, its text, its ordered encoding and its size in the heap. Most have a default, which is for
+ * numbers or for times, so a new type must be checked against each.
  */
 public enum Kind {
   BOOLEAN(Boolean.class, "true or false", "BOOLEAN"),

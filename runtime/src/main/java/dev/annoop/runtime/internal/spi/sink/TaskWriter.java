@@ -11,9 +11,7 @@ import org.apache.hadoop.mapreduce.TaskAttemptContext;
 public interface TaskWriter extends RowWriter {
   /** Made on the client, and sent to each task. */
   interface Factory extends Serializable {
-    /**
-     * @param heap what the task may use
-     */
+    /** Starts one attempt, which may use so much of the heap. */
     TaskWriter open(DataType row, Heap heap, TaskAttemptContext task) throws IOException;
   }
 

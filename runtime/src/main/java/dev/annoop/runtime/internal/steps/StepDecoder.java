@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.output.write;
+package dev.annoop.runtime.internal.steps;
 
 import static java.util.Objects.requireNonNull;
 

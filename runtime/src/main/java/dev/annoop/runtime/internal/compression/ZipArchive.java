@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.input.codec;
+package dev.annoop.runtime.internal.compression;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.input.codec;
+package dev.annoop.runtime.internal.compression;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.table;
+package dev.annoop.runtime.internal.logs;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.table;
+package dev.annoop.runtime.internal.logs;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -139,6 +139,8 @@ public final class ReadLog {
     }
 
     /**
+     * The addition as a sink commits it.
+     *
      * @param rebuilds whether the run replaces all of the table, and so all of the log
      * @param badFiles the identities of the files that the run has skipped
      */

@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.input.codec;
+package dev.annoop.runtime.internal.compression;
 
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
@@ -27,6 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.Lz4Codec;
 import org.apache.hadoop.io.compress.SnappyCodec;
+import org.apache.hadoop.io.compress.ZStandardCodec;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.FilterOptions;
@@ -107,6 +108,11 @@ public enum Compression {
   }
 
   abstract InputStream open(BufferedInputStream in, Configuration conf) throws IOException;
+
+  /** Whether Annoop writes the form of this codec of Hadoop's itself, with no native library. */
+  public static boolean writesInPlaceOf(String codecClass) {
+    return codecClass.equals(ZStandardCodec.class.getName());
+  }
 
   /** Only for a codec that Hadoop cannot write without its native library. */
   public OutputStream compress(OutputStream out) throws IOException {

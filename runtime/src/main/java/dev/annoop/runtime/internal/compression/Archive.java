@@ -1,4 +1,4 @@
-package dev.annoop.runtime.internal.input.codec;
+package dev.annoop.runtime.internal.compression;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;

@@ -1,0 +1,2 @@
+/** Compresses and decompresses files, and unpacks archives. */
+package dev.annoop.runtime.internal.compression;

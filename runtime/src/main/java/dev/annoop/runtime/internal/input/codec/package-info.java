@@ -1,2 +1,0 @@
-/** Decompresses files, and unpacks archives. */
-package dev.annoop.runtime.internal.input.codec;
