@@ -14,6 +14,7 @@ import dev.annoop.Workflow;
 import dev.annoop.aggregate.Aggregate;
 import dev.annoop.aggregate.Sum;
 import dev.annoop.runtime.Flow;
+import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,6 +26,7 @@ import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.output.MultipleOutputs;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -69,6 +71,17 @@ class ConnectorTest {
 
   @MapReduceJob
   static class CopyLinesMapper extends Mapper<LongWritable, Text, LongWritable, Text> {}
+
+  @MapReduceJob
+  @InputRows(RowFormat.CSV)
+  @OutputRows(RowFormat.CSV)
+  static class ScatterEntriesMapper extends Mapper<NullWritable, Entry, NullWritable, Entry> {
+    @Override
+    protected void map(NullWritable none, Entry entry, Context context)
+        throws IOException, InterruptedException {
+      new MultipleOutputs<>(context).write(none, entry, entry.account() + "/part");
+    }
+  }
 
   @Workflow
   static class CopyTwice {
@@ -171,6 +184,42 @@ class ConnectorTest {
   }
 
   @Test
+  void aWorkflowWithNothingNewLogsWhereItsFilesHaveMoved() throws IOException {
+    String landing = land("1.csv", "a,1");
+    List<String> outputs = List.of(ledger("all"), dir.resolve("table").toString());
+    outputs.forEach(output -> new CopyTwiceDriver().execute("--only-new", landing, output));
+    String moved = Files.move(Path.of(landing), dir.resolve("moved")).toString();
+
+    for (String output : outputs) {
+      assertThat(new CopyTwiceDriver().execute("--only-new", moved, output).summary())
+          .contains("under another name");
+      assertThat(new CopyTwiceDriver().execute("--only-new", moved, output).summary())
+          .contains("nothing new")
+          .doesNotContain("another name");
+    }
+  }
+
+  @Test
+  void ofTwoRunsThatCreateASinkOneCommits() throws IOException {
+    String landing = land("1.csv", "a,1");
+
+    assertThatThrownBy(
+            () -> copy("--meanwhile=" + landing + " " + ledger("all"), landing, ledger("all")))
+        .hasMessageContaining("Another run has published");
+    assertThat(entriesOf("all")).containsExactly("a,1");
+  }
+
+  @Test
+  void aFailureNamesALocationThatIsNoPath() throws IOException {
+    copy(land("1.csv", "a,1"), ledger("all"));
+    String relative = "ledger:" + Path.of("").toAbsolutePath().relativize(dir.resolve("all"));
+
+    assertThatThrownBy(() -> copy("--fail-at=1", relative, ledger("copy")))
+        .isInstanceOf(JobException.class)
+        .hasMessageContainingAll(relative + ", row 1", "Told to fail");
+  }
+
+  @Test
   void aResultIsSampledAndSortedOnItsWayToASink() throws IOException {
     copy(land("1.csv", "a,1", "b,5", "c,3", "a,9", "d,4"), ledger("all"));
 
@@ -208,6 +257,10 @@ class ConnectorTest {
         .hasMessageContaining("another kind");
     assertThatThrownBy(() -> copy("--skip-bad-records=1", landing, ledger("all")))
         .hasMessageContaining("no place for side outputs");
+    assertThatThrownBy(() -> copy("--only-new", ledger("all"), ledger("all")))
+        .hasMessageContaining("its own rows");
+    assertThatThrownBy(() -> new ScatterEntriesDriver().execute(landing, ledger("all")))
+        .hasMessageContaining("MultipleOutputs writes files");
     assertThat(dir.toFile().list()).containsExactly("landing");
   }
 }

@@ -98,6 +98,7 @@ public abstract class Subcommand extends Configured implements Tool {
         .customSynopsis(name + " [options] " + argument)
         .description(purpose)
         .optionListHeading("%n")
+        .sortOptions(false)
         .footer("%nHadoop's -D KEY=VALUE, -conf, -fs and -jt go before these.");
     // Users' text stays text: no ${...}, no @file.
     return new CommandLine(command)

@@ -33,6 +33,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.jspecify.annotations.Nullable;
 
 /** Under {@code --only-new}, chooses the input that the output's checkpoint does not have. */
 public final class NewFiles implements FileChooser {
@@ -67,6 +68,12 @@ public final class NewFiles implements FileChooser {
 
   /** The same for the files that are not read, but are to count as read from now on. */
   private final Map<String, ReadLog.Entry> noted = new LinkedHashMap<>();
+
+  /** How far earlier runs have read each source that has a position. */
+  private @Nullable Map<String, String> positions;
+
+  /** How often a source has had its progress noted. */
+  private int uses;
 
   /** How far this run reads each source that has a position. */
   private final Map<String, String> reached = new HashMap<>();
@@ -111,6 +118,10 @@ public final class NewFiles implements FileChooser {
     return !noted.isEmpty();
   }
 
+  public int uses() {
+    return uses;
+  }
+
   /** What the run's commit adds to the log. */
   public ReadLog.Addition addition() {
     List<ReadLog.Entry> entries = new ArrayList<>(noted.values());
@@ -145,20 +156,25 @@ public final class NewFiles implements FileChooser {
 
   @Override
   public Optional<String> positionOf(String source) throws IOException {
-    Map<String, String> positions = new HashMap<>();
-    LogFiles.retryIfReplaced(
-        () ->
-            readLog(
-                entry -> {
-                  if (entry.position != null) {
-                    positions.put(entry.path, entry.position);
-                  }
-                }));
+    // They are read once, so that a commit of another run cannot come between two calls.
+    if (positions == null) {
+      Map<String, String> stored = new HashMap<>();
+      LogFiles.retryIfReplaced(
+          () ->
+              readLog(
+                  entry -> {
+                    if (entry.position != null) {
+                      stored.put(entry.path, entry.position);
+                    }
+                  }));
+      positions = stored;
+    }
     return Optional.ofNullable(positions.get(source));
   }
 
   @Override
   public String advance(String source, String position) throws IOException {
+    uses++;
     ReadLog.Entry entry = new ReadLog.Entry();
     entry.path = source;
     entry.position = reached.computeIfAbsent(source, name -> position);
@@ -171,6 +187,7 @@ public final class NewFiles implements FileChooser {
   @Override
   public List<ListedFile> choose(List<String> arguments, Listing listing, boolean hasHeaders)
       throws IOException {
+    uses++;
     List<ListedFile> files = listing.files;
     List<ListedFile> withOrigins = new ArrayList<>(files);
     files.forEach(file -> withOrigins.addAll(file.origins));

@@ -6,11 +6,15 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.SerializableString;
+import com.fasterxml.jackson.core.io.CharacterEscapes;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /** Writes JSON as all of Annoop's own files spell it. */
 public final class Json {
@@ -18,7 +22,29 @@ public final class Json {
       new JsonFactoryBuilder()
           .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
           .rootValueSeparator("")
+          .characterEscapes(new ByNumber())
           .build();
+
+  /** Spells a tab or a line end by its number, like any other control character. */
+  private static final class ByNumber extends CharacterEscapes {
+    private static final long serialVersionUID = 1L;
+
+    private final int[] codes = standardAsciiEscapesForJSON();
+
+    ByNumber() {
+      Arrays.fill(codes, 0, ' ', ESCAPE_STANDARD);
+    }
+
+    @Override
+    public int[] getEscapeCodesForAscii() {
+      return codes;
+    }
+
+    @Override
+    public @Nullable SerializableString getEscapeSequence(int character) {
+      return null;
+    }
+  }
 
   private Json() {}
 

@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -34,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class ReadLog {
   public static final Pattern NAME = Pattern.compile("read-(\\d{10})-\\w+\\.jsonl");
 
-  /** About how many bytes an entry has beside its path. */
+  /** About how many bytes an entry has beside its paths and its position. */
   private static final int ENTRY_BYTES = 100;
 
   /** One input file as it was when a run took it, or how far a run has read a source. */
@@ -165,7 +166,15 @@ public final class ReadLog {
 
     private List<String> takenIn(NavigableMap<String, Long> parts) {
       List<String> names = new ArrayList<>();
-      long size = entries.stream().mapToLong(entry -> entry.path.length() + ENTRY_BYTES).sum();
+      long size =
+          entries.stream()
+              .mapToLong(
+                  entry ->
+                      ENTRY_BYTES
+                          + entry.path.length()
+                          + Objects.toString(entry.position, "").length()
+                          + Objects.toString(entry.was, "").length())
+              .sum();
       for (Map.Entry<String, Long> part : parts.descendingMap().entrySet()) {
         if (part.getValue() > 2 * size) {
           break;

@@ -11,6 +11,7 @@ import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.output.write.RowOutputFormat;
 import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.sink.Changes;
@@ -137,6 +138,9 @@ final class SinkOutput implements JobOutput {
       }
     }
     checkSideOutputs(!sideOutputs.isEmpty());
+    if (mode == OutputMode.CREATE && sink.hasRows()) {
+      throw FatalException.of("Another run has published to %s while this one ran.", path());
+    }
     return sink.commit(
         fragments, change(progress, SkipLists.badFilesIn(folder, store)), sideOutputs);
   }

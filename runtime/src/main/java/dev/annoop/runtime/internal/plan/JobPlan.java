@@ -60,7 +60,8 @@ public final class JobPlan {
     engine = planner.engine;
     detached = planner.request.isOn(Flag.DETACH);
     shipment = planner.shipment;
-    newFiles = planner.newFiles;
+    // The first of two passes leaves them to the second.
+    newFiles = step.isIntermediate() && !step.inWorkflow ? null : planner.newFiles;
     reducers = countReducers();
   }
 

@@ -173,8 +173,9 @@ public final class JobPlanner implements Closeable {
       // copy.
       JobContext job =
           spec.inputs.size() == 1 ? base : Internals.jobContext(Classes.copy(conf), null);
+      List<String> own = locations.get(input.index);
       InputPlan plan =
-          scan(input, locations.get(input.index), job, output, onlyNew ? newFiles : null);
+          onlyNew ? scanNew(input, own, job, output) : scan(input, own, job, output, null);
       if (plan.scan.isEmpty()
           && !input.isFed()
           && !request.isOn(Flag.ALLOW_EMPTY)
@@ -187,6 +188,22 @@ public final class JobPlanner implements Closeable {
       plans.add(plan);
     }
     return new InputPlans(plans);
+  }
+
+  private InputPlan scanNew(
+      InputSpec input, List<String> locations, JobContext job, JobOutput output)
+      throws IOException, InterruptedException {
+    if (output.folder() == null && locations.contains(request.output())) {
+      throw Refusal.of(
+          "Each run would find its own rows new in %s. Leave out --only-new.", request.output());
+    }
+    int uses = requireNonNull(newFiles).uses();
+    InputPlan plan = scan(input, locations, job, output, newFiles);
+    if (newFiles.uses() == uses && !plan.scan.isEmpty()) {
+      throw Refusal.of(
+          "Input %s cannot tell what is new. Leave out --only-new.", String.join(" ", locations));
+    }
+    return plan;
   }
 
   InputPlan scan(

@@ -16,10 +16,10 @@ import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.Request;
 import dev.annoop.runtime.internal.sample.SplitPoints;
 import dev.annoop.runtime.internal.settings.Destination;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobContext;
 
@@ -84,8 +84,9 @@ public final class Execution {
       record.job().dryRun(plan, Sampling.of(plan, runner, interruption, record));
       record.end(RunRecord.Status.DRY_RUN, plan.output.path());
     } else if (planner.hasNothingNew()) {
-      if (requireNonNull(plan.newFiles).hasNotes()) {
-        plan.output.commitAlone(plan.newFiles.addition());
+      // A workflow has its own output log them, which a step's need not be.
+      if (!plan.step.inWorkflow && requireNonNull(plan.newFiles).hasNotes()) {
+        plan.output.commitAlone(requireNonNull(plan.newFiles).addition());
       }
       record.job().notRun(new Counters(), 0, 0);
       record.end(RunRecord.Status.NOTHING_NEW, plan.output.path());
@@ -140,8 +141,9 @@ public final class Execution {
           plan.detached ? RunRecord.Status.SUBMITTED : RunRecord.Status.SUCCEEDED,
           plan.output.path());
     } finally {
-      // Only the real job has an id, and only it can still be working in the output.
-      if (!succeeded && !(runner.leftRunning && ran.getJobID() != null)) {
+      // Only the real job has an id, and only it can still publish, which it does for a folder.
+      if (!succeeded
+          && !(runner.leftRunning && ran.getJobID() != null && plan.output.folder() != null)) {
         aftermath = plan.output.abort(ran, runner.killedRemotely);
       }
     }
@@ -180,6 +182,6 @@ public final class Execution {
         file = ((TaskFailure) link).file;
       }
     }
-    return JobException.failure(message, cause, file == null ? null : new Path(file));
+    return JobException.failure(message, cause, file == null ? null : Piece.asPath(file));
   }
 }

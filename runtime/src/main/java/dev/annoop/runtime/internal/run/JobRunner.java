@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.run;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.engine.WiredJob;
 import dev.annoop.runtime.internal.report.RunRecord;
+import dev.annoop.runtime.internal.settings.Destination;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobStatus;
@@ -123,8 +124,10 @@ final class JobRunner {
 
   private JobFailed abandoned(String trouble, WiredJob wired, Exception cause) {
     leftRunning = true;
+    Destination destination = wired.runtime.plan.destination;
+    String outlook =
+        destination == null || destination.sink == null ? "finish and publish" : "be running";
     return new JobFailed(
-        new IOException(
-            trouble + wired.job.getJobID() + ", which may still finish and publish", cause));
+        new IOException(trouble + wired.job.getJobID() + ", which may still " + outlook, cause));
   }
 }

@@ -13,6 +13,7 @@ import dev.annoop.runtime.internal.shuffle.encode.ObjectCodec;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.SequenceFile;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.RecordReader;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -26,6 +27,12 @@ public final class StepDecoder extends InputFormatDecoder {
 
   private StepDecoder() {
     super(Format.class);
+  }
+
+  /** The user's least size of a split is meant for the user's files. */
+  @Override
+  protected long leastSplitSize(Configuration conf) {
+    return SequenceFile.SYNC_INTERVAL;
   }
 
   /** An earlier step's files are never filtered, parsed as text, or skipped. */

@@ -294,6 +294,9 @@ final class WorkflowSteps implements Flow, Closeable {
               return keptStep != null && keptStep.reuse(plan, own, step);
             });
     if (step.status() == RunRecord.Status.NOTHING_NEW) {
+      if (requireNonNull(newFiles).hasNotes()) {
+        output.commitAlone(newFiles.addition());
+      }
       observer.stepSucceeded(Summary.of(step));
       throw new NothingNew();
     }
@@ -371,6 +374,8 @@ final class WorkflowSteps implements Flow, Closeable {
           overwrite == OutputMode.CREATE
               && keptStep != null
               && keptStep.hasWritten(UserPaths.isLocal(identity) ? new Path(identity) : path);
+    } else if (typed.equals(request.output())) {
+      throw Refusal.of("The further output %s is OUTPUT itself.", typed);
     } else if (keptStep != null) {
       throw Refusal.of(
           "--keep-steps cannot tell what an earlier try has saved in %s. Save to a folder.", typed);

@@ -84,6 +84,10 @@ public class PublishingFormat extends OutputFormat<Object, Object> {
       throws IOException, InterruptedException {
     // Hadoop asks its instance for a committer first. MultipleOutputs makes others, and does not.
     boolean side = committer == null;
+    if (side && WorkFolder.destination(task.getConfiguration()).sink != null) {
+      throw new IOException(
+          "MultipleOutputs writes files, and this output is no folder. Use a @SideOutput.");
+    }
     if (side) {
       keepInWorkFolder(task.getConfiguration());
       String base = task.getConfiguration().get(HadoopKeys.BASE_NAME, "");

@@ -6,6 +6,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
@@ -16,7 +17,7 @@ public final class Piece {
   /** What opening a file costs, as bytes that could have been mapped in that time. */
   public static final long OPEN_COST = 16 * Sizes.KB;
 
-  /** The file's full path. Where there is no file, it is a URI that names the piece in messages. */
+  /** The file's full path. Where there is no file, it names the piece in messages. */
   public final String path;
 
   public final long start;
@@ -106,6 +107,13 @@ public final class Piece {
   /** A range of the same file, for the sampler. */
   public Piece sampled(long from, long count, Sample how) {
     return new Piece(path, from, count, fileLength, splitting, payload, hosts, number, how);
+  }
+
+  /** A piece's {@link #path} for Hadoop, whose paths cannot otherwise hold {@code scheme:name}. */
+  public static Path asPath(String path) {
+    return path.startsWith("/", path.indexOf(':') + 1)
+        ? new Path(path)
+        : new Path(null, null, path);
   }
 
   public boolean continues() {

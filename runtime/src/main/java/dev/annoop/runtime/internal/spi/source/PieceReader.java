@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.spi.source;
 
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import java.io.IOException;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.lib.input.FileSplit;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public interface PieceReader {
   /** The piece as a mapper gets it from {@code getInputSplit}. */
   default InputSplit splitOf(Piece piece) throws IOException {
-    return new FileSplit(new Path(piece.path), piece.start, piece.length, null);
+    return new FileSplit(Piece.asPath(piece.path), piece.start, piece.length, null);
   }
 
   /** Starts a piece. The task is null under Hadoop Streaming, which only reads lines. */

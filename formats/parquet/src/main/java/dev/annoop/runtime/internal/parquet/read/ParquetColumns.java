@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +58,7 @@ public final class ParquetColumns {
       types.put(path[0], path.length == 1 && column.getMaxRepetitionLevel() == 0 ? "" : "nested");
       types.put(
           name,
-          (column.getMaxRepetitionLevel() > 0 ? "repeated " : "")
+          String.join("", Collections.nCopies(column.getMaxRepetitionLevel(), "repeated "))
               + typeName(column.getPrimitiveType()));
     }
     return types;
