@@ -31,7 +31,7 @@ final class Contest {
   private String partitionBy = "";
   private String sortedBy = "";
 
-  /** Takes the name of Annoop's job, and its options. */
+  /** Annoop's job goes by its name, with these options. */
   Contest(String job, Object... options) {
     this.job = job;
     arguments.addAll(List.of(options));

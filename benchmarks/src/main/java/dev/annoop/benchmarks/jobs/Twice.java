@@ -11,7 +11,7 @@ import java.util.ServiceLoader;
 public final class Twice {
   private Twice() {}
 
-  /** Takes {@code JOB [options] INPUT... OUTPUT}. The first run writes beside the output. */
+  /** Runs {@code JOB [options] INPUT... OUTPUT}. The first run writes beside the output. */
   public static void main(String[] args) {
     String[] first = args.clone();
     first[first.length - 1] += "-first";

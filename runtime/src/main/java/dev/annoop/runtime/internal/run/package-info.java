@@ -1,2 +1,2 @@
-/** Takes a planned job from sampling to its published output. */
+/** Brings a planned job from sampling to its published output. */
 package dev.annoop.runtime.internal.run;

@@ -37,10 +37,12 @@ public interface Sink extends Closeable {
   TaskWriter.Factory begin(RowSpec rows, List<String> partitionBy) throws IOException;
 
   /**
-   * Shows readers the run's rows and stores its change of the checkpoint, both or neither. A run
+   * Shows readers the run's rows and stores its change of the checkpoint, both or neither. It drops
+   * what no fragment names, such as the rows of an attempt that lost a race. If runs may overlap,
+   * it must also make sure that the output is still as the run's {@link OutputMode} needs it. A run
    * that only changes the checkpoint has not called {@link #begin}.
    *
-   * @param fragments one from each task, by the attempt that Hadoop has let commit
+   * @param fragments at most one from each task, by the attempt that Hadoop has let commit
    * @param sideOutputs folders such as {@code _skipped}, which are gone when the run ends
    */
   Changes commit(List<byte[]> fragments, Checkpoint.Change change, List<Path> sideOutputs)
