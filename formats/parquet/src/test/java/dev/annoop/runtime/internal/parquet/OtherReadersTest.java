@@ -90,6 +90,30 @@ class OtherReadersTest {
     return file;
   }
 
+  @Row
+  record Flat(List<Long> v) {}
+
+  @Row
+  record Deep(List<List<Long>> v) {}
+
+  @Test
+  void aListOfListsIsNotAppendedToAList() throws IOException {
+    Path file = write(List.of(new Flat(List.of(1L))));
+    Piece piece = Piece.whole(file.toUri().toString(), Files.size(file));
+    try (PieceBytes bytes = new FileBytes(new Configuration(), List.of(), new byte[0], false)) {
+      assertThat(
+              new ParquetRows()
+                  .schemas()
+                  .conflicts(
+                      new RowSpec(RowFormat.PARQUET, Deep.class),
+                      DataType.ofRow(Deep.class),
+                      piece,
+                      bytes)
+                  .conflicts)
+          .containsOnlyKeys("v");
+    }
+  }
+
   private Mergeable open(Path file, Heap heap) throws IOException {
     Piece piece = Piece.whole(file.toUri().toString(), Files.size(file));
     PieceBytes bytes = new FileBytes(new Configuration(), List.of(piece), new byte[0], false);
