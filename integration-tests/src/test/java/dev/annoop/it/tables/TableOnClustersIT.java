@@ -119,7 +119,7 @@ class TableOnClustersIT {
 
     // The master dies with the merged file in and its origins not yet out, and the client ends the
     // swap.
-    assertThat(compact(diesAt("rename .*/kept/table/day=2027-01-01/.*")).await().err())
+    assertThat(compact(diesAt("rename .*/kept/table/day=2027-01-01/part-.*")).await().err())
         .contains("nonetheless");
     assertThat(check()).isEqualTo(2);
 
@@ -127,7 +127,7 @@ class TableOnClustersIT {
     land(2);
     ingest("-jt", "local").await().succeeded();
     assertThat(
-            compact("-jt", "local", diesAt("rename .*/kept/table/day=2027-01-02/.*"))
+            compact("-jt", "local", diesAt("rename .*/kept/table/day=2027-01-02/part-.*"))
                 .await()
                 .exit())
         .isEqualTo(1);

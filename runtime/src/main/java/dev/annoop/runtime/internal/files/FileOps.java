@@ -54,6 +54,10 @@ public final class FileOps {
   }
 
   public final FileSystem fs;
+
+  /** The run's own. S3A gives its copy a class loader that cannot see the job's jar. */
+  public final Configuration conf;
+
   final boolean local;
 
   /** Runs before each change, and throws if this run may no longer make one. */
@@ -61,6 +65,7 @@ public final class FileOps {
 
   public FileOps(Path anyPath, Configuration conf) throws IOException {
     this.fs = anyPath.getFileSystem(conf);
+    this.conf = conf;
     this.local = UserPaths.isLocal(anyPath.toString());
   }
 

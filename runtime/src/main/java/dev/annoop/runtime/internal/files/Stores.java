@@ -25,10 +25,11 @@ public final class Stores {
    * Gives a folder of HDFS the erasure coding and the storage policy of another. Files take these
    * from the folders above them when they are written, so a rename is too late.
    */
-  public static void copyPolicies(Path from, Path to, FileSystem fs) throws IOException {
+  public static void copyPolicies(Path from, Path to, FileOps store) throws IOException {
+    FileSystem fs = store.fs;
     Path source = fs instanceof ViewFileSystem ? fs.resolvePath(from) : from;
     if ("hdfs".equals(source.toUri().getScheme())) {
-      HdfsPolicies.copy(source, fs.resolvePath(to), source.getFileSystem(fs.getConf()));
+      HdfsPolicies.copy(source, fs.resolvePath(to), source.getFileSystem(store.conf));
     }
   }
 }

@@ -143,7 +143,7 @@ public final class SkipLists {
           if ("file".equals(json.currentName())) {
             file = json.getText();
           } else if ("place".equals(json.currentName()) && json.getText().equals("file")) {
-            files.add(UserPaths.identity(new Path(file), store.fs.getConf()));
+            files.add(UserPaths.identity(new Path(file), store.conf));
           }
         }
       }

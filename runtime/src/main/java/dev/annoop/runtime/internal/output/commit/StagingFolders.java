@@ -61,7 +61,7 @@ public final class StagingFolders {
 
   /** Has the run publish copies of the files below a folder with its own result. */
   public static void carry(Path folder, WorkFolder work) throws IOException {
-    FileOps source = new FileOps(folder, work.store.fs.getConf());
+    FileOps source = new FileOps(folder, work.store.conf);
     for (Map.Entry<String, FileStatus> file : source.tree(folder, name -> false).entrySet()) {
       String name = file.getKey();
       if (file.getValue().isDirectory()) {
@@ -108,7 +108,7 @@ public final class StagingFolders {
           store.deleteIfEmpty(seed);
           throw e;
         }
-        Stores.copyPolicies(real, staged, store.fs);
+        Stores.copyPolicies(real, staged, store);
       }
     }
   }

@@ -139,8 +139,7 @@ public final class Compaction extends Target {
         continue;
       }
       for (ListedFile file :
-          Listing.of(path, FileFilter.all(true), FileFilter.Pruner.NONE, work.store.fs.getConf())
-              .files) {
+          Listing.of(path, FileFilter.all(true), FileFilter.Pruner.NONE, work.store.conf).files) {
         if (file.rewritten) {
           throw notAsLeft(source);
         }
@@ -292,7 +291,7 @@ public final class Compaction extends Target {
    * marks. It goes by the log alone, since the work of the run that left them may be gone.
    */
   public static void removeLeftovers(Collection<Path> folders, FileOps store) throws IOException {
-    Configuration conf = store.fs.getConf();
+    Configuration conf = store.conf;
     for (ListedFile leftover : Listing.leftoversIn(folders, conf)) {
       Path file = new Path(leftover.path);
       store.guard.run();
