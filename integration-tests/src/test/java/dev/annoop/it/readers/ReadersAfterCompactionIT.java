@@ -61,12 +61,20 @@ class ReadersAfterCompactionIT {
 
   @Test
   void pandasFilesOfAnyLengthAreMerged() throws Exception {
-    writeWithPandas("a", "{'n': [5, 6], 'city': pandas.Categorical(['Oslo', 'Rome'])}");
-    writeWithPandas("b", "{'n': [7, 8, 9], 'city': pandas.Categorical(['Oslo', 'Rome', 'Oslo'])}");
+    writeWithPandas("a", "{'n': [5, 6], 'city': ['Oslo', 'Rome']}");
+    writeWithPandas("b", "{'n': [7, 8, 9], 'city': ['Oslo', 'Rome', 'Oslo']}");
     assertThat(compact()).isOne();
     assertThat(readWithPandas())
         .containsExactly(
             "[0, 5, Oslo]", "[1, 6, Rome]", "[2, 7, Oslo]", "[3, 8, Rome]", "[4, 9, Oslo]");
+  }
+
+  /** Only a file's dictionary lists the categories, with their order and those that no row has. */
+  @Test
+  void pandasFilesWithCategoriesAreLeft() throws Exception {
+    writeWithPandas("a", "{'city': pandas.Categorical(['Oslo'], ['Rome', 'Oslo'])}");
+    writeWithPandas("b", "{'city': pandas.Categorical(['Oslo'], ['Rome', 'Oslo'])}");
+    assertThat(compact()).isEqualTo(2);
   }
 
   /** Its values are in the metadata alone. Files with equal ranges have equal metadata. */
