@@ -86,7 +86,7 @@ final class BatchPlanner {
   }
 
   /** The files must be in the order of their paths, which their rows then keep. */
-  List<Batch> plan(List<ListedFile> files, Path table, Configuration conf) throws IOException {
+  List<MergeBatch> plan(List<ListedFile> files, Path table, Configuration conf) throws IOException {
     boolean mayBeOpen = !Stores.isObjectStore(table, table.getFileSystem(conf));
     Map<String, ListedFile> small = new LinkedHashMap<>();
     for (ListedFile file : files) {
@@ -114,18 +114,18 @@ final class BatchPlanner {
     Map<String, Access> accesses = Access.of(small.keySet(), table, new FileOps(table, conf));
     small.keySet().retainAll(accesses.keySet());
 
-    List<Batch> batches = new ArrayList<>();
-    Map<List<Object>, Batch> open = new HashMap<>();
+    List<MergeBatch> batches = new ArrayList<>();
+    Map<List<Object>, MergeBatch> open = new HashMap<>();
     for (Map.Entry<String, ListedFile> entry : small.entrySet()) {
       ListedFile file = entry.getValue();
       String folder = FileNames.folderOf(entry.getKey());
       String suffix = suffixOf(file.name()).get();
       Access access = requireNonNull(accesses.get(entry.getKey()));
       List<Object> kind = Arrays.asList(folder, suffix, access);
-      Batch batch = open.get(kind);
+      MergeBatch batch = open.get(kind);
       // A batch ends only once it is too large to be merged again.
       if (batch == null || (batch.bytes + file.length > target && batch.bytes >= large)) {
-        batch = new Batch(folder, suffix, access);
+        batch = new MergeBatch(folder, suffix, access);
         open.put(kind, batch);
         batches.add(batch);
       }

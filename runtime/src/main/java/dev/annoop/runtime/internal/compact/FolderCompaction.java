@@ -47,7 +47,7 @@ public final class FolderCompaction {
       }
     }
     BatchPlanner planner = new BatchPlanner(reading, options);
-    List<Batch> batches = planner.plan(listing.files, table, conf);
+    List<MergeBatch> batches = planner.plan(listing.files, table, conf);
     String waiting =
         planner.young == 0
             ? ""

@@ -47,7 +47,7 @@ final class MergeJob extends TypedDriver<MergeJob> {
   private static final long TASK_COST = 256 * Sizes.MB;
 
   /** The batches of the running jobs, since Hadoop gives an input format only a configuration. */
-  private static final Map<String, List<Batch>> PLANS = new ConcurrentHashMap<>();
+  private static final Map<String, List<MergeBatch>> PLANS = new ConcurrentHashMap<>();
 
   private final Class<?> jarClass;
 
@@ -56,7 +56,11 @@ final class MergeJob extends TypedDriver<MergeJob> {
   }
 
   static JobResult run(
-      List<Batch> batches, Path table, ReadOptions reading, Class<?> jarClass, Configuration conf) {
+      List<MergeBatch> batches,
+      Path table,
+      ReadOptions reading,
+      Class<?> jarClass,
+      Configuration conf) {
     String id = UUID.randomUUID().toString();
     MergeJob job =
         new MergeJob(jarClass)
@@ -97,7 +101,7 @@ final class MergeJob extends TypedDriver<MergeJob> {
 
   /** The batches of one task. */
   static final class Split extends InputSplit implements Writable {
-    final List<Batch> batches = new ArrayList<>();
+    final List<MergeBatch> batches = new ArrayList<>();
 
     @Override
     public long getLength() {
@@ -111,7 +115,7 @@ final class MergeJob extends TypedDriver<MergeJob> {
 
     @Override
     public void write(DataOutput out) throws IOException {
-      new BytesWritable(JavaSerializer.pack(batches.toArray(new Batch[0]))).write(out);
+      new BytesWritable(JavaSerializer.pack(batches.toArray(new MergeBatch[0]))).write(out);
     }
 
     @Override
@@ -120,7 +124,8 @@ final class MergeJob extends TypedDriver<MergeJob> {
       bytes.readFields(in);
       Collections.addAll(
           batches,
-          JavaSerializer.unpack(bytes.copyBytes(), Batch[].class, Batch.class.getClassLoader()));
+          JavaSerializer.unpack(
+              bytes.copyBytes(), MergeBatch[].class, MergeBatch.class.getClassLoader()));
     }
 
     @Override
@@ -133,15 +138,15 @@ final class MergeJob extends TypedDriver<MergeJob> {
   static final class Format extends InputFormat<Object, Object> {
     @Override
     public List<InputSplit> getSplits(JobContext job) {
-      List<Batch> batches = requireNonNull(PLANS.get(job.getConfiguration().get(PLAN_KEY)));
+      List<MergeBatch> batches = requireNonNull(PLANS.get(job.getConfiguration().get(PLAN_KEY)));
       long most =
           Math.min(
               TASK_COST,
-              batches.stream().mapToLong(Batch::cost).sum()
+              batches.stream().mapToLong(MergeBatch::cost).sum()
                   / Runtime.getRuntime().availableProcessors());
       List<InputSplit> splits = new ArrayList<>();
       long cost = Long.MAX_VALUE;
-      for (Batch batch : batches) {
+      for (MergeBatch batch : batches) {
         if (cost >= most) {
           splits.add(new Split());
           cost = 0;

@@ -73,8 +73,8 @@ final class MergeTask {
     kinds = new Mergeables(conf);
   }
 
-  void run(List<Batch> batches) throws IOException {
-    for (Batch batch : batches) {
+  void run(List<MergeBatch> batches) throws IOException {
+    for (MergeBatch batch : batches) {
       merge(batch);
     }
     Path log =
@@ -119,7 +119,7 @@ final class MergeTask {
         .getStickyBit();
   }
 
-  private void merge(Batch batch) throws IOException {
+  private void merge(MergeBatch batch) throws IOException {
     List<Piece> pieces =
         batch.files.stream()
             .map(file -> Piece.whole(UserPaths.child(table, file.path).toString(), file.length))
@@ -143,7 +143,7 @@ final class MergeTask {
     open.clear();
   }
 
-  private void add(Batch batch, MergeLog.Origin listed, StoredFile stored) throws IOException {
+  private void add(MergeBatch batch, MergeLog.Origin listed, StoredFile stored) throws IOException {
     Mergeable file = kinds.open(stored, batch.suffix);
     if (file == null) {
       task.getCounter(Count.LEFT).increment(1);
@@ -174,7 +174,7 @@ final class MergeTask {
     final Path path;
     private final String suffix;
 
-    Merged(Batch batch, Mergeable first) throws IOException {
+    Merged(MergeBatch batch, Mergeable first) throws IOException {
       suffix = batch.suffix;
       access = batch.access;
       entry.path =

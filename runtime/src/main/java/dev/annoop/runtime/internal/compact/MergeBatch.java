@@ -8,7 +8,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 
 /** Small files of one folder, suffix and access, which together are about a merged file's size. */
-final class Batch implements Serializable {
+final class MergeBatch implements Serializable {
   private static final long serialVersionUID = 1L;
 
   /** The path from the table, with a slash at its end unless it is empty. */
@@ -19,7 +19,7 @@ final class Batch implements Serializable {
   final ArrayList<MergeLog.Origin> files = new ArrayList<>();
   long bytes;
 
-  Batch(String folder, String suffix, Access access) {
+  MergeBatch(String folder, String suffix, Access access) {
     this.access = access;
     this.folder = folder;
     this.suffix = suffix;
