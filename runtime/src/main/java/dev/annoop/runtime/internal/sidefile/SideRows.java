@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
 import dev.annoop.runtime.internal.input.bytes.FileFacts;
 import dev.annoop.runtime.internal.settings.OptionSpec;
+import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -20,14 +21,10 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
 import java.util.AbstractList;
 import java.util.AbstractMap;
 import java.util.AbstractSet;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +32,7 @@ import java.util.Properties;
 import java.util.RandomAccess;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.WeakHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.SequenceFile;
@@ -46,13 +44,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class SideRows {
 
-  /** An array's header, and its place in the list. */
+  /** Its lengths, and its address in an array that may be doubling. */
   private static final int PER_ROW = 32;
 
-  private static final int PER_KEY = 112;
+  /** Its places in the index, while that grows. */
+  private static final int PER_KEY = 48;
 
-  private final List<byte[]> rows = new ArrayList<>();
-  private final Map<@Nullable Object, byte[]> byKey = new HashMap<>();
+  private final EncodedRows rows = new EncodedRows();
 
   SideRows(OptionSpec option, File file, SideFiles.Context context, SideBudget budget)
       throws IOException {
@@ -63,14 +61,16 @@ final class SideRows {
       throw new IOException(row.javaClass.getName() + " has no field '" + option.key + "'.");
     }
     OrderedEncoder out = OrderedEncoder.forStorage();
+    OrderedEncoder encodedKey = new OrderedEncoder();
     RowWriter keep =
         value -> {
           out.set(row, value);
-          budget.spend(PER_ROW + out.length + (key == null ? 0 : PER_KEY));
-          byte[] encoded = Arrays.copyOf(out.array, out.length);
-          rows.add(encoded);
           Object keyValue = key == null ? null : row.get(value, key);
-          if (key != null && byKey.put(comparable(keyValue), encoded) != null) {
+          if (key != null) {
+            encode(key, keyValue, encodedKey);
+          }
+          budget.spend(PER_ROW + out.length + (key == null ? 0 : PER_KEY + encodedKey.length));
+          if (!rows.add(encodedKey, out)) {
             throw new IOException(
                 "two rows have the "
                     + option.key
@@ -131,12 +131,11 @@ final class SideRows {
         .collect(toList());
   }
 
-  /** Equal for keys that the shuffle would call equal, whichever class loader made them. */
-  private static @Nullable Object comparable(@Nullable Object key) {
-    if (key instanceof Enum) {
-      return ((Enum<?>) key).name();
-    }
-    return key instanceof BigDecimal ? ((BigDecimal) key).stripTrailingZeros() : key;
+  /** Keys that the shuffle would call equal get equal bytes, whichever class loader made them. */
+  private static Bytes encode(DataType.Field key, @Nullable Object value, OrderedEncoder out) {
+    out.reset();
+    out.write(key.type, value, false);
+    return out;
   }
 
   /** The read-only list or map for a field, with rows of the task's own copy of the class. */
@@ -147,15 +146,26 @@ final class SideRows {
         : new RowMap(type, type.field(option.key).get());
   }
 
-  private static Object decode(OrderedDecoder decoder, DataType type, byte[] row) {
-    // A mapper may use its field from several threads.
-    synchronized (decoder) {
-      return requireNonNull(decoder.read(type, row, 0, row.length));
+  /** What one thread reads rows with. */
+  private static final class Coders {
+    final OrderedDecoder decoder = new OrderedDecoder();
+    final OrderedEncoder encoder = new OrderedEncoder();
+  }
+
+  /** A mapper may use its field from several threads, but a lock would slow every lookup. */
+  private static final class CodersByThread {
+    private final Thread owner = Thread.currentThread();
+    private final Coders owners = new Coders();
+    private final Map<Thread, Coders> others = Collections.synchronizedMap(new WeakHashMap<>());
+
+    Coders get() {
+      Thread thread = Thread.currentThread();
+      return thread == owner ? owners : others.computeIfAbsent(thread, unused -> new Coders());
     }
   }
 
   private final class RowList extends AbstractList<Object> implements RandomAccess {
-    private final OrderedDecoder decoder = new OrderedDecoder();
+    private final CodersByThread coders = new CodersByThread();
     private final DataType type;
 
     RowList(DataType type) {
@@ -164,7 +174,7 @@ final class SideRows {
 
     @Override
     public Object get(int index) {
-      return decode(decoder, type, rows.get(index));
+      return rows.decode(rows.address(index), type, coders.get().decoder);
     }
 
     @Override
@@ -174,7 +184,7 @@ final class SideRows {
   }
 
   private final class RowMap extends AbstractMap<@Nullable Object, Object> {
-    private final OrderedDecoder decoder = new OrderedDecoder();
+    private final CodersByThread coders = new CodersByThread();
     private final DataType type;
     private final DataType.Field key;
 
@@ -185,13 +195,19 @@ final class SideRows {
 
     @Override
     public @Nullable Object get(@Nullable Object wanted) {
-      byte[] row = byKey.get(comparable(wanted));
-      return row == null ? null : decode(decoder, type, row);
+      long address = find(wanted);
+      return address == 0 ? null : rows.decode(address, type, coders.get().decoder);
     }
 
     @Override
     public boolean containsKey(@Nullable Object wanted) {
-      return byKey.containsKey(comparable(wanted));
+      return find(wanted) != 0;
+    }
+
+    private long find(@Nullable Object wanted) {
+      return wanted == null || key.type.isInstance(wanted)
+          ? rows.find(encode(key, wanted, coders.get().encoder))
+          : 0;
     }
 
     @Override
