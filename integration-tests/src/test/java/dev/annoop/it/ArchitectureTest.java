@@ -74,7 +74,7 @@ class ArchitectureTest {
         format format.csv format.json format.text
         input input.skip input.source input.bytes input.list input.text logs compression
         settings files hadoop.isolate hadoop.mapred hadoop
-        spi.table spi.sink spi.format spi.source spi.read spi.row spi\
+        spi.table spi.sink spi.format spi.source spi.batch spi.read spi.row spi\
         """
             .split("\\s"));
     checkLayers(

@@ -58,7 +58,7 @@ abstract class Accumulator extends FieldWriter {
   /** Writes the partial result. A subclass that holds an object writes that too. */
   void save(OrderedEncoder out) {
     for (int i = 0; i < longCount; i++) {
-      out.integer(totals.longs[at() + i]);
+      out.integer(get(i));
     }
   }
 
@@ -68,18 +68,27 @@ abstract class Accumulator extends FieldWriter {
   /** A value for the field's converter. */
   abstract @Nullable Object result(DataType field);
 
-  /** The index of this accumulator's first long in the totals. */
-  final int at() {
-    return totals.longsAt + firstLong;
+  /** One of this accumulator's numbers. */
+  final long get(int index) {
+    return totals.number(firstLong + index);
+  }
+
+  final void set(int index, long value) {
+    totals.setNumber(firstLong + index, value);
+  }
+
+  /** Most accumulators count their values in their first number. */
+  final void count(long more) {
+    set(0, get(0) + more);
   }
 
   final @Nullable Object object() {
-    return totals.objects[totals.objectsAt + ownObject];
+    return totals.object(ownObject);
   }
 
   final void setObject(DataType type, Object value) {
     totals.objectBytes += type.heapBytes(value) - type.heapBytes(object());
-    totals.objects[totals.objectsAt + ownObject] = value;
+    totals.setObject(ownObject, value);
   }
 
   private static final class Count extends Accumulator {
@@ -89,22 +98,27 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     public void write(@Nullable Object value) {
-      totals.longs[at()] += value == null ? 0 : 1;
+      count(value == null ? 0 : 1);
     }
 
     @Override
     public void writeLong(long value) {
-      totals.longs[at()]++;
+      count(1);
+    }
+
+    @Override
+    public void writeUtf8(byte[] bytes, int from, int length) {
+      count(1);
     }
 
     @Override
     void merge(OrderedDecoder in) {
-      totals.longs[at()] += in.integer();
+      count(in.integer());
     }
 
     @Override
     Object result(DataType field) {
-      return totals.longs[at()];
+      return get(0);
     }
   }
 
@@ -132,7 +146,7 @@ abstract class Accumulator extends FieldWriter {
         if (decimal.precision() <= LONG_DIGITS) {
           add(1, DataType.digits(decimal), decimal.scale());
         } else {
-          totals.longs[at()]++;
+          count(1);
           addLarge(decimal);
         }
       } else if (value != null) {
@@ -145,28 +159,31 @@ abstract class Accumulator extends FieldWriter {
       add(1, value, 0);
     }
 
+    @Override
+    public void writeDecimal(long digits, int scale) {
+      add(1, digits, scale);
+    }
+
     private void add(long count, long digits, int scale) {
-      long[] longs = totals.longs;
-      int at = at();
-      long before = longs[at + DIGITS];
+      long before = get(DIGITS);
       long sum = before + digits;
-      if (longs[at + SCALE] == scale && ((before ^ sum) & (digits ^ sum)) >= 0) {
-        longs[at + DIGITS] = sum;
-      } else if (longs[at] == 0) {
-        longs[at + DIGITS] = digits;
-        longs[at + SCALE] = scale;
+      if (get(SCALE) == scale && ((before ^ sum) & (digits ^ sum)) >= 0) {
+        set(DIGITS, sum);
+      } else if (get(0) == 0) {
+        set(DIGITS, digits);
+        set(SCALE, scale);
       } else {
         addSlowly(BigDecimal.valueOf(digits, scale));
       }
-      longs[at] += count;
+      count(count);
     }
 
     /** Adds a value that has another scale, or that overflows the digits. */
     private void addSlowly(BigDecimal value) {
       BigDecimal sum = small().add(value);
       boolean fits = sum.precision() <= LONG_DIGITS;
-      totals.longs[at() + DIGITS] = fits ? DataType.digits(sum) : 0;
-      totals.longs[at() + SCALE] = sum.scale();
+      set(DIGITS, fits ? DataType.digits(sum) : 0);
+      set(SCALE, sum.scale());
       if (!fits) {
         addLarge(sum);
       }
@@ -178,7 +195,7 @@ abstract class Accumulator extends FieldWriter {
     }
 
     private BigDecimal small() {
-      return BigDecimal.valueOf(totals.longs[at() + DIGITS], (int) totals.longs[at() + SCALE]);
+      return BigDecimal.valueOf(get(DIGITS), (int) get(SCALE));
     }
 
     @Override
@@ -198,13 +215,13 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     @Nullable Object result(DataType field) {
-      long count = totals.longs[at()];
+      long count = get(0);
       BigDecimal large = (BigDecimal) object();
       if (count == 0) {
         return null;
       }
       if (!mean && large == null && field.kind == Kind.LONG) {
-        return totals.longs[at() + DIGITS];
+        return get(DIGITS);
       }
       BigDecimal sum = large == null ? small() : large.add(small());
       if (!mean) {
@@ -250,12 +267,12 @@ abstract class Accumulator extends FieldWriter {
     }
 
     private void add(long count, double value) {
-      totals.longs[at()] += count;
-      totals.longs[at() + 1] = Double.doubleToRawLongBits(sum() + value);
+      count(count);
+      set(1, Double.doubleToRawLongBits(sum() + value));
     }
 
     private double sum() {
-      return Double.longBitsToDouble(totals.longs[at() + 1]);
+      return Double.longBitsToDouble(get(1));
     }
 
     @Override
@@ -265,7 +282,7 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     @Nullable Object result(DataType field) {
-      long count = totals.longs[at()];
+      long count = get(0);
       double result = mean ? sum() / count : sum();
       return count == 0 ? null : (Object) result;
     }
@@ -289,11 +306,9 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     public void writeLong(long value) {
-      long[] longs = totals.longs;
-      int at = at();
-      if (longs[at] == 0 || Long.compare(value, longs[at + 1]) == sign) {
-        longs[at] = 1;
-        longs[at + 1] = value;
+      if (get(0) == 0 || Long.compare(value, get(1)) == sign) {
+        set(0, 1);
+        set(1, value);
       }
     }
 
@@ -308,7 +323,7 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     @Nullable Object result(DataType field) {
-      return totals.longs[at()] == 0 ? null : (Object) totals.longs[at() + 1];
+      return get(0) == 0 ? null : (Object) get(1);
     }
   }
 

@@ -69,7 +69,7 @@ public final class AggregateReducer extends Reducer<Object, Object, Object, Obje
                 ? fromKey(ofGroup.next(), rows.converters[i])
                 : fromTotals(i, rows.converters[i]);
       }
-      totals.clear();
+      totals.startOnlyGroup();
     }
 
     private static FieldReader fromKey(FieldReader key, Converter field) {
@@ -100,7 +100,7 @@ public final class AggregateReducer extends Reducer<Object, Object, Object, Obje
     void start(Bytes key) {
       group.length = 0;
       group.write(key.array, 0, Encoded.Key.scalesEnd(key.array, key.length));
-      totals.clear();
+      totals.startOnlyGroup();
       Arrays.fill(distinct, 0);
       last.length = 0;
     }

@@ -3,7 +3,9 @@ package dev.annoop.runtime.internal.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
+import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.Classes;
+import dev.annoop.runtime.internal.spi.KeyTable;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.OrderedDecoder;
 import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
@@ -14,8 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The running totals of many groups, side by side in two arrays, and the accumulators that work on
- * those of one.
+ * The running totals of many groups, and the accumulators that work on those of one. A group's
+ * numbers lie beside its key, and its objects in an array of their own.
  */
 final class Totals {
   final Aggregator<Object> aggregator;
@@ -30,13 +32,17 @@ final class Totals {
 
   private final Accumulator[] accumulators;
 
-  long[] longs = {};
-  @Nullable Object[] objects = {};
+  KeyTable table;
 
-  /** The offset of the selected group in {@code longs}. */
-  int longsAt;
+  /** Where the selected group's key starts in the table. */
+  int selected;
 
-  int objectsAt;
+  /** The table's bytes, and where the selected group's numbers start among them. */
+  private Bytes bytes;
+
+  private int numbersAt;
+
+  private @Nullable Object[] objects = {};
 
   /** About what the objects take in the heap. */
   long objectBytes;
@@ -45,7 +51,6 @@ final class Totals {
   int longWidth;
 
   int objectWidth;
-  private int capacity;
 
   Totals(ShuffleSpec shuffle) throws IOException {
     aggregator = Classes.erased(Classes.create(requireNonNull(shuffle.aggregator)));
@@ -61,35 +66,65 @@ final class Totals {
                         this))
             .toArray(Accumulator[]::new);
     accumulators = Arrays.stream(byField).filter(Objects::nonNull).toArray(Accumulator[]::new);
+    table = new KeyTable(Long.BYTES * longWidth);
+    bytes = table.keys;
   }
 
-  /** Groups are numbered in turn, from 0. */
-  void select(int number) {
-    if (number == capacity) {
-      capacity = Math.max(1, 2 * capacity);
-      longs = Arrays.copyOf(longs, capacity * longWidth);
-      objects = Arrays.copyOf(objects, capacity * objectWidth);
+  /** Selects the group whose key starts here in the table. */
+  void select(int start) {
+    selected = start;
+    numbersAt = table.roomAt(start);
+  }
+
+  /** One of the selected group's numbers. */
+  long number(int index) {
+    return bytes.longAt(numbersAt + Long.BYTES * index);
+  }
+
+  void setNumber(int index, long value) {
+    bytes.setLong(numbersAt + Long.BYTES * index, value);
+  }
+
+  @Nullable Object object(int index) {
+    if (objects.length == 0) {
+      return null;
     }
-    longsAt = number * longWidth;
-    objectsAt = number * objectWidth;
+    int place = table.numberAt(selected) * objectWidth + index;
+    return place < objects.length ? objects[place] : null;
   }
 
-  /** Forgets all groups, and selects an empty one. */
-  void clear() {
-    if (capacity == 1) {
-      Arrays.fill(longs, 0);
+  void setObject(int index, Object value) {
+    int place = table.numberAt(selected) * objectWidth + index;
+    if (place >= objects.length) {
+      objects = Arrays.copyOf(objects, 2 * place + 1);
+    }
+    objects[place] = value;
+  }
+
+  /** Forgets all groups. */
+  void clear(boolean keepMemory) {
+    if (keepMemory) {
+      table.clear();
       Arrays.fill(objects, null);
     } else {
-      capacity = 0;
-      longs = new long[0];
+      table = new KeyTable(Long.BYTES * longWidth);
+      bytes = table.keys;
       objects = new Object[0];
     }
     objectBytes = 0;
-    select(0);
+  }
+
+  /** Selects a group with no key and no rows, for a reducer, which has one group at a time. */
+  void startOnlyGroup() {
+    select(table.count > 0 ? selected : table.startOf(0, 0, bytes, 0, 0));
+    for (int i = 0; i < longWidth; i++) {
+      setNumber(i, 0);
+    }
+    Arrays.fill(objects, null);
   }
 
   long size() {
-    return (long) Long.BYTES * (longs.length + objects.length) + objectBytes;
+    return table.size() + (long) Long.BYTES * objects.length + objectBytes;
   }
 
   /** Writes the selected group's totals, for {@link #merge}. */

@@ -7,6 +7,9 @@ import org.apache.hadoop.fs.FSInputStream;
 
 /** A local file, without the checksum side file and statistics that make Hadoop's slow to open. */
 final class LocalFileStream extends FSInputStream {
+  /** Java reads through a buffer of the request's size, and a larger one would be mapped anew. */
+  private static final int MOST_AT_ONCE = 64 * 1024;
+
   private final RandomAccessFile file;
   private long position;
 
@@ -23,9 +26,16 @@ final class LocalFileStream extends FSInputStream {
 
   @Override
   public int read(byte[] buffer, int offset, int length) throws IOException {
-    int count = file.read(buffer, offset, length);
-    position += Math.max(0, count);
-    return count;
+    int total = 0;
+    while (total < length) {
+      int count = file.read(buffer, offset + total, Math.min(length - total, MOST_AT_ONCE));
+      if (count < 0) {
+        break;
+      }
+      total += count;
+    }
+    position += total;
+    return total == 0 && length > 0 ? -1 : total;
   }
 
   @Override

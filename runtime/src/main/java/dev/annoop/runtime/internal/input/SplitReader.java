@@ -91,6 +91,11 @@ public final class SplitReader extends RecordReader<Object, Object> {
     opener.task = task;
   }
 
+  /** Lets a value be a whole batch of rows, where the format has those. */
+  public void giveBatches() {
+    records.giveBatches();
+  }
+
   /** Whether the task may have more than one file. */
   public boolean holdsManyFiles() {
     return input.combined || pieces.stream().anyMatch(piece -> FileFacts.of(piece).isArchive());
@@ -189,7 +194,7 @@ public final class SplitReader extends RecordReader<Object, Object> {
       try {
         boolean more = records.next();
         // A share of bad records is one of all that were read, whatever --where keeps of them.
-        skips.counts.records += more && !readBefore ? 1 : 0;
+        skips.counts.records += more && !readBefore ? records.recordCount() : 0;
         if (more && (readBefore || !records.isWanted())) {
           opener.keepAlive();
           continue;

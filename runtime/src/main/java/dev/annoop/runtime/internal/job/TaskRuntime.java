@@ -11,6 +11,7 @@ import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.input.skip.Skips;
 import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.Closeable;
 import java.io.IOException;
@@ -62,6 +63,9 @@ public final class TaskRuntime {
 
   /** What a map task has passed over. */
   public final Skips skips;
+
+  /** The writer of the task's own file of rows, which Hadoop opens before the user's code runs. */
+  public @Nullable RowWriter rowFile;
 
   /** How many records have gone to the {@link #openWriters}. */
   public final AtomicLong sideRecords = new AtomicLong();

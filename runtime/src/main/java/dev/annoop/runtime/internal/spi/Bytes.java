@@ -89,6 +89,14 @@ public class Bytes extends OutputStream {
     return words.getInt(at);
   }
 
+  public final void setLong(int at, long value) {
+    words.putLong(at, value);
+  }
+
+  public final long longAt(int at) {
+    return words.getLong(at);
+  }
+
   /** Up to eight of the bytes from {@code at} to {@code end}, as the highest of a number. */
   public final long wordAt(int at, int end) {
     int from = Math.min(at, array.length - Long.BYTES);

@@ -12,9 +12,13 @@ import dev.annoop.runtime.internal.settings.CounterNames;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.shuffle.encode.RecordEncoder;
 import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
+import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.batch.Batch;
 import java.io.IOException;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.InputSplit;
@@ -47,6 +51,10 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   private boolean written;
 
   private long sideRecords;
+
+  /** Whether rows may go to the output in batches, without the mapper. */
+  private final boolean passesBatches;
+
   private boolean inSetup;
   private long setupNanos;
 
@@ -62,6 +70,12 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     this.perPiece = runtime.input().mapperPerFile;
     boolean combined = perPiece && reader.holdsManyFiles();
     this.type = runtime.input().mapper;
+    // A file keeps no row that it is given, as a sink or another format may.
+    this.passesBatches =
+        (output instanceof HashAggregator || runtime.rowFile != null) && passesRowsOn(type);
+    if (passesBatches) {
+      reader.giveBatches();
+    }
     this.counters = combined ? new FileCounters(task) : null;
     if (combined) {
       conf = new FileConfiguration(task.getConfiguration());
@@ -70,12 +84,23 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     }
   }
 
+  private static boolean passesRowsOn(Class<?> mapper) {
+    return Mapper.class.isAssignableFrom(mapper)
+        && Stream.of(
+                Classes.method(mapper, "run", Mapper.Context.class),
+                Classes.method(mapper, "map", Object.class, Object.class, Mapper.Context.class))
+            .allMatch(method -> method != null && method.getDeclaringClass() == Mapper.class);
+  }
+
   /** Chooses what stands between the mapper and Hadoop. */
   private static TaskOutput outputOf(
       TaskInputOutputContext<?, ?, Object, Object> task, TaskRuntime runtime) throws IOException {
+    if (runtime.plan.reducers == 0) {
+      return TaskOutput.toFile(task, runtime, TaskCounter.MAP_OUTPUT_RECORDS);
+    }
     TaskOutput last = TaskOutput.to(task);
     ShuffleSpec shuffle = runtime.plan.spec.shuffle;
-    if (!shuffle.encodes() || runtime.plan.reducers == 0) {
+    if (!shuffle.encodes()) {
       return last;
     }
     // The collector has the other half.
@@ -198,11 +223,33 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       endSetup();
       runtime.job.checkRunning();
       do {
-        inRecord = nextRecord();
+        inRecord = passesBatches ? nextAfterBatches() : nextRecord();
       } while (!inRecord && !perPiece && reader.nextPiece());
       written = false;
       sideRecords = runtime.sideRecords.get();
       return inRecord;
+    }
+
+    /** Does for each batch what the mapper would do for its rows. */
+    private boolean nextAfterBatches() throws IOException, InterruptedException {
+      while (nextRecord()) {
+        Object value = reader.getCurrentValue();
+        if (!(value instanceof Batch)) {
+          return true;
+        }
+        runtime.job.checkRunning();
+        Batch batch = (Batch) value;
+        recordCount.increment(batch.count() - 1);
+        // Progress is worth computing for each batch.
+        calls = 0;
+        if (output instanceof HashAggregator) {
+          write(NullWritable.get(), batch);
+        }
+        while (!batch.isSpent()) {
+          write(NullWritable.get(), batch.nextView());
+        }
+      }
+      return false;
     }
 
     /** Hadoop's reader computes progress for each record, so most records bypass it. */
@@ -222,7 +269,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     public void write(Object key, Object value) throws IOException, InterruptedException {
       written = true;
       if (runtime.plan.reducers == 0) {
-        task.write(key, value);
+        output.write(key, value);
         return;
       }
       runtime.liveness.progress();
@@ -235,6 +282,16 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
       synchronized (MapperRunner.this) {
         output.write(key, value);
       }
+    }
+
+    @Override
+    public Object getCurrentKey() throws IOException, InterruptedException {
+      return reader.getCurrentKey();
+    }
+
+    @Override
+    public Object getCurrentValue() throws IOException, InterruptedException {
+      return reader.getCurrentValue();
     }
 
     @Override

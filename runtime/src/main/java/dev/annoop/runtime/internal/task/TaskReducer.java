@@ -22,6 +22,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskCounter;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.apache.hadoop.mapreduce.lib.reduce.WrappedReducer;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public class TaskReducer extends WrappedReducer<Object, Object, Object, Object> 
   TaskOutput output(ReduceContext<?, ?, Object, Object> context, TaskRuntime task)
       throws IOException {
     ShuffleSpec shuffle = task.plan.spec.shuffle;
-    TaskOutput last = TaskOutput.to(context);
+    TaskOutput last = TaskOutput.toFile(context, task, TaskCounter.REDUCE_OUTPUT_RECORDS);
     long budget = Math.min(256 * Sizes.MB, task.heap().bytes / 8);
     return shuffle.sortsResult() && (shuffle.limit >= 0 || task.plan.reducers == 1)
         ? new TopRows(task.plan.spec.mainOutput().value, last, context, budget)

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -49,12 +50,27 @@ final class AvroEncoding implements DatumWriter<Object> {
     /** An int and a long have one encoding. */
     @Override
     public void writeLong(long value) throws IOException {
+      startValue();
       out.writeLong(value);
     }
 
     @Override
     public void writeDouble(double value) throws IOException {
+      startValue();
       out.writeDouble(value);
+    }
+
+    /** So have text and bytes. */
+    @Override
+    public void writeUtf8(byte[] bytes, int from, int length) throws IOException {
+      startValue();
+      out.writeBytes(bytes, from, length);
+    }
+
+    private void startValue() throws IOException {
+      if (nullable) {
+        out.writeIndex(1);
+      }
     }
   }
 

@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -139,15 +140,23 @@ final class OrcRowWriter implements RowWriter {
     }
 
     @Override
+    public void writeUtf8(byte[] text, int from, int length) {
+      writeBytes(Arrays.copyOfRange(text, from, from + length));
+    }
+
+    private void writeBytes(byte[] stored) {
+      ((BytesColumnVector) vector).setRef(at, stored, 0, stored.length);
+      bytes += stored.length;
+    }
+
+    @Override
     public void write(@Nullable Object value) throws IOException {
       if (value == null) {
         vector.noNulls = false;
         vector.isNull[at] = true;
       } else if (vector instanceof BytesColumnVector) {
-        byte[] stored =
-            type.kind == Kind.BYTES ? ((byte[]) value).clone() : type.text(value).getBytes(UTF_8);
-        ((BytesColumnVector) vector).setRef(at, stored, 0, stored.length);
-        bytes += stored.length;
+        writeBytes(
+            type.kind == Kind.BYTES ? ((byte[]) value).clone() : type.text(value).getBytes(UTF_8));
       } else if (vector instanceof Decimal64ColumnVector) {
         writeLong(type.unscaledLong(value));
       } else {

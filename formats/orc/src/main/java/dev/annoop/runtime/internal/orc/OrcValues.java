@@ -1,13 +1,12 @@
 package dev.annoop.runtime.internal.orc;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.annoop.runtime.internal.spi.batch.ColumnValues;
+import dev.annoop.runtime.internal.spi.batch.NumberCoding;
+import dev.annoop.runtime.internal.spi.batch.TextValues;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
-import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,11 +14,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 import org.apache.orc.TypeDescription;
 import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
@@ -27,21 +23,12 @@ import org.apache.orc.storage.ql.exec.vector.ColumnVector;
 import org.apache.orc.storage.ql.exec.vector.Decimal64ColumnVector;
 import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
 import org.apache.orc.storage.ql.exec.vector.DoubleColumnVector;
-import org.apache.orc.storage.ql.exec.vector.ListColumnVector;
 import org.apache.orc.storage.ql.exec.vector.LongColumnVector;
-import org.apache.orc.storage.ql.exec.vector.MapColumnVector;
-import org.apache.orc.storage.ql.exec.vector.StructColumnVector;
 import org.apache.orc.storage.ql.exec.vector.TimestampColumnVector;
-import org.apache.orc.storage.ql.exec.vector.UnionColumnVector;
 import org.jspecify.annotations.Nullable;
 
-/** Gives the values in a batch's vectors the meaning of their types. */
+/** Gives the scalars in the library's vectors the meaning of their types. */
 final class OrcValues {
-  /** A raw value for a converter, by its place in the vector. */
-  interface Value {
-    @Nullable Object at(int row) throws IOException;
-  }
-
   /** Whether an instant is read from a {@code timestamp}, and so needs the writer's clock. */
   boolean needsClock;
 
@@ -53,36 +40,84 @@ final class OrcValues {
 
   private final long[] days = new long[dates.length];
 
-  Value of(TypeDescription type, ColumnVector vector, DataType wanted) throws IOException {
-    Value present = present(type, vector, wanted);
-    return row -> {
-      int at = vector.isRepeating ? 0 : row;
-      return !vector.noNulls && vector.isNull[at] ? null : present.at(at);
-    };
+  /** Returns what gives the vector's first so many values. It must not be asked for a null one. */
+  IntFunction<ColumnValues> of(TypeDescription type, ColumnVector vector, DataType wanted) {
+    NumberCoding coding = coding(type, vector, wanted);
+    if (coding != null && vector instanceof LongColumnVector) {
+      return count -> coding.of(((LongColumnVector) vector).vector, count);
+    }
+    if (coding != null) {
+      return count -> coding.of(bitsOf((DoubleColumnVector) vector, count), count);
+    }
+    IntFunction<@Nullable Object> present = raw(type, vector, wanted);
+    // Values are also read at the places of nulls, to see whether all are sound.
+    IntFunction<@Nullable Object> raw = row -> isNull(vector, row) ? null : present.apply(row);
+    IntFunction<ColumnValues> any = count -> ColumnValues.of(wanted, count, raw);
+    return vector instanceof BytesColumnVector && wanted.kind == Kind.STRING && !isGeometry(type)
+        ? count -> text((BytesColumnVector) vector, wanted, count, any)
+        : any;
   }
 
-  private Value present(TypeDescription type, ColumnVector vector, DataType wanted)
-      throws IOException {
-    if (vector instanceof UnionColumnVector) {
-      UnionColumnVector union = (UnionColumnVector) vector;
-      Value[] branches = new Value[union.fields.length];
-      for (int i = 0; i < branches.length; i++) {
-        branches[i] = of(type.getChildren().get(i), union.fields[i], wanted);
+  static boolean isNull(ColumnVector vector, int row) {
+    return !vector.noNulls && vector.isNull[vector.isRepeating ? 0 : row];
+  }
+
+  private static boolean isGeometry(TypeDescription type) {
+    return type.getCategory().name().startsWith("Geo");
+  }
+
+  private @Nullable NumberCoding coding(
+      TypeDescription type, ColumnVector vector, DataType wanted) {
+    if (vector instanceof Decimal64ColumnVector) {
+      return NumberCoding.ofDecimals(wanted, type.getScale());
+    }
+    if (!(vector instanceof LongColumnVector || vector instanceof DoubleColumnVector)) {
+      return null;
+    }
+    Class<?> stored = OrcColumns.classOf(type);
+    if (stored == Integer.class || stored == Long.class) {
+      return NumberCoding.ofWholeNumbers(wanted);
+    }
+    if (stored == LocalDate.class) {
+      return NumberCoding.ofDates(wanted, this::date);
+    }
+    if (stored == Boolean.class) {
+      return NumberCoding.ofBooleans(wanted);
+    }
+    return stored == Double.class ? NumberCoding.ofDoubles(wanted) : null;
+  }
+
+  private static long[] bitsOf(DoubleColumnVector vector, int count) {
+    long[] bits = new long[count];
+    for (int i = 0; i < count; i++) {
+      bits[i] = Double.doubleToRawLongBits(vector.vector[i]);
+    }
+    return bits;
+  }
+
+  /** The library keeps a batch's text in one array, but does not promise to. */
+  private static ColumnValues text(
+      BytesColumnVector vector, DataType wanted, int count, IntFunction<ColumnValues> otherwise) {
+    byte[] shared = null;
+    for (int i = 0; i < count; i++) {
+      if (isNull(vector, i) || vector.length[i] == 0) {
+        vector.start[i] = vector.length[i] = 0;
+      } else if (shared == null) {
+        shared = vector.vector[i];
+      } else if (shared != vector.vector[i]) {
+        return otherwise.apply(count);
       }
-      return row -> branches[union.tags[row]].at(row);
     }
-    if (vector instanceof StructColumnVector && wanted.kind == Kind.ROW) {
-      return struct(type, (StructColumnVector) vector, wanted);
-    }
-    if (vector instanceof ListColumnVector && wanted.kind == Kind.LIST) {
-      return list(type, (ListColumnVector) vector, wanted);
-    }
-    if (vector instanceof MapColumnVector && wanted.kind == Kind.MAP) {
-      return map(type, (MapColumnVector) vector, wanted);
-    }
+    return new TextValues(
+        wanted, count, shared == null ? new byte[0] : shared, vector.start, vector.length);
+  }
+
+  /** What a converter takes, by its place in the vector. */
+  private IntFunction<@Nullable Object> raw(
+      TypeDescription type, ColumnVector vector, DataType wanted) {
     if (wanted.kind.isNested()
         || !type.getCategory().isPrimitive()
-        || (type.getCategory().name().startsWith("Geo") && wanted.kind != Kind.BYTES)) {
+        || (isGeometry(type) && wanted.kind != Kind.BYTES)) {
       Converter.Fault fault =
           Converter.Fault.mismatch("ORC's " + type.getCategory().getName(), wanted);
       return row -> fault;
@@ -108,7 +143,7 @@ final class OrcValues {
           : row -> numbers.vector[row];
     }
     if (vector instanceof BytesColumnVector) {
-      return bytes((BytesColumnVector) vector, wanted);
+      return row -> bytes((BytesColumnVector) vector, row, wanted);
     }
     LongFunction<String> interval = OrcColumns.interval(type);
     if (interval != null) {
@@ -119,23 +154,15 @@ final class OrcValues {
         : whole((LongColumnVector) vector, stored);
   }
 
-  private static Value bytes(BytesColumnVector vector, DataType wanted) {
-    return row -> {
-      int start = vector.start[row];
-      int length = vector.length[row];
-      if (length == 0) {
-        return wanted.kind == Kind.BYTES ? new byte[0] : "";
-      }
-      byte[] all = vector.vector[row];
-      String text = wanted.kind == Kind.BYTES ? null : new String(all, start, length, UTF_8);
-      // What may not be UTF-8 is judged with its field.
-      return text != null && text.indexOf('\uFFFD') < 0
-          ? text
-          : Arrays.copyOfRange(all, start, start + length);
-    };
+  private static Object bytes(BytesColumnVector vector, int row, DataType wanted) {
+    int start = vector.start[row];
+    int length = vector.length[row];
+    return Converter.bytesOrText(
+        length == 0 ? new byte[0] : Arrays.copyOfRange(vector.vector[row], start, start + length),
+        wanted);
   }
 
-  private Value whole(LongColumnVector vector, Class<?> stored) {
+  private IntFunction<@Nullable Object> whole(LongColumnVector vector, Class<?> stored) {
     if (stored == LocalDateTime.class) {
       return row ->
           LocalDateTime.ofInstant(
@@ -150,7 +177,7 @@ final class OrcValues {
     return stored == Boolean.class ? row -> vector.vector[row] != 0 : row -> vector.vector[row];
   }
 
-  LocalDate date(long day) {
+  private LocalDate date(long day) {
     int slot = (int) day & (dates.length - 1);
     if (dates[slot] == null || days[slot] != day) {
       dates[slot] = LocalDate.ofEpochDay(day);
@@ -160,7 +187,8 @@ final class OrcValues {
   }
 
   /** Any {@code timestamp} fits an instant, since Spark writes its instants so. */
-  private Value time(TimestampColumnVector vector, TypeDescription type, DataType wanted) {
+  private IntFunction<@Nullable Object> time(
+      TimestampColumnVector vector, TypeDescription type, DataType wanted) {
     if (type.getCategory() == TypeDescription.Category.TIMESTAMP_INSTANT) {
       return row -> timeAt(vector, row);
     }
@@ -176,55 +204,5 @@ final class OrcValues {
     int nanos = vector.nanos[row];
     long millis = nanos < 0 ? vector.time[row] - nanos / 1_000_000 : vector.time[row];
     return Instant.ofEpochSecond(Math.floorDiv(millis, 1000L), nanos);
-  }
-
-  private Value struct(TypeDescription type, StructColumnVector vector, DataType wanted)
-      throws IOException {
-    RowBuilder inner = new RowBuilder(wanted);
-    int[] fields = inner.resolve(type.getFieldNames());
-    Value[] columns = new Value[fields.length];
-    for (int i = 0; i < fields.length; i++) {
-      columns[i] =
-          fields[i] < 0
-              ? row -> null
-              : of(type.getChildren().get(i), vector.fields[i], inner.converters[fields[i]].type);
-    }
-    return row -> {
-      for (int i = 0; i < fields.length; i++) {
-        if (fields[i] >= 0) {
-          inner.converters[fields[i]].set(columns[i].at(row));
-        }
-      }
-      return inner.buildOrFault();
-    };
-  }
-
-  private Value list(TypeDescription type, ListColumnVector vector, DataType wanted)
-      throws IOException {
-    Value element = of(type.getChildren().get(0), vector.child, wanted.element());
-    return row -> {
-      List<@Nullable Object> list = new ArrayList<>();
-      for (int i = 0; i < vector.lengths[row]; i++) {
-        list.add(element.at((int) vector.offsets[row] + i));
-      }
-      return list;
-    };
-  }
-
-  private Value map(TypeDescription type, MapColumnVector vector, DataType wanted)
-      throws IOException {
-    Value keys = of(type.getChildren().get(0), vector.keys, DataType.of(String.class).get());
-    Value values = of(type.getChildren().get(1), vector.values, wanted.element());
-    return row -> {
-      Map<String, @Nullable Object> map = new LinkedHashMap<>();
-      for (int i = (int) vector.offsets[row]; i < vector.offsets[row] + vector.lengths[row]; i++) {
-        Object key = keys.at(i);
-        if (key == null || key instanceof Converter.Fault) {
-          return new Converter.Fault("a key of the map is not text");
-        }
-        Converter.put(map, key, values.at(i));
-      }
-      return map;
-    };
   }
 }

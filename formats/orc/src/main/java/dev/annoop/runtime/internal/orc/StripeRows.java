@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.orc;
 
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.batch.Batch;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
@@ -42,8 +43,7 @@ final class StripeRows implements Closeable {
     } catch (IOException e) {
       throw OrcFiles.damaged(e);
     }
-    batchRows =
-        (int) Math.max(1, Math.min(VectorizedRowBatch.DEFAULT_SIZE, BATCH_BYTES / rowBytes(heap)));
+    batchRows = (int) Math.max(1, Math.min(Batch.MOST_ROWS, BATCH_BYTES / rowBytes(heap)));
   }
 
   /** The mean size of a row, in the group of rows where that is greatest. */

@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.UUID;
@@ -29,12 +30,19 @@ import java.util.stream.Stream;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.Reducer;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.ValuesWriter;
+import org.apache.parquet.column.values.plain.PlainValuesWriter;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.convert.GroupRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
@@ -44,6 +52,7 @@ import org.apache.parquet.io.LocalInputFile;
 import org.apache.parquet.io.LocalOutputFile;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -183,6 +192,62 @@ class PagesPropertyTest {
     List<Sample> rows = samples(1, 25_000);
     Path theirs = rewrite(write(rows, 1 << 30), version, dictionary);
     assertThat(ParquetRowsTest.read(theirs, Sample.class).equals(rows)).isTrue();
+  }
+
+  @Row
+  record Words(List<String> word) {}
+
+  /** The first version of the format allows that, and older writers do it. */
+  @Test
+  void aRowMayGoOnInTheNextPages() throws IOException {
+    MessageType schema = MessageTypeParser.parseMessageType("message m { repeated binary word; }");
+    ColumnDescriptor column = schema.getColumns().get(0);
+    Path file = dir.resolve("cut");
+    ParquetFileWriter out =
+        new ParquetFileWriter(
+            new LocalOutputFile(file),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            1 << 20,
+            0,
+            null,
+            ParquetProperties.builder().build());
+    out.start();
+    out.startBlock(5);
+    out.startColumn(column, 9, CompressionCodecName.UNCOMPRESSED);
+    // A capital starts a row, and a dash is a row with no words.
+    for (String page : List.of("AbC", "d", "e-F", "Gh")) {
+      ValuesWriter repetitions =
+          ParquetProperties.builder().build().newRepetitionLevelWriter(column);
+      ValuesWriter definitions =
+          ParquetProperties.builder().build().newDefinitionLevelWriter(column);
+      ValuesWriter values = new PlainValuesWriter(64, 64, new HeapByteBufferAllocator());
+      for (int i = 0; i < page.length(); i++) {
+        char letter = page.charAt(i);
+        repetitions.writeInteger(Character.isLowerCase(letter) ? 1 : 0);
+        definitions.writeInteger(letter == '-' ? 0 : 1);
+        if (letter != '-') {
+          values.writeBytes(Binary.fromString(String.valueOf(letter)));
+        }
+      }
+      BytesInput bytes =
+          BytesInput.concat(repetitions.getBytes(), definitions.getBytes(), values.getBytes());
+      out.writeDataPage(
+          page.length(),
+          (int) bytes.size(),
+          bytes,
+          Statistics.createStats(column.getPrimitiveType()),
+          page.replaceAll("[a-z]", "").length(),
+          Encoding.RLE,
+          Encoding.RLE,
+          Encoding.PLAIN);
+    }
+    out.endColumn();
+    out.endBlock();
+    out.end(Map.of());
+    assertThat(ParquetRowsTest.read(file, Words.class))
+        .extracting(row -> String.join("", row.word()))
+        .containsExactly("Ab", "Cde", "", "F", "Gh");
   }
 
   @Row

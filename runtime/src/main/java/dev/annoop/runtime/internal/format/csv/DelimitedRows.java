@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.format.text.RowBuffer;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Numbers;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.rows.FieldWriter;
@@ -217,14 +218,37 @@ public final class DelimitedRows implements Closeable {
         } else {
           rows.appendField(type, value);
         }
-        allNull = false;
-        // Readers would drop a leading space or byte order mark, and take \N for null.
-        mustQuote =
-            rows.length == fieldStart
-                || (rows.array[fieldStart] & 0xFF) <= ' '
-                || rows.array[fieldStart] == (byte) 0xEF
-                || (rows.array[fieldStart] == '\\' && "\\N".equals(value));
+        endValue();
       }
+    }
+
+    @Override
+    public void writeUtf8(byte[] bytes, int from, int length) {
+      startField();
+      rows.write(bytes, from, length);
+      endValue();
+    }
+
+    @Override
+    public void writeDecimal(long digits, int scale) throws IOException {
+      if (type.column.decimalComma() || scale > Numbers.LONG_DIGITS) {
+        super.writeDecimal(digits, scale);
+      } else {
+        startField();
+        rows.appendDecimal(digits, scale);
+        allNull = false;
+      }
+    }
+
+    /** Readers would drop a leading space or byte order mark, and take \N for null. */
+    private void endValue() {
+      allNull = false;
+      int length = rows.length - fieldStart;
+      int first = length == 0 ? 0 : rows.array[fieldStart] & 0xFF;
+      mustQuote =
+          first <= ' '
+              || first == 0xEF
+              || (first == '\\' && length == 2 && rows.array[fieldStart + 1] == 'N');
     }
   }
 

@@ -103,7 +103,12 @@ public final class RowBuffer extends Bytes {
     if (scale < 0 || scale > Numbers.LONG_DIGITS || value.precision() > Numbers.LONG_DIGITS) {
       return false;
     }
-    long digits = Numbers.digits(value);
+    appendDecimal(Numbers.digits(value), scale);
+    return true;
+  }
+
+  /** The scale is from 0 to 18, and the digits are not the least long. */
+  public void appendDecimal(long digits, int scale) {
     if (digits < 0) {
       write('-');
     }
@@ -113,7 +118,6 @@ public final class RowBuffer extends Bytes {
       write('.');
       appendDigits(Math.abs(digits) - whole * Numbers.powerOfTen(scale), scale);
     }
-    return true;
   }
 
   /** Returns false, and appends nothing, for a year that needs a sign. */

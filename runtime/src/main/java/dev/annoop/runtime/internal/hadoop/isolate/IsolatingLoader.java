@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.hadoop.isolate;
 
 import dev.annoop.runtime.internal.hadoop.Internals;
+import dev.annoop.runtime.internal.spi.ClassFile;
 import dev.annoop.runtime.internal.spi.Classes;
 import java.io.Closeable;
 import java.io.IOException;
@@ -76,7 +77,9 @@ public final class IsolatingLoader extends ClassLoader implements Closeable {
 
   private Class<?> copy(Class<?> original, byte[] file) throws IOException {
     byte[] bytes =
-        PER_LOADER.contains(original.getName()) ? file : new ClassFile(file).redirectLoads();
+        PER_LOADER.contains(original.getName())
+            ? file
+            : new ClassFile(file).redirectLoads(NativeLibraries.class);
     copy(original.getPackage());
     Class<?> type =
         defineClass(original.getName(), bytes, 0, bytes.length, original.getProtectionDomain());

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.hadoop.isolate;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.spi.ClassFile;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;

@@ -50,10 +50,15 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
               files.create(place.folder, place.mark + rows.suffix(), !rows.isBinary());
           return new FailOnErrorWriter(format.writer(out, rows, fileSchema, codec, heapShare), out);
         };
-    return records(
+    RowWriter writer =
         spec.partitionBy.isEmpty()
             ? opener.open(PartitionFolders.Place.TOP, row, heap)
-            : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf));
+            : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf);
+    TaskRuntime runtime = TaskRuntime.of(conf);
+    if (spec.name.isEmpty() && runtime.rowFile == null) {
+      runtime.rowFile = writer;
+    }
+    return records(writer);
   }
 
   private static RowWriter toSink(TaskWriter sink, PartFiles files, Configuration conf) {

@@ -8,12 +8,14 @@ import dev.annoop.runtime.internal.spi.source.RowReader;
 import dev.annoop.runtime.internal.spi.source.Splitting;
 import java.io.IOException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The reading of a format that seeks in its files. */
 public final class BinaryReading implements FormatReading {
   /** Reads the files of one task, one after another. It is given none that is empty. */
   public interface TaskReader {
-    RowReader read(StoredFile file) throws IOException;
+    /** May return null for a file with no rows. */
+    @Nullable RowReader read(StoredFile file) throws IOException;
   }
 
   private final Splitting splitting;

@@ -13,11 +13,6 @@ import org.apache.hadoop.fs.FSInputStream;
 
 /** A file for a format that seeks, and the range of it whose blocks are to be read. */
 public final class StoredFile {
-  /**
-   * A sample reads so many rows in a run. It is a prime, so that it keeps no step with data that
-   * repeats.
-   */
-  public static final int SAMPLED_TOGETHER = 7;
 
   public final String path;
   public final FSDataInputStream in;

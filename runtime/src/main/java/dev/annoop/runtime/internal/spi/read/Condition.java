@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.spi.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.spi.Escapes;
@@ -27,6 +28,7 @@ public final class Condition {
   final DataType.Field field;
   private final String comparison;
   private final List<Object> values = new ArrayList<>();
+  private final byte @Nullable [][] utf8;
 
   /** The row must have the field that the condition names. */
   Condition(String text, DataType row) throws Refusal {
@@ -44,6 +46,10 @@ public final class Condition {
         parts.group(2) == null ? parts.group(4).split(",", -1) : new String[] {parts.group(4)}) {
       values.add(typed(value.trim(), text));
     }
+    utf8 =
+        field.type.kind == Kind.STRING && UTF_8.newEncoder().canEncode(text)
+            ? values.stream().map(value -> ((String) value).getBytes(UTF_8)).toArray(byte[][]::new)
+            : null;
   }
 
   private static Matcher parse(String text) throws Refusal {
@@ -102,7 +108,30 @@ public final class Condition {
     }
   }
 
-  boolean matches(@Nullable Object value) {
+  /** The index of its field. */
+  public int field() {
+    return field.index;
+  }
+
+  /** A field matches if its comparison with any of these holds. */
+  public List<Object> values() {
+    return values;
+  }
+
+  /** The same for a field of text. Null if one has half of a surrogate pair. */
+  public byte @Nullable [][] valuesAsUtf8() {
+    return utf8;
+  }
+
+  /**
+   * Whether the comparison holds for what is less than a value, for what compares with it in this
+   * way, and for what is greater.
+   */
+  public boolean[] verdicts(int order) {
+    return new boolean[] {mayMatch(-1, -1), mayMatch(order, order), mayMatch(1, 1)};
+  }
+
+  public boolean matches(@Nullable Object value) {
     if (value == null) {
       return false;
     }

@@ -62,6 +62,11 @@ public final class RowFilter {
     return mayHold(folderValues, true);
   }
 
+  /** The conditions that each of the current file's rows must be tested by. */
+  public List<Condition> open() {
+    return Arrays.asList(open);
+  }
+
   public boolean matches(Object value) {
     for (Condition condition : open) {
       if (!condition.matches(row.get(value, condition.field))) {

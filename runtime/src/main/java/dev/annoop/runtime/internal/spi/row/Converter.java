@@ -51,7 +51,6 @@ public final class Converter extends FieldReader {
   /** The bits that a whole number of the field's type leaves unused in a long. */
   private final int spareBits;
 
-  /** What the field gets if the file lacks its column. */
   private @Nullable Object absent;
 
   private @Nullable Object value;
@@ -60,23 +59,17 @@ public final class Converter extends FieldReader {
     type = field.type;
     column = field.name;
 
-    spareBits = Long.SIZE - bitsOf(type.kind);
-  }
-
-  private static int bitsOf(Kind kind) {
-    switch (kind) {
-      case BYTE:
-        return Byte.SIZE;
-      case SHORT:
-        return Short.SIZE;
-      default:
-        return kind == Kind.INT ? Integer.SIZE : Long.SIZE;
-    }
+    spareBits = Long.SIZE - type.kind.bits();
   }
 
   /** Converts the value now, so that it is not done for each row. */
   public void whenAbsent(@Nullable Object raw) {
     absent = raw == null || type.kind == Kind.BYTES ? raw : fitOrFault(raw);
+  }
+
+  /** What the field gets if the file lacks its column. */
+  public @Nullable Object whenAbsent() {
+    return absent;
   }
 
   public void clear() {
@@ -103,6 +96,10 @@ public final class Converter extends FieldReader {
 
   /** The same for a value that is converted before its row is read. It may give a {@link Fault}. */
   public @Nullable Object fitOrFault(@Nullable Object raw) {
+    return convertOrFault(type, raw);
+  }
+
+  public static @Nullable Object convertOrFault(DataType type, @Nullable Object raw) {
     try {
       return type.takesAsIs(raw) ? raw : convert(type, raw);
     } catch (IOException e) {
@@ -211,11 +208,16 @@ public final class Converter extends FieldReader {
     if (bytes.length == 0 || bytes.length > Long.BYTES) {
       return new BigDecimal(new BigInteger(bytes), scale);
     }
-    long digits = bytes[0];
-    for (int i = 1; i < bytes.length; i++) {
+    return BigDecimal.valueOf(digits(bytes, 0, bytes.length), scale);
+  }
+
+  /** The same as a number, from one to eight bytes. */
+  public static long digits(byte[] bytes, int from, int length) {
+    long digits = bytes[from];
+    for (int i = from + 1; i < from + length; i++) {
       digits = digits << Byte.SIZE | (bytes[i] & 0xFF);
     }
-    return BigDecimal.valueOf(digits, scale);
+    return digits;
   }
 
   public static UUID uuid(byte[] bytes) {

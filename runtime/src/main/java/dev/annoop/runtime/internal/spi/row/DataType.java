@@ -88,6 +88,7 @@ public final class DataType {
   private final Class<?> boxed;
   private final @Nullable DataType element;
   private final @Nullable RowCodec<Object> codec;
+  private volatile @Nullable Boolean plain;
 
   /** The depth is how many lists and maps of the field lie around this type. */
   private DataType(RowField column, int depth) {
@@ -212,6 +213,11 @@ public final class DataType {
     return requireNonNull(element);
   }
 
+  /** Whether a value has its class, or the box of that. */
+  public boolean isInstance(Object value) {
+    return boxed.isInstance(value);
+  }
+
   /** Whether a value that a format has read needs no conversion. */
   boolean takesAsIs(@Nullable Object raw) {
     if (kind != Kind.DECIMAL || !(raw instanceof BigDecimal)) {
@@ -222,6 +228,24 @@ public final class DataType {
             ? decimal.scale() >= 0 && decimal.scale() <= RowRules.MOST_DIGITS
             : decimal.scale() == column.scale())
         && (column.precision() < 0 || decimal.precision() <= column.precision());
+  }
+
+  /**
+   * Whether each row in it gives back just what it was made from, so that work on its columns need
+   * not build it.
+   */
+  public boolean isPlain() {
+    Boolean known = plain;
+    if (known == null) {
+      known =
+          plain =
+              (element == null || element.isPlain())
+                  && fields.stream().allMatch(field -> field.type.isPlain())
+                  && (codec == null
+                      || javaClass == Object[].class
+                      || PlainRows.isPlain(this, codec.getClass()));
+    }
+    return known;
   }
 
   /** Whether this, or anything in it, is of that kind. */
@@ -248,7 +272,11 @@ public final class DataType {
   }
 
   public void write(Object row, FieldWriter[] out) throws IOException {
-    requireNonNull(codec).write(exactly(row), out);
+    if (row instanceof RowView) {
+      ((RowView) row).write(out);
+    } else {
+      requireNonNull(codec).write(exactly(row), out);
+    }
   }
 
   public Object read(FieldReader[] in) throws IOException {
@@ -256,7 +284,9 @@ public final class DataType {
   }
 
   public @Nullable Object get(Object row, Field field) {
-    return requireNonNull(codec).get(exactly(row), field.index);
+    return row instanceof RowView
+        ? ((RowView) row).get(field.index)
+        : requireNonNull(codec).get(exactly(row), field.index);
   }
 
   /** A subclass's own fields would be lost. */

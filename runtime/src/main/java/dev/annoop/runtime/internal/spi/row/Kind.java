@@ -84,6 +84,18 @@ public enum Kind {
     return this == BYTE || this == SHORT || this == INT || this == LONG;
   }
 
+  /** The width of a whole number. */
+  public int bits() {
+    switch (this) {
+      case BYTE:
+        return Byte.SIZE;
+      case SHORT:
+        return Short.SIZE;
+      default:
+        return this == INT ? Integer.SIZE : Long.SIZE;
+    }
+  }
+
   public boolean isNumber() {
     return Number.class.isAssignableFrom(boxed);
   }

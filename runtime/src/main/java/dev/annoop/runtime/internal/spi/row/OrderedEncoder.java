@@ -163,6 +163,13 @@ public final class OrderedEncoder extends Bytes {
     }
 
     @Override
+    public void writeUtf8(byte[] bytes, int from, int count) {
+      int start = length;
+      text(bytes, from, count);
+      invertFrom(descending ? start : length);
+    }
+
+    @Override
     public void writeDouble(double value) {
       writeLong(Kind.sortable(Double.doubleToLongBits(value)));
     }
@@ -207,6 +214,21 @@ public final class OrderedEncoder extends Bytes {
       }
     }
     write(END);
+  }
+
+  private void text(byte[] utf8, int from, int count) {
+    reserve(2 * count + 1);
+    byte[] target = array;
+    int at = length;
+    for (int i = from; i < from + count; i++) {
+      byte b = utf8[i];
+      if ((b & 0xFF) <= ESCAPE) {
+        target[at++] = ESCAPE;
+      }
+      target[at++] = b;
+    }
+    target[at] = END;
+    length = at + 1;
   }
 
   /** Bytes below 2 take two bytes each, which frees 0 for the end. */

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.spi.source;
 
 import dev.annoop.runtime.internal.spi.MalformedRecord;
+import dev.annoop.runtime.internal.spi.batch.Batch;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
@@ -20,6 +21,17 @@ public interface PieceReader {
 
   /** Throws {@link MalformedRecord} where only this record is bad. */
   boolean next() throws IOException, InterruptedException;
+
+  /**
+   * Lets the value of a record be a whole {@link Batch} of rows, from the next piece on. It must be
+   * spent before the next record is read.
+   */
+  default void giveBatches() {}
+
+  /** How many of the input's records the current one stands for, wanted or not. */
+  default int recordCount() {
+    return 1;
+  }
 
   /** False if the job's conditions leave the current record out. */
   default boolean isWanted() {

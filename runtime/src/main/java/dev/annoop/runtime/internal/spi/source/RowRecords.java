@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.batch.Batch;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.read.RowFilter;
 import java.io.IOException;
@@ -23,6 +24,18 @@ public abstract class RowRecords implements PieceReader {
   private final RowFilter filter;
   private @Nullable RowReader reader;
   private @Nullable Object value;
+  private boolean givesBatches;
+
+  /** The reader again, where conditions or the mapper can work on its columns. */
+  private @Nullable BatchReader batches;
+
+  /** Whether the conditions have been applied to the current batch. */
+  private boolean selected;
+
+  /** Whether the current record stands for rows that the conditions have left out. */
+  private boolean leftOut;
+
+  private int rowCount;
 
   protected RowRecords(Query query, Configuration conf) throws Refusal {
     rows = new RowBuilder(query.row(conf));
@@ -51,18 +64,61 @@ public abstract class RowRecords implements PieceReader {
     rows.startFile(constants);
     rows.filter = countsRows(piece) ? null : filter;
     reader = filter.startFile(constants) ? rowsOf(piece) : null;
+    selected = false;
+    batches =
+        reader instanceof BatchReader
+                && rows.filter != null
+                && (givesBatches || !filter.open().isEmpty())
+                && rows.row.isPlain()
+            ? (BatchReader) reader
+            : null;
+  }
+
+  @Override
+  public final void giveBatches() {
+    givesBatches = true;
   }
 
   @Override
   public final boolean next() throws IOException {
+    if (batches != null && batches.isBetweenBatches()) {
+      Batch batch = batches.nextBatch();
+      if (batch == null) {
+        return false;
+      }
+      selected = batch.isSound();
+      if (selected) {
+        select(batch);
+        return true;
+      }
+    }
+    rowCount = 1;
+    leftOut = false;
     Object row = reader == null ? null : reader.next();
     value = row == null ? value : row;
     return row != null;
   }
 
+  private void select(Batch batch) {
+    rowCount = batch.count();
+    filter.open().forEach(batch::select);
+    leftOut = !givesBatches || batch.count() == 0;
+    if (leftOut) {
+      rowCount -= batch.count();
+    } else {
+
+      value = batch;
+    }
+  }
+
+  @Override
+  public final int recordCount() {
+    return rowCount;
+  }
+
   @Override
   public final boolean isWanted() {
-    return filter.matches(requireNonNull(value));
+    return selected ? !leftOut : filter.matches(requireNonNull(value));
   }
 
   @Override
@@ -96,7 +152,7 @@ public abstract class RowRecords implements PieceReader {
   @Override
   public final void closePiece() throws IOException {
     RowReader open = reader;
-    reader = null;
+    reader = batches = null;
     if (open != null) {
       open.close();
     }

@@ -1,34 +1,30 @@
 package dev.annoop.runtime.internal.parquet.merge;
 
+import dev.annoop.runtime.internal.parquet.page.ColumnChunk;
 import dev.annoop.runtime.internal.parquet.page.ColumnPages;
-import dev.annoop.runtime.internal.parquet.page.FilledPages;
 import dev.annoop.runtime.internal.parquet.read.ParquetInput;
 import dev.annoop.runtime.internal.parquet.write.ParquetOutput;
 import dev.annoop.runtime.internal.parquet.write.ParquetRowWriter;
+import dev.annoop.runtime.internal.spi.batch.Batch;
 import dev.annoop.runtime.internal.spi.format.FileMerger;
 import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReadStore;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReadStoreImpl;
 import org.apache.parquet.column.page.PageReadStore;
-import org.apache.parquet.example.DummyRecordConverter;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +35,7 @@ public final class ParquetMerge implements Mergeable {
   /** A merged row group may pass its size by one slice of rows, which is this part of that size. */
   private static final int SLICES_IN_GROUP = 8;
 
+  private final ParquetInput input = new ParquetInput();
   private final ParquetFileReader reader;
   private final FileMetaData file;
   private final StoredFile stored;
@@ -51,15 +48,15 @@ public final class ParquetMerge implements Mergeable {
   /** Returns null for a file that would lose data, or whose codecs Annoop cannot write. */
   public static @Nullable Mergeable of(StoredFile file) throws IOException {
     try {
-      ParquetMerge merge = new ParquetMerge(new ParquetInput().open(file), file);
+      ParquetMerge merge = new ParquetMerge(file);
       return merge.canBeRewritten() ? merge : null;
     } catch (RuntimeException e) {
       throw ParquetInput.damaged(e);
     }
   }
 
-  private ParquetMerge(ParquetFileReader reader, StoredFile stored) throws IOException {
-    this.reader = reader;
+  private ParquetMerge(StoredFile stored) throws IOException {
+    this.reader = input.open(stored);
     this.stored = stored;
     schema = new StoredSchema(stored);
     file = reader.getFileMetaData();
@@ -130,7 +127,10 @@ public final class ParquetMerge implements Mergeable {
       BlockMetaData group = reader.getRowGroups().get(i);
       if (group.getRowCount() > 0) {
         long slices = 1 + group.getTotalByteSize() / Math.max(1, out.groupSize() / SLICES_IN_GROUP);
-        copy(new FilledPages(reader.readRowGroup(i)), group.getRowCount() / slices + 1, out);
+        input.buffers.startGroup();
+        try (PageReadStore pages = reader.readRowGroup(i)) {
+          copy(pages, group.getRowCount() / slices + 1, out);
+        }
         rows += group.getRowCount();
       }
     }
@@ -139,27 +139,20 @@ public final class ParquetMerge implements Mergeable {
 
   /** Copies so many rows at a time, so that a large row group can become several. */
   private void copy(PageReadStore group, long slice, ParquetOutput out) throws IOException {
-    List<ColumnDescriptor> columns = file.getSchema().getColumns();
-    ColumnReadStore values =
-        new ColumnReadStoreImpl(
-            group,
-            new DummyRecordConverter(file.getSchema()).getRootConverter(),
-            file.getSchema(),
-            file.getCreatedBy());
-    ColumnReader[] readers = new ColumnReader[columns.size()];
-    long[] valuesLeft = new long[columns.size()];
-    for (int i = 0; i < readers.length; i++) {
-      readers[i] = values.getColumnReader(columns.get(i));
-      valuesLeft[i] = group.getPageReader(columns.get(i)).getTotalValueCount();
+    List<ColumnChunk> columns = new ArrayList<>();
+    for (ColumnDescriptor column : file.getSchema().getColumns()) {
+      ColumnChunk chunk = new ColumnChunk(column, file.getCreatedBy());
+      chunk.start(group, 0);
+      columns.add(chunk);
     }
     for (long left = group.getRowCount(); left > 0; left -= slice) {
       long rows = Math.min(left, slice);
-      for (int i = 0; i < readers.length; i++) {
-        valuesLeft[i] = copy(readers[i], rows, valuesLeft[i], out.columns().get(i));
+      for (int i = 0; i < columns.size(); i++) {
+        copy(columns.get(i), rows, out.columns().get(i));
       }
       out.endRows(rows);
     }
-    if (Arrays.stream(valuesLeft).anyMatch(left -> left > 0)) {
+    if (!columns.stream().allMatch(ColumnChunk::isSpent)) {
       throw unevenColumns();
     }
   }
@@ -168,48 +161,15 @@ public final class ParquetMerge implements Mergeable {
     return new IOException("the Parquet file is damaged: its columns differ in length");
   }
 
-  /** Copies one column of so many rows, and returns how many of its values are then left. */
-  private static long copy(ColumnReader in, long rows, long values, ColumnPages out)
-      throws IOException {
-    PrimitiveTypeName physical = in.getDescriptor().getPrimitiveType().getPrimitiveTypeName();
-    int defined = in.getDescriptor().getMaxDefinitionLevel();
-    long started = 0;
-    for (long left = values; left > 0; left--, in.consume()) {
-      int repetition = in.getCurrentRepetitionLevel();
-      if (repetition == 0 && started++ == rows) {
-        return left;
+  private static void copy(ColumnChunk in, long rows, ColumnPages out) throws IOException {
+    for (long left = rows; left > 0; ) {
+      if (in.isSpent()) {
+        throw unevenColumns();
       }
-      if (in.getCurrentDefinitionLevel() < defined) {
-        out.addLevels(repetition, in.getCurrentDefinitionLevel());
-        continue;
-      }
-      switch (physical) {
-        case BOOLEAN:
-          out.addBoolean(repetition, in.getBoolean());
-          break;
-        case INT32:
-          out.addFixed(repetition, Long.reverseBytes(in.getInteger()), Integer.BYTES);
-          break;
-        case FLOAT:
-          out.addFixed(
-              repetition, Long.reverseBytes(Float.floatToRawIntBits(in.getFloat())), Float.BYTES);
-          break;
-        case INT64:
-          out.addFixed(repetition, Long.reverseBytes(in.getLong()), Long.BYTES);
-          break;
-        case DOUBLE:
-          out.addFixed(
-              repetition,
-              Long.reverseBytes(Double.doubleToRawLongBits(in.getDouble())),
-              Double.BYTES);
-          break;
-        default:
-          out.addBytes(repetition, in.getBinary().getBytesUnsafe());
-      }
+      int count = in.available((int) Math.min(left, Batch.MOST_ROWS));
+      in.load(count);
+      in.copyTo(out);
+      left -= count;
     }
-    if (started < rows) {
-      throw unevenColumns();
-    }
-    return 0;
   }
 }

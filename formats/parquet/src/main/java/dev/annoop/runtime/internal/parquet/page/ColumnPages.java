@@ -1,7 +1,6 @@
 package dev.annoop.runtime.internal.parquet.page;
 
 import dev.annoop.runtime.internal.spi.Bytes;
-import dev.annoop.runtime.internal.spi.KeyTable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
@@ -23,19 +22,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ColumnPages {
   private final ColumnDescriptor column;
+  private final PrimitiveTypeName physical;
   private final PageWriter pages;
   private final int pageSize;
-  private final int dictionarySize;
+
   private final int defined;
   private final boolean repeats;
 
-  // The dictionary.
-  private final KeyTable entries = new KeyTable();
+  private final PageDictionary dictionary;
   private boolean usesDictionary;
-  private int entryBytes;
 
-  /** How many entries the written pages need. */
+  // How much of the dictionary the written pages need.
   private int entriesUsed;
+  private int bytesUsed;
 
   // The page. A boolean takes a byte here, and definitions are kept only from the first null on.
   private final Bytes plain = new Bytes();
@@ -47,19 +46,15 @@ public final class ColumnPages {
 
   public ColumnPages(ColumnDescriptor column, PageWriter pages, int pageSize, int dictionarySize) {
     this.column = column;
+    this.physical = column.getPrimitiveType().getPrimitiveTypeName();
     this.pages = pages;
     this.pageSize = pageSize;
-    this.dictionarySize = dictionarySize;
+    this.dictionary = new PageDictionary(dictionarySize);
     this.defined = column.getMaxDefinitionLevel();
     this.repeats = column.getMaxRepetitionLevel() > 0;
     // The first version of the format has no dictionary for these.
     this.usesDictionary =
-        physical() != PrimitiveTypeName.BOOLEAN
-            && physical() != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
-  }
-
-  private PrimitiveTypeName physical() {
-    return column.getPrimitiveType().getPrimitiveTypeName();
+        physical != PrimitiveTypeName.BOOLEAN && physical != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
   }
 
   /** Adds a null at this column's own level. */
@@ -100,12 +95,27 @@ public final class ColumnPages {
     plain.writeHighBytes(bytes, length);
   }
 
-  public void addBytes(int repetition, byte[] bytes) throws IOException {
+  public void addBytes(int repetition, byte[] bytes, int from, int length) throws IOException {
     addLevels(repetition, defined);
-    if (physical() == PrimitiveTypeName.BINARY) {
-      plain.writeInt(Integer.reverseBytes(bytes.length));
+    if (physical == PrimitiveTypeName.BINARY) {
+      plain.writeInt(Integer.reverseBytes(length));
     }
-    plain.write(bytes, 0, bytes.length);
+    plain.write(bytes, from, length);
+  }
+
+  /** Adds a value of another file's column of the same type. */
+  void add(int repetition, StoredValues values, int place) throws IOException {
+    if (values.areBytes()) {
+      addBytes(repetition, values.bytes, values.starts[place], values.lengths[place]);
+    } else if (physical == PrimitiveTypeName.BOOLEAN) {
+      addBoolean(repetition, values.numbers[place] != 0);
+    } else {
+      boolean narrow = physical == PrimitiveTypeName.INT32 || physical == PrimitiveTypeName.FLOAT;
+      addFixed(
+          repetition,
+          Long.reverseBytes(values.numbers[place]),
+          narrow ? Integer.BYTES : Long.BYTES);
+    }
   }
 
   public void addText(int repetition, String text) throws IOException {
@@ -141,9 +151,13 @@ public final class ColumnPages {
     writeLevels(repetitions, column.getMaxRepetitionLevel(), page);
     writeLevels(nulls > 0 ? definitions : null, defined, page);
     boolean asIds = usesDictionary && count > nulls && writeIds(count - nulls, page);
-    Statistics<?> statistics = PageStatistics.of(column.getPrimitiveType(), plain);
+    // The statistics of floats also count each NaN.
+    boolean floats = physical == PrimitiveTypeName.FLOAT || physical == PrimitiveTypeName.DOUBLE;
+    Statistics<?> statistics =
+        PageStatistics.of(
+            column.getPrimitiveType(), asIds && !floats ? dictionary.distinct : plain);
     statistics.incrementNumNulls(nulls);
-    if (physical() == PrimitiveTypeName.BOOLEAN) {
+    if (physical == PrimitiveTypeName.BOOLEAN) {
       PackedInts.pack(
           IntStream.range(0, plain.length).map(i -> plain.array[i]).toArray(),
           0,
@@ -151,7 +165,7 @@ public final class ColumnPages {
           1,
           page);
     }
-    int plainLength = asIds || physical() == PrimitiveTypeName.BOOLEAN ? 0 : plain.length;
+    int plainLength = asIds || physical == PrimitiveTypeName.BOOLEAN ? 0 : plain.length;
     pages.writePage(
         BytesInput.concat(
             BytesInput.from(page.array, 0, page.length),
@@ -185,28 +199,20 @@ public final class ColumnPages {
    * gain.
    */
   private boolean writeIds(int values, Bytes page) {
-    int fixed = physical() == PrimitiveTypeName.BINARY ? 0 : plain.length / values;
     int[] ids = new int[values];
-    for (int i = 0, at = 0, length; i < values && usesDictionary; i++, at += length) {
-      length = fixed > 0 ? fixed : Integer.BYTES + Integer.reverseBytes(plain.intAt(at));
-      int known = entries.count;
-      // A value that is too large for the dictionary is not copied into it.
-      ids[i] =
-          length > dictionarySize
-              ? known
-              : entries.numberOf(KeyTable.hash(0, plain, at, length), 0, plain, at, length);
-      if (ids[i] == known) {
-        entryBytes += length;
-        usesDictionary = entryBytes <= dictionarySize;
-      }
-    }
-    int width = BytesUtils.getWidthFromMaxInt(Math.max(1, entries.count - 1));
-    usesDictionary &=
-        entriesUsed > 0 || entryBytes + (long) values * width / Byte.SIZE < plain.length;
+    boolean fits =
+        dictionary.encode(
+            plain, physical == PrimitiveTypeName.BINARY ? 0 : plain.length / values, ids);
+    int width = BytesUtils.getWidthFromMaxInt(Math.max(1, dictionary.count - 1));
+    usesDictionary =
+        fits
+            && (entriesUsed > 0
+                || dictionary.entries.length + (long) values * width / Byte.SIZE < plain.length);
     if (usesDictionary) {
       page.write(width);
       PackedInts.write(ids, values, width, page);
-      entriesUsed = entries.count;
+      entriesUsed = dictionary.count;
+      bytesUsed = dictionary.entries.length;
     }
     return usesDictionary;
   }
@@ -215,13 +221,11 @@ public final class ColumnPages {
   @SuppressWarnings("deprecation") // It has the same encoding as its pages.
   public void finish() throws IOException {
     writePage();
-    for (int id = 0; id < entriesUsed; id++) {
-      plain.write(entries.keys.array, entries.start(id), entries.length(id));
-    }
+
     if (entriesUsed > 0) {
       pages.writeDictionaryPage(
           new DictionaryPage(
-              BytesInput.from(plain.array, 0, plain.length),
+              BytesInput.from(dictionary.entries.array, 0, bytesUsed),
               entriesUsed,
               Encoding.PLAIN_DICTIONARY));
     }

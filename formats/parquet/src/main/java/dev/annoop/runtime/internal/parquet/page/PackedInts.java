@@ -10,7 +10,7 @@ import org.apache.parquet.io.ParquetDecodingException;
  * Definition levels or dictionary ids, in Parquet's mix of runs and bit-packed groups. The
  * library's classes take them one at a time, and make two arrays for each group.
  */
-public final class PackedInts {
+public final class PackedInts implements PageDecoder.Levels {
   private static final int LEAST_RUN = 16;
 
   /** As many as the library packs under one header. */
@@ -27,18 +27,21 @@ public final class PackedInts {
   private boolean packed;
   private int repeated;
 
-  /** How many bits have been read. */
+  /** The next bit to be read. */
   private long position;
 
   public PackedInts(ByteBuffer stored, int width) {
     if (width < 0 || width > Integer.SIZE) {
       throw new ParquetDecodingException("A page has numbers of " + width + " bits.");
     }
-    this.size = (long) Byte.SIZE * stored.remaining();
-    this.in =
-        ByteBuffer.allocate(stored.remaining() + Long.BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .put(stored);
+    int start = stored.arrayOffset() + stored.position();
+    int end = start + stored.remaining();
+    boolean inPlace = stored.array().length - end >= Long.BYTES;
+    byte[] bytes =
+        inPlace ? stored.array() : Arrays.copyOfRange(stored.array(), start, end + Long.BYTES);
+    this.in = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+    this.position = inPlace ? (long) Byte.SIZE * start : 0;
+    this.size = position + (long) Byte.SIZE * stored.remaining();
     this.width = width;
   }
 
@@ -97,12 +100,23 @@ public final class PackedInts {
     out.writeHighBytes(Long.reverseBytes(bits), bitCount / Byte.SIZE);
   }
 
-  public void read(int[] target, int count) {
-    for (int at = 0; at < count; ) {
+  @Override
+  public boolean skipRun(int value, int count) {
+    while (left == 0) {
+      startRun();
+    }
+    boolean skips = !packed && repeated == value && left >= count;
+    left -= skips ? count : 0;
+    return skips;
+  }
+
+  @Override
+  public void read(int[] target, int from, int count) {
+    for (int at = from, to = from + count; at < to; ) {
       while (left == 0) {
         startRun();
       }
-      int end = at + Math.min(left, count - at);
+      int end = at + Math.min(left, to - at);
       if (packed) {
         unpack(target, at, end);
       } else {
@@ -134,7 +148,16 @@ public final class PackedInts {
   private void unpack(int[] target, int from, int to) {
     long mask = (1L << width) - 1;
     long bit = advance((long) width * (to - from));
-    for (int i = from; i < to; i++, bit += width) {
+    int i = from;
+    // A long that is read at any bit has 57 whole ones, so it gives several narrow numbers.
+    for (; width <= 14 && i < to - 3; i += 4, bit += 4L * width) {
+      long bits = in.getLong((int) (bit >>> 3)) >>> (bit & 7);
+      target[i] = (int) (bits & mask);
+      target[i + 1] = (int) ((bits >>> width) & mask);
+      target[i + 2] = (int) ((bits >>> (2 * width)) & mask);
+      target[i + 3] = (int) ((bits >>> (3 * width)) & mask);
+    }
+    for (; i < to; i++, bit += width) {
       target[i] = (int) ((in.getLong((int) (bit >>> 3)) >>> (bit & 7)) & mask);
     }
   }
@@ -143,8 +166,12 @@ public final class PackedInts {
   private long advance(long bits) {
     position += bits;
     if (position > size) {
-      throw new ParquetDecodingException("A page ends before its values do.");
+      throw cutShort();
     }
     return position - bits;
+  }
+
+  static ParquetDecodingException cutShort() {
+    return new ParquetDecodingException("A page ends before its values do.");
   }
 }

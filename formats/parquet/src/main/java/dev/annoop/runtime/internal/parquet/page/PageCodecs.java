@@ -30,9 +30,11 @@ public final class PageCodecs implements CompressionCodecFactory {
   private static final int HADOOPS_FRAME = 250 * 1024;
 
   private final StoredFile file;
+  private final PageBuffers buffers;
 
-  public PageCodecs(StoredFile file) {
+  public PageCodecs(StoredFile file, PageBuffers buffers) {
     this.file = file;
+    this.buffers = buffers;
   }
 
   @Override
@@ -91,9 +93,14 @@ public final class PageCodecs implements CompressionCodecFactory {
     return BytesInput.from(stored.array, 0, stored.length);
   }
 
+  /**
+   * The library asks for one for each column chunk. Each page takes the place of the one before.
+   */
   @Override
   public BytesInputDecompressor getDecompressor(CompressionCodecName codec) {
     return new BytesInputDecompressor() {
+      private byte[] plain = {};
+
       @Override
       public BytesInput decompress(BytesInput page, int size) throws IOException {
         if (codec == CompressionCodecName.UNCOMPRESSED) {
@@ -102,13 +109,13 @@ public final class PageCodecs implements CompressionCodecFactory {
         if (size > file.largestBlock()) {
           throw file.tooLarge("page");
         }
-        byte[] stored = new byte[Math.toIntExact(page.size())];
-        Streams.fill(page.toInputStream(), stored, 0);
-        byte[] plain = new byte[size];
-        if (size > 0 && decode(codec, stored, plain) != size) {
+        ByteBuffer stored = page.toInputStream().slice(Math.toIntExact(page.size())).slice();
+        // Packed numbers are read a long at a time.
+        plain = buffers.forPage(size + Long.BYTES, plain);
+        if (size > 0 && decode(codec, stored, plain, size) != size) {
           throw new IOException("a page has another size than its header says");
         }
-        return BytesInput.from(plain);
+        return BytesInput.from(plain, 0, size);
       }
 
       @Override
@@ -122,26 +129,30 @@ public final class PageCodecs implements CompressionCodecFactory {
   }
 
   /** Returns how many bytes the page has. */
-  private static long decode(CompressionCodecName codec, byte[] stored, byte[] plain)
+  private static long decode(CompressionCodecName codec, ByteBuffer page, byte[] plain, int size)
       throws IOException {
+    byte[] stored = page.array();
+    int from = page.arrayOffset();
+    int length = page.remaining();
     switch (codec) {
       case SNAPPY:
         // The library would write past the end of the array.
-        return Snappy.uncompressedLength(stored) != plain.length
+        return Snappy.uncompressedLength(stored, from, length) != size
             ? -1
-            : Snappy.uncompress(stored, 0, stored.length, plain, 0);
+            : Snappy.uncompress(stored, from, length, plain, 0);
       case ZSTD:
-        return Zstd.decompress(plain, stored);
+        return Zstd.decompressByteArray(plain, 0, size, stored, from, length);
       case GZIP:
-        return fill(new GZIPInputStream(new ByteArrayInputStream(stored), 8192), plain);
+        return fill(
+            new GZIPInputStream(new ByteArrayInputStream(stored, from, length), 8192), plain);
       case BROTLI:
-        return fill(new BrotliInputStream(new ByteArrayInputStream(stored)), plain);
+        return fill(new BrotliInputStream(new ByteArrayInputStream(stored, from, length)), plain);
       case LZ4:
-        return hasHadoopsFrames(stored, plain.length)
-            ? fromHadoopsFrames(stored, plain)
-            : decode(CompressionCodecName.LZ4_RAW, stored, plain);
+        return hasHadoopsFrames(page.duplicate(), size)
+            ? fromHadoopsFrames(page, plain, size)
+            : decode(CompressionCodecName.LZ4_RAW, page, plain, size);
       case LZ4_RAW:
-        return new Lz4Decompressor().decompress(stored, 0, stored.length, plain, 0, plain.length);
+        return new Lz4Decompressor().decompress(stored, from, length, plain, 0, size);
       default:
         throw new FatalException("its codec " + codec + " is not one that Annoop reads.");
     }
@@ -156,23 +167,27 @@ public final class PageCodecs implements CompressionCodecFactory {
   }
 
   /** Some writers have used the same name for LZ4 with no frames. */
-  private static boolean hasHadoopsFrames(byte[] stored, int size) {
-    ByteBuffer in = ByteBuffer.wrap(stored);
-    return stored.length > Long.BYTES
+  private static boolean hasHadoopsFrames(ByteBuffer in, int size) {
+    return in.remaining() > Long.BYTES
         && Integer.toUnsignedLong(in.getInt()) <= size
         && Integer.toUnsignedLong(in.getInt()) <= in.remaining();
   }
 
   /** A frame is its plain size and then its chunks, each after its own stored size. */
-  private static int fromHadoopsFrames(byte[] stored, byte[] plain) {
-    ByteBuffer in = ByteBuffer.wrap(stored);
+  private static int fromHadoopsFrames(ByteBuffer in, byte[] plain, int size) {
     int length = 0;
     while (in.hasRemaining()) {
       for (int end = length + in.getInt(); length < end; ) {
         int chunk = in.getInt();
         length +=
             new Lz4Decompressor()
-                .decompress(stored, in.position(), chunk, plain, length, plain.length - length);
+                .decompress(
+                    in.array(),
+                    in.arrayOffset() + in.position(),
+                    chunk,
+                    plain,
+                    length,
+                    size - length);
         in.position(in.position() + chunk);
       }
     }

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.parquet.read;
 
+import dev.annoop.runtime.internal.parquet.page.PageBuffers;
 import dev.annoop.runtime.internal.parquet.page.PageCodecs;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens the library's readers on stored files. */
 public final class ParquetInput {
+  public final PageBuffers buffers = new PageBuffers();
+
   private final PlainParquetConfiguration settings = new PlainParquetConfiguration();
 
   // The last file's footer is kept, since a task's next split is often of the same file.
@@ -30,7 +33,8 @@ public final class ParquetInput {
     try {
       ParquetReadOptions options =
           ParquetReadOptions.builder(settings)
-              .withCodecFactory(new PageCodecs(file))
+              .withCodecFactory(new PageCodecs(file, buffers))
+              .withAllocator(buffers)
               .usePageChecksumVerification()
               .withUseHadoopVectoredIo(false)
               .build();

@@ -1,120 +1,196 @@
 package dev.annoop.runtime.internal.parquet.read;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.parquet.page.ColumnChunk;
+import dev.annoop.runtime.internal.parquet.read.ColumnNode.Depth;
+import dev.annoop.runtime.internal.spi.batch.Batch;
+import dev.annoop.runtime.internal.spi.batch.CollectionVector;
+import dev.annoop.runtime.internal.spi.batch.RowVector;
+import dev.annoop.runtime.internal.spi.batch.Vector;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
-import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.GroupConverter;
-import org.apache.parquet.io.api.PrimitiveConverter;
-import org.apache.parquet.io.api.RecordMaterializer;
+import java.util.TreeMap;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Some of a file's columns, as the library assembles them into a row's converters. Nested ones need
- * that.
- */
-final class Projection extends RecordMaterializer<RowBuilder> {
+/** Matches a row's fields with a file's columns, at every depth, and reads only those. */
+final class Projection {
   final MessageType schema;
+  final List<ColumnChunk> leaves = new ArrayList<>();
 
+  /** By the index of its field, each column at the top that is not nested. */
+  final Map<Integer, Scalars> scalars = new TreeMap<>();
+
+  final Batch batch;
+  private final List<ColumnNode> columns = new ArrayList<>();
+  private final FileMetaData file;
   private final DeclaredTypes declared;
-  private final GroupConverter root;
-  private final RowBuilder rows;
 
-  /** The array gives the field that each of the file's columns fills, or -1. */
-  Projection(MessageType file, int[] fields, RowBuilder rows, DeclaredTypes declared)
-      throws IOException {
-    this.declared = declared;
-    this.rows = rows;
-    Node node = row(file, fields, rows, () -> {});
-    schema = new MessageType(file.getName(), node.type.asGroupType().getFields());
-    root = node.converter.asGroupConverter();
-  }
+  /** The names of the groups around the column that is being matched. */
+  private final List<String> path = new ArrayList<>();
 
-  @Override
-  public RowBuilder getCurrentRecord() {
-    return rows;
-  }
-
-  @Override
-  public GroupConverter getRootConverter() {
-    return root;
-  }
-
-  private static final class Node {
-    final Type type;
-    final org.apache.parquet.io.api.Converter converter;
-
-    Node(Type type, org.apache.parquet.io.api.Converter converter) {
-      this.type = type;
-      this.converter = converter;
+  Projection(FileMetaData file, RowBuilder rows) throws IOException {
+    this.file = file;
+    this.declared = new DeclaredTypes(file);
+    @Nullable Vector[] vectors = fields(file.getSchema(), Depth.TOP, rows, columns);
+    batch = new Batch(rows, vectors);
+    schema = new MessageType(file.getSchema().getName(), typesOf(columns));
+    for (ColumnNode column : columns) {
+      int field = Arrays.asList(vectors).indexOf(column.vector());
+      if (field >= 0 && column instanceof ColumnNode.Scalar) {
+        scalars.put(field, ((ColumnNode.Scalar) column).meaning);
+      }
     }
   }
 
-  private static Node group(GroupType type, List<Node> children, Runnable start, Runnable end) {
-    return new Node(
-        type.withNewFields(children.stream().map(child -> child.type).collect(toList())),
-        new GroupConverter() {
-          @Override
-          public org.apache.parquet.io.api.Converter getConverter(int index) {
-            return children.get(index).converter;
-          }
-
-          @Override
-          public void start() {
-            start.run();
-          }
-
-          @Override
-          public void end() {
-            end.run();
-          }
-        });
-  }
-
-  /** A group whose one child is there for the value that it holds. */
-  private static Node around(GroupType type, Node child, Runnable start, Runnable end) {
-    return group(type, Collections.singletonList(child), start, end);
-  }
-
-  private Node value(Type type, DataType wanted, Consumer<@Nullable Object> out)
-      throws IOException {
-    if (type.isPrimitive()) {
-      return new Node(type, new Scalars(type.asPrimitiveType(), wanted, declared).into(out));
+  /** Reads the next batch, of at most so many rows, which follow so many others. */
+  void load(int most, long before) throws IOException {
+    int rows = most;
+    for (ColumnChunk leaf : leaves) {
+      rows = leaf.available(rows);
     }
-    GroupType group = type.asGroupType();
-    LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
-    Kind kind = kindOf(group);
+    for (ColumnChunk leaf : leaves) {
+      leaf.load(rows);
+    }
+    columns.forEach(ColumnNode::fill);
+    batch.start(rows, before);
+  }
+
+  private static List<Type> typesOf(List<ColumnNode> nodes) {
+    return nodes.stream().map(node -> node.type).collect(toList());
+  }
+
+  /** Adds a node for each of a group's columns that is read, and returns the vectors by field. */
+  private @Nullable Vector[] fields(
+      GroupType type, Depth depth, RowBuilder builder, List<ColumnNode> nodes) throws IOException {
+    int[] fields = builder.resolve(type.getFields().stream().map(Type::getName).collect(toList()));
+    @Nullable Vector[] vectors = new Vector[builder.converters.length];
+    for (int i = 0; i < fields.length; i++) {
+      if (fields[i] >= 0) {
+        ColumnNode node = column(type.getType(i), depth, builder.converters[fields[i]].type);
+        nodes.add(node);
+        vectors[fields[i]] = node.vector();
+      }
+    }
+    if (nodes.isEmpty()) {
+      // Only a column can say how many rows there are, and which are null.
+      nodes.add(unused(type.getType(0), depth));
+    }
+    return vectors;
+  }
+
+  private ColumnNode column(Type type, Depth outer, DataType wanted) throws IOException {
+    if (!type.isRepetition(Type.Repetition.REPEATED)) {
+      return value(type, outer, wanted);
+    }
+    if (wanted.kind != Kind.LIST) {
+      throw mismatch(type, "list", wanted);
+    }
+    // A list as Protocol Buffers has it, with no group around it.
+    ColumnNode element = value(type, outer, wanted.element());
+    return list(element.type, outer, outer.of(type), element, wanted);
+  }
+
+  private ColumnNode value(Type type, Depth outer, DataType wanted) throws IOException {
+    Depth depth = outer.of(type);
+    path.add(type.getName());
+    ColumnNode node =
+        type.isPrimitive() ? scalar(type, depth, wanted) : group(type.asGroupType(), depth, wanted);
+    path.remove(path.size() - 1);
+    return node;
+  }
+
+  private ColumnNode scalar(Type type, Depth depth, DataType wanted) {
+    ColumnChunk leaf =
+        new ColumnChunk(
+            new ColumnDescriptor(
+                path.toArray(new String[0]),
+                type.asPrimitiveType(),
+                depth.repetition,
+                depth.defined),
+            file.getCreatedBy());
+    leaves.add(leaf);
+    return new ColumnNode.Scalar(
+        type, leaf, depth, new Scalars(type.asPrimitiveType(), wanted, declared));
+  }
+
+  private ColumnNode group(GroupType type, Depth depth, DataType wanted) throws IOException {
+    Kind kind = kindOf(type);
     if (kind != wanted.kind) {
       throw mismatch(
           type,
-          kind == null ? String.valueOf(logical) : kind.name().toLowerCase(Locale.ROOT),
+          kind == null
+              ? String.valueOf(type.getLogicalTypeAnnotation())
+              : kind.name().toLowerCase(Locale.ROOT),
           wanted);
     }
+    List<ColumnNode> nodes = new ArrayList<>();
     if (kind == Kind.ROW) {
       RowBuilder inner = new RowBuilder(wanted);
-      return row(group, resolve(group, inner), inner, () -> out.accept(inner.buildOrFault()));
+      RowVector rows = new RowVector(inner, fields(type, depth, inner, nodes));
+      return new ColumnNode.Row(type.withNewFields(typesOf(nodes)), depth, nodes, rows);
     }
-    return kind == Kind.LIST
-        ? list(group, wanted.element(), out)
-        : map(group, wanted.element(), out);
+    Type entry = type.getType(0);
+    Depth inside = depth.of(entry);
+    if (kind == Kind.LIST && isElement(entry, type)) {
+      ColumnNode element = value(entry, depth, wanted.element());
+      return list(type.withNewFields(element.type), depth, inside, element, wanted);
+    }
+    GroupType parts = entry.asGroupType();
+    path.add(entry.getName());
+    if (kind == Kind.MAP) {
+      nodes.add(value(parts.getType(0), inside, DataType.of(String.class).get()));
+    }
+    if (parts.getFieldCount() > nodes.size()) {
+      nodes.add(value(parts.getType(nodes.size()), inside, wanted.element()));
+    }
+    path.remove(path.size() - 1);
+    Type read = type.withNewFields(parts.withNewFields(typesOf(nodes)));
+    if (kind == Kind.LIST) {
+      return list(read, depth, inside, nodes.get(0), wanted);
+    }
+    Vector values = nodes.size() > 1 ? nodes.get(1).vector() : null;
+    return new ColumnNode.Repeated(
+        read, depth, inside, nodes, new CollectionVector(wanted, nodes.get(0).vector(), values));
+  }
+
+  private static ColumnNode list(
+      Type type, Depth depth, Depth inside, ColumnNode element, DataType wanted) {
+    return new ColumnNode.Repeated(
+        type,
+        depth,
+        inside,
+        Collections.singletonList(element),
+        new CollectionVector(wanted, null, element.vector()));
+  }
+
+  /** The first leaf below a column, of which only the levels are used. */
+  private ColumnNode unused(Type type, Depth outer) throws IOException {
+    if (type.isPrimitive()) {
+      return value(type, outer, DataType.of(byte[].class).get());
+    }
+    path.add(type.getName());
+    ColumnNode inner = unused(type.asGroupType().getType(0), outer.of(type));
+    path.remove(path.size() - 1);
+    return new ColumnNode.Scalar(
+        type.asGroupType().withNewFields(inner.type),
+        inner.leaf,
+        inner.depth,
+        ((ColumnNode.Scalar) inner).meaning);
   }
 
   /** Null for a group that is no row, list or map. */
@@ -132,107 +208,6 @@ final class Projection extends RecordMaterializer<RowBuilder> {
         : null;
   }
 
-  private static IOException mismatch(Type type, String found, DataType wanted) {
-    return new IOException(
-        String.format(
-            "its column %s is a %s, but the field is of type %s",
-            type.getName(), found, wanted.javaClass.getSimpleName()));
-  }
-
-  static int[] resolve(GroupType type, RowBuilder builder) throws IOException {
-    return builder.resolve(type.getFields().stream().map(Type::getName).collect(toList()));
-  }
-
-  private Node row(GroupType type, int[] fields, RowBuilder builder, Runnable end)
-      throws IOException {
-    List<Runnable> resets = new ArrayList<>();
-    List<Node> children = new ArrayList<>();
-    for (int column = 0; column < fields.length; column++) {
-      if (fields[column] >= 0) {
-        children.add(column(type.getType(column), builder.converters[fields[column]], resets));
-      }
-    }
-    if (children.isEmpty()) {
-      // Only a column can say how many rows there are, and which are null.
-      children.add(unused(type.getType(0)));
-    }
-    return group(
-        type,
-        children,
-        () -> {
-          builder.clear();
-          resets.forEach(Runnable::run);
-        },
-        end);
-  }
-
-  /** Adds what sets the column at the start of a row, since Parquet makes no call for a null. */
-  private Node column(Type type, Converter converter, List<Runnable> resets) throws IOException {
-    if (!type.isRepetition(Type.Repetition.REPEATED)) {
-      if (type.isRepetition(Type.Repetition.OPTIONAL)) {
-        resets.add(() -> converter.set(null));
-      }
-      return value(type, converter.type, converter::set);
-    }
-    if (converter.type.kind != Kind.LIST) {
-      throw mismatch(type, "list", converter.type);
-    }
-    // A list as Protocol Buffers has it, with no group around it.
-    AtomicReference<List<@Nullable Object>> list = new AtomicReference<>();
-    resets.add(
-        () -> {
-          list.set(new ArrayList<>());
-          converter.set(list.get());
-        });
-    return value(
-        type, converter.type.element(), element -> requireNonNull(list.get()).add(element));
-  }
-
-  /** Reads the first leaf below a column, and keeps nothing. */
-  private static Node unused(Type type) {
-    return !type.isPrimitive()
-        ? around(type.asGroupType(), unused(type.asGroupType().getType(0)), () -> {}, () -> {})
-        : new Node(
-            type,
-            new PrimitiveConverter() {
-              @Override
-              public void addBinary(Binary value) {}
-
-              @Override
-              public void addBoolean(boolean value) {}
-
-              @Override
-              public void addDouble(double value) {}
-
-              @Override
-              public void addFloat(float value) {}
-
-              @Override
-              public void addInt(int value) {}
-
-              @Override
-              public void addLong(long value) {}
-            });
-  }
-
-  private Node list(GroupType type, DataType element, Consumer<@Nullable Object> out)
-      throws IOException {
-    List<@Nullable Object> list = new ArrayList<>();
-    Type entry = type.getType(0);
-    Node child =
-        isElement(entry, type)
-            ? value(entry, element, list::add)
-            : around(
-                entry.asGroupType(),
-                value(
-                    entry.asGroupType().getType(0),
-                    element,
-                    value -> list.set(list.size() - 1, value)),
-                () -> list.add(null),
-                () -> {});
-    return around(type, child, list::clear, () -> out.accept(new ArrayList<>(list)));
-  }
-
   /**
    * Older writers have no group between a list and its elements. These are the format's rules for
    * telling.
@@ -245,22 +220,10 @@ final class Projection extends RecordMaterializer<RowBuilder> {
         || entry.getName().equals(list.getName() + "_tuple");
   }
 
-  private Node map(GroupType type, DataType element, Consumer<@Nullable Object> out)
-      throws IOException {
-    Map<String, @Nullable Object> map = new LinkedHashMap<>();
-    GroupType entry = type.getType(0).asGroupType();
-    @Nullable Object[] pair = new Object[2];
-    List<Node> sides = new ArrayList<>();
-    sides.add(value(entry.getType(0), DataType.of(String.class).get(), key -> pair[0] = key));
-    if (entry.getFieldCount() > 1) {
-      sides.add(value(entry.getType(1), element, value -> pair[1] = value));
-    }
-    Node child =
-        group(
-            entry,
-            sides,
-            () -> Arrays.fill(pair, null),
-            () -> Converter.put(map, requireNonNull(pair[0], "A map has no key"), pair[1]));
-    return around(type, child, map::clear, () -> out.accept(new LinkedHashMap<>(map)));
+  private static IOException mismatch(Type type, String found, DataType wanted) {
+    return new IOException(
+        String.format(
+            "its column %s is a %s, but the field is of type %s",
+            type.getName(), found, wanted.javaClass.getSimpleName()));
   }
 }

@@ -4,6 +4,10 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.DOUBLE;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
+import dev.annoop.runtime.internal.parquet.page.StoredValues;
+import dev.annoop.runtime.internal.spi.batch.ColumnValues;
+import dev.annoop.runtime.internal.spi.batch.NumberCoding;
+import dev.annoop.runtime.internal.spi.batch.TextValues;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -12,17 +16,14 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.Temporal;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.LongFunction;
-import org.apache.parquet.column.Dictionary;
-import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DateLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
@@ -57,7 +58,7 @@ final class Scalars {
 
   final PrimitiveType type;
   private final @Nullable LogicalTypeAnnotation logical;
-  private final DataType wanted;
+  final DataType wanted;
   private final WritersCalendar calendar;
   private final @Nullable LongFunction<String> interval;
 
@@ -66,6 +67,9 @@ final class Scalars {
    * may have any type.
    */
   private final Converter.@Nullable Fault mismatch;
+
+  /** Null unless the field takes the stored values as numbers. */
+  private final @Nullable NumberCoding coding;
 
   Scalars(PrimitiveType type, DataType wanted, DeclaredTypes declared) {
     this.type = type;
@@ -80,10 +84,34 @@ final class Scalars {
                 && !UNDERSTOOD.contains(logical.getClass()));
     Object stored = logical == null ? type.getPrimitiveTypeName() : logical;
     mismatch = unfit ? Converter.Fault.mismatch("Parquet's " + stored, wanted) : null;
+    coding = unfit || interval != null ? null : coding();
+  }
+
+  private @Nullable NumberCoding coding() {
+    PrimitiveType.PrimitiveTypeName physical = type.getPrimitiveTypeName();
+    if (logical instanceof DecimalLogicalTypeAnnotation) {
+      return NumberCoding.ofDecimals(wanted, ((DecimalLogicalTypeAnnotation) logical).getScale());
+    }
+    if (logical instanceof DateLogicalTypeAnnotation && calendar.isProleptic()) {
+      return NumberCoding.ofDates(wanted, LocalDate::ofEpochDay);
+    }
+    if (logical instanceof TimestampLogicalTypeAnnotation && calendar.isProleptic()) {
+      boolean instant = ((TimestampLogicalTypeAnnotation) logical).isAdjustedToUTC();
+      return NumberCoding.ofTimes(wanted, instant ? Kind.INSTANT : Kind.DATE_TIME, this::ofLong);
+    }
+    if (isPlainNumber()) {
+      return physical == DOUBLE
+          ? NumberCoding.ofDoubles(wanted)
+          : NumberCoding.ofWholeNumbers(wanted);
+    }
+    if (physical == PrimitiveType.PrimitiveTypeName.BOOLEAN) {
+      return NumberCoding.ofBooleans(wanted);
+    }
+    return physical == PrimitiveType.PrimitiveTypeName.FLOAT ? NumberCoding.ofFloats(wanted) : null;
   }
 
   /** Whether the column holds numbers that mean only themselves. */
-  boolean isPlainNumber() {
+  private boolean isPlainNumber() {
     return interval == null
         && (logical == null || (logical instanceof IntLogicalTypeAnnotation && !isUnsigned()))
         && EnumSet.of(INT32, INT64, DOUBLE).contains(type.getPrimitiveTypeName());
@@ -124,105 +152,65 @@ final class Scalars {
       case INT64:
         return ofLong(in.getLong());
       default:
-        return ofBinary(Binary.fromConstantByteBuffer(in));
+        return ofBytes(Binary.fromConstantByteBuffer(in).getBytes());
     }
   }
 
-  /** A page's next value. */
-  Object next(ValuesReader page) {
-    switch (type.getPrimitiveTypeName()) {
-      case BOOLEAN:
-        return checked(page.readBoolean());
-      case FLOAT:
-        return checked(page.readFloat());
-      case DOUBLE:
-        return checked(page.readDouble());
-      case INT32:
-        return checked(ofInt(page.readInteger()));
-      case INT64:
-        return checked(ofLong(page.readLong()));
-      default:
-        return checked(ofBinary(page.readBytes()));
+  /** The values of a dictionary or a batch, which last for as long as the stored ones do. */
+  ColumnValues of(StoredValues stored) {
+    if (coding != null && !stored.areBytes()) {
+      return type.getPrimitiveTypeName() == INT32
+          ? coding.ofInts(stored.numbers, stored.count)
+          : coding.of(stored.numbers, stored.count);
     }
-  }
-
-  Object entry(Dictionary dictionary, int id) {
-    switch (type.getPrimitiveTypeName()) {
-      case BOOLEAN:
-        return checked(dictionary.decodeToBoolean(id));
-      case FLOAT:
-        return checked(dictionary.decodeToFloat(id));
-      case DOUBLE:
-        return checked(dictionary.decodeToDouble(id));
-      case INT32:
-        return checked(ofInt(dictionary.decodeToInt(id)));
-      case INT64:
-        return checked(ofLong(dictionary.decodeToLong(id)));
-      default:
-        return checked(ofBinary(dictionary.decodeToBinary(id)));
+    if (coding != null && areShortDecimals(stored)) {
+      return coding.of(digitsOf(stored), stored.count);
     }
+    if (wanted.kind == Kind.STRING
+        && type.getPrimitiveTypeName() == PrimitiveType.PrimitiveTypeName.BINARY
+        && (logical == null || logical instanceof StringLogicalTypeAnnotation)) {
+      return new TextValues(wanted, stored.count, stored.bytes, stored.starts, stored.lengths);
+    }
+    return ColumnValues.of(
+        wanted, stored.count, place -> mismatch != null ? mismatch : raw(stored, place));
   }
 
-  /** The user may change an array, so rows do not share a dictionary's. */
-  static @Nullable Object unshared(@Nullable Object entry) {
-    return entry instanceof byte[] ? ((byte[]) entry).clone() : entry;
+  private static boolean areShortDecimals(StoredValues stored) {
+    for (int i = 0; i < stored.count; i++) {
+      if (stored.lengths[i] == 0 || stored.lengths[i] > Long.BYTES) {
+        return false;
+      }
+    }
+    return true;
   }
 
-  private Object checked(Object value) {
-    return mismatch == null ? value : mismatch;
+  private static long[] digitsOf(StoredValues stored) {
+    long[] digits = new long[stored.count];
+    for (int i = 0; i < digits.length; i++) {
+      digits[i] = Converter.digits(stored.bytes, stored.starts[i], stored.lengths[i]);
+    }
+    return digits;
   }
 
-  /** For a column inside a list, a map or a row, whose values the library hands over. */
-  PrimitiveConverter into(Consumer<@Nullable Object> out) {
-    return new PrimitiveConverter() {
-      private Object[] entries = {};
-
-      @Override
-      public boolean hasDictionarySupport() {
-        return true;
+  private Object raw(StoredValues stored, int place) {
+    try {
+      switch (type.getPrimitiveTypeName()) {
+        case BOOLEAN:
+          return stored.numbers[place] != 0;
+        case FLOAT:
+          return Float.intBitsToFloat((int) stored.numbers[place]);
+        case DOUBLE:
+          return Double.longBitsToDouble(stored.numbers[place]);
+        case INT32:
+          return ofInt((int) stored.numbers[place]);
+        case INT64:
+          return ofLong(stored.numbers[place]);
+        default:
+          return ofBytes(stored.bytesAt(place));
       }
-
-      @Override
-      public void setDictionary(Dictionary dictionary) {
-        entries = new Object[dictionary.getMaxId() + 1];
-        Arrays.setAll(entries, id -> entry(dictionary, id));
-      }
-
-      @Override
-      public void addValueFromDictionary(int id) {
-        out.accept(unshared(entries[id]));
-      }
-
-      @Override
-      public void addBoolean(boolean value) {
-        out.accept(checked(value));
-      }
-
-      @Override
-      public void addFloat(float value) {
-        out.accept(checked(value));
-      }
-
-      @Override
-      public void addDouble(double value) {
-        out.accept(checked(value));
-      }
-
-      @Override
-      public void addInt(int value) {
-        out.accept(checked(ofInt(value)));
-      }
-
-      @Override
-      public void addLong(long value) {
-        out.accept(checked(ofLong(value)));
-      }
-
-      @Override
-      public void addBinary(Binary value) {
-        out.accept(checked(ofBinary(value)));
-      }
-    };
+    } catch (RuntimeException e) {
+      return new Converter.Fault(ParquetInput.damaged(e));
+    }
   }
 
   private Object ofInt(int value) {
@@ -264,17 +252,12 @@ final class Scalars {
         && !((IntLogicalTypeAnnotation) logical).isSigned();
   }
 
-  private Object ofBinary(Binary value) {
-    if (logical instanceof StringLogicalTypeAnnotation && wanted.kind == Kind.STRING) {
-      String text = value.toStringUsingUTF8();
-      return text.indexOf('\uFFFD') < 0 ? text : value.getBytes();
-    }
-    byte[] bytes = value.getBytes();
+  private Object ofBytes(byte[] bytes) {
     if (logical instanceof DecimalLogicalTypeAnnotation) {
       return Converter.decimal(bytes, ((DecimalLogicalTypeAnnotation) logical).getScale());
     }
     if (logical instanceof Float16LogicalTypeAnnotation && wanted.kind != Kind.BYTES) {
-      return fromHalf(value.get2BytesLittleEndian());
+      return fromHalf(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getShort());
     }
     if (logical instanceof UUIDLogicalTypeAnnotation) {
       return Converter.uuid(bytes);

@@ -50,6 +50,9 @@ final class ParquetEncoding {
     private final LeafEncoding encoding;
     private final boolean narrow;
 
+    /** The bytes of a decimal, or else 0. */
+    private final int width;
+
     @SuppressWarnings("NullAway.Init") // Each row group sets it.
     private ColumnPages out;
 
@@ -59,6 +62,7 @@ final class ParquetEncoding {
       this.narrow =
           EnumSet.of(INT32, PrimitiveTypeName.FLOAT)
               .contains(type.asPrimitiveType().getPrimitiveTypeName());
+      this.width = type.asPrimitiveType().getTypeLength();
       leaves.add(this);
     }
 
@@ -71,6 +75,29 @@ final class ParquetEncoding {
       } else {
         encoding.write(this, value);
       }
+    }
+
+    @Override
+    public void writeUtf8(byte[] bytes, int from, int length) throws IOException {
+      out.addBytes(repetition, bytes, from, length);
+    }
+
+    /** The digits fit, since they were read for the same field. */
+    @Override
+    public void writeDecimal(long digits, int scale) throws IOException {
+      if (width > 0 && width <= Long.BYTES) {
+        writeDigits(digits);
+      } else {
+        super.writeDecimal(digits, scale);
+      }
+    }
+
+    void writeDigits(long digits) throws IOException {
+      out.addFixed(repetition, digits << (Long.SIZE - Byte.SIZE * width), width);
+    }
+
+    void writeBytes(byte[] value) throws IOException {
+      out.addBytes(repetition, value, 0, value.length);
     }
 
     @Override
@@ -287,14 +314,11 @@ final class ParquetEncoding {
       case FIXED_LEN_BYTE_ARRAY:
         int width = stored.getTypeLength();
         return width <= Long.BYTES
-            ? (leaf, value) ->
-                leaf.out.addFixed(
-                    repetition, type.unscaledLong(value) << (Long.SIZE - Byte.SIZE * width), width)
-            : (leaf, value) ->
-                leaf.out.addBytes(repetition, padded(type.unscaled(value).toByteArray(), width));
+            ? (leaf, value) -> leaf.writeDigits(type.unscaledLong(value))
+            : (leaf, value) -> leaf.writeBytes(padded(type.unscaled(value).toByteArray(), width));
       default:
         return type.kind == Kind.BYTES
-            ? (leaf, value) -> leaf.out.addBytes(repetition, (byte[]) value)
+            ? (leaf, value) -> leaf.writeBytes((byte[]) value)
             : (leaf, value) -> leaf.write(type.text(value));
     }
   }

@@ -1,5 +1,6 @@
-package dev.annoop.runtime.internal.hadoop.isolate;
+package dev.annoop.runtime.internal.spi;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -7,13 +8,15 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
-/** The constants of a class file, which name all the classes and methods that it uses. */
-final class ClassFile {
+/** A class file: the classes and methods that it uses, and the code of its own. */
+public final class ClassFile {
   // The class file format's tags for constants.
   private static final int TEXT = 1;
   private static final int LONG = 5;
@@ -36,7 +39,7 @@ final class ClassFile {
 
   private final int end;
 
-  ClassFile(byte[] bytes) {
+  public ClassFile(byte[] bytes) {
     file = ByteBuffer.wrap(bytes);
     places = new int[file.getChar(COUNT_AT)];
     int at = COUNT_AT + 2;
@@ -52,7 +55,7 @@ final class ClassFile {
   }
 
   /** Null for a class that has no file. */
-  static byte @Nullable [] bytesOf(Class<?> type) throws IOException {
+  public static byte @Nullable [] bytesOf(Class<?> type) throws IOException {
     try (InputStream in =
         type.getResourceAsStream("/" + type.getName().replace('.', '/') + ".class")) {
       if (in == null) {
@@ -65,7 +68,7 @@ final class ClassFile {
   }
 
   /** The names of the classes that it uses, those of arrays' elements included. */
-  Stream<String> classes() {
+  public Stream<String> classes() {
     return constants(CLASS)
         .mapToObj(
             i ->
@@ -74,17 +77,50 @@ final class ClassFile {
   }
 
   /** The names of the methods that it calls. */
-  Stream<String> calls() {
-    return IntStream.concat(constants(METHOD), constants(INTERFACE_METHOD))
-        .mapToObj(i -> text(part(part(i, 1), 0)));
+  public Stream<String> calls() {
+    return IntStream.concat(constants(METHOD), constants(INTERFACE_METHOD)).mapToObj(this::member);
+  }
+
+  /** The methods of one class that it calls, each as its name and its descriptor. */
+  public Stream<String> callsTo(Class<?> owner) {
+    return constants(METHOD)
+        .filter(i -> text(part(part(i, 0), 0)).equals(owner.getName().replace('.', '/')))
+        .mapToObj(i -> member(i) + text(part(part(i, 1), 1)));
+  }
+
+  /** The name of the field or the method that a constant stands for. */
+  public String member(int constant) {
+    return text(part(part(constant, 1), 0));
+  }
+
+  /** By name and descriptor, the bytecode of each of its methods, with a character for a byte. */
+  public Map<String, String> code() {
+    Map<String, String> code = new HashMap<>();
+    // The flags, the class and its superclass come before the interfaces.
+    int at = end + 8 + 2 * file.getChar(end + 6);
+    // Fields and then methods follow, in the same form.
+    for (int table = 0; table < 2; table++) {
+      int members = file.getChar(at);
+      for (at += 2; members > 0; members--) {
+        String signature = text(file.getChar(at + 2)) + text(file.getChar(at + 4));
+        int attributes = file.getChar(at + 6);
+        for (at += 8; attributes > 0; attributes--, at += 6 + file.getInt(at + 2)) {
+          if (text(file.getChar(at)).equals("Code")) {
+            code.put(
+                signature, new String(file.array(), at + 14, file.getInt(at + 10), ISO_8859_1));
+          }
+        }
+      }
+    }
+    return code;
   }
 
   private IntStream constants(int tag) {
     return IntStream.range(1, places.length).filter(i -> file.get(places[i]) == tag);
   }
 
-  /** Sends its {@code System.load} calls to {@link NativeLibraries}. May change the array. */
-  byte[] redirectLoads() throws IOException {
+  /** Sends its {@code System.load} calls to another class. May change the array. */
+  public byte[] redirectLoads(Class<?> target) throws IOException {
     int count = places.length;
     boolean found = false;
     for (int i = 1; i < count; i++) {
@@ -103,7 +139,7 @@ final class ClassFile {
     DataOutputStream out = new DataOutputStream(bytes);
     out.write(file.array(), 0, end);
     out.write(TEXT);
-    out.writeUTF(NativeLibraries.class.getName().replace('.', '/'));
+    out.writeUTF(target.getName().replace('.', '/'));
     out.write(CLASS);
     out.writeChar(count);
     out.write(file.array(), end, file.capacity() - end);

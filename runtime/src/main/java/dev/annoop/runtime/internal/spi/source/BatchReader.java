@@ -1,0 +1,56 @@
+package dev.annoop.runtime.internal.spi.source;
+
+import dev.annoop.runtime.internal.spi.batch.Batch;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A reader of rows that decodes them in batches of columns. */
+public abstract class BatchReader implements RowReader {
+  /**
+   * A sample reads so many rows in a run. It is a prime, so that it keeps no step with data that
+   * repeats.
+   */
+  private static final int SAMPLED_TOGETHER = 7;
+
+  private final int sampleRate;
+  private @Nullable Batch batch;
+  private long firstRow = -1;
+
+  /** One in so many rows is read. */
+  protected BatchReader(int sampleRate) {
+    this.sampleRate = sampleRate;
+  }
+
+  /** Returns a batch that it has just started, or null at the end. */
+  protected abstract @Nullable Batch load() throws IOException;
+
+  /** The number of the current row, from 1. */
+  protected final long rowNumber() {
+    return batch == null ? 0 : batch.rowNumber();
+  }
+
+  final boolean isBetweenBatches() {
+    return batch == null || batch.isSpent();
+  }
+
+  /** Returns the next batch with a selected row, or null at the end. */
+  final @Nullable Batch nextBatch() throws IOException {
+    for (Batch next = load(); next != null; next = load()) {
+      batch = next;
+      if (sampleRate > 1) {
+        firstRow = firstRow < 0 ? next.rowNumber() : firstRow;
+        next.selectByNumber(row -> (row - firstRow) / SAMPLED_TOGETHER % sampleRate == 0);
+      }
+      if (next.count() > 0) {
+        return next;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public final @Nullable Object next() throws IOException {
+    Batch current = isBetweenBatches() ? nextBatch() : batch;
+    return current == null ? null : current.next();
+  }
+}
