@@ -101,6 +101,11 @@ public abstract class Engine implements Capacity, JobOutput.Scratch, Closeable {
       Configuration job, int maps, int reducers, long largestSplit, long sideFileHeap)
       throws IOException;
 
+  /** How many reducers can run at once at no cost to other jobs. */
+  public int reduceSlots() {
+    return 1;
+  }
+
   public abstract Submission submit(Job job, JobRuntime runtime)
       throws IOException, InterruptedException, ClassNotFoundException;
 

@@ -74,6 +74,11 @@ final class LocalEngine extends Engine {
     return threads(LocalJobRunner.LOCAL_MAX_MAPS, 0);
   }
 
+  @Override
+  public int reduceSlots() {
+    return threads(LocalJobRunner.LOCAL_MAX_REDUCES, 0);
+  }
+
   private int threads(String key, long sideFileHeap) {
     long affordable = (heap.bytes - sideFileHeap) / HEAP_PER_THREAD;
     int automatic = (int) Math.min(Runtime.getRuntime().availableProcessors(), affordable);

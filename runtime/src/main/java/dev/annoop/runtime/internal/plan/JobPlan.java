@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One job that is resolved, listed, split and checked. */
 public final class JobPlan {
+  private static final long LEAST_PER_REDUCER = 64 * Sizes.MB;
   private static final long INPUT_PER_REDUCER = 256 * Sizes.MB;
   private static final int MOST_AUTOMATIC_REDUCERS = 1000;
 
@@ -66,7 +67,11 @@ public final class JobPlan {
   }
 
   private int countReducers() throws Refusal {
-    long wanted = Sizes.divideUp(input.expandedBytes(), INPUT_PER_REDUCER);
+    long bytes = input.expandedBytes();
+    // Idle cores are put to use, unless a second pass would then have to sort the result.
+    long forCores =
+        spec.shuffle.sortsResult() ? 1 : Math.min(engine.reduceSlots(), bytes / LEAST_PER_REDUCER);
+    long wanted = Math.max(forCores, Sizes.divideUp(bytes, INPUT_PER_REDUCER));
     int stated = requireNonNull(spec.shuffle.reducers);
     int count =
         stated != ShuffleSpec.AUTO
