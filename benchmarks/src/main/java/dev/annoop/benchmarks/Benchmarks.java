@@ -25,6 +25,8 @@ public final class Benchmarks {
     suites.put("latency", SmallFiles::withSlowOpens);
     suites.put("cluster", SmallFiles::onCluster);
     suites.put("queries", Tpch::queries);
+    suites.put("scans", new Scans(10_000_000)::run);
+    suites.put("long-scans", new Scans(100_000_000)::run);
     suites.put("conversions", Tpch::conversions);
     suites.put("shapes", Tpch::shapes);
     suites.put("orc", Tpch::orc);

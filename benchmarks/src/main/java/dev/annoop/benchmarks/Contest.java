@@ -122,7 +122,7 @@ final class Contest {
                   duckViews,
                   "COPY (%s) TO '%s' (FORMAT %s%s)"
                       .formatted(
-                          query,
+                          query.replace("explode(", "unnest("),
                           partitionBy.isEmpty()
                               ? Files.createDirectories(LocalRuns.output("duckdb"))
                                   .resolve("part." + checkedFormat())

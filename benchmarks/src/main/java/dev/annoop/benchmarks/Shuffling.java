@@ -118,7 +118,7 @@ final class Shuffling {
       cluster.race(
           "Sort 200 MB on YARN, 4 reducers",
           "/lines",
-          List.of(LocalRuns.STOCK, heaps, "-Dmapreduce.job.reduces=4", "sort"),
+          List.of(LocalRuns.STOCK, heaps, twoSplits(lines), "-Dmapreduce.job.reduces=4", "sort"),
           List.of(LocalRuns.ANNOOP, "sort-pairs", heaps, "--reducers=4"),
           Sorting::inOrderOfWholeLines);
     }
@@ -141,7 +141,7 @@ final class Shuffling {
   }
 
   /** Hadoop ends a split once it has reached this size, so half of the 8 files go into each. */
-  private static String twoSplits(Path input) throws IOException {
+  static String twoSplits(Path input) throws IOException {
     return "-D" + FileInputFormat.SPLIT_MAXSIZE + "=" + Inputs.bytes(input) * 15 / 32;
   }
 }

@@ -32,6 +32,7 @@ final class Sorting {
         "stock",
         LocalRuns.STOCK,
         LocalRuns.stockScratch(),
+        Shuffling.twoSplits(input),
         "-Dmapreduce.job.reduces=" + reducers,
         "sort",
         input);

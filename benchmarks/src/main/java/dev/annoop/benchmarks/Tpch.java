@@ -7,6 +7,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileUtil;
@@ -16,6 +17,14 @@ final class Tpch {
   static final TpchTables TABLES =
       new TpchTables(Double.parseDouble(System.getenv().getOrDefault("SCALE", "1")));
   private static final String TWO = "--reducers=2";
+
+  private static final List<String> Q6_CONDITIONS =
+      List.of(
+          "--where=shipdate >= 1994-01-01",
+          "--where=shipdate < 1995-01-01",
+          "--where=discount >= 0.05",
+          "--where=discount <= 0.07",
+          "--where=quantity < 24");
 
   private Tpch() {}
 
@@ -39,6 +48,7 @@ final class Tpch {
                 + " DOUBLE, meandiscount DOUBLE, lines BIGINT")
         .run("Q1");
     revenueChange(new Contest("revenue-change").of(items)).run("Q6");
+    revenueChange(new Contest("revenue-where", Q6_CONDITIONS).of(items)).run("Q6 with --where");
     new Contest("order-revenue", TWO)
         .of("orders", TABLES.orders())
         .of("items", items)
@@ -79,8 +89,10 @@ final class Tpch {
         .ofText(Inputs.converted(items, "csv"), "csv", TpchTables.ITEM)
         .to("orc", TpchTables.ITEM)
         .run("lineitem, CSV to ORC");
-    revenueChange(new Contest("revenue-from-orc").ofTwins(keepOutput("orc"), "orc", items))
-        .run("Q6 from ORC");
+    Path orc = keepOutput("orc");
+    revenueChange(new Contest("revenue-from-orc").ofTwins(orc, "orc", items)).run("Q6 from ORC");
+    revenueChange(new Contest("revenue-from-orc", Q6_CONDITIONS).ofTwins(orc, "orc", items))
+        .run("Q6 from ORC, with --where too");
     Path few =
         Inputs.derived(
             TABLES.orders(),

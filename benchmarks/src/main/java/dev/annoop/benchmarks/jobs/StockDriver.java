@@ -1,5 +1,6 @@
 package dev.annoop.benchmarks.jobs;
 
+import dev.annoop.benchmarks.stock.CombinedPairs;
 import dev.annoop.benchmarks.stock.StockJoin;
 import dev.annoop.benchmarks.stock.StockSessions;
 import org.apache.hadoop.conf.Configuration;
@@ -12,7 +13,6 @@ import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.CombineTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
-import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.partition.InputSampler;
 import org.apache.hadoop.mapreduce.lib.partition.TotalOrderPartitioner;
@@ -103,11 +103,11 @@ public final class StockDriver extends Configured implements Tool {
   }
 
   private static void sort(Job job, Path splitPoints) throws Exception {
-    job.setInputFormatClass(KeyValueTextInputFormat.class);
+    shuffleInMemory(job, 160);
+    job.setInputFormatClass(CombinedPairs.class);
     job.setOutputValueClass(Text.class);
     job.setPartitionerClass(TotalOrderPartitioner.class);
-    // Keeps map output in memory through the reduce, and so saves writing it once more.
-    job.getConfiguration().setFloat(MRJobConfig.REDUCE_INPUT_BUFFER_PERCENT, 0.5f);
+
     TotalOrderPartitioner.setPartitionFile(job.getConfiguration(), splitPoints);
     InputSampler.writePartitionFile(job, new InputSampler.RandomSampler<Text, Text>(0.001, 1000));
   }
