@@ -22,6 +22,8 @@ import org.apache.hadoop.mapreduce.lib.input.KeyValueTextInputFormat;
 import org.apache.hadoop.util.ToolRunner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 public class DriverTest extends JobTest {
   enum Tally {
@@ -185,12 +187,27 @@ public class DriverTest extends JobTest {
     return plan.replaceFirst("(?s).*Reducers +(\\w+).*", "$1");
   }
 
+  @ParameterizedTest
+  @CsvSource({"100, 4, 1", "200, 1, 1", "200, 2, 2", "200, 4, 3", "600, 2, 3"})
+  void automaticReducersUseIdleThreads(long megabytes, int threads, String expected)
+      throws IOException {
+    try (RandomAccessFile sparse = new RandomAccessFile(write("in/large", "").toFile(), "rw")) {
+      sparse.setLength(megabytes << 20);
+    }
+    JobSpec spec = echo().reducer(TotalOrderTest.Count.class, Text.class, IntWritable.class);
+    assertThat(reducers(spec, "--reducers=auto", "--threads=" + threads)).isEqualTo(expected);
+  }
+
   @Test
   void aPlainSortsReducersFollowTheInputsSize() throws IOException {
     try (RandomAccessFile sparse = new RandomAccessFile(write("large", "").toFile(), "rw")) {
       sparse.setLength(600 << 20);
     }
-    assertThat(reducers(echo().reducer(Reducer.class, Text.class, NullWritable.class), "@/large"))
+    assertThat(
+            reducers(
+                echo().reducer(Reducer.class, Text.class, NullWritable.class),
+                "--threads=2",
+                "@/large"))
         .isEqualTo("3");
   }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class FewGroups {
   private static final int SLOTS = 1 << 14;
   private static final int MOST_GROUPS = SLOTS / 2;
+  private static final int MOST_FIELDS = 8;
   private static final int LONGEST_KEY = 256;
 
   // What a pass does with each of a row's fields. These are numbers, and the fields are not kept
@@ -51,7 +52,7 @@ final class FewGroups {
     boolean immutable =
         totals.group.fields.stream()
             .noneMatch(field -> field.type.kind.isNested() || field.type.kind == Kind.BYTES);
-    on = immutable;
+    on = immutable && writers.length <= MOST_FIELDS;
   }
 
   /** Returns the row's group, or 0. */

@@ -77,6 +77,7 @@ public final class HashAggregator extends TaskOutput {
   }
 
   private void add(Batch batch) throws IOException {
+    totals.row.checkClass(batch.rowClass());
     finder.start(batch);
     for (int from = 0, to; from < batch.count(); from = to) {
       to = finder.find(batch, from);

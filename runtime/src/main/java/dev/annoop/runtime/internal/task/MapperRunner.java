@@ -239,6 +239,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
         }
         runtime.job.checkRunning();
         Batch batch = (Batch) value;
+        inRecord = true;
         recordCount.increment(batch.count() - 1);
         // Progress is worth computing for each batch.
         calls = 0;

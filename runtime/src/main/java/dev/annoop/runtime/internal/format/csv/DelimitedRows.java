@@ -48,6 +48,11 @@ public final class DelimitedRows implements Closeable {
   private boolean mustQuote;
   private boolean allNull;
 
+  /** Whether the field is a number that needs no search for marks, and whether any number is. */
+  private boolean harmless;
+
+  private final boolean numbersAreHarmless;
+
   /** Whether the row is a lone null that quotes would change. */
   private boolean mayBeBlank;
 
@@ -68,6 +73,7 @@ public final class DelimitedRows implements Closeable {
     lineEnd = spec.lineEnd.getBytes(UTF_8);
     quoting = spec.quote && dialect == null ? new Quoting(delimiter, lineEnd) : null;
     guardsFormulas = spec.spreadsheet && dialect == null;
+    numbersAreHarmless = !(spec.delimiter + spec.lineEnd).matches("(?s).*[-.0-9].*");
     headerWidth = header.size();
     headerLine = String.join(spec.delimiter, header).getBytes(UTF_8);
     if (spec.spreadsheet) {
@@ -206,7 +212,7 @@ public final class DelimitedRows implements Closeable {
     public void writeLong(long value) {
       startField();
       rows.appendNumber(value);
-      allNull = false;
+      endNumber();
     }
 
     @Override
@@ -236,8 +242,13 @@ public final class DelimitedRows implements Closeable {
       } else {
         startField();
         rows.appendDecimal(digits, scale);
-        allNull = false;
+        endNumber();
       }
+    }
+
+    private void endNumber() {
+      allNull = false;
+      harmless = numbersAreHarmless;
     }
 
     /** Readers would drop a leading space or byte order mark, and take \N for null. */
@@ -267,6 +278,7 @@ public final class DelimitedRows implements Closeable {
     }
     fields++;
     fieldStart = rows.length;
+    harmless = false;
   }
 
   void endRow() throws IOException {
@@ -286,20 +298,18 @@ public final class DelimitedRows implements Closeable {
             new String(rows.array, fieldStart, rows.length - fieldStart, ISO_8859_1))) {
       rows.insert(fieldStart, (byte) '\'');
     }
-    if (quoting != null
-        && (mustQuote
-            || quoting.isNeeded(rows.array, fieldStart, rows.length, following)
-            || quoting.extendsMark(
-                fields == 1 ? lineEnd : delimiter,
-                rows.array,
-                fieldStart,
-                rows.length,
-                following))) {
+    if (quoting != null && (mustQuote || (!harmless && holdsMark(quoting, following)))) {
       Quoting.quote(rows, fieldStart);
       quoted++;
     }
     mustQuote = false;
     rows.append(following);
+  }
+
+  private boolean holdsMark(Quoting marks, byte[] following) {
+    byte[] before = fields == 1 ? lineEnd : delimiter;
+    return marks.isNeeded(rows.array, fieldStart, rows.length, following)
+        || marks.extendsMark(before, rows.array, fieldStart, rows.length, following);
   }
 
   static boolean looksLikeFormula(String text) {

@@ -138,10 +138,19 @@ public final class RowBuffer extends Bytes {
     reserve(count);
     // Negative, because Long.MIN_VALUE has no positive twin.
     long rest = number < 0 ? number : -number;
-    for (int i = length + count - 1; i >= length; i--) {
-      long higher = rest / 10;
-      array[i] = (byte) ('0' + higher * 10 - rest);
+    byte[] target = array;
+    int first = length;
+    int at = first + count;
+    // Each division must wait for the last, so one gives two digits.
+    for (; at - 2 >= first; at -= 2) {
+      long higher = rest / 100;
+      int pair = (int) (higher * 100 - rest);
+      target[at - 2] = (byte) ('0' + pair / 10);
+      target[at - 1] = (byte) ('0' + pair % 10);
       rest = higher;
+    }
+    if (at > first) {
+      target[first] = (byte) ('0' - rest % 10);
     }
     length += count;
   }

@@ -33,6 +33,11 @@ public final class Batch {
   private final RowView view =
       new RowView() {
         @Override
+        protected Class<?> type() {
+          return rowClass();
+        }
+
+        @Override
         protected void write(FieldWriter[] out) throws IOException {
           int row = selection[given - 1];
           for (int i = 0; i < out.length; i++) {
@@ -59,6 +64,10 @@ public final class Batch {
     count = size;
     given = 0;
     rowsBefore = before;
+  }
+
+  public Class<?> rowClass() {
+    return rows.type.javaClass;
   }
 
   /** How many rows are selected. */

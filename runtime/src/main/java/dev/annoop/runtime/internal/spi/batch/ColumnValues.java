@@ -3,8 +3,6 @@ package dev.annoop.runtime.internal.spi.batch;
 import dev.annoop.runtime.internal.spi.read.Condition;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.rows.FieldWriter;
-import java.io.IOException;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -89,10 +87,5 @@ public abstract class ColumnValues {
   /** Tests sound values by their places. */
   IntPredicate matcher(Condition condition) {
     return place -> condition.matches(get(place));
-  }
-
-  /** Writes a sound value, with no object between if the writer needs none. */
-  void copy(int place, FieldWriter out) throws IOException {
-    out.write(get(place));
   }
 }

@@ -45,7 +45,7 @@ final class NumberValues extends ColumnValues {
     return place -> test.test(numbers[place]);
   }
 
-  @Override
+  /** Writes a sound value, with no object between if the writer needs none. */
   void copy(int place, FieldWriter out) throws IOException {
     NumberCoding.Form form = coding.form;
     if (form == NumberCoding.Form.WHOLE) {

@@ -95,8 +95,13 @@ public final class ScalarVector extends Vector {
     int place = places[row];
     if (place == NULL) {
       out.write(null);
+    } else if (values instanceof NumberValues) {
+      // The compiler can inline these two calls, but not one that may go to any class.
+      ((NumberValues) values).copy(place, out);
+    } else if (values instanceof TextValues) {
+      ((TextValues) values).copy(place, out);
     } else {
-      values.copy(place, out);
+      out.write(values.get(place));
     }
   }
 

@@ -96,7 +96,7 @@ public final class TextValues extends ColumnValues {
     };
   }
 
-  @Override
+  /** Writes a sound value. */
   void copy(int place, FieldWriter out) throws IOException {
     out.writeUtf8(bytes, starts[place], lengths[place]);
   }

@@ -273,9 +273,11 @@ public final class DataType {
 
   public void write(Object row, FieldWriter[] out) throws IOException {
     if (row instanceof RowView) {
+      checkClass(((RowView) row).type());
       ((RowView) row).write(out);
     } else {
-      requireNonNull(codec).write(exactly(row), out);
+      checkClass(row.getClass());
+      requireNonNull(codec).write(row, out);
     }
   }
 
@@ -284,20 +286,21 @@ public final class DataType {
   }
 
   public @Nullable Object get(Object row, Field field) {
-    return row instanceof RowView
-        ? ((RowView) row).get(field.index)
-        : requireNonNull(codec).get(exactly(row), field.index);
+    if (row instanceof RowView) {
+      checkClass(((RowView) row).type());
+      return ((RowView) row).get(field.index);
+    }
+    checkClass(row.getClass());
+    return requireNonNull(codec).get(row, field.index);
   }
 
-  /** A subclass's own fields would be lost. */
-  private Object exactly(Object row) {
-    if (row.getClass() != javaClass) {
+  /** Refuses a row of any other class. A subclass's own fields would be lost. */
+  public void checkClass(Class<?> given) {
+    if (given != javaClass) {
       throw new IllegalArgumentException(
           String.format(
-              "A row must be exactly a %s, not a %s.",
-              javaClass.getName(), row.getClass().getName()));
+              "A row must be exactly a %s, not a %s.", javaClass.getName(), given.getName()));
     }
-    return row;
   }
 
   /** The text of a scalar, which reads back to the same value. */

@@ -75,9 +75,7 @@ public final class OrderedDecoder {
     if (kind == Kind.LONG) {
       return integer();
     }
-    if (kind == Kind.ROW) {
-      return row(type);
-    }
+
     return kind == Kind.DECIMAL ? decimal() : kind.decode(type, this);
   }
 

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * lasts only until the next row is read.
  */
 public abstract class RowView {
+  /** The class of the row. */
+  protected abstract Class<?> type();
+
   protected abstract void write(FieldWriter[] out) throws IOException;
 
   protected abstract @Nullable Object get(int field);
