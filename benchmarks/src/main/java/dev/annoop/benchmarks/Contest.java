@@ -7,6 +7,7 @@ import dev.annoop.harness.Command;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -152,7 +153,7 @@ final class Contest {
   static void twice(Command process, double[] whole, double[] warm, int run)
       throws IOException, InterruptedException {
     long started = System.nanoTime();
-    List<String> lines = process.await().succeeded().out().lines().toList();
+    List<String> lines = process.await(Duration.ofHours(1)).succeeded().out().lines().toList();
     warm[run] = Double.parseDouble(lines.get(lines.size() - 1));
     whole[run] = (System.nanoTime() - started) / 1e9 - warm[run];
   }

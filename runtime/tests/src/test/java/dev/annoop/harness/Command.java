@@ -94,7 +94,11 @@ public final class Command {
   }
 
   public Result await() throws IOException, InterruptedException {
-    if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
+    return await(PATIENCE);
+  }
+
+  public Result await(Duration patience) throws IOException, InterruptedException {
+    if (!process.waitFor(patience.toSeconds(), TimeUnit.SECONDS)) {
       throw new AssertionError("Timed out: " + kill());
     }
     Result result = new Result(process.exitValue(), read(out), read(err));
