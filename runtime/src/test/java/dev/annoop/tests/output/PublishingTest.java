@@ -413,6 +413,11 @@ public class PublishingTest extends JobTest {
           List<Future<Integer>> exits = new ArrayList<>();
           for (String name : List.of("a", "b", "c")) {
             String input = order(name);
+            // A run is refused if it finds the folder just made, and no work in it yet.
+            while (Together.barrier.getNumberWaiting() < exits.size()
+                && exits.stream().noneMatch(Future::isDone)) {
+              Thread.sleep(10);
+            }
             exits.add(
                 pool.submit(
                     () ->
