@@ -57,6 +57,8 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
     TaskRuntime runtime = TaskRuntime.of(conf);
     if (spec.name.isEmpty() && runtime.rowFile == null) {
       runtime.rowFile = writer;
+      // The job keeps its ended tasks, which must not keep their buffers.
+      runtime.closeAtEnd(() -> runtime.rowFile = null);
     }
     return records(writer);
   }
