@@ -40,7 +40,7 @@ final class OrcValues {
 
   private final long[] days = new long[dates.length];
 
-  /** Returns what gives the vector's first so many values. It must not be asked for a null one. */
+  /** Returns what gives the vector's first so many values. */
   IntFunction<ColumnValues> of(TypeDescription type, ColumnVector vector, DataType wanted) {
     NumberCoding coding = coding(type, vector, wanted);
     if (coding != null && vector instanceof LongColumnVector) {

@@ -48,9 +48,10 @@ public final class DelimitedRows implements Closeable {
   private boolean mustQuote;
   private boolean allNull;
 
-  /** Whether the field is a number that needs no search for marks, and whether any number is. */
+  /** Whether the field is a number that needs no search for marks. */
   private boolean harmless;
 
+  /** Whether no mark has a character that a number can have. */
   private final boolean numbersAreHarmless;
 
   /** Whether the row is a lone null that quotes would change. */

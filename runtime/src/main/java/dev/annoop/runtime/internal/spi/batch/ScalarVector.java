@@ -63,6 +63,7 @@ public final class ScalarVector extends Vector {
     return place == NULL ? ofNull : values.get(place);
   }
 
+  /** The same as the inherited one, but here the compiler can inline {@link #get}. */
   @Override
   public @Nullable Object read() throws IOException {
     return checked(get(cursor.row));

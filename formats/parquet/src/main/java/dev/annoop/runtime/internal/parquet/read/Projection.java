@@ -13,8 +13,8 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,10 +49,16 @@ final class Projection {
     @Nullable Vector[] vectors = fields(file.getSchema(), Depth.TOP, rows, columns);
     batch = new Batch(rows, vectors);
     schema = new MessageType(file.getSchema().getName(), typesOf(columns));
+    IdentityHashMap<Vector, Scalars> meanings = new IdentityHashMap<>();
     for (ColumnNode column : columns) {
-      int field = Arrays.asList(vectors).indexOf(column.vector());
-      if (field >= 0 && column instanceof ColumnNode.Scalar) {
-        scalars.put(field, ((ColumnNode.Scalar) column).meaning);
+      if (column instanceof ColumnNode.Scalar) {
+        meanings.put(column.vector(), ((ColumnNode.Scalar) column).meaning);
+      }
+    }
+    for (int field = 0; field < vectors.length; field++) {
+      Scalars meaning = meanings.get(vectors[field]);
+      if (meaning != null) {
+        scalars.put(field, meaning);
       }
     }
   }
