@@ -104,6 +104,9 @@ final class Contest {
 
   /** Runs all three in turn, checks their rows, and prints their times. */
   void run(String what) throws IOException, InterruptedException {
+    if (!job.matches(System.getenv().getOrDefault("JOBS", job))) {
+      return;
+    }
     double[][] seconds = new double[5][Race.RUNS];
     for (int run = 0; run < Race.RUNS; run++) {
       FileUtil.fullyDelete(LocalRuns.output("annoop-first").toFile());
