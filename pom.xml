@@ -26,6 +26,7 @@
     <module>formats/avro</module>
     <module>formats/parquet</module>
     <module>formats/orc</module>
+    <module>formats/iceberg</module>
     <module>formats/examples</module>
     <module>tools</module>
     <module>job-parent</module>
@@ -55,6 +56,8 @@
     <brotli.version>0.1.2</brotli.version>
     <orc-core.version>2.3.1</orc-core.version>
     <orc-format.version>1.1.1</orc-format.version>
+    <iceberg.version>1.12.0</iceberg.version>
+    <roaring.version>1.6.23</roaring.version>
     <duckdb_jdbc.version>1.5.5.1</duckdb_jdbc.version>
     <error_prone_core.version>2.42.0</error_prone_core.version>
     <mockito-core.version>4.11.0</mockito-core.version>

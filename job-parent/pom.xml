@@ -54,6 +54,11 @@
         <artifactId>annoop-orc</artifactId>
         <version>${annoop.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.annoop</groupId>
+        <artifactId>annoop-iceberg</artifactId>
+        <version>${annoop.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -10,7 +10,7 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>annoop-format-examples</artifactId>
-  <name>Annoop examples with Avro and Parquet</name>
+  <name>Annoop examples with Avro, Parquet and Iceberg</name>
 
   <properties>
     <module.name>dev.annoop.examples.rows</module.name>
@@ -20,14 +20,10 @@
   </properties>
 
   <dependencies>
+    <!-- It brings Avro, Parquet and ORC. -->
     <dependency>
       <groupId>dev.annoop</groupId>
-      <artifactId>annoop-avro</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.annoop</groupId>
-      <artifactId>annoop-parquet</artifactId>
+      <artifactId>annoop-iceberg</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -14,6 +14,12 @@ public @interface Column {
   /** The column's name; by default the field's. */
   String name() default "";
 
+  /**
+   * Names that the column had earlier. A file that lacks the column is read by one of these, and an
+   * Iceberg table's column of such a name is renamed when the row is written to it.
+   */
+  String[] aliases() default {};
+
   /** Whether a file may lack the column, which then gives null. */
   boolean optional() default false;
 

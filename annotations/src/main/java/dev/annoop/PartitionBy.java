@@ -10,6 +10,10 @@ import java.lang.annotation.Target;
 /**
  * Writes the rows of {@link OutputRows} into a folder for each value of these fields, such as
  * {@code day=2027-01-01/country=DE}, as Hive and Spark do. The files leave those columns out.
+ *
+ * <p>An Iceberg table can also be partitioned by a transform of a field: {@code "year(time)"},
+ * {@code "month(time)"}, {@code "day(time)"}, {@code "hour(time)"}, {@code "bucket(16, user)"} or
+ * {@code "truncate(4, name)"}.
  */
 @Documented
 @Inherited

@@ -2,6 +2,7 @@ package dev.annoop.processor.model;
 
 import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.TypeName;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -47,6 +48,14 @@ public record RowModel(
 
     public String columnName() {
       return attribute("name", String.class).orElse(javaName);
+    }
+
+    /** The same, and then the names that it had earlier. */
+    public List<String> columnNames() {
+      List<String> names = new ArrayList<>(List.of(columnName()));
+      ((List<?>) attributes.getOrDefault("aliases", List.of()))
+          .forEach(alias -> names.add((String) alias));
+      return names;
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.annoop.processor.writer;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.TypeName;
 import dev.annoop.processor.model.Setting;
+import java.util.List;
 
 /** Values as Java source. A user's text stays text. */
 final class Literals {
@@ -11,6 +12,9 @@ final class Literals {
   static CodeBlock literal(Object value) {
     if (value instanceof Enum<?> constant) {
       return CodeBlock.of("$T.$L", constant.getDeclaringClass(), constant.name());
+    }
+    if (value instanceof List<?> several) {
+      return several.stream().map(Literals::literal).collect(CodeBlock.joining(", "));
     }
     if (value instanceof TypeName type) {
       return CodeBlock.of("$T.class", type);

@@ -1,5 +1,8 @@
 package dev.annoop.runtime.rows;
 
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 
@@ -7,7 +10,10 @@ import java.util.List;
  * One field of a {@link RowCodec}, with the attributes of its {@link dev.annoop.Column} and {@link
  * dev.annoop.Descending}.
  */
-public final class RowField {
+public final class RowField implements Serializable {
+
+  private static final long serialVersionUID = 1L;
+
   /** The field's name in Java. */
   public final String javaName;
 
@@ -15,6 +21,7 @@ public final class RowField {
   public final List<Class<?>> classes;
 
   private String name;
+  private List<String> aliases = Collections.emptyList();
   private boolean optional;
   private String pattern = "";
   private int precision = -1;
@@ -40,6 +47,17 @@ public final class RowField {
   /** Gives the column's name. */
   public String name() {
     return name;
+  }
+
+  /** Sets the column's earlier names. */
+  public RowField aliases(String... value) {
+    aliases = Arrays.asList(value.clone());
+    return this;
+  }
+
+  /** Gives the column's earlier names. */
+  public List<String> aliases() {
+    return aliases;
   }
 
   /** Sets whether a file may lack the column. */
@@ -132,7 +150,7 @@ public final class RowField {
 
   /** Sets the fields of an inner row that has no class, and is an {@code Object[]}. */
   public RowField inner(List<RowField> value) {
-    inner = value;
+    inner = new ArrayList<>(value);
     return this;
   }
 

@@ -3,11 +3,11 @@ package dev.annoop.tests.connector;
 import static java.util.stream.Collectors.toMap;
 
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
+import dev.annoop.runtime.internal.spi.sink.SinkRows;
 import dev.annoop.runtime.internal.spi.sink.TaskWriter;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -47,7 +47,7 @@ record LedgerSink(String name, OutputMode mode) implements Sink, Checkpoint {
   }
 
   @Override
-  public TaskWriter.Factory begin(RowSpec rows, List<String> partitionBy) {
+  public TaskWriter.Factory begin(SinkRows rows) {
     return (type, heap, task) -> new Writer(type, new Ledger.Content());
   }
 

@@ -19,8 +19,15 @@ final class Compact extends Subcommand {
   @Option(
       names = "--target-size",
       paramLabel = "SIZE",
-      description = "The size of a merged file (default: 256m).")
-  private String targetSize = "256m";
+      description = "The size of a merged file (default: 256m, or an Iceberg table's own).")
+  private @Nullable String targetSize;
+
+  @Option(
+      names = "--expire",
+      paramLabel = "TIME",
+      description =
+          "Also drop an Iceberg table's older snapshots, and the files that only they use.")
+  private @Nullable String expire;
 
   @Option(
       names = "--where",
@@ -50,7 +57,7 @@ final class Compact extends Subcommand {
   private boolean dryRun;
 
   Compact() {
-    super("compact", "TABLE", "Merges each folder's small files in place.");
+    super("compact", "TABLE", "Merges the small files of a folder or an Iceberg table, in place.");
   }
 
   @Override
@@ -62,7 +69,12 @@ final class Compact extends Subcommand {
   void run(Table table, PrintStream out) throws IOException {
     CompactOptions options =
         new CompactOptions(
-            Sizes.parse(targetSize), where, Ages.parse(minAge), dryRun, Compact.class);
+            targetSize == null ? null : Sizes.parse(targetSize),
+            where,
+            Ages.parse(minAge),
+            expire == null ? null : Ages.parse(expire),
+            dryRun,
+            Compact.class);
     table.compact(options, out, System.err);
   }
 }

@@ -12,8 +12,8 @@ import dev.annoop.runtime.internal.spi.format.FormatWriting;
 import dev.annoop.runtime.internal.spi.format.JsonText;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
-import dev.annoop.runtime.internal.spi.table.FormatLookup;
 import dev.annoop.runtime.internal.spi.table.RowFile;
+import dev.annoop.runtime.internal.spi.table.Services;
 import dev.annoop.runtime.internal.spi.table.Table;
 import dev.annoop.runtime.rows.RowField;
 import dev.annoop.tools.infer.ColumnNames;
@@ -45,7 +45,7 @@ final class Head extends ReadingCommand {
   private boolean json;
 
   Head() {
-    super("head", "Prints the first rows of a file or a table.");
+    super("head", "PATH", "Prints the first rows of a file or a table.");
   }
 
   @Override
@@ -83,7 +83,7 @@ final class Head extends ReadingCommand {
       file.readable.stream().map(RowField::name).forEach(names::add);
       columns.addAll(ColumnNames.match(names, columns).values());
     }
-    FormatWriting format = FormatLookup.of(RowFormat.JSON, getConf()).writing(getConf());
+    FormatWriting format = Services.get().format(RowFormat.JSON, getConf()).writing(getConf());
     DataType type = DataType.ofFields(file.readable.toArray(new RowField[0]));
     file.read(
         file.readable,

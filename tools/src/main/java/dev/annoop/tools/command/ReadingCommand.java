@@ -26,8 +26,8 @@ abstract class ReadingCommand extends Subcommand {
       description = "Read the files of a Delta, Iceberg, Hudi or like table without its log.")
   private boolean bareFiles;
 
-  ReadingCommand(String name, String purpose) {
-    super(name, "PATH", purpose);
+  ReadingCommand(String name, String argument, String purpose) {
+    super(name, argument, purpose);
   }
 
   @Override

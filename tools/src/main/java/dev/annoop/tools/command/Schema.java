@@ -35,7 +35,7 @@ final class Schema extends ReadingCommand {
   private boolean ddl;
 
   Schema() {
-    super("schema", "Prints the @Row record that reads a file or a table.");
+    super("schema", "PATH", "Prints the @Row record that reads a file or a table.");
   }
 
   @Override

@@ -6,15 +6,18 @@ import dev.annoop.Dialect;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.table.Connector;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import dev.annoop.runtime.internal.spi.table.ReadOptions;
+import dev.annoop.runtime.internal.spi.table.Services;
 import dev.annoop.runtime.internal.spi.table.Table;
-import dev.annoop.runtime.internal.spi.table.TableTools;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configured;
 import org.apache.hadoop.util.Tool;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +32,13 @@ public abstract class Subcommand extends Configured implements Tool {
   public final String name;
   public final String purpose;
 
-  /** What the help calls the table. */
+  /** What the help calls the table, and any argument after it. */
   private final String argument;
 
+  final Connectors connectors = new Connectors();
+
   @Parameters(hidden = true)
-  private List<String> locations = new ArrayList<>();
+  List<String> locations = new ArrayList<>();
 
   @Option(
       names = "--dialect",
@@ -48,7 +53,7 @@ public abstract class Subcommand extends Configured implements Tool {
   }
 
   public static List<Subcommand> all() {
-    return Arrays.asList(new Compact(), new Head(), new Schema());
+    return Arrays.asList(new Compact(), new Delete(), new Head(), new Import(), new Schema());
   }
 
   abstract ReadOptions readOptions(@Nullable Dialect stated) throws Refusal;
@@ -62,9 +67,15 @@ public abstract class Subcommand extends Configured implements Tool {
       parser().usage(out, CommandLine.Help.Ansi.OFF);
       return 0;
     }
-    try {
+    try (Connectors open = connectors) {
       parse(args);
-      run(TableTools.tableAt(locations.get(0), readOptions(dialect()), getConf()), out);
+      Optional<Connector> connector = open.of(locations.get(0), getConf());
+      ReadOptions options = readOptions(dialect());
+      run(
+          connector.isPresent()
+              ? connector.get().table(locations.get(0), getConf())
+              : Services.get().folder(locations.get(0), options, getConf()),
+          out);
       return 0;
     } catch (JobException e) {
       System.err.println(e.getMessage());
@@ -86,8 +97,11 @@ public abstract class Subcommand extends Configured implements Tool {
     } catch (ParameterException e) {
       throw new Refusal(e.getMessage() + ". See --help.", e);
     }
-    if (locations.size() != 1) {
-      throw new Refusal("Give one " + argument + ". See --help.");
+    if (locations.size() != argument.split(" ", -1).length) {
+      throw new Refusal(
+          "Give "
+              + (argument.contains(" ") ? argument.replace(" ", " and ") : "one " + argument)
+              + ". See --help.");
     }
   }
 

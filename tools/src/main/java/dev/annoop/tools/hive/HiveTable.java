@@ -13,8 +13,8 @@ import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.format.TableSchema;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import dev.annoop.runtime.internal.spi.table.FolderLayout;
-import dev.annoop.runtime.internal.spi.table.FormatLookup;
 import dev.annoop.runtime.internal.spi.table.RowFile;
+import dev.annoop.runtime.internal.spi.table.Services;
 import dev.annoop.runtime.internal.spi.table.Table;
 import dev.annoop.tools.infer.ColumnNames;
 import dev.annoop.tools.infer.InferredType;
@@ -49,7 +49,7 @@ public final class HiveTable {
   private HiveTable(FolderLayout folders, Sample sample, Configuration conf) throws Refusal {
     this.folders = folders;
     this.sample = sample;
-    this.avro = requireNonNull(FormatLookup.of(RowFormat.AVRO, conf).schemas().tableSchema());
+    this.avro = requireNonNull(Services.get().format(RowFormat.AVRO, conf).schemas().tableSchema());
   }
 
   /** Reads all of the text, since a single line can change what Hive makes of it. */

@@ -1,5 +1,6 @@
 package dev.annoop.processor.check.job;
 
+import com.palantir.javapoet.TypeName;
 import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.processor.check.ClassChecks;
@@ -15,6 +16,7 @@ import dev.annoop.processor.types.PlainTypes;
 import dev.annoop.processor.types.Role;
 import dev.annoop.processor.types.TypeFacts;
 import dev.annoop.processor.types.Use;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,11 +111,13 @@ record RowChecks(JobContext context, TypeFlow flow) {
   private void checkPartitions(Use use, RowModel row) {
     Map<String, String> columns = new LinkedHashMap<>();
     row.fields().forEach(field -> columns.put(field.javaName(), field.columnName()));
-    Map<String, TypeMirror> keys = PlainTypes.keyFields(row.type(), context.facts);
+    Map<String, String> keys = new HashMap<>();
+    PlainTypes.keyFields(row.type(), context.facts)
+        .forEach((name, key) -> keys.put(name, TypeName.get(key).toString()));
     TypeMirror type = row.type().asType();
     List<String> names = use.strings("value");
     for (String name : names) {
-      OutputRules.partitionFault(name, names, columns, keys::containsKey)
+      OutputRules.partitionFault(name, names, columns, keys)
           .ifPresent(
               fault -> context.report(Problem.PARTITION_FIELD, use.place(), type, name, fault));
     }

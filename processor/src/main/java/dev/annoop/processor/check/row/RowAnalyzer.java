@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,10 +103,14 @@ public final class RowAnalyzer {
       if (model.has("rest") && read.stream().anyMatch(other -> other.has("rest"))) {
         report(Problem.BAD_COLUMN, field, model.javaName(), "is a second one with rest. Keep one");
       }
-      VariableElement rival = byColumn.putIfAbsent(RowRules.matchKey(model.columnName()), field);
-      if (rival != null) {
-        report(Problem.SAME_COLUMN, field, rival.getSimpleName(), field.getSimpleName());
+      Set<VariableElement> rivals = new LinkedHashSet<>();
+      for (String name : model.columnNames()) {
+        rivals.add(byColumn.computeIfAbsent(RowRules.matchKey(name), unused -> field));
       }
+      rivals.remove(field);
+      rivals.forEach(
+          rival ->
+              report(Problem.SAME_COLUMN, field, rival.getSimpleName(), field.getSimpleName()));
       read.add(model);
     }
     enclosing.remove(row);

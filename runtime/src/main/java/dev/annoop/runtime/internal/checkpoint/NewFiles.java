@@ -174,12 +174,22 @@ public final class NewFiles implements FileChooser {
 
   @Override
   public String advance(String source, String position) throws IOException {
+    return reach(source, position, taken);
+  }
+
+  @Override
+  public void pass(String source, String position) throws IOException {
+    reach(source, position, noted);
+  }
+
+  private String reach(String source, String position, Map<String, ReadLog.Entry> entries)
+      throws IOException {
     uses++;
     ReadLog.Entry entry = new ReadLog.Entry();
     entry.path = source;
     entry.position = reached.computeIfAbsent(source, name -> position);
     if (!positionOf(source).equals(Optional.of(entry.position))) {
-      taken.put(entry.key(), entry);
+      entries.put(entry.key(), entry);
     }
     return entry.position;
   }

@@ -11,6 +11,7 @@ import dev.annoop.runtime.internal.request.Values;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -37,8 +38,13 @@ final class Arguments {
 
   /** Only for help are the job's classes created, to learn their fields' defaults. */
   Arguments(JobDefinition job, boolean forHelp) {
+    this(job, forHelp, false);
+  }
+
+  private Arguments(JobDefinition job, boolean forHelp, boolean namesTable) {
     delimited = job.output.delimited;
-    partitioned = !job.output.partitionBy.isEmpty();
+    // A table may have partitions that the job does not state.
+    partitioned = namesTable || !job.output.partitionBy.isEmpty();
     workflow = job.workflow != null;
     // Users' text stays text: no ${...}, no @file.
     command
@@ -159,7 +165,11 @@ final class Arguments {
     // Loading the parser is a tenth of a tiny job's time.
     return Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"))
         ? new Request(job.presets, Arrays.asList(args), JobStep.alone(job.name))
-        : new Arguments(job, false).request(args, job.presets);
+        : new Arguments(
+                job,
+                false,
+                Arrays.stream(args).anyMatch(arg -> arg.startsWith(Connectors.ICEBERG + ":")))
+            .request(args, job.presets);
   }
 
   /** Of a command line that cannot be parsed, only its reports. */

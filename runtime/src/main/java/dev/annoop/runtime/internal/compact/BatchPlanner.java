@@ -14,6 +14,7 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.MergeLog;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.format.FormatDetection;
 import dev.annoop.runtime.internal.spi.table.CompactOptions;
 import dev.annoop.runtime.internal.spi.table.ReadOptions;
@@ -34,6 +35,8 @@ import org.apache.hadoop.fs.Path;
 
 /** Chooses which of a table's files to merge with which, by their names, sizes and access. */
 final class BatchPlanner {
+  private static final long USUAL_TARGET = 256 * Sizes.MB;
+
   private static final String CODEC =
       "gz|gzip|bz2|bzip2|xz|zst|zstd|lz4|lz4raw|lz4hadoop|snappy|sz|deflate";
 
@@ -76,7 +79,7 @@ final class BatchPlanner {
   private final Map<String, Optional<String>> suffixByEnding = new HashMap<>();
 
   BatchPlanner(ReadOptions reading, CompactOptions options) {
-    this.target = options.targetBytes;
+    this.target = options.targetBytes == null ? USUAL_TARGET : options.targetBytes;
     this.large = target - target / 4;
     this.reading = reading;
     Duration minAge = options.minAge;

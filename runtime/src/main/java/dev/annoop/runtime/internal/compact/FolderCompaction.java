@@ -1,13 +1,17 @@
 package dev.annoop.runtime.internal.compact;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.output.FolderOutput;
+import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.table.Chore;
 import dev.annoop.runtime.internal.spi.table.CompactOptions;
 import dev.annoop.runtime.internal.spi.table.ReadOptions;
 import java.io.IOException;
@@ -32,6 +36,9 @@ public final class FolderCompaction {
       PrintStream out,
       PrintStream err)
       throws IOException {
+    if (options.expire != null) {
+      throw new Refusal("A folder has no snapshots, so --expire is only for an Iceberg table.");
+    }
     FileFilter.Pruner pruner = PartitionFolders.pruner(options.where);
     Path table;
     Listing listing;
@@ -62,7 +69,15 @@ public final class FolderCompaction {
       batches.forEach(out::println);
       return;
     }
-    JobResult result = MergeJob.run(batches, table, reading, options.jarClass, conf);
+    JobResult result =
+        new ChoreJob("compact", options.jarClass, conf)
+            .withSetting(MergeTask.HEADER_KEY, String.valueOf(Boolean.TRUE.equals(reading.header)))
+            .withSetting(
+                MergeTask.DIALECT_KEY, reading.dialect == null ? "" : reading.dialect.name())
+            .run(
+                Chore.deal(batches, MergeBatch::cost).stream().map(MergeTask::of).collect(toList()),
+                table,
+                OutputMode.MERGED);
     err.printf(
         Locale.ROOT,
         "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n  Left          %s that"

@@ -19,6 +19,7 @@ import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
+import dev.annoop.runtime.internal.spi.table.Chore;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,7 +33,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
 /**
@@ -47,10 +48,13 @@ final class MergeTask {
     LEFT
   }
 
+  static final String HEADER_KEY = "annoop.compact.header";
+  static final String DIALECT_KEY = "annoop.compact.dialect";
+
   /** How many merged files are open at once. Each may hold a row group in memory. */
   private static final int MOST_OPEN = 4;
 
-  private final Mapper<?, ?, ?, ?>.Context task;
+  private final TaskInputOutputContext<?, ?, ?, ?> task;
   private final Configuration conf;
   private final Path table;
   private final Path work;
@@ -63,7 +67,7 @@ final class MergeTask {
   /** The merged files of the current batch that are still being written, by kind. */
   private final Map<String, Merged> open = new LinkedHashMap<>();
 
-  MergeTask(Mapper<?, ?, ?, ?>.Context task) throws IOException, InterruptedException {
+  MergeTask(TaskInputOutputContext<?, ?, ?, ?> task) throws IOException, InterruptedException {
     this.task = task;
     conf = task.getConfiguration();
     table = FileOutputFormat.getOutputPath(task);
@@ -73,7 +77,14 @@ final class MergeTask {
     kinds = new Mergeables(conf);
   }
 
-  void run(List<MergeBatch> batches) throws IOException {
+  static Chore of(List<MergeBatch> batches) {
+    return (task, heap) -> {
+      new MergeTask(task).run(batches);
+      return new byte[0];
+    };
+  }
+
+  private void run(List<MergeBatch> batches) throws IOException {
     for (MergeBatch batch : batches) {
       merge(batch);
     }

@@ -39,8 +39,8 @@ final class Mergeables {
       formats.put(format, Formats.of(format, conf));
     }
     codecs = new Codecs(conf, true);
-    header = conf.getBoolean(MergeJob.HEADER_KEY, false);
-    String stated = conf.get(MergeJob.DIALECT_KEY, "");
+    header = conf.getBoolean(MergeTask.HEADER_KEY, false);
+    String stated = conf.get(MergeTask.DIALECT_KEY, "");
     dialect = stated.isEmpty() ? null : Dialect.valueOf(stated);
   }
 

@@ -3,7 +3,6 @@ package dev.annoop.runtime.internal.engine;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
-import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.isolate.JdbcBridge;
 import dev.annoop.runtime.internal.job.JobRuntime;
 import dev.annoop.runtime.internal.settings.Placement;
@@ -42,13 +41,7 @@ final class LocalEngine extends Engine {
 
   @Override
   public void prepare(boolean detached) throws IOException {
-    if (conf.get("fs.file.impl") == null) {
-      // It is for this job alone, so it stays out of Hadoop's JVM-wide cache.
-      conf.set("fs.file.impl", LocalDisk.class.getName());
-      conf.set("fs.file.impl.disable.cache", "true");
-      // S3A buffers uploads on this disk, with the job's settings but not its class loader.
-      Internals.showToHadoop(LocalDisk.class);
-    }
+    LocalDisk.useIn(conf);
     jdbc = JdbcBridge.open(conf);
     // The runner asks a mapred format for one split, whatever is configured.
     conf.set(MRJobConfig.NUM_MAPS, "1");

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.files;
 
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
+import dev.annoop.runtime.internal.hadoop.Internals;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -26,6 +27,17 @@ public final class LocalDisk extends LocalFileSystem {
 
   LocalDisk() {
     super(new Raw());
+  }
+
+  /** Makes it the local file system of these settings, unless they name another. */
+  public static void useIn(Configuration conf) {
+    if (conf.get("fs.file.impl") == null) {
+      // It is for these settings alone, so it stays out of Hadoop's JVM-wide cache.
+      conf.set("fs.file.impl", LocalDisk.class.getName());
+      conf.set("fs.file.impl.disable.cache", "true");
+      // S3A buffers uploads on this disk, with the job's settings but not its class loader.
+      Internals.showToHadoop(LocalDisk.class);
+    }
   }
 
   /** Opens a file. Its checksums count if it has some, and has not been edited since. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.internal.PartitionTerm;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.settings.OutputSpec;
@@ -87,9 +88,12 @@ public final class PartitionFolders {
     this.lastValues = new Object[fields.size()];
   }
 
-  /** Null unless the output is partitioned. */
+  /** Null unless the output is partitioned in a way that folders can be. */
   public static @Nullable PartitionFolders of(OutputSpec output) throws Refusal {
     return output.partitionBy.isEmpty()
+            || !output.partitionBy.stream()
+                .map(PartitionTerm::of)
+                .allMatch(PartitionTerm::isIdentity)
         ? null
         : new PartitionFolders(DataType.ofRow(output.value), output.partitionBy);
   }

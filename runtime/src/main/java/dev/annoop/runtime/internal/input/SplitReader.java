@@ -19,6 +19,7 @@ import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceReader;
+import dev.annoop.runtime.internal.spi.source.Source;
 import java.io.IOException;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
@@ -75,9 +76,17 @@ public final class SplitReader extends RecordReader<Object, Object> {
   public static SplitReader outsideJob(
       Decoder decoder, SkipLimit badRecords, Heap heap, Configuration conf, List<Piece> files)
       throws IOException {
+    return outsideJob(
+        new FileSource(decoder, FileFilter.all(false)), badRecords, heap, conf, files);
+  }
+
+  /** The same for the pieces of any source. */
+  public static SplitReader outsideJob(
+      Source source, SkipLimit badRecords, Heap heap, Configuration conf, List<Piece> files)
+      throws IOException {
     InputSpec.Builder limits = new InputSpec.Builder();
     limits.badRecords = badRecords;
-    InputSpec input = limits.build(new FileSource(decoder, FileFilter.all(false)));
+    InputSpec input = limits.build(source);
     // The settings are a copy, since the reader notes its file there.
     return new SplitReader(input, heap, Classes.copy(conf), files, Skips.none(input));
   }

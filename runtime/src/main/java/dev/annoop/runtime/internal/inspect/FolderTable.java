@@ -21,12 +21,15 @@ import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.format.FormatDetection;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.sink.Changes;
+import dev.annoop.runtime.internal.spi.sink.Sink;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.table.CompactOptions;
 import dev.annoop.runtime.internal.spi.table.FolderLayout;
 import dev.annoop.runtime.internal.spi.table.ReadOptions;
 import dev.annoop.runtime.internal.spi.table.RowFile;
 import dev.annoop.runtime.internal.spi.table.Table;
+import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.Arrays;
@@ -82,6 +85,11 @@ final class FolderTable implements Table {
     FolderCompaction.run(location, options, compaction, conf, out, err);
   }
 
+  @Override
+  public Changes copyTo(Sink sink, List<RowField> columns, Class<?> jarClass) throws IOException {
+    return new FolderImport(location, options, conf).run(files(), sink, columns, jarClass);
+  }
+
   private List<ListedFile> files() throws IOException {
     if (files == null) {
       files = list(location);
@@ -89,14 +97,14 @@ final class FolderTable implements Table {
     return files;
   }
 
-  private List<ListedFile> list(String path) throws IOException {
+  List<ListedFile> list(String path) throws IOException {
     FileFilter filter = FileFilter.of(conf, options.bareFiles);
     Listing listing =
         Listing.of(UserPaths.qualify(path, conf), filter, FileFilter.Pruner.NONE, conf);
     return listing.files.stream().filter(file -> file.length > 0).collect(toList());
   }
 
-  private boolean open(ListedFile file, Visitor<RowFile> visitor) throws IOException {
+  boolean open(ListedFile file, Visitor<RowFile> visitor) throws IOException {
     Piece piece = Piece.whole(file.path, file.length).withPayload(new FileFacts(file));
     boolean archive;
     try (FileBytes bytes = decompressing(conf)) {

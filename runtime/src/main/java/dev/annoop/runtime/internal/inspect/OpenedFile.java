@@ -51,7 +51,10 @@ final class OpenedFile extends RowFile {
       return 0;
     }
     Decoder decoder =
-        new RowDecoder(Query.into(DataType.ofFields(fields.toArray(new RowField[0])), spec), conf);
+        new RowDecoder(
+            Query.into(
+                DataType.ofFields(fields.toArray(new RowField[0])), spec, Collections.emptyList()),
+            conf);
     try (SplitReader rows =
         SplitReader.outsideJob(
             decoder,

@@ -33,6 +33,7 @@ import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -103,6 +104,25 @@ public final class FolderOutput implements JobOutput {
   @Override
   public Path folder() {
     return path;
+  }
+
+  @Override
+  public String version() throws IOException {
+    // An append that was killed while it published is always finished.
+    recovery.recover();
+    return String.join(
+        "\n",
+        new TreeSet<>(
+            OutputSnapshot.stamps(visibleFiles(store.tree(path, FileNames::isHidden)))
+                .entrySet()
+                .stream()
+                .map(Object::toString)
+                .collect(toList())));
+  }
+
+  @Override
+  public boolean mayHaveAdded() throws IOException {
+    return changes().files > 0;
   }
 
   @Override
@@ -273,7 +293,7 @@ public final class FolderOutput implements JobOutput {
   }
 
   /** Lists the output, to learn what this run has changed. */
-  public Changes changes() throws IOException {
+  private Changes changes() throws IOException {
     Map<String, FileStatus> before =
         visibleFiles(mode.keepsRows() ? Collections.emptyMap() : found);
     Map<String, FileStatus> now = visibleFiles(store.tree(path, FileNames::isHidden));

@@ -10,7 +10,9 @@ import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.table.Connector;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Collections;
@@ -42,21 +44,36 @@ public interface JobOutput extends Closeable {
 
   /** Refuses a location that this run may not write to. */
   static JobOutput open(
-      String typed, OutputMode mode, @Nullable PartitionFolders partitions, Configuration conf)
+      String typed,
+      OutputMode mode,
+      @Nullable PartitionFolders partitions,
+      Connectors connectors,
+      Configuration conf)
       throws IOException {
-    Optional<Connector> connector = Connector.of(typed, conf);
+    Optional<Connector> connector = connectors.of(typed, conf);
     return connector.isPresent()
         ? new SinkOutput(connector.get().sink(typed, mode, conf), mode, conf)
         : new FolderOutput(typed, mode, partitions, conf);
   }
 
+  /** The {@link #version} of an output, unless it is a folder. */
+  static Optional<String> versionOfSink(String typed, Configuration conf) throws IOException {
+    try (Connectors connectors = new Connectors()) {
+      Optional<Connector> connector = connectors.of(typed, conf);
+      if (!connector.isPresent()) {
+        return Optional.empty();
+      }
+      try (Sink sink = connector.get().sink(typed, OutputMode.CREATE, conf)) {
+        return Optional.of(sink.version());
+      }
+    }
+  }
+
   /** The output at this location, if a run has written all of it. */
   static Optional<Path> ifComplete(String typed, Configuration conf) throws IOException {
-    Optional<Connector> connector = Connector.of(typed, conf);
-    if (connector.isPresent()) {
-      try (Sink sink = connector.get().sink(typed, OutputMode.CREATE, conf)) {
-        return sink.hasRows() ? Optional.of(sink.location()) : Optional.empty();
-      }
+    Optional<String> version = versionOfSink(typed, conf);
+    if (version.isPresent()) {
+      return version.get().isEmpty() ? Optional.empty() : Optional.of(Piece.asPath(typed));
     }
     // A run that replaces files takes _SUCCESS away first, and puts it back last.
     Path folder = UserPaths.qualify(typed, conf);
@@ -69,6 +86,20 @@ public interface JobOutput extends Closeable {
 
   /** The same, or null if it is no folder. */
   @Nullable Path folder();
+
+  /** Where its files lie, if that is known. What a run keeps is stored as safely as they are. */
+  default @Nullable Path storage() throws IOException {
+    return folder();
+  }
+
+  /**
+   * A text that changes whenever the rows do, once what a crash has left is mended. It is empty if
+   * there are none.
+   */
+  String version() throws IOException;
+
+  /** Whether a run that has failed may have added rows all the same. */
+  boolean mayHaveAdded() throws IOException;
 
   /** Whether an earlier output has partitions. */
   boolean holdsPartitions() throws IOException;

@@ -14,10 +14,13 @@ import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
+import dev.annoop.runtime.internal.spi.sink.SinkRows;
+import dev.annoop.runtime.internal.spi.sink.TaskWriter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -29,8 +32,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Counters;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +46,8 @@ final class SinkOutput implements JobOutput {
   private final Sink sink;
   private final OutputMode mode;
   private final Configuration conf;
-  private @Nullable OutputSpec output;
+  private boolean isCommitting;
+  private @Nullable SinkRows rows;
   private @Nullable FolderOutput gathered;
   private ReadLog.@Nullable Addition progress;
 
@@ -67,6 +73,21 @@ final class SinkOutput implements JobOutput {
   }
 
   @Override
+  public @Nullable Path storage() throws IOException {
+    return sink.storage();
+  }
+
+  @Override
+  public String version() throws IOException {
+    return sink.version();
+  }
+
+  @Override
+  public boolean mayHaveAdded() {
+    return isCommitting;
+  }
+
+  @Override
   public boolean holdsPartitions() throws IOException {
     return sink.hasPartitions();
   }
@@ -78,17 +99,23 @@ final class SinkOutput implements JobOutput {
 
   @Override
   public Checkpoint checkpoint(boolean mayMend) throws IOException {
+    if (mayMend) {
+      sink.recover();
+    }
     return sink.checkpoint();
   }
 
   @Override
   public void check(ResolvedJob job) throws IOException {
-    output = job.mainOutput();
+    OutputSpec output = job.mainOutput();
     if (output.rows == null) {
       throw Refusal.of("Output %s holds rows, so the job needs @OutputRows.", path());
     }
     checkSideOutputs(!job.sideOutputs().isEmpty() || job.leadInput().skips());
-    sink.check(output.rows, output.partitionBy);
+    rows =
+        new SinkRows(
+            DataType.ofRow(output.rows.type), output.rows.format, output.partitionBy, output.codec);
+    sink.check(rows);
   }
 
   private void checkSideOutputs(boolean any) throws Refusal {
@@ -108,13 +135,15 @@ final class SinkOutput implements JobOutput {
         new FolderOutput(
             scratch.privateFolder("fragments").toString(), OutputMode.CREATE, null, conf);
     Destination folder = gathered.begin(needed, carried, null, scratch);
-    OutputSpec checked = requireNonNull(output);
-    return new Destination(
-        folder.workFolder,
-        folder.mode,
-        folder.createdFolders,
-        null,
-        sink.begin(requireNonNull(checked.rows), checked.partitionBy));
+    sink.recover();
+    TaskWriter.Factory writers = sink.begin(requireNonNull(rows));
+    Path storage = sink.storage();
+    if (storage != null) {
+      // A copy of a JobConf shares its credentials.
+      TokenCache.obtainTokensForNamenodes(
+          new JobConf(conf).getCredentials(), new Path[] {storage}, conf);
+    }
+    return new Destination(folder.workFolder, folder.mode, folder.createdFolders, null, writers);
   }
 
   @Override
@@ -141,6 +170,7 @@ final class SinkOutput implements JobOutput {
     if (mode == OutputMode.CREATE && sink.hasRows()) {
       throw FatalException.of("Another run has published to %s while this one ran.", path());
     }
+    isCommitting = true;
     return sink.commit(
         fragments, change(progress, SkipLists.badFilesIn(folder, store)), sideOutputs);
   }

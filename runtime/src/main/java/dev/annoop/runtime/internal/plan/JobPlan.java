@@ -14,6 +14,7 @@ import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.source.Scan;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
@@ -90,6 +91,11 @@ public final class JobPlan {
   /** Whether several reducers write a result that is to be sorted. */
   public boolean needsSecondPass() {
     return spec.shuffle.sortsResult() && reducers > 1;
+  }
+
+  /** Those of the inputs, and of the side files that are a connector's. */
+  public Stream<Scan> scans() {
+    return Stream.concat(input.each.stream().map(each -> each.scan), shipment.tablesRead.stream());
   }
 
   /** The full paths of all that the job reads. */

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.internal.PartitionTerm;
 import dev.annoop.runtime.internal.checkpoint.NewFiles;
 import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.format.PartitionFolders;
@@ -75,7 +76,7 @@ public final class JobPlanner implements Closeable {
     resolver = new JobResolver(definition, request, base);
     resolver.layer(driver, hadoop);
     engine = Engine.of(conf);
-    shipment = new Shipment(engine, conf, request.isOn(Flag.BARE_FILES));
+    shipment = new Shipment(engine, base, request);
   }
 
   /**
@@ -95,13 +96,9 @@ public final class JobPlanner implements Closeable {
       locations.add(locationsOf(input, spec.inputs.size()));
     }
     JobChecks.outputs(spec, base, engine.codecs());
-    OutputMode mode = request.overwrite(!spec.mainOutput().partitionBy.isEmpty());
-    if (mode == OutputMode.APPEND && (spec.shuffle.totalOrder || spec.shuffle.sortsResult())) {
-      throw new Refusal(
-          "A job with @TotalOrder cannot append: the folder would no longer be in order.");
-    }
+    OutputMode mode = modeOf(typed, spec);
     JobOutput output = open(typed, mode, PartitionFolders.of(spec.mainOutput()));
-    engine.zone.locate(output.folder());
+    engine.zone.locate(output.storage());
     newFiles = request.newFiles(output, mode, conf);
     InputPlans input = scanAll(spec, locations, output);
     if (!hasNothingNew()) {
@@ -116,6 +113,29 @@ public final class JobPlanner implements Closeable {
     return plan;
   }
 
+  private OutputMode modeOf(String output, ResolvedJob spec) throws IOException {
+    List<String> partitionBy = spec.mainOutput().partitionBy;
+    if (request.step.connectors.of(output, conf).isPresent()) {
+      // A table keeps its own partitioning, whether the job states it or not.
+      return request.overwrite(
+          !partitionBy.isEmpty() || open(output, OutputMode.APPEND, null).holdsPartitions());
+    }
+    for (String term : partitionBy) {
+      if (!PartitionTerm.of(term).isIdentity()) {
+        throw Refusal.of(
+            "Only an Iceberg table can be partitioned by %s. Write to iceberg:%s, or give the row a"
+                + " field with that value.",
+            term, output);
+      }
+    }
+    OutputMode mode = request.overwrite(!partitionBy.isEmpty());
+    if (mode == OutputMode.APPEND && (spec.shuffle.totalOrder || spec.shuffle.sortsResult())) {
+      throw new Refusal(
+          "A job with @TotalOrder cannot append: the folder would no longer be in order.");
+    }
+    return mode;
+  }
+
   /** Whether {@code --only-new} leaves the planned job nothing to do. */
   public boolean hasNothingNew() {
     return readsOnlyNew && requireNonNull(newFiles).foundNothing();
@@ -123,7 +143,7 @@ public final class JobPlanner implements Closeable {
 
   JobOutput open(String typed, OutputMode mode, @Nullable PartitionFolders partitions)
       throws IOException {
-    JobOutput output = JobOutput.open(typed, mode, partitions, conf);
+    JobOutput output = JobOutput.open(typed, mode, partitions, request.step.connectors, conf);
     opened.add(output);
     return output;
   }
@@ -232,7 +252,7 @@ public final class JobPlanner implements Closeable {
     }
   }
 
-  private void ship(ResolvedJob spec, JobOutput output) throws IOException {
+  private void ship(ResolvedJob spec, JobOutput output) throws IOException, InterruptedException {
     shipment.filesRead.addAll(hadoop.filesRead(base));
     for (OptionSpec option : definition.options()) {
       shipment.add(option, request.get(option), spec.leadInput().charset);
@@ -246,6 +266,9 @@ public final class JobPlanner implements Closeable {
   @Override
   public void close() throws IOException {
     opened.forEach(IOUtils::closeStream);
+    if (!request.step.inWorkflow) {
+      request.step.connectors.close();
+    }
     engine.close();
   }
 }

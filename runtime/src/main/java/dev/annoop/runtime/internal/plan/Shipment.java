@@ -1,9 +1,12 @@
 package dev.annoop.runtime.internal.plan;
 
 import dev.annoop.runtime.internal.engine.Engine;
+import dev.annoop.runtime.internal.engine.Traces;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.Listing;
+import dev.annoop.runtime.internal.request.Flag;
+import dev.annoop.runtime.internal.request.Request;
 import dev.annoop.runtime.internal.request.StepRecords;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.settings.OptionSpec.SideKind;
@@ -11,6 +14,13 @@ import dev.annoop.runtime.internal.settings.RecordType;
 import dev.annoop.runtime.internal.sidefile.SideFiles;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.source.Planning;
+import dev.annoop.runtime.internal.spi.source.Query;
+import dev.annoop.runtime.internal.spi.source.Scan;
+import dev.annoop.runtime.internal.spi.source.Source;
+import dev.annoop.runtime.internal.spi.table.Connector;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.BufferedOutputStream;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -27,6 +37,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
@@ -37,6 +48,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.permission.FsAction;
+import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.TaskType;
 import org.jspecify.annotations.Nullable;
 
@@ -52,20 +64,27 @@ public final class Shipment {
   /** The side files, and those that Hadoop's own options name. */
   public final List<Path> filesRead = new ArrayList<>();
 
+  /** What the connectors have found for the side files that are no files. */
+  public final List<Scan> tablesRead = new ArrayList<>();
+
   final SideFiles loaded = new SideFiles();
 
   private final List<OptionSpec> sideFiles = new ArrayList<>();
   private final Engine engine;
   private final boolean bareFiles;
+  private final Connectors connectors;
+  private final JobContext job;
   private final Configuration conf;
 
   /** The job's, which a side file has unless it states its own. */
   private String charset = "";
 
-  Shipment(Engine engine, Configuration conf, boolean bareFiles) {
-    this.bareFiles = bareFiles;
+  Shipment(Engine engine, JobContext job, Request request) {
+    this.bareFiles = request.isOn(Flag.BARE_FILES);
+    this.connectors = request.step.connectors;
+    this.job = job;
     this.engine = engine;
-    this.conf = conf;
+    this.conf = job.getConfiguration();
   }
 
   private SideFiles.Context context() {
@@ -78,7 +97,8 @@ public final class Shipment {
     return new SideFiles.Context(conf, charset, task.bytes < client.bytes ? task : client);
   }
 
-  void add(OptionSpec option, @Nullable Object given, String jobsCharset) throws IOException {
+  void add(OptionSpec option, @Nullable Object given, String jobsCharset)
+      throws IOException, InterruptedException {
     charset = jobsCharset;
     if (given == null && option.defaultPath.isEmpty()) {
       if (option.required) {
@@ -90,8 +110,14 @@ public final class Shipment {
     } else if (option.sideFile == null) {
       values.put(option.name, given);
     } else {
-      Path source =
-          UserPaths.qualifyLocally(given == null ? option.defaultPath : (String) given, conf);
+      String location = given == null ? option.defaultPath : (String) given;
+      Optional<Connector> connector = connectors.of(location, conf);
+      if (connector.isPresent()) {
+        values.put(option.name, shipTable(option, location, connector.get()));
+        sideFiles.add(option);
+        return;
+      }
+      Path source = UserPaths.qualifyLocally(location, conf);
       try {
         FileSystem fs = source.getFileSystem(conf);
         if (fs.exists(source)) {
@@ -154,7 +180,33 @@ public final class Shipment {
     }
     Map<String, String> files = Listing.filesOf(records.folder(), true, conf);
     files.replaceAll((file, place) -> SideFiles.OF_A_STEP);
+    files.keySet().forEach(file -> filesRead.add(new Path(file)));
     return shipParts(option, files, records.folder().getFileSystem(conf));
+  }
+
+  private String shipTable(OptionSpec option, String location, Connector connector)
+      throws IOException, InterruptedException {
+    try {
+      if (option.rows == null) {
+        throw new IOException("it holds rows, so the field must be a List or a Map of a @Row.");
+      }
+      Source source = connector.source(new Query(option.rows, Collections.emptyList()), conf);
+      Scan scan =
+          source.plan(
+              new Planning(
+                  job, Collections.singletonList(location), Long.MAX_VALUE, engine, null, null));
+      tablesRead.add(scan);
+      Path copy =
+          UserPaths.fromFile(new File(engine.workspace.local(), "table-" + tablesRead.size()));
+      SideTable.copy(source, scan, DataType.ofRow(option.rows.type), context().heap, copy, conf);
+      return shipParts(
+          option,
+          Collections.singletonMap(copy.toString(), SideFiles.OF_A_STEP),
+          copy.getFileSystem(conf));
+    } catch (IOException e) {
+      throw new Refusal(
+          "Cannot use " + option.flag() + " " + location + ": " + Traces.condense(e), e);
+    }
   }
 
   /** The files that a job would read from the folder, as an archive that keeps their order. */
@@ -163,6 +215,7 @@ public final class Shipment {
     if (files.isEmpty()) {
       throw new IOException("it is a folder that holds no files.");
     }
+    files.keySet().forEach(file -> filesRead.add(new Path(file)));
     return shipParts(option, files, fs);
   }
 
@@ -186,7 +239,6 @@ public final class Shipment {
         copy(file, fs, copy);
         zip.putNextEntry(new ZipEntry(name));
         Files.copy(copy.toPath(), zip);
-        filesRead.add(file);
       }
       if (option.rows != null) {
         try (OutputStream out = new FileOutputStream(new File(parts, SideFiles.INDEX))) {

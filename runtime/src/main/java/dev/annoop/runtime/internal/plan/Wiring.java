@@ -16,6 +16,7 @@ import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.settings.Placement;
 import dev.annoop.runtime.internal.shuffle.ShuffleWiring;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import dev.annoop.runtime.internal.task.PlannedJob;
 import dev.annoop.runtime.internal.task.TaskCombiner;
 import dev.annoop.runtime.internal.task.TaskMapper;
@@ -46,6 +47,7 @@ public final class Wiring {
     this.plan = plan;
     this.job = new PlannedJob(plan.base.getConfiguration(), splits);
     this.conf = job.getConfiguration();
+    Connectors.hideCatalogs(conf);
     long largest = splits.stream().mapToLong(CombinedSplit::getLength).max().orElse(0);
     double expansion = plan.input.expandedBytes() / (double) Math.max(1, plan.input.bytes());
     placement =

@@ -9,7 +9,7 @@ import dev.annoop.runtime.internal.request.HadoopOptions;
 import dev.annoop.runtime.internal.request.Request;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Streams;
-import dev.annoop.runtime.internal.spi.table.Connector;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -51,7 +51,7 @@ public final class ReportFiles {
 
   private void check(Path file, List<String> paths) throws IOException {
     if (!paths.isEmpty()
-        && !Connector.of(paths.get(paths.size() - 1), conf).isPresent()
+        && !Connectors.names(paths.get(paths.size() - 1), conf)
         && UserPaths.isWithin(
             UserPaths.identity(file, conf),
             UserPaths.identity(UserPaths.qualify(paths.get(paths.size() - 1), conf), conf))) {

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.request;
 
 import dev.annoop.runtime.internal.checkpoint.NewFiles;
 import dev.annoop.runtime.internal.settings.RecordType;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -47,6 +48,8 @@ public final class JobStep {
 
   public final Conditions conditions;
 
+  public final Connectors connectors;
+
   /** The folders with the side outputs of earlier steps, which this one publishes with its own. */
   public final List<Path> carried;
 
@@ -63,6 +66,7 @@ public final class JobStep {
     public @Nullable Integer reducers;
     public @Nullable NewFiles newFiles;
     public Conditions conditions = new Conditions();
+    public Connectors connectors = new Connectors();
     public Set<String> readEarlier = Collections.emptySet();
 
     public JobStep build(String title, Role role) {
@@ -80,6 +84,7 @@ public final class JobStep {
     reducers = links.reducers;
     newFiles = links.newFiles;
     conditions = links.conditions;
+    connectors = links.connectors;
     carried = links.carried;
     readEarlier = links.readEarlier;
   }

@@ -29,7 +29,7 @@ public final class SideFiles {
   public static final class Context {
     final Configuration conf;
     final String charset;
-    final Heap heap;
+    public final Heap heap;
 
     public Context(Configuration conf, String charset, Heap heap) {
       this.conf = conf;

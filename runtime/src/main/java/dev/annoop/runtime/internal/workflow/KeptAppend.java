@@ -1,19 +1,15 @@
 package dev.annoop.runtime.internal.workflow;
 
-import dev.annoop.runtime.internal.files.FileNames;
-import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.output.FolderOutput;
+import dev.annoop.runtime.internal.output.JobOutput;
 import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -23,7 +19,7 @@ import org.apache.hadoop.fs.Path;
  */
 final class KeptAppend {
   private final Path file;
-  private final FolderOutput output;
+  private final JobOutput output;
   private final Configuration conf;
 
   /** Empty unless an earlier try has begun this append. */
@@ -31,21 +27,13 @@ final class KeptAppend {
 
   private final Properties now = new Properties();
 
-  KeptAppend(Path file, FolderOutput output, Configuration conf) throws IOException {
+  KeptAppend(Path file, JobOutput output, Configuration conf) throws IOException {
     this.file = file;
     this.output = output;
     this.conf = conf;
     earlier = KeptSteps.load(file, conf);
-    // An append that was killed while it published is always finished.
-    output.recovery.recover();
-    FileOps store = new FileOps(output.path(), conf);
-    List<String> stamps = new ArrayList<>();
-    for (FileStatus entry : store.tree(output.path(), FileNames::isHidden).values()) {
-      if (!entry.isDirectory() && !FileNames.isHidden(entry.getPath().getName())) {
-        stamps.add(StepHashes.stamp(entry));
-      }
-    }
-    now.setProperty("table", stamps.isEmpty() ? "" : StepHashes.ofLines(stamps.stream().sorted()));
+    String version = output.version();
+    now.setProperty("table", version.isEmpty() ? "" : StepHashes.ofLines(Stream.of(version)));
     now.setProperty("runs", String.join("\n", output.leftovers()));
   }
 
@@ -74,7 +62,7 @@ final class KeptAppend {
     return Refusal.of(
         "An earlier try %s, so running it again could add its rows to %s twice. %sTo start"
             + " afresh, take out what the earlier tries have saved, and delete %s.",
-        reason, output, remedy, UserPaths.display(file.getParent()));
+        reason, UserPaths.display(output.path()), remedy, UserPaths.display(file.getParent()));
   }
 
   void begin() throws IOException {
@@ -83,7 +71,7 @@ final class KeptAppend {
 
   /** Withdraws the note after a failed job, if it is certain that the job has added nothing. */
   void failed() throws IOException {
-    if (runsIn(now).containsAll(output.leftovers()) && output.changes().files == 0) {
+    if (runsIn(now).containsAll(output.leftovers()) && !output.mayHaveAdded()) {
       file.getFileSystem(conf).delete(file, false);
     }
   }

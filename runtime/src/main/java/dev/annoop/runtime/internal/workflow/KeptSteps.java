@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.engine.ZoneFolder;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
-import dev.annoop.runtime.internal.output.FolderOutput;
 import dev.annoop.runtime.internal.output.JobOutput;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import dev.annoop.runtime.internal.report.RunRecord;
@@ -17,6 +16,7 @@ import dev.annoop.runtime.internal.run.StepFolders;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -171,11 +171,11 @@ final class KeptSteps {
 
     /** Whether this folder is as the step left it in an earlier try. */
     boolean hasWritten(Path output) throws IOException {
-      return output.toString().equals(earlier.getProperty("output")) && areAsLeft(filesOf(output));
+      return output.toString().equals(earlier.getProperty("output")) && isAsLeft(output);
     }
 
-    private boolean areAsLeft(List<FileStatus> files) {
-      return stampOf(files).equals(earlier.getProperty("files"));
+    private boolean isAsLeft(Path output) throws IOException {
+      return stampOf(output).equals(earlier.getProperty("files"));
     }
 
     /** Returns false if the step must run, and otherwise ends its record. */
@@ -189,9 +189,9 @@ final class KeptSteps {
         if (!hasSameBasis(plan) || !hasSameCode()) {
           return false;
         }
-        List<FileStatus> files = filesOf(new Path(earlier.getProperty("output")));
-        return areAsLeft(files)
-            && (!request.step.isIntermediate() || areReadable(files))
+        Path output = Piece.asPath(earlier.getProperty("output"));
+        return isAsLeft(output)
+            && (!request.step.isIntermediate() || areReadable(filesOf(output)))
             && recall(record);
       } catch (IOException | RuntimeException e) {
         return false;
@@ -207,7 +207,7 @@ final class KeptSteps {
               + StepHashes.ofLines(Stream.of(table.toString())).substring(0, 16)
               + "-"
               + appends.merge(table, 1, Integer::sum);
-      KeptAppend note = new KeptAppend(new Path(home, name), (FolderOutput) plan.output, conf);
+      KeptAppend note = new KeptAppend(new Path(home, name), plan.output, conf);
       boolean finished = table.toString().equals(earlier.getProperty("output"));
       if (!note.mayHaveAdded(finished, !plan.engine.isLocal())) {
         // From here on, the record of an earlier result says nothing of the table.
@@ -232,7 +232,7 @@ final class KeptSteps {
 
     private boolean hasSameBasis(JobPlan plan) {
       return Objects.equals(now.get("basis"), earlier.get("basis"))
-          && plan.input.each.stream().allMatch(input -> input.scan.stamps().isPresent());
+          && plan.scans().allMatch(scan -> scan.stamps().isPresent());
     }
 
     private boolean hasSameCode() {
@@ -251,7 +251,7 @@ final class KeptSteps {
               counters,
               Long.parseLong(earlier.getProperty("read")),
               Long.parseLong(earlier.getProperty("written")));
-      record.end(RunRecord.Status.REUSED, new Path(earlier.getProperty("output")));
+      record.end(RunRecord.Status.REUSED, Piece.asPath(earlier.getProperty("output")));
       return true;
     }
 
@@ -291,8 +291,7 @@ final class KeptSteps {
       }
       basis.add(own == null ? "" : StepHashes.ofSettings(own));
       return Stream.concat(
-          basis.stream(),
-          plan.input.each.stream().flatMap(input -> input.scan.stamps().orElseGet(Stream::empty)));
+          basis.stream(), plan.scans().flatMap(scan -> scan.stamps().orElseGet(Stream::empty)));
     }
 
     private List<FileStatus> filesOf(Path output) throws IOException {
@@ -305,8 +304,11 @@ final class KeptSteps {
           .collect(toList());
     }
 
-    private String stampOf(List<FileStatus> files) {
-      return StepHashes.ofLines(files.stream().map(StepHashes::stamp));
+    private String stampOf(Path output) throws IOException {
+      Optional<String> version = JobOutput.versionOfSink(output.toString(), conf);
+      return version.isPresent()
+          ? version.get()
+          : StepHashes.ofLines(filesOf(output).stream().map(StepHashes::stamp));
     }
 
     private boolean areReadable(List<FileStatus> files) throws IOException {
@@ -324,7 +326,7 @@ final class KeptSteps {
     void keep(RunRecord result) throws IOException {
       if (result.hasCounters()) {
         now.setProperty("output", result.output().toString());
-        now.setProperty("files", stampOf(filesOf(result.output())));
+        now.setProperty("files", stampOf(result.output()));
         now.setProperty(
             "counters",
             Base64.getEncoder().encodeToString(WritableUtils.toByteArray(result.counters())));

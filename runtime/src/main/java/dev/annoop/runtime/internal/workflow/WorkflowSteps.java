@@ -1,7 +1,6 @@
 package dev.annoop.runtime.internal.workflow;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.Flow;
@@ -30,7 +29,7 @@ import dev.annoop.runtime.internal.run.StepFolders;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
-import dev.annoop.runtime.internal.spi.table.Connector;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -73,6 +72,7 @@ final class WorkflowSteps implements Flow, Closeable {
   private final StepFolders folders;
   private final Set<String> pathsRead = new HashSet<>();
   private final Conditions conditions = new Conditions();
+  private final Connectors connectors = new Connectors();
   private final @Nullable NewFiles newFiles;
   private boolean readsArguments;
   private int started;
@@ -110,11 +110,11 @@ final class WorkflowSteps implements Flow, Closeable {
         keepIn.isPresent()
             ? new KeptSteps(keepIn.get(), request.get(Flag.RESUME_AT).orElse(0), name, output, conf)
             : null;
-    folders = new StepFolders(conf, output.folder(), kept == null ? null : kept.home);
+    folders = new StepFolders(conf, output.storage(), kept == null ? null : kept.home);
   }
 
   private JobOutput checkedOutput(String path, OutputMode mode) throws IOException {
-    JobOutput folder = JobOutput.open(path, mode, null, conf);
+    JobOutput folder = JobOutput.open(path, mode, null, connectors, conf);
     // Which step writes it is not known yet, but what is at stake is.
     if (request.get(Flag.OVERWRITE).equals(Optional.of(true)) && folder.holdsPartitions()) {
       throw Request.bareOverwrite();
@@ -123,12 +123,13 @@ final class WorkflowSteps implements Flow, Closeable {
   }
 
   private void checkInput(List<String> locations, @Nullable Path written) throws IOException {
-    Listing.checkRoots(
-        conf,
-        locations.stream()
-            .filter(location -> !Connector.of(location, conf).isPresent())
-            .collect(toList()),
-        written);
+    List<String> paths = new ArrayList<>();
+    for (String location : locations) {
+      if (!connectors.of(location, conf).isPresent()) {
+        paths.add(location);
+      }
+    }
+    Listing.checkRoots(conf, paths, written);
   }
 
   @Override
@@ -337,6 +338,7 @@ final class WorkflowSteps implements Flow, Closeable {
     links.replacesFiles = replacesFiles;
     links.newFiles = newFiles;
     links.conditions = conditions;
+    links.connectors = connectors;
     links.reducers = request.get(Flag.REDUCERS).orElse(null);
     if (role != JobStep.Role.INTERMEDIATE) {
       links.readEarlier = pathsRead;
@@ -357,7 +359,7 @@ final class WorkflowSteps implements Flow, Closeable {
               + " twice. Use a @SideOutput.");
     }
     boolean isOwn = false;
-    if (!Connector.of(typed, conf).isPresent()) {
+    if (!connectors.of(typed, conf).isPresent()) {
       Path path = UserPaths.qualify(typed, conf);
       String identity = UserPaths.identity(path, conf);
       for (Path other : new Path[] {output.folder(), kept == null ? null : kept.home}) {
@@ -428,6 +430,7 @@ final class WorkflowSteps implements Flow, Closeable {
   @Override
   public void close() {
     IOUtils.closeStream(output);
+    connectors.close();
     folders.close();
   }
 

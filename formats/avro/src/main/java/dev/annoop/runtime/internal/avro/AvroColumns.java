@@ -112,7 +112,7 @@ final class AvroColumns {
           .precision(number(type, "precision", -1))
           .scale(number(type, "scale", logical.equals("decimal") ? 0 : -1));
     }
-    return RowCodec.field(name, classOf(type.getType(), logical))
+    return RowCodec.field(name, classOf(type, logical))
         .precision(logical.endsWith("nanos") ? 9 : -1);
   }
 
@@ -132,14 +132,34 @@ final class AvroColumns {
     return WritersCalendar.interval(type.getProp("spark.sql.catalyst.type"));
   }
 
+  /** Null unless the column is one of an Iceberg table. */
+  static @Nullable Integer fieldId(Schema.Field column) {
+    Object id = column.getObjectProp("field-id");
+    return id instanceof Integer ? (Integer) id : null;
+  }
+
+  /** Iceberg stores a map in this way if its keys are not text. */
+  static boolean isListOfEntries(Schema type) {
+    return type.getType() == Schema.Type.ARRAY
+        && "map".equals(type.getProp("logicalType"))
+        && type.getElementType().getType() == Schema.Type.RECORD
+        && type.getElementType().getFields().size() == 2;
+  }
+
+  /** Whether a timestamp has a zone. Iceberg has a property of its own for that. */
+  static boolean isInstant(Schema type) {
+    return !type.getProp("logicalType").startsWith("local")
+        && !Boolean.FALSE.equals(type.getObjectProp("adjust-to-utc"));
+  }
+
   private static int number(Schema type, String property, int otherwise) {
     return type.getObjectProp(property) instanceof Number
         ? ((Number) type.getObjectProp(property)).intValue()
         : otherwise;
   }
 
-  private static Class<?> classOf(Schema.Type type, String logical) {
-    switch (type) {
+  private static Class<?> classOf(Schema type, String logical) {
+    switch (type.getType()) {
       case INT:
       case LONG:
         return wholeClass(type, logical);
@@ -157,18 +177,17 @@ final class AvroColumns {
     }
   }
 
-  private static Class<?> wholeClass(Schema.Type type, String logical) {
+  private static Class<?> wholeClass(Schema type, String logical) {
     switch (logical.replaceFirst("(?<=time-|timestamp-).*", "")) {
       case "date":
         return LocalDate.class;
       case "time-":
         return LocalTime.class;
       case "timestamp-":
-        return Instant.class;
       case "local-timestamp-":
-        return LocalDateTime.class;
+        return isInstant(type) ? Instant.class : LocalDateTime.class;
       default:
-        return type == Schema.Type.INT ? Integer.class : Long.class;
+        return type.getType() == Schema.Type.INT ? Integer.class : Long.class;
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.avro;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
@@ -30,6 +31,7 @@ final class AvroValues {
 
   private final Schema schema;
   private final WritersCalendar calendar;
+  private final RowBuilder top;
 
   /** By the branch of the file's union, or the one record. */
   private final StoredRecord[] records;
@@ -40,6 +42,7 @@ final class AvroValues {
   AvroValues(Schema schema, RowBuilder rows, WritersCalendar calendar) throws IOException {
     this.schema = schema;
     this.calendar = calendar;
+    this.top = rows;
     this.records =
         (schema.isUnion() ? schema.getTypes().stream() : Stream.of(schema))
             .map(branch -> new StoredRecord(branch, rows))
@@ -52,9 +55,10 @@ final class AvroValues {
     }
   }
 
-  Object read(Decoder in, int lengthOfBlock) throws IOException {
+  /** Returns the builder, with its converters set. */
+  RowBuilder read(Decoder in, int lengthOfBlock) throws IOException {
     blockLength = lengthOfBlock;
-    return records[schema.isUnion() ? in.readIndex() : 0].read(in).build();
+    return records[schema.isUnion() ? in.readIndex() : 0].read(in);
   }
 
   /** One of the file's record types. It need not fit the row unless the file has a value of it. */
@@ -74,7 +78,10 @@ final class AvroValues {
         throw new IOException("it holds values that are not records");
       }
       List<Schema.Field> stored = type.getFields();
-      fields = builder.resolve(stored.stream().map(Schema.Field::name).collect(toList()));
+      fields =
+          builder.resolve(
+              stored.stream().map(Schema.Field::name).collect(toList()),
+              i -> AvroColumns.fieldId(stored.get(i)));
       columns =
           IntStream.range(0, fields.length)
               .mapToObj(
@@ -113,12 +120,15 @@ final class AvroValues {
           type.getTypes().stream().map(branch -> value(branch, wanted)).toArray(Value[]::new);
       return in -> branches[in.readIndex()].read(in);
     }
+    if (wanted.kind == Kind.MAP && AvroColumns.isListOfEntries(type)) {
+      return entries(type.getElementType().getFields(), wanted);
+    }
     if (kind != Schema.Type.NULL && !hasShape(kind, wanted.kind)) {
       return skipping(type, Converter.Fault.mismatch("Avro's " + kind.getName(), wanted));
     }
     switch (kind) {
       case RECORD:
-        StoredRecord record = new StoredRecord(type, new RowBuilder(wanted));
+        StoredRecord record = new StoredRecord(type, top.inner(wanted));
         return in -> record.read(in).buildOrFault();
       case ARRAY:
         return list(value(type.getElementType(), wanted.element()));
@@ -165,6 +175,18 @@ final class AvroValues {
       Map<String, @Nullable Object> map = new LinkedHashMap<>();
       for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
         Converter.put(map, bytes(in), element.read(in));
+      }
+      return map;
+    };
+  }
+
+  private Value entries(List<Schema.Field> entry, DataType wanted) {
+    Value key = value(entry.get(0).schema(), DataType.of(String.class).get());
+    Value element = value(entry.get(1).schema(), wanted.element());
+    return in -> {
+      Map<String, @Nullable Object> map = new LinkedHashMap<>();
+      for (long left = in.readArrayStart(); left > 0; left = left > 1 ? left - 1 : in.arrayNext()) {
+        Converter.put(map, requireNonNull(key.read(in)), element.read(in));
       }
       return map;
     };
@@ -228,7 +250,7 @@ final class AvroValues {
     if (logical.startsWith("time-")) {
       return in -> WritersCalendar.timeOfDay(in.readLong(), perSecond);
     }
-    boolean instant = !logical.startsWith("local");
+    boolean instant = AvroColumns.isInstant(type);
     return logical.equals("timestamp-millis")
         ? in -> calendar.millis(in.readLong())
         : in -> calendar.time(in.readLong(), perSecond, instant);

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import org.apache.orc.TypeDescription;
@@ -168,6 +169,17 @@ final class OrcColumns {
     return WritersCalendar.interval(type.getAttributeValue(SPARKS_TYPE));
   }
 
+  /** Iceberg counts a time of day in microseconds. */
+  static boolean isIcebergsTime(TypeDescription type) {
+    return "TIME".equals(type.getAttributeValue("iceberg.long-type"));
+  }
+
+  /** Null unless the column is one of an Iceberg table. */
+  static @Nullable Integer fieldId(TypeDescription type) {
+    String id = type.getAttributeValue("iceberg.id");
+    return id == null ? null : Integer.valueOf(id);
+  }
+
   /** The class that means the same as a scalar type. */
   static Class<?> classOf(TypeDescription type) {
     if (interval(type) != null) {
@@ -185,7 +197,7 @@ final class OrcColumns {
         if (sparks.equals("timestamp_ntz")) {
           return LocalDateTime.class;
         }
-        return sparks.startsWith("time(") ? LocalTime.class : Long.class;
+        return sparks.startsWith("time(") || isIcebergsTime(type) ? LocalTime.class : Long.class;
       case FLOAT:
         return Float.class;
       case DOUBLE:
@@ -203,7 +215,9 @@ final class OrcColumns {
       case VARCHAR:
         return String.class;
       default:
-        return byte[].class;
+        return "UUID".equals(type.getAttributeValue("iceberg.binary-type"))
+            ? UUID.class
+            : byte[].class;
     }
   }
 }

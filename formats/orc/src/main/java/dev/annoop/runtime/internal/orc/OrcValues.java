@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.spi.batch.ColumnValues;
 import dev.annoop.runtime.internal.spi.batch.NumberCoding;
 import dev.annoop.runtime.internal.spi.batch.TextValues;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
@@ -15,6 +16,7 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 import org.apache.orc.TypeDescription;
@@ -32,6 +34,9 @@ final class OrcValues {
   /** Whether an instant is read from a {@code timestamp}, and so needs the writer's clock. */
   boolean needsClock;
 
+  /** The builder of the outermost rows. */
+  final RowBuilder rows;
+
   /** That of the current stripe. */
   WritersClock clock = WritersClock.UTC;
 
@@ -39,6 +44,10 @@ final class OrcValues {
   private final LocalDate[] dates = new LocalDate[4096];
 
   private final long[] days = new long[dates.length];
+
+  OrcValues(RowBuilder rows) {
+    this.rows = rows;
+  }
 
   /** Returns what gives the vector's first so many values. */
   IntFunction<ColumnValues> of(TypeDescription type, ColumnVector vector, DataType wanted) {
@@ -53,7 +62,10 @@ final class OrcValues {
     // Values are also read at the places of nulls, to see whether all are sound.
     IntFunction<@Nullable Object> raw = row -> isNull(vector, row) ? null : present.apply(row);
     IntFunction<ColumnValues> any = count -> ColumnValues.of(wanted, count, raw);
-    return vector instanceof BytesColumnVector && wanted.kind == Kind.STRING && !isGeometry(type)
+    return vector instanceof BytesColumnVector
+            && wanted.kind == Kind.STRING
+            && !isGeometry(type)
+            && OrcColumns.classOf(type) != UUID.class
         ? count -> text((BytesColumnVector) vector, wanted, count, any)
         : any;
   }
@@ -142,8 +154,11 @@ final class OrcValues {
           ? row -> (float) numbers.vector[row]
           : row -> numbers.vector[row];
     }
+    if (stored == UUID.class) {
+      return row -> Converter.uuid(bytes((BytesColumnVector) vector, row));
+    }
     if (vector instanceof BytesColumnVector) {
-      return row -> bytes((BytesColumnVector) vector, row, wanted);
+      return row -> Converter.bytesOrText(bytes((BytesColumnVector) vector, row), wanted);
     }
     LongFunction<String> interval = OrcColumns.interval(type);
     if (interval != null) {
@@ -151,25 +166,27 @@ final class OrcValues {
     }
     return vector instanceof TimestampColumnVector
         ? time((TimestampColumnVector) vector, type, wanted)
-        : whole((LongColumnVector) vector, stored);
+        : whole((LongColumnVector) vector, type, stored);
   }
 
-  private static Object bytes(BytesColumnVector vector, int row, DataType wanted) {
+  private static byte[] bytes(BytesColumnVector vector, int row) {
     int start = vector.start[row];
     int length = vector.length[row];
-    return Converter.bytesOrText(
-        length == 0 ? new byte[0] : Arrays.copyOfRange(vector.vector[row], start, start + length),
-        wanted);
+    return length == 0
+        ? new byte[0]
+        : Arrays.copyOfRange(vector.vector[row], start, start + length);
   }
 
-  private IntFunction<@Nullable Object> whole(LongColumnVector vector, Class<?> stored) {
+  private IntFunction<@Nullable Object> whole(
+      LongColumnVector vector, TypeDescription type, Class<?> stored) {
     if (stored == LocalDateTime.class) {
       return row ->
           LocalDateTime.ofInstant(
               Instant.EPOCH.plus(vector.vector[row], ChronoUnit.MICROS), ZoneOffset.UTC);
     }
     if (stored == LocalTime.class) {
-      return row -> WritersCalendar.timeOfDay(vector.vector[row], 1_000_000_000);
+      long perSecond = OrcColumns.isIcebergsTime(type) ? 1_000_000 : 1_000_000_000;
+      return row -> WritersCalendar.timeOfDay(vector.vector[row], perSecond);
     }
     if (stored == LocalDate.class) {
       return row -> date(vector.vector[row]);

@@ -41,7 +41,7 @@ final class OrcVector {
       return union(type, (UnionColumnVector) stored, wanted, values);
     }
     if (stored instanceof StructColumnVector && wanted.kind == Kind.ROW) {
-      RowBuilder inner = new RowBuilder(wanted);
+      RowBuilder inner = values.rows.inner(wanted);
       Fields fields = new Fields(type, ((StructColumnVector) stored).fields, inner, values);
       RowVector rows = new RowVector(inner, fields.vectors);
       return new OrcVector(
@@ -79,7 +79,9 @@ final class OrcVector {
 
     Fields(TypeDescription struct, ColumnVector[] columns, RowBuilder rows, OrcValues values)
         throws IOException {
-      indexes = rows.resolve(struct.getFieldNames());
+      indexes =
+          rows.resolve(
+              struct.getFieldNames(), i -> OrcColumns.fieldId(struct.getChildren().get(i)));
       vectors = new Vector[rows.converters.length];
       for (int i = 0; i < indexes.length; i++) {
         if (indexes[i] >= 0) {

@@ -36,7 +36,7 @@ final class Stripes extends BatchReader {
   private long stripesEnd;
 
   static BinaryReading.TaskReader forTask(RowBuilder rows) {
-    OrcValues values = new OrcValues();
+    OrcValues values = new OrcValues(rows);
     return stored -> {
       Reader file = OrcFiles.open(stored);
       // Hive gives a file with no rows no columns either.
@@ -52,7 +52,8 @@ final class Stripes extends BatchReader {
     this.rows = rows;
     this.values = values;
     TypeDescription schema = OrcColumns.checkRows(file.getSchema());
-    if (schema.getFieldNames().stream().allMatch(name -> name.matches("_col\\d+"))
+    if (!rows.hasIds()
+        && schema.getFieldNames().stream().allMatch(name -> name.matches("_col\\d+"))
         && rows.row.fields.stream().noneMatch(field -> field.name.matches("_?col\\d+"))) {
       throw new FatalException(
           "its columns have Hive's names _col0, _col1 and so on, and only Hive's catalogue knows"
@@ -98,6 +99,7 @@ final class Stripes extends BatchReader {
     long middle = Math.min(stored.length - 1, place.getOffset() + place.getLength() / 2);
     leftInStripe = 0;
     if (middle < stored.start || middle >= stored.end) {
+      rowsBeforeRange += middle < stored.start ? place.getNumberOfRows() : 0;
       return;
     }
     rowsBefore = stripesEnd;

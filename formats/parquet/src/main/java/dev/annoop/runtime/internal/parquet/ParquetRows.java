@@ -14,11 +14,14 @@ import dev.annoop.runtime.internal.spi.format.FormatMerging;
 import dev.annoop.runtime.internal.spi.format.FormatReading;
 import dev.annoop.runtime.internal.spi.format.FormatSchemas;
 import dev.annoop.runtime.internal.spi.format.FormatWriting;
+import dev.annoop.runtime.internal.spi.format.TableColumn;
+import dev.annoop.runtime.internal.spi.format.TableFile;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.source.Splitting;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
@@ -41,8 +44,19 @@ public final class ParquetRows implements FileFormat {
       @Override
       protected RowWriter writer(OutputStream out, DataType row, String codec, Heap heap)
           throws IOException {
-        String name = codec.replace("none", "uncompressed").replace("lz4", "lz4_raw");
-        return new ParquetRowWriter(out, row, CompressionCodecName.fromConf(name), heap);
+        return new ParquetRowWriter(out, row, null, codecOf(codec), heap);
+      }
+
+      @Override
+      public TableFile tableFile(
+          OutputStream out, DataType row, List<TableColumn> columns, String codec, Heap heap)
+          throws IOException {
+        return new ParquetRowWriter(out, row, columns, codecOf(named(codec)), heap);
+      }
+
+      private CompressionCodecName codecOf(String codec) {
+        return CompressionCodecName.fromConf(
+            codec.replace("none", "uncompressed").replace("lz4", "lz4_raw"));
       }
     };
   }

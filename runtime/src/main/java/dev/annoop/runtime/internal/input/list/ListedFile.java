@@ -1,7 +1,9 @@
 package dev.annoop.runtime.internal.input.list;
 
 import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.logs.MergeLog;
 import dev.annoop.runtime.internal.spi.source.Host;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -10,7 +12,8 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A file or folder as it was when listed. Far smaller than a {@code FileStatus}. */
-public final class ListedFile {
+public final class ListedFile implements Serializable {
+  private static final long serialVersionUID = 1L;
 
   private static final Host[][] NO_BLOCKS = {};
 

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
@@ -68,12 +69,19 @@ public final class ManagedTables {
       content.forEach(name -> tables.noticeName(output + "/" + name));
       tables.lookAbove(Collections.singletonList(output + "/"), folders);
     }
-    if (!tables.kindByRoot.isEmpty()) {
+    // A run keeps its scratch files in its table if that is in an encryption zone.
+    if (!tables.kindByRoot.isEmpty()
+        && !output.toString().contains("/" + FileNames.SCRATCH_PREFIX)) {
       Map.Entry<String, String> table = tables.kindByRoot.entrySet().iterator().next();
+      String root = UserPaths.display(table.getKey());
       throw Refusal.of(
-          "Cannot write to %s: %s is %s, which only its own writer can change. Choose another"
-              + " folder.",
-          UserPaths.display(output), UserPaths.display(table.getKey()), table.getValue());
+          "Cannot write to %s: %s is %s, which only its own writer can change. %s.",
+          UserPaths.display(output),
+          root,
+          table.getValue(),
+          table.getValue().equals(MARKS.get(ICEBERG))
+              ? "Name it iceberg:" + root + ", or choose another folder"
+              : "Choose another folder");
     }
   }
 
@@ -185,12 +193,21 @@ public final class ManagedTables {
     for (String folder = kindByRoot.isEmpty() ? null : parent(placeOf(file));
         folder != null;
         folder = parent(folder)) {
-      if (kindByRoot.containsKey(folder)) {
-        throw Refusal.of(
-            "Input %s is %s, whose files may also hold deleted and repeated rows. Export it with"
-                + " its own engine, or read all that the files hold with --bare-files.",
-            UserPaths.display(folder), kindByRoot.get(folder));
+      String kind = kindByRoot.get(folder);
+      // An Iceberg table's side outputs are plain files.
+      if (kind == null
+          || (kind.equals(MARKS.get(ICEBERG)) && placeOf(file).startsWith("/_", folder.length()))) {
+        continue;
       }
+      String shown = UserPaths.display(folder);
+      throw Refusal.of(
+          "Input %s is %s, whose files may also hold deleted and repeated rows. %s, or read all"
+              + " that the files hold with --bare-files.",
+          shown,
+          kind,
+          kind.equals(MARKS.get(ICEBERG))
+              ? "Name it iceberg:" + shown
+              : "Export it with its own engine");
     }
   }
 }

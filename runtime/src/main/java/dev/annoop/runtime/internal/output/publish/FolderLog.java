@@ -80,6 +80,11 @@ public final class FolderLog implements Checkpoint {
     return store.list(folder, name -> name.startsWith(ADDING));
   }
 
+  /** Whether no run is at work on the table, and none has died there. */
+  public boolean isSettled() throws IOException {
+    return WorkFolder.all(store, table).isEmpty() && addingNotes().isEmpty();
+  }
+
   /** Refuses a table that has some of a run's rows, if nothing is left to add the others from. */
   void checkWhole() throws IOException {
     for (FileStatus note : addingNotes()) {

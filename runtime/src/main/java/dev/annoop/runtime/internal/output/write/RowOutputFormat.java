@@ -16,6 +16,7 @@ import dev.annoop.runtime.internal.spi.format.FormatWriting;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
+import dev.annoop.runtime.internal.spi.sink.Partitions;
 import dev.annoop.runtime.internal.spi.sink.TaskWriter;
 import java.io.Closeable;
 import java.io.IOException;
@@ -30,6 +31,11 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
   /** The suffix of the file in which a task leaves its fragment for a sink. */
   public static final String FRAGMENT = ".fragment";
 
+  /** Opens one of the task's files. */
+  private interface Opener {
+    RowWriter open(PartitionFolders.Place place, DataType stored, Heap heap) throws IOException;
+  }
+
   @Override
   protected RecordWriter<Object, Object> writer(
       PartFiles files, OutputSpec spec, TaskAttemptContext task) throws IOException {
@@ -40,20 +46,23 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
     RowSpec rows = requireNonNull(spec.rows);
     DataType row = DataType.ofRow(Classes.named(rows.type.getName(), conf));
     Destination destination = JobRuntime.planOf(conf).destination;
+    RowWriter writer;
     if (destination != null && destination.sink != null && spec.name.isEmpty()) {
-      return records(toSink(destination.sink.open(row, heap, task), files, conf));
+      writer = toSink(destination.sink.open(row, heap, task), files, conf);
+    } else {
+      FormatWriting format = Formats.of(rows.format, conf).writing(conf);
+      Opener opener =
+          (place, fileSchema, heapShare) -> {
+            OutputStream out =
+                files.create(place.folder, place.mark + rows.suffix(), !rows.isBinary());
+            return new FailOnErrorWriter(
+                format.writer(out, rows, fileSchema, codec, heapShare), out);
+          };
+      writer =
+          spec.partitionBy.isEmpty()
+              ? opener.open(PartitionFolders.Place.TOP, row, heap)
+              : partitioned(row, spec, opener, heap, task);
     }
-    FormatWriting format = Formats.of(rows.format, conf).writing(conf);
-    PartitionedRows.Opener opener =
-        (place, fileSchema, heapShare) -> {
-          OutputStream out =
-              files.create(place.folder, place.mark + rows.suffix(), !rows.isBinary());
-          return new FailOnErrorWriter(format.writer(out, rows, fileSchema, codec, heapShare), out);
-        };
-    RowWriter writer =
-        spec.partitionBy.isEmpty()
-            ? opener.open(PartitionFolders.Place.TOP, row, heap)
-            : partitioned(new PartitionedRows(row, spec, opener, heap, task), conf);
     TaskRuntime runtime = TaskRuntime.of(conf);
     if (spec.name.isEmpty() && runtime.rowFile == null) {
       runtime.rowFile = writer;
@@ -104,12 +113,32 @@ public final class RowOutputFormat extends PartFileFormat<Object, Object> {
     };
   }
 
-  private static RowWriter partitioned(PartitionedRows rows, Configuration conf)
+  private static RowWriter partitioned(
+      DataType row, OutputSpec spec, Opener opener, Heap heap, TaskAttemptContext task)
       throws IOException {
-    if (conf.get(HadoopKeys.BASE_NAME, "").contains("/")) {
+    if (task.getConfiguration().get(HadoopKeys.BASE_NAME, "").contains("/")) {
       throw new IOException(
           "@PartitionBy chooses the folders, so MultipleOutputs cannot name one.");
     }
+    PartitionFolders folders = new PartitionFolders(row, spec.partitionBy);
+    DataType stored = folders.stored();
+    Partitions partitions =
+        new Partitions() {
+          @Override
+          public String idOf(Object value) {
+            return folders.of(value).id;
+          }
+
+          @Override
+          public RowWriter open(Object value, Heap share) throws IOException {
+            return opener.open(folders.of(value), stored, share);
+          }
+        };
+    int mostOpen =
+        requireNonNull(spec.rows).isBinary()
+            ? PartitionedRows.MOST_OPEN_BINARY
+            : PartitionedRows.MOST_OPEN_TEXT;
+    PartitionedRows rows = new PartitionedRows(partitions, mostOpen, row, heap, task);
     return new FailOnErrorWriter(rows, rows::abandon);
   }
 

@@ -12,6 +12,7 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,16 +77,12 @@ public final class RowChecks {
   private static void checkPartitions(DataType row, List<String> fields) throws Refusal {
     Map<String, String> columns = new LinkedHashMap<>();
     row.fields.forEach(column -> columns.put(column.javaName(), column.name));
+    Map<String, String> keys = new HashMap<>();
+    row.fields.stream()
+        .filter(column -> !column.type.kind.isNested() && column.type.kind != Kind.BYTES)
+        .forEach(column -> keys.put(column.javaName(), column.type.javaClass.getName()));
     for (String field : fields) {
-      Optional<String> fault =
-          OutputRules.partitionFault(
-              field,
-              fields,
-              columns,
-              name -> {
-                Kind kind = row.field(name).get().type.kind;
-                return !kind.isNested() && kind != Kind.BYTES;
-              });
+      Optional<String> fault = OutputRules.partitionFault(field, fields, columns, keys);
       if (fault.isPresent()) {
         throw Refusal.of(
             "Cannot partition %s by '%s', which %s.", row.javaClass.getName(), field, fault.get());

@@ -165,6 +165,9 @@ final class InputResolver {
                   input.name,
                   request.step.inWorkflow));
       input.hasRows = true;
+      if (connector.isPresent()) {
+        readsNoFiles(input);
+      }
       return input.build(
           connector.isPresent()
               ? connector.get().source(query, conf)
@@ -184,11 +187,27 @@ final class InputResolver {
     return input.build(new FileSource(decoder, filter));
   }
 
+  /** Which files hold a connector's rows is its own affair, so they are always combined. */
+  private void readsNoFiles(InputSpec.Builder input) throws Refusal {
+    if (input.badFiles.isOn()
+        || request.get(Flag.INCLUDE).isPresent()
+        || request.get(Flag.EXCLUDE).isPresent()) {
+      if (request.step.inWorkflow || definition.inputs.size() > 1) {
+        input.badFiles = SkipLimit.NONE;
+      } else {
+        throw new Refusal(
+            "A table is read whole, so --include, --exclude and --skip-bad-files cannot leave out"
+                + " its files. Use --where.");
+      }
+    }
+    input.combined = true;
+  }
+
   /** Empty for an input of files. */
   private Optional<Connector> connectorOf(List<String> locations, boolean takesRows)
       throws Refusal {
     for (String location : locations) {
-      Optional<Connector> connector = Connector.of(location, conf);
+      Optional<Connector> connector = request.step.connectors.of(location, conf);
       if (connector.isPresent()) {
         String scheme = connector.get().scheme() + ":";
         if (!takesRows) {

@@ -94,7 +94,12 @@ public final class Batch {
 
   /** Leaves out the rows of a sound batch that do not match. */
   public void select(Condition condition) {
-    count = ((ScalarVector) vector(condition.field())).select(condition, selection, count);
+    Vector column = vector(condition.field());
+    if (column instanceof ScalarVector) {
+      count = ((ScalarVector) column).select(condition, selection, count);
+    } else {
+      selectByNumber(number -> condition.matches(column.get((int) (number - rowsBefore))));
+    }
   }
 
   /** Keeps the rows whose numbers pass the test. The first that a reader could give is 0. */

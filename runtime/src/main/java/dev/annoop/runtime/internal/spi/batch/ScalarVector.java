@@ -127,7 +127,10 @@ public final class ScalarVector extends Vector {
 
   /** Keeps those of the first so many rows that match, and returns how many that is. */
   int select(Condition condition, int[] rows, int count) {
-    IntPredicate matcher = values.matcher(condition);
+    IntPredicate matcher =
+        condition.values().isEmpty()
+            ? place -> condition.matches(values.get(place))
+            : values.matcher(condition);
     if (values.isDictionary()) {
       return selectByEntry(condition, matcher, rows, count);
     }

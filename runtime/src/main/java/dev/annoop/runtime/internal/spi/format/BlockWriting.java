@@ -42,7 +42,8 @@ public abstract class BlockWriting implements FormatWriting {
     named(codec);
   }
 
-  private String named(String codecClass) throws Refusal {
+  /** The format's own name for a codec. */
+  protected final String named(String codecClass) throws Refusal {
     String name = codecClass.replaceAll(".*\\.|Codec$", "").toLowerCase(Locale.ROOT);
     if (codecClass.isEmpty() || name.equals("none")) {
       return "none";
@@ -59,6 +60,6 @@ public abstract class BlockWriting implements FormatWriting {
   private static String hadoopsNames(String codec) {
     return codec.matches("gzip|deflate")
         ? "gzip|deflate|default"
-        : codec.replace("zstd", "zstandard");
+        : codec.replace("zstd", "zstd|zstandard");
   }
 }

@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.PieceBytes;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How a format writes the files of one job. */
@@ -29,4 +30,16 @@ public interface FormatWriting {
    * notes the file's way in the job's configuration, where the job's writers find it.
    */
   default void storeLike(Piece file, PieceBytes bytes) throws IOException {}
+
+  /**
+   * Starts a file of a table that numbers its columns.
+   *
+   * @param columns one for each of the row's fields
+   * @param codec as {@link #writer} takes it, or {@code none}
+   */
+  default TableFile tableFile(
+      OutputStream out, DataType row, List<TableColumn> columns, String codec, Heap heap)
+      throws IOException {
+    throw new Refusal("A table's files are written in Parquet.");
+  }
 }

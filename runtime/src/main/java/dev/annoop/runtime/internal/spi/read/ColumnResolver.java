@@ -36,16 +36,19 @@ public final class ColumnResolver {
     }
     for (int field = 0; field < row.fields.size(); field++) {
       DataType.Field column = row.fields.get(field);
-      List<Integer> found =
-          places.getOrDefault(RowRules.matchKey(column.name), Collections.emptyList());
+      String name = column.name;
+      for (String alias : column.type.column.aliases()) {
+        name = places.containsKey(RowRules.matchKey(name)) ? name : alias;
+      }
+      List<Integer> found = places.getOrDefault(RowRules.matchKey(name), Collections.emptyList());
       if (found.isEmpty()) {
         if (!builder.mayLack(field)) {
           missing.add(column.name);
         }
       } else if (found.size() == 1) {
         fields[found.get(0)] = field;
-      } else if (Collections.frequency(names, column.name) == 1) {
-        fields[names.indexOf(column.name)] = field;
+      } else if (Collections.frequency(names, name) == 1) {
+        fields[names.indexOf(name)] = field;
       } else {
         ambiguity = "it has " + found.size() + " columns that could be " + column.name;
       }
@@ -56,7 +59,7 @@ public final class ColumnResolver {
   public static int fieldFor(DataType row, String name) {
     String key = RowRules.matchKey(name);
     return row.fields.stream()
-        .filter(field -> RowRules.matchKey(field.name).equals(key))
+        .filter(field -> field.names().stream().map(RowRules::matchKey).anyMatch(key::equals))
         .mapToInt(field -> field.index)
         .findFirst()
         .orElse(-1);
@@ -66,11 +69,17 @@ public final class ColumnResolver {
     return ambiguity != null || Arrays.stream(fields).anyMatch(field -> field >= 0);
   }
 
-  /** Refuses a file that cannot give the row. */
-  public ColumnResolver checked() throws IOException {
+  /** Refuses a file in which a field could be one of several columns. */
+  public ColumnResolver unambiguous() throws IOException {
     if (ambiguity != null) {
       throw new IOException(ambiguity);
     }
+    return this;
+  }
+
+  /** Refuses a file that cannot give the row. */
+  public ColumnResolver checked() throws IOException {
+    unambiguous();
     if (!missing.isEmpty()) {
       throw new IOException(explainMissing());
     }

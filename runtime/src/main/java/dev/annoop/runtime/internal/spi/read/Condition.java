@@ -19,11 +19,17 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One {@code --where}: a field, a comparison, and values of the field's type. Null matches nothing.
+ * One {@code --where}: a field, a comparison, and values of the field's type. Null matches only
+ * {@code is null}.
  */
 public final class Condition {
   private static final Pattern FORM =
       Pattern.compile("(?s)\\s*([^\\s=!<>]+)(?:\\s*(<=|>=|!=|=|<|>)|\\s+((?i)in)\\s)(.*)");
+
+  private static final Pattern NULL_TEST =
+      Pattern.compile("(?i)\\s*([^\\s=!<>]+)\\s+is\\s+(not\\s+)?null\\s*");
+
+  private static final String IS_NULL = "is null";
 
   final DataType.Field field;
   private final String comparison;
@@ -34,6 +40,11 @@ public final class Condition {
   Condition(String text, DataType row) throws Refusal {
     Matcher parts = parse(text);
     field = row.fields.get(fieldOf(parts.group(1), row));
+    if (parts.pattern().equals(NULL_TEST)) {
+      comparison = parts.group(2) == null ? IS_NULL : "is not null";
+      utf8 = null;
+      return;
+    }
     comparison = parts.group(2) == null ? "=" : parts.group(2);
     if (field.type.kind.isNested()) {
       throw Refusal.of(
@@ -53,8 +64,8 @@ public final class Condition {
   }
 
   private static Matcher parse(String text) throws Refusal {
-    Matcher parts = FORM.matcher(text);
-    if (!parts.matches()) {
+    Matcher parts = NULL_TEST.matcher(text);
+    if (!parts.matches() && !parts.usePattern(FORM).matches()) {
       throw malformed(text);
     }
     return parts;
@@ -63,14 +74,14 @@ public final class Condition {
   private static Refusal malformed(String text) {
     return Refusal.of(
         "--where %s is no condition. Write a field, one of = != < <= > >= in, and a value, as in"
-            + " 'day >= 2027-01-01'.",
+            + " 'day >= 2027-01-01', or 'user is null'.",
         Escapes.show(text));
   }
 
   /** A row of just the field that a condition names, of the type that its values suggest. */
   public static DataType rowFor(String text) throws Refusal {
     Matcher parts = parse(text);
-    String first = parts.group(4).split(",", -1)[0].trim();
+    String first = parts.pattern().equals(NULL_TEST) ? "" : parts.group(4).split(",", -1)[0].trim();
     Class<?> unlessNumber = first.matches("\\d{4}-\\d\\d-\\d\\d") ? LocalDate.class : String.class;
     Class<?> type = first.matches("-?\\d+(\\.\\d+)?") ? BigDecimal.class : unlessNumber;
     return DataType.ofFields(RowCodec.field(parts.group(1), type));
@@ -113,7 +124,12 @@ public final class Condition {
     return field.index;
   }
 
-  /** A field matches if its comparison with any of these holds. */
+  /** One of {@code = != < <= > >=}, unless it has no values. */
+  public String comparison() {
+    return comparison;
+  }
+
+  /** A field matches if its comparison with any of these holds. A test for null has none. */
   public List<Object> values() {
     return values;
   }
@@ -132,8 +148,8 @@ public final class Condition {
   }
 
   public boolean matches(@Nullable Object value) {
-    if (value == null) {
-      return false;
+    if (value == null || values.isEmpty()) {
+      return (value == null) == comparison.equals(IS_NULL);
     }
     return isNaN(value) ? comparison.equals("!=") : mayMatch(value, value);
   }
@@ -147,7 +163,7 @@ public final class Condition {
         return true;
       }
     }
-    return false;
+    return values.isEmpty();
   }
 
   private boolean mayMatch(int least, int greatest) {
@@ -167,10 +183,11 @@ public final class Condition {
     }
   }
 
-  /** Whether a value outside any range could match, as a NaN does. */
-  boolean takesNaN() {
-    return comparison.equals("!=")
-        && (field.type.kind == Kind.DOUBLE || field.type.kind == Kind.FLOAT);
+  /** Whether a value outside any range could match, as a NaN or a null does. */
+  boolean takesUnranged() {
+    return values.isEmpty()
+        || (comparison.equals("!=")
+            && (field.type.kind == Kind.DOUBLE || field.type.kind == Kind.FLOAT));
   }
 
   static boolean isNaN(Object value) {

@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.spi.read;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.BadRecordException;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
@@ -12,6 +14,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Builds rows from a file's columns, once the format has set each column's converter. */
@@ -34,6 +38,9 @@ public final class RowBuilder {
    */
   public boolean fillsRest;
 
+  /** Null unless the file is one of a table that numbers its columns. */
+  private @Nullable FieldIds ids;
+
   private Set<Integer> inFolders = Collections.emptySet();
 
   public RowBuilder(DataType row) {
@@ -42,11 +49,32 @@ public final class RowBuilder {
     startFile(Collections.emptyMap());
   }
 
+  /** The builder of a row inside this one, for the current file. */
+  public RowBuilder inner(DataType type) {
+    RowBuilder inner = new RowBuilder(type);
+    inner.ids = ids;
+    inner.startFile(Collections.emptyMap());
+    return inner;
+  }
+
+  /** Has the next files' columns found by their numbers. */
+  public void useIds(FieldIds table) {
+    ids = table;
+  }
+
+  public boolean hasIds() {
+    return ids != null;
+  }
+
   /** Starts a file with its partition's values, by field index. The file's own column wins. */
   public void startFile(Map<Integer, @Nullable Object> folderValues) {
     inFolders = folderValues.keySet();
     for (int i = 0; i < converters.length; i++) {
-      converters[i].whenAbsent(mayLack(i) ? folderValues.get(i) : NO_KEY);
+      if (ids != null && !isInFolders(i)) {
+        converters[i].whenAbsent(ids.defaultOf(row, i));
+      } else {
+        converters[i].whenAbsent(mayLack(i) ? folderValues.get(i) : NO_KEY);
+      }
     }
     clear();
   }
@@ -62,8 +90,12 @@ public final class RowBuilder {
   }
 
   /** For each of a file's columns, the index of its field, or -1. Refuses a file that lacks one. */
-  public int[] resolve(List<String> columns) throws IOException {
-    return new ColumnResolver(this, columns).checked().fields;
+  public int[] resolve(List<String> columns, IntFunction<@Nullable Integer> idOf)
+      throws IOException {
+    return ids == null
+        ? new ColumnResolver(this, columns).checked().fields
+        : ids.resolve(
+            row, columns, IntStream.range(0, columns.size()).mapToObj(idOf).collect(toList()));
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +30,10 @@ public final class RowFilter {
     }
   }
 
+  public List<Condition> conditions() {
+    return Collections.unmodifiableList(all);
+  }
+
   /** Whether rows can match below folders that give these raw values, by the field's index. */
   public boolean mayHold(Map<Integer, @Nullable Object> folderValues, boolean isFile) {
     for (Condition condition : all) {
@@ -43,7 +48,8 @@ public final class RowFilter {
   private static boolean mayMatch(Condition condition, @Nullable Object raw, boolean isFile) {
     if (raw == null) {
       // Only a file's name can tell empty text from null.
-      return !isFile && condition.field.type.kind == Kind.STRING && condition.matches("");
+      return condition.matches(null)
+          || (!isFile && condition.field.type.kind == Kind.STRING && condition.matches(""));
     }
     try {
       return condition.matches(Converter.convert(condition.field.type, raw));
@@ -78,7 +84,7 @@ public final class RowFilter {
 
   boolean concerns(int field) {
     return Arrays.stream(open)
-        .anyMatch(condition -> condition.field.index == field && !condition.takesNaN());
+        .anyMatch(condition -> condition.field.index == field && !condition.takesUnranged());
   }
 
   boolean mayMatch(int field, Object least, Object greatest) {
@@ -88,7 +94,7 @@ public final class RowFilter {
             .allMatch(
                 condition ->
                     condition.field.index != field
-                        || condition.takesNaN()
+                        || condition.takesUnranged()
                         || condition.mayMatch(least, greatest));
   }
 }

@@ -15,6 +15,7 @@ import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -43,6 +44,13 @@ public final class DataType {
       this.index = index;
       this.name = column.name();
       this.type = new DataType(column, 0);
+    }
+
+    /** The column's name, and then those that it had earlier. */
+    public List<String> names() {
+      List<String> names = new ArrayList<>(type.column.aliases());
+      names.add(0, name);
+      return names;
     }
 
     public String javaName() {

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.spi.sink;
 
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -12,6 +13,20 @@ import java.util.Map;
  * parts of bytes, which it changes only in a commit.
  */
 public interface Checkpoint {
+  /** That of an output which is not there yet. */
+  Checkpoint EMPTY =
+      new Checkpoint() {
+        @Override
+        public Map<String, Long> parts() {
+          return Collections.emptyMap();
+        }
+
+        @Override
+        public InputStream open(String part) throws IOException {
+          throw new FileNotFoundException(part);
+        }
+      };
+
   /** The length of each part, by its name. */
   Map<String, Long> parts() throws IOException;
 

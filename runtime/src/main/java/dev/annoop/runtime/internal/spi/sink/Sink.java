@@ -1,10 +1,11 @@
 package dev.annoop.runtime.internal.spi.sink;
 
-import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.UUID;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An output that is no folder of part files. Tasks write rows that no reader sees yet, and each
@@ -14,6 +15,17 @@ import org.apache.hadoop.fs.Path;
 public interface Sink extends Closeable {
   /** For messages and the run's result. */
   Path location();
+
+  /**
+   * Where its files lie or will lie, if it has any and that is known. Once a run has begun, its
+   * tasks get tokens for this.
+   */
+  default @Nullable Path storage() throws IOException {
+    return null;
+  }
+
+  /** Finishes what a run that died after its commit has left undone. */
+  default void recover() throws IOException {}
 
   /** Whether readers would find any. */
   boolean hasRows() throws IOException;
@@ -26,7 +38,7 @@ public interface Sink extends Closeable {
   Checkpoint checkpoint() throws IOException;
 
   /** Refuses rows that it cannot take. It writes nothing. */
-  default void check(RowSpec rows, List<String> partitionBy) throws IOException {}
+  default void check(SinkRows rows) throws IOException {}
 
   /** Whether {@link #commit} keeps side outputs. If not, a job that may have any is refused. */
   default boolean keepsSideOutputs() {
@@ -34,7 +46,12 @@ public interface Sink extends Closeable {
   }
 
   /** Starts a run, which {@link #commit} or {@link #abort} ends. */
-  TaskWriter.Factory begin(RowSpec rows, List<String> partitionBy) throws IOException;
+  TaskWriter.Factory begin(SinkRows rows) throws IOException;
+
+  /** A text that changes whenever the rows do. It is empty if there are none. */
+  default String version() throws IOException {
+    return hasRows() ? UUID.randomUUID().toString() : "";
+  }
 
   /**
    * Shows readers the run's rows and stores its change of the checkpoint, both or neither. It drops

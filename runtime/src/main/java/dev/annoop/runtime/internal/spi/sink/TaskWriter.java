@@ -2,12 +2,16 @@ package dev.annoop.runtime.internal.spi.sink;
 
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.RowView;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
 import java.io.IOException;
 import java.io.Serializable;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 
-/** Writes the rows of one attempt of a task. Another attempt may write the same rows. */
+/**
+ * Writes the rows of one attempt of a task. Another attempt may write the same rows. A row may be a
+ * {@link RowView}.
+ */
 public interface TaskWriter extends RowWriter {
   /** Made on the client, and sent to each task. */
   interface Factory extends Serializable {

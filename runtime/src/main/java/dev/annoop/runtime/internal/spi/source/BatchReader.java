@@ -2,10 +2,11 @@ package dev.annoop.runtime.internal.spi.source;
 
 import dev.annoop.runtime.internal.spi.batch.Batch;
 import java.io.IOException;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A reader of rows that decodes them in batches of columns. */
-public abstract class BatchReader implements RowReader {
+public abstract class BatchReader implements NumberedRows {
   /**
    * A sample reads so many rows in a run. It is a prime, so that it keeps no step with data that
    * repeats.
@@ -15,6 +16,10 @@ public abstract class BatchReader implements RowReader {
   private final int sampleRate;
   private @Nullable Batch batch;
   private long firstRow = -1;
+  private @Nullable LongPredicate leftOut;
+
+  /** How many of the file's rows lie before the range that is read. */
+  protected long rowsBeforeRange;
 
   /** One in so many rows is read. */
   protected BatchReader(int sampleRate) {
@@ -29,6 +34,16 @@ public abstract class BatchReader implements RowReader {
     return batch == null ? 0 : batch.rowNumber();
   }
 
+  @Override
+  public final long rowIndex() {
+    return rowsBeforeRange + rowNumber() - 1;
+  }
+
+  @Override
+  public final void leaveOut(LongPredicate indexes) {
+    leftOut = indexes;
+  }
+
   final boolean isBetweenBatches() {
     return batch == null || batch.isSpent();
   }
@@ -37,6 +52,10 @@ public abstract class BatchReader implements RowReader {
   final @Nullable Batch nextBatch() throws IOException {
     for (Batch next = load(); next != null; next = load()) {
       batch = next;
+      LongPredicate unwanted = leftOut;
+      if (unwanted != null) {
+        next.selectByNumber(row -> !unwanted.test(rowsBeforeRange + row));
+      }
       if (sampleRate > 1) {
         firstRow = firstRow < 0 ? next.rowNumber() : firstRow;
         next.selectByNumber(row -> (row - firstRow) / SAMPLED_TOGETHER % sampleRate == 0);

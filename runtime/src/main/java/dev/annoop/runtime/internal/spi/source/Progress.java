@@ -13,4 +13,9 @@ public interface Progress {
    * position up to which the source must read: an earlier step of the run may have set it already.
    */
   String advance(String source, String position) throws IOException;
+
+  /**
+   * The same for a source that has no new rows up to there, so that the run need not have a job.
+   */
+  void pass(String source, String position) throws IOException;
 }

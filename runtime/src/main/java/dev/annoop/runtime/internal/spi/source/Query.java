@@ -7,7 +7,6 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +32,9 @@ public final class Query implements Serializable {
     this.schema = schema;
   }
 
-  /** All rows, in a schema that has no class. Such a query stays in this process. */
-  public static Query into(DataType schema, RowSpec spec) {
-    return new Query(spec, Collections.emptyList(), schema);
+  /** Rows in a schema that has no class. Such a query stays in this process. */
+  public static Query into(DataType schema, RowSpec spec, List<String> conditions) {
+    return new Query(spec, conditions, schema);
   }
 
   /** The columns. A task may have its own copy of the row's class, which its settings lead to. */

@@ -1,6 +1,9 @@
 package dev.annoop.runtime.internal.spi.table;
 
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.sink.Changes;
+import dev.annoop.runtime.internal.spi.sink.Sink;
+import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;
@@ -34,4 +37,25 @@ public interface Table {
    * Merges small files in place. A dry run's plan goes to {@code out}, a summary to {@code err}.
    */
   void compact(CompactOptions options, PrintStream out, PrintStream err) throws IOException;
+
+  /**
+   * Removes the rows that meet all of the conditions, and says how many.
+   *
+   * @param jarClass as in {@link CompactOptions}
+   */
+  default void delete(List<String> where, boolean dryRun, Class<?> jarClass, PrintStream out)
+      throws IOException {
+    throw new Refusal(
+        "A folder cannot change its rows. Copy it into an Iceberg table with the tool import, and"
+            + " delete there.");
+  }
+
+  /**
+   * Commits a copy of all rows, with the partitioning and the checkpoint.
+   *
+   * @param columns fields that hold all that the parts do
+   */
+  default Changes copyTo(Sink sink, List<RowField> columns, Class<?> jarClass) throws IOException {
+    throw new Refusal("Only a folder can be imported. Copy a table's rows with a job.");
+  }
 }

@@ -28,6 +28,9 @@ public final class ParquetInput {
   private String path = "";
   private @Nullable ParquetMetadata footer;
 
+  /** How many rows lie before the range that was last opened. */
+  long rowsBeforeRange;
+
   /** Opens a reader of the row groups that belong to the file's range. */
   public ParquetFileReader open(StoredFile file) throws IOException {
     try {
@@ -55,12 +58,13 @@ public final class ParquetInput {
    * A midpoint is estimated from the group's share of the rows, since an encrypted column hides
    * where it lies.
    */
-  private static List<BlockMetaData> groupsOf(StoredFile chunk, List<BlockMetaData> all) {
+  private List<BlockMetaData> groupsOf(StoredFile chunk, List<BlockMetaData> all) {
     double bytesPerRow =
         (chunk.length - 1.0)
             / Math.max(1, all.stream().mapToLong(BlockMetaData::getRowCount).sum());
     List<BlockMetaData> groups = new ArrayList<>();
     long before = 0;
+    rowsBeforeRange = 0;
     for (BlockMetaData group : all) {
       long middle =
           Math.max(
@@ -71,6 +75,7 @@ public final class ParquetInput {
         groups.add(group);
       }
       before += group.getRowCount();
+      rowsBeforeRange = middle < chunk.start ? before : rowsBeforeRange;
     }
     return groups;
   }

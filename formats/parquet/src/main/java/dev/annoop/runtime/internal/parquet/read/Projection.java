@@ -39,12 +39,14 @@ final class Projection {
   private final List<ColumnNode> columns = new ArrayList<>();
   private final FileMetaData file;
   private final DeclaredTypes declared;
+  private final RowBuilder top;
 
   /** The names of the groups around the column that is being matched. */
   private final List<String> path = new ArrayList<>();
 
   Projection(FileMetaData file, RowBuilder rows) throws IOException {
     this.file = file;
+    this.top = rows;
     this.declared = new DeclaredTypes(file);
     @Nullable Vector[] vectors = fields(file.getSchema(), Depth.TOP, rows, columns);
     batch = new Batch(rows, vectors);
@@ -83,7 +85,10 @@ final class Projection {
   /** Adds a node for each of a group's columns that is read, and returns the vectors by field. */
   private @Nullable Vector[] fields(
       GroupType type, Depth depth, RowBuilder builder, List<ColumnNode> nodes) throws IOException {
-    int[] fields = builder.resolve(type.getFields().stream().map(Type::getName).collect(toList()));
+    int[] fields =
+        builder.resolve(
+            type.getFields().stream().map(Type::getName).collect(toList()),
+            i -> type.getType(i).getId() == null ? null : type.getType(i).getId().intValue());
     @Nullable Vector[] vectors = new Vector[builder.converters.length];
     for (int i = 0; i < fields.length; i++) {
       if (fields[i] >= 0) {
@@ -146,7 +151,7 @@ final class Projection {
     }
     List<ColumnNode> nodes = new ArrayList<>();
     if (kind == Kind.ROW) {
-      RowBuilder inner = new RowBuilder(wanted);
+      RowBuilder inner = top.inner(wanted);
       RowVector rows = new RowVector(inner, fields(type, depth, inner, nodes));
       return new ColumnNode.Row(type.withNewFields(typesOf(nodes)), depth, nodes, rows);
     }

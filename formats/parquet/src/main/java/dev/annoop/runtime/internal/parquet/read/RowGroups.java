@@ -47,6 +47,7 @@ public final class RowGroups extends BatchReader {
   private RowGroups(ParquetInput input, RowBuilder rows, StoredFile stored) throws IOException {
     super(stored.sampleRate);
     this.reader = input.open(stored);
+    this.rowsBeforeRange = input.rowsBeforeRange;
     this.buffers = input.buffers;
     this.stored = stored;
     this.columns = new Projection(reader.getFileMetaData(), rows);

@@ -6,17 +6,21 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.annoop.runtime.internal.parquet.page.ColumnPages;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.format.TableColumn;
+import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiFunction;
+import java.util.UUID;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
@@ -42,6 +46,14 @@ final class ParquetEncoding {
 
     Column(Type type) {
       this.type = type;
+    }
+
+    /** Only a table can require a column whose field may be null. */
+    final void checkOptional() throws FatalException {
+      if (type.isRepetition(Type.Repetition.REQUIRED)) {
+        throw FatalException.of(
+            "The table's column %s is required, and a row has null there.", type.getName());
+      }
     }
   }
 
@@ -69,6 +81,7 @@ final class ParquetEncoding {
     @Override
     public void write(@Nullable Object value) throws IOException {
       if (value == null) {
+        checkOptional();
         out.addNull(repetition);
       } else if (value instanceof String) {
         out.addText(repetition, (String) value);
@@ -85,7 +98,9 @@ final class ParquetEncoding {
     /** The digits fit, since they were read for the same field. */
     @Override
     public void writeDecimal(long digits, int scale) throws IOException {
-      if (width > 0 && width <= Long.BYTES) {
+      if (width == 0 && type.asPrimitiveType().getPrimitiveTypeName() != BINARY) {
+        writeLong(digits);
+      } else if (width > 0 && width <= Long.BYTES) {
         writeDigits(digits);
       } else {
         super.writeDecimal(digits, scale);
@@ -134,10 +149,13 @@ final class ParquetEncoding {
    */
   private int repetition;
 
-  ParquetEncoding(DataType row) {
+  /**
+   * @param stored null unless the columns are a table's
+   */
+  ParquetEncoding(DataType row, @Nullable List<TableColumn> stored) {
     List<Type> types = new ArrayList<>();
     this.row = row;
-    this.columns = bind(row, types, 0, 0);
+    this.columns = bind(row, stored, types, 0, 0);
     this.schema =
         new MessageType(row.javaClass.isArray() ? "Row" : row.javaClass.getSimpleName(), types);
   }
@@ -156,10 +174,17 @@ final class ParquetEncoding {
   /**
    * Adds the type of each of the row's columns to the list. The levels are those of the row itself.
    */
-  private FieldWriter[] bind(DataType type, List<Type> types, int defined, int depth) {
+  private FieldWriter[] bind(
+      DataType type, @Nullable List<TableColumn> stored, List<Type> types, int defined, int depth) {
     return type.bind(
         field -> {
-          Column column = column(field.name, field.type, defined, depth);
+          Column column =
+              column(
+                  field.name,
+                  field.type,
+                  stored == null ? null : stored.get(field.index),
+                  defined,
+                  depth);
           types.add(column.type);
           return column;
         });
@@ -168,32 +193,42 @@ final class ParquetEncoding {
   /**
    * Makes the writer of a column at any depth.
    *
+   * @param stored null unless it is a table's
    * @param absent the definition level of a null in this column
    * @param depth how many lists and maps lie around it
    */
-  private Column column(String name, DataType type, int absent, int depth) {
+  private Column column(
+      String name, DataType type, @Nullable TableColumn stored, int absent, int depth) {
     if (!type.kind.isNested()) {
-      PrimitiveType stored = typeOf(name, type);
-      return new Leaf(stored, scalar(type, stored));
+      return stored == null ? leaf(ParquetTypes.of(name, type), type) : leaf(stored, type);
     }
+    List<TableColumn> parts = stored == null ? null : stored.parts;
+    boolean required = stored != null && stored.required;
+    int empty = required ? absent : absent + 1;
     List<Type> types = new ArrayList<>();
     int firstLeaf = leaves.size();
     Encoding content;
     LogicalTypeAnnotation logical = null;
     if (type.kind == Kind.ROW) {
-      FieldWriter[] writers = bind(type, types, absent + 1, depth);
+      FieldWriter[] writers = bind(type, parts, types, empty, depth);
       content = value -> type.write(value, writers);
     } else if (type.kind == Kind.LIST) {
-      Column element = column("element", type.element(), absent + 2, depth + 1);
+      Column element =
+          column(
+              "element", type.element(), parts == null ? null : parts.get(0), empty + 1, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "list", element.type));
       logical = LogicalTypeAnnotation.listType();
       content = value -> repeat((List<?>) value, depth + 1, element::write);
     } else {
       Column key =
-          new Leaf(
-              Types.required(BINARY).as(LogicalTypeAnnotation.stringType()).named("key"),
-              Leaf::write);
-      Column element = column("value", type.element(), absent + 2, depth + 1);
+          parts != null
+              ? leaf(parts.get(0), DataType.of(String.class).get())
+              : new Leaf(
+                  Types.required(BINARY).as(LogicalTypeAnnotation.stringType()).named("key"),
+                  Leaf::write);
+      Column element =
+          column(
+              "value", type.element(), parts == null ? null : parts.get(1), empty + 1, depth + 1);
       types.add(new GroupType(Type.Repetition.REPEATED, "key_value", key.type, element.type));
       logical = LogicalTypeAnnotation.mapType();
       content =
@@ -209,17 +244,46 @@ final class ParquetEncoding {
     Kind kind = type.kind;
     List<Leaf> below = new ArrayList<>(leaves.subList(firstLeaf, leaves.size()));
 
-    return new Column(
-        Types.optionalGroup().as(logical).addFields(types.toArray(new Type[0])).named(name)) {
+    GroupType group =
+        Types.buildGroup(required ? Type.Repetition.REQUIRED : Type.Repetition.OPTIONAL)
+            .as(logical)
+            .addFields(types.toArray(new Type[0]))
+            .named(stored == null ? name : stored.field.name());
+    return new Column(stored == null ? group : group.withId(stored.id)) {
       @Override
       public void write(@Nullable Object value) throws IOException {
         if (value != null && !isEmpty(kind, value)) {
           content.write(value);
           return;
         }
-        for (Leaf leaf : below) {
-          leaf.out.addLevels(repetition, value == null ? absent : absent + 1);
+        if (value == null) {
+          checkOptional();
         }
+        for (Leaf leaf : below) {
+          leaf.out.addLevels(repetition, value == null ? absent : empty);
+        }
+      }
+    };
+  }
+
+  private Column leaf(PrimitiveType stored, DataType type) {
+    return new Leaf(stored, scalar(type, stored));
+  }
+
+  /** A value is converted if the table's column is of another kind than its field. */
+  private Column leaf(TableColumn stored, DataType given) {
+    DataType wanted = DataType.ofFields(stored.field).fields.get(0).type;
+    Column leaf = leaf(ParquetTypes.of(stored, wanted), wanted);
+    if (given.kind == wanted.kind || (given.kind.isIntegral() && wanted.kind.isIntegral())) {
+      return leaf;
+    }
+    return new Column(leaf.type) {
+      @Override
+      public void write(@Nullable Object value) throws IOException {
+        leaf.write(
+            value != null && wanted.kind == Kind.STRING
+                ? given.text(value)
+                : Converter.convert(wanted, value));
       }
     };
   }
@@ -239,70 +303,14 @@ final class ParquetEncoding {
     repetition = outer;
   }
 
-  /**
-   * The logical types are those that Spark, Hive and DuckDB all read, so enums and UUIDs are text.
-   */
-  private static PrimitiveType typeOf(String name, DataType type) {
-    BiFunction<PrimitiveTypeName, @Nullable LogicalTypeAnnotation, PrimitiveType> stored =
-        (physical, logical) ->
-            Types.primitive(
-                    physical, type.nullable ? Type.Repetition.OPTIONAL : Type.Repetition.REQUIRED)
-                .as(logical)
-                .length(physical == FIXED_LEN_BYTE_ARRAY ? decimalBytes(type) : 0)
-                .named(name);
-    LogicalTypeAnnotation.TimeUnit unit =
-        type.keepsNanos()
-            ? LogicalTypeAnnotation.TimeUnit.NANOS
-            : LogicalTypeAnnotation.TimeUnit.MICROS;
-    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
-      case BOOLEAN:
-        return stored.apply(PrimitiveTypeName.BOOLEAN, null);
-      case BYTE:
-        return stored.apply(INT32, LogicalTypeAnnotation.intType(Byte.SIZE, true));
-      case SHORT:
-        return stored.apply(INT32, LogicalTypeAnnotation.intType(Short.SIZE, true));
-      case INT:
-        return stored.apply(INT32, null);
-      case LONG:
-        return stored.apply(INT64, null);
-      case FLOAT:
-        return stored.apply(PrimitiveTypeName.FLOAT, null);
-      case DOUBLE:
-        return stored.apply(PrimitiveTypeName.DOUBLE, null);
-      case BYTES:
-        return stored.apply(BINARY, null);
-      case DECIMAL:
-        return stored.apply(
-            FIXED_LEN_BYTE_ARRAY,
-            LogicalTypeAnnotation.decimalType(type.column.scale(), type.precision()));
-      case DATE:
-        return stored.apply(INT32, LogicalTypeAnnotation.dateType());
-      case TIME:
-        return stored.apply(INT64, LogicalTypeAnnotation.timeType(false, unit));
-      case DATE_TIME:
-      case INSTANT:
-        return stored.apply(
-            INT64, LogicalTypeAnnotation.timestampType(type.kind == Kind.INSTANT, unit));
-      default:
-        return stored.apply(BINARY, LogicalTypeAnnotation.stringType());
-    }
-  }
-
-  /**
-   * Hive reads decimals in no other form than the fewest bytes that hold the precision and a sign.
-   */
-  private static int decimalBytes(DataType type) {
-    return (int) Math.ceil((type.precision() * Math.log(10) / Math.log(2) + 1) / Byte.SIZE);
-  }
-
   private LeafEncoding scalar(DataType type, PrimitiveType stored) {
     switch (stored.getPrimitiveTypeName()) {
       case BOOLEAN:
         return (leaf, value) -> leaf.writeBoolean((Boolean) value);
       case INT32:
       case INT64:
-        if (type.kind == Kind.LONG) {
-          return (leaf, value) -> leaf.writeLong((Long) value);
+        if (type.kind == Kind.DECIMAL) {
+          return (leaf, value) -> leaf.writeLong(type.unscaledLong(value));
         }
         return type.kind.isIntegral()
             ? (leaf, value) -> leaf.writeLong(((Number) value).longValue())
@@ -313,6 +321,9 @@ final class ParquetEncoding {
         return (leaf, value) -> leaf.writeDouble((Double) value);
       case FIXED_LEN_BYTE_ARRAY:
         int width = stored.getTypeLength();
+        if (type.kind != Kind.DECIMAL) {
+          return (leaf, value) -> leaf.writeBytes(fixed(value, stored));
+        }
         return width <= Long.BYTES
             ? (leaf, value) -> leaf.writeDigits(type.unscaledLong(value))
             : (leaf, value) -> leaf.writeBytes(padded(type.unscaled(value).toByteArray(), width));
@@ -321,6 +332,23 @@ final class ParquetEncoding {
             ? (leaf, value) -> leaf.writeBytes((byte[]) value)
             : (leaf, value) -> leaf.write(type.text(value));
     }
+  }
+
+  private static byte[] fixed(Object value, PrimitiveType stored) throws FatalException {
+    if (value instanceof UUID) {
+      UUID id = (UUID) value;
+      return ByteBuffer.allocate(stored.getTypeLength())
+          .putLong(id.getMostSignificantBits())
+          .putLong(id.getLeastSignificantBits())
+          .array();
+    }
+    byte[] bytes = (byte[]) value;
+    if (bytes.length != stored.getTypeLength()) {
+      throw FatalException.of(
+          "The table's column %s takes %d bytes, and a row has %d.",
+          stored.getName(), stored.getTypeLength(), bytes.length);
+    }
+    return bytes;
   }
 
   private static byte[] padded(byte[] digits, int width) {

@@ -20,6 +20,7 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetWriter;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.io.PositionOutputStream;
@@ -45,6 +46,7 @@ public final class ParquetOutput implements Closeable {
   private final ParquetFileWriter file;
   private final long groupSize;
   private RowGroup group;
+  private boolean isClosed;
 
   public ParquetOutput(
       OutputStream out,
@@ -115,6 +117,16 @@ public final class ParquetOutput implements Closeable {
     return true;
   }
 
+  /** About how long the file would be if it ended now. Once it is closed, that is exact. */
+  long length() {
+    return target.position + (isClosed ? 0 : group.size());
+  }
+
+  /** Those of the closed file. */
+  List<BlockMetaData> groups() {
+    return file.getFooter().getBlocks();
+  }
+
   @Override
   public void close() throws IOException {
     close(footer -> {});
@@ -126,10 +138,14 @@ public final class ParquetOutput implements Closeable {
       if (group.rows > 0) {
         group.writeOut();
       }
+      long tailStart = target.position;
       ByteArrayOutputStream tail = new ByteArrayOutputStream();
       target.out = tail;
       file.end(metadata);
-      WrittenFooter.copy(tail.toByteArray(), change, stream);
+      target.out = stream;
+      target.position = tailStart;
+      WrittenFooter.copy(tail.toByteArray(), change, target);
+      isClosed = true;
     }
   }
 
@@ -151,13 +167,17 @@ public final class ParquetOutput implements Closeable {
     private long rows;
     private long nextCheck = 1;
 
+    long size() {
+      return columns.stream().mapToLong(ColumnPages::size).sum();
+    }
+
     /** It looks again halfway to where the group is expected to be full. */
     boolean isFullAfter(long more) {
       rows += more;
       if (rows < nextCheck) {
         return false;
       }
-      long size = Math.max(1, columns.stream().mapToLong(ColumnPages::size).sum());
+      long size = Math.max(1, size());
       nextCheck =
           rows
               + Math.min(Math.min(rows, MOST_ROWS_UNCHECKED), rows * (groupSize - size) / size / 2);

@@ -1,21 +1,27 @@
 package dev.annoop.runtime.internal.parquet.write;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.format.TableColumn;
+import dev.annoop.runtime.internal.spi.format.TableFile;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.row.RowWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
 /** One Parquet file of rows. */
-public final class ParquetRowWriter implements RowWriter {
+public final class ParquetRowWriter implements TableFile {
   /** Tells Hive that old dates are not in the Julian calendar. */
   private static final Map<String, String> METADATA =
       Collections.singletonMap("writer.date.proleptic", "true");
@@ -23,9 +29,17 @@ public final class ParquetRowWriter implements RowWriter {
   private final ParquetEncoding encoding;
   private final ParquetOutput file;
 
-  public ParquetRowWriter(OutputStream out, DataType row, CompressionCodecName codec, Heap heap)
+  /**
+   * @param columns null unless the file is for a table that numbers its columns
+   */
+  public ParquetRowWriter(
+      OutputStream out,
+      DataType row,
+      @Nullable List<TableColumn> columns,
+      CompressionCodecName codec,
+      Heap heap)
       throws IOException {
-    encoding = new ParquetEncoding(row);
+    encoding = new ParquetEncoding(row, columns);
     file =
         new ParquetOutput(
             out,
@@ -59,6 +73,21 @@ public final class ParquetRowWriter implements RowWriter {
     if (file.endRows(1)) {
       encoding.startGroup(file.columns());
     }
+  }
+
+  @Override
+  public long length() {
+    return file.length();
+  }
+
+  @Override
+  public Map<Integer, Statistics> statistics() {
+    return WrittenFooter.statisticsOf(file.groups());
+  }
+
+  @Override
+  public List<Long> blockOffsets() {
+    return file.groups().stream().map(BlockMetaData::getStartingPos).collect(toList());
   }
 
   @Override

@@ -1,0 +1,117 @@
+package dev.annoop.runtime.internal.iceberg.read;
+
+import dev.annoop.runtime.internal.iceberg.catalog.Lineage;
+import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
+import dev.annoop.runtime.internal.iceberg.schema.Pruning;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.source.Progress;
+import dev.annoop.runtime.internal.spi.table.Connectors;
+import dev.annoop.runtime.internal.spi.table.Services;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
+import org.apache.iceberg.SnapshotSummary;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.expressions.Expression;
+
+/**
+ * Under {@code --only-new}, finds the files that were appended to a table since the last such run.
+ */
+final class NewRows {
+
+  /** The position in a table that has no snapshot yet. */
+  private static final String START = "start";
+
+  private final BaseTable table;
+  private final TableMetadata metadata;
+  private final Progress progress;
+
+  /** The source under which the position is kept. It stays when the table is renamed. */
+  private final String source;
+
+  /** The source under which the table's id is kept, to notice that another has taken its place. */
+  private final String place;
+
+  NewRows(NamedTable name, Progress progress) throws IOException {
+    this.table = name.existing();
+    this.metadata = table.operations().current();
+    this.progress = progress;
+    place =
+        Connectors.ICEBERG + ":" + Services.get().identity(name.path(table.location()), name.conf);
+    source = metadata.uuid() == null ? place + "#" : Connectors.ICEBERG + ":" + metadata.uuid();
+  }
+
+  /** Returns nothing for the first run, which reads the table as it is. */
+  Optional<List<DataFile>> files(Expression filter) throws IOException {
+    if (!progress.positionOf(place).orElse(source).equals(source)) {
+      throw stop("it has been dropped and created again");
+    }
+    progress.pass(place, source);
+    Snapshot current = table.currentSnapshot();
+    String reached = current == null ? START : Long.toString(current.snapshotId());
+    String last = progress.positionOf(source).orElse(START);
+    if (last.equals(START) && current != null) {
+      progress.advance(source, reached);
+      return Optional.empty();
+    }
+    List<DataFile> files = new ArrayList<>();
+    for (Snapshot snapshot :
+        new Lineage(metadata, table.io())
+            .between(last.equals(START) ? null : Long.valueOf(last), current)
+            .orElseThrow(() -> stop("it has been rolled back, or its history has expired,"))) {
+      addFiles(snapshot, filter, files);
+    }
+    if (files.isEmpty()) {
+      progress.pass(source, reached);
+    } else {
+      progress.advance(source, reached);
+    }
+    return Optional.of(files);
+  }
+
+  private void addFiles(Snapshot snapshot, Expression filter, List<DataFile> files) throws Refusal {
+    if (DataOperations.REPLACE.equals(snapshot.operation())) {
+      return;
+    }
+    if (table.snapshot(snapshot.snapshotId()) == null) {
+      if (changesNothing(snapshot)) {
+        return;
+      }
+      throw stop("its history has expired");
+    }
+    SnapshotChanges changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
+    if (!DataOperations.APPEND.equals(snapshot.operation())
+        && (changes.removedDataFiles().iterator().hasNext()
+            || changes.addedDeleteFiles().iterator().hasNext())) {
+      throw stop("rows of it have been changed or deleted");
+    }
+    Predicate<ContentFile<?>> mayMatch = Pruning.mayMatch(filter, table);
+    for (DataFile file : changes.addedDataFiles()) {
+      if (mayMatch.test(file)) {
+        files.add(file.copyWithoutStats());
+      }
+    }
+  }
+
+  /** A run of Annoop's with no rows still commits its checkpoint. */
+  private static boolean changesNothing(Snapshot snapshot) {
+    return DataOperations.APPEND.equals(snapshot.operation())
+        && snapshot.summary().containsKey(SnapshotSummary.TOTAL_DATA_FILES_PROP)
+        && !snapshot.summary().containsKey(SnapshotSummary.ADDED_FILES_PROP);
+  }
+
+  private static Refusal stop(String event) {
+    return Refusal.of(
+        "%s since the last run, so --only-new cannot tell what is new. Use --only-changed, or"
+            + " rebuild the output with --only-new --overwrite=all.",
+        event);
+  }
+}

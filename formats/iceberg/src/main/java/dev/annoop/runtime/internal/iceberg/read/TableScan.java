@@ -1,0 +1,169 @@
+package dev.annoop.runtime.internal.iceberg.read;
+
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
+import dev.annoop.runtime.internal.iceberg.schema.Filters;
+import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.source.Host;
+import dev.annoop.runtime.internal.spi.source.Piece;
+import dev.annoop.runtime.internal.spi.source.Planning;
+import dev.annoop.runtime.internal.spi.source.Query;
+import dev.annoop.runtime.internal.spi.source.Scan;
+import dev.annoop.runtime.internal.spi.source.Splitting;
+import dev.annoop.runtime.internal.spi.table.Services;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.BlockLocation;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.PropertyUtil;
+
+/** The files of an input's tables that may hold wanted rows, cut into pieces. */
+final class TableScan implements Scan {
+
+  /** As in Hadoop, a file's last chunk may be a tenth over the size. */
+  private static final double SLOP = 1.1;
+
+  /**
+   * The block size of the local disk. Asking where a smaller file lies costs more than it saves.
+   */
+  private static final long LEAST_BLOCK = 32 * Sizes.MB;
+
+  private final Query query;
+  private final Planning planning;
+  private final Configuration conf;
+  private final List<Piece> pieces = new ArrayList<>();
+  private final List<String> stamps = new ArrayList<>();
+  private final List<String> snapshots = new ArrayList<>();
+  private final Map<String, Host> hosts = new HashMap<>();
+
+  TableScan(Query query, Planning planning) {
+    this.query = query;
+    this.planning = planning;
+    this.conf = planning.job.getConfiguration();
+  }
+
+  /** Adds one table's pieces, and returns what tasks must know of it. */
+  TableFiles add(NamedTable name, int place) throws IOException {
+    BaseTable table = name.existing();
+    FilePlanner planner = new FilePlanner(name, table.schema(), place);
+    DataType row = query.row(conf);
+    Expression filter = Filters.of(query.filter(row), row, planner.files.bind(row));
+    List<Piece> files = new ArrayList<>();
+    Optional<List<DataFile>> appended =
+        planning.progress == null
+            ? Optional.empty()
+            : new NewRows(name, planning.progress).files(filter);
+    if (appended.isPresent()) {
+      for (DataFile file : appended.get()) {
+        files.add(planner.pieceOf(file, List.of()));
+      }
+    } else {
+      try (CloseableIterable<FileScanTask> tasks = table.newScan().filter(filter).planFiles()) {
+        for (FileScanTask task : tasks) {
+          files.add(planner.pieceOf(task.file(), task.deletes()));
+        }
+      }
+    }
+    files.sort(planner.order());
+    long size =
+        planning.capacity.isLocal()
+            ? LEAST_BLOCK
+            : PropertyUtil.propertyAsLong(
+                table.properties(), TableProperties.SPLIT_SIZE, TableProperties.SPLIT_SIZE_DEFAULT);
+    for (Piece file : files) {
+      cut(file, Math.min(size, planning.maxSplitBytes));
+    }
+    Snapshot snapshot = table.currentSnapshot();
+    snapshots.add(snapshot == null ? "none" : Long.toString(snapshot.snapshotId()));
+    stamps.add(
+        table.location()
+            + " "
+            + snapshots.get(place)
+            + " "
+            + table.schema().schemaId()
+            + " "
+            + table.properties().get(TableProperties.DEFAULT_NAME_MAPPING));
+    return planner.files;
+  }
+
+  private void cut(Piece file, long size) throws IOException {
+    FileTask task = FileTask.of(file);
+    // A chunk of an Avro file does not know the positions of its rows.
+    Splitting splitting =
+        task.format == RowFormat.AVRO && task.hasDeletes() ? Splitting.NONE : Splitting.BY_ROWS;
+    if (task.format == RowFormat.AVRO && splitting.canSplit) {
+      splitting = Services.get().format(task.format, conf).reading().splitting();
+    }
+    planning.capacity.checkMapTasks(
+        splitting.canSplit ? file.length / size : 0, "Use larger splits.");
+    Path path = new Path(file.path);
+    BlockLocation[] blocks =
+        planning.capacity.isLocal() || file.length < LEAST_BLOCK
+            ? new BlockLocation[0]
+            : path.getFileSystem(conf).getFileBlockLocations(path, 0, file.length);
+    for (long start = 0, length; start < file.length; start += length) {
+      length = splitting.canSplit && file.length - start > size * SLOP ? size : file.length - start;
+      pieces.add(
+          Piece.chunk(file.path, start, length, file.length)
+              .withLayout(splitting, hostsAt(start + length / 2, blocks))
+              .withPayload(task));
+    }
+  }
+
+  private List<Host> hostsAt(long offset, BlockLocation[] blocks) throws IOException {
+    for (BlockLocation block : blocks) {
+      if (offset < block.getOffset() + block.getLength()) {
+        return Stream.of(block.getHosts())
+            .map(name -> hosts.computeIfAbsent(name, any -> new Host(name, Host.NO_RACK)))
+            .toList();
+      }
+    }
+    return List.of();
+  }
+
+  void obtainTokens() throws IOException {
+    Map<String, Path> byStore = new HashMap<>();
+    pieces.forEach(
+        piece ->
+            byStore.computeIfAbsent(
+                piece.path.substring(0, piece.path.indexOf('/', piece.path.indexOf(':') + 3) + 1),
+                any -> new Path(piece.path)));
+    TokenCache.obtainTokensForNamenodes(
+        planning.job.getCredentials(), byStore.values().toArray(Path[]::new), conf);
+  }
+
+  @Override
+  public List<Piece> pieces() {
+    return pieces;
+  }
+
+  @Override
+  public Stream<String> files() {
+    return pieces.stream().filter(piece -> piece.start == 0).map(piece -> piece.path);
+  }
+
+  @Override
+  public Optional<Stream<String>> stamps() {
+    return Optional.of(Stream.concat(stamps.stream(), files()));
+  }
+
+  @Override
+  public Map<String, String> notes() {
+    return Map.of("Snapshot", String.join(", ", snapshots));
+  }
+}

@@ -1,0 +1,142 @@
+package dev.annoop.runtime.internal.iceberg.schema;
+
+
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
+import dev.annoop.runtime.internal.spi.read.ColumnResolver;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Iceberg's types as the fields that hold all of their values. */
+public final class Columns {
+
+  private Columns() {}
+
+  /** A column that no field can take gets the class {@code Void}. */
+  public static List<RowField> fieldsOf(Types.StructType struct) {
+    return struct.fields().stream()
+        .map(column -> fieldOf(column.name(), column.type()))
+        .collect(toList());
+  }
+
+  /** Rows as arrays. It refuses a column that no field can take. */
+  public static DataType rowOf(Types.StructType struct) throws Refusal {
+    for (Types.NestedField column : TypeUtil.indexById(struct).values()) {
+      checkSupported(column.name(), column.type());
+    }
+    return DataType.ofFields(fieldsOf(struct).toArray(RowField[]::new));
+  }
+
+  /** Looks at this type, and not at those within it. */
+  static void checkSupported(String name, Type type) throws Refusal {
+    if (!isSupported(type)) {
+      throw Refusal.of("its column %s is of the type %s, which Annoop does not know.", name, type);
+    }
+  }
+
+  /** A map's keys are text to a row, so they must have a text that reads back. */
+  private static boolean isSupported(Type type) {
+    if (type.isMapType()) {
+      Type key = type.asMapType().keyType();
+      return key.isPrimitiveType() && !List.of(byte[].class, Void.class).contains(classOf(key));
+    }
+    return type.isNestedType()
+        ? !type.asNestedType().fields().isEmpty()
+        : classOf(type) != Void.class;
+  }
+
+  static RowField fieldOf(String name, Type type) {
+    if (!isSupported(type)) {
+      return RowCodec.field(name, Void.class);
+    }
+    return switch (type.typeId()) {
+      case STRUCT -> RowCodec.field(name, Object[].class).inner(fieldsOf(type.asStructType()));
+      case LIST -> FileSchema.within(List.class, fieldOf(name, type.asListType().elementType()));
+      case MAP -> FileSchema.within(Map.class, fieldOf(name, type.asMapType().valueType()));
+      case DECIMAL ->
+          RowCodec.field(name, BigDecimal.class)
+              .precision(((Types.DecimalType) type).precision())
+              .scale(((Types.DecimalType) type).scale());
+      case TIMESTAMP_NANO -> RowCodec.field(name, classOf(type)).precision(9);
+      default -> RowCodec.field(name, classOf(type));
+    };
+  }
+
+  /** The type of a field that holds a scalar column's values as they are. */
+  static DataType scalarOf(Type type) {
+    return DataType.ofFields(fieldOf("value", type)).fields.get(0).type;
+  }
+
+  static Class<?> classOf(Type scalar) {
+    return switch (scalar.typeId()) {
+      case BOOLEAN -> Boolean.class;
+      case INTEGER -> Integer.class;
+      case LONG -> Long.class;
+      case FLOAT -> Float.class;
+      case DOUBLE -> Double.class;
+      case DECIMAL -> BigDecimal.class;
+      case DATE -> LocalDate.class;
+      case TIME -> LocalTime.class;
+      case TIMESTAMP ->
+          ((Types.TimestampType) scalar).shouldAdjustToUTC() ? Instant.class : LocalDateTime.class;
+      case TIMESTAMP_NANO ->
+          ((Types.TimestampNanoType) scalar).shouldAdjustToUTC()
+              ? Instant.class
+              : LocalDateTime.class;
+      // A column of the type unknown holds only nulls, and is in no file.
+      case STRING, UNKNOWN -> String.class;
+      case UUID -> UUID.class;
+      case FIXED, BINARY -> byte[].class;
+      default -> Void.class;
+    };
+  }
+
+  /** For each of a row's fields, the column that it matches by name, or null. */
+  static Types.@Nullable NestedField[] matching(DataType row, Types.StructType struct)
+      throws IOException {
+    int[] fields = resolver(row, struct).unambiguous().fields;
+    Types.@Nullable NestedField[] columns = new Types.NestedField[row.fields.size()];
+    for (int i = 0; i < fields.length; i++) {
+      if (fields[i] >= 0) {
+        columns[fields[i]] = struct.fields().get(i);
+      }
+    }
+    return columns;
+  }
+
+  static ColumnResolver resolver(DataType row, Types.StructType struct) {
+    return new ColumnResolver(
+        new RowBuilder(row), struct.fields().stream().map(Types.NestedField::name).toList());
+  }
+
+  /** Whether both are rows, both lists, both maps or both scalars. */
+  static boolean haveOneShape(DataType field, Type column) {
+    return column.isStructType() == (field.kind == Kind.ROW)
+        && column.isListType() == (field.kind == Kind.LIST)
+        && column.isMapType() == (field.kind == Kind.MAP);
+  }
+
+  /** The column of a list's elements or of a map's values. */
+  static Types.NestedField elementOf(Type collection) {
+    List<Types.NestedField> parts = collection.asNestedType().fields();
+    return parts.get(parts.size() - 1);
+  }
+}

@@ -1,0 +1,78 @@
+package dev.annoop.runtime.internal.iceberg.schema;
+
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.internal.PartitionTerm;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** A table's partitioning, as {@code @PartitionBy} states it. */
+public final class Specs {
+
+  private Specs() {}
+
+  public static PartitionSpec of(List<String> terms, DataType row, Schema schema)
+      throws IOException {
+    PartitionSpec.Builder spec = PartitionSpec.builderFor(schema);
+    Types.@Nullable NestedField[] columns = Columns.matching(row, schema.asStruct());
+    try {
+      for (String text : terms) {
+        PartitionTerm term = PartitionTerm.of(text);
+        String column = requireNonNull(columns[row.field(term.field).orElseThrow().index]).name();
+        String name = column + "_" + term.transform.replace("truncate", "trunc");
+        while (schema.findField(name) != null) {
+          name += "_";
+        }
+        spec =
+            switch (term.transform) {
+              case "year" -> spec.year(column, name);
+              case "month" -> spec.month(column, name);
+              case "day" -> spec.day(column, name);
+              case "hour" -> spec.hour(column, name);
+              case "bucket" -> spec.bucket(column, term.size, name);
+              case "truncate" -> spec.truncate(column, term.size, name);
+              default -> spec.identity(column);
+            };
+      }
+      return spec.build();
+    } catch (IllegalArgumentException | ValidationException e) {
+      throw new Refusal("Iceberg refuses the job's @PartitionBy. " + e.getMessage(), e);
+    }
+  }
+
+  /** Refuses a job that states another partitioning than the table has. */
+  public static void checkStated(List<String> terms, DataType row, PartitionSpec has)
+      throws IOException {
+    List<String> stated = termsOf(of(terms, row, has.schema()));
+    if (!terms.isEmpty() && !Set.copyOf(stated).equals(Set.copyOf(termsOf(has)))) {
+      throw Refusal.of(
+          "it is partitioned by %s, but the job has @PartitionBy %s. Make them agree, or remove the"
+              + " annotation.",
+          has.isPartitioned() ? String.join(", ", termsOf(has)) : "nothing",
+          String.join(", ", stated));
+    }
+  }
+
+  /** Version 1 keeps a field that was dropped, with a transform that gives only null. */
+  private static List<String> termsOf(PartitionSpec spec) {
+    return spec.fields().stream()
+        .filter(field -> !field.transform().isVoid())
+        .map(
+            field -> {
+              String column = spec.schema().findColumnName(field.sourceId());
+              return field.transform().isIdentity()
+                  ? column
+                  : (field.transform() + "(").replace('[', '(').replace("](", ", ") + column + ")";
+            })
+        .toList();
+  }
+}

@@ -1,0 +1,2 @@
+/** Matches a row's fields, values and conditions with a table's columns. */
+package dev.annoop.runtime.internal.iceberg.schema;

@@ -1,0 +1,80 @@
+package dev.annoop.runtime.internal.iceberg.tool;
+
+import dev.annoop.runtime.internal.iceberg.schema.Binding;
+import dev.annoop.runtime.internal.iceberg.schema.Columns;
+import dev.annoop.runtime.internal.iceberg.schema.Filters;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.read.Condition;
+import dev.annoop.runtime.internal.spi.read.RowFilter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expression;
+
+/** A tool's {@code --where}, on a table's own columns. */
+final class Where implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  final ArrayList<String> conditions;
+
+  /** Those that the conditions name. */
+  private final RowField[] columns;
+
+  Where(List<String> conditions, Schema schema) throws IOException {
+    this.conditions = new ArrayList<>(conditions);
+    DataType all =
+        DataType.ofFields(
+            Columns.fieldsOf(schema.asStruct()).stream()
+                .map(
+                    column ->
+                        column.classes.contains(Void.class) || !column.inner().isEmpty()
+                            ? RowCodec.field(column.name(), List.class, String.class)
+                            : column)
+                .toArray(RowField[]::new));
+    for (String condition : conditions) {
+      if (!Condition.appliesTo(condition, all)) {
+        throw Refusal.of("it has no column for --where %s.", Escapes.show(condition));
+      }
+    }
+    List<RowField> fields = Columns.fieldsOf(schema.asStruct());
+    columns =
+        new RowFilter(conditions, all)
+            .conditions().stream()
+                .map(Condition::field)
+                .distinct()
+                .map(fields::get)
+                .toArray(RowField[]::new);
+    if (Stream.of(columns).anyMatch(column -> column.classes.contains(Void.class))) {
+      throw new Refusal("--where names a column of a type that Annoop does not know.");
+    }
+  }
+
+  List<String> names() {
+    return Stream.of(columns).map(RowField::name).toList();
+  }
+
+  DataType row() {
+    return DataType.ofFields(columns);
+  }
+
+  /** It holds for each row that matches, and perhaps for others. */
+  Expression mayMatch(Schema schema) throws Refusal {
+    DataType row = row();
+    return Filters.of(
+        new RowFilter(conditions, row), row, new Binding(row, schema.asStruct(), null));
+  }
+
+  /** It holds only for rows that match, but perhaps not for all. */
+  Expression surelyMatches(Schema schema) throws Refusal {
+    DataType row = row();
+    return Filters.strict(
+        new RowFilter(conditions, row), row, new Binding(row, schema.asStruct(), null));
+  }
+}

@@ -1,0 +1,2 @@
+/** What the tools do to a table. */
+package dev.annoop.runtime.internal.iceberg.tool;

@@ -1,0 +1,55 @@
+package dev.annoop.runtime.internal.iceberg.write;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputFilter;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.PartitionSpec;
+
+/** What tasks tell the client, as bytes. */
+public final class Fragments {
+  /** They pass through a file, so no class but those that they need is ever created from it. */
+  private static final ObjectInputFilter OWN_CLASSES =
+      ObjectInputFilter.Config.createFilter(
+          "dev.annoop.runtime.internal.iceberg.**;java.lang.*;java.util.*;java.math.*;"
+              + Metrics.class.getName()
+              + ";!*");
+
+  private Fragments() {}
+
+  public static byte[] of(Serializable result) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
+      out.writeObject(result);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static <T> T read(byte[] fragment, Class<T> type) throws IOException {
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(fragment))) {
+      in.setObjectInputFilter(OWN_CLASSES);
+      return type.cast(in.readObject());
+    } catch (ClassNotFoundException e) {
+      throw new IOException(e);
+    }
+  }
+
+  /** The files of fragments that each are an array of them. */
+  public static List<DataFile> filesIn(List<byte[]> fragments, PartitionSpec spec)
+      throws IOException {
+    List<DataFile> files = new ArrayList<>();
+    for (byte[] fragment : fragments) {
+      for (WrittenFile file : read(fragment, WrittenFile[].class)) {
+        files.add(file.asData(spec));
+      }
+    }
+    return files;
+  }
+}

@@ -1,0 +1,124 @@
+package dev.annoop.runtime.internal.iceberg.write;
+
+import dev.annoop.runtime.internal.iceberg.catalog.Lineage;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.Path;
+import org.apache.iceberg.AppendFiles;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataOperations;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.OverwriteFiles;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.ReplacePartitions;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotChanges;
+import org.apache.iceberg.SnapshotUpdate;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.Transaction;
+import org.apache.iceberg.expressions.Expressions;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/** The library's update for each {@link OutputMode}, with the checks that let runs overlap. */
+final class Updates {
+  private Updates() {}
+
+  static boolean hasRows(@Nullable Table table) {
+    return table != null && liveManifests(table).findAny().isPresent();
+  }
+
+  private static Stream<ManifestFile> liveManifests(Table table) {
+    Snapshot current = table.currentSnapshot();
+    return current == null
+        ? Stream.empty()
+        : current.dataManifests(table.io()).stream()
+            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
+  }
+
+  /**
+   * The library would replace only the files of the current partitioning, and leave the same
+   * partition's older rows.
+   */
+  static void checkOnePartitioning(Table table, PartitionSpec spec) throws Refusal {
+    if (liveManifests(table).anyMatch(manifest -> manifest.partitionSpecId() != spec.specId())) {
+      throw new Refusal(
+          "it has files of an earlier partitioning, so its partitions cannot be replaced one by"
+              + " one. Run the tool compact on it first.");
+    }
+  }
+
+  /**
+   * @param seen the snapshot that the run has started from, if there was one
+   */
+  static SnapshotUpdate<?> adding(
+      List<DataFile> files,
+      OutputMode mode,
+      @Nullable Snapshot seen,
+      Transaction transaction,
+      TableMetadata latest)
+      throws IOException {
+    if (mode == OutputMode.CREATE && hasRows(transaction.table())) {
+      throw new FatalException("another run has published to it while this one ran.");
+    }
+    if (latest.currentSnapshot() == null
+        || (mode != OutputMode.ALL && (mode != OutputMode.PARTITIONS || files.isEmpty()))) {
+      AppendFiles append = transaction.newAppend();
+      files.forEach(append::appendFile);
+      return append;
+    }
+    Long from = lastWithSameRows(seen, latest, transaction.table().io());
+    if (mode == OutputMode.ALL) {
+      OverwriteFiles all =
+          transaction
+              .newOverwrite()
+              .overwriteByRowFilter(Expressions.alwaysTrue())
+              .validateNoConflictingData()
+              .validateNoConflictingDeletes();
+      files.forEach(all::addFile);
+      return from == null ? all : all.validateFromSnapshot(from);
+    }
+    checkOnePartitioning(transaction.table(), latest.spec(files.get(0).specId()));
+    ReplacePartitions some =
+        transaction
+            .newReplacePartitions()
+            .validateNoConflictingData()
+            .validateNoConflictingDeletes();
+    files.forEach(some::addFile);
+    return from == null ? some : some.validateFromSnapshot(from);
+  }
+
+  /** A compaction changes no row, so it is no reason to fail. */
+  private static @Nullable Long lastWithSameRows(
+      @Nullable Snapshot seen, TableMetadata latest, FileIO io) {
+    Long last = seen == null ? null : seen.snapshotId();
+    List<Snapshot> since = new Lineage(latest, io).since(seen);
+    for (int i = since.size() - 1;
+        i >= 0 && DataOperations.REPLACE.equals(since.get(i).operation());
+        i--) {
+      last = since.get(i).snapshotId();
+    }
+    return last;
+  }
+
+  /** What the transaction's snapshot has replaced, each as its partition and its name. */
+  static List<String> replacedBy(Transaction transaction) {
+    Table table = transaction.table();
+    List<String> files = new ArrayList<>();
+    for (DataFile file :
+        SnapshotChanges.builderFor(table)
+            .snapshot(table.currentSnapshot())
+            .build()
+            .removedDataFiles()) {
+      String partition = table.specs().get(file.specId()).partitionToPath(file.partition());
+      files.add((partition.isEmpty() ? "" : partition + "/") + new Path(file.location()).getName());
+    }
+    return files;
+  }
+}

@@ -1,0 +1,28 @@
+package dev.annoop.runtime.internal.spi.sink;
+
+import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows that a run has for a sink, and how it wants them stored. */
+public final class SinkRows {
+
+  public final DataType row;
+
+  public final RowFormat format;
+
+  /** As {@link dev.annoop.PartitionBy} has them. */
+  public final List<String> partitionBy;
+
+  /** The class name of a Hadoop codec, "" for no compression, or null to leave it to the sink. */
+  public final @Nullable String codec;
+
+  public SinkRows(
+      DataType row, RowFormat format, List<String> partitionBy, @Nullable String codec) {
+    this.row = row;
+    this.format = format;
+    this.partitionBy = partitionBy;
+    this.codec = codec;
+  }
+}

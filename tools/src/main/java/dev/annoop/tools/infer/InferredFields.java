@@ -1,0 +1,67 @@
+package dev.annoop.tools.infer;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.format.FileSchema;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The fields that hold all of a sample's values. */
+public final class InferredFields {
+  private InferredFields() {}
+
+  /** Refuses a column that would be lost or changed. */
+  public static List<RowField> of(Sample sample) throws Refusal {
+    sample.spec();
+    return of(sample.row);
+  }
+
+  private static List<RowField> of(InferredType row) throws Refusal {
+    if (row.hasTooManyKeys()) {
+      throw new Refusal("Its objects have too many keys to be columns. Copy it with a job.");
+    }
+    Set<String> kept = row.kept().keySet();
+    List<RowField> fields = new ArrayList<>();
+    for (Map.Entry<String, InferredType> column : row.fields.entrySet()) {
+      String conflict = column.getValue().conflict();
+      if (conflict != null || !kept.contains(column.getKey())) {
+        throw Refusal.of(
+            "No field can take the column %s%s. Copy it with a job.",
+            Escapes.show(column.getKey()), conflict == null ? "" : ", which is " + conflict);
+      }
+      fields.add(of(column.getKey(), column.getValue()).optional(true));
+    }
+    return fields;
+  }
+
+  private static RowField of(String name, InferredType inferred) throws Refusal {
+    Class<?> type = inferred.fieldClass();
+    if (type == List.class || type == Map.class) {
+      RowField element = of(name, requireNonNull(inferred.element));
+      return FileSchema.within(type, element);
+    }
+    if (type == Object[].class) {
+      return RowCodec.field(name, type).inner(of(inferred));
+    }
+    if (type == BigDecimal.class) {
+      return RowCodec.field(name, type)
+          .precision(inferred.precision)
+          .scale(Math.max(inferred.scale, inferred.textScale));
+    }
+    if (inferred.exceedsDouble) {
+      throw Refusal.of(
+          "The column %s has numbers with more digits than a double holds. Copy it with a job.",
+          Escapes.show(name));
+    }
+    return type == Object.class
+        ? RowCodec.field(name, String.class).json(true)
+        : RowCodec.field(name, type);
+  }
+}
