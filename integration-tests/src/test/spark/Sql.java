@@ -4,11 +4,13 @@ import org.apache.spark.sql.SparkSession;
 import scala.jdk.javaapi.CollectionConverters;
 
 /**
- * Runs each argument as a statement of Spark SQL, on every core, and prints the rows it gives. After
- * an argument that is a comment, it ends by printing the seconds since the last such one. With no
- * arguments, it answers a test's statements, and has Hive's catalogue.
+ * Runs each argument as a statement of Spark SQL, on every core, and prints the rows it gives.
+ * After an argument that is a comment, it ends by printing the seconds since the last such one.
+ * With no arguments, it answers a test's statements, and has Hive's catalogue.
  */
 public class Sql {
+  private static final String CATALOG = "spark.sql.catalogImplementation";
+
   public static void main(String[] statements) throws Exception {
     Answers answers = statements.length == 0 ? new Answers() : null;
     SparkSession spark =
@@ -19,7 +21,7 @@ public class Sql {
             .config("spark.driver.bindAddress", "127.0.0.1")
             .config("spark.sql.session.timeZone", "UTC")
             .config("spark.sql.shuffle.partitions", Runtime.getRuntime().availableProcessors())
-            .config("spark.sql.catalogImplementation", answers == null ? "in-memory" : "hive")
+            .config(CATALOG, System.getProperty(CATALOG, answers == null ? "in-memory" : "hive"))
             .config("spark.log.level", "ERROR")
             .getOrCreate();
     if (answers != null) {
@@ -48,6 +50,8 @@ public class Sql {
     if (value instanceof scala.collection.Map<?, ?> map) {
       return CollectionConverters.asJava(map);
     }
-    return value instanceof scala.collection.Seq<?> list ? CollectionConverters.asJava(list) : value;
+    return value instanceof scala.collection.Seq<?> list
+        ? CollectionConverters.asJava(list)
+        : value;
   }
 }

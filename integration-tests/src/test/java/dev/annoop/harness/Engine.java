@@ -13,6 +13,11 @@ public enum Engine {
   HIVE(() -> EngineProcess.java("hive", "hive")),
   SPARK_3(() -> EngineProcess.java("spark-3", "spark")),
   SPARK_4(() -> EngineProcess.java("spark", "spark")),
+  /**
+   * With Iceberg's extensions, and the catalog {@code disk}, which has a table for each folder
+   * below the root.
+   */
+  SPARK_ICEBERG(() -> EngineProcess.java("spark-iceberg", "spark")),
   DUCKDB(() -> new DuckDb()::values),
 
   /**

@@ -82,6 +82,7 @@ final class EngineProcess implements Answers.Runner {
             "-d",
             home,
             SOURCES.resolve(source + "/Sql.java"),
+            sourcesOf(bed, source),
             Project.ROOT.resolve("runtime/tests/src/test/java/dev/annoop/harness/Answers.java"))
         .await()
         .succeeded();
@@ -99,9 +100,28 @@ final class EngineProcess implements Answers.Runner {
             "java.util.concurrent.atomic",
             "sun.util.calendar")
         .forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+    if (bed.equals("spark-iceberg")) {
+      command.addAll(
+          List.of(
+              "-Dspark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+              "-Dspark.sql.catalogImplementation=in-memory",
+              "-Dspark.sql.catalog.disk=org.apache.iceberg.spark.SparkCatalog",
+              "-Dspark.sql.catalog.disk.type=hadoop",
+              "-Dspark.sql.catalog.disk.warehouse=file:///.",
+              "-Dspark.sql.catalog.disk.cache-enabled=false"));
+    }
     command.addAll(onClassPath);
     command.add("Sql");
     return command;
+  }
+
+  /** What a bed adds to the classes of another. */
+  private static List<Path> sourcesOf(String bed, String source) throws IOException {
+    try (Stream<Path> files = Files.list(SOURCES.resolve(bed))) {
+      return files
+          .filter(file -> !bed.equals(source) && file.toString().endsWith(".java"))
+          .toList();
+    }
   }
 
   @Override

@@ -10,8 +10,18 @@ public final class Spark {
   private final List<String> command;
 
   public Spark(Path home) throws IOException, InterruptedException {
+    this(home, "spark");
+  }
+
+  /** Takes the folder below {@code src/test} that has its POM. */
+  public Spark(Path home, String bed) throws IOException, InterruptedException {
     this.home = home;
-    command = EngineProcess.compile("spark", "spark", home);
+    command = EngineProcess.compile(bed, "spark", home);
+  }
+
+  /** What the bed {@code spark-iceberg} calls the table in a folder. */
+  public static String tableAt(Path folder) {
+    return "disk" + folder.toAbsolutePath().toString().replaceAll("/([^/]+)", ".`$1`");
   }
 
   /** The rows that the statements print, each as {@code [a,b]}. */

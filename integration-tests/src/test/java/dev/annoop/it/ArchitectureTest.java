@@ -93,7 +93,8 @@ class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"formats/avro", "formats/parquet", "formats/orc", "tools"})
+  @ValueSource(
+      strings = {"formats/avro", "formats/parquet", "formats/orc", "formats/iceberg", "tools"})
   void formatsAndToolsSeeOnlyTheSpi(String module) {
     String own = INTERNAL + module.replaceFirst(".*/", "") + "..";
     seesOnlyTheSpi(classesOf(module), own);
@@ -127,6 +128,7 @@ class ArchitectureTest {
         "formats/avro",
         "formats/parquet",
         "formats/orc",
+        "formats/iceberg",
         "tools",
         "testing"
       })

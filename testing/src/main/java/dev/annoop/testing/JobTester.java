@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.internal.PartitionTerm;
 import dev.annoop.runtime.JobException;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobDriver;
@@ -11,7 +12,9 @@ import dev.annoop.runtime.internal.files.Workspace;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.report.RunRecord;
+import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -175,7 +178,7 @@ public final class JobTester {
         Path folder = Files.createDirectories(home.resolve(folderOf(each)));
         arguments.add((each.spec.name.isEmpty() ? "" : each.spec.flag() + "=") + folder);
       }
-      arguments.add(home.resolve("out").toString());
+      arguments.add((needsTable() ? Connectors.ICEBERG + ":" : "") + home.resolve("out"));
       return new Run(
           driver.execute(arguments.toArray(new String[0])),
           home.resolve("out"),
@@ -183,6 +186,12 @@ public final class JobTester {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  private boolean needsTable() {
+    OutputSpec.Builder output = driver.definition().output;
+    return output.merge != null
+        || !output.partitionBy.stream().map(PartitionTerm::of).allMatch(PartitionTerm::isIdentity);
   }
 
   /** What a job wrote, held in memory. */

@@ -53,11 +53,17 @@ final class OutputFiles {
     return new ArrayList<>(files.keySet());
   }
 
-  /** The main output's files, which lie at the top or in partitions. */
+  /**
+   * The main output's files, which lie at the top, in partitions, or in the folder of a new table's
+   * one run.
+   */
   Stream<String> parts() {
     return names().stream()
         .filter(FileNames::isVisible)
-        .filter(name -> FileNames.isPart(name.replaceFirst("^([^/]+=[^/]*/)+", "")));
+        .filter(
+            name ->
+                name.matches("data/annoop-\\w+/[^/]+")
+                    || FileNames.isPart(name.replaceFirst("^([^/]+=[^/]*/)+", "")));
   }
 
   Stream<String> ofSideOutput(String name) {

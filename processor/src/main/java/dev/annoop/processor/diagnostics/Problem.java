@@ -119,6 +119,7 @@ public enum Problem {
           + " second."),
   JOIN_SIDES("%s joins %s with %s, but %s. %s."),
   PARTITION_FIELD("%s cannot be partitioned by '%s', which %s."),
+  MERGE_FIELD("%s cannot be merged, because %s."),
   OUTPUT_CLASH("The side output _%s %s. Rename the field."),
   BAD_WORKFLOW("%s cannot be a workflow, because %s."),
 

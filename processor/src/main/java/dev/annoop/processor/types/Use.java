@@ -41,6 +41,7 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
   public static final String CONFIGURE = "Configure";
 
   public static final String PARTITION_BY = "PartitionBy";
+  public static final String MERGE_BY = "MergeBy";
   public static final String SIDE_OUTPUT = "SideOutput";
   public static final String STEP = "Step";
   public static final String WORKFLOW = "Workflow";
@@ -60,7 +61,14 @@ public record Use(Element element, AnnotationMirror mirror, @Nullable Place else
 
   /** The others that may sit on a job's mapper, reducer or own class. */
   public static final List<String> ON_JOBS =
-      List.of(TOTAL_ORDER, OUTPUT_DELIMITER, OUTPUT_ROWS, SORT_VALUES, PARTITION_BY, AGGREGATE);
+      List.of(
+          TOTAL_ORDER,
+          OUTPUT_DELIMITER,
+          OUTPUT_ROWS,
+          SORT_VALUES,
+          PARTITION_BY,
+          MERGE_BY,
+          AGGREGATE);
 
   /** Those that fill a field of a mapper or a reducer. */
   public static final List<String> ON_FIELDS = List.of(PARAM, CACHE_FILE, SIDE_OUTPUT);

@@ -10,8 +10,10 @@ import dev.annoop.runtime.fields.Option;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.sink.MergeRule;
 import dev.annoop.runtime.rows.Aggregator;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.PathFilter;
@@ -165,6 +167,28 @@ public final class JobSpec {
   public JobSpec partitionBy(String... fields) {
     definition.output.partitionBy = Arrays.asList(fields.clone());
     return this;
+  }
+
+  /** Keeps one row for each value of these fields in an Iceberg table. */
+  public JobSpec mergeBy(String... key) {
+    definition.output.merge = new MergeRule(Arrays.asList(key), Collections.emptyList(), "");
+    return this;
+  }
+
+  /** Lets the row with the greatest value of these fields win a merge. */
+  public JobSpec latest(String... fields) {
+    definition.output.merge = new MergeRule(merge().key, Arrays.asList(fields), merge().deleteIf);
+    return this;
+  }
+
+  /** Has a row remove its key in a merge, if this field is true. */
+  public JobSpec deleteIf(String field) {
+    definition.output.merge = new MergeRule(merge().key, merge().latest, field);
+    return this;
+  }
+
+  private MergeRule merge() {
+    return requireNonNull(definition.output.merge, "Call mergeBy first.");
   }
 
   /** Adds a side output of text, which the setter gives to each instance of {@code owner}. */

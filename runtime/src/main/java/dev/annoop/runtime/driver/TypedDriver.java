@@ -107,6 +107,11 @@ public abstract class TypedDriver<D extends TypedDriver<D>> extends JobDriver {
     return with(Flag.ONLY_NEW.key(), on);
   }
 
+  /** Sets {@code --only-changed}. A job's own field of this name overrides it. */
+  public D withOnlyChanged(boolean on) {
+    return with(Flag.ONLY_CHANGED.key(), on);
+  }
+
   /** Sets {@code --min-age}. A job's own field of this name overrides it. */
   public D withMinAge(Duration age) {
     return with(Flag.MIN_AGE.key(), age);

@@ -1,6 +1,8 @@
 package dev.annoop.processor.check.job;
 
 import com.palantir.javapoet.TypeName;
+import dev.annoop.RowFormat;
+import dev.annoop.internal.MergeRules;
 import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.processor.check.ClassChecks;
@@ -21,8 +23,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
+import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
 import javax.lang.model.type.TypeMirror;
 
 /** Checks what a job does with rows: in its input, its shuffle and its output. */
@@ -37,7 +43,12 @@ record RowChecks(JobContext context, TypeFlow flow) {
       context.annotation(Use.INPUT_ROWS).ifPresent(this::checkInput);
       context.annotation(Use.OUTPUT_ROWS).ifPresentOrElse(this::checkOutput, this::checkText);
       context.annotation(Use.SORT_VALUES).filter(use -> sorted).ifPresent(this::checkSorting);
-      context.annotation(Use.PARTITION_BY).ifPresent(this::checkPartitions);
+      context
+          .annotation(Use.PARTITION_BY)
+          .ifPresent(use -> outputRow(use).ifPresent(row -> checkPartitions(use, row)));
+      context
+          .annotation(Use.MERGE_BY)
+          .ifPresent(use -> outputRow(use).ifPresent(row -> checkMerge(use, row)));
       context.annotation(Use.TOTAL_ORDER).ifPresent(this::checkOrder);
     }
   }
@@ -100,12 +111,49 @@ record RowChecks(JobContext context, TypeFlow flow) {
     }
   }
 
-  private void checkPartitions(Use use) {
+  /** Reports an annotation that needs {@code @OutputRows} on a job that has none. */
+  private Optional<RowModel> outputRow(Use use) {
     if (context.has(Use.OUTPUT_ROWS)) {
-      context.rowModel(flow.output().value()).ifPresent(row -> checkPartitions(use, row));
-    } else {
-      context.report(Problem.MISPLACED, use.place(), use.name(), "on a job that has @OutputRows");
+      return context.rowModel(flow.output().value());
     }
+    context.report(Problem.MISPLACED, use.place(), use.name(), "on a job that has @OutputRows");
+    return Optional.empty();
+  }
+
+  private void checkMerge(Use use, RowModel row) {
+    Map<String, MergeRules.FieldKind> fields = new LinkedHashMap<>();
+    Set<String> values = PlainTypes.keyFields(row.type(), context.facts).keySet();
+    PlainTypes.fieldTypes(row.type(), context.facts)
+        .forEach((name, type) -> fields.put(name, kindOf(type, values.contains(name))));
+    Optional<String> fault =
+        MergeRules.fault(
+            use.strings("key"),
+            use.strings("latest"),
+            use.string("deleteIf").orElse(""),
+            fields,
+            context
+                .annotation(Use.PARTITION_BY)
+                .map(other -> other.strings("value"))
+                .orElse(List.of()));
+    if (context.annotation(Use.OUTPUT_ROWS).orElseThrow().format() != RowFormat.PARQUET) {
+      fault =
+          Optional.of("a table's files are written in Parquet. Use @OutputRows(RowFormat.PARQUET)");
+    }
+    fault.ifPresent(
+        reason -> context.report(Problem.MERGE_FIELD, use.place(), row.type().asType(), reason));
+  }
+
+  private static MergeRules.FieldKind kindOf(TypeMirror type, boolean isValue) {
+    if (TypeName.get(type).box().withoutAnnotations().equals(TypeName.BOOLEAN.box())) {
+      return MergeRules.FieldKind.BOOLEAN;
+    }
+    if (type instanceof DeclaredType declared
+        && declared.asElement().getKind() == ElementKind.ENUM) {
+      return MergeRules.FieldKind.ENUM;
+    }
+    return isValue || type instanceof ArrayType
+        ? MergeRules.FieldKind.OTHER_VALUE
+        : MergeRules.FieldKind.NESTED;
   }
 
   private void checkPartitions(Use use, RowModel row) {

@@ -143,6 +143,11 @@ final class SettingsReader {
     for (Use use : context.annotations(Use.PARTITION_BY)) {
       options.addUnlessEmpty("partitionBy", use.strings("value"));
     }
+    for (Use use : context.annotations(Use.MERGE_BY)) {
+      options.addUnlessEmpty("mergeBy", use.strings("key"));
+      options.addUnlessEmpty("latest", use.strings("latest"));
+      use.string("deleteIf").ifPresent(field -> options.add("deleteIf", field));
+    }
     if (context.annotations(Use.OUTPUT_DELIMITER, Use.OUTPUT_ROWS).stream()
         .anyMatch(use -> use.isTrue("spreadsheet"))) {
       options.add("spreadsheet");

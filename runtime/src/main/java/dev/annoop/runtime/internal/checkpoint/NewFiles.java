@@ -156,6 +156,23 @@ public final class NewFiles implements FileChooser {
 
   @Override
   public Optional<String> positionOf(String source) throws IOException {
+    return Optional.ofNullable(positions().get(source));
+  }
+
+  /** By the rest of their names, the positions of the sources whose names start so. */
+  Map<String, String> positionsBelow(String prefix) throws IOException {
+    Map<String, String> below = new HashMap<>();
+    positions()
+        .forEach(
+            (source, position) -> {
+              if (source.startsWith(prefix)) {
+                below.put(source.substring(prefix.length()), position);
+              }
+            });
+    return below;
+  }
+
+  private Map<String, String> positions() throws IOException {
     // They are read once, so that a commit of another run cannot come between two calls.
     if (positions == null) {
       Map<String, String> stored = new HashMap<>();
@@ -169,7 +186,7 @@ public final class NewFiles implements FileChooser {
                   }));
       positions = stored;
     }
-    return Optional.ofNullable(positions.get(source));
+    return positions;
   }
 
   @Override

@@ -119,6 +119,7 @@ public final class Shell {
     }
     if (request.isOn(Flag.APPEND)
         || request.isOn(Flag.ONLY_NEW)
+        || request.isOn(Flag.ONLY_CHANGED)
         || request.get(Flag.OVERWRITE).equals(Optional.of(OutputMode.PARTITIONS))) {
       throw new Refusal(
           "A table that runs add to always looks complete, so --skip-if-done would skip them all."

@@ -11,6 +11,7 @@ import dev.annoop.runtime.internal.hadoop.JavaSerializer;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.run.StepFolders;
+import dev.annoop.runtime.internal.settings.ShuffleSpec;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
@@ -21,10 +22,12 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -37,22 +40,32 @@ import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Mapper;
 import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.Reducer;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.LazyOutputFormat;
 import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
+import org.jspecify.annotations.Nullable;
 
 /** A tool's job, which has a task for each chore. */
 public final class ChoreJob extends TypedDriver<ChoreJob> {
   private static final String PLAN_KEY = "annoop.chores";
+  private static final String REDUCTION_KEY = "annoop.chores.reduction";
+
+  private static final Pattern OF_ONE_JOB =
+      Pattern.compile(
+          "mapreduce\\.job\\.((map|reduce|combine|partitioner|inputformat|outputformat)\\.class|(output|combiner|cache\\.(files|archives))(\\..*)?|reduces|name|jar|end-notification\\.url)"
+              + "|mapreduce\\.(map\\.output\\.(key|value)\\.class|(input|output)\\..*|multipleoutputs.*)|mapred\\.\\w+\\.(class|new-api)|mapred\\.(in|out)put\\..*|mo\\..*");
 
   /** The chores of the running jobs, since Hadoop gives an input format only a configuration. */
   private static final Map<String, List<? extends Chore>> PLANS = new ConcurrentHashMap<>();
 
   private final String name;
+  private boolean reduces;
   private final Class<?> jarClass;
 
   ChoreJob(String name, Class<?> jarClass, Configuration conf) {
@@ -63,12 +76,30 @@ public final class ChoreJob extends TypedDriver<ChoreJob> {
 
   /** Runs chores that write elsewhere, and returns their results. */
   public static List<byte[]> resultsOf(
-      String name, List<? extends Chore> chores, Class<?> jarClass, Path near, Configuration conf)
+      String name,
+      List<? extends Chore> chores,
+      Chore.@Nullable Reduction reduction,
+      Class<?> jarClass,
+      Path near,
+      Configuration conf)
       throws IOException {
     try (StepFolders scratch = new StepFolders(conf, near, null)) {
       Path folder = scratch.forStep(1);
-      new ChoreJob(name, jarClass, withTokensFor(near, conf))
-          .run(chores, folder, OutputMode.CREATE);
+      Configuration own = withTokensFor(near, conf);
+      // They may be the settings of a user's job, which this one follows.
+      for (Map.Entry<String, String> setting : conf) {
+        String[] sources = conf.getPropertySources(setting.getKey());
+        if (OF_ONE_JOB.matcher(setting.getKey()).matches()
+            && (sources == null || !sources[sources.length - 1].endsWith("-default.xml"))) {
+          own.unset(setting.getKey());
+        }
+      }
+      ChoreJob job = new ChoreJob(name, jarClass, own);
+      if (reduction != null) {
+        job.reduces = true;
+        own.set(REDUCTION_KEY, Base64.getEncoder().encodeToString(JavaSerializer.pack(reduction)));
+      }
+      job.run(chores, folder, OutputMode.CREATE);
       FileOps store = new FileOps(folder, conf);
       List<byte[]> results = new ArrayList<>();
       for (FileStatus file : store.list(folder, FileNames::isPart)) {
@@ -109,28 +140,52 @@ public final class ChoreJob extends TypedDriver<ChoreJob> {
 
   @Override
   public JobSpec define() {
-    return JobSpec.named(name)
-        .mapper(ChoreMapper.class, NullWritable.class, NullWritable.class)
-        .inputFormat(Format.class)
-        .reducers(0)
+    JobSpec maps =
+        JobSpec.named(name)
+            .mapper(ChoreMapper.class, BytesWritable.class, BytesWritable.class)
+            .inputFormat(Format.class);
+    return (reduces
+            ? maps.reducer(ChoreReducer.class, BytesWritable.class, BytesWritable.class)
+                .reducers(ShuffleSpec.AUTO)
+            : maps.reducers(0))
         .configure(job -> job.setJarByClass(jarClass))
         .configure(job -> LazyOutputFormat.setOutputFormatClass(job, TextOutputFormat.class));
   }
 
   /** Runs the chore of its split. */
-  static final class ChoreMapper extends Mapper<Object, Object, NullWritable, NullWritable> {
+  static final class ChoreMapper extends Mapper<Object, Object, BytesWritable, BytesWritable> {
     @Override
     public void run(Context task) throws IOException, InterruptedException {
       Configuration conf = task.getConfiguration();
       Chore chore =
           JavaSerializer.unpack(
               ((Split) task.getInputSplit()).chore.copyBytes(), Chore.class, conf.getClassLoader());
-      byte[] result = chore.run(task, TaskRuntime.of(conf).heap());
-      if (result.length > 0) {
-        Path file = FileOutputFormat.getPathForWorkFile(task, "part", "");
-        try (OutputStream out = file.getFileSystem(conf).create(file)) {
-          out.write(result);
-        }
+      leave(chore.run(task, TaskRuntime.of(conf).heap()), task);
+    }
+  }
+
+  /** Runs the job's reduction on its share of the keys. */
+  static final class ChoreReducer
+      extends Reducer<BytesWritable, BytesWritable, BytesWritable, BytesWritable> {
+    @Override
+    public void run(Context task) throws IOException, InterruptedException {
+      Configuration conf = task.getConfiguration();
+      leave(
+          JavaSerializer.unpack(
+                  Base64.getDecoder().decode(conf.get(REDUCTION_KEY)),
+                  Chore.Reduction.class,
+                  conf.getClassLoader())
+              .run(task, TaskRuntime.of(conf).heap()),
+          task);
+    }
+  }
+
+  private static void leave(byte[] result, TaskInputOutputContext<?, ?, ?, ?> task)
+      throws IOException, InterruptedException {
+    if (result.length > 0) {
+      Path file = FileOutputFormat.getPathForWorkFile(task, "part", "");
+      try (OutputStream out = file.getFileSystem(task.getConfiguration()).create(file)) {
+        out.write(result);
       }
     }
   }
@@ -139,9 +194,12 @@ public final class ChoreJob extends TypedDriver<ChoreJob> {
   static final class Split extends InputSplit implements Writable {
     final BytesWritable chore = new BytesWritable();
 
+    /** Only the client knows it. */
+    long bytes;
+
     @Override
     public long getLength() {
-      return chore.getLength();
+      return Math.max(bytes, chore.getLength());
     }
 
     @Override
@@ -173,6 +231,7 @@ public final class ChoreJob extends TypedDriver<ChoreJob> {
       for (Chore chore : requireNonNull(PLANS.get(job.getConfiguration().get(PLAN_KEY)))) {
         Split split = new Split();
         split.chore.set(new BytesWritable(JavaSerializer.pack(chore)));
+        split.bytes = chore.bytes();
         splits.add(split);
       }
       return splits;

@@ -268,7 +268,8 @@ public final class PartitionFolders {
   }
 
   /** By the field's index, the raw values that a file's folders give. The nearest folder wins. */
-  static Map<Integer, @Nullable Object> valuesIn(String path, DataType row) throws IOException {
+  public static Map<Integer, @Nullable Object> valuesIn(String path, DataType row)
+      throws IOException {
     Map<Integer, @Nullable Object> values = new TreeMap<>();
     for (String folder : namedFolders(path)) {
       String[] parts = folder.split("=", 2);

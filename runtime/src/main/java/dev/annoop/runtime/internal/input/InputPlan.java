@@ -26,8 +26,12 @@ public final class InputPlan {
   private final List<CombinedSplit> splits;
 
   public InputPlan(InputSpec input, Planning planning) throws IOException, InterruptedException {
+    this(input, input.source.plan(planning), planning);
+  }
+
+  public InputPlan(InputSpec input, Scan scan, Planning planning) throws IOException {
     this.input = input;
-    scan = input.source.plan(planning);
+    this.scan = scan;
     fileCount = (int) scan.files().count();
     scan.pieces().forEach(piece -> pieces.add(piece.withNumber(pieces.size())));
     bytes = pieces.stream().mapToLong(piece -> piece.length).sum();

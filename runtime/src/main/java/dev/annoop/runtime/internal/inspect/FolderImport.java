@@ -74,6 +74,7 @@ final class FolderImport {
           ChoreJob.resultsOf(
               "import",
               chores,
+              null,
               jarClass,
               storage == null ? folder : storage,
               ChoreJob.withTokensFor(folder, conf));

@@ -25,6 +25,7 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the tools and the connectors what jobs have. */
 public final class RuntimeServices implements Services {
@@ -69,8 +70,13 @@ public final class RuntimeServices implements Services {
 
   @Override
   public List<byte[]> run(
-      String name, List<? extends Chore> chores, Class<?> jarClass, Path near, Configuration conf)
+      String name,
+      List<? extends Chore> chores,
+      Chore.@Nullable Reduction reduction,
+      Class<?> jarClass,
+      Path near,
+      Configuration conf)
       throws IOException {
-    return ChoreJob.resultsOf(name, chores, jarClass, near, conf);
+    return ChoreJob.resultsOf(name, chores, reduction, jarClass, near, conf);
   }
 }

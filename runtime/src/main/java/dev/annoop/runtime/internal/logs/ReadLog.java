@@ -155,8 +155,21 @@ public final class ReadLog {
         }
         try (JsonGenerator out =
             LogFiles.start(added.create(LogFiles.nextName("read", parts.keySet(), run)))) {
-          read(stored, rebuilds ? Collections.emptyList() : replaced, entry -> entry.writeTo(out));
+          // Of a source's positions, only the last counts.
+          Map<String, Entry> positions = new LinkedHashMap<>();
+          LogFiles.Visitor<Entry> copy =
+              entry -> {
+                if (entry.position == null) {
+                  entry.writeTo(out);
+                } else {
+                  positions.put(entry.path, entry);
+                }
+              };
+          read(stored, rebuilds ? Collections.emptyList() : replaced, copy);
           for (Entry entry : logged) {
+            copy.visit(entry);
+          }
+          for (Entry entry : positions.values()) {
             entry.writeTo(out);
           }
         }

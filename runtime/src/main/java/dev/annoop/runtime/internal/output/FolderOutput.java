@@ -23,6 +23,7 @@ import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -66,6 +67,7 @@ public final class FolderOutput implements JobOutput {
   private final WorkFolder work;
   private Map<String, FileStatus> found = Collections.emptyMap();
   private int createdFolders;
+  private @Nullable ChosenPartitions chosen;
   private @Nullable DiskLock running;
 
   /** Refuses a path that this run may not write to. */
@@ -147,7 +149,8 @@ public final class FolderOutput implements JobOutput {
   }
 
   @Override
-  public void check(ResolvedJob job) throws IOException {
+  public void check(ResolvedJob job, @Nullable ChosenPartitions replaced) throws IOException {
+    chosen = replaced;
     if (mode == OutputMode.APPEND) {
       found = checks.checkAppendable(job.mainOutput());
     }
@@ -183,7 +186,8 @@ public final class FolderOutput implements JobOutput {
         mode,
         createdFolders,
         leftToJob == null ? null : leftToJob.toString(),
-        null);
+        null,
+        chosen);
   }
 
   private void createWork() throws IOException {

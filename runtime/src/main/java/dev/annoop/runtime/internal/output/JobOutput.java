@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.settings.Destination;
 import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
 import dev.annoop.runtime.internal.spi.source.Piece;
@@ -110,8 +111,12 @@ public interface JobOutput extends Closeable {
   /** If the run may change the output, one that a crash has left is mended first. */
   Checkpoint checkpoint(boolean mayMend) throws IOException;
 
-  /** Refuses a job whose records the output cannot take. */
-  void check(ResolvedJob job) throws IOException;
+  /**
+   * Refuses a job whose records the output cannot take.
+   *
+   * @param replaced null unless the partitions that the run replaces are known before it starts
+   */
+  void check(ResolvedJob job, @Nullable ChosenPartitions replaced) throws IOException;
 
   /** Refuses a file that the job needs and that replacing the output would destroy. */
   default void checkApart(Path needed) throws IOException {}

@@ -17,6 +17,7 @@ import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
 import dev.annoop.runtime.internal.spi.sink.SinkRows;
@@ -106,7 +107,7 @@ final class SinkOutput implements JobOutput {
   }
 
   @Override
-  public void check(ResolvedJob job) throws IOException {
+  public void check(ResolvedJob job, @Nullable ChosenPartitions replaced) throws IOException {
     OutputSpec output = job.mainOutput();
     if (output.rows == null) {
       throw Refusal.of("Output %s holds rows, so the job needs @OutputRows.", path());
@@ -115,6 +116,12 @@ final class SinkOutput implements JobOutput {
     rows =
         new SinkRows(
             DataType.ofRow(output.rows.type), output.rows.format, output.partitionBy, output.codec);
+    rows.merge = output.merge;
+    rows.replaced = replaced;
+    if ((rows.merge != null || replaced != null) && !sink.changesRows()) {
+      throw Refusal.of(
+          "Output %s cannot change its rows, as @MergeBy and --only-changed must.", path());
+    }
     sink.check(rows);
   }
 
@@ -143,7 +150,8 @@ final class SinkOutput implements JobOutput {
       TokenCache.obtainTokensForNamenodes(
           new JobConf(conf).getCredentials(), new Path[] {storage}, conf);
     }
-    return new Destination(folder.workFolder, folder.mode, folder.createdFolders, null, writers);
+    return new Destination(
+        folder.workFolder, folder.mode, folder.createdFolders, null, writers, null);
   }
 
   @Override

@@ -8,7 +8,6 @@ import dev.annoop.runtime.internal.engine.Engine;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
 import dev.annoop.runtime.internal.hadoop.Internals;
-import dev.annoop.runtime.internal.input.InputPlan;
 import dev.annoop.runtime.internal.input.InputPlans;
 import dev.annoop.runtime.internal.job.JobDefinition;
 import dev.annoop.runtime.internal.job.ResolvedJob;
@@ -19,15 +18,12 @@ import dev.annoop.runtime.internal.plan.check.ShuffleChecks;
 import dev.annoop.runtime.internal.plan.resolve.JobResolver;
 import dev.annoop.runtime.internal.request.Flag;
 import dev.annoop.runtime.internal.request.HadoopOptions;
-import dev.annoop.runtime.internal.request.JobStep;
 import dev.annoop.runtime.internal.request.Request;
 import dev.annoop.runtime.internal.settings.InputSpec;
 import dev.annoop.runtime.internal.settings.OptionSpec;
-import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
-import dev.annoop.runtime.internal.spi.source.Planning;
-import dev.annoop.runtime.internal.spi.source.Progress;
 import dev.annoop.runtime.internal.task.PlannedJob;
 import java.io.Closeable;
 import java.io.IOException;
@@ -39,7 +35,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
-import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.mapreduce.lib.input.MultipleInputs;
 import org.jspecify.annotations.Nullable;
@@ -100,25 +95,61 @@ public final class JobPlanner implements Closeable {
     JobOutput output = open(typed, mode, PartitionFolders.of(spec.mainOutput()));
     engine.zone.locate(output.storage());
     newFiles = request.newFiles(output, mode, conf);
-    InputPlans input = scanAll(spec, locations, output);
+    Scans scans = new Scans(this, spec, base, output);
+    scans.scan(locations);
+    boolean onlyChanged = request.isOn(Flag.ONLY_CHANGED);
+    ChosenPartitions replaced = null;
+    if (onlyChanged) {
+      // A side file that has changed changes every partition.
+      beforeScratch.run();
+      ship(spec, output);
+      replaced = scans.keepChanged(definition);
+    }
+    readsOnlyNew = scans.heedsProgress;
+    InputPlans input = scans.plans();
     if (!hasNothingNew()) {
-      output.check(spec);
+      output.check(spec, replaced);
     }
     JobPlan plan = new JobPlan(this, spec, request.step, base, input, output);
     ShuffleChecks.check(spec.shuffle, plan.reducers, resolver.isReducerCountOpen(), conf);
     checkDetachable(plan);
-    beforeScratch.run();
-    ship(spec, output);
+    if (!onlyChanged) {
+      beforeScratch.run();
+      ship(spec, output);
+    }
     JobXml.prepare(conf, spec);
     return plan;
   }
 
   private OutputMode modeOf(String output, ResolvedJob spec) throws IOException {
     List<String> partitionBy = spec.mainOutput().partitionBy;
+    boolean merges = spec.mainOutput().merge != null;
+    if (spec.shuffle.aggregator != null
+        && (request.step.needsWholeGroups || request.appendsPartialGroups())) {
+      throw new Refusal(
+          "Under --only-new, @Aggregate would add a second row for each group that has new rows."
+              + " Use --only-changed to keep the totals up to date, or add --append if such rows"
+              + " are meant.");
+    }
     if (request.step.connectors.of(output, conf).isPresent()) {
       // A table keeps its own partitioning, whether the job states it or not.
-      return request.overwrite(
-          !partitionBy.isEmpty() || open(output, OutputMode.APPEND, null).holdsPartitions());
+      OutputMode mode =
+          request.overwrite(
+              !partitionBy.isEmpty()
+                  || (!request.isOn(Flag.ONLY_CHANGED)
+                      && open(output, OutputMode.APPEND, null).holdsPartitions()));
+      if (merges && mode == OutputMode.PARTITIONS) {
+        throw new Refusal(
+            "A key may move to another partition, so a job with @MergeBy cannot replace single"
+                + " ones.");
+      }
+      return merges && mode == OutputMode.CREATE ? OutputMode.APPEND : mode;
+    }
+    if (merges) {
+      throw Refusal.of(
+          "A folder cannot change its rows, so @MergeBy needs a table. Write to iceberg:%s. The"
+              + " tool import copies a folder into one.",
+          output.contains("/") ? output : "./" + output);
     }
     for (String term : partitionBy) {
       if (!PartitionTerm.of(term).isIdentity()) {
@@ -136,7 +167,7 @@ public final class JobPlanner implements Closeable {
     return mode;
   }
 
-  /** Whether {@code --only-new} leaves the planned job nothing to do. */
+  /** Whether {@code --only-new} or {@code --only-changed} leaves the planned job nothing to do. */
   public boolean hasNothingNew() {
     return readsOnlyNew && requireNonNull(newFiles).foundNothing();
   }
@@ -175,70 +206,6 @@ public final class JobPlanner implements Closeable {
       throw new Refusal("MultipleInputs names this job's input, so give only the OUTPUT.");
     }
     return locations;
-  }
-
-  private InputPlans scanAll(ResolvedJob spec, List<List<String>> locations, JobOutput output)
-      throws IOException, InterruptedException {
-    JobStep step = request.step;
-    List<InputPlan> plans = new ArrayList<>();
-    for (InputSpec input : spec.inputs) {
-      // A join's held side is read whole, or the new rows of the other would miss their matches.
-      boolean onlyNew =
-          newFiles != null
-              && (step.inWorkflow
-                  ? step.arguments.contains(input.index)
-                  : spec.shuffle.held == null || input.index > 0);
-      readsOnlyNew |= onlyNew;
-      // A format that lists by itself leaves its paths in the settings, so several each need a
-      // copy.
-      JobContext job =
-          spec.inputs.size() == 1 ? base : Internals.jobContext(Classes.copy(conf), null);
-      List<String> own = locations.get(input.index);
-      InputPlan plan =
-          onlyNew ? scanNew(input, own, job, output) : scan(input, own, job, output, null);
-      if (plan.scan.isEmpty()
-          && !input.isFed()
-          && !request.isOn(Flag.ALLOW_EMPTY)
-          && (step.inWorkflow ? step.replacesFiles : output.wouldReplaceRows())) {
-        throw Refusal.of(
-            "The input%s has no files, and --overwrite would replace an output that has. If that is"
-                + " meant, add --allow-empty.",
-            input.name.isEmpty() ? "" : " --" + input.name);
-      }
-      plans.add(plan);
-    }
-    return new InputPlans(plans);
-  }
-
-  private InputPlan scanNew(
-      InputSpec input, List<String> locations, JobContext job, JobOutput output)
-      throws IOException, InterruptedException {
-    if (output.folder() == null && locations.contains(request.output())) {
-      throw Refusal.of(
-          "Each run would find its own rows new in %s. Leave out --only-new.", request.output());
-    }
-    int uses = requireNonNull(newFiles).uses();
-    InputPlan plan = scan(input, locations, job, output, newFiles);
-    if (newFiles.uses() == uses && !plan.scan.isEmpty()) {
-      throw Refusal.of(
-          "Input %s cannot tell what is new. Leave out --only-new.", String.join(" ", locations));
-    }
-    return plan;
-  }
-
-  InputPlan scan(
-      InputSpec input,
-      List<String> locations,
-      JobContext job,
-      JobOutput output,
-      @Nullable Progress progress)
-      throws IOException, InterruptedException {
-    if (input.maxSplitBytes != Long.MAX_VALUE) {
-      job.getConfiguration().setLong(FileInputFormat.SPLIT_MAXSIZE, input.maxSplitBytes);
-    }
-    return new InputPlan(
-        input,
-        new Planning(job, locations, input.maxSplitBytes, engine, output.folder(), progress));
   }
 
   private static void checkDetachable(JobPlan plan) throws Refusal {

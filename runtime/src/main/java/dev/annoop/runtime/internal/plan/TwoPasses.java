@@ -82,13 +82,17 @@ public final class TwoPasses {
     InputSpec.Builder records = new InputSpec.Builder();
     records.combined = true;
     records.fed = rows;
+    InputSpec step = StepDecoder.input(records);
     InputPlan input =
-        planner.scan(
-            StepDecoder.input(records),
-            Collections.singletonList(first.output.path().toString()),
-            base,
-            whole.output,
-            null);
+        new InputPlan(
+            step,
+            Scans.planning(
+                step,
+                Collections.singletonList(first.output.path().toString()),
+                base,
+                whole.engine,
+                whole.output,
+                null));
     return new JobPlan(
         planner,
         new ResolvedJob(

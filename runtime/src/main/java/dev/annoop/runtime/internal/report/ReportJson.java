@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import dev.annoop.runtime.internal.files.Json;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.settings.CounterNames;
+import dev.annoop.runtime.internal.spi.sink.Changes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Instant;
@@ -130,6 +131,14 @@ final class ReportJson {
     field("bytes", record.outputBytes());
     field("records", record.hasCounters() ? record.recordsWritten() : null);
     field("replacedFiles", record.changes().replaced.size());
+    object(
+        "merged",
+        Optional.of(record.changes().merged).filter(rows -> !rows.isEmpty()),
+        rows -> {
+          for (Map.Entry<Changes.Merged, Long> count : rows.entrySet()) {
+            field(count.getKey().word(), count.getValue());
+          }
+        });
     strings(
         "partitionsAdded", last.map(JobRecord::addedPartitions).orElse(Collections.emptyList()));
     strings(

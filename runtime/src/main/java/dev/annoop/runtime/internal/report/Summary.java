@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.report;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.skip.SkipLists;
 import dev.annoop.runtime.internal.settings.CounterNames;
@@ -122,6 +124,15 @@ public final class Summary {
             Sizes.count(count, "record")
                 + (count == 0 ? " for " + side.name : " in " + output + "/" + side.folder()));
       }
+    }
+    if (!job.changes.merged.isEmpty()) {
+      summary.add(
+          "Merged",
+          job.changes.merged.entrySet().stream()
+              .map(
+                  rows ->
+                      String.format(Locale.ROOT, "%,d %s", rows.getValue(), rows.getKey().word()))
+              .collect(joining(", ")));
     }
     summary.parts(job.changes);
     summary.replaced(job.changes.replaced, job.replacedPartitions());

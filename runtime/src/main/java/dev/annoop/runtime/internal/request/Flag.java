@@ -108,6 +108,13 @@ public final class Flag<T> {
       toggle("--only-new")
           .help("Append, and read only the files that no such run onto OUTPUT has read.")
           .wholeRun();
+  public static final Flag<Boolean> ONLY_CHANGED =
+      toggle("--only-changed")
+          .help(
+              "Replace only the partitions of OUTPUT whose input has changed since the last such"
+                  + " run.")
+          .onlyIf(job -> !job.output.partitionBy.isEmpty())
+          .wholeRun();
   public static final Flag<Duration> MIN_AGE =
       new Flag<Duration>("--min-age", "TIME", Duration.class, Values::age)
           .help("With --only-new, leave younger files for later, such as 5m.")

@@ -43,6 +43,12 @@ public final class JobStep {
   /** The workflow's {@code --reducers}, for a step that reduces and states no number. */
   public final @Nullable Integer reducers;
 
+  /**
+   * Whether its workflow reads only what is new, and has not said that partial groups may be
+   * appended.
+   */
+  public final boolean needsWholeGroups;
+
   /** The workflow's, under {@code --only-new}. */
   public final @Nullable NewFiles newFiles;
 
@@ -63,6 +69,7 @@ public final class JobStep {
     public final List<Path> carried = new ArrayList<>();
     public boolean inWorkflow;
     public boolean replacesFiles;
+    public boolean needsWholeGroups;
     public @Nullable Integer reducers;
     public @Nullable NewFiles newFiles;
     public Conditions conditions = new Conditions();
@@ -81,6 +88,7 @@ public final class JobStep {
     fed = links.fed;
     arguments = links.arguments;
     replacesFiles = links.replacesFiles;
+    needsWholeGroups = links.needsWholeGroups;
     reducers = links.reducers;
     newFiles = links.newFiles;
     conditions = links.conditions;

@@ -85,6 +85,15 @@ public final class Request {
         && (get(Flag.MIN_AGE).isPresent() || get(Flag.ON_CHANGED).isPresent())) {
       throw new Refusal("--min-age and --on-changed need --only-new.");
     }
+    if (isOn(Flag.ONLY_CHANGED) && (!partitioned || isOn(Flag.APPEND) || isOn(Flag.ONLY_NEW))) {
+      throw new Refusal(
+          partitioned
+              ? "--only-changed replaces partitions, so leave out --append and --only-new."
+              : "--only-changed needs a job with @PartitionBy, and no workflow.");
+    }
+    if (asked.equals(false) && isOn(Flag.ONLY_CHANGED)) {
+      return OutputMode.PARTITIONS;
+    }
     if (asked.equals(false) && (isOn(Flag.APPEND) || isOn(Flag.ONLY_NEW))) {
       return OutputMode.APPEND;
     }
@@ -100,10 +109,13 @@ public final class Request {
     return asked.equals(true) ? OutputMode.ALL : OutputMode.CREATE;
   }
 
-  /** Null without {@code --only-new}. A workflow's steps share their workflow's. */
+  /**
+   * Null without {@code --only-new} or {@code --only-changed}. A workflow's steps share their
+   * workflow's.
+   */
   public @Nullable NewFiles newFiles(JobOutput output, OutputMode mode, Configuration conf)
       throws IOException {
-    if (!isOn(Flag.ONLY_NEW)) {
+    if (!isOn(Flag.ONLY_NEW) && !isOn(Flag.ONLY_CHANGED)) {
       return step.newFiles;
     }
     return new NewFiles(
@@ -112,6 +124,16 @@ public final class Request {
         get(Flag.MIN_AGE).orElse(Duration.ZERO),
         get(Flag.ON_CHANGED).orElse(NewFiles.OnChanged.STOP),
         conf);
+  }
+
+  /**
+   * Whether an aggregate would add the totals of a run's new rows to those of earlier runs,
+   * unasked.
+   */
+  public boolean appendsPartialGroups() {
+    return isOn(Flag.ONLY_NEW)
+        && !isOn(Flag.APPEND)
+        && get(Flag.OVERWRITE).orElse(false).equals(false);
   }
 
   public static Refusal bareOverwrite() {

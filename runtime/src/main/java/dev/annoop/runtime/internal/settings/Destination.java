@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.settings;
 
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.TaskWriter;
 import java.io.Serializable;
@@ -31,12 +32,17 @@ public final class Destination implements Serializable {
   /** Set if the rows go to a sink, so that the folder only gathers the tasks' fragments. */
   public final TaskWriter.@Nullable Factory sink;
 
+  /** Set under {@code --only-changed}, for a folder. */
+  public final @Nullable ChosenPartitions replaced;
+
   public Destination(
       String workFolder,
       OutputMode mode,
       int createdFolders,
       @Nullable String scratchFolder,
-      TaskWriter.@Nullable Factory sink) {
+      TaskWriter.@Nullable Factory sink,
+      @Nullable ChosenPartitions replaced) {
+    this.replaced = replaced;
     this.sink = sink;
     this.scratchFolder = scratchFolder;
     this.workFolder = workFolder;

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.settings;
 
 import dev.annoop.runtime.internal.spi.row.RowSpec;
+import dev.annoop.runtime.internal.spi.sink.MergeRule;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.List;
@@ -16,6 +17,8 @@ public final class OutputSpec implements Serializable {
 
   /** The fields of the rows that name their folders. */
   public final List<String> partitionBy;
+
+  public final @Nullable MergeRule merge;
 
   /** Set if only a later step reads it. */
   public final RecordType.@Nullable Pair step;
@@ -46,6 +49,7 @@ public final class OutputSpec implements Serializable {
   public static final class Builder extends Copyable<Builder> {
     public String name = "";
     public List<String> partitionBy = Collections.emptyList();
+    public @Nullable MergeRule merge;
     public RecordType.@Nullable Pair step;
     public Class<?> key = Object.class;
     public Class<?> value = Object.class;
@@ -68,6 +72,7 @@ public final class OutputSpec implements Serializable {
   private OutputSpec(Builder given) {
     name = given.name;
     partitionBy = given.partitionBy;
+    merge = given.merge;
     step = given.step;
     key = given.key;
     value = given.value;

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.workflow;
 
+import dev.annoop.runtime.internal.files.Stamps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.output.JobOutput;
 import dev.annoop.runtime.internal.spi.Refusal;
@@ -33,7 +34,7 @@ final class KeptAppend {
     this.conf = conf;
     earlier = KeptSteps.load(file, conf);
     String version = output.version();
-    now.setProperty("table", version.isEmpty() ? "" : StepHashes.ofLines(Stream.of(version)));
+    now.setProperty("table", version.isEmpty() ? "" : Stamps.hash(Stream.of(version)));
     now.setProperty("runs", String.join("\n", output.leftovers()));
   }
 

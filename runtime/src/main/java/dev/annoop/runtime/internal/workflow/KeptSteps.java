@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import dev.annoop.runtime.internal.engine.ZoneFolder;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.Stamps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.output.JobOutput;
 import dev.annoop.runtime.internal.plan.JobPlan;
@@ -76,7 +77,7 @@ final class KeptSteps {
         new Path(
             folder,
             "_steps-"
-                + StepHashes.ofLines(
+                + Stamps.hash(
                         Stream.of(
                             workflow,
                             output.path().toString(),
@@ -181,7 +182,7 @@ final class KeptSteps {
     /** Returns false if the step must run, and otherwise ends its record. */
     boolean reuse(JobPlan plan, Request request, RunRecord record) throws IOException {
       now.setProperty("code", fingerprints.ofCode(plan));
-      now.setProperty("basis", StepHashes.ofLines(basisOf(plan, request)));
+      now.setProperty("basis", Stamps.hash(basisOf(plan, request)));
       if (request.get(Flag.OVERWRITE).equals(Optional.of(OutputMode.APPEND))) {
         return wasAppended(plan) && recall(record);
       }
@@ -204,7 +205,7 @@ final class KeptSteps {
       // By the table and not by the step's number, which a loop or new code may change.
       String name =
           "append-"
-              + StepHashes.ofLines(Stream.of(table.toString())).substring(0, 16)
+              + Stamps.hash(Stream.of(table.toString())).substring(0, 16)
               + "-"
               + appends.merge(table, 1, Integer::sum);
       KeptAppend note = new KeptAppend(new Path(home, name), plan.output, conf);
@@ -308,7 +309,7 @@ final class KeptSteps {
       Optional<String> version = JobOutput.versionOfSink(output.toString(), conf);
       return version.isPresent()
           ? version.get()
-          : StepHashes.ofLines(filesOf(output).stream().map(StepHashes::stamp));
+          : Stamps.hash(filesOf(output).stream().map(Stamps::of));
     }
 
     private boolean areReadable(List<FileStatus> files) throws IOException {

@@ -1,9 +1,8 @@
 package dev.annoop.runtime.internal.workflow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.Stamps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.plan.JobPlan;
 import java.io.File;
@@ -19,7 +18,6 @@ import java.nio.file.Files;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.security.CodeSource;
-import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -37,7 +35,6 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
-import org.apache.commons.codec.binary.Hex;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -89,7 +86,7 @@ final class StepHashes {
       }
       hashes.add(known.get(key));
     }
-    return ofLines(hashes.stream());
+    return Stamps.hash(hashes.stream());
   }
 
   private static List<File> classPath(Class<?> driver) {
@@ -118,15 +115,11 @@ final class StepHashes {
         settings.add(entry.getKey() + "=" + entry.getValue());
       }
     }
-    return ofLines(settings.stream());
+    return Stamps.hash(settings.stream());
   }
 
   static boolean isJar(Path file) {
     return file.getName().endsWith(".jar");
-  }
-
-  static String stamp(FileStatus file) {
-    return file.getPath() + " " + file.getLen() + " " + file.getModificationTime();
   }
 
   /** Those of a file or of a folder's files, each with the place that its links lead to. */
@@ -138,7 +131,7 @@ final class StepHashes {
     }
     List<String> stamps = new ArrayList<>();
     for (FileStatus file : files) {
-      stamps.add(stamp(file) + " " + UserPaths.identity(file.getPath(), conf));
+      stamps.add(Stamps.of(file) + " " + UserPaths.identity(file.getPath(), conf));
     }
     return stamps;
   }
@@ -171,7 +164,7 @@ final class StepHashes {
   /** A jar lists a checksum for each entry, so that even Hadoop's hundreds are quick to hash. */
   private static String ofJar(File jar) throws IOException {
     try (ZipFile zip = new ZipFile(jar)) {
-      return ofLines(zip.stream().map(entry -> entry.getName() + " " + entry.getCrc()));
+      return Stamps.hash(zip.stream().map(entry -> entry.getName() + " " + entry.getCrc()));
     } catch (ZipException e) {
       // The JVM loads nothing from such a file either.
       return "";
@@ -209,12 +202,6 @@ final class StepHashes {
         hashes.add(folder.toPath().relativize(file) + " " + DigestUtils.sha256Hex(in));
       }
     }
-    return ofLines(hashes.stream());
-  }
-
-  static String ofLines(Stream<String> lines) {
-    MessageDigest digest = DigestUtils.getSha256Digest();
-    lines.forEachOrdered(line -> digest.update((line.length() + ":" + line).getBytes(UTF_8)));
-    return Hex.encodeHexString(digest.digest());
+    return Stamps.hash(hashes.stream());
   }
 }

@@ -29,6 +29,7 @@ import dev.annoop.runtime.internal.run.StepFolders;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.Closeable;
 import java.io.IOException;
@@ -114,7 +115,10 @@ final class WorkflowSteps implements Flow, Closeable {
   }
 
   private JobOutput checkedOutput(String path, OutputMode mode) throws IOException {
-    JobOutput folder = JobOutput.open(path, mode, null, connectors, conf);
+    // A table's rows are no obstacle to a step that merges. Any other step refuses them itself.
+    boolean mayMerge = mode == OutputMode.CREATE && connectors.of(path, conf).isPresent();
+    JobOutput folder =
+        JobOutput.open(path, mayMerge ? OutputMode.APPEND : mode, null, connectors, conf);
     // Which step writes it is not known yet, but what is at stake is.
     if (request.get(Flag.OVERWRITE).equals(Optional.of(true)) && folder.holdsPartitions()) {
       throw Request.bareOverwrite();
@@ -252,7 +256,9 @@ final class WorkflowSteps implements Flow, Closeable {
         }
       }
       if (saveTo != null) {
-        values.put(Flag.OVERWRITE.name, checkFurtherOutput(saveTo, links, keptStep));
+        values.put(
+            Flag.OVERWRITE.name,
+            checkFurtherOutput(saveTo, definition.output.merge != null, links, keptStep));
         paths.add(saveTo);
       } else {
         paths.add(
@@ -334,7 +340,11 @@ final class WorkflowSteps implements Flow, Closeable {
     if (newFiles != null && role != JobStep.Role.INTERMEDIATE && !readsArguments) {
       throw new Refusal("--only-new chooses among the INPUT arguments, and no step reads those.");
     }
+    if (role == JobStep.Role.INTERMEDIATE && definition.output.merge != null) {
+      throw new Refusal("It has @MergeBy, so it must write to a table. Give it to finish or save.");
+    }
     links.inWorkflow = true;
+    links.needsWholeGroups = readsArguments && request.appendsPartialGroups();
     links.replacesFiles = replacesFiles;
     links.newFiles = newFiles;
     links.conditions = conditions;
@@ -351,7 +361,7 @@ final class WorkflowSteps implements Flow, Closeable {
 
   /** Returns how to write it. What an earlier try has saved there is the run's own to replace. */
   private OutputMode checkFurtherOutput(
-      String typed, JobStep.Builder links, KeptSteps.@Nullable KeptStep keptStep)
+      String typed, boolean merges, JobStep.Builder links, KeptSteps.@Nullable KeptStep keptStep)
       throws IOException {
     if (newFiles != null) {
       throw new Refusal(
@@ -378,9 +388,12 @@ final class WorkflowSteps implements Flow, Closeable {
               && keptStep.hasWritten(UserPaths.isLocal(identity) ? new Path(identity) : path);
     } else if (typed.equals(request.output())) {
       throw Refusal.of("The further output %s is OUTPUT itself.", typed);
-    } else if (keptStep != null) {
-      throw Refusal.of(
-          "--keep-steps cannot tell what an earlier try has saved in %s. Save to a folder.", typed);
+    } else {
+      isOwn =
+          overwrite == OutputMode.CREATE
+              && keptStep != null
+              && keptStep.hasWritten(Piece.asPath(typed))
+              && !merges;
     }
     OutputMode mode = isOwn ? OutputMode.ALL : overwrite;
     try (JobOutput further = checkedOutput(typed, mode)) {

@@ -3,7 +3,6 @@ package dev.annoop.runtime.internal.iceberg;
 import dev.annoop.runtime.internal.iceberg.catalog.Catalogs;
 import dev.annoop.runtime.internal.iceberg.read.TableSource;
 import dev.annoop.runtime.internal.iceberg.tool.ToolTable;
-import dev.annoop.runtime.internal.iceberg.write.TableSink;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
 import dev.annoop.runtime.internal.spi.source.Query;

@@ -104,7 +104,8 @@ class PagesPropertyTest {
       throws IOException {
     Path file = dir.resolve("ours");
     try (ParquetRowWriter sink =
-        new ParquetRowWriter(Files.newOutputStream(file), DataType.ofRow(type), codec, heap)) {
+        new ParquetRowWriter(
+            Files.newOutputStream(file), DataType.ofRow(type), null, codec, heap)) {
       for (R row : rows) {
         sink.write(row);
       }

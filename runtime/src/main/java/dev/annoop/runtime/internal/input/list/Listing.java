@@ -365,13 +365,17 @@ public final class Listing {
   private void checkOutsideOutput(ListedFile file) throws Refusal {
     if (output != null && UserPaths.isWithin(file.identity, output)) {
       throw Refusal.of(
-          "The output folder holds the input %s. Choose another.", UserPaths.display(file.path));
+          "The output folder holds the input %s. Choose another. To change rows in place, copy the"
+              + " folder into an Iceberg table with the tool import, and change the table.",
+          UserPaths.display(file.path));
     }
   }
 
   private Refusal outputInside(String input) {
     return Refusal.of(
-        "Output %s is inside the input %s, so the next run would read it. Choose a folder outside.",
+        "Output %s is inside the input %s, so the next run would read it. Choose a folder outside."
+            + " To change rows in place, copy the folder into an Iceberg table with the tool"
+            + " import, and change the table.",
         UserPaths.display(requireNonNull(output)), input);
   }
 }

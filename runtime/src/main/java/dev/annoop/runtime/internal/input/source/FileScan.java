@@ -11,6 +11,8 @@ import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.source.PartitionKeys;
+import dev.annoop.runtime.internal.spi.source.PartitionStamps;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.Planning;
 import dev.annoop.runtime.internal.spi.source.Scan;
@@ -249,5 +251,31 @@ final class FileScan implements Scan {
               listing.hidden.size()));
     }
     return notes;
+  }
+
+  /** A merged file counts as those that went into it, so that compaction changes no stamp. */
+  @Override
+  public @Nullable PartitionStamps byPartition(PartitionKeys keys, String since)
+      throws IOException {
+    PartitionStamps all = new PartitionStamps();
+    for (ListedFile file : files) {
+      String key;
+      try {
+        key = keys.ofFolders(file.path.substring(file.partitionStart()));
+      } catch (IOException e) {
+        throw new Refusal("Cannot read " + UserPaths.display(file.path) + ": " + e.getMessage(), e);
+      }
+      if (key == null && file.length > 0) {
+        return null;
+      }
+      if (key != null) {
+        all.add(
+            file.path,
+            key,
+            (file.origins.isEmpty() ? Stream.of(file) : file.origins.stream())
+                .map(unit -> unit.length + " " + unit.time + " " + unit.identity));
+      }
+    }
+    return all;
   }
 }

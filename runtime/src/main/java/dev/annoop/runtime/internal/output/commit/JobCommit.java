@@ -80,7 +80,11 @@ final class JobCommit {
             Cleanup.recoverDeadRuns(work, job.getConfiguration());
             notePartitions(
                 new Publisher(work)
-                    .publish(Target.of(destination.mode, PartitionFolders.of(spec.mainOutput()))));
+                    .publish(
+                        Target.of(
+                            destination.mode,
+                            PartitionFolders.of(spec.mainOutput()),
+                            destination.replaced)));
           };
       if (destination.mode.mayOverlap()) {
         PublishLock.inTurn(work, publishing);

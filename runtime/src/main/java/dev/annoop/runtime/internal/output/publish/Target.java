@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.format.PartitionFolders;
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.util.HashMap;
@@ -19,14 +20,15 @@ import org.jspecify.annotations.Nullable;
  * them share one way to publish and one to recover.
  */
 public abstract class Target {
-  public static Target of(OutputMode mode, @Nullable PartitionFolders layout) {
+  public static Target of(
+      OutputMode mode, @Nullable PartitionFolders layout, @Nullable ChosenPartitions chosen) {
     switch (mode) {
       case MERGED:
         return new Compaction();
       case APPEND:
         return new Append();
       case PARTITIONS:
-        return new Partitions(requireNonNull(layout));
+        return new Partitions(requireNonNull(layout), chosen);
       default:
         return new Folder(mode == OutputMode.ALL);
     }
@@ -134,7 +136,11 @@ public abstract class Target {
 
     private final Set<List<@Nullable Object>> files = new HashSet<>();
 
-    Partitions(PartitionFolders layout) {
+    /** Null unless these are to be replaced, and no others. */
+    private final @Nullable ChosenPartitions chosen;
+
+    Partitions(PartitionFolders layout, @Nullable ChosenPartitions chosen) {
+      this.chosen = chosen;
       this.layout = layout;
     }
 
@@ -151,6 +157,9 @@ public abstract class Target {
           folders.putIfAbsent(layout.valuesOf(name, false), name);
         } else if (FileNames.isVisible(name)) {
           files.add(layout.valuesOf(name, true));
+          if (chosen != null) {
+            chosen.checkWritten(chosen.keys.of(layout.valuesOf(name, true)));
+          }
         }
       }
     }
@@ -165,8 +174,9 @@ public abstract class Target {
       Commit commit = new Commit(result);
       commit.remove(output.earlierOutput((name, entry) -> matches(name, !entry.isDirectory())));
       for (String folder : commit.emptied) {
-        String successor = requireNonNull(folders.get(layout.valuesOf(folder, false)));
-        if (folder.split("/", -1).length <= layout.depth()
+        String successor = folders.get(layout.valuesOf(folder, false));
+        if (successor != null
+            && folder.split("/", -1).length <= layout.depth()
             && !output.entries().containsKey(successor)) {
           commit.predecessors.put(successor, folder);
         }
@@ -181,7 +191,10 @@ public abstract class Target {
 
     private boolean matches(String name, boolean isFile) {
       try {
-        return (isFile ? files : folders.keySet()).contains(layout.valuesOf(name, isFile));
+        List<@Nullable Object> values = layout.valuesOf(name, isFile);
+        return chosen != null
+            ? chosen.hasAnyIn(chosen.keys.of(values))
+            : (isFile ? files : folders.keySet()).contains(values);
       } catch (IOException e) {
         // It is no partition: a side output, say.
         return false;

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.plan.check;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.RowFormat;
+import dev.annoop.internal.MergeRules;
 import dev.annoop.internal.OutputRules;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.PartitionFolders;
@@ -50,8 +51,9 @@ public final class RowChecks {
 
   static void output(OutputSpec output) throws Refusal {
     if (output.rows == null) {
-      if (!output.partitionBy.isEmpty()) {
-        throw new Refusal("@PartitionBy needs @OutputRows.");
+      if (!output.partitionBy.isEmpty() || output.merge != null) {
+        throw Refusal.of(
+            "%s needs @OutputRows.", output.merge == null ? "@PartitionBy" : "@MergeBy");
       }
       return;
     }
@@ -69,9 +71,34 @@ public final class RowChecks {
     }
     layout(output.rows);
     checkPartitions(DataType.ofRow(output.rows.type), output.partitionBy);
+    if (output.merge != null) {
+      Map<String, MergeRules.FieldKind> fields = new LinkedHashMap<>();
+      DataType.ofRow(output.value)
+          .fields
+          .forEach(field -> fields.put(field.javaName(), kindOf(field.type.kind)));
+      Refusal.ifPresent(
+          "Cannot merge the rows, because %s.",
+          MergeRules.fault(
+              output.merge.key,
+              output.merge.latest,
+              output.merge.deleteIf,
+              fields,
+              output.partitionBy));
+    }
     PartitionFolders folders = PartitionFolders.of(output);
     checkWritable(
         folders == null ? DataType.ofRow(output.value) : folders.stored(), output.rows.format);
+  }
+
+  private static MergeRules.FieldKind kindOf(Kind kind) {
+    switch (kind) {
+      case BOOLEAN:
+        return MergeRules.FieldKind.BOOLEAN;
+      case ENUM:
+        return MergeRules.FieldKind.ENUM;
+      default:
+        return kind.isNested() ? MergeRules.FieldKind.NESTED : MergeRules.FieldKind.OTHER_VALUE;
+    }
   }
 
   private static void checkPartitions(DataType row, List<String> fields) throws Refusal {

@@ -40,6 +40,14 @@ public interface Sink extends Closeable {
   /** Refuses rows that it cannot take. It writes nothing. */
   default void check(SinkRows rows) throws IOException {}
 
+  /**
+   * Whether it heeds {@link SinkRows#merge} and {@link SinkRows#replaced}. If not, a run that has
+   * either is refused.
+   */
+  default boolean changesRows() {
+    return false;
+  }
+
   /** Whether {@link #commit} keeps side outputs. If not, a job that may have any is refused. */
   default boolean keepsSideOutputs() {
     return false;

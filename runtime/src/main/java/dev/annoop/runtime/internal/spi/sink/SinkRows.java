@@ -18,6 +18,12 @@ public final class SinkRows {
   /** The class name of a Hadoop codec, "" for no compression, or null to leave it to the sink. */
   public final @Nullable String codec;
 
+  /** If set, the sink must keep one row for each key, or refuse. */
+  public @Nullable MergeRule merge;
+
+  /** If set, just these partitions are replaced, whether the run has rows for them or not. */
+  public @Nullable ChosenPartitions replaced;
+
   public SinkRows(
       DataType row, RowFormat format, List<String> partitionBy, @Nullable String codec) {
     this.row = row;

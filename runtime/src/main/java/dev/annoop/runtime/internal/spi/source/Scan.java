@@ -1,10 +1,12 @@
 package dev.annoop.runtime.internal.spi.source;
 
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What a source has found to read. */
 public interface Scan {
@@ -46,5 +48,16 @@ public interface Scan {
   /** What the run's summary should say of the input, by the label of each line. */
   default Map<String, String> notes() {
     return Collections.emptyMap();
+  }
+
+  /**
+   * For {@code --only-changed}. Null unless each piece has rows for just one of the output's
+   * partitions.
+   *
+   * @param since the {@link PartitionStamps#position} of the last such run, or ""
+   */
+  default @Nullable PartitionStamps byPartition(PartitionKeys keys, String since)
+      throws IOException {
+    return null;
   }
 }

@@ -7,14 +7,28 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 
 /** The work of one task of a tool's job. Hadoop may run it twice, and keeps one result. */
 public interface Chore extends Serializable {
 
+  /** What the reducers do, in a job whose chores write records. */
+  interface Reduction extends Serializable {
+    /** Returns what the client must know of it. */
+    byte[] run(ReduceContext<BytesWritable, BytesWritable, ?, ?> task, Heap heap)
+        throws IOException, InterruptedException;
+  }
+
   /** Returns what the client must know of it. That may be nothing. */
-  byte[] run(TaskInputOutputContext<?, ?, ?, ?> task, Heap heap)
+  byte[] run(TaskInputOutputContext<?, ?, BytesWritable, BytesWritable> task, Heap heap)
       throws IOException, InterruptedException;
+
+  /** About how much it reads, from which the number of reducers follows. */
+  default long bytes() {
+    return 0;
+  }
 
   /** Deals work to tasks: at least one for each core, and none that is long to retry. */
   static <T> List<ArrayList<T>> deal(List<T> work, ToLongFunction<T> cost) {

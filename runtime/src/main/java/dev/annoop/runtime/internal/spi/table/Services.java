@@ -15,6 +15,7 @@ import java.util.ServiceLoader;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
 
 /** What the runtime does for the tools and for connectors, which see nothing else of it. */
 public interface Services {
@@ -52,6 +53,11 @@ public interface Services {
    * @param near where the chores write, so that their results are in the same encryption zone
    */
   List<byte[]> run(
-      String name, List<? extends Chore> chores, Class<?> jarClass, Path near, Configuration conf)
+      String name,
+      List<? extends Chore> chores,
+      Chore.@Nullable Reduction reduction,
+      Class<?> jarClass,
+      Path near,
+      Configuration conf)
       throws IOException;
 }

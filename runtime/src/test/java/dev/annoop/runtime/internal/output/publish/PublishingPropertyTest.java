@@ -94,7 +94,7 @@ class PublishingPropertyTest {
         Publisher publisher = new Publisher(work);
 
         boolean published =
-            within(changes, files, () -> publisher.publish(Target.of(OutputMode.ALL, null)));
+            within(changes, files, () -> publisher.publish(Target.of(OutputMode.ALL, null, null)));
         if (published) {
           assertThat(read(output)).isEqualTo(result);
           break;
@@ -156,7 +156,8 @@ class PublishingPropertyTest {
         Publisher publisher = new Publisher(work);
 
         published =
-            within(changes, files, () -> publisher.publish(Target.of(OutputMode.APPEND, null)));
+            within(
+                changes, files, () -> publisher.publish(Target.of(OutputMode.APPEND, null, null)));
 
         boolean decided = files.exists(work.commit);
         assertThat(data(output)).containsAllEntriesOf(earlier);

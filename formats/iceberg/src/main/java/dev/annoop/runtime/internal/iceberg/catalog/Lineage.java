@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -83,5 +86,22 @@ public final class Lineage {
     return between(seen == null ? null : seen.snapshotId(), current)
         .orElseThrow(
             () -> new ValidationException("It has been rolled back, or its history has expired."));
+  }
+
+  /**
+   * Whether its summary shows that, as it does for a compaction, and for a run that has only moved
+   * its checkpoint.
+   */
+  public static boolean changesNoRow(Snapshot snapshot) {
+    Map<String, String> summary = snapshot.summary();
+    return DataOperations.REPLACE.equals(snapshot.operation())
+        || (summary != null
+            && summary.containsKey(SnapshotSummary.TOTAL_DATA_FILES_PROP)
+            && Stream.of(
+                    SnapshotSummary.ADDED_FILES_PROP,
+                    SnapshotSummary.DELETED_FILES_PROP,
+                    SnapshotSummary.ADDED_DELETE_FILES_PROP,
+                    SnapshotSummary.REMOVED_DELETE_FILES_PROP)
+                .noneMatch(summary::containsKey));
   }
 }

@@ -39,6 +39,9 @@ public final class NamedTable {
   /** The settings with which the client reaches the table's files. */
   public final Configuration conf;
 
+  /** Whether the run's rows may have been made from the table's. */
+  public boolean isInput;
+
   final Home home;
 
   private final Secrets secrets;

@@ -23,7 +23,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.LongPredicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileMetadata;
@@ -37,7 +36,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * Finds the positions of a data file's deleted rows. What several files share is read once for them
  * all.
  */
-final class Deletes {
+public final class Deletes {
 
   /** About what a key takes in a map, besides its bytes. */
   private static final int KEY_OVERHEAD = 140;
@@ -103,15 +102,15 @@ final class Deletes {
   private Loaded local = new Loaded();
   private int partition = -1;
 
-  Deletes(TableFiles table, PieceBytes bytes, Heap heap, Configuration conf) {
+  public Deletes(TableFiles table, PieceBytes bytes, Heap heap, Configuration conf) {
     this.table = table;
     this.bytes = bytes;
     this.heap = heap;
     this.conf = conf;
   }
 
-  /** Returns whether the row with an index in the piece's file is deleted. */
-  LongPredicate in(Piece piece) throws IOException {
+  /** The indexes of the deleted rows in the piece's file. */
+  public Roaring64NavigableMap in(Piece piece) throws IOException {
     FileTask file = FileTask.of(piece);
     if (file.partition != partition) {
       partition = file.partition;
@@ -134,7 +133,7 @@ final class Deletes {
     for (List<Integer> columns : compared) {
       addEqual(piece, columns, deleted);
     }
-    return deleted::contains;
+    return deleted;
   }
 
   private interface Work {

@@ -59,6 +59,7 @@ public final class FilePlanner {
   private final PartitionMap<FileTask> partitions;
 
   private final List<String> partitionNames = new ArrayList<>();
+  private final List<DataFile> firstFiles = new ArrayList<>();
 
   /**
    * @param schema the table's, perhaps with metadata columns
@@ -84,6 +85,7 @@ public final class FilePlanner {
       task.constants = constantsOf(spec, file.partition());
       partitionNames.add(file.specId() + "/" + spec.partitionToPath(file.partition()));
       partitions.put(file.specId(), file.partition(), task);
+      firstFiles.add(file);
     }
     task.table = place;
     task.partition = sibling.partition;
@@ -96,6 +98,11 @@ public final class FilePlanner {
     }
     return Piece.whole(name.path(file.location()).toString(), file.fileSizeInBytes())
         .withPayload(task);
+  }
+
+  /** One of the files of the partition that has this number. */
+  DataFile firstOf(int partition) {
+    return firstFiles.get(partition);
   }
 
   public List<WholeFile> wholeFiles(List<FileScanTask> planned) throws IOException {

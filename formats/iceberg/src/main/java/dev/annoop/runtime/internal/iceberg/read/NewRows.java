@@ -18,7 +18,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotChanges;
-import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
 
@@ -78,13 +77,11 @@ final class NewRows {
   }
 
   private void addFiles(Snapshot snapshot, Expression filter, List<DataFile> files) throws Refusal {
-    if (DataOperations.REPLACE.equals(snapshot.operation())) {
+    if (Lineage.changesNoRow(snapshot)) {
       return;
     }
     if (table.snapshot(snapshot.snapshotId()) == null) {
-      if (changesNothing(snapshot)) {
-        return;
-      }
+
       throw stop("its history has expired");
     }
     SnapshotChanges changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
@@ -99,13 +96,6 @@ final class NewRows {
         files.add(file.copyWithoutStats());
       }
     }
-  }
-
-  /** A run of Annoop's with no rows still commits its checkpoint. */
-  private static boolean changesNothing(Snapshot snapshot) {
-    return DataOperations.APPEND.equals(snapshot.operation())
-        && snapshot.summary().containsKey(SnapshotSummary.TOTAL_DATA_FILES_PROP)
-        && !snapshot.summary().containsKey(SnapshotSummary.ADDED_FILES_PROP);
   }
 
   private static Refusal stop(String event) {

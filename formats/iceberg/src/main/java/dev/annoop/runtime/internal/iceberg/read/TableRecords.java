@@ -51,7 +51,7 @@ final class TableRecords extends RowRecords {
   @Override
   protected @Nullable RowReader rowsOf(Piece piece) throws IOException {
     FileTask file = FileTask.of(piece);
-    LongPredicate deleted = file.hasDeletes() ? deletes.get(file.table).in(piece) : null;
+    LongPredicate deleted = file.hasDeletes() ? deletes.get(file.table).in(piece)::contains : null;
     if (leftOut != null) {
       deleted = deleted == null ? leftOut : deleted.or(leftOut);
     }

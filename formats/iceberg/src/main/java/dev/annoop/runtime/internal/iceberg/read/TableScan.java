@@ -6,6 +6,8 @@ import dev.annoop.runtime.internal.iceberg.schema.Filters;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.source.Host;
+import dev.annoop.runtime.internal.spi.source.PartitionKeys;
+import dev.annoop.runtime.internal.spi.source.PartitionStamps;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.Planning;
 import dev.annoop.runtime.internal.spi.source.Query;
@@ -15,6 +17,7 @@ import dev.annoop.runtime.internal.spi.table.Services;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,6 +34,7 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 
 /** The files of an input's tables that may hold wanted rows, cut into pieces. */
 final class TableScan implements Scan {
@@ -47,6 +51,7 @@ final class TableScan implements Scan {
   private final Planning planning;
   private final Configuration conf;
   private final List<Piece> pieces = new ArrayList<>();
+  private final List<TableStamps> tables = new ArrayList<>();
   private final List<String> stamps = new ArrayList<>();
   private final List<String> snapshots = new ArrayList<>();
   private final Map<String, Host> hosts = new HashMap<>();
@@ -80,6 +85,7 @@ final class TableScan implements Scan {
       }
     }
     files.sort(planner.order());
+    tables.add(new TableStamps(name, planner, files));
     long size =
         planning.capacity.isLocal()
             ? LEAST_BLOCK
@@ -165,5 +171,25 @@ final class TableScan implements Scan {
   @Override
   public Map<String, String> notes() {
     return Map.of("Snapshot", String.join(", ", snapshots));
+  }
+
+  @Override
+  public @Nullable PartitionStamps byPartition(PartitionKeys keys, String since)
+      throws IOException {
+    PartitionStamps all = new PartitionStamps();
+    all.touched = new HashSet<>();
+    List<String> positions = List.of(since.split(";", -1));
+    for (int i = 0; i < tables.size(); i++) {
+      if (!tables
+          .get(i)
+          .addTo(
+              all,
+              keys,
+              query.row(conf),
+              positions.size() == tables.size() + 1 ? positions.get(i) : "")) {
+        return null;
+      }
+    }
+    return all;
   }
 }

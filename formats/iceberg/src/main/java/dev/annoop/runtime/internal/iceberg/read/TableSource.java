@@ -39,6 +39,7 @@ public final class TableSource implements Source {
       NamedTable table = catalogs.table(location, planning.job.getConfiguration());
       // As with files, one that is named twice is read once.
       if (named.add(table)) {
+        table.isInput = true;
         tables.add(table.doing("read", () -> scan.add(table, tables.size())));
       }
     }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.iceberg.schema;
 
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toCollection;
 
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
@@ -14,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
@@ -112,5 +116,14 @@ public final class Binding implements FieldIds {
   public @Nullable Object defaultOf(DataType row, int field) {
     Types.NestedField column = columnOf(row, field);
     return column == null ? null : Values.forRow(column.type(), column.initialDefault());
+  }
+
+  /** The ids of the columns that the row reads. */
+  public SortedSet<Integer> columnIds() {
+    return columns.values().stream()
+        .flatMap(Stream::of)
+        .filter(Objects::nonNull)
+        .map(Types.NestedField::fieldId)
+        .collect(toCollection(TreeSet::new));
   }
 }

@@ -34,6 +34,9 @@ public final class Evolution {
   private final List<Consumer<UpdateSchema>> changes = new ArrayList<>();
   private int lastId;
 
+  /** Whether each row takes the place of one in the table, and so must have all of its columns. */
+  private boolean merges;
+
   private Evolution(int formatVersion, Schema schema) {
     this.formatVersion = formatVersion;
     this.schema = schema;
@@ -46,9 +49,10 @@ public final class Evolution {
   }
 
   /** Stages the changes, if any are needed. */
-  public static void stage(DataType row, Transaction transaction, int formatVersion)
+  public static void stage(DataType row, boolean merges, Transaction transaction, int formatVersion)
       throws IOException {
     Evolution evolution = new Evolution(formatVersion, transaction.table().schema());
+    evolution.merges = merges;
     evolution.fit(row, evolution.schema.asStruct(), null);
     if (!evolution.changes.isEmpty()) {
       UpdateSchema update = transaction.updateSchema();
@@ -74,6 +78,12 @@ public final class Evolution {
     }
     Set<Types.@Nullable NestedField> taken = new HashSet<>(Arrays.asList(columns));
     for (Types.NestedField column : struct.fields()) {
+      if (merges && !taken.contains(column)) {
+        throw Refusal.of(
+            "the row has no field for its column %s, which a merge would empty. Add one, or give a"
+                + " renamed field @Column(aliases = ...).",
+            nameOf(column));
+      }
       if (!taken.contains(column)
           && (column.isRequired()
               || column.initialDefault() != null

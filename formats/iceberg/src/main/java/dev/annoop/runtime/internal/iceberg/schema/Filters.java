@@ -139,4 +139,12 @@ public final class Filters {
         ? null
         : micros;
   }
+
+  /** Whether Iceberg takes a column's stored values as literals, and sorts them as Annoop does. */
+  public static boolean sortsAlike(Type column) {
+    return switch (column.typeId()) {
+      case INTEGER, LONG, STRING, DECIMAL, DATE, TIME, TIMESTAMP -> true;
+      default -> false;
+    };
+  }
 }

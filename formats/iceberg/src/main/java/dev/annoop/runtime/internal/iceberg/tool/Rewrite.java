@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.iceberg.MetadataColumns;
@@ -52,7 +53,8 @@ record Rewrite(
   }
 
   @Override
-  public byte[] run(TaskInputOutputContext<?, ?, ?, ?> task, Heap heap) throws IOException {
+  public byte[] run(TaskInputOutputContext<?, ?, BytesWritable, BytesWritable> task, Heap heap)
+      throws IOException {
     DataType row = Columns.rowOf(layout.schema.asStruct());
     boolean hasLineage = layout.schema.findField(MetadataColumns.ROW_ID.fieldId()) != null;
     Result result = new Result();

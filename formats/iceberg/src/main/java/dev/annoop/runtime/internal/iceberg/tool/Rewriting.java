@@ -31,7 +31,6 @@ import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotUpdate;
-import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -63,10 +62,9 @@ final class Rewriting implements Closeable {
     this.name = name;
     this.dryRun = dryRun;
     table = name.existing();
-    properties = new HashMap<>(table.properties());
+
     // Some room above the target keeps a group from leaving a tiny second file.
-    properties.put(
-        TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(targetBytes + targetBytes / 4));
+    properties = Layout.withTarget(table.properties(), targetBytes + targetBytes / 4);
     folder = new RunFolder(name, table.location(), properties);
     commit = new Commit(name);
   }
@@ -85,7 +83,7 @@ final class Rewriting implements Closeable {
     if (!dryRun) {
       folder.begin();
     }
-    for (byte[] fragment : Services.get().run(tool, chores, jarClass, folder.path(), conf)) {
+    for (byte[] fragment : Services.get().run(tool, chores, null, jarClass, folder.path(), conf)) {
       Rewrite.Result result = Fragments.read(fragment, Rewrite.Result.class);
       result.written.forEach(file -> written.add(file.asData(table.spec())));
       erased.putAll(result.erased);
@@ -134,7 +132,7 @@ final class Rewriting implements Closeable {
    * @param swap gives the update that takes the old files out and the new ones in
    */
   void commit(Function<Transaction, SnapshotUpdate<?>> swap) throws IOException {
-    folder.keepOnly(written);
+    folder.keepOnly(written, Map.of());
     commit.make(
         null,
         (transaction, latest) -> {

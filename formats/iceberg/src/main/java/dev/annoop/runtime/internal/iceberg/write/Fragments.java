@@ -7,11 +7,7 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.List;
-import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Metrics;
-import org.apache.iceberg.PartitionSpec;
 
 /** What tasks tell the client, as bytes. */
 public final class Fragments {
@@ -39,17 +35,5 @@ public final class Fragments {
     } catch (ClassNotFoundException e) {
       throw new IOException(e);
     }
-  }
-
-  /** The files of fragments that each are an array of them. */
-  public static List<DataFile> filesIn(List<byte[]> fragments, PartitionSpec spec)
-      throws IOException {
-    List<DataFile> files = new ArrayList<>();
-    for (byte[] fragment : fragments) {
-      for (WrittenFile file : read(fragment, WrittenFile[].class)) {
-        files.add(file.asData(spec));
-      }
-    }
-    return files;
   }
 }

@@ -155,7 +155,7 @@ public final class Kept implements Checkpoint {
   }
 
   /** For a run that replaces all rows. */
-  Kept cleared() {
+  public Kept cleared() {
     files = new TreeMap<>();
     return this;
   }
@@ -173,7 +173,7 @@ public final class Kept implements Checkpoint {
    *
    * @param written gets each new file
    */
-  void apply(Change change, List<Path> written) throws IOException {
+  public void apply(Change change, List<Path> written) throws IOException {
     Map<String, Long> added = new HashMap<>();
     List<String> gone =
         change.apply(

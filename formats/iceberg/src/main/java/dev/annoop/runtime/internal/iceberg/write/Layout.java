@@ -7,9 +7,11 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -28,7 +30,7 @@ public final class Layout implements Serializable {
   public final Schema schema;
   public final PartitionSpec spec;
   final ArrayList<TableColumn> columns;
-  final String folder;
+  private final String folder;
   final String codec;
   final long targetBytes;
   final MetricsConfig metrics;
@@ -53,7 +55,7 @@ public final class Layout implements Serializable {
     targetBytes = targetOf(properties);
   }
 
-  static String codecOf(Map<String, String> properties) {
+  public static String codecOf(Map<String, String> properties) {
     return properties
         .getOrDefault(TableProperties.PARQUET_COMPRESSION, USUAL_CODEC)
         .toLowerCase(Locale.ROOT)
@@ -68,11 +70,22 @@ public final class Layout implements Serializable {
         TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT);
   }
 
+  public static Map<String, String> withTarget(Map<String, String> properties, long bytes) {
+    Map<String, String> own = new HashMap<>(properties);
+    own.put(TableProperties.WRITE_TARGET_FILE_SIZE_BYTES, Long.toString(bytes));
+    return own;
+  }
+
+  /** A location that no file has. */
+  public String newFile(String suffix) {
+    return folder + "/" + UUID.randomUUID() + suffix;
+  }
+
   /**
    * Refuses a table that another writer has changed in such a way that these files would be
    * misread.
    */
-  void checkStillFits(DataType row, Table now) throws IOException {
+  public void checkStillFits(DataType row, Table now) throws IOException {
     PartitionSpec same = now.specs().get(spec.specId());
     if (same == null
         || !same.fields().equals(spec.fields())

@@ -9,7 +9,6 @@ import dev.annoop.runtime.internal.spi.row.RowWriter;
 import dev.annoop.runtime.internal.spi.table.Services;
 import java.io.IOException;
 import java.util.List;
-import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +63,7 @@ public final class RollingFile implements RowWriter {
   }
 
   private TableFile start() throws IOException {
-    location = layout.folder + "/" + UUID.randomUUID() + ".parquet";
+    location = layout.newFile(".parquet");
     rows = 0;
     nextCheck = 1;
     Path path = new Path(location);

@@ -6,11 +6,12 @@ import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
-import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.util.LocationUtil;
 
@@ -22,6 +23,7 @@ import org.apache.iceberg.util.LocationUtil;
 public final class RunFolder {
   public static final String PREFIX = "annoop-";
   public static final String MARK = "running-";
+  private static final String SCRATCH = "scratch";
 
   public final String id =
       Long.toString(System.currentTimeMillis(), Character.MAX_RADIX)
@@ -54,6 +56,11 @@ public final class RunFolder {
     return table.path(location);
   }
 
+  /** For what the run needs until its commit. */
+  public Path scratch() throws IOException {
+    return new Path(path(), SCRATCH);
+  }
+
   private Path mark() {
     return new Path(kept, MARK + id);
   }
@@ -70,14 +77,15 @@ public final class RunFolder {
    * Makes sure that these files are whole, and deletes all others, such as those of an attempt that
    * has failed.
    */
-  public void keepOnly(Iterable<? extends ContentFile<?>> files) throws IOException {
+  public void keepOnly(List<DataFile> files, Map<String, Long> others) throws IOException {
     Map<String, Long> wanted = new HashMap<>();
     files.forEach(file -> wanted.put(new Path(file.location()).getName(), file.fileSizeInBytes()));
+    others.forEach((file, length) -> wanted.put(new Path(file).getName(), length));
     for (FileStatus file : table.list(path())) {
       Long length = wanted.get(file.getPath().getName());
-      if (length == null) {
+      if (length == null && !file.getPath().getName().equals(SCRATCH)) {
         table.delete(file.getPath());
-      } else if (length == file.getLen()) {
+      } else if (length != null && length == file.getLen()) {
         wanted.remove(file.getPath().getName());
       }
     }
@@ -91,6 +99,7 @@ public final class RunFolder {
   /** Follows a commit, and so cannot fail. */
   public void end() {
     try {
+      table.delete(scratch());
       table.delete(mark());
     } catch (IOException | RuntimeException e) {
       // The next expiry finds that the folder's files are in use.

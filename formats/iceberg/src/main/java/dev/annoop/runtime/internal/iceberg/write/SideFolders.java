@@ -40,7 +40,7 @@ public final class SideFolders {
    * Copies a run's folders to where they wait. Each file gets the run's id, and so never replaces
    * another.
    */
-  void bring(List<Path> folders, String location, String run) throws IOException {
+  public void bring(List<Path> folders, String location, String run) throws IOException {
     Path waiting = waiting(location, run);
     for (Path folder : folders) {
       for (Map.Entry<String, Path> file : filesBelow(folder).entrySet()) {
@@ -76,7 +76,8 @@ public final class SideFolders {
    *
    * @param run null if it has no side outputs and replaces none
    */
-  void note(Transaction transaction, @Nullable String run, boolean replaces) throws IOException {
+  public void note(Transaction transaction, @Nullable String run, boolean replaces)
+      throws IOException {
     UpdateProperties update = null;
     for (String earlier : runsIn(transaction.table())) {
       Path folder = waiting(transaction.table().location(), earlier);
@@ -112,7 +113,7 @@ public final class SideFolders {
     }
   }
 
-  void publish(String location, String run, boolean replaces) throws IOException {
+  public void publish(String location, String run, boolean replaces) throws IOException {
     Path waiting = waiting(location, run);
     FileSystem store = table.store(waiting);
     if (!store.exists(waiting)) {
@@ -146,7 +147,7 @@ public final class SideFolders {
   }
 
   /** The folders of side outputs that a table has. */
-  List<Path> in(String location) throws IOException {
+  public List<Path> in(String location) throws IOException {
     Path kept = Kept.folderOf(table, location);
     return table.list(kept.getParent()).stream()
         .filter(FileStatus::isDirectory)
@@ -158,7 +159,7 @@ public final class SideFolders {
         .toList();
   }
 
-  void abort(String location, String run) throws IOException {
+  public void abort(String location, String run) throws IOException {
     table.delete(waiting(location, run));
   }
 }

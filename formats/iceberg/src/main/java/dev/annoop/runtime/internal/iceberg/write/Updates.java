@@ -1,8 +1,10 @@
 package dev.annoop.runtime.internal.iceberg.write;
 
 import dev.annoop.runtime.internal.iceberg.catalog.Lineage;
+import dev.annoop.runtime.internal.iceberg.schema.FileKeys;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -13,6 +15,8 @@ import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.ReplacePartitions;
@@ -27,10 +31,10 @@ import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
 /** The library's update for each {@link OutputMode}, with the checks that let runs overlap. */
-final class Updates {
+public final class Updates {
   private Updates() {}
 
-  static boolean hasRows(@Nullable Table table) {
+  public static boolean hasRows(@Nullable Table table) {
     return table != null && liveManifests(table).findAny().isPresent();
   }
 
@@ -46,7 +50,7 @@ final class Updates {
    * The library would replace only the files of the current partitioning, and leave the same
    * partition's older rows.
    */
-  static void checkOnePartitioning(Table table, PartitionSpec spec) throws Refusal {
+  public static void checkOnePartitioning(Table table, PartitionSpec spec) throws Refusal {
     if (liveManifests(table).anyMatch(manifest -> manifest.partitionSpecId() != spec.specId())) {
       throw new Refusal(
           "it has files of an earlier partitioning, so its partitions cannot be replaced one by"
@@ -57,18 +61,14 @@ final class Updates {
   /**
    * @param seen the snapshot that the run has started from, if there was one
    */
-  static SnapshotUpdate<?> adding(
+  public static SnapshotUpdate<?> overwriting(
       List<DataFile> files,
       OutputMode mode,
       @Nullable Snapshot seen,
       Transaction transaction,
       TableMetadata latest)
       throws IOException {
-    if (mode == OutputMode.CREATE && hasRows(transaction.table())) {
-      throw new FatalException("another run has published to it while this one ran.");
-    }
-    if (latest.currentSnapshot() == null
-        || (mode != OutputMode.ALL && (mode != OutputMode.PARTITIONS || files.isEmpty()))) {
+    if (latest.currentSnapshot() == null || (mode == OutputMode.PARTITIONS && files.isEmpty())) {
       AppendFiles append = transaction.newAppend();
       files.forEach(append::appendFile);
       return append;
@@ -94,6 +94,48 @@ final class Updates {
     return from == null ? some : some.validateFromSnapshot(from);
   }
 
+  /** Replaces whole partitions, of which some may get no files. */
+  public static SnapshotUpdate<?> replacing(
+      ChosenPartitions chosen,
+      List<DataFile> files,
+      @Nullable Snapshot seen,
+      Transaction transaction,
+      TableMetadata latest)
+      throws IOException {
+    Table table = transaction.table();
+    FileKeys keys = new FileKeys(table, chosen.keys);
+    OverwriteFiles update =
+        transaction
+            .newOverwrite()
+            .conflictDetectionFilter(Expressions.alwaysTrue())
+            .validateNoConflictingData()
+            .validateNoConflictingDeletes();
+    for (DataFile file : files) {
+      chosen.checkWritten(keyOf(file, keys));
+      update.addFile(file);
+    }
+    for (ManifestFile manifest : liveManifests(table).toList()) {
+      try (ManifestReader<DataFile> live =
+          ManifestFiles.read(manifest, table.io(), table.specs())) {
+        for (DataFile file : live) {
+          if (chosen.hasAnyIn(keyOf(file, keys))) {
+            update.deleteFile(file.copyWithoutStats());
+          }
+        }
+      }
+    }
+    Long from = lastWithSameRows(seen, latest, table.io());
+    return from == null ? update : update.validateFromSnapshot(from);
+  }
+
+  private static String keyOf(DataFile file, FileKeys keys) throws IOException {
+    String key = keys.of(file.specId(), file.partition());
+    if (key == null) {
+      throw new FatalException("its partitioning has changed while this run wrote its rows.");
+    }
+    return key;
+  }
+
   /** A compaction changes no row, so it is no reason to fail. */
   private static @Nullable Long lastWithSameRows(
       @Nullable Snapshot seen, TableMetadata latest, FileIO io) {
@@ -108,7 +150,7 @@ final class Updates {
   }
 
   /** What the transaction's snapshot has replaced, each as its partition and its name. */
-  static List<String> replacedBy(Transaction transaction) {
+  public static List<String> replacedBy(Transaction transaction) {
     Table table = transaction.table();
     List<String> files = new ArrayList<>();
     for (DataFile file :

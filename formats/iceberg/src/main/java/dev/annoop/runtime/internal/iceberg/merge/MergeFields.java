@@ -1,0 +1,123 @@
+package dev.annoop.runtime.internal.iceberg.merge;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.annoop.runtime.internal.iceberg.schema.Columns;
+import dev.annoop.runtime.internal.iceberg.schema.Evolution;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.format.TableColumn;
+import dev.annoop.runtime.internal.spi.row.Converter;
+import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.sink.MergeRule;
+import dev.annoop.runtime.rows.RowField;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.iceberg.Schema;
+
+/**
+ * The fields by which rows are merged, and the form in which their values compare with the table's.
+ */
+final class MergeFields implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  final MergeRule rule;
+
+  /** The fields of the job's row that the table stores. */
+  private final RowField[] stored;
+
+  /** The table's columns of the key, and then those of {@code latest}. */
+  final Schema compared;
+
+  MergeFields(MergeRule rule, DataType row, Schema table) throws IOException {
+    this.rule = rule;
+    DataType kept = storedOf(row, rule);
+    stored = kept.fields.stream().map(field -> field.type.column).toArray(RowField[]::new);
+    List<TableColumn> columns = Evolution.columnsOf(kept, table.asStruct());
+    compared =
+        new Schema(
+            names().stream()
+                .map(
+                    name ->
+                        table
+                            .findField(columns.get(kept.field(name).orElseThrow().index).id)
+                            .asOptional())
+                .toList());
+  }
+
+  /** The row without its {@code deleteIf}, as an array. */
+  static DataType storedOf(DataType row, MergeRule rule) {
+    return DataType.ofFields(
+        row.fields.stream()
+            .filter(field -> !field.javaName().equals(rule.deleteIf))
+            .map(field -> field.type.column)
+            .toArray(RowField[]::new));
+  }
+
+  DataType storedRow() {
+    return DataType.ofFields(stored);
+  }
+
+  /** The names of the fields that {@link #compared} has. */
+  List<String> names() {
+    return Stream.concat(rule.key.stream(), rule.latest.stream()).toList();
+  }
+
+  /** Rows of those columns. A file may lack one that this run adds. */
+  DataType comparedRow() {
+    return DataType.ofFields(
+        Columns.fieldsOf(compared.asStruct()).stream()
+            .map(column -> column.optional(true))
+            .toArray(RowField[]::new));
+  }
+
+  /** Whether deleted keys must be remembered, since a late row could bring them back. */
+  boolean remembersDeleted() {
+    return !rule.deleteIf.isEmpty() && !rule.latest.isEmpty();
+  }
+
+  /** Turns rows of the job into rows of the compared columns. */
+  final class Extractor {
+    private final DataType row;
+    private final List<DataType.Field> fields;
+    final DataType columns = comparedRow();
+
+    Extractor(DataType row) {
+      this.row = row;
+      fields = names().stream().map(name -> row.field(name).orElseThrow()).toList();
+    }
+
+    Object[] of(Object value) throws IOException {
+      Object[] values = new Object[fields.size()];
+      for (int i = 0; i < values.length; i++) {
+        DataType.Field field = fields.get(i);
+        DataType column = columns.fields.get(i).type;
+        Object own = row.get(value, field);
+        if (own == null) {
+          throw FatalException.of(
+              "@MergeBy cannot merge a row whose %s is null%s.",
+              field.javaName(), i < rule.key.size() ? "" : ", with " + describeKey(value));
+        }
+        values[i] =
+            requireNonNull(
+                column.kind == Kind.STRING ? field.type.text(own) : Converter.convert(column, own));
+      }
+      return values;
+    }
+
+    String describeKey(Object value) {
+      return fields.stream()
+          .limit(rule.key.size())
+          .map(
+              field ->
+                  field.javaName()
+                      + " = "
+                      + Escapes.show(field.type.text(requireNonNull(row.get(value, field)))))
+          .collect(joining(", "));
+    }
+  }
+}

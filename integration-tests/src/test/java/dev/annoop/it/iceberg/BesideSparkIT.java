@@ -1,0 +1,208 @@
+package dev.annoop.it.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.annoop.Column;
+import dev.annoop.Row;
+import dev.annoop.harness.Engine;
+import dev.annoop.harness.Spark;
+import dev.annoop.harness.ToolRun;
+import dev.annoop.runtime.JobResult;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.apache.hadoop.io.NullWritable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What Annoop keeps in a table outlives what Spark does to it. */
+@Tag("readers")
+class BesideSparkIT {
+  private Lake lake;
+  private String ours;
+  private String theirs;
+
+  @BeforeEach
+  void start(@TempDir Path dir) {
+    lake = new Lake(dir);
+    ours = lake.table("t");
+    theirs = Spark.tableAt(dir.resolve("t"));
+  }
+
+  private List<String> sql(String statement) throws Exception {
+    return Engine.SPARK_ICEBERG.show(
+        statement
+            .replace("$table", theirs)
+            .replace("$name", "'" + theirs.substring("disk.".length()) + "'")
+            .replace("$dir", lake.dir.toString()));
+  }
+
+  private void assertBothRead(Collection<Feed.Change> applied) throws Exception {
+    List<Feed.Customer> model = Feed.tableAfter(applied);
+    assertThat(lake.read(ours, Feed.Customer.class)).containsExactlyInAnyOrderElementsOf(model);
+    assertThat(sql("SELECT id, lsn, region, name FROM $table"))
+        .containsExactlyInAnyOrderElementsOf(
+            model.stream()
+                .map(row -> Arrays.asList(row.id(), row.lsn(), row.region(), row.name()).toString())
+                .toList());
+  }
+
+  private JobResult ingest() {
+    return lake.run(Feed.merging(), "--only-new", lake.dir.resolve("landing"), ours);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3})
+  void anyCuttingOfAFeedGivesTheSameTable(int seed) throws Exception {
+    Random random = new Random(seed);
+    List<Feed.Change> applied = new ArrayList<>();
+    for (List<Feed.Change> run : new Feed(new Random(0), 60, 500).cut(random, 12)) {
+      lake.land("landing", run);
+      applied.addAll(run);
+      assertThat(ingest().recordsRead()).isEqualTo(run.size());
+      switch (random.nextInt(5)) {
+        case 0 -> ToolRun.of("compact", "--expire", "0s", ours).printed();
+        case 1 ->
+            sql(
+                "ALTER TABLE $table SET TBLPROPERTIES ('format-version' = '"
+                    + (seed == 3 ? 3 : 2)
+                    + "')");
+        case 2 -> maintain();
+        default -> {}
+      }
+      assertBothRead(applied);
+    }
+  }
+
+  private void maintain() throws Exception {
+    sql(
+        "CALL disk.system.rewrite_data_files(table => $name, options => map('rewrite-all',"
+            + " 'true'))");
+    sql("CALL disk.system.rewrite_manifests($name)");
+    sql("CALL disk.system.expire_snapshots(table => $name, older_than => TIMESTAMP '9000-01-01')");
+    try (Stream<Path> all = Files.walk(lake.dir.resolve("t"))) {
+      all.forEach(file -> file.toFile().setLastModified(1000));
+    }
+    sql("CALL disk.system.remove_orphan_files($name)");
+  }
+
+  @Test
+  void afterARollbackTheLostFilesAreReadAgain() throws Exception {
+    List<Feed.Change> changes =
+        List.of(
+            new Feed.Change(1, 1, "a", "x", false),
+            new Feed.Change(1, 2, null, null, true),
+            new Feed.Change(2, 1, "a", "y", false));
+    lake.land("landing", changes.subList(0, 1));
+    ingest();
+    long first = lake.metadata("t").get("current-snapshot-id").asLong();
+    lake.land("landing", changes.subList(1, 3));
+    ingest();
+    sql("CALL disk.system.rollback_to_snapshot($name, " + first + ")");
+    maintain();
+    assertThat(ingest().recordsRead()).isEqualTo(2);
+    assertBothRead(changes);
+
+    // With no trace of its own last commit, a run cannot know.
+    sql("ALTER TABLE $table SET TBLPROPERTIES ('write.metadata.previous-versions-max' = '1')");
+    maintain();
+    maintain();
+    assertThat(Lake.refusal(this::ingest)).contains("annoop.checkpoint.snapshot");
+    sql(
+        "ALTER TABLE $table SET TBLPROPERTIES ('annoop.checkpoint.snapshot' = '"
+            + lake.metadata("t").get("current-snapshot-id").asLong()
+            + "')");
+    assertThat(ingest().summary()).contains("nothing new");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"copy-on-write", "merge-on-read"})
+  void aMergeBesideSparksLeavesNoKeyTwice(String mode) throws Exception {
+    List<Feed.Change> all = new ArrayList<>(List.of(new Feed.Change(1, 1, "a", "x", false)));
+    lake.load(Feed.merging(), all, ours);
+    sql("ALTER TABLE $table SET TBLPROPERTIES ('write.merge.mode' = '" + mode + "')");
+    Meanwhile.work =
+        () ->
+            sql(
+                "MERGE INTO $table t USING (SELECT * FROM VALUES (1L, 2L, 'b', 's'), (2L, 9L, 'b',"
+                    + " 's'), (3L, 1L, 'b', 's') AS v(id, lsn, region, name)) s ON t.id = s.id WHEN"
+                    + " MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
+    List<Feed.Change> own =
+        LongStream.of(1, 2, 3).mapToObj(id -> new Feed.Change(id, 5, "a", "o", false)).toList();
+    lake.load(
+        Feed.merging().mapper(Meanwhile.class, NullWritable.class, Feed.Change.class),
+        own,
+        "--threads=1",
+        ours);
+    all.addAll(own);
+    all.add(new Feed.Change(2, 9, "b", "s", false));
+    assertBothRead(all);
+  }
+
+  @Row
+  record Adopted(
+      long id,
+      String title,
+      String part,
+      @Column(optional = true) LocalDate day,
+      @Column(optional = true) Instant time) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void adoptedFilesAreReadByTheNameMapping(String format) throws Exception {
+    sql(
+        "INSERT OVERWRITE DIRECTORY '$dir/plain/part=x' USING "
+            + format
+            + " SELECT 1L AS id, 'a' AS name");
+    sql(
+        "CREATE TABLE $table (id BIGINT, name STRING, part STRING, day DATE, time TIMESTAMP) USING"
+            + " iceberg PARTITIONED BY (part) TBLPROPERTIES ('write.format.default' = '"
+            + format
+            + "')");
+    sql("CALL disk.system.add_files($name, '`" + format + "`.`$dir/plain`')");
+    sql("ALTER TABLE $table RENAME COLUMN name TO title");
+    sql(
+        "INSERT INTO $table VALUES (2, 'b', NULL, DATE '1000-01-01', TIMESTAMP '1000-01-01"
+            + " 00:00:00.5')");
+    List<Adopted> rows =
+        List.of(
+            new Adopted(1, "a", "x", null, null),
+            new Adopted(
+                2, "b", null, LocalDate.of(1000, 1, 1), Instant.parse("1000-01-01T00:00:00.5Z")));
+    assertThat(lake.read(ours, Adopted.class)).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(lake.read(ours, Adopted.class, "--where", "day = 1000-01-01"))
+        .containsExactly(rows.get(1));
+  }
+
+  @Test
+  void compactionKeepsColumnsThatNoJobWouldWrite() throws Exception {
+    sql(
+        "CREATE TABLE $table (id INT NOT NULL, m MAP<INT, ARRAY<STRUCT<`a b`: DECIMAL(20, 3) NOT"
+            + " NULL>>>, d MAP<DATE, BINARY>, s STRUCT<k: STRING>, aB INT, a_b INT, t"
+            + " TIMESTAMP_NTZ) USING iceberg PARTITIONED BY (s.k)");
+    for (int id = 0; id < 2; id++) {
+      sql(
+          "INSERT INTO $table VALUES ("
+              + id
+              + ", map(1, array(named_struct('a b', -1.5))), map(DATE '1969-01-01', X'00FF'),"
+              + " named_struct('k', 'x'), 1, 2, TIMESTAMP_NTZ '1969-01-01 00:00:00.25')");
+    }
+    List<String> before = sql("SELECT * FROM $table");
+    ToolRun compact = ToolRun.of("compact", ours);
+    assertThat(compact.err()).contains("2 files into 1");
+    assertThat(sql("SELECT * FROM $table WHERE s.k = 'x'"))
+        .containsExactlyInAnyOrderElementsOf(before);
+  }
+}

@@ -1,0 +1,39 @@
+package dev.annoop.it.iceberg;
+
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.apache.hadoop.mapreduce.Mapper;
+
+/**
+ * Passes its rows on, and lets something else happen once, after its run has looked at its tables.
+ */
+public class Meanwhile extends Mapper<Object, Object, Object, Object> {
+  static volatile Callable<?> work;
+
+  @Override
+  protected void cleanup(Context context) throws IOException {
+    Callable<?> once = work;
+    work = null;
+    try {
+      if (once != null) {
+        CompletableFuture<Object> done = new CompletableFuture<>();
+        Thread other =
+            new Thread(
+                () -> {
+                  try {
+                    done.complete(once.call());
+                  } catch (Exception e) {
+                    done.completeExceptionally(e);
+                  }
+                });
+        other.setContextClassLoader(Meanwhile.class.getClassLoader());
+        other.start();
+        done.get();
+      }
+    } catch (ExecutionException | InterruptedException e) {
+      throw new IOException(e);
+    }
+  }
+}

@@ -1,0 +1,224 @@
+package dev.annoop.it.iceberg;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summarizingLong;
+import static java.util.stream.Collectors.toCollection;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.annoop.Row;
+import dev.annoop.harness.TextFiles;
+import dev.annoop.harness.ToolRun;
+import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.driver.JobSpec;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** A derived table is what a full run would give, though each run reads only what has changed. */
+class OnlyChangedIT {
+  @Row
+  record Click(long id, long version, LocalDate day, Instant time, boolean deleted) {}
+
+  @Row
+  record Stored(long id, LocalDate day) {}
+
+  @Row
+  record Timed(long id, Instant time) {}
+
+  @Row
+  record Sums(LocalDate day, long clicks, long ids) {}
+
+  private static final LocalDate FIRST = LocalDate.of(1969, 12, 30);
+
+  private Lake lake;
+
+  @BeforeEach
+  void start(@TempDir Path dir) {
+    lake = new Lake(dir);
+  }
+
+  private static Click click(long id, long version, int day, boolean deleted) {
+    return new Click(
+        id,
+        version,
+        FIRST.plusDays(day),
+        FIRST.plusDays(day).atTime((int) (id % 24), 30).toInstant(ZoneOffset.UTC),
+        deleted);
+  }
+
+  private String place(String kind, String name) {
+    return kind.equals("table") ? lake.table(name) : lake.dir.resolve(name).toString();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"table,table", "table,folder", "folder,table", "folder,folder"})
+  void afterAnyHistoryItGivesWhatAFullRunGives(String from, String to) throws Exception {
+    Random random = new Random((from + to).hashCode() + Integer.getInteger("seed", 0));
+    String input = place(from, "in");
+    String output = place(to, "out");
+    Map<Long, Click> model = new HashMap<>();
+    for (int step = 0; step < Integer.getInteger("steps", 7); step++) {
+      Map<Long, Click> before = new HashMap<>(model);
+      do {
+        change(
+            random,
+            step == 0 && model.isEmpty() ? 0 : random.nextInt(5),
+            from.equals("table"),
+            input,
+            model);
+      } while (random.nextBoolean());
+      Set<LocalDate> touched =
+          Stream.concat(
+                  before.values().stream().filter(click -> !click.equals(model.get(click.id))),
+                  model.values().stream().filter(click -> !click.equals(before.get(click.id))))
+              .map(Click::day)
+              .collect(toCollection(() -> touchedDays));
+      JobResult result =
+          new RollupDriver().withOnlyChanged(true).withAllowEmpty(true).execute(input, output);
+      assertThat(result.recordsRead())
+          .as("step %d", step)
+          .isLessThanOrEqualTo(
+              model.values().stream().filter(click -> touched.contains(click.day)).count());
+      touchedDays.clear();
+      List<Sums> expected =
+          model.values().stream()
+              .collect(groupingBy(Click::day, summarizingLong(Click::id)))
+              .entrySet()
+              .stream()
+              .map(
+                  day -> new Sums(day.getKey(), day.getValue().getCount(), day.getValue().getSum()))
+              .toList();
+      assertThat(lake.read(output, Sums.class))
+          .as("step %d", step)
+          .containsExactlyInAnyOrderElementsOf(expected);
+    }
+    List<String> files = lake.files("out");
+    assertThat(
+            new RollupDriver()
+                .withOnlyChanged(true)
+                .withAllowEmpty(true)
+                .execute(input, output)
+                .summary())
+        .contains("nothing new");
+    assertThat(lake.files("out")).isEqualTo(files);
+  }
+
+  /** The days that any change since the last run has met, even if a later one has undone it. */
+  private final Set<LocalDate> touchedDays = new HashSet<>();
+
+  private long next;
+
+  private void change(
+      Random random, int kind, boolean isTable, String input, Map<Long, Click> model)
+      throws Exception {
+    int day = random.nextInt(4);
+    if (kind == 3) {
+      ToolRun.of("compact", input).printed();
+    } else if (kind == 4) {
+      touchedDays.add(FIRST.plusDays(day));
+      model.values().removeIf(click -> click.day.equals(FIRST.plusDays(day)));
+      if (isTable) {
+        ToolRun.of("delete", "--where", "day = " + FIRST.plusDays(day), input).printed();
+      } else {
+        FileUtil.fullyDelete(lake.dir.resolve("in/day=" + FIRST.plusDays(day)).toFile());
+      }
+    } else {
+      List<Click> clicks = new ArrayList<>();
+      for (int i = 0; i < (model.isEmpty() ? 8 : 2); i++) {
+        long id = isTable && kind == 2 ? random.nextLong(next + 1) : next + 1;
+        Click click =
+            click(
+                id,
+                ++next,
+                model.size() < 4 ? i % 4 : day,
+                isTable && kind == 2 && random.nextBoolean());
+        clicks.add(click);
+        touchedDays.add(click.day);
+        Optional.ofNullable(click.deleted ? model.remove(id) : model.put(id, click))
+            .ifPresent(old -> touchedDays.add(old.day));
+      }
+      JobSpec job = Lake.loading(Click.class).partitionBy("day");
+      lake.load(
+          isTable ? job.mergeBy("id").latest("version").deleteIf("deleted") : job,
+          clicks,
+          "--append",
+          input);
+    }
+  }
+
+  @Test
+  void aDateStandsForTheDayOfTheInputsTime() throws IOException {
+    String input = lake.table("in");
+    Path output = lake.dir.resolve("out");
+    JobSpec byHour = Lake.loading(Timed.class).partitionBy("hour(time)");
+    lake.load(
+        byHour,
+        Stream.of(click(1, 0, 0, false), click(23, 0, 1, false))
+            .map(click -> new Timed(click.id, click.time))
+            .toList(),
+        input);
+    Path ignored = TextFiles.write(lake.dir.resolve("ignored"), "0\n");
+    Supplier<JobResult> run =
+        () ->
+            new DaysDriver()
+                .withOnlyChanged(true)
+                .withIgnored(ignored.toString())
+                .execute(input, output.toString());
+    assertThat(run.get().recordsRead()).isEqualTo(2);
+    List<String> first = lake.files("out/day=1969-12-30");
+
+    lake.load(byHour, List.of(new Timed(2, click(2, 0, 1, false).time)), "--append", input);
+    assertThat(run.get().recordsRead()).isEqualTo(2);
+    assertThat(lake.files("out/day=1969-12-30")).isEqualTo(first);
+
+    TextFiles.write(ignored, "1\n2\n");
+    assertThat(run.get().recordsRead()).isEqualTo(3);
+    assertThat(lake.read(output.toString(), Stored.class))
+        .containsExactly(new Stored(23, FIRST.plusDays(1)));
+    assertThat(output.resolve("day=1969-12-30")).doesNotExist();
+
+    for (String other : List.of(output.toString(), lake.table("other"))) {
+      assertThatThrownBy(
+              () -> new DaysDriver().withOnlyChanged(true).withShift(1).execute(input, other))
+          .hasMessageContaining("day=1970-01-01");
+    }
+    assertThat(lake.read(output.toString(), Stored.class)).hasSize(1);
+  }
+
+  @Test
+  void whatWouldGiveWrongTotalsIsRefused() throws IOException {
+    String input = lake.table("in");
+    lake.load(Lake.loading(Click.class), List.of(click(1, 1, 0, false)), input);
+    assertThat(
+            Lake.refusal(
+                () -> new RollupDriver().execute("--only-changed", input, lake.table("out"))))
+        .contains("partitioned by day");
+    assertThat(
+            Lake.refusal(() -> new RollupDriver().execute("--only-new", input, lake.table("out"))))
+        .contains("--only-changed");
+    assertThat(
+            new RollupDriver()
+                .execute("--only-new", "--append", input, lake.table("out"))
+                .recordsWritten())
+        .isEqualTo(1);
+  }
+}

@@ -1,0 +1,235 @@
+package dev.annoop.it.iceberg;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.annoop.Column;
+import dev.annoop.Row;
+import dev.annoop.RowFormat;
+import dev.annoop.harness.RowJobs;
+import dev.annoop.harness.TextFiles;
+import dev.annoop.harness.ToolRun;
+import dev.annoop.runtime.driver.JobSpec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import org.apache.hadoop.io.NullWritable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Reading, writing and following a table in a folder, and the tools on it. */
+class TablesIT {
+  @Row
+  record Hit(long id, LocalDate day, String path) {}
+
+  @Row
+  record Narrow(int id, String path) {}
+
+  @Row
+  record Wide(
+      long id, @Column(aliases = "path") String url, @Column(optional = true) Double score) {}
+
+  @Row
+  record Clashing(String id) {}
+
+  private static final LocalDate MONDAY = LocalDate.of(2027, 1, 4);
+  private static final Hit A = new Hit(1, MONDAY, "/a");
+  private static final Hit B = new Hit(2, MONDAY.plusDays(1), "/b");
+  private static final Hit C = new Hit(3, MONDAY.plusDays(1), null);
+
+  private Lake lake;
+  private String hits;
+
+  @BeforeEach
+  void start(@TempDir Path dir) {
+    lake = new Lake(dir);
+    hits = lake.table("hits");
+  }
+
+  private static JobSpec byDay() {
+    return Lake.loading(Hit.class).partitionBy("day");
+  }
+
+  @Test
+  void theModesMeanWhatTheyDoForAFolder() throws IOException {
+    lake.load(byDay(), List.of(A, B), hits);
+    assertThat(Lake.refusal(() -> lake.load(byDay(), List.of(C), hits)))
+        .contains("has rows already");
+    lake.load(Lake.loading(Hit.class), List.of(C), "--append", hits);
+    assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B, C);
+    assertThat(
+            Lake.refusal(() -> lake.load(Lake.loading(Hit.class), List.of(C), "--overwrite", hits)))
+        .contains("--overwrite=partitions");
+    assertThat(lake.load(byDay(), List.of(C), "--overwrite=partitions", hits).summary())
+        .contains("day=2027-01-05");
+    assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, C);
+    assertThat(lake.read(hits, Hit.class, "--where", "path is null")).containsExactly(C);
+    lake.run(Lake.copying(Hit.class), "--where", "id = 1", "--overwrite=all", hits, hits);
+    assertThat(lake.read(hits, Hit.class)).containsExactly(A);
+    assertThat(lake.metadata("hits").get("snapshots")).hasSize(4);
+    assertThat(lake.metadata("hits").get("format-version").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void columnsAreAddedWidenedAndRenamed() throws IOException {
+    lake.load(Lake.loading(Narrow.class), List.of(new Narrow(1, "/a")), hits);
+    lake.load(Lake.loading(Wide.class), List.of(new Wide(1L << 40, "/b", 0.5)), "--append", hits);
+    assertThat(lake.read(hits, Wide.class))
+        .containsExactlyInAnyOrder(new Wide(1, "/a", null), new Wide(1L << 40, "/b", 0.5));
+    assertThat(Lake.refusal(() -> lake.read(hits, Narrow.class))).contains("path");
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.load(
+                        Lake.loading(Clashing.class),
+                        List.of(new Clashing("x")),
+                        "--append",
+                        hits)))
+        .contains("id is of the type long");
+  }
+
+  @Test
+  void whatCannotWorkIsRefusedBeforeAnyWork() throws IOException {
+    lake.load(byDay(), List.of(A), hits);
+    List<String> before = lake.files("hits");
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.load(
+                        Lake.loading(Hit.class).partitionBy("bucket(4, id)"),
+                        List.of(B),
+                        "--append",
+                        hits)))
+        .contains("partitioned by day");
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.load(
+                        Lake.loading(Hit.class).partitionBy("month(day)"),
+                        List.of(B),
+                        lake.dir.resolve("folder"))))
+        .contains("Only an Iceberg table");
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.load(
+                        RowJobs.copy(Hit.class, RowFormat.JSON, RowFormat.ORC),
+                        List.of(B),
+                        "--append",
+                        hits)))
+        .contains("PARQUET");
+    assertThat(Lake.refusal(() -> lake.read(lake.dir.resolve("hits").toString(), Hit.class)))
+        .contains("iceberg:");
+    assertThat(Lake.refusal(() -> lake.read(lake.table("none"), Hit.class)))
+        .contains("does not exist");
+    assertThat(Lake.refusal(() -> lake.read("iceberg:web.hits", Hit.class)))
+        .contains("No catalog is configured");
+    assertThat(Lake.refusal(() -> lake.load(byDay(), List.of(B), lake.table("loads"))))
+        .contains("it is no table");
+    assertThat(lake.files("hits")).isEqualTo(before);
+  }
+
+  @Test
+  void eachFileIsReadOnceAndEachRowFollowedOnce() throws Exception {
+    Path landing = lake.land("landing", List.of(A));
+    String copy = lake.table("copy");
+    for (Hit next : List.of(B, C)) {
+      lake.run(byDay(), "--only-new", landing, hits);
+      lake.run(Lake.copying(Hit.class), "--only-new", hits, copy);
+      lake.land("landing", List.of(next));
+    }
+    lake.run(byDay(), "--only-new", landing, hits);
+    assertThat(ToolRun.of("compact", hits).err()).contains("2 files into 1");
+    lake.run(Lake.copying(Hit.class), "--only-new", hits, copy);
+    ToolRun.of("compact", "--expire", "0s", hits).printed();
+    assertThat(lake.run(byDay(), "--only-new", landing, hits).summary()).contains("nothing new");
+    assertThat(lake.run(Lake.copying(Hit.class), "--only-new", hits, copy).summary())
+        .contains("nothing new");
+    assertThat(lake.read(copy, Hit.class)).containsExactlyInAnyOrder(A, B, C);
+    assertThat(lake.files("hits/data")).hasSize(2);
+    assertThat(lake.files("hits/_annoop")).hasSize(1);
+
+    ToolRun.of("delete", "--where", "id = 2", hits).printed();
+    assertThat(Lake.refusal(() -> lake.run(Lake.copying(Hit.class), "--only-new", hits, copy)))
+        .contains("--only-changed");
+  }
+
+  @Test
+  void importKeepsRowsPartitionsAndTheListOfFilesRead() throws Exception {
+    Path landing = lake.land("landing", List.of(A, B));
+    Path folder = lake.dir.resolve("folder");
+    lake.run(byDay(), "--only-new", landing, folder);
+    List<String> before = lake.files("folder");
+    ToolRun.of("import", folder, hits).printed();
+    assertThat(lake.files("folder")).isEqualTo(before);
+    assertThat(ToolRun.of("import", folder, hits).refusal()).contains("has rows already");
+
+    lake.land("landing", List.of(C));
+    assertThat(lake.run(byDay(), "--only-new", landing, hits).recordsRead()).isEqualTo(1);
+    assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B, C);
+    assertThat(ToolRun.of("schema", hits).printed())
+        .contains("record Hits(", "Long id", "LocalDate day");
+    assertThat(ToolRun.of("head", "--json", hits).printed().lines())
+        .hasSize(3)
+        .contains("{\"id\":1,\"path\":\"/a\",\"day\":\"2027-01-04\"}");
+  }
+
+  @Test
+  void skippedInputIsListedInAHiddenFolder() throws IOException {
+    Path landing = lake.land("landing", List.of(A));
+    TextFiles.write(landing.resolve("bad.json"), "{\"id\": \"x\"}\n");
+    for (int runs = 1; runs <= 2; runs++) {
+      lake.run(byDay(), "--append", "--skip-bad-records=1", landing, hits);
+      assertThat(lake.files("hits/_skipped")).hasSize(runs);
+    }
+    lake.load(byDay(), List.of(B), "--overwrite=all", hits);
+    assertThat(lake.dir.resolve("hits/_skipped")).doesNotExist();
+    assertThat(lake.files("hits/_annoop")).isEmpty();
+  }
+
+  @Test
+  void deleteLeavesRowsWithNullAndSaysHowMany() throws Exception {
+    lake.load(byDay(), List.of(A, B, C), hits);
+    assertThat(ToolRun.of("delete", hits).refusal()).contains("--where");
+    assertThat(ToolRun.of("delete", "--where", "user = 1", hits).refusal()).contains("no column");
+    assertThat(ToolRun.of("delete", "--dry-run", "--where", "path != /x", hits).printed())
+        .contains("would remove 2 rows");
+    assertThat(ToolRun.of("delete", "--where", "path < /z", hits).printed())
+        .contains("has removed 2 rows");
+    assertThat(lake.read(hits, Hit.class)).containsExactly(C);
+    assertThat(ToolRun.of("delete", "--where", "path is not null", hits).printed())
+        .contains("0 rows");
+    assertThat(ToolRun.of("delete", "--where", "path IS NULL", hits).printed()).contains("1 row");
+    assertThat(lake.read(hits, Hit.class)).isEmpty();
+  }
+
+  @Test
+  void aFileThatCanOnlyMatchIsDroppedUnread() throws Exception {
+    lake.load(byDay(), List.of(A, B), hits);
+    for (String file : lake.files("hits/data")) {
+      Files.writeString(lake.dir.resolve("hits/data/" + file), "damaged");
+    }
+    assertThat(ToolRun.of("delete", "--where", "day < 2027-01-05", hits).printed())
+        .contains("1 row");
+  }
+
+  @Test
+  void aCommitFailsIfWhatItWouldReplaceHasChanged() throws IOException {
+    lake.load(byDay(), List.of(A), hits);
+    Meanwhile.work = () -> lake.load(byDay(), List.of(B), "--append", hits);
+    assertThatThrownBy(
+            () ->
+                lake.run(
+                    Lake.copying(Hit.class).mapper(Meanwhile.class, NullWritable.class, Hit.class),
+                    "--threads=1",
+                    "--overwrite=all",
+                    hits,
+                    hits))
+        .hasMessageContaining("has changed since it was read");
+    assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B);
+    assertThat(lake.files("hits/data")).hasSize(2);
+  }
+}

@@ -1,0 +1,45 @@
+import java.io.IOException;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.data.GenericFileWriterFactory;
+import org.apache.iceberg.data.GenericRecord;
+import org.apache.iceberg.data.Record;
+import org.apache.iceberg.deletes.EqualityDeleteWriter;
+import org.apache.iceberg.encryption.EncryptedFiles;
+import org.apache.iceberg.hadoop.HadoopTables;
+
+/** What Flink writes and Spark does not. Tests call it through Spark's {@code java_method}. */
+public class EqualityDeletes {
+  /**
+   * Deletes the rows whose id is one of these, in all partitions. The table must once have had no
+   * partitioning.
+   */
+  public static String write(String folder, String format, String ids) throws IOException {
+    Table table = new HadoopTables(new Configuration()).load(folder);
+    Schema key = table.schema().select("id");
+    PartitionSpec none =
+        table.specs().values().stream().filter(PartitionSpec::isUnpartitioned).findFirst().get();
+    String file = table.location() + "/data/" + UUID.randomUUID() + "." + format;
+    EqualityDeleteWriter<Record> writer =
+        new GenericFileWriterFactory.Builder(table)
+            .deleteFileFormat(FileFormat.fromString(format))
+            .equalityDeleteRowSchema(key)
+            .equalityFieldIds(new int[] {key.columns().get(0).fieldId()})
+            .build()
+            .newEqualityDeleteWriter(
+                EncryptedFiles.plainAsEncryptedOutput(table.io().newOutputFile(file)),
+                none,
+                none.fields().isEmpty() ? null : GenericRecord.create(none.partitionType()));
+    try (writer) {
+      for (String id : ids.split(",")) {
+        writer.write(GenericRecord.create(key).copy("id", Long.valueOf(id)));
+      }
+    }
+    table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
+    return file;
+  }
+}
