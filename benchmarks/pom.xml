@@ -97,6 +97,11 @@
     </dependency>
     <dependency>
       <groupId>dev.annoop</groupId>
+      <artifactId>annoop-iceberg</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.annoop</groupId>
       <artifactId>annoop-tools</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>
@@ -168,6 +173,7 @@
                   <exclude>dev.annoop:annoop-avro</exclude>
                   <exclude>dev.annoop:annoop-parquet</exclude>
                   <exclude>dev.annoop:annoop-orc</exclude>
+                  <exclude>dev.annoop:annoop-iceberg</exclude>
                 </excludes>
               </artifactSet>
             </configuration>

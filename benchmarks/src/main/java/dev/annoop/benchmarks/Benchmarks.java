@@ -35,6 +35,10 @@ public final class Benchmarks {
     suites.put("new-files", Keeping::newFiles);
     suites.put("many-runs", Keeping::manyRuns);
     suites.put("compact", Keeping::compact);
+    suites.put("tables", TableRaces::loadAndRead);
+    suites.put("merges", TableRaces::change);
+    suites.put("large-tables", TableRaces::scale);
+    suites.put("many-commits", TableRaces::manyRuns);
     suites.put("words", Shuffling::words);
     suites.put("sessions", Shuffling::sessions);
     suites.put("join", Shuffling::join);

@@ -26,21 +26,23 @@ final class Tpch {
           "--where=discount <= 0.07",
           "--where=quantity < 24");
 
+  static final String Q1 =
+      """
+      SELECT returnflag, linestatus, sum(quantity) AS quantity, sum(extendedprice) AS price,
+        sum(extendedprice * (1 - discount)) AS discounted,
+        sum(extendedprice * (1 - discount) * (1 + tax)) AS charge,
+        round(avg(quantity), 2) AS meanquantity, round(avg(extendedprice), 2) AS meanprice,
+        round(avg(discount), 2) AS meandiscount, count(*) AS lines
+      FROM t WHERE shipdate <= DATE '1998-09-02' GROUP BY 1, 2 ORDER BY 1, 2
+      """;
+
   private Tpch() {}
 
   static void queries() throws IOException, InterruptedException {
     Path items = TABLES.items();
     new Contest("pricing-summary")
         .of(items)
-        .query(
-            """
-            SELECT returnflag, linestatus, sum(quantity) AS quantity, sum(extendedprice) AS price,
-              sum(extendedprice * (1 - discount)) AS discounted,
-              sum(extendedprice * (1 - discount) * (1 + tax)) AS charge,
-              round(avg(quantity), 2) AS meanquantity, round(avg(extendedprice), 2) AS meanprice,
-              round(avg(discount), 2) AS meandiscount, count(*) AS lines
-            FROM t WHERE shipdate <= DATE '1998-09-02' GROUP BY 1, 2 ORDER BY 1, 2
-            """)
+        .query(Q1)
         .to(
             "csv",
             "returnflag STRING, linestatus STRING, quantity DECIMAL(38,2), price DECIMAL(38,2),"

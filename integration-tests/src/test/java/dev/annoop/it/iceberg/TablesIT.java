@@ -150,7 +150,7 @@ class TablesIT {
         .contains("nothing new");
     assertThat(lake.read(copy, Hit.class)).containsExactlyInAnyOrder(A, B, C);
     assertThat(lake.files("hits/data")).hasSize(2);
-    assertThat(lake.files("hits/_annoop")).hasSize(1);
+    assertThat(lake.files("hits/_annoop")).noneMatch(file -> file.startsWith("read-0000000001"));
 
     ToolRun.of("delete", "--where", "id = 2", hits).printed();
     assertThat(Lake.refusal(() -> lake.run(Lake.copying(Hit.class), "--only-new", hits, copy)))

@@ -78,8 +78,12 @@ class IcebergEdgesIT {
   }
 
   private static List<String> termsFor(FieldType type) {
+    // Iceberg itself passes over a partition of NaN, and cannot store the least decimal rounded
+    // down.
+    String identity = type.name().endsWith("NOT_FINITE") ? "id" : "v";
+    String truncate = type.declaration.contains("BigDecimal") ? "truncate(1, v)" : "truncate(2, v)";
     return Stream.of(
-            "", "v", "bucket(4, v)", "truncate(2, v)", "year(v)", "month(v)", "day(v)", "hour(v)")
+            "", identity, "bucket(4, v)", truncate, "year(v)", "month(v)", "day(v)", "hour(v)")
         .filter(
             term ->
                 term.isEmpty()

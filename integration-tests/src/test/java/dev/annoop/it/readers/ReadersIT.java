@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +60,7 @@ class ReadersIT {
 
   private static Stream<Case> cases() {
     List<Case> cases = new ArrayList<>();
-    for (Engine engine : Engine.values()) {
+    for (Engine engine : EnumSet.complementOf(EnumSet.of(Engine.SPARK_ICEBERG))) {
       for (RowFormat format : RowFormat.values()) {
         for (FieldType type : FieldType.values()) {
           STAGES.forEach(stage -> cases.add(new Case(engine, format, type, stage)));

@@ -26,7 +26,7 @@ abstract class TableReader {
   static TableReader of(Engine engine, EdgeTable table) throws Exception {
     return switch (engine) {
       case HIVE -> new Hive(table);
-      case SPARK_3, SPARK_4 -> new Spark(engine, table);
+      case SPARK_3, SPARK_4, SPARK_ICEBERG -> new Spark(engine, table);
       case DUCKDB -> new Duck(table);
       case PYARROW -> new Arrow(table);
     };

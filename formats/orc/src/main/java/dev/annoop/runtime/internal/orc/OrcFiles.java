@@ -89,6 +89,12 @@ final class OrcFiles {
 
     @Override
     public boolean writerUsedProlepticGregorian() {
+      // Iceberg's writer stores Gregorian days, and leaves the library to say that they are Julian.
+      if (getSchema().getChildren() != null
+          && getSchema().getChildren().stream()
+              .anyMatch(column -> OrcColumns.idOf(column) != null)) {
+        return true;
+      }
       OrcProto.Footer footer = getFileTail().getFooter();
       return footer.hasCalendar()
           ? super.writerUsedProlepticGregorian()
