@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
@@ -36,12 +37,28 @@ final class Arguments {
   private final boolean partitioned;
   private final boolean workflow;
 
-  /** Only for help are the job's classes created, to learn their fields' defaults. */
-  Arguments(JobDefinition job, boolean forHelp) {
-    this(job, forHelp, false);
+  /** How much of the help is wanted. */
+  private enum Help {
+    NONE,
+    EVERYDAY,
+    ALL
   }
 
-  private Arguments(JobDefinition job, boolean forHelp, boolean namesTable) {
+  /** Null unless the request asks for help. */
+  static @Nullable String help(JobDefinition job, Request request) {
+    Help wanted =
+        request.isOn(Flag.HELP_ALL)
+            ? Help.ALL
+            : request.isOn(Flag.HELP) ? Help.EVERYDAY : Help.NONE;
+    return wanted == Help.NONE
+        ? null
+        : new CommandLine(new Arguments(job, wanted, false).command)
+            .getUsageMessage(CommandLine.Help.Ansi.OFF);
+  }
+
+  /** Only for help are the job's classes created, to learn their fields' defaults. */
+  private Arguments(JobDefinition job, Help wanted, boolean namesTable) {
+    boolean forHelp = wanted != Help.NONE;
     delimited = job.output.delimited;
     // A table may have partitions that the job does not state.
     partitioned = namesTable || !job.output.partitionBy.isEmpty();
@@ -61,8 +78,11 @@ final class Arguments {
         .sortOptions(false)
         .longOptionsMaxWidth(24)
         .footer(
-            "%nINPUT is a file, folder or glob. Hadoop's -D KEY=VALUE, -conf, -fs, -jt, -files,"
-                + " -archives and -libjars work in any position.");
+            "%nINPUT is a file, folder or glob."
+                + (wanted != Help.ALL
+                    ? ""
+                    : " Hadoop's -D KEY=VALUE, -conf, -fs, -jt, -files, -archives and -libjars work"
+                          + " in any position."));
     command.addPositional(
         PositionalParamSpec.builder().type(String[].class).arity("0..*").hidden(true).build());
     for (JobDefinition.Input input : job.inputs) {
@@ -82,7 +102,7 @@ final class Arguments {
     }
     for (Flag<?> flag : Flag.ALL) {
       if (flag.offered.test(job) && command.findOption(flag.name) == null) {
-        addBuiltIn(flag, job);
+        addBuiltIn(flag, job, wanted == Help.ALL || Flag.EVERYDAY.contains(flag));
       }
     }
     Flag.HADOOP_OPTIONS.forEach(
@@ -110,7 +130,7 @@ final class Arguments {
     command.addOption(option.build());
   }
 
-  private void addBuiltIn(Flag<?> flag, JobDefinition job) {
+  private void addBuiltIn(Flag<?> flag, JobDefinition job, boolean shown) {
     boolean toggle =
         flag.type == boolean.class || (flag == Flag.OVERWRITE && !partitioned && !workflow);
     CommandLine.Model.OptionSpec.Builder option =
@@ -119,7 +139,8 @@ final class Arguments {
                 toggle ? "" : flag.label,
                 flag.help.apply(job),
                 flag.shownDefault.apply(job))
-            .userObject(flag.key());
+            .userObject(flag.key())
+            .hidden(!shown);
     if (flag == Flag.HELP) {
       option.names("-h", flag.name).usageHelp(true);
     } else if (flag.type == List.class) {
@@ -151,10 +172,6 @@ final class Arguments {
     return text.replace("%", "%%");
   }
 
-  String help() {
-    return new CommandLine(command).getUsageMessage(CommandLine.Help.Ansi.OFF);
-  }
-
   /** What is typed wins over the presets; Hadoop's options add to them. */
   static Request parse(JobDefinition job, String[] args) throws Refusal {
     for (String arg : args) {
@@ -167,7 +184,7 @@ final class Arguments {
         ? new Request(job.presets, Arrays.asList(args), JobStep.alone(job.name))
         : new Arguments(
                 job,
-                false,
+                Help.NONE,
                 Arrays.stream(args).anyMatch(arg -> arg.startsWith(Connectors.ICEBERG + ":")))
             .request(args, job.presets);
   }

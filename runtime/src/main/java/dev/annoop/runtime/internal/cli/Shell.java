@@ -43,9 +43,9 @@ public final class Shell {
 
   public JobResult execute(String[] args) {
     Request request = parse(args);
-    if (request.isOn(Flag.HELP)) {
-      throw JobException.refusal(
-          new Arguments(definition, true).help(), new Refusal("--help runs no job."));
+    String help = Arguments.help(definition, request);
+    if (help != null) {
+      throw JobException.refusal(help, new Refusal("--help runs no job."));
     }
     try (Interruption interruption = new Interruption(false)) {
       return start(request, new Observer() {}, interruption);
@@ -59,8 +59,9 @@ public final class Shell {
         new Interruption(Thread.currentThread().getName().equals("main"))) {
       try {
         Request request = parse(args);
-        if (request.isOn(Flag.HELP)) {
-          System.out.print(new Arguments(definition, true).help());
+        String help = Arguments.help(definition, request);
+        if (help != null) {
+          System.out.print(help);
         } else {
           RunRecord record = start(request, new ProgressDisplay(), interruption);
           (request.isOn(Flag.DRY_RUN) || request.isOn(Flag.DETACH) ? System.out : System.err)

@@ -78,15 +78,19 @@ public final class FolderCompaction {
                 Chore.deal(batches, MergeBatch::cost).stream().map(MergeTask::of).collect(toList()),
                 table,
                 OutputMode.MERGED);
+    long left = result.counter(MergeTask.Count.LEFT);
     err.printf(
         Locale.ROOT,
-        "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n  Left          %s that"
-            + " cannot be merged with another%n%s  Table         %s%n",
+        "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n%s%s  Table         %s%n",
         result.elapsed().toMillis() / 1e3,
         Sizes.count(result.counter(MergeTask.Count.MERGED), "file"),
         result.counter(MergeTask.Count.WRITTEN),
         Sizes.format(result.counter(MergeTask.Count.BYTES)),
-        Sizes.count(result.counter(MergeTask.Count.LEFT), "file"),
+        left == 0
+            ? ""
+            : String.format(
+                "  Left          %s that cannot be merged with another%n",
+                Sizes.count(left, "file")),
         waiting,
         UserPaths.display(table));
   }

@@ -12,6 +12,10 @@ final class Advice {
   private static final long NOTABLE_MILLIS = 10_000;
 
   private static final int MANY_TASKS = 50;
+  private static final long SMALL_INPUT = 256 * Sizes.MB;
+
+  /** About what a task on a cluster takes before its first record. */
+  private static final long TASK_START_MILLIS = 3000;
 
   private final JobRecord job;
 
@@ -31,6 +35,7 @@ final class Advice {
         Advice advice = new Advice(step.job(), run.hasSteps() ? step.name + ": " : "", lines);
         advice.onReducers();
         advice.onMappers();
+        advice.onStartUp(step);
         Timeline.phasesOf(step).forEach(phase -> advice.onPhase(phase, step.ended - step.started));
       }
     }
@@ -95,6 +100,33 @@ final class Advice {
           ReportPage.time(longest),
           ReportPage.time(median));
     }
+  }
+
+  /**
+   * Containers and their JVMs take so long to start that a small input is done sooner on the
+   * client.
+   */
+  private void onStartUp(RunRecord step) {
+    long all = step.ended - step.started;
+    long working =
+        Timeline.phasesOf(step).stream()
+            .filter(phase -> phase.name.matches("plan|sample|map|reduce"))
+            .mapToLong(
+                phase ->
+                    Math.max(
+                        0,
+                        phase.end
+                            - phase.start
+                            - (phase.name.matches("map|reduce") ? TASK_START_MILLIS : 0)))
+            .sum();
+    add(
+        job.isOnCluster
+            && !job.timeline.tasks.isEmpty()
+            && job.inputBytes() < SMALL_INPUT
+            && 2 * working < all,
+        "Most of the run's %s went to starting it on the cluster. For so little input, -jt local"
+            + " runs it on the client.",
+        ReportPage.time(all));
   }
 
   private void onPhase(Timeline.Phase phase, long jobMillis) {

@@ -58,6 +58,8 @@ public final class JobRecord {
   int reducers;
 
   /** What {@code --only-new} has left out, by the label of the summary's line. */
+  boolean isOnCluster;
+
   Map<String, String> notNew = Collections.emptyMap();
 
   // Only a dry run has these.
@@ -95,6 +97,7 @@ public final class JobRecord {
   private long written = -1;
 
   public void planned(JobPlan plan) {
+    isOnCluster = !plan.engine.isLocal();
     spec = plan.spec;
     inputs = plan.input.each.stream().map(Input::new).collect(toList());
     reducers = plan.reducers;

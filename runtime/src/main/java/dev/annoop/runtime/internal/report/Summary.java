@@ -121,8 +121,9 @@ public final class Summary {
         long count = result.counter(CounterNames.SIDE_GROUP, side.name);
         summary.add(
             "Side output",
-            Sizes.count(count, "record")
-                + (count == 0 ? " for " + side.name : " in " + output + "/" + side.folder()));
+            count == 0
+                ? null
+                : Sizes.count(count, "record") + " in " + output + "/" + side.folder());
       }
     }
     if (!job.changes.merged.isEmpty()) {
@@ -177,7 +178,7 @@ public final class Summary {
                 "; the largest is %.2f times the mean",
                 parts.largest / (parts.bytes / (double) parts.files))
             : "";
-    if (parts != Changes.UNKNOWN) {
+    if (parts.files > 0) {
       add("Parts", Sizes.count(parts.files, "file") + ", " + Sizes.format(parts.bytes) + balance);
     }
   }

@@ -105,14 +105,11 @@ public final class Flag<T> {
   public static final Flag<Boolean> APPEND =
       toggle("--append").help("Add this run's files to OUTPUT.").wholeRun();
   public static final Flag<Boolean> ONLY_NEW =
-      toggle("--only-new")
-          .help("Append, and read only the files that no such run onto OUTPUT has read.")
-          .wholeRun();
+      toggle("--only-new").help("Append only what no such run has read before.").wholeRun();
   public static final Flag<Boolean> ONLY_CHANGED =
       toggle("--only-changed")
           .help(
-              "Replace only the partitions of OUTPUT whose input has changed since the last such"
-                  + " run.")
+              "Replace the partitions whose input has changed.")
           .onlyIf(job -> !job.output.partitionBy.isEmpty())
           .wholeRun();
   public static final Flag<Duration> MIN_AGE =
@@ -158,7 +155,23 @@ public final class Flag<T> {
           .help("Print the plan, and write nothing.")
           .onlyIf(job -> job.workflow == null)
           .wholeRun();
-  public static final Flag<Boolean> HELP = toggle("--help").help("Show this help.");
+  public static final Flag<Boolean> HELP = toggle("--help").help("Show the everyday options.");
+  public static final Flag<Boolean> HELP_ALL =
+      toggle("--help-all").help("Show all options, and Hadoop's.");
+
+  /** Those that {@code --help} shows, so that it fits one screen. */
+  public static final List<Flag<?>> EVERYDAY =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              REDUCERS,
+              WHERE,
+              OVERWRITE,
+              APPEND,
+              ONLY_NEW,
+              ONLY_CHANGED,
+              KEEP_STEPS,
+              DRY_RUN,
+              HELP_ALL));
 
   /** Hadoop's generic options. Each takes a value, and may be repeated. */
   public static final List<String> HADOOP_OPTIONS =

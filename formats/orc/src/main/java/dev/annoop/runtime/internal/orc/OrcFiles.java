@@ -92,7 +92,7 @@ final class OrcFiles {
       // Iceberg's writer stores Gregorian days, and leaves the library to say that they are Julian.
       if (getSchema().getChildren() != null
           && getSchema().getChildren().stream()
-              .anyMatch(column -> OrcColumns.idOf(column) != null)) {
+              .anyMatch(column -> OrcColumns.fieldId(column) != null)) {
         return true;
       }
       OrcProto.Footer footer = getFileTail().getFooter();
