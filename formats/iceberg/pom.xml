@@ -176,6 +176,11 @@
                   <pattern>org.slf4j.LoggerFactory</pattern>
                   <shadedPattern>dev.annoop.runtime.internal.spi.SilentLoggers</shadedPattern>
                 </relocation>
+                <relocation>
+                  <rawString>true</rawString>
+                  <pattern>org/apache/hadoop/hive/conf/HiveConf\$ConfVars</pattern>
+                  <shadedPattern>dev/annoop/runtime/internal/iceberg/catalog/HiveKeys</shadedPattern>
+                </relocation>
               </relocations>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheLicenseResourceTransformer"/>

@@ -97,6 +97,39 @@ class CrontabIT {
     }
   }
 
+  /** Its server would listen on all addresses, so here the client holds the metastore itself. */
+  @Test
+  @Tag("clusters")
+  void withTheClientOfHive2() throws Exception {
+    Path site =
+        TextFiles.write(
+            dir.resolve("conf/hive-site.xml"),
+            Stream.of(
+                    "hive.metastore.warehouse.dir=file:" + dir.resolve("warehouse"),
+                    "hive.metastore.schema.verification=false",
+                    "datanucleus.schema.autoCreateAll=true")
+                .map(
+                    setting ->
+                        "<property><name>%s</name><value>%s</value></property>"
+                            .formatted((Object[]) setting.split("=", 2)))
+                .collect(joining("", "<configuration>", "</configuration>")));
+    String jars =
+        Project.testBed("spark", "", dir).stream()
+            .filter(
+                jar ->
+                    jar.matches(
+                        ".*/(hive-|libthrift|libfb303|derby|datanucleus|jdo|javax.jdo|HikariCP|bonecp|commons-(lang-|pool|dbcp)|antlr-|jta|transaction|log4j-(api|core))[^/]*"))
+            .collect(joining(File.pathSeparator));
+    launcher =
+        (jar, arguments) ->
+            Project.run(
+                jar,
+                dir,
+                Map.of("HADOOP_CLASSPATH", site.getParent() + File.pathSeparator + jars),
+                arguments);
+    crontab("iceberg:web.clicks", "iceberg:web.views");
+  }
+
   @Test
   @Tag("clusters")
   void inARestCatalogOnYarn() throws Exception {
@@ -105,8 +138,8 @@ class CrontabIT {
         CatalogServer.rest(dir, "file:" + dir.resolve("warehouse"), List.of(), List.of())) {
       launcher = (jar, arguments) -> cluster.hadoopJar(dir, jar, arguments);
       useRest("prod", rest);
-      // Hadoop would otherwise delete the job's settings.
-      settings.add("-Dmapreduce.task.files.preserve.failedtasks=true");
+      // Hadoop would otherwise delete the jobs' settings.
+      settings.add("-Dmapreduce.task.files.preserve.filepattern=none");
       crontab("iceberg:prod.web.clicks", "iceberg:prod.web.views");
 
       assertThat(
@@ -137,7 +170,7 @@ class CrontabIT {
       try (Stream<Path> all = Files.walk(dir)) {
         List<Path> files = all.filter(Files::isRegularFile).toList();
         assertThat(files)
-            .anyMatch(file -> file.endsWith("job.xml"))
+            .anyMatch(file -> file.toString().matches(".*(job|_conf).xml"))
             .noneMatch(CrontabIT::holdsTheSecret);
       }
     }

@@ -196,7 +196,8 @@ class KilledCommitIT {
       kept.forEach(file -> file.toFile().setLastModified(1));
     }
     assertThat(Tools.run(lake.conf, "compact", "--expire", "0s", inFolder())).isZero();
-    assertThat(lake.files("t/_annoop")).noneMatch(file -> file.startsWith("running-"));
+    assertThat(lake.files("t/_annoop")).allMatch(file -> file.matches("(read|deleted)-.*"));
+    assertThat(lake.files("t/data")).hasSize(1);
     assertThat(lake.read(inFolder(), Feed.Customer.class))
         .containsExactlyInAnyOrderElementsOf(Feed.tableAfter(landed));
   }

@@ -93,7 +93,7 @@ final class NamedCatalog implements Closeable {
   /** With no address, Hive's client would make a metastore of its own in the working folder. */
   private void checkHive() throws Refusal {
     if (!settings.containsKey(CatalogProperties.URI)
-        && conf.getTrimmed("hive.metastore.uris", "").isEmpty()
+        && conf.getTrimmed(HiveKeys.METASTOREURIS.varname, "").isEmpty()
         && conf.getResource("hive-site.xml") == null
         && !new File(System.getenv().getOrDefault("HIVE_CONF_DIR", "/none"), "hive-site.xml")
             .isFile()) {

@@ -125,7 +125,16 @@ public final class NamedTable {
 
   /** Deletes a file or a whole folder, if it is there. */
   public void delete(Path file) throws IOException {
-    if (!store(file).delete(file, true) && store(file).exists(file)) {
+    delete(file, true);
+  }
+
+  /** The same for what the table's metadata calls a file. */
+  public void deleteFile(Path file) throws IOException {
+    delete(file, false);
+  }
+
+  private void delete(Path file, boolean recursive) throws IOException {
+    if (!store(file).delete(file, recursive) && store(file).exists(file)) {
       throw new IOException(file + " cannot be deleted");
     }
   }
