@@ -81,6 +81,13 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <!-- For Java 17 it would take each jar for a module, and some of Hadoop's cannot be one. -->
+          <legacyMode>true</legacyMode>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- A cluster's own Avro, Jackson or Iceberg would win over the job's. -->
         <artifactId>maven-shade-plugin</artifactId>
         <executions>

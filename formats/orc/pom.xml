@@ -146,6 +146,7 @@
                   <excludes>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                    <exclude>META-INF/services/java.*</exclude>
                     <exclude>META-INF/services/org.*</exclude>
                     <exclude>net/jpountz/util/*/**/*lz4-java.*</exclude>
                     <exclude>**/*.proto</exclude>

@@ -35,6 +35,8 @@ public final class CatalogServer implements AutoCloseable {
   }
 
   /**
+   * Starts a REST catalog.
+   *
    * @param jars those that it needs to reach its warehouse
    * @param settings Hadoop's, as {@code key=value}
    */

@@ -69,11 +69,7 @@ class CrontabIT {
   @Tag("clusters")
   void inAHiveMetastore() throws Exception {
     try (CatalogServer hive = CatalogServer.hive(dir, "file:" + dir.resolve("warehouse"))) {
-      Path site =
-          TextFiles.write(
-              dir.resolve("conf/hive-site.xml"),
-              "<configuration><property><name>hive.metastore.uris</name><value>%s</value></property></configuration>"
-                  .formatted(hive.uri));
+      Path site = hiveSite("hive.metastore.uris=" + hive.uri);
       launcher =
           (jar, arguments) ->
               Project.run(
@@ -102,17 +98,8 @@ class CrontabIT {
   @Tag("clusters")
   void withTheClientOfHive2() throws Exception {
     Path site =
-        TextFiles.write(
-            dir.resolve("conf/hive-site.xml"),
-            Stream.of(
-                    "hive.metastore.warehouse.dir=file:" + dir.resolve("warehouse"),
-                    "hive.metastore.schema.verification=false",
-                    "datanucleus.schema.autoCreateAll=true")
-                .map(
-                    setting ->
-                        "<property><name>%s</name><value>%s</value></property>"
-                            .formatted((Object[]) setting.split("=", 2)))
-                .collect(joining("", "<configuration>", "</configuration>")));
+        hiveSite(
+            "hive.metastore.schema.verification=false", "datanucleus.schema.autoCreateAll=true");
     String jars =
         Project.testBed("spark", "", dir).stream()
             .filter(
@@ -165,7 +152,7 @@ class CrontabIT {
       cluster
           .fs()
           .copyToLocalFile(
-              new org.apache.hadoop.fs.Path("/tmp"),
+              new org.apache.hadoop.fs.Path("/staging"),
               new org.apache.hadoop.fs.Path("file:" + dir.resolve("left")));
       try (Stream<Path> all = Files.walk(dir)) {
         List<Path> files = all.filter(Files::isRegularFile).toList();
@@ -215,6 +202,19 @@ class CrontabIT {
                   .err())
           .contains("no atomic rename");
     }
+  }
+
+  private Path hiveSite(String... settings) throws IOException {
+    return TextFiles.write(
+        dir.resolve("conf/hive-site.xml"),
+        Stream.concat(
+                Stream.of(settings),
+                Stream.of("hive.metastore.warehouse.dir=file:" + dir.resolve("warehouse")))
+            .map(
+                setting ->
+                    "<property><name>%s</name><value>%s</value></property>"
+                        .formatted((Object[]) setting.split("=", 2)))
+            .collect(joining("", "<configuration>", "</configuration>")));
   }
 
   private void useRest(String catalog, CatalogServer rest) {

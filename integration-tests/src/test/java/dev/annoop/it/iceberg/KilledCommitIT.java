@@ -128,7 +128,7 @@ class KilledCommitIT {
                 lake.dir.resolve("landing"),
                 table);
     land(merges);
-    ingest.get();
+    assertThat(ingest.get().recordsRead()).isPositive();
     int step = 0;
     for (boolean died = true; died; ) {
       Set<Feed.Customer> before = Set.copyOf(Feed.tableAfter(landed));
@@ -159,7 +159,8 @@ class KilledCommitIT {
         new ArrayList<>(List.of(new Feed.Change(next, next, "north", "new", false)));
     if (merges) {
       changes.add(new Feed.Change(random.nextLong(next + 1), next + 1, "north", "changed", false));
-      changes.add(new Feed.Change(1 + random.nextLong(next + 1), next + 2, null, null, true));
+      // The new row stays, so that each landing changes the table.
+      changes.add(new Feed.Change(random.nextLong(next + 1) - 1, next + 2, null, null, true));
     }
     landed.addAll(changes);
     TextFiles.write(

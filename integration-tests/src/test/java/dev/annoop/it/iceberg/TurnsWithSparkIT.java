@@ -85,6 +85,7 @@ class TurnsWithSparkIT {
                 Stream.of("parquet", "orc", "avro").map(format -> Arguments.of(version, format)));
   }
 
+  @SuppressWarnings("AnnotateFormatMethod")
   private static List<String> sql(String statement, Object... values) throws Exception {
     return Engine.SPARK_ICEBERG.show(statement.formatted(values));
   }
@@ -216,10 +217,13 @@ class TurnsWithSparkIT {
         () -> {
           lake.load(job, items, option, ours);
           label = "label";
-          return hasExtra = hasFloor = true;
+          hasExtra = true;
+          hasFloor = true;
+          return true;
         });
   }
 
+  @SuppressWarnings("AnnotateFormatMethod")
   private void spark(String statement, Object... values) throws Exception {
     history.add(statement.formatted(values).replace(theirs, "t").replaceFirst("VALUES.*", ""));
     sql(statement, values);

@@ -42,6 +42,17 @@ class JobJarIT {
   }
 
   @Test
+  void theFirstJobsHelpFitsOneScreen() throws Exception {
+    String help = run(Map.of(), "word-count", "--help").succeeded().out();
+    assertThat(help)
+        .contains("--min-length", "--overwrite", "--help-all")
+        .doesNotContain("--delimiter");
+    assertThat(help.lines()).hasSizeLessThan(24).allMatch(line -> line.length() <= 80);
+    assertThat(run(Map.of(), "word-count", "--help-all").succeeded().out())
+        .contains("--min-length", "--delimiter", "-libjars");
+  }
+
+  @Test
   void theLauncherListsFindsAndSuggestsJobs() throws Exception {
     assertThat(run(Map.of()).succeeded().out())
         .containsPattern("word-count +Counts words")

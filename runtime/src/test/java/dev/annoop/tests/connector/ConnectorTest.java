@@ -145,7 +145,7 @@ class ConnectorTest {
     Path table = dir.resolve("table");
     String landing = land("1.csv", "a,1", "b,2", "c,3");
     copy("--only-new", landing, ledger("all"));
-    assertThat(copy("--only-new", ledger("all"), table.toString()).splits()).isEqualTo(2);
+    assertThat(copy("--only-new", ledger("all"), table.toString()).recordsRead()).isEqualTo(3);
     assertThat(copy("--only-new", ledger("all"), table.toString()).summary())
         .contains("nothing new");
     land("2.csv", "d,4");

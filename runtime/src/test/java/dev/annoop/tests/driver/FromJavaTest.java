@@ -230,7 +230,7 @@ public class FromJavaTest extends JobTest {
 
   @Test
   void helpShowsEachDefault() {
-    assertThat(run(new KeepDriver(), "--help").succeeded().out().replaceAll("\\s+", " "))
+    assertThat(run(new KeepDriver(), "--help-all").succeeded().out().replaceAll("\\s+", " "))
         .contains(
             "(default: very-slow)",
             "(default: auto)",

@@ -301,7 +301,7 @@ public class FieldsTest extends JobTest {
 
   @Test
   void helpComesFromTheFields() {
-    assertThat(run(new Params(), "--help").succeeded().out())
+    assertThat(run(new Params(), "--help-all").succeeded().out())
         .contains(
             "Holds 100% of ${user.name}.",
             "--text=TEXT", "Any 100% text.", "--mode=fast|very-slow", "--max-split-size")

@@ -82,7 +82,7 @@ final class Arguments {
                 + (wanted != Help.ALL
                     ? ""
                     : " Hadoop's -D KEY=VALUE, -conf, -fs, -jt, -files, -archives and -libjars work"
-                          + " in any position."));
+                        + " in any position."));
     command.addPositional(
         PositionalParamSpec.builder().type(String[].class).arity("0..*").hidden(true).build());
     for (JobDefinition.Input input : job.inputs) {

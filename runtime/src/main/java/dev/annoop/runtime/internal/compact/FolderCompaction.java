@@ -75,7 +75,9 @@ public final class FolderCompaction {
             .withSetting(
                 MergeTask.DIALECT_KEY, reading.dialect == null ? "" : reading.dialect.name())
             .run(
-                Chore.deal(batches, MergeBatch::cost).stream().map(MergeTask::of).collect(toList()),
+                Chore.deal(batches, MergeBatch::cost).stream()
+                    .map(MergeTask.Share::new)
+                    .collect(toList()),
                 table,
                 OutputMode.MERGED);
     long left = result.counter(MergeTask.Count.LEFT);

@@ -33,6 +33,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
 
@@ -77,11 +78,22 @@ final class MergeTask {
     kinds = new Mergeables(conf);
   }
 
-  static Chore of(List<MergeBatch> batches) {
-    return (task, heap) -> {
+  /** The batches of one task. */
+  static final class Share implements Chore {
+    private static final long serialVersionUID = 1L;
+
+    private final ArrayList<MergeBatch> batches;
+
+    Share(List<MergeBatch> batches) {
+      this.batches = new ArrayList<>(batches);
+    }
+
+    @Override
+    public byte[] run(TaskInputOutputContext<?, ?, BytesWritable, BytesWritable> task, Heap heap)
+        throws IOException, InterruptedException {
       new MergeTask(task).run(batches);
       return new byte[0];
-    };
+    }
   }
 
   private void run(List<MergeBatch> batches) throws IOException {

@@ -11,6 +11,7 @@ import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.output.publish.FolderLog;
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.read.ColumnResolver;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -34,7 +35,9 @@ import java.util.List;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 
 /** Copies a folder's rows to a sink, and with them the log of what {@code --only-new} has read. */
 final class FolderImport {
@@ -66,8 +69,8 @@ final class FolderImport {
     try {
       TaskWriter.Factory writers = sink.begin(rows);
       List<Chore> chores = new ArrayList<>();
-      for (ArrayList<ListedFile> share : Chore.deal(files, file -> file.length + Piece.OPEN_COST)) {
-        chores.add(copy(share, options, fields, writers));
+      for (List<ListedFile> share : Chore.deal(files, file -> file.length + Piece.OPEN_COST)) {
+        chores.add(new Copy(share, options, fields, writers));
       }
       Path storage = sink.storage();
       List<byte[]> fragments =
@@ -112,12 +115,29 @@ final class FolderImport {
     return shared == null ? Collections.emptyList() : shared;
   }
 
-  private static Chore copy(
-      ArrayList<ListedFile> files,
-      ReadOptions options,
-      RowField[] fields,
-      TaskWriter.Factory writers) {
-    return (task, heap) -> {
+  /** Copies some of the files. */
+  private static final class Copy implements Chore {
+    private static final long serialVersionUID = 1L;
+
+    private final ArrayList<ListedFile> files;
+    private final ReadOptions options;
+    private final RowField[] fields;
+    private final TaskWriter.Factory writers;
+
+    Copy(
+        List<ListedFile> files,
+        ReadOptions options,
+        RowField[] fields,
+        TaskWriter.Factory writers) {
+      this.files = new ArrayList<>(files);
+      this.options = options;
+      this.fields = fields;
+      this.writers = writers;
+    }
+
+    @Override
+    public byte[] run(TaskInputOutputContext<?, ?, BytesWritable, BytesWritable> task, Heap heap)
+        throws IOException {
       FolderTable source = new FolderTable("", options, task.getConfiguration());
       TaskWriter out = writers.open(DataType.ofFields(fields), heap, task);
       Table.Visitor<Object[]> write =
@@ -130,7 +150,7 @@ final class FolderImport {
         source.open(file, opened -> opened.read(Arrays.asList(fields), 0, write) == 0);
       }
       return out.finish();
-    };
+    }
   }
 
   /**

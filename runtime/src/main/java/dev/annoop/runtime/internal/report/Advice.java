@@ -107,26 +107,27 @@ final class Advice {
    * client.
    */
   private void onStartUp(RunRecord step) {
-    long all = step.ended - step.started;
-    long working =
-        Timeline.phasesOf(step).stream()
-            .filter(phase -> phase.name.matches("plan|sample|map|reduce"))
-            .mapToLong(
-                phase ->
-                    Math.max(
-                        0,
-                        phase.end
-                            - phase.start
-                            - (phase.name.matches("map|reduce") ? TASK_START_MILLIS : 0)))
-            .sum();
+
     add(
         job.isOnCluster
             && !job.timeline.tasks.isEmpty()
             && job.inputBytes() < SMALL_INPUT
-            && 2 * working < all,
+            && isMostlyStartUp(Timeline.phasesOf(step), step.ended - step.started),
         "Most of the run's %s went to starting it on the cluster. For so little input, -jt local"
             + " runs it on the client.",
-        ReportPage.time(all));
+        ReportPage.time(step.ended - step.started));
+  }
+
+  static boolean isMostlyStartUp(List<Timeline.Phase> phases, long jobMillis) {
+    long working = 0;
+    for (Timeline.Phase phase : phases) {
+      if (phase.name.matches("plan|sample")) {
+        working += phase.end - phase.start;
+      } else if (phase.name.matches("map|reduce")) {
+        working += Math.max(0, phase.end - phase.start - TASK_START_MILLIS);
+      }
+    }
+    return 2 * working < jobMillis;
   }
 
   private void onPhase(Timeline.Phase phase, long jobMillis) {

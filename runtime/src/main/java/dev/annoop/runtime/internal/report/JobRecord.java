@@ -57,9 +57,9 @@ public final class JobRecord {
   List<Input> inputs = Collections.emptyList();
   int reducers;
 
-  /** What {@code --only-new} has left out, by the label of the summary's line. */
   boolean isOnCluster;
 
+  /** What {@code --only-new} has left out, by the label of the summary's line. */
   Map<String, String> notNew = Collections.emptyMap();
 
   // Only a dry run has these.

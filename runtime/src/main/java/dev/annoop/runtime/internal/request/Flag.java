@@ -108,8 +108,7 @@ public final class Flag<T> {
       toggle("--only-new").help("Append only what no such run has read before.").wholeRun();
   public static final Flag<Boolean> ONLY_CHANGED =
       toggle("--only-changed")
-          .help(
-              "Replace the partitions whose input has changed.")
+          .help("Replace the partitions whose input has changed.")
           .onlyIf(job -> !job.output.partitionBy.isEmpty())
           .wholeRun();
   public static final Flag<Duration> MIN_AGE =

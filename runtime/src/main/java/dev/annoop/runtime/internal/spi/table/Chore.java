@@ -31,12 +31,12 @@ public interface Chore extends Serializable {
   }
 
   /** Deals work to tasks: at least one for each core, and none that is long to retry. */
-  static <T> List<ArrayList<T>> deal(List<T> work, ToLongFunction<T> cost) {
+  static <T> List<List<T>> deal(List<T> work, ToLongFunction<T> cost) {
     long most =
         Math.min(
             256 * Sizes.MB,
             work.stream().mapToLong(cost).sum() / Runtime.getRuntime().availableProcessors());
-    List<ArrayList<T>> tasks = new ArrayList<>();
+    List<List<T>> tasks = new ArrayList<>();
     long dealt = 0;
     for (T next : work) {
       long own = cost.applyAsLong(next);

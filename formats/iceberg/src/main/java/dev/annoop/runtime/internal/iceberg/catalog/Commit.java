@@ -37,9 +37,7 @@ public final class Commit {
   /** The work of one try. */
   public interface Change {
 
-    /**
-     * @param latest the metadata that the transaction starts from
-     */
+    /** Puts the change into the transaction, which starts from {@code latest}. */
     void stage(Transaction transaction, TableMetadata latest) throws IOException;
   }
 
@@ -88,9 +86,7 @@ public final class Commit {
     return mayHaveHappened;
   }
 
-  /**
-   * @param creation starts the table, if the run has found none
-   */
+  /** Commits the change. If the run has found no table, {@code creation} starts one. */
   public void make(@Nullable Transaction creation, Change change) throws IOException {
     BaseTable seen = table.seen();
     for (int tries = 1; ; tries++) {

@@ -5,6 +5,7 @@ import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -91,12 +92,10 @@ final class NamedCatalog implements Closeable {
   }
 
   /** With no address, Hive's client would make a metastore of its own in the working folder. */
-  private void checkHive() throws Refusal {
+  private void checkHive() throws IOException {
     if (!settings.containsKey(CatalogProperties.URI)
         && conf.getTrimmed(HiveKeys.METASTOREURIS.varname, "").isEmpty()
-        && conf.getResource("hive-site.xml") == null
-        && !new File(System.getenv().getOrDefault("HIVE_CONF_DIR", "/none"), "hive-site.xml")
-            .isFile()) {
+        && hiveSite() == null) {
       throw Refusal.of(
           "No catalog is configured. Set %1$stype and %1$suri, or put hive-site.xml on the class"
               + " path. A table in a folder needs none, and is written as in iceberg:./hits.",
@@ -110,12 +109,31 @@ final class NamedCatalog implements Closeable {
     }
   }
 
+  /** Hive looks in the same two places. */
+  private @Nullable URL hiveSite() throws IOException {
+    String folder = System.getenv("HIVE_CONF_DIR");
+    File named = folder == null ? null : new File(folder, "hive-site.xml");
+    return named != null && named.isFile()
+        ? named.toURI().toURL()
+        : conf.getResource("hive-site.xml");
+  }
+
+  /** Hive's client reads its file itself, but the library takes the warehouse from these keys. */
+  private Configuration withHiveSite() throws IOException {
+    Configuration own = new Configuration(conf);
+    URL site = hiveSite();
+    if (site != null) {
+      own.addResource(site);
+    }
+    return own;
+  }
+
   /** Null unless its tables are only the folders below one. */
   @Nullable String warehouseOfFolders() {
     return type.equals("hadoop") ? settings.get(CatalogProperties.WAREHOUSE_LOCATION) : null;
   }
 
-  private Catalog catalog() {
+  private Catalog catalog() throws IOException {
     if (catalog == null) {
       Catalog opened =
           switch (type) {
@@ -123,7 +141,7 @@ final class NamedCatalog implements Closeable {
             case "jdbc" -> new JdbcCatalog();
             default -> rest(conf);
           };
-      CatalogUtil.configureHadoopConf(opened, conf);
+      CatalogUtil.configureHadoopConf(opened, type.equals("hive") ? withHiveSite() : conf);
       opened.initialize(name, settings);
       catalog = opened;
     }
@@ -145,7 +163,7 @@ final class NamedCatalog implements Closeable {
     TableIdentifier table = TableIdentifier.of(levels.toArray(String[]::new));
     return new Home() {
       @Override
-      public @Nullable BaseTable load() throws Refusal {
+      public @Nullable BaseTable load() throws IOException {
         try {
           if (catalog().loadTable(table) instanceof BaseTable found) {
             return found;
@@ -160,7 +178,8 @@ final class NamedCatalog implements Closeable {
       }
 
       @Override
-      public Transaction create(Schema schema, PartitionSpec spec, Map<String, String> properties) {
+      public Transaction create(Schema schema, PartitionSpec spec, Map<String, String> properties)
+          throws IOException {
         SupportsNamespaces namespaces = (SupportsNamespaces) catalog();
         try {
           if (!namespaces.namespaceExists(table.namespace())) {
@@ -169,14 +188,22 @@ final class NamedCatalog implements Closeable {
         } catch (RuntimeException e) {
           // Another run may just have created it, and each kind of catalog says so in its own way.
           if (!namespaces.namespaceExists(table.namespace())) {
-            throw e;
+            throw new Refusal(
+                String.format(
+                    "its namespace %s is not there and cannot be created. Create it%s. %s",
+                    table.namespace(),
+                    settings.containsKey(CatalogProperties.WAREHOUSE_LOCATION)
+                        ? ""
+                        : ", or set " + prefix(name) + CatalogProperties.WAREHOUSE_LOCATION,
+                    e.getMessage()),
+                e);
           }
         }
         return catalog().newCreateTableTransaction(table, schema, spec, properties);
       }
 
       @Override
-      public @Nullable String placeOfNew() {
+      public @Nullable String placeOfNew() throws IOException {
         SupportsNamespaces namespaces = (SupportsNamespaces) catalog();
         return namespaces.namespaceExists(table.namespace())
             ? namespaces.loadNamespaceMetadata(table.namespace()).get("location")

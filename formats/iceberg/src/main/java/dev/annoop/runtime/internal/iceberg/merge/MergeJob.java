@@ -108,7 +108,7 @@ final class MergeJob implements Outcome {
       Reconciliation.Result result = Fragments.read(fragment, Reconciliation.Result.class);
       result.rows.forEach(file -> rows.add(file.asData(reducers.layout().spec)));
       deletedKeys.addAll(result.deletedKeys);
-      counts.replaceAll((outcome, count) -> count + result.counts[outcome.ordinal()]);
+      result.counts.forEach((outcome, count) -> counts.merge(outcome, count, Long::sum));
       for (Map.Entry<Integer, byte[]> file : result.replaced.entrySet()) {
         Roaring64NavigableMap places = new Roaring64NavigableMap();
         places.deserialize(new DataInputStream(new ByteArrayInputStream(file.getValue())));

@@ -127,6 +127,7 @@ final class PositionDeletes {
         .build();
   }
 
+  @SuppressWarnings("deprecation") // The other constructor chooses the file's place itself.
   private DeleteFile vector(FileScanTask file, Roaring64NavigableMap places, Layout layout)
       throws IOException {
     BaseDVFileWriter out =

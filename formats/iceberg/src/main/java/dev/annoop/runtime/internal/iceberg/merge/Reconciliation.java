@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +39,7 @@ record Reconciliation(MergeFields fields, Layout layout, Layout deletedLayout)
 
     final ArrayList<WrittenFile> rows = new ArrayList<>();
     final ArrayList<WrittenFile> deletedKeys = new ArrayList<>();
-    final long[] counts = new long[Changes.Merged.values().length];
+    final EnumMap<Changes.Merged, Long> counts = new EnumMap<>(Changes.Merged.class);
 
     /** By the number of a data file, the places of the rows that go, as a serialised bitmap. */
     final HashMap<Integer, byte[]> replaced = new HashMap<>();
@@ -122,8 +123,12 @@ record Reconciliation(MergeFields fields, Layout layout, Layout deletedLayout)
       boolean wins =
           rowsOfRun > 0 && (fields.rule.latest.isEmpty() || ofRun.compareTo(ofTable) > 0);
       Changes.Merged outcome = wins ? apply() : Changes.Merged.IGNORED;
-      result.counts[outcome.ordinal()] += Math.min(1, rowsOfRun);
-      result.counts[Changes.Merged.IGNORED.ordinal()] += Math.max(0, rowsOfRun - 1);
+      if (rowsOfRun > 0) {
+        result.counts.merge(outcome, 1L, Long::sum);
+      }
+      if (rowsOfRun > 1) {
+        result.counts.merge(Changes.Merged.IGNORED, rowsOfRun - 1, Long::sum);
+      }
       if (wins && ofRun.kind() == Version.DELETING && fields.remembersDeleted()) {
         deletedKeys.write(extractor.of(ofRun.row(stored, decoder)));
       } else if (!carried.isEmpty()) {

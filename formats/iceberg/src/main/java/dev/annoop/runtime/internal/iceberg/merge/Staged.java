@@ -17,6 +17,7 @@ import org.apache.hadoop.mapreduce.TaskInputOutputContext;
  * @param deletedBytes about what its deleted keys will take
  * @param least the least value of each compared column, encoded as one row
  */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Staged(String path, long length, long rows, long deletedBytes, byte[] least, byte[] greatest)
     implements Serializable, Chore {
   /** Is given one record after another, in the same two objects. */

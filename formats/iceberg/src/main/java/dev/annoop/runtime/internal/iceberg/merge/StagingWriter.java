@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.iceberg.merge;
 
-
 import dev.annoop.runtime.internal.iceberg.write.Fragments;
 import dev.annoop.runtime.internal.spi.Bytes;
 import dev.annoop.runtime.internal.spi.row.DataType;

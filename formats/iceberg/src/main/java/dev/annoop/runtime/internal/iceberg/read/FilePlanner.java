@@ -1,12 +1,12 @@
 package dev.annoop.runtime.internal.iceberg.read;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.schema.Columns;
+import dev.annoop.runtime.internal.iceberg.schema.Specs;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.table.Services;
@@ -80,9 +80,9 @@ public final class FilePlanner {
     FileTask sibling = partitions.get(file.specId(), file.partition());
     if (sibling == null) {
       sibling = task;
-      PartitionSpec spec = table.specs().get(file.specId());
+      PartitionSpec spec = Specs.byId(table, file.specId());
       task.partition = partitionNames.size();
-      task.constants = constantsOf(spec, file.partition());
+      task.constants = new HashMap<>(constantsOf(spec, file.partition()));
       partitionNames.add(file.specId() + "/" + spec.partitionToPath(file.partition()));
       partitions.put(file.specId(), file.partition(), task);
       firstFiles.add(file);
@@ -121,9 +121,8 @@ public final class FilePlanner {
         .thenComparing(piece -> piece.path);
   }
 
-  private HashMap<Integer, byte @Nullable []> constantsOf(
-      PartitionSpec spec, StructLike partition) {
-    HashMap<Integer, byte @Nullable []> constants = new HashMap<>();
+  private Map<Integer, byte @Nullable []> constantsOf(PartitionSpec spec, StructLike partition) {
+    Map<Integer, byte @Nullable []> constants = new HashMap<>();
     for (int i = 0; i < spec.fields().size(); i++) {
       PartitionField field = spec.fields().get(i);
       Types.NestedField column = files.schema.asStruct().field(field.sourceId());
@@ -187,7 +186,7 @@ public final class FilePlanner {
         delete.recordCount(),
         keys,
         delete.dataSequenceNumber(),
-        table.specs().get(delete.specId()).isUnpartitioned());
+        Specs.byId(table, delete.specId()).isUnpartitioned());
   }
 
   /** Each column has the type that it had last, which is its widest. */

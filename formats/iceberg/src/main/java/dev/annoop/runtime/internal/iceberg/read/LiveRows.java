@@ -53,9 +53,7 @@ public final class LiveRows implements Closeable {
     records.giveBatches();
   }
 
-  /**
-   * @param leftOut says by its index whether a row is to count as deleted too
-   */
+  /** Goes on to a file. The rows whose index is in {@code leftOut} count as deleted too. */
   public void open(Piece file, @Nullable LongPredicate leftOut) throws IOException {
     closePiece();
     piece = file;

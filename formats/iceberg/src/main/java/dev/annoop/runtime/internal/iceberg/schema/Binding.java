@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toCollection;
 
@@ -33,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 public final class Binding implements FieldIds {
 
   /** By the row, or one inside it, the column of each field. An optional field may have none. */
-  private final Map<DataType, Types.@Nullable NestedField[]> columns = new IdentityHashMap<>();
+  private final IdentityHashMap<DataType, Types.@Nullable NestedField[]> columns =
+      new IdentityHashMap<>();
 
   private final @Nullable NameMapping names;
 

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.RowRules;
@@ -174,9 +173,11 @@ public final class Evolution {
       case INSTANT ->
           type.keepsNanos() ? Types.TimestampNanoType.withZone() : Types.TimestampType.withZone();
       case LIST -> Types.ListType.ofOptional(++lastId, typeOf(type.element(), name));
-      case MAP ->
-          Types.MapType.ofOptional(
-              ++lastId, ++lastId, Types.StringType.get(), typeOf(type.element(), name));
+      case MAP -> {
+        int keyId = ++lastId;
+        yield Types.MapType.ofOptional(
+            keyId, ++lastId, Types.StringType.get(), typeOf(type.element(), name));
+      }
       case ROW -> {
         List<Types.NestedField> columns = new ArrayList<>();
         for (DataType.Field field : type.fields) {

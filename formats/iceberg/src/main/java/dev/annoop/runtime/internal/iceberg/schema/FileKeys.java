@@ -34,7 +34,7 @@ public final class FileKeys {
 
   /** Null for a file whose rows may go to several partitions. */
   public @Nullable String of(int specId, StructLike partition) throws IOException {
-    PartitionSpec spec = table.specs().get(specId);
+    PartitionSpec spec = Specs.byId(table, specId);
     Optional<PartitionKeys.Mapping> mapping = mappingOf(spec);
     String key = known.get(specId, partition);
     if (key == null && mapping.isPresent()) {

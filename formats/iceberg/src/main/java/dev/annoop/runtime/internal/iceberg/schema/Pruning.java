@@ -42,8 +42,8 @@ public final class Pruning {
                 file.specId(),
                 id ->
                     new Evaluator(
-                        table.specs().get(id).partitionType(),
-                        projection.apply(table.specs().get(id))))
+                        Specs.byId(table, id).partitionType(),
+                        projection.apply(Specs.byId(table, id))))
             .eval(file.partition());
   }
 }

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
-
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.PartitionTerm;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class Specs {
 
   private Specs() {}
+
+  /** The partitioning that one of the table's files names. */
+  public static PartitionSpec byId(Table table, int id) {
+    return requireNonNull(table.specs().get(id));
+  }
 
   public static PartitionSpec of(List<String> terms, DataType row, Schema schema)
       throws IOException {

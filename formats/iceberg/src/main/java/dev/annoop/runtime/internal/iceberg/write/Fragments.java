@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.iceberg.write;
 
+import dev.annoop.runtime.internal.spi.sink.Changes;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,6 +16,8 @@ public final class Fragments {
   private static final ObjectInputFilter OWN_CLASSES =
       ObjectInputFilter.Config.createFilter(
           "dev.annoop.runtime.internal.iceberg.**;java.lang.*;java.util.*;java.math.*;"
+              + Changes.Merged.class.getName()
+              + ";"
               + Metrics.class.getName()
               + ";!*");
 

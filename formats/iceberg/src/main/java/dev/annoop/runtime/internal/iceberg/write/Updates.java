@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.iceberg.write;
 
 import dev.annoop.runtime.internal.iceberg.catalog.Lineage;
 import dev.annoop.runtime.internal.iceberg.schema.FileKeys;
+import dev.annoop.runtime.internal.iceberg.schema.Specs;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
@@ -58,9 +59,7 @@ public final class Updates {
     }
   }
 
-  /**
-   * @param seen the snapshot that the run has started from, if there was one
-   */
+  /** Replaces all that the mode names, unless it has changed since the snapshot {@code seen}. */
   public static SnapshotUpdate<?> overwriting(
       List<DataFile> files,
       OutputMode mode,
@@ -158,7 +157,7 @@ public final class Updates {
             .snapshot(table.currentSnapshot())
             .build()
             .removedDataFiles()) {
-      String partition = table.specs().get(file.specId()).partitionToPath(file.partition());
+      String partition = Specs.byId(table, file.specId()).partitionToPath(file.partition());
       files.add((partition.isEmpty() ? "" : partition + "/") + new Path(file.location()).getName());
     }
     return files;
