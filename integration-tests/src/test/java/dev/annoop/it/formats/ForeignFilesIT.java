@@ -217,7 +217,7 @@ class ForeignFilesIT {
     assertThatThrownBy(
             () ->
                 RowJobs.driver(RowJobs.copy(AsText.class, RowFormat.CSV, RowFormat.PARQUET))
-                    .execute("--help"))
+                    .execute("--help-all"))
         .message()
         .containsPattern("(?s)--compress[^(]*\\(default:\\s+snappy")
         .doesNotContain("bzip2");

@@ -185,8 +185,10 @@ class TablesIT {
       lake.run(byDay(), "--append", "--skip-bad-records=1", landing, hits);
       assertThat(lake.files("hits/_skipped")).hasSize(runs);
     }
+    Path foreign = TextFiles.write(lake.dir.resolve("hits/_delta_log/0.json"), "{}");
     lake.load(byDay(), List.of(B), "--overwrite=all", hits);
     assertThat(lake.dir.resolve("hits/_skipped")).doesNotExist();
+    assertThat(foreign).exists();
     assertThat(lake.files("hits/_annoop")).isEmpty();
   }
 

@@ -25,7 +25,9 @@ final class AvroRowReader implements NumberedRows {
   AvroRowReader(StoredFile file, RowBuilder rows) throws IOException {
     this.file = file;
     blocks = new AvroBlocks(file);
-    values = new AvroValues(blocks.schema(), rows, new WritersCalendar(blocks.metadata::get));
+    values =
+        new AvroValues(
+            blocks.schema(), rows, WritersCalendar.of(blocks.metadata::get, rows.hasIds()));
   }
 
   @Override

@@ -54,15 +54,25 @@ final class OrcFiles {
 
   /** Times are the readings of the writer's clock. Closing what is read leaves the file open. */
   static Reader open(StoredFile file) throws IOException {
-    return open(file, options -> options.useUTCTimestamp(true).convertToProlepticGregorian(true));
+    return open(file, false);
   }
 
-  static Reader open(StoredFile file, UnaryOperator<OrcFile.ReaderOptions> choices)
+  /**
+   * Iceberg's readers and its bounds take a table's dates as they are stored, whoever has written
+   * its files.
+   */
+  static Reader open(StoredFile file, boolean inTable) throws IOException {
+    return open(
+        file, inTable, options -> options.useUTCTimestamp(true).convertToProlepticGregorian(true));
+  }
+
+  static Reader open(StoredFile file, boolean inTable, UnaryOperator<OrcFile.ReaderOptions> choices)
       throws IOException {
     Reader reader;
     try {
       reader =
           new CalendarReader(
+              inTable,
               choices.apply(
                   OrcFile.readerOptions(SETTINGS)
                       .filesystem(new OneFile(file.in, null))
@@ -83,16 +93,20 @@ final class OrcFiles {
    * that it has written itself: the writers in C++, Trino and others have no such calendar.
    */
   private static final class CalendarReader extends ReaderImpl {
-    CalendarReader(OrcFile.ReaderOptions options) throws IOException {
+    private final boolean inTable;
+
+    CalendarReader(boolean inTable, OrcFile.ReaderOptions options) throws IOException {
       super(PATH, options);
+      this.inTable = inTable;
     }
 
     @Override
     public boolean writerUsedProlepticGregorian() {
       // Iceberg's writer stores Gregorian days, and leaves the library to say that they are Julian.
-      if (getSchema().getChildren() != null
-          && getSchema().getChildren().stream()
-              .anyMatch(column -> OrcColumns.fieldId(column) != null)) {
+      if (inTable
+          || (getSchema().getChildren() != null
+              && getSchema().getChildren().stream()
+                  .anyMatch(column -> OrcColumns.fieldId(column) != null))) {
         return true;
       }
       OrcProto.Footer footer = getFileTail().getFooter();

@@ -58,6 +58,7 @@ final class OrcMerge implements Mergeable {
     return new OrcMerge(
         OrcFiles.open(
             file,
+            false,
             options ->
                 options
                     .useUTCTimestamp(inUtc)

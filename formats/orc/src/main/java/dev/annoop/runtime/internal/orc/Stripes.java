@@ -38,7 +38,7 @@ final class Stripes extends BatchReader {
   static BinaryReading.TaskReader forTask(RowBuilder rows) {
     OrcValues values = new OrcValues(rows);
     return stored -> {
-      Reader file = OrcFiles.open(stored);
+      Reader file = OrcFiles.open(stored, rows.hasIds());
       // Hive gives a file with no rows no columns either.
       return file.getNumberOfRows() == 0 ? null : new Stripes(stored, file, rows, values);
     };

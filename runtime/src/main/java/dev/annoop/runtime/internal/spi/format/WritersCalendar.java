@@ -47,7 +47,15 @@ public final class WritersCalendar {
   /** Whether Hive took the zone's offsets from {@link TimeZone}, which has no local mean time. */
   private final boolean hivesOldOffsets;
 
-  public WritersCalendar(Function<String, @Nullable String> metadata) {
+  /**
+   * Iceberg's readers and its bounds take a table's values as they are stored, whoever has written
+   * its files.
+   */
+  public static WritersCalendar of(Function<String, @Nullable String> metadata, boolean inTable) {
+    return new WritersCalendar(inTable ? key -> null : metadata);
+  }
+
+  private WritersCalendar(Function<String, @Nullable String> metadata) {
     String spark = metadata.apply(SPARKS_VERSION);
     dates =
         metadata.apply("org.apache.spark.legacyDateTime") != null

@@ -133,7 +133,11 @@ final class MergeJob implements Outcome {
             .filter(Objects::nonNull)
             .toList();
     try (CloseableIterable<FileScanTask> files =
-        seen.newScan().filter(keys.filter(seen)).includeColumnStats(keyColumns).planFiles()) {
+        seen.newScan()
+            .filter(keys.filter(seen))
+            .ignoreResiduals()
+            .includeColumnStats(keyColumns)
+            .planFiles()) {
       for (FileScanTask file : files) {
         if (keys.mayBeIn(file.file())) {
           entries.add(

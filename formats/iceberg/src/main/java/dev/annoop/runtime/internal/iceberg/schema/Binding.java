@@ -1,23 +1,20 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toCollection;
 
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.read.FieldIds;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.mapping.MappedField;
 import org.apache.iceberg.mapping.NameMapping;
@@ -35,6 +32,7 @@ public final class Binding implements FieldIds {
   private final IdentityHashMap<DataType, Types.@Nullable NestedField[]> columns =
       new IdentityHashMap<>();
 
+  private final List<Integer> ids = new ArrayList<>();
   private final @Nullable NameMapping names;
 
   /** Refuses a row that the columns cannot fill. */
@@ -54,6 +52,7 @@ public final class Binding implements FieldIds {
     for (DataType.Field field : row.fields) {
       Types.NestedField column = matched[field.index];
       if (column != null) {
+        ids.add(column.fieldId());
         bind(column.name(), field.type, column.type());
       }
     }
@@ -80,9 +79,9 @@ public final class Binding implements FieldIds {
   }
 
   @Override
-  public int[] resolve(DataType row, List<String> stored, List<@Nullable Integer> ids)
+  public int[] resolve(DataType row, List<String> stored, List<@Nullable Integer> storedIds)
       throws IOException {
-    boolean numbered = stored.isEmpty() || ids.stream().anyMatch(Objects::nonNull);
+    boolean numbered = stored.isEmpty() || storedIds.stream().anyMatch(Objects::nonNull);
     if (!numbered && names == null) {
       throw new FatalException(
           "it has no field ids, and its table has no "
@@ -99,7 +98,8 @@ public final class Binding implements FieldIds {
       }
     }
     int[] found =
-        (numbered ? ids : stored).stream().mapToInt(key -> fields.getOrDefault(key, -1)).toArray();
+        (numbered ? storedIds : stored)
+            .stream().mapToInt(key -> fields.getOrDefault(key, -1)).toArray();
     if (IntStream.of(found).filter(field -> field >= 0).distinct().count()
         < IntStream.of(found).filter(field -> field >= 0).count()) {
       throw new FatalException("two of its columns are one column of the table.");
@@ -118,12 +118,8 @@ public final class Binding implements FieldIds {
     return column == null ? null : Values.forRow(column.type(), column.initialDefault());
   }
 
-  /** The ids of the columns that the row reads. */
-  public SortedSet<Integer> columnIds() {
-    return columns.values().stream()
-        .flatMap(Stream::of)
-        .filter(Objects::nonNull)
-        .map(Types.NestedField::fieldId)
-        .collect(toCollection(TreeSet::new));
+  /** The ids of the columns that the row reads, in the order of its fields. */
+  public List<Integer> columnIds() {
+    return ids;
   }
 }

@@ -41,6 +41,9 @@ final class Deletion {
         table
             .newScan()
             .filter(where.mayMatch(table.schema()))
+
+            // A file is rewritten whole, so it needs even the deletes of rows that do not match.
+            .ignoreResiduals()
             .includeColumnStats(where.names())
             .planFiles()) {
       for (FileScanTask file : files) {

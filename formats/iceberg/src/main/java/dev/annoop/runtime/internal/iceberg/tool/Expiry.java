@@ -6,6 +6,7 @@ import dev.annoop.runtime.internal.iceberg.catalog.Commit;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.write.Kept;
 import dev.annoop.runtime.internal.iceberg.write.SideFolders;
+import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -19,12 +20,15 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTransaction;
+import org.apache.iceberg.ExpireSnapshots;
 import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.RewriteManifests;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.Tasks;
 import org.apache.iceberg.util.ThreadPools;
 
@@ -45,7 +49,13 @@ final class Expiry {
   private final String list = LIST + UUID.randomUUID();
   private long dropped;
 
-  Expiry(NamedTable name, Duration age) {
+  Expiry(NamedTable name, Duration age) throws IOException {
+    if (!PropertyUtil.propertyAsBoolean(
+        name.existing().properties(), TableProperties.GC_ENABLED, true)) {
+      throw Refusal.of(
+          "its property %s is false, since other tables may use its files.",
+          TableProperties.GC_ENABLED);
+    }
     this.name = name;
     // Another writer's clock may be ahead of this one.
     before = age.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - age.toMillis();
@@ -111,7 +121,12 @@ final class Expiry {
 
   private void expire(Transaction transaction, TableMetadata latest) throws IOException {
     Set<String> unused = ConcurrentHashMap.newKeySet();
-    transaction.expireSnapshots().expireOlderThan(before).deleteWith(unused::add).commit();
+    ExpireSnapshots expiry = transaction.expireSnapshots().expireOlderThan(before);
+    // Given ids, the library asks which files the other snapshots reach. Otherwise it deletes each
+    // file that
+    // was once removed, though a snapshot may have it again, or have another deletion vector in it.
+    expiry.apply().forEach(snapshot -> expiry.expireSnapshotId(snapshot.snapshotId()));
+    expiry.deleteWith(unused::add).commit();
     TableMetadata after = ((BaseTransaction) transaction).currentMetadata();
     dropped =
         latest.snapshots().stream()

@@ -81,13 +81,12 @@ final class TableCompaction {
       job.run("compact", groups, null, options.jarClass, conf);
       job.commit(
           transaction -> {
+            RewriteFiles swap = transaction.newRewrite().validateFromSnapshot(start.snapshotId());
             // With the old sequence number, equality deletes that are committed meanwhile still
-            // apply.
-            RewriteFiles swap =
-                transaction
-                    .newRewrite()
-                    .validateFromSnapshot(start.snapshotId())
-                    .dataSequenceNumber(start.sequenceNumber());
+            // apply. But they do not reach another partitioning.
+            if (merged.stream().allMatch(file -> file.file().specId() == table.spec().specId())) {
+              swap.dataSequenceNumber(start.sequenceNumber());
+            }
             merged.forEach(file -> swap.deleteFile(file.file()));
             applied.forEach(swap::deleteFile);
             job.written.forEach(swap::addFile);

@@ -20,6 +20,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
@@ -76,11 +77,28 @@ public final class Kept implements Checkpoint {
       if (snapshot == null) {
         return isUsed ? null : VERSION;
       }
-      if (snapshot.summary() != null && snapshot.summary().containsKey(LIST)) {
+      if (hasList(snapshot)) {
         return snapshot.summary().get(LIST);
+      }
+      if (isUsed && mayCopyARun(snapshot, lineage)) {
+        return null;
       }
     }
     return VERSION;
+  }
+
+  private static boolean hasList(Snapshot snapshot) {
+    return snapshot.summary() != null && snapshot.summary().containsKey(LIST);
+  }
+
+  /** A snapshot that is cherry-picked has the rows of its source, but not its list. */
+  private static boolean mayCopyARun(Snapshot snapshot, Lineage lineage) {
+    String id =
+        snapshot.summary() == null
+            ? null
+            : snapshot.summary().get(SnapshotSummary.SOURCE_SNAPSHOT_ID_PROP);
+    Snapshot source = id == null ? null : lineage.find(Long.parseLong(id));
+    return id != null && (source == null || hasList(source));
   }
 
   private static SortedMap<String, Long> parse(String list) throws Refusal {
@@ -121,10 +139,10 @@ public final class Kept implements Checkpoint {
   private SortedMap<String, Long> known() throws Refusal {
     if (files == null) {
       throw Refusal.of(
-          "The history of %s since Annoop last wrote to it has expired, so it may have been rolled"
-              + " back, and nothing tells which input it holds. If it has not been, set its"
-              + " property %s to the id of its current snapshot. Otherwise rebuild it with"
-              + " --overwrite=all.",
+          "Nothing tells which input %s holds, since one of Annoop's snapshots has been"
+              + " cherry-picked, or all have expired and it may have been rolled back. To go on"
+              + " from Annoop's last run, set its property %s to the id of its current snapshot."
+              + " Otherwise rebuild it with --overwrite=all.",
           table.name, SNAPSHOT);
     }
     return files;

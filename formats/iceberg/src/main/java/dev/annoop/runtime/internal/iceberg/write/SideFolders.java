@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.iceberg.write;
 
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +26,9 @@ public final class SideFolders {
 
   /** A run's id follows this, and the value says whether the files are to replace earlier ones. */
   private static final String PROPERTY = "annoop.side-outputs.";
+
+  /** Stands before the run's id in the name of each file, and so tells it from other programs'. */
+  private static final String MARK = "-" + RunFolder.PREFIX;
 
   private final NamedTable table;
 
@@ -51,7 +55,8 @@ public final class SideFolders {
         Path to =
             new Path(
                 beside,
-                new Path(null, null, from.getName().replaceFirst("^(part|[^.]*)", "$1-" + run)));
+                new Path(
+                    null, null, from.getName().replaceFirst("^(part|[^.]*)", "$1" + MARK + run)));
         FileUtil.copy(table.store(from), from, table.store(to), to, false, table.conf);
       }
     }
@@ -119,14 +124,9 @@ public final class SideFolders {
     if (!store.exists(waiting)) {
       return;
     }
-    for (Path folder : replaces ? in(location) : List.<Path>of()) {
-      for (Path file : filesBelow(folder).values()) {
-        if (!file.getName().contains(run)) {
-          table.delete(file);
-        }
-      }
-      if (filesBelow(folder).isEmpty()) {
-        table.delete(folder);
+    for (Path file : replaces ? in(location) : List.<Path>of()) {
+      if (!file.getName().contains(run)) {
+        deleteWithEmptyFolders(file, table.path(location));
       }
     }
     for (Map.Entry<String, Path> file : filesBelow(waiting).entrySet()) {
@@ -146,17 +146,27 @@ public final class SideFolders {
     table.delete(waiting);
   }
 
-  /** The folders of side outputs that a table has. */
+  private void deleteWithEmptyFolders(Path file, Path top) throws IOException {
+    table.delete(file);
+    for (Path folder = file.getParent();
+        folder.depth() > top.depth() && table.list(folder).isEmpty();
+        folder = folder.getParent()) {
+      table.delete(folder);
+    }
+  }
+
+  /** The files of side outputs that a table has. */
   public List<Path> in(String location) throws IOException {
     Path kept = Kept.folderOf(table, location);
-    return table.list(kept.getParent()).stream()
-        .filter(FileStatus::isDirectory)
-        .map(FileStatus::getPath)
-        .filter(
-            folder ->
-                folder.getName().matches("_\\p{Alpha}.*")
-                    && !folder.getName().equals(kept.getName()))
-        .toList();
+    List<Path> files = new ArrayList<>();
+    for (FileStatus entry : table.list(kept.getParent())) {
+      String name = entry.getPath().getName();
+      if (entry.isDirectory() && name.startsWith("_") && !name.equals(kept.getName())) {
+        files.addAll(filesBelow(entry.getPath()).values());
+      }
+    }
+    files.removeIf(file -> !file.getName().contains(MARK));
+    return files;
   }
 
   public void abort(String location, String run) throws IOException {

@@ -33,9 +33,9 @@ final class DeclaredTypes {
   private final IdentityHashMap<PrimitiveType, @Nullable LongFunction<String>> intervals =
       new IdentityHashMap<>();
 
-  DeclaredTypes(FileMetaData file) throws IOException {
+  DeclaredTypes(FileMetaData file, boolean inTable) throws IOException {
     Map<String, String> metadata = file.getKeyValueMetaData();
-    calendar = new WritersCalendar(metadata::get);
+    calendar = WritersCalendar.of(metadata::get, inTable);
     schema = file.getSchema();
     String spark = metadata.getOrDefault(SPARKS_SCHEMA, "");
     if (spark.contains("\"interval ")) {

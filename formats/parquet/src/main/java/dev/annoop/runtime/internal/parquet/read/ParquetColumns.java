@@ -40,7 +40,7 @@ public final class ParquetColumns {
     try {
       MessageType schema = footer.getSchema();
       return FileSchema.ofBinary(
-          new ParquetColumns(new DeclaredTypes(footer)).of(schema), types(schema));
+          new ParquetColumns(new DeclaredTypes(footer, false)).of(schema), types(schema));
     } catch (RuntimeException e) {
       throw ParquetInput.damaged(e);
     }

@@ -47,7 +47,7 @@ final class Projection {
   Projection(FileMetaData file, RowBuilder rows) throws IOException {
     this.file = file;
     this.top = rows;
-    this.declared = new DeclaredTypes(file);
+    this.declared = new DeclaredTypes(file, rows.hasIds());
     @Nullable Vector[] vectors = fields(file.getSchema(), Depth.TOP, rows, columns);
     batch = new Batch(rows, vectors);
     schema = new MessageType(file.getSchema().getName(), typesOf(columns));
