@@ -11,9 +11,17 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.deletes.EqualityDeleteWriter;
 import org.apache.iceberg.encryption.EncryptedFiles;
 import org.apache.iceberg.hadoop.HadoopTables;
+import org.apache.iceberg.types.Types;
 
 /** What Flink writes and Spark does not. Tests call it through Spark's {@code java_method}. */
 public class EqualityDeletes {
+  /** Spark has no type for such a column. */
+  public static String createWithUuids(String folder) {
+    return new HadoopTables(new Configuration())
+        .create(new Schema(Types.NestedField.optional(1, "id", Types.UUIDType.get())), folder)
+        .location();
+  }
+
   /**
    * Deletes the rows whose id is one of these, in all partitions. The table must once have had no
    * partitioning.
@@ -36,7 +44,9 @@ public class EqualityDeletes {
                 none.fields().isEmpty() ? null : GenericRecord.create(none.partitionType()));
     try (writer) {
       for (String id : ids.split(",")) {
-        writer.write(GenericRecord.create(key).copy("id", Long.valueOf(id)));
+        writer.write(
+            GenericRecord.create(key)
+                .copy("id", id.contains("-0") ? UUID.fromString(id) : Long.valueOf(id)));
       }
     }
     table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();

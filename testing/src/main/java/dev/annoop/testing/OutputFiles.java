@@ -83,7 +83,8 @@ final class OutputFiles {
         RowFiles.read(spec.apply(name), name, bytes(name)).forEach(row -> all.add(type.cast(row)));
       }
     } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new UncheckedIOException(
+          e.getMessage() + (e.getCause() == null ? "" : ": " + e.getCause().getMessage()), e);
     }
     return all;
   }

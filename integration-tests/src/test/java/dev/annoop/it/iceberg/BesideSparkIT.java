@@ -8,6 +8,7 @@ import dev.annoop.harness.Engine;
 import dev.annoop.harness.Spark;
 import dev.annoop.harness.ToolRun;
 import dev.annoop.runtime.JobResult;
+import dev.annoop.runtime.driver.JobSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.NullWritable;
@@ -184,6 +186,147 @@ class BesideSparkIT {
     assertThat(lake.read(ours, Adopted.class)).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(lake.read(ours, Adopted.class, "--where", "day = 1000-01-01"))
         .containsExactly(rows.get(1));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc"})
+  void theOldDatesOfAdoptedFilesAreThoseThatSparkReads(String format) throws Exception {
+    sql("SET spark.sql.parquet.datetimeRebaseModeInWrite=LEGACY");
+    sql(
+        "INSERT OVERWRITE DIRECTORY '$dir/plain' USING "
+            + format
+            + " SELECT DATE '1000-01-01' AS d");
+    sql("RESET spark.sql.parquet.datetimeRebaseModeInWrite");
+    sql("CREATE TABLE $table (d DATE) USING iceberg");
+    sql("CALL disk.system.add_files($name, '`" + format + "`.`$dir/plain`')");
+    String day = sql("SELECT d FROM $table").get(0).replaceAll("[\\[\\]]", "");
+    assertThat(ToolRun.of("head", ours).printed()).contains(day);
+    assertThat(ToolRun.of("delete", "--where", "d = " + day, ours).printed()).contains("1 row");
+  }
+
+  @Row
+  record Timed(Instant time, String part) {}
+
+  @Test
+  void theBoundsAndTheColumnsOfAdoptedFilesAreNotTrusted() throws Exception {
+    sql("SET spark.sql.parquet.outputTimestampType=TIMESTAMP_MILLIS");
+    sql(
+        "INSERT OVERWRITE DIRECTORY '$dir/plain/part=x' USING parquet SELECT /*+ COALESCE(1) */"
+            + " make_timestamp(2020 + id, 1, 1, 0, 0, 0) AS time, 'own' AS part FROM range(3)");
+    sql("RESET spark.sql.parquet.outputTimestampType");
+    sql("CREATE TABLE $table (time TIMESTAMP, part STRING) USING iceberg PARTITIONED BY (part)");
+    sql("CALL disk.system.add_files($name, '`parquet`.`$dir/plain`')");
+    Timed last = new Timed(Instant.parse("2022-01-01T00:00:00Z"), "x");
+    assertThat(lake.read(ours, Timed.class, "--where", "time > 2021-06-01T00:00:00Z"))
+        .containsExactly(last);
+    assertThat(lake.load(Lake.loading(Timed.class).mergeBy("time"), List.of(last), ours).summary())
+        .contains("0 added, 1 changed");
+    assertThat(ToolRun.of("delete", "--where", "time < 2020-06-01T00:00:00Z", ours).printed())
+        .contains("1 row");
+  }
+
+  @Row
+  record Keyed(UUID id) {}
+
+  @Test
+  void equalityDeletesFindUuidsOfEitherSign() throws Exception {
+    List<Keyed> rows =
+        Stream.of("1", "f")
+            .map(start -> new Keyed(UUID.fromString(start + "0000000-0000-0000-0000-000000000000")))
+            .toList();
+    sql("SELECT java_method('EqualityDeletes', 'createWithUuids', '$dir/t')");
+    sql(
+        "INSERT INTO $table SELECT /*+ COALESCE(1) */ * FROM VALUES ('"
+            + rows.get(0).id
+            + "'), ('"
+            + rows.get(1).id
+            + "')");
+    sql(
+        "SELECT java_method('EqualityDeletes', 'write', '$dir/t', 'parquet', '"
+            + rows.get(0).id
+            + "')");
+    assertThat(lake.read(ours, Keyed.class)).containsExactly(rows.get(1));
+  }
+
+  @Test
+  void aFileThatDeleteRewritesLosesAllOfItsDeletedRows() throws Exception {
+    sql("CREATE TABLE $table (id BIGINT) USING iceberg");
+    sql("INSERT INTO $table SELECT * FROM range(1, 5, 1, 1)");
+    sql("SELECT java_method('EqualityDeletes', 'write', '$dir/t', 'parquet', '1')");
+    ToolRun.of("delete", "--where", "id = 4", ours).printed();
+    assertThat(sql("SELECT id FROM $table")).containsExactlyInAnyOrder("[2]", "[3]");
+  }
+
+  @Test
+  void expiryKeepsAFileWhoseOtherDeletionVectorsAreInUse() throws Exception {
+    sql(
+        "CREATE TABLE $table (id INT, p INT) USING iceberg PARTITIONED BY (p) TBLPROPERTIES"
+            + " ('format-version' = '3', 'write.delete.mode' = 'merge-on-read')");
+    sql("INSERT INTO $table VALUES (1, 1), (2, 1), (3, 2), (4, 2)");
+    sql("DELETE FROM $table WHERE id IN (1, 3)");
+    assertThat(sql("SELECT DISTINCT file_path FROM $table.delete_files")).hasSize(1);
+    ToolRun.of("compact", "--where", "p = 1", "--expire", "0s", ours).printed();
+    assertThat(sql("SELECT id FROM $table")).containsExactlyInAnyOrder("[2]", "[4]");
+    sql("ALTER TABLE $table SET TBLPROPERTIES ('gc.enabled' = 'false')");
+    assertThat(ToolRun.of("compact", "--expire", "0s", ours).refusal()).contains("gc.enabled");
+  }
+
+  @Test
+  void anErasedRowGoesOnceNoTagHoldsAnySnapshot() throws Exception {
+    sql("CREATE TABLE $table (id INT) USING iceberg");
+    sql("INSERT INTO $table SELECT * FROM range(1, 3, 1, 1)");
+    ToolRun.of("delete", "--where", "id = 1", ours).printed();
+    sql("ALTER TABLE $table CREATE TAG later");
+    ToolRun.of("compact", "--expire", "0s", ours).printed();
+    sql("ALTER TABLE $table DROP TAG later");
+    ToolRun.of("compact", "--expire", "0s", ours).printed();
+    assertThat(lake.files("t/data")).hasSize(1);
+  }
+
+  @Test
+  void aTableThatWasReplacedWithItsOwnRowsStopsTheNextRun() throws Exception {
+    lake.land("landing", List.of(new Feed.Change(1, 1, "a", "x", false)));
+    ingest();
+    sql(
+        "CREATE OR REPLACE TABLE $table USING iceberg PARTITIONED BY (region) AS SELECT * FROM"
+            + " $table");
+    assertThat(Lake.refusal(this::ingest)).contains("it has been replaced");
+  }
+
+  @Test
+  void aRunThatWasCherryPickedIsNotRepeated() throws Exception {
+    List<Long> snapshots = new ArrayList<>();
+    JobSpec appending = Lake.loading(Feed.Customer.class);
+    for (int id = 1; id <= 3; id++) {
+      lake.run(
+          appending,
+          "--only-new",
+          lake.land("landing", List.of(new Feed.Customer(id, 1, "a", "x"))),
+          ours);
+      snapshots.add(lake.metadata("t").get("current-snapshot-id").asLong());
+    }
+    sql("CALL disk.system.rollback_to_snapshot($name, " + snapshots.get(0) + ")");
+    sql("CALL disk.system.cherrypick_snapshot($name, " + snapshots.get(2) + ")");
+    assertThat(
+            Lake.refusal(
+                () -> lake.run(appending, "--only-new", lake.dir.resolve("landing"), ours)))
+        .contains("cherry-picked");
+  }
+
+  @Test
+  void columnsThatSwapTheirNamesAreAChange() throws Exception {
+    lake.load(
+        Lake.loading(Feed.Customer.class).partitionBy("id"),
+        List.of(new Feed.Customer(1, 1, "a", "b")),
+        ours);
+    JobSpec copying = Lake.copying(Feed.Customer.class).partitionBy("id");
+    lake.run(copying, "--only-changed", ours, lake.table("copy"));
+    for (String names : List.of("name TO other", "region TO name", "other TO region")) {
+      sql("ALTER TABLE $table RENAME COLUMN " + names);
+    }
+    lake.run(copying, "--only-changed", ours, lake.table("copy"));
+    assertThat(lake.read(lake.table("copy"), Feed.Customer.class))
+        .containsExactly(new Feed.Customer(1, 1, "b", "a"));
   }
 
   @Test

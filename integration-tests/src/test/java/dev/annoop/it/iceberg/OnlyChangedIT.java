@@ -199,9 +199,57 @@ class OnlyChangedIT {
     for (String other : List.of(output.toString(), lake.table("other"))) {
       assertThatThrownBy(
               () -> new DaysDriver().withOnlyChanged(true).withShift(1).execute(input, other))
-          .hasMessageContaining("day=1970-01-01");
+          .hasMessageContaining("each row must stay");
     }
     assertThat(lake.read(output.toString(), Stored.class)).hasSize(1);
+  }
+
+  private String twoDays() throws IOException {
+    lake.load(
+        Lake.loading(Timed.class).partitionBy("day(time)"),
+        Stream.of(click(1, 0, 0, false), click(2, 0, 1, false))
+            .map(click -> new Timed(click.id, click.time))
+            .toList(),
+        lake.table("in"));
+    return lake.table("in");
+  }
+
+  @Test
+  void aRowThatLeavesItsPartitionFailsEvenIfTheOtherIsReadToo() throws IOException {
+    String input = twoDays();
+    assertThatThrownBy(
+            () ->
+                new DaysDriver()
+                    .withOnlyChanged(true)
+                    .withShift(1)
+                    .execute("--threads=1", input, lake.table("out")))
+        .hasMessageContaining("from the input's partition day=1969-12-30");
+  }
+
+  @Test
+  void aNarrowerRunRemovesNoPartitionUnasked() throws IOException {
+    String input = twoDays();
+    String output = lake.table("out");
+    new DaysDriver().execute("--only-changed", input, output);
+    DaysDriver narrower =
+        new DaysDriver().withOnlyChanged(true).withWhere("time >= 1969-12-31T00:00:00Z");
+    assertThat(Lake.refusal(() -> narrower.execute(input, output)))
+        .contains("day=1969-12-30", "--allow-empty");
+    narrower.withAllowEmpty(true).execute(input, output);
+    assertThat(lake.read(output, Stored.class)).containsExactly(new Stored(2, FIRST.plusDays(1)));
+  }
+
+  @Test
+  void aKeptStepThatHasReadATableIsReused() throws IOException {
+    String[] arguments = {"--keep-steps", lake.dir + "/kept", twoDays(), lake.table("out")};
+    DaysThenSums.fails = true;
+    assertThatThrownBy(() -> new DaysThenSumsDriver().execute(arguments))
+        .hasMessageContaining("Told to fail");
+    DaysThenSums.fails = false;
+    assertThat(new DaysThenSumsDriver().execute(arguments).summary())
+        .contains("is kept from an earlier try");
+    assertThat(lake.read(lake.table("out"), Sums.class))
+        .containsExactlyInAnyOrder(new Sums(FIRST, 1, 1), new Sums(FIRST.plusDays(1), 1, 2));
   }
 
   @Test

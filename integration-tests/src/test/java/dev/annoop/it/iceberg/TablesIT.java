@@ -15,10 +15,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.io.NullWritable;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reading, writing and following a table in a folder, and the tools on it. */
 class TablesIT {
@@ -92,6 +96,99 @@ class TablesIT {
   }
 
   @Test
+  void aJobFromBeforeARenameIsRefused() throws IOException {
+    lake.load(Lake.loading(Narrow.class), List.of(new Narrow(1, "/a")), hits);
+    lake.load(Lake.loading(Wide.class), List.of(new Wide(2, "/b", 0.5)), "--append", hits);
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.load(
+                        Lake.loading(Narrow.class),
+                        List.of(new Narrow(3, "/c")),
+                        "--append",
+                        hits)))
+        .contains("path has been renamed to url");
+  }
+
+  @Test
+  void aTableWithAFieldsNameAndItsAliasIsRefused() throws Exception {
+    Path folder = lake.dir.resolve("folder");
+    lake.load(Lake.loading(Hit.class), List.of(A), folder);
+    lake.load(Lake.loading(Wide.class), List.of(new Wide(2, "/b", 0.5)), "--append", folder);
+    ToolRun.of("import", folder, hits).printed();
+    assertThat(Lake.refusal(() -> lake.read(hits, Wide.class))).contains("both url and path");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id", "truncate(10, id)"})
+  void aMergeWidensAColumnOfThePartitioning(String term) throws IOException {
+    lake.load(Lake.loading(Narrow.class).partitionBy(term), List.of(new Narrow(1, "/a")), hits);
+    List<Wide> rows = List.of(new Wide(1, "/b", 0.5), new Wide(1L << 40, "/c", null));
+    lake.load(Lake.loading(Wide.class).mergeBy("id"), rows, hits);
+    assertThat(lake.read(hits, Wide.class)).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Test
+  void aNewFieldOfLatestMustComeLast() throws IOException {
+    lake.load(Lake.loading(Narrow.class), List.of(new Narrow(1, "/b")), hits);
+    List<Wide> older = List.of(new Wide(1, "/a", 0.5));
+    assertThatThrownBy(
+            () ->
+                lake.load(
+                    Lake.loading(Wide.class).mergeBy("id").latest("score", "url"), older, hits))
+        .hasMessageContaining("has url but no score");
+    assertThat(
+            lake.load(Lake.loading(Wide.class).mergeBy("id").latest("url", "score"), older, hits)
+                .summary())
+        .contains("1 ignored");
+  }
+
+  @Test
+  void aFoldersFollowerDoesNotReadItsRowsAgainAfterImport() throws Exception {
+    Path folder = lake.dir.resolve("folder");
+    Path copy = lake.dir.resolve("copy");
+    lake.load(byDay(), List.of(A), folder);
+    lake.run(Lake.copying(Hit.class), "--only-new", folder, copy);
+    ToolRun.of("import", folder, hits).printed();
+    assertThat(Lake.refusal(() -> lake.run(Lake.copying(Hit.class), "--only-new", hits, copy)))
+        .contains("imported from");
+    lake.run(Lake.copying(Hit.class), "--only-new", "--overwrite=all", hits, copy);
+    assertThat(lake.run(Lake.copying(Hit.class), "--only-new", hits, copy).summary())
+        .contains("nothing new");
+    assertThat(lake.read(copy.toString(), Hit.class)).containsExactly(A);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1.1, 1.10, --bare-files", "7, '', --bare-files", "7, 12, --text=path"})
+  void importKeepsPartitionsOfTextApart(String one, String other, String option) throws Exception {
+    Path folder = lake.dir.resolve("folder");
+    List<Narrow> rows = List.of(new Narrow(1, one), new Narrow(2, other));
+    lake.load(Lake.loading(Narrow.class).partitionBy("path"), rows, folder);
+    ToolRun.of("import", option, folder, hits).printed();
+    assertThat(lake.read(hits, Narrow.class)).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Row
+  record Camel(long id, long userId) {}
+
+  @Row(snakeCase = true)
+  record Snake(long id, long userId) {}
+
+  @Test
+  void anotherSpellingIsTheSameColumnOfATableAndIsRefusedByAFolder() throws IOException {
+    Path folder = lake.dir.resolve("folder");
+    List<Snake> next = List.of(new Snake(2, 2));
+    for (Object output : List.of(hits, folder)) {
+      lake.load(Lake.loading(Camel.class), List.of(new Camel(1, 1)), output);
+    }
+    lake.load(Lake.loading(Snake.class), next, "--append", hits);
+    assertThat(lake.read(hits, Camel.class))
+        .containsExactlyInAnyOrder(new Camel(1, 1), new Camel(2, 2));
+    assertThat(Lake.refusal(() -> lake.load(Lake.loading(Snake.class), next, "--append", folder)))
+        .contains("called userId");
+  }
+
+  @Test
   void whatCannotWorkIsRefusedBeforeAnyWork() throws IOException {
     lake.load(byDay(), List.of(A), hits);
     List<String> before = lake.files("hits");
@@ -155,6 +252,20 @@ class TablesIT {
     ToolRun.of("delete", "--where", "id = 2", hits).printed();
     assertThat(Lake.refusal(() -> lake.run(Lake.copying(Hit.class), "--only-new", hits, copy)))
         .contains("--only-changed");
+  }
+
+  @Test
+  void onlyARebuildForgetsWhatWasRead() throws IOException {
+    Path landing = lake.land("landing", List.of(A));
+    lake.run(byDay(), "--only-new", landing, hits);
+    lake.run(Lake.copying(Hit.class), "--overwrite=all", hits, hits);
+    assertThat(lake.run(byDay(), "--only-new", landing, hits).summary()).contains("nothing new");
+    FileUtil.fullyDeleteContents(lake.dir.resolve("hits/_annoop").toFile());
+    assertThatThrownBy(() -> lake.run(byDay(), "--only-new", landing, hits))
+        .hasMessageContaining("is missing");
+    lake.run(byDay(), "--only-new", "--overwrite=all", landing, hits);
+    assertThat(lake.run(byDay(), "--only-new", landing, hits).summary()).contains("nothing new");
+    assertThat(lake.read(hits, Hit.class)).containsExactly(A);
   }
 
   @Test

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -72,6 +73,15 @@ class PackagedIT {
     assertThat(tour.err()).doesNotContain("SLF4J", "log4j", "WARN");
   }
 
+  /**
+   * Hive's client comes from the cluster. The rest are annotations, and codecs that no manifest
+   * has.
+   */
+  private static final Pattern ICEBERGS_OPTIONS =
+      Pattern.compile(
+          ".*/iceberg/shaded/.*"
+              + " (org/(apache/(hadoop/hive|thrift)|immutables|tukaani|brotli)|com/(google/j2objc|aayushatharva)|.*/compress/harmony)/.*");
+
   @Test
   void theJarLacksNoClassThatItNames() throws IOException {
     List<URL> jars = new ArrayList<>(List.of(JAR.toUri().toURL()));
@@ -87,7 +97,9 @@ class PackagedIT {
       for (ZipEntry entry : Collections.list(jar.entries())) {
         if (entry.getName().matches("(?!META-INF/).*\\.class")) {
           for (String name : classesNamedBy(jar.getInputStream(entry))) {
-            if (!found.computeIfAbsent(name, key -> loader.getResource(key + ".class") != null)) {
+            if (!ICEBERGS_OPTIONS.matcher(entry.getName() + " " + name).matches()
+                && !found.computeIfAbsent(
+                    name, key -> loader.getResource(key + ".class") != null)) {
               lacking
                   .computeIfAbsent(
                       entry.getName().replaceAll(".*/shaded/|[$.].*", ""), key -> new TreeSet<>())

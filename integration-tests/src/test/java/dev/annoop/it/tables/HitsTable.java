@@ -64,6 +64,16 @@ final class HitsTable {
         conf, byDay(RowFormat.CSV), "--only-new", dir + "/landing", "mortal:" + dir + "/table");
   }
 
+  String rebuild(Configuration conf) {
+    return run(
+        conf,
+        byDay(RowFormat.CSV),
+        "--only-new",
+        "--overwrite=all",
+        dir + "/landing",
+        "mortal:" + dir + "/table");
+  }
+
   /** Day 0 is left out, so that it can be replaced. */
   String follow(Configuration conf) {
     return run(

@@ -9,6 +9,7 @@ import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.Mortal;
 import dev.annoop.it.tables.HitsTable.Hit;
 import dev.annoop.runtime.internal.files.FileNames;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A run dies at each step of its commit in turn. Readers then get the right rows or an error, and
@@ -201,7 +203,51 @@ class KilledSwapIT {
   }
 
   @Test
-  void anAppendWhoseWorkIsDeletedLosesNoRowInSilence() throws Exception {
+  @Tag("ci")
+  void aRebuildWhoseWorkIsDeletedStopsTheNextRun() throws Exception {
+    ingestTwice(RowFormat.PARQUET);
+    Set<String> stops = new HashSet<>();
+    atEachStep(
+        table::rebuild,
+        List.of(Hand.DELETES_THE_WORK),
+        3,
+        (step, hand) -> {
+          table.deleteAll("_annoop-.*|part-HALF-.*");
+          String stop = table.ingest(Mortal.conf(false));
+          if (!stop.isEmpty()) {
+            stops.add(stop);
+            assertThat(table.rebuild(Mortal.conf(false))).isEmpty();
+            assertThat(table.ingest(Mortal.conf(false))).isEmpty();
+          }
+          table.assertHolds("table", OLD, step);
+        });
+    assertThat(stops).singleElement().asString().contains("--overwrite=all");
+  }
+
+  @Test
+  @Tag("ci")
+  void theSourcesOfAMergedFileThatIsDeletedBesideItsMarkComeBack() throws Exception {
+    ingestTwice(RowFormat.PARQUET);
+    atEachStep(
+        conf -> table.compact(conf, "table"),
+        List.of(Hand.NONE),
+        2,
+        (step, hand) -> {
+          File[] files = dir.resolve("now/table/day=2").toFile().listFiles();
+          if (Stream.of(files).anyMatch(file -> FileNames.isSwapMark(file.getName()))) {
+            Stream.of(files)
+                .filter(file -> file.getName().contains("merged"))
+                .forEach(FileUtil::fullyDelete);
+            assertThat(table.compact(Mortal.conf(false), "table")).as(step).isZero();
+            table.assertHolds("table", OLD, step);
+          }
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"_annoop-.*", ".*_ASIDE_"})
+  @Tag("ci")
+  void anAppendWhoseWorkIsDeletedLosesNoRowInSilence(String deleted) throws Exception {
     ingestTwice(RowFormat.PARQUET);
     HitsTable.writeCsv(dir.resolve("start/landing/fresh.csv"), FRESH);
     Set<String> stops = new HashSet<>();
@@ -210,7 +256,7 @@ class KilledSwapIT {
         List.of(Hand.DELETES_THE_WORK),
         1,
         (step, hand) -> {
-          table.deleteAll("_annoop-.*");
+          table.deleteAll(deleted);
           String stop = table.ingest(Mortal.conf(false));
           if (!stop.isEmpty()) {
             stops.add(stop);

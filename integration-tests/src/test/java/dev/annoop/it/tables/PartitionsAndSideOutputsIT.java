@@ -130,7 +130,8 @@ public class PartitionsAndSideOutputsIT {
             "part-r-00001.gz");
     assertThat(run.result().recordsWritten()).isEqualTo(run.lines().size());
     assertThat(run.result().summary())
-        .contains("4 records in ", "/_odd-lines", "0 records for unused");
+        .contains("4 records in ", "/_odd-lines")
+        .doesNotContain("unused");
   }
 
   @Test

@@ -1,5 +1,8 @@
 package dev.annoop.tools.command;
 
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.sink.Changes;
@@ -7,13 +10,25 @@ import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
 import dev.annoop.runtime.internal.spi.table.Connector;
 import dev.annoop.runtime.internal.spi.table.Table;
+import dev.annoop.runtime.rows.RowCodec;
+import dev.annoop.runtime.rows.RowField;
 import dev.annoop.tools.infer.InferredFields;
 import dev.annoop.tools.infer.Sample;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
 
 /** The command that copies a folder of rows into a new table. */
 final class Import extends ReadingCommand {
+  @Option(
+      names = "--text",
+      paramLabel = "COLUMN",
+      description =
+          "Keep this column as text, though it looks like numbers or dates. May be repeated.")
+  private List<String> texts = new ArrayList<>();
+
   Import() {
     super("import", "FOLDER TABLE", "Copies a folder of rows into a new Iceberg table.");
   }
@@ -42,10 +57,22 @@ final class Import extends ReadingCommand {
               return true;
             });
       }
-      Changes copied = folder.copyTo(sink, InferredFields.of(sample), Import.class);
+      Changes copied = folder.copyTo(sink, withTexts(InferredFields.of(sample)), Import.class);
       System.err.printf(
           "import has written %s, of %s, to %s%n",
           Sizes.count(copied.files, "file"), Sizes.format(copied.bytes), table);
     }
+  }
+
+  private List<RowField> withTexts(List<RowField> inferred) throws Refusal {
+    List<RowField> fields = new ArrayList<>(inferred);
+    for (String name : texts) {
+      int place = fields.stream().map(RowField::name).collect(toList()).indexOf(name);
+      if (place < 0) {
+        throw Refusal.of("--text names no column: %s.", Escapes.show(name));
+      }
+      fields.set(place, RowCodec.field(name, String.class).optional(true));
+    }
+    return fields;
   }
 }

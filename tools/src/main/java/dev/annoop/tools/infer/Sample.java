@@ -12,7 +12,9 @@ import dev.annoop.runtime.internal.spi.table.Table;
 import dev.annoop.runtime.rows.RowField;
 import dev.annoop.tools.infer.InferredType.Basis;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the files so far show of their table: its format and the type of its rows. */
@@ -22,6 +24,7 @@ public final class Sample {
   /** The first file's format. Its delimiter is empty if the files have different ones. */
   private @Nullable RowSpec spec;
 
+  private final Map<String, Integer> folderScales = new HashMap<>();
   private String first = "";
   public int files;
   public long rows;
@@ -91,7 +94,7 @@ public final class Sample {
   }
 
   /** The types of one file's columns, and of its folders'. */
-  private static final class FileTypes {
+  private final class FileTypes {
     /** The columns that must be read, since only their values show their types. */
     final List<RowField> fields;
 
@@ -110,6 +113,18 @@ public final class Sample {
       folders = InferredType.ofColumns(file.inFolders, Basis.CELL);
     }
 
+    /**
+     * Two folders must not become one, as those of 1.1 and 1.10 would, and those of null and empty
+     * text.
+     */
+    private boolean isText(String column, @Nullable String value) {
+      if (value == null || !folders.fields.containsKey(column)) {
+        return false;
+      }
+      int scale = value.matches("-?\\d+\\.\\d+") ? value.length() - value.indexOf('.') : 0;
+      return value.isEmpty() || folderScales.computeIfAbsent(column, any -> scale) != scale;
+    }
+
     void add(Object[] values) throws IOException {
       rows++;
       for (int i = 0; i < values.length; i++) {
@@ -121,7 +136,10 @@ public final class Sample {
         InferredType column =
             requireNonNull((folders.fields.containsKey(name) ? folders : own).fields.get(name));
         if (column.type != String.class) {
-          column.widen(ValueTypes.ofCell((String) values[i]));
+          column.widen(
+              isText(name, (String) values[i])
+                  ? new InferredType(Basis.CELL, String.class)
+                  : ValueTypes.ofCell((String) values[i]));
         }
       }
     }

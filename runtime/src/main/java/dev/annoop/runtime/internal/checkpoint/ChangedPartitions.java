@@ -1,9 +1,11 @@
 package dev.annoop.runtime.internal.checkpoint;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.files.Stamps;
 import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -13,6 +15,7 @@ import dev.annoop.runtime.internal.spi.source.Piece;
 import dev.annoop.runtime.internal.spi.source.Scan;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,6 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class ChangedPartitions {
   private static final String PREFIX = "changed:";
   private static final String BASIS = PREFIX + "basis";
+  private static final String SCOPE = PREFIX + "scope";
 
   /** Each run moves this on, so that of two which overlap only one commits. */
   private static final String RUN = PREFIX + "run";
@@ -79,12 +83,18 @@ public final class ChangedPartitions {
     basis.add(Stamps.hash(lines));
   }
 
-  /** Compares all with the checkpoint, and has the run's commit bring that up to date. */
-  public ChosenPartitions choose() throws IOException {
+  /**
+   * Compares all with the checkpoint, and has the run's commit bring that up to date.
+   *
+   * @param scope the inputs and the conditions, as they were typed
+   * @param mayNarrow whether another scope may remove partitions
+   */
+  public ChosenPartitions choose(Stream<String> scope, boolean mayNarrow) throws IOException {
     if (inputs.stream().allMatch(Objects::isNull)) {
       throw Refusal.of(
-          "--only-changed needs an input whose files are all partitioned by %s, as the output is."
-              + " If a table's partitioning has changed, run the tool compact on it.",
+          "--only-changed needs an input whose files are all partitioned by %s, as the output is. A"
+              + " table's terms must name the same columns. If its partitioning has changed, run"
+              + " the tool compact on it.",
           String.join(", ", output.partitionBy));
     }
     basis.addAll(output.partitionBy);
@@ -94,6 +104,22 @@ public final class ChangedPartitions {
       PartitionStamps input = inputs.get(i);
       compare(PREFIX + i, input == null ? new PartitionStamps() : input, isAllChanged);
     }
+    String typed = Stamps.hash(scope);
+    Optional<String> lost =
+        changed.stream()
+            .filter(
+                key ->
+                    inputs.stream()
+                        .noneMatch(input -> input != null && input.stamps.containsKey(key)))
+            .min(Comparator.naturalOrder());
+    if (lost.isPresent() && !mayNarrow && !progress.positionOf(SCOPE).orElse(typed).equals(typed)) {
+      throw Refusal.of(
+          "The input or --where is not that of the last run, and has no rows for %s, so"
+              + " --only-changed would remove it. If that is meant, add --allow-empty. To redo some"
+              + " partitions, use --overwrite=partitions in place of --only-changed.",
+          Escapes.show(lost.get().replaceFirst("/$", "")));
+    }
+    progress.pass(SCOPE, typed);
     progress.pass(BASIS, all);
     if (!changed.isEmpty()) {
       progress.advance(RUN, UUID.randomUUID().toString());
@@ -130,6 +156,7 @@ public final class ChangedPartitions {
     Predicate<String> isWanted = path -> changed.contains(own.keys.get(path));
     List<Piece> pieces =
         whole.pieces().stream().filter(piece -> isWanted.test(piece.path)).collect(toList());
+    pieces.forEach(piece -> piece.partition = requireNonNull(own.keys.get(piece.path)));
     return new Scan() {
       @Override
       public List<Piece> pieces() {

@@ -159,6 +159,17 @@ public final class NewFiles implements FileChooser {
     return Optional.ofNullable(positions().get(source));
   }
 
+  @Override
+  public boolean hasReadBelow(String folder) throws IOException {
+    boolean[] found = {false};
+    LogFiles.retryIfReplaced(
+        () ->
+            readLog(
+                entry ->
+                    found[0] |= entry.position == null && UserPaths.isWithin(entry.path, folder)));
+    return found[0];
+  }
+
   /** By the rest of their names, the positions of the sources whose names start so. */
   Map<String, String> positionsBelow(String prefix) throws IOException {
     Map<String, String> below = new HashMap<>();

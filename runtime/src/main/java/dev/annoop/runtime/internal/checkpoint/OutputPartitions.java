@@ -6,6 +6,8 @@ import dev.annoop.internal.PartitionTerm;
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.settings.OutputSpec;
+import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -42,6 +44,7 @@ final class OutputPartitions implements PartitionKeys {
   private static final String IDENTITY = "identity";
 
   private final ArrayList<String> transforms = new ArrayList<>();
+  private final ArrayList<String> fields = new ArrayList<>();
   private final RowField[] written;
 
   /** For each term, the input's field of the same name, or else the output's own. */
@@ -64,6 +67,7 @@ final class OutputPartitions implements PartitionKeys {
           term.isIdentity()
               ? IDENTITY
               : term.transform + (term.size > 0 ? "[" + term.size + "]" : ""));
+      fields.add(term.field);
       written[i] = field.type.column;
       read[i] = (input == null ? field : input.field(term.field).orElse(field)).type.column;
     }
@@ -73,14 +77,14 @@ final class OutputPartitions implements PartitionKeys {
   public String of(List<@Nullable Object> values) throws IOException {
     StringBuilder key = new StringBuilder();
     for (int i = 0; i < values.size(); i++) {
-      Object value = values.get(i);
-      String text = value == null || value.equals("") ? "" : text(i, value);
-      key.append(written[i].name())
-          .append('=')
-          .append(text.replace("%", "%25").replace("/", "%2F"))
-          .append('/');
+      key.append(pair(i, values.get(i))).append('/');
     }
     return key.toString();
+  }
+
+  private String pair(int term, @Nullable Object value) throws IOException {
+    String text = value == null || value.equals("") ? "" : text(term, value);
+    return written[term].name() + "=" + text.replace("%", "%25").replace("/", "%2F");
   }
 
   private String text(int term, Object value) throws IOException {
@@ -114,6 +118,46 @@ final class OutputPartitions implements PartitionKeys {
     return typed instanceof BigDecimal
         ? ((BigDecimal) typed).stripTrailingZeros().toPlainString()
         : typed instanceof Enum ? ((Enum<?>) typed).name() : String.valueOf(typed);
+  }
+
+  /**
+   * A field is taken for the partition's if it has the same name and type. So is a key that is a
+   * date.
+   */
+  @Override
+  public Guard guard() {
+    Object[] passed = new Object[written.length];
+    String[] passedIn = new String[written.length];
+    return (key, value, partition) -> {
+      for (int term = 0; term < written.length; term++) {
+        Object own = transforms.get(term).contains("[") ? null : valueIn(key, value, term);
+        if (own == null || (own.equals(passed[term]) && partition.equals(passedIn[term]))) {
+          continue;
+        }
+        String has = pair(term, own);
+        if (!has.equals(partition.split("/", -1)[term])) {
+          throw FatalException.of(
+              "it has written a row for %s from the input's partition %s. Under --only-changed,"
+                  + " each row must stay in the partition that it has come from, so partition the"
+                  + " input by what the job works out.",
+              Escapes.show(has), Escapes.show(partition.replaceFirst("/$", "")));
+        }
+        passed[term] = own;
+        passedIn[term] = partition;
+      }
+    };
+  }
+
+  private @Nullable Object valueIn(Object key, Object value, int term) {
+    Class<?> wanted = written[term].classes.get(0);
+    for (Object side : new Object[] {value, key}) {
+      DataType row = side == null ? null : DataType.rowOrNull(side.getClass());
+      DataType.Field field = row == null ? null : row.field(fields.get(term)).orElse(null);
+      if (row != null && field != null && field.type.kind == Kind.of(wanted)) {
+        return row.get(side, field);
+      }
+    }
+    return wanted == LocalDate.class && key instanceof LocalDate ? key : null;
   }
 
   @Override

@@ -269,7 +269,8 @@ public final class SplitReader extends RecordReader<Object, Object> {
   public String describePiece() {
     return !input.isFed()
         ? piece().toString()
-        : "the records of " + new Path(piece().path).getParent().getName().replace('-', ' ');
+        : "the records of "
+            + new Path(piece().path).getParent().getName().replaceFirst("-(\\d+).*", " $1");
   }
 
   /** The place among the task's pieces of the current one, or of its archive. */

@@ -65,6 +65,7 @@ final class FolderImport {
     RowField[] fields = columns.toArray(new RowField[0]);
     DataType row = DataType.ofFields(fields);
     SinkRows rows = new SinkRows(row, RowFormat.PARQUET, partitionsOf(files, row), null);
+    rows.importedFrom = UserPaths.identity(folder, conf);
     sink.check(rows);
     try {
       TaskWriter.Factory writers = sink.begin(rows);

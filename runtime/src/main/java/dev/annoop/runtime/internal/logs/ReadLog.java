@@ -225,7 +225,7 @@ public final class ReadLog {
               throw FatalException.of(
                   "Another run has added %s to the table meanwhile, so this one adds nothing. The"
                       + " next takes what is still new.",
-                  UserPaths.display(theirs.path));
+                  theirs.position == null ? UserPaths.display(theirs.path) : "the same input");
             }
           });
     }

@@ -145,7 +145,11 @@ public final class FolderOutput implements JobOutput {
     if (mayMend) {
       recovery.recover();
     }
-    return new FolderLog(store, path);
+    FolderLog log = new FolderLog(store, path);
+    if (mode != OutputMode.ALL) {
+      log.checkNotHalfReplaced();
+    }
+    return log;
   }
 
   @Override

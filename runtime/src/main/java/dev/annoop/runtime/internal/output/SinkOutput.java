@@ -151,7 +151,12 @@ final class SinkOutput implements JobOutput {
           new JobConf(conf).getCredentials(), new Path[] {storage}, conf);
     }
     return new Destination(
-        folder.workFolder, folder.mode, folder.createdFolders, null, writers, null);
+        folder.workFolder,
+        folder.mode,
+        folder.createdFolders,
+        null,
+        writers,
+        requireNonNull(rows).replaced);
   }
 
   @Override

@@ -28,6 +28,7 @@ import dev.annoop.runtime.internal.spi.source.Scan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
@@ -153,7 +154,12 @@ final class Scans {
     for (Scan table : planner.shipment.tablesRead) {
       changed.dependsOn(table);
     }
-    ChosenPartitions chosen = changed.choose();
+    ChosenPartitions chosen =
+        changed.choose(
+            Stream.concat(
+                request.all(Flag.WHERE.key()).stream(),
+                plannings.stream().flatMap(planning -> planning.locations.stream())),
+            request.isOn(Flag.ALLOW_EMPTY));
     for (int i = 0; i < scans.size(); i++) {
       scans.set(i, changed.narrow(i, scans.get(i)));
     }

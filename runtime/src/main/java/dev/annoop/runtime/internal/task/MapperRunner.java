@@ -15,6 +15,8 @@ import dev.annoop.runtime.internal.shuffle.encode.TaskOutput;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.batch.Batch;
+import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
+import dev.annoop.runtime.internal.spi.source.PartitionKeys;
 import java.io.IOException;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -55,6 +57,9 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   /** Whether rows may go to the output in batches, without the mapper. */
   private final boolean passesBatches;
 
+  /** Null unless the run has {@code --only-changed}, and the mapper may change rows. */
+  private final PartitionKeys.@Nullable Guard guard;
+
   private boolean inSetup;
   private long setupNanos;
 
@@ -76,6 +81,9 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     if (passesBatches) {
       reader.giveBatches();
     }
+    ChosenPartitions chosen =
+        runtime.plan.destination == null ? null : runtime.plan.destination.replaced;
+    this.guard = chosen == null || passesRowsOn(type) ? null : chosen.keys.guard();
     this.counters = combined ? new FileCounters(task) : null;
     if (combined) {
       conf = new FileConfiguration(task.getConfiguration());
@@ -269,6 +277,9 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     @Override
     public void write(Object key, Object value) throws IOException, InterruptedException {
       written = true;
+      if (guard != null && inRecord && !reader.piece().partition.isEmpty()) {
+        guard.check(key, value, reader.piece().partition);
+      }
       if (runtime.plan.reducers == 0) {
         output.write(key, value);
         return;

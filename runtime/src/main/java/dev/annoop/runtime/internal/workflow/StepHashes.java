@@ -143,7 +143,10 @@ final class StepHashes {
         new ObjectOutputStream(new IOUtils.NullOutputStream()) {
           @Override
           protected void annotateClass(Class<?> type) {
-            classes.add(type);
+            // An array's class comes from no place.
+            if (!type.isArray()) {
+              classes.add(type);
+            }
           }
         }) {
       out.writeObject(plan.spec);

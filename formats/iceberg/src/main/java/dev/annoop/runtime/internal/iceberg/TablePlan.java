@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.iceberg;
 
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.iceberg.catalog.Commit;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.merge.Merge;
 import dev.annoop.runtime.internal.iceberg.schema.Evolution;
@@ -16,7 +17,9 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -57,6 +60,15 @@ final class TablePlan {
           "it has format version 1, which cannot delete single rows. Set its property"
               + " format-version to 2.");
     }
+    if (rows.merge != null
+        && mode != OutputMode.ALL
+        && !rows.merge.deleteIf.isEmpty()
+        && seen.schema().caseInsensitiveFindField(rows.merge.deleteIf) != null) {
+      throw Refusal.of(
+          "it has the column %s, but a merge does not store its deleteIf. Merge this table's rows"
+              + " into a new one first.",
+          rows.merge.deleteIf);
+    }
     Specs.checkStated(rows.partitionBy, row, evolved(seen).spec());
     if (mode == OutputMode.PARTITIONS) {
       Updates.checkOnePartitioning(seen, seen.spec());
@@ -72,6 +84,30 @@ final class TablePlan {
     Transaction trial = seen.newTransaction();
     evolve(trial, seen.operations().current());
     return trial.table();
+  }
+
+  /**
+   * The library cannot take files of a partitioning in the commit that widens one of its columns,
+   * so such a change is committed first.
+   */
+  void widenPartitions() throws IOException {
+    BaseTable seen = table.seen();
+    if (seen == null) {
+      return;
+    }
+    Schema wanted = evolved(seen).schema();
+    if (seen.specs().values().stream()
+        .flatMap(spec -> spec.fields().stream())
+        .map(PartitionField::sourceId)
+        .allMatch(id -> Objects.equals(wanted.findType(id), seen.schema().findType(id)))) {
+      return;
+    }
+    if (table.isInput) {
+      throw new Refusal(
+          "a job that reads it cannot widen a column that it is partitioned by. Let another job do"
+              + " that first.");
+    }
+    new Commit(table).make(null, this::evolve);
   }
 
   void evolve(Transaction transaction, TableMetadata from) throws IOException {

@@ -68,6 +68,7 @@ final class TableRun {
     this.rows = rows;
     this.mode = mode;
     plan = new TablePlan(table, rows, mode);
+    plan.widenPartitions();
     commit = new Commit(table);
     sides = new SideFolders(table);
     BaseTable seen = table.seen();
@@ -150,10 +151,20 @@ final class TableRun {
             throw new FatalException("another run has published to it while this one ran.");
           }
           plan.evolve(transaction, latest);
+          if (rows.importedFrom != null) {
+            transaction
+                .updateProperties()
+                .set(NamedTable.IMPORTED_FROM, rows.importedFrom)
+                .commit();
+          }
           layout.checkStillFits(plan.row, transaction.table());
           dropNewParts(keptFiles.size());
-          Kept kept =
-              mode == OutputMode.ALL ? new Kept(table, latest).cleared() : new Kept(table, latest);
+          Kept kept = new Kept(table, latest);
+          if (mode == OutputMode.ALL && !change.equals(Checkpoint.Change.NONE)) {
+            kept.clear("");
+          } else if (mode == OutputMode.ALL && merge != null) {
+            kept.clear(Kept.DELETED);
+          }
           kept.apply(change, newParts);
           SnapshotUpdate<?> update =
               switch (mode) {

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.output.publish;
 
+import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -16,12 +17,14 @@ import dev.annoop.runtime.internal.spi.FatalException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -283,7 +286,44 @@ public final class Compaction extends Target {
         folders.add(folder);
       }
     }
+    takeBackSources(dead);
     removeLeftovers(folders, dead.store);
+  }
+
+  /** Someone may have deleted a merged file beside its mark, taking it for a leftover. */
+  private static void takeBackSources(WorkFolder dead) throws IOException {
+    FileOps store = dead.store;
+    FolderLog log = new FolderLog(store, dead.output);
+    Set<String> aside = store.tree(dead.earlier, name -> false).keySet();
+    List<String> returning = new ArrayList<>();
+    for (String file : log.files(MergeLog.NAME).keySet()) {
+      MergeLog.read(
+          log.open(file),
+          log.describe(file),
+          merge -> {
+            if (merge.path.contains(dead.id())
+                && !store.exists(UserPaths.child(dead.output, merge.path))
+                && store.exists(
+                    UserPaths.child(
+                        dead.output,
+                        SwapMarks.namesFor(
+                                Collections.singleton(merge.path), FileNames.HALF_COMPACTED, dead)
+                            .iterator()
+                            .next()))) {
+              for (String source :
+                  Stream.concat(
+                          merge.replaces.stream(),
+                          merge.origins.stream().map(origin -> origin.path))
+                      .collect(toList())) {
+                if (aside.contains(FileNames.aside(source))
+                    && !store.exists(UserPaths.child(dead.output, source))) {
+                  returning.add(FileNames.aside(source));
+                }
+              }
+            }
+          });
+    }
+    store.moveAll(returning, dead.earlier, dead.output, FileNames::restored);
   }
 
   /**

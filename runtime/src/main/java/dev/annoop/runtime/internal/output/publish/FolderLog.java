@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -25,6 +26,9 @@ import org.apache.hadoop.fs.Path;
 public final class FolderLog implements Checkpoint {
   /** A file with this prefix says that a run has begun to add rows, and has not yet logged them. */
   private static final String ADDING = ".adding-";
+
+  /** The same for a run that has begun to replace rows, and with them a part of the log. */
+  private static final String REPLACING = ".replacing-";
 
   private final FileOps store;
   private final Path table;
@@ -76,30 +80,58 @@ public final class FolderLog implements Checkpoint {
     return new Path(folder, ADDING + work.id());
   }
 
-  private List<FileStatus> addingNotes() throws IOException {
-    return store.list(folder, name -> name.startsWith(ADDING));
+  Path replacingNote(WorkFolder work) {
+    return new Path(folder, REPLACING + work.id());
+  }
+
+  private List<FileStatus> notes(String... prefixes) throws IOException {
+    return store.list(folder, name -> Stream.of(prefixes).anyMatch(name::startsWith));
+  }
+
+  /**
+   * Refuses a log that may be of other rows than the table's, if nothing is left to undo their swap
+   * with.
+   */
+  public void checkNotHalfReplaced() throws IOException {
+    for (FileStatus note : notes(REPLACING)) {
+      if (!isAtWork(note.getPath().getName().substring(REPLACING.length()))
+          && store.exists(note.getPath())) {
+        throw Refusal.of(
+            "A run died while it replaced rows of %s, and its work has been deleted. Rebuild the"
+                + " table: add --overwrite=all.",
+            UserPaths.display(table));
+      }
+    }
+  }
+
+  private boolean isAtWork(String id) throws IOException {
+    return WorkFolder.all(store, table).stream().anyMatch(run -> run.id().equals(id));
+  }
+
+  Refusal halfAdded(String id, String lost) {
+    return Refusal.of(
+        "A run died while it added rows to %s, and %s been deleted. Delete each file and folder of"
+            + " the table that has %s in its name, those in %s last. The next run then reads that"
+            + " input again.",
+        UserPaths.display(table), lost, id, UserPaths.display(folder));
   }
 
   /** Whether no run is at work on the table, and none has died there. */
   public boolean isSettled() throws IOException {
-    return WorkFolder.all(store, table).isEmpty() && addingNotes().isEmpty();
+    return WorkFolder.all(store, table).isEmpty() && notes(ADDING, REPLACING).isEmpty();
   }
 
   /** Refuses a table that has some of a run's rows, if nothing is left to add the others from. */
   void checkWhole() throws IOException {
-    for (FileStatus note : addingNotes()) {
+    for (FileStatus note : notes(ADDING)) {
       String id = note.getPath().getName().substring(ADDING.length());
-      if (WorkFolder.all(store, table).stream().anyMatch(run -> run.id().equals(id))) {
+      if (isAtWork(id)) {
         continue;
       }
       if (parts().keySet().stream().anyMatch(part -> part.contains(id))) {
         store.delete(note.getPath());
       } else if (store.exists(note.getPath())) {
-        throw Refusal.of(
-            "A run died while it added rows to %s, and its work has been deleted. Delete each file"
-                + " of the table that has %s in its name, %s last. The next run then reads that"
-                + " input again.",
-            UserPaths.display(table), id, UserPaths.display(note.getPath()));
+        throw halfAdded(id, "its work has");
       }
     }
   }
@@ -124,7 +156,7 @@ public final class FolderLog implements Checkpoint {
                     this,
                     part -> store.create(new Path(work.result, LogFiles.FOLDER + "/" + part))));
     if (rebuilds) {
-      addingNotes().forEach(note -> replaced.add(note.getPath().getName()));
+      notes(ADDING, REPLACING).forEach(note -> replaced.add(note.getPath().getName()));
     }
     replaced.replaceAll(name -> LogFiles.FOLDER + "/" + name);
     return replaced;

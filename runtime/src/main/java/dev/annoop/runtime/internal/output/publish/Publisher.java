@@ -14,6 +14,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
@@ -101,12 +102,30 @@ public final class Publisher {
         moveLogIn(commit, withoutCopies(result, result.keySet()));
         Compaction.mend(work, commit);
       } else {
+        checkNoneLost(commit, result.keySet());
         append(commit, withoutCopies(result, result.keySet()));
       }
     } else {
       new Replacement(work, commit).finish();
     }
     end(commit);
+  }
+
+  /** A log that still waits must not come in without all of its rows. */
+  private void checkNoneLost(Commit commit, Set<String> waiting) throws IOException {
+    if (!store.exists(work.taken)
+        || log.parts().keySet().stream().anyMatch(part -> part.contains(work.id()))) {
+      return;
+    }
+    for (String name : commit.added.keySet()) {
+      if (!commit.addsFolder(name)
+          && !waiting.contains(name)
+          && (FileNames.isVisible(name) || FolderLog.holds(name))
+          && !FileNames.isChecksum(FileNames.nameOf(name))
+          && !store.exists(UserPaths.child(work.output, FileNames.restored(name)))) {
+        throw log.halfAdded(work.id(), "some of its files have");
+      }
+    }
   }
 
   /**

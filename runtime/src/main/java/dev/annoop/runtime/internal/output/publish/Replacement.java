@@ -32,11 +32,13 @@ final class Replacement {
   private final WorkFolder work;
   private final FileOps store;
   private final Commit commit;
+  private final Path note;
 
   Replacement(WorkFolder work, Commit commit) {
     this.work = work;
     this.store = work.store;
     this.commit = commit;
+    note = new FolderLog(store, work.output).replacingNote(work);
   }
 
   /** Marks each folder whose rows change, unless the output is new and so has no readers. */
@@ -79,6 +81,9 @@ final class Replacement {
   /** Once this has returned, the commit is no longer undone. */
   void swap(Map<String, FileStatus> result) throws IOException {
 
+    if (store.exists(work.taken)) {
+      store.write(note, "");
+    }
     Set<String> leaving = new TreeSet<>(commit.removed);
     if (leaving.remove(WorkFolder.SUCCESS)) {
       work.moveAside(Collections.singleton(WorkFolder.SUCCESS));
@@ -99,6 +104,7 @@ final class Replacement {
   /** Shows readers that the output is whole. May be cut short and run again. */
   void finish() throws IOException {
     store.deleteAll(commit.marks, work.output);
+    store.delete(note);
     for (String name : commit.emptied.descendingSet()) {
       Path folder = UserPaths.child(work.output, name);
       if (WorkFolder.isWork(name)) {
@@ -129,6 +135,10 @@ final class Replacement {
   /** Undoes as much of {@link #swap} as was done. May itself be cut short and run again. */
   void rollBack() throws IOException {
     new Undoing().run();
+    if (store.exists(note)) {
+      store.delete(note);
+      store.deleteIfEmpty(note.getParent());
+    }
     store.delete(work.commit);
   }
 

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.spi.format;
 
+import dev.annoop.internal.RowRules;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -33,11 +34,18 @@ public final class SchemaConflicts {
   public SchemaConflicts(Map<String, String> stored, Map<String, String> written) {
     Map<String, String> byKey = new HashMap<>();
     stored.forEach((name, type) -> byKey.put(name.toLowerCase(Locale.ROOT), type));
+    Map<String, String> spellings = new HashMap<>();
+    stored.keySet().forEach(name -> spellings.put(RowRules.matchKey(name), name));
     written.forEach(
         (name, ours) -> {
           String type = byKey.get(name.toLowerCase(Locale.ROOT));
           if (type == null) {
             lacking.add(name);
+            // Annoop takes both spellings for one column, and other readers do not.
+            String spelt = spellings.get(RowRules.matchKey(name));
+            if (spelt != null && !written.containsKey(spelt)) {
+              conflicts.put(name, "a column is called " + spelt + ", and this job writes " + name);
+            }
           } else if (!type.equals(ours) && !type.equals(ANY)) {
             conflicts.put(
                 name, "the column " + name + " is " + type + ", and this job writes " + ours);

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -92,10 +93,15 @@ public final class RowBuilder {
   /** For each of a file's columns, the index of its field, or -1. Refuses a file that lacks one. */
   public int[] resolve(List<String> columns, IntFunction<@Nullable Integer> idOf)
       throws IOException {
-    return ids == null
-        ? new ColumnResolver(this, columns).checked().fields
-        : ids.resolve(
-            row, columns, IntStream.range(0, columns.size()).mapToObj(idOf).collect(toList()));
+    if (ids == null) {
+      return new ColumnResolver(this, columns).checked().fields;
+    }
+    List<@Nullable Integer> stored =
+        IntStream.range(0, columns.size()).mapToObj(idOf).collect(toList());
+    // The partition of a file that a table has adopted wins over its column of that name.
+    return IntStream.of(ids.resolve(row, columns, stored))
+        .map(field -> isInFolders(field) && stored.stream().allMatch(Objects::isNull) ? -1 : field)
+        .toArray();
   }
 
   /**

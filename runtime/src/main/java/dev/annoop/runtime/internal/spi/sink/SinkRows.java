@@ -24,6 +24,9 @@ public final class SinkRows {
   /** If set, just these partitions are replaced, whether the run has rows for them or not. */
   public @Nullable ChosenPartitions replaced;
 
+  /** The identity of the folder that the rows are a copy of, if they are. */
+  public @Nullable String importedFrom;
+
   public SinkRows(
       DataType row, RowFormat format, List<String> partitionBy, @Nullable String codec) {
     this.row = row;

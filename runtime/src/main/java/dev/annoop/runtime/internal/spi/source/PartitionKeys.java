@@ -29,6 +29,14 @@ public interface PartitionKeys extends Serializable {
     String keyOf(List<@Nullable Object> values) throws IOException;
   }
 
+  /** Fails for a mapper's record that shows another partition than that of its input. */
+  interface Guard {
+    void check(Object key, Object value, String partition) throws IOException;
+  }
+
+  /** For one task. */
+  Guard guard();
+
   /** The key for the output's own values. For only the first few, it is the start of such keys. */
   String of(List<@Nullable Object> values) throws IOException;
 

@@ -39,6 +39,12 @@ public final class Piece {
    */
   public final @Nullable Sample sample;
 
+  /**
+   * Under {@code --only-changed}, the key of the output's partition that its rows must go to.
+   * Otherwise it is empty.
+   */
+  public String partition = "";
+
   /** How the sampler reads a range. */
   public static final class Sample {
     /** Whether the mapper and the reader of the piece before go on with this one. */
@@ -101,7 +107,10 @@ public final class Piece {
   }
 
   public Piece withNumber(int own) {
-    return new Piece(path, start, length, fileLength, splitting, payload, hosts, own, sample);
+    Piece numbered =
+        new Piece(path, start, length, fileLength, splitting, payload, hosts, own, sample);
+    numbered.partition = partition;
+    return numbered;
   }
 
   /** A range of the same file, for the sampler. */
@@ -139,6 +148,7 @@ public final class Piece {
     out.writeInt(splitting.leastWindow);
     payload.write(out);
     out.writeInt(number);
+    Text.writeString(out, partition);
   }
 
   /** Reads what {@link #write} has written, and fills the payload. */
@@ -146,7 +156,10 @@ public final class Piece {
     Piece range = chunk(Text.readString(in), in.readLong(), in.readLong(), in.readLong());
     Splitting splitting = new Splitting(in.readBoolean(), in.readInt());
     payload.readFields(in);
-    return range.withLayout(splitting, range.hosts).withPayload(payload).withNumber(in.readInt());
+    Piece piece =
+        range.withLayout(splitting, range.hosts).withPayload(payload).withNumber(in.readInt());
+    piece.partition = Text.readString(in);
+    return piece;
   }
 
   @Override

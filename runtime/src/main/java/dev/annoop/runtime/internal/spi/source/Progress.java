@@ -14,6 +14,9 @@ public interface Progress {
    */
   String advance(String source, String position) throws IOException;
 
+  /** Whether those runs have read a file below the folder that has this identity. */
+  boolean hasReadBelow(String folder) throws IOException;
+
   /**
    * The same for a source that has no new rows up to there, so that the run need not have a job.
    */

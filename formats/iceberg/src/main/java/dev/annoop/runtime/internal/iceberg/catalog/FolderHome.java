@@ -98,8 +98,8 @@ final class FolderHome implements Home {
         .identity(folder, conf)
         .equals(files.identity(files.qualify(table.location(), conf), conf))) {
       throw Refusal.of(
-          "it is a copy of the table in %s, and its metadata names the files there. Copy its rows"
-              + " with a job.",
+          "it is a copy of the table in %s, and its metadata names the files there. If it was"
+              + " moved, move it back. Otherwise copy its rows with a job.",
           table.location());
     }
   }

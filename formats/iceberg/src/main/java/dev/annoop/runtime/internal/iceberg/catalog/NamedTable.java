@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 /** A table by its name. All steps of a run see it as it was when the first one looked. */
 public final class NamedTable {
 
+  /** The property that has the folder of which {@code import} has made the table. */
+  public static final String IMPORTED_FROM = "annoop.imported-from";
+
   /** Some use of the library. */
   public interface Call<T> {
     T run() throws IOException;

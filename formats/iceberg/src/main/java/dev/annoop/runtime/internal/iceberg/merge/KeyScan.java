@@ -66,6 +66,7 @@ record KeyScan(TableFiles table, MergeFields fields, List<Entry> files, @Nullabl
           if (wanted != null && entry.kind != Version.CARRIED && !wanted.contains(encoder.hash())) {
             continue;
           }
+          fields.checkOrdered(columns, row);
           encoder.startValue(entry.kind, row);
           if (entry.kind == Version.STORED) {
             encoder.addPlace(entry.number, rows.rowIndex());

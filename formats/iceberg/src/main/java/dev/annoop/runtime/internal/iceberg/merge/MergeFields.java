@@ -75,6 +75,23 @@ final class MergeFields implements Serializable {
             .toArray(RowField[]::new));
   }
 
+  /**
+   * A stored row with no {@code latest} is the oldest. One that lacks only the first fields of it
+   * has no place.
+   */
+  void checkOrdered(DataType columns, Object stored) throws FatalException {
+    for (int i = 1; i < rule.latest.size(); i++) {
+      int place = rule.key.size() + i;
+      if (columns.get(stored, columns.fields.get(place - 1)) == null
+          && columns.get(stored, columns.fields.get(place)) != null) {
+        throw FatalException.of(
+            "A stored key has %s but no %s, so nothing says whether the run's row is later. Put a"
+                + " new field of latest last.",
+            rule.latest.get(i), rule.latest.get(i - 1));
+      }
+    }
+  }
+
   /** Whether deleted keys must be remembered, since a late row could bring them back. */
   boolean remembersDeleted() {
     return !rule.deleteIf.isEmpty() && !rule.latest.isEmpty();

@@ -6,7 +6,9 @@ import dev.annoop.runtime.internal.iceberg.catalog.Lineage;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.read.FilePlanner;
 import dev.annoop.runtime.internal.iceberg.read.FileTask;
+import dev.annoop.runtime.internal.iceberg.read.LiveFiles;
 import dev.annoop.runtime.internal.iceberg.read.WholeFile;
+import dev.annoop.runtime.internal.iceberg.schema.Pruning;
 import dev.annoop.runtime.internal.iceberg.write.Fragments;
 import dev.annoop.runtime.internal.iceberg.write.Kept;
 import dev.annoop.runtime.internal.iceberg.write.Outcome;
@@ -44,6 +46,7 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -53,7 +56,6 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * The job in which a run's rows meet the keys of one snapshot, and the change that follows from it.
  */
 final class MergeJob implements Outcome {
-  private static final String DELETED = "deleted-";
 
   private final NamedTable name;
   private final MergeFields fields;
@@ -133,13 +135,9 @@ final class MergeJob implements Outcome {
             .filter(Objects::nonNull)
             .toList();
     try (CloseableIterable<FileScanTask> files =
-        seen.newScan()
-            .filter(keys.filter(seen))
-            .ignoreResiduals()
-            .includeColumnStats(keyColumns)
-            .planFiles()) {
+        LiveFiles.of(seen, keys.filter(seen), keyColumns)) {
       for (FileScanTask file : files) {
-        if (keys.mayBeIn(file.file())) {
+        if (keys.mayBeIn(file.file(), seen)) {
           entries.add(
               new KeyScan.Entry(
                   new WholeFile(planner.pieceOf(file.file(), file.deletes())),
@@ -166,7 +164,7 @@ final class MergeJob implements Outcome {
    */
   private void addDeletedKeys(Kept kept, long newBytes, List<KeyScan.Entry> entries)
       throws IOException {
-    deletedBefore.putAll(kept.withPrefix(DELETED));
+    deletedBefore.putAll(kept.withPrefix(Kept.DELETED));
     long taken = newBytes == 0 ? 0 : newBytes + Piece.OPEN_COST;
     for (Map.Entry<String, Long> file :
         deletedBefore.entrySet().stream().sorted(Map.Entry.comparingByValue()).toList()) {
@@ -177,7 +175,8 @@ final class MergeJob implements Outcome {
       }
       entries.add(
           new KeyScan.Entry(
-              new WholeFile(kept.pathOf(file.getKey()).toString(), file.getValue(), new FileTask()),
+              new WholeFile(
+                  kept.existing(file.getKey()).toString(), file.getValue(), new FileTask()),
               isCarried ? Version.CARRIED : Version.DELETED,
               -1,
               file.getValue() / Long.BYTES));
@@ -212,7 +211,8 @@ final class MergeJob implements Outcome {
   public Map<String, String> keptFiles() {
     return deletedKeys.stream()
         .collect(
-            toMap(file -> DELETED + new Path(file.location()).getName(), WrittenFile::location));
+            toMap(
+                file -> Kept.DELETED + new Path(file.location()).getName(), WrittenFile::location));
   }
 
   @Override
@@ -233,13 +233,17 @@ final class MergeJob implements Outcome {
     Snapshot start = table == null ? null : table.currentSnapshot();
     new Lineage(latest, transaction.table().io()).since(start);
     ValidationException.check(
-        fields.rule.latest.isEmpty() || kept.withPrefix(DELETED).equals(deletedBefore),
+        fields.rule.latest.isEmpty() || kept.withPrefix(Kept.DELETED).equals(deletedBefore),
         "Another run has deleted keys.");
     kept.replace(carried, Map.of());
     RowDelta delta =
         transaction
             .newRowDelta()
-            .conflictDetectionFilter(keys.filter(transaction.table()))
+            .conflictDetectionFilter(
+                Pruning.forBounds(
+                    keys.filter(transaction.table()),
+                    transaction.table(),
+                    Expressions.alwaysTrue()))
             .validateDeletedFiles()
             .validateNoConflictingDataFiles()
             .validateNoConflictingDeleteFiles();

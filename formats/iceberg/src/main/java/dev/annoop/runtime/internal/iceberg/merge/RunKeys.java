@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.iceberg.merge;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.iceberg.schema.Filters;
+import dev.annoop.runtime.internal.iceberg.schema.Pruning;
 import dev.annoop.runtime.internal.iceberg.schema.Values;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Sizes;
@@ -131,14 +132,18 @@ final class RunKeys {
   }
 
   /** False if the file's bounds lie between two of the keys. */
-  boolean mayBeIn(DataFile file) {
+  boolean mayBeIn(DataFile file, Table table) {
     for (Types.NestedField column : columns) {
       NavigableSet<Object> known = values.get(column.fieldId());
       ByteBuffer lower =
           file.lowerBounds() == null ? null : file.lowerBounds().get(column.fieldId());
       ByteBuffer upper =
           file.upperBounds() == null ? null : file.upperBounds().get(column.fieldId());
-      if (hashes != null && known != null && lower != null && upper != null) {
+      if (hashes != null
+          && known != null
+          && lower != null
+          && upper != null
+          && Pruning.hasTrueBounds(column.type(), table)) {
         Object next = known.ceiling(Conversions.fromByteBuffer(column.type(), lower));
         if (next == null
             || requireNonNull(known.comparator())

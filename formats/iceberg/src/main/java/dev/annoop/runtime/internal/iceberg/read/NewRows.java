@@ -58,6 +58,13 @@ final class NewRows {
     String reached = current == null ? START : Long.toString(current.snapshotId());
     String last = progress.positionOf(source).orElse(START);
     if (last.equals(START) && current != null) {
+      String folder = metadata.properties().get(NamedTable.IMPORTED_FROM);
+      if (folder != null && progress.hasReadBelow(folder)) {
+        throw Refusal.of(
+            "it was imported from %s, which earlier runs have read, so their rows would come twice."
+                + " Rebuild the output once with --only-new --overwrite=all.",
+            folder);
+      }
       progress.advance(source, reached);
       return Optional.empty();
     }
@@ -100,8 +107,9 @@ final class NewRows {
 
   private static Refusal stop(String event) {
     return Refusal.of(
-        "%s since the last run, so --only-new cannot tell what is new. Use --only-changed, or"
-            + " rebuild the output with --only-new --overwrite=all.",
+        "%s since the last run, so --only-new cannot tell what is new. Rebuild the output with"
+            + " --only-new --overwrite=all. A partitioned job with no @MergeBy can use"
+            + " --only-changed.",
         event);
   }
 }

@@ -78,7 +78,7 @@ final class TableScan implements Scan {
         files.add(planner.pieceOf(file, List.of()));
       }
     } else {
-      try (CloseableIterable<FileScanTask> tasks = table.newScan().filter(filter).planFiles()) {
+      try (CloseableIterable<FileScanTask> tasks = LiveFiles.of(table, filter, List.of())) {
         for (FileScanTask task : tasks) {
           files.add(planner.pieceOf(task.file(), task.deletes()));
         }

@@ -1,7 +1,9 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
+
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.read.ColumnResolver;
@@ -116,6 +118,17 @@ public final class Columns {
     for (int i = 0; i < fields.length; i++) {
       if (fields[i] >= 0) {
         columns[fields[i]] = struct.fields().get(i);
+      }
+    }
+    for (int i = 0; i < fields.length; i++) {
+      String name = struct.fields().get(i).name();
+      int field = fields[i] < 0 ? ColumnResolver.fieldFor(row, name) : -1;
+      Types.NestedField taken = field < 0 ? null : columns[field];
+      if (taken != null && !RowRules.matchKey(taken.name()).equals(RowRules.matchKey(name))) {
+        throw Refusal.of(
+            "it has both %s and %s, which the field's aliases call one column. Bring their values"
+                + " together with a job, or remove the alias.",
+            taken.name(), name);
       }
     }
     return columns;

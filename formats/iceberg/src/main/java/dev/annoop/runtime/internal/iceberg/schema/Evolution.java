@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
+
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.RowRules;
@@ -10,6 +11,7 @@ import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -31,6 +33,7 @@ public final class Evolution {
   private final int formatVersion;
   private final Schema schema;
   private final List<Consumer<UpdateSchema>> changes = new ArrayList<>();
+  private Collection<Schema> earlier = List.of();
   private int lastId;
 
   /** Whether each row takes the place of one in the table, and so must have all of its columns. */
@@ -52,6 +55,7 @@ public final class Evolution {
       throws IOException {
     Evolution evolution = new Evolution(formatVersion, transaction.table().schema());
     evolution.merges = merges;
+    evolution.earlier = transaction.table().schemas().values();
     evolution.fit(row, evolution.schema.asStruct(), null);
     if (!evolution.changes.isEmpty()) {
       UpdateSchema update = transaction.updateSchema();
@@ -66,6 +70,7 @@ public final class Evolution {
     for (DataType.Field field : row.fields) {
       Types.NestedField column = columns[field.index];
       if (column == null) {
+        checkNotRenamed(field, struct, columns);
         Type type = typeOf(field.type, field.name);
         changes.add(update -> update.addColumn(parent, field.name, type));
         continue;
@@ -90,6 +95,25 @@ public final class Evolution {
         throw Refusal.of(
             "its column %s %s, and the row has no such field. Add one.",
             nameOf(column), column.isRequired() ? "is required" : "has a default");
+      }
+    }
+  }
+
+  /** A job from before a rename would put its values into a second column. */
+  private void checkNotRenamed(
+      DataType.Field field, Types.StructType struct, Types.@Nullable NestedField[] taken)
+      throws Refusal {
+    for (Types.NestedField column : struct.fields()) {
+      if (!Arrays.asList(taken).contains(column)
+          && earlier.stream()
+              .map(old -> old.findField(column.fieldId()))
+              .anyMatch(
+                  old ->
+                      old != null
+                          && RowRules.matchKey(old.name()).equals(RowRules.matchKey(field.name)))) {
+        throw Refusal.of(
+            "its column %s has been renamed to %s. Rename the field too.",
+            field.name, column.name());
       }
     }
   }

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.iceberg.tool;
 
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
+import dev.annoop.runtime.internal.iceberg.read.LiveFiles;
 import dev.annoop.runtime.internal.iceberg.schema.Pruning;
 import dev.annoop.runtime.internal.iceberg.write.Layout;
 import dev.annoop.runtime.internal.spi.Sizes;
@@ -38,14 +39,7 @@ final class Deletion {
     Predicate<ContentFile<?>> allMatch =
         Pruning.allMatch(where.surelyMatches(table.schema()), table);
     try (CloseableIterable<FileScanTask> files =
-        table
-            .newScan()
-            .filter(where.mayMatch(table.schema()))
-
-            // A file is rewritten whole, so it needs even the deletes of rows that do not match.
-            .ignoreResiduals()
-            .includeColumnStats(where.names())
-            .planFiles()) {
+        LiveFiles.of(table, where.mayMatch(table.schema()), where.names())) {
       for (FileScanTask file : files) {
         if (file.deletes().isEmpty() && allMatch.test(file.file())) {
           dropped.add(file.file());

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.iceberg.tool;
 import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
+import dev.annoop.runtime.internal.iceberg.read.LiveFiles;
 import dev.annoop.runtime.internal.iceberg.schema.Pruning;
 import dev.annoop.runtime.internal.iceberg.write.Layout;
 import dev.annoop.runtime.internal.spi.Sizes;
@@ -23,9 +24,6 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.ManifestFiles;
-import org.apache.iceberg.ManifestReader;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.io.CloseableIterable;
@@ -52,7 +50,7 @@ final class TableCompaction {
   void run(Configuration conf, PrintStream out, PrintStream err) throws IOException {
     long started = System.nanoTime();
     List<FileScanTask> files = new ArrayList<>();
-    try (CloseableIterable<FileScanTask> tasks = table.newScan().planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks = LiveFiles.of(table)) {
       tasks.forEach(files::add);
     }
     List<List<FileScanTask>> groups = groupsAmong(files);
@@ -139,19 +137,6 @@ final class TableCompaction {
   private List<DeleteFile> deletesUnusedBy(Stream<FileScanTask> staying) throws IOException {
     DeleteFileSet used = DeleteFileSet.create();
     staying.forEach(file -> used.addAll(file.deletes()));
-    List<DeleteFile> unused = new ArrayList<>();
-    Snapshot current = table.currentSnapshot();
-    for (ManifestFile manifest :
-        current == null ? List.<ManifestFile>of() : current.deleteManifests(table.io())) {
-      try (ManifestReader<DeleteFile> files =
-          ManifestFiles.readDeleteManifest(manifest, table.io(), table.specs())) {
-        for (DeleteFile file : files) {
-          if (!used.contains(file)) {
-            unused.add(file.copyWithoutStats());
-          }
-        }
-      }
-    }
-    return unused;
+    return LiveFiles.deletesOf(table).stream().filter(file -> !used.contains(file)).toList();
   }
 }

@@ -4,6 +4,7 @@ import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.iceberg.catalog.Commit;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.read.FilePlanner;
+import dev.annoop.runtime.internal.iceberg.read.LiveFiles;
 import dev.annoop.runtime.internal.iceberg.read.LiveRows;
 import dev.annoop.runtime.internal.iceberg.schema.Columns;
 import dev.annoop.runtime.internal.spi.Heap;
@@ -64,7 +65,7 @@ public final class ToolTable implements Table {
   /** Plans no more files than the visitor wants. */
   private long visit(DataType row, Schema schema, Visitor<Object[]> visitor) throws IOException {
     FilePlanner planner = new FilePlanner(table, schema, 0);
-    try (CloseableIterable<FileScanTask> tasks = table.existing().newScan().planFiles();
+    try (CloseableIterable<FileScanTask> tasks = LiveFiles.of(table.existing());
         LiveRows rows =
             new LiveRows(planner.files, row, List.of(), List.of(), Heap.ofThisProcess(), conf)) {
       for (FileScanTask task : tasks) {

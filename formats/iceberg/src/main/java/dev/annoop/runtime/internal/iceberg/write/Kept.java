@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.iceberg.catalog.Lineage;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
+import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.hadoop.HadoopFileIO;
+import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
  * may expire all of those snapshots.
  */
 public final class Kept implements Checkpoint {
+  /** What the names of the files of deleted keys start with. */
+  public static final String DELETED = "deleted-";
+
   /** The format's version, and then each file as {@code name:length}, with spaces between. */
   private static final String LIST = "annoop.checkpoint";
 
@@ -65,6 +70,7 @@ public final class Kept implements Checkpoint {
 
   private @Nullable String listOf(TableMetadata metadata) {
     Lineage lineage = new Lineage(metadata, new HadoopFileIO(table.conf));
+    Snapshot root = null;
     Snapshot snapshot = metadata.currentSnapshot();
     for (Long id = snapshot == null ? null : snapshot.snapshotId();
         id != null;
@@ -77,6 +83,7 @@ public final class Kept implements Checkpoint {
       if (snapshot == null) {
         return isUsed ? null : VERSION;
       }
+      root = snapshot;
       if (hasList(snapshot)) {
         return snapshot.summary().get(LIST);
       }
@@ -84,7 +91,15 @@ public final class Kept implements Checkpoint {
         return null;
       }
     }
-    return VERSION;
+    // REPLACE TABLE starts a new history, perhaps with the same rows. A rollback ends in an older
+    // one.
+    return isUsed && root != null && !isOlderThanLastRun(root, metadata, lineage) ? null : VERSION;
+  }
+
+  private static boolean isOlderThanLastRun(
+      Snapshot snapshot, TableMetadata metadata, Lineage lineage) {
+    Snapshot last = lineage.find(PropertyUtil.propertyAsLong(metadata.properties(), SNAPSHOT, 0));
+    return last != null && snapshot.timestampMillis() < last.timestampMillis();
   }
 
   private static boolean hasList(Snapshot snapshot) {
@@ -139,10 +154,10 @@ public final class Kept implements Checkpoint {
   private SortedMap<String, Long> known() throws Refusal {
     if (files == null) {
       throw Refusal.of(
-          "Nothing tells which input %s holds, since one of Annoop's snapshots has been"
-              + " cherry-picked, or all have expired and it may have been rolled back. To go on"
-              + " from Annoop's last run, set its property %s to the id of its current snapshot."
-              + " Otherwise rebuild it with --overwrite=all.",
+          "Nothing tells which input %s holds: it has been replaced, or Annoop's snapshots have"
+              + " been cherry-picked or have all expired. To go on from Annoop's last run, set its"
+              + " property %s to the id of its current snapshot. Otherwise rebuild it with"
+              + " --only-new --overwrite=all.",
           table.name, SNAPSHOT);
     }
     return files;
@@ -153,7 +168,17 @@ public final class Kept implements Checkpoint {
     return new TreeMap<>(known().subMap(prefix, prefix + Character.MAX_VALUE));
   }
 
-  public Path pathOf(String name) {
+  public Path existing(String name) throws IOException {
+    if (!table.store(folder).exists(pathOf(name))) {
+      throw FatalException.of(
+          "%s is missing. If its snapshot has just expired, run the job again. Otherwise restore"
+              + " the file, or rebuild the table with --only-new --overwrite=all.",
+          pathOf(name));
+    }
+    return pathOf(name);
+  }
+
+  private Path pathOf(String name) {
     return new Path(folder, name);
   }
 
@@ -164,7 +189,7 @@ public final class Kept implements Checkpoint {
 
   @Override
   public InputStream open(String part) throws IOException {
-    return table.store(folder).open(pathOf(part));
+    return table.store(folder).open(existing(part));
   }
 
   @Override
@@ -172,10 +197,10 @@ public final class Kept implements Checkpoint {
     return pathOf(part).toString();
   }
 
-  /** For a run that replaces all rows. */
-  public Kept cleared() {
-    files = new TreeMap<>();
-    return this;
+  /** Drops the files whose names start so, for a run that replaces all rows. */
+  public void clear(String prefix) {
+    files = files == null ? new TreeMap<>() : files;
+    files.keySet().removeIf(name -> name.startsWith(prefix));
   }
 
   /** Changes the list that {@link #commit} will store. */
