@@ -190,12 +190,21 @@ final class TableRaces {
         "upsert-orders",
         Inputs.derived(orders, "20m-later", "parquet", copies.formatted(7)),
         ours("large"));
+    for (int run = 0; run < 10; run++) {
+      step(
+          List.of(
+              "orders-by-key",
+              "--append",
+              Inputs.derived(
+                      orders,
+                      "10k-" + run,
+                      "parquet",
+                      "FROM t ORDER BY orderkey LIMIT 10000 OFFSET " + run * 10_000)
+                  .toString(),
+              ours("many")));
+    }
     inSmallHeap(
-        "Write 100,000 files",
-        "orders-by-key",
-        Inputs.derived(orders, "100k", "parquet", "FROM t LIMIT 100000"),
-        ours("many"));
-    inSmallHeap("Plan them", "sum-orders", "--dry-run", ours("many"), HOME.resolve("sums"));
+        "Plan 100,000 files", "sum-orders", "--dry-run", ours("many"), HOME.resolve("sums"));
     inSmallHeap("Read them", "sum-orders", ours("many"), HOME.resolve("sums"));
   }
 

@@ -80,7 +80,7 @@ class PackagedIT {
   private static final Pattern ICEBERGS_OPTIONS =
       Pattern.compile(
           ".*/iceberg/shaded/.*"
-              + " (org/(apache/(hadoop/hive|thrift)|immutables|tukaani|brotli)|com/(google/j2objc|aayushatharva)|.*/compress/harmony)/.*");
+              + " (org/(apache/(hadoop/hive|hive|thrift)|immutables|tukaani|brotli)|com/(google/j2objc|aayushatharva)|.*/compress/harmony)/.*");
 
   @Test
   void theJarLacksNoClassThatItNames() throws IOException {

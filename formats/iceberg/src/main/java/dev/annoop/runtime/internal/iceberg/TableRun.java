@@ -15,6 +15,7 @@ import dev.annoop.runtime.internal.iceberg.write.TableWriter;
 import dev.annoop.runtime.internal.iceberg.write.Updates;
 import dev.annoop.runtime.internal.iceberg.write.WrittenFile;
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.sink.Changes;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
@@ -199,6 +200,7 @@ final class TableRun {
     for (byte[] fragment : fragments) {
       Stream.of(Fragments.read(fragment, WrittenFile[].class))
           .forEach(file -> files.add(file.asData(layout.spec)));
+      WrittenFile.checkCount(files.size(), Heap.ofThisProcess());
     }
     return () -> files;
   }

@@ -44,6 +44,9 @@ public final class Deletes {
   private static final Types.StructType POSITIONS =
       Types.StructType.of(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
 
+  private static final Types.StructType PLACES =
+      Types.StructType.of(MetadataColumns.DELETE_FILE_POS);
+
   private interface Visitor {
     void visit(Object[] row, long index) throws IOException;
   }
@@ -163,15 +166,9 @@ public final class Deletes {
       throws IOException {
     RowFormat format = delete.format();
     if (format != null) {
-      projection(POSITIONS)
-          .read(
-              delete.piece(),
-              format,
-              (row, index) -> {
-                if (dataFile.equals(row[0])) {
-                  deleted.addLong((Long) row[1]);
-                }
-              });
+      // The table's metadata has said that all of its rows have this file's path.
+      projection(PLACES)
+          .read(delete.piece(), format, (row, index) -> deleted.addLong((Long) row[0]));
       return;
     }
     byte[] vector = new byte[Math.toIntExact(delete.size())];

@@ -18,6 +18,8 @@ import java.util.Map;
 import java.util.function.LongPredicate;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.longlong.LongIterator;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** Reads the live rows of one table's pieces after another's. */
 final class TableRecords extends RowRecords {
@@ -51,7 +53,7 @@ final class TableRecords extends RowRecords {
   @Override
   protected @Nullable RowReader rowsOf(Piece piece) throws IOException {
     FileTask file = FileTask.of(piece);
-    LongPredicate deleted = file.hasDeletes() ? deletes.get(file.table).in(piece)::contains : null;
+    LongPredicate deleted = file.hasDeletes() ? inOrder(deletes.get(file.table).in(piece)) : null;
     if (leftOut != null) {
       deleted = deleted == null ? leftOut : deleted.or(leftOut);
     }
@@ -60,6 +62,18 @@ final class TableRecords extends RowRecords {
       current.leaveOut(deleted);
     }
     return current;
+  }
+
+  /** A file's rows are asked for from first to last, so none needs a search. */
+  private static LongPredicate inOrder(Roaring64NavigableMap places) {
+    LongIterator rest = places.getLongIterator();
+    long[] next = {-1};
+    return index -> {
+      while (next[0] < index) {
+        next[0] = rest.hasNext() ? rest.next() : Long.MAX_VALUE;
+      }
+      return next[0] == index;
+    };
   }
 
   /** The index in its file of the row that was last given. */

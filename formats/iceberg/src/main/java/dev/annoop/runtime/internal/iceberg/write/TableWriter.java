@@ -30,6 +30,7 @@ public final class TableWriter implements TaskWriter {
 
           @Override
           public RowWriter open(Object value, Heap share) throws IOException {
+            WrittenFile.checkCount(finished.size(), heap);
             return new RollingFile(layout, row, partitioner.valuesOf(value), share, conf, finished);
           }
         };

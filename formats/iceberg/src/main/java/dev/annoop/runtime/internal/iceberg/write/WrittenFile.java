@@ -1,5 +1,8 @@
 package dev.annoop.runtime.internal.iceberg.write;
 
+import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Heap;
+import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -24,6 +27,16 @@ public record WrittenFile(
     Metrics metrics,
     List<Long> offsets)
     implements Serializable {
+
+  /** The metrics of all new files are in memory until the commit. */
+  public static void checkCount(int files, Heap heap) throws FatalException {
+    long most = heap.bytes / (16 * Sizes.KB);
+    if (files > most) {
+      throw FatalException.of(
+          "The run writes more than %s. Use coarser partitions, or less input in one run.",
+          heap.explain(Sizes.count(most, "file")));
+    }
+  }
 
   public DataFile asData(PartitionSpec spec) {
     List<Types.NestedField> types = spec.partitionType().fields();
