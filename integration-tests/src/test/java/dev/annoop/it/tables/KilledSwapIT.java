@@ -203,7 +203,7 @@ class KilledSwapIT {
   }
 
   @Test
-  @Tag("ci")
+  @Tag("faults")
   void aRebuildWhoseWorkIsDeletedStopsTheNextRun() throws Exception {
     ingestTwice(RowFormat.PARQUET);
     Set<String> stops = new HashSet<>();
@@ -225,7 +225,7 @@ class KilledSwapIT {
   }
 
   @Test
-  @Tag("ci")
+  @Tag("faults")
   void theSourcesOfAMergedFileThatIsDeletedBesideItsMarkComeBack() throws Exception {
     ingestTwice(RowFormat.PARQUET);
     atEachStep(
