@@ -96,6 +96,14 @@ class TablesIT {
   }
 
   @Test
+  void aMergeIsNeverDoneBefore() throws IOException {
+    JobSpec merging = Lake.loading(Hit.class).mergeBy("id");
+    lake.load(merging, List.of(A), hits);
+    assertThat(Lake.refusal(() -> lake.load(merging, List.of(B), "--skip-if-done", hits)))
+        .contains("always looks complete");
+  }
+
+  @Test
   void aJobFromBeforeARenameIsRefused() throws IOException {
     lake.load(Lake.loading(Narrow.class), List.of(new Narrow(1, "/a")), hits);
     lake.load(Lake.loading(Wide.class), List.of(new Wide(2, "/b", 0.5)), "--append", hits);

@@ -1,8 +1,5 @@
 package dev.annoop.tools.command;
 
-import static java.util.stream.Collectors.toList;
-
-import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.sink.Changes;
@@ -10,8 +7,6 @@ import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.Sink;
 import dev.annoop.runtime.internal.spi.table.Connector;
 import dev.annoop.runtime.internal.spi.table.Table;
-import dev.annoop.runtime.rows.RowCodec;
-import dev.annoop.runtime.rows.RowField;
 import dev.annoop.tools.infer.InferredFields;
 import dev.annoop.tools.infer.Sample;
 import java.io.IOException;
@@ -57,22 +52,10 @@ final class Import extends ReadingCommand {
               return true;
             });
       }
-      Changes copied = folder.copyTo(sink, withTexts(InferredFields.of(sample)), Import.class);
+      Changes copied = folder.copyTo(sink, InferredFields.of(sample, texts), Import.class);
       System.err.printf(
           "import has written %s, of %s, to %s%n",
           Sizes.count(copied.files, "file"), Sizes.format(copied.bytes), table);
     }
-  }
-
-  private List<RowField> withTexts(List<RowField> inferred) throws Refusal {
-    List<RowField> fields = new ArrayList<>(inferred);
-    for (String name : texts) {
-      int place = fields.stream().map(RowField::name).collect(toList()).indexOf(name);
-      if (place < 0) {
-        throw Refusal.of("--text names no column: %s.", Escapes.show(name));
-      }
-      fields.set(place, RowCodec.field(name, String.class).optional(true));
-    }
-    return fields;
   }
 }

@@ -17,9 +17,15 @@ import java.util.Set;
 public final class InferredFields {
   private InferredFields() {}
 
-  /** Refuses a column that would be lost or changed. */
-  public static List<RowField> of(Sample sample) throws Refusal {
+  /** Refuses a column that would be lost or changed. Those in {@code texts} stay text. */
+  public static List<RowField> of(Sample sample, List<String> texts) throws Refusal {
     sample.spec();
+    for (String name : texts) {
+      if (sample.row.fields.replace(name, new InferredType(InferredType.Basis.CELL, String.class))
+          == null) {
+        throw Refusal.of("--text names no column: %s.", Escapes.show(name));
+      }
+    }
     return of(sample.row);
   }
 
@@ -55,7 +61,7 @@ public final class InferredFields {
           .precision(inferred.precision)
           .scale(Math.max(inferred.scale, inferred.textScale));
     }
-    if (inferred.exceedsDouble) {
+    if (type == Double.class && inferred.exceedsDouble) {
       throw Refusal.of(
           "The column %s has numbers with more digits than a double holds. Copy it with a job.",
           Escapes.show(name));

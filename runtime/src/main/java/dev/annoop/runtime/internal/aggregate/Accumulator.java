@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.aggregate;
 
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.Numbers;
 import dev.annoop.runtime.internal.spi.row.OrderedDecoder;
 import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
 import dev.annoop.runtime.rows.FieldWriter;
@@ -128,7 +129,7 @@ abstract class Accumulator extends FieldWriter {
    */
   private static final class ExactSum extends Accumulator {
     private static final DataType DECIMAL = DataType.of(BigDecimal.class).get();
-    private static final int LONG_DIGITS = 18;
+
     private static final int DIGITS = 1;
     private static final int SCALE = 2;
 
@@ -143,7 +144,7 @@ abstract class Accumulator extends FieldWriter {
     public void write(@Nullable Object value) {
       if (value instanceof BigDecimal) {
         BigDecimal decimal = (BigDecimal) value;
-        if (decimal.precision() <= LONG_DIGITS) {
+        if (decimal.precision() <= Numbers.LONG_DIGITS) {
           add(1, DataType.digits(decimal), decimal.scale());
         } else {
           count(1);
@@ -181,7 +182,7 @@ abstract class Accumulator extends FieldWriter {
     /** Adds a value that has another scale, or that overflows the digits. */
     private void addSlowly(BigDecimal value) {
       BigDecimal sum = small().add(value);
-      boolean fits = sum.precision() <= LONG_DIGITS;
+      boolean fits = sum.precision() <= Numbers.LONG_DIGITS;
       set(DIGITS, fits ? DataType.digits(sum) : 0);
       set(SCALE, sum.scale());
       if (!fits) {

@@ -35,7 +35,10 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.jspecify.annotations.Nullable;
 
-/** Under {@code --only-new}, chooses the input that the output's checkpoint does not have. */
+/**
+ * Under {@code --only-new}, chooses the input that the output's checkpoint does not have. It also
+ * keeps the checkpoint's positions, of sources that are no files and of {@code --only-changed}.
+ */
 public final class NewFiles implements FileChooser {
   /** What to do with a file whose rows may have been read, in whole or in part. */
   public enum OnChanged {

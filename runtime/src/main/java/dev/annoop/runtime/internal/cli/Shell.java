@@ -18,6 +18,7 @@ import dev.annoop.runtime.internal.run.Interruption;
 import dev.annoop.runtime.internal.run.Observer;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import dev.annoop.runtime.internal.workflow.WorkflowRun;
 import java.io.IOException;
 import java.util.Collection;
@@ -113,6 +114,13 @@ public final class Shell {
     }
   }
 
+  /** Which job ends a workflow is not known before it runs. */
+  private boolean mayMerge(Request request) throws IOException {
+    return definition.workflow == null
+        ? definition.output.merge != null
+        : Connectors.names(request.output(), site);
+  }
+
   /** The output, if {@code --skip-if-done} finds it complete. */
   private Optional<Path> doneBefore(Request request) throws IOException {
     if (!request.isOn(Flag.SKIP_IF_DONE)) {
@@ -121,6 +129,7 @@ public final class Shell {
     if (request.isOn(Flag.APPEND)
         || request.isOn(Flag.ONLY_NEW)
         || request.isOn(Flag.ONLY_CHANGED)
+        || mayMerge(request)
         || request.get(Flag.OVERWRITE).equals(Optional.of(OutputMode.PARTITIONS))) {
       throw new Refusal(
           "A table that runs add to always looks complete, so --skip-if-done would skip them all."

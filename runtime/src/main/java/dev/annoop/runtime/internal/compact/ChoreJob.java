@@ -51,7 +51,7 @@ import org.apache.hadoop.mapreduce.lib.output.PathOutputCommitterFactory;
 import org.apache.hadoop.mapreduce.lib.output.TextOutputFormat;
 import org.jspecify.annotations.Nullable;
 
-/** A tool's job, which has a task for each chore. */
+/** A job of Annoop's own, which has a task for each chore. */
 public final class ChoreJob extends TypedDriver<ChoreJob> {
   private static final String PLAN_KEY = "annoop.chores";
   private static final String REDUCTION_KEY = "annoop.chores.reduction";

@@ -68,13 +68,14 @@ final class MergeTask {
   /** The merged files of the current batch that are still being written, by kind. */
   private final Map<String, Merged> open = new LinkedHashMap<>();
 
-  MergeTask(TaskInputOutputContext<?, ?, ?, ?> task) throws IOException, InterruptedException {
+  MergeTask(TaskInputOutputContext<?, ?, ?, ?> task, Heap all)
+      throws IOException, InterruptedException {
     this.task = task;
     conf = task.getConfiguration();
     table = FileOutputFormat.getOutputPath(task);
     work = FileOutputFormat.getWorkOutputPath(task);
     fs = work.getFileSystem(conf);
-    heap = TaskRuntime.of(conf).heap().sharedBy(2);
+    heap = all.sharedBy(2);
     kinds = new Mergeables(conf);
   }
 
@@ -91,7 +92,7 @@ final class MergeTask {
     @Override
     public byte[] run(TaskInputOutputContext<?, ?, BytesWritable, BytesWritable> task, Heap heap)
         throws IOException, InterruptedException {
-      new MergeTask(task).run(batches);
+      new MergeTask(task, heap).run(batches);
       return new byte[0];
     }
   }

@@ -10,6 +10,7 @@ import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.output.publish.FolderLog;
+import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Refusal;
@@ -147,8 +148,13 @@ final class FolderImport {
             task.progress();
             return true;
           };
-      for (ListedFile file : files) {
-        source.open(file, opened -> opened.read(Arrays.asList(fields), 0, write) == 0);
+      try {
+        for (ListedFile file : files) {
+          source.open(file, opened -> opened.read(Arrays.asList(fields), 0, write) == 0);
+        }
+      } catch (IOException | RuntimeException e) {
+        IOUtils.closeStream(out);
+        throw e;
       }
       return out.finish();
     }
@@ -160,9 +166,11 @@ final class FolderImport {
   private List<String> copyLog(
       List<ListedFile> copied, Checkpoint stored, Checkpoint.NewParts added) throws IOException {
     checkSettled();
+    // Another import may be writing the same parts.
+    String run = WorkFolder.newId();
     for (String part : log.parts().keySet()) {
       try (InputStream in = log.open(part);
-          OutputStream out = added.create(part)) {
+          OutputStream out = added.create(part.replaceFirst("\\w+(?=\\.jsonl$)", run))) {
         IOUtils.copyBytes(in, out, conf, false);
       }
     }

@@ -29,10 +29,11 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.jspecify.annotations.Nullable;
 
@@ -80,8 +81,7 @@ final class Scans {
             "Each run would find its own rows new in %s. Leave out %s.",
             request.output(), onlyNew ? "--only-new" : "--only-changed");
       }
-      // A format that lists by itself leaves its paths in the settings, so several each need a
-      // copy.
+      // A format that lists by itself leaves its paths in the settings, so each needs a copy.
       JobContext job =
           spec.inputs.size() == 1
               ? base
@@ -144,10 +144,11 @@ final class Scans {
     }
     List<String> basis = new ArrayList<>(request.all(Flag.WHERE.key()));
     definition.options().forEach(option -> basis.add(option.name + "=" + request.get(option)));
+    Configuration conf = base.getConfiguration();
+    String code = conf.get("tmpjars", "") + "," + conf.get(MRJobConfig.JAR, "");
     for (Path file : planner.shipment.filesRead) {
-      if (!file.getName().endsWith(".jar")) {
-        FileStatus status = file.getFileSystem(base.getConfiguration()).getFileStatus(file);
-        basis.add(status.isDirectory() ? file.toString() : Stamps.of(status));
+      if (!(file.getName().endsWith(".jar") && code.contains(file.getName()))) {
+        basis.addAll(Stamps.ofAll(file, conf));
       }
     }
     changed.dependsOn(basis.stream());

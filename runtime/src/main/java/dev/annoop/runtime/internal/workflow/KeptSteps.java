@@ -287,7 +287,7 @@ final class KeptSteps {
       }
       for (Path read : plan.shipment.filesRead) {
         if (!StepHashes.isJar(read)) {
-          basis.addAll(StepHashes.stamps(read, conf));
+          basis.addAll(Stamps.ofAll(read, conf));
         }
       }
       basis.add(own == null ? "" : StepHashes.ofSettings(own));

@@ -1,7 +1,5 @@
 package dev.annoop.runtime.internal.workflow;
 
-import dev.annoop.runtime.internal.files.FileNames;
-import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.Stamps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.plan.JobPlan;
@@ -29,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -37,7 +34,6 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 
@@ -56,7 +52,7 @@ final class StepHashes {
       if (isJar(read) && UserPaths.isLocal(read.toString())) {
         places.add(UserPaths.toFile(read.toString()));
       } else if (isJar(read)) {
-        hashes.addAll(stamps(read, plan.base.getConfiguration()));
+        hashes.addAll(Stamps.ofAll(read, plan.base.getConfiguration()));
       }
     }
     places.addAll(classPath(plan.driver));
@@ -120,20 +116,6 @@ final class StepHashes {
 
   static boolean isJar(Path file) {
     return file.getName().endsWith(".jar");
-  }
-
-  /** Those of a file or of a folder's files, each with the place that its links lead to. */
-  static List<String> stamps(Path read, Configuration conf) throws IOException {
-    List<FileStatus> files = new ArrayList<>();
-    files.add(read.getFileSystem(conf).getFileStatus(read));
-    if (files.get(0).isDirectory()) {
-      files.addAll(new TreeMap<>(new FileOps(read, conf).tree(read, FileNames::isHidden)).values());
-    }
-    List<String> stamps = new ArrayList<>();
-    for (FileStatus file : files) {
-      stamps.add(Stamps.of(file) + " " + UserPaths.identity(file.getPath(), conf));
-    }
-    return stamps;
   }
 
   /** Serialising the plan meets every class that it names. */

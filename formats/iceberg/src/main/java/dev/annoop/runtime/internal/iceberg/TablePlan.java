@@ -26,7 +26,7 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.Transaction;
 
-/** What a table must become to take a run's rows. Nothing here commits. */
+/** What a table must become to take a run's rows. Only {@link #widenPartitions} commits. */
 final class TablePlan {
   private static final int NEW_VERSION = 2;
 

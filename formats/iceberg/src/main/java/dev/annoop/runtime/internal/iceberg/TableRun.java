@@ -139,7 +139,7 @@ final class TableRun {
               table.path(file.getValue()),
               new Path(Kept.folderOf(table, location), file.getKey())));
     }
-    folder.keepOnly(outcome.rows(), outcome.otherFiles());
+    folder.keepOnly(outcome.dataFiles(), outcome.otherFiles());
     commit.make(
         creation,
         (transaction, latest) -> {
@@ -169,22 +169,23 @@ final class TableRun {
           kept.apply(change, newParts);
           SnapshotUpdate<?> update =
               switch (mode) {
-                case ALL -> Updates.overwriting(outcome.rows(), mode, start, transaction, latest);
+                case ALL ->
+                    Updates.overwriting(outcome.dataFiles(), mode, start, transaction, latest);
                 case PARTITIONS ->
                     rows.replaced == null
-                        ? Updates.overwriting(outcome.rows(), mode, start, transaction, latest)
+                        ? Updates.overwriting(outcome.dataFiles(), mode, start, transaction, latest)
                         : Updates.replacing(
-                            rows.replaced, outcome.rows(), start, transaction, latest);
+                            rows.replaced, outcome.dataFiles(), start, transaction, latest);
                 default -> outcome.update(transaction, latest, kept);
               };
           kept.replace(List.of(), keptFiles);
           kept.commit(update, transaction);
           sides.note(transaction, movesSides ? folder.id : null, mode == OutputMode.ALL);
           LongSummaryStatistics sizes =
-              outcome.rows().stream().mapToLong(DataFile::fileSizeInBytes).summaryStatistics();
+              outcome.dataFiles().stream().mapToLong(DataFile::fileSizeInBytes).summaryStatistics();
           changes =
               new Changes(
-                  outcome.rows().size(),
+                  outcome.dataFiles().size(),
                   sizes.getSum(),
                   Math.max(0, sizes.getMax()),
                   mode.keepsRows() ? List.of() : Updates.replacedBy(transaction));

@@ -34,8 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists the files of one input, checks that each can be read, and cuts them into pieces. */
 final class FileScan implements Scan {
-  /** As in Hadoop, a file's last chunk may be a tenth over the size. */
-  private static final double SLOP = 1.1;
 
   /** How much larger compressed text is taken to be once read. */
   private static final int EXPANSION = 4;
@@ -135,10 +133,10 @@ final class FileScan implements Scan {
     long size = Math.max(least, file.blockSize > 0 ? Math.min(most, file.blockSize) : most);
     FileFacts facts = unknown ? FileFacts.ofUnknownKind(file) : new FileFacts(file);
     long start = 0;
-    if (splitting.canSplit && file.length > size * SLOP) {
+    if (splitting.canSplit && file.length > size * Splitting.SLOP) {
       planning.capacity.checkMapTasks(file.length / size, "Use larger splits.");
       checkPieceCount(pieces.size() + file.length / size);
-      for (; file.length - start > size * SLOP; start += size) {
+      for (; file.length - start > size * Splitting.SLOP; start += size) {
         add(file, start, size, splitting, facts);
       }
     }

@@ -13,13 +13,13 @@ final class NumberValues extends ColumnValues {
   final long[] numbers;
 
   /** Whether the field holds any number that could have been stored. */
-  private final boolean mustFit;
+  private final boolean alwaysFits;
 
-  NumberValues(NumberCoding coding, long[] numbers, int count, boolean mustFit) {
+  NumberValues(NumberCoding coding, long[] numbers, int count, boolean alwaysFits) {
     super(coding.type, count);
     this.coding = coding;
     this.numbers = numbers;
-    this.mustFit = mustFit;
+    this.alwaysFits = alwaysFits;
   }
 
   @Override
@@ -31,7 +31,7 @@ final class NumberValues extends ColumnValues {
   boolean allFit() {
     long least = coding.least;
     long most = coding.most;
-    for (int i = 0; !mustFit && i < count; i++) {
+    for (int i = 0; !alwaysFits && i < count; i++) {
       if (numbers[i] < least || numbers[i] > most) {
         return false;
       }

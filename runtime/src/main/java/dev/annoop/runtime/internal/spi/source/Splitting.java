@@ -4,6 +4,9 @@ import java.io.Serializable;
 
 /** Whether a file can be read in parts, and how a sample can read a little of it. */
 public final class Splitting implements Serializable {
+  /** As in Hadoop, a file's last chunk may be a tenth over the size. */
+  public static final double SLOP = 1.1;
+
   /** It can only be read from start to end. */
   public static final Splitting NONE = new Splitting(false, 0);
 

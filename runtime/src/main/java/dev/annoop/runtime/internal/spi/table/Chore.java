@@ -11,7 +11,10 @@ import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.ReduceContext;
 import org.apache.hadoop.mapreduce.TaskInputOutputContext;
 
-/** The work of one task of a tool's job. Hadoop may run it twice, and keeps one result. */
+/**
+ * The work of one task of a job of Annoop's own: a tool's, or a merge's. Hadoop may run it twice,
+ * and keeps one result.
+ */
 public interface Chore extends Serializable {
 
   /** What the reducers do, in a job whose chores write records. */

@@ -21,7 +21,15 @@ import org.jspecify.annotations.Nullable;
 public interface Services {
 
   static Services get() {
-    return ServiceLoader.load(Services.class, Services.class.getClassLoader()).iterator().next();
+    return Loaded.SERVICES;
+  }
+
+  /** Looks for them only once. */
+  final class Loaded {
+    private static final Services SERVICES =
+        ServiceLoader.load(Services.class, Services.class.getClassLoader()).iterator().next();
+
+    private Loaded() {}
   }
 
   /** Any format, even the text formats that are built into the runtime. */

@@ -76,7 +76,7 @@ public final class NamedTable {
   }
 
   /** Lets the run see all that has been committed so far, as it must after a commit of its own. */
-  public void refresh() {
+  void refresh() {
     isLoaded = false;
   }
 
@@ -144,8 +144,12 @@ public final class NamedTable {
 
   /** As {@link #doing}, for a step towards a commit. */
   public void change(Work work) throws IOException {
+    change("write to", work);
+  }
+
+  public void change(String verb, Work work) throws IOException {
     doing(
-        "write to",
+        verb,
         () -> {
           work.run();
           return this;

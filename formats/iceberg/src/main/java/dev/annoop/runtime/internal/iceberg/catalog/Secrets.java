@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 /** What a catalog's settings hold that no message may show. */
 final class Secrets {
 
-  static final Pattern KEY =
+  private static final Pattern KEY =
       Pattern.compile("(?i).*(password|secret|token|credential|key|^header\\..*)");
 
   private static final Pattern IN_ADDRESS =

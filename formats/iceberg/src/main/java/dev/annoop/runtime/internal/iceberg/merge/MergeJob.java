@@ -57,7 +57,7 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  */
 final class MergeJob implements Outcome {
 
-  private final NamedTable name;
+  private final NamedTable named;
   private final MergeFields fields;
   private final RunFolder folder;
   private final RunKeys keys;
@@ -79,12 +79,12 @@ final class MergeJob implements Outcome {
   private @Nullable PositionDeletes deletes;
 
   MergeJob(
-      NamedTable name,
+      NamedTable named,
       @Nullable BaseTable table,
       MergeFields fields,
       RunKeys keys,
       RunFolder folder) {
-    this.name = name;
+    this.named = named;
     this.table = table;
     this.fields = fields;
     this.keys = keys;
@@ -106,7 +106,7 @@ final class MergeJob implements Outcome {
     }
     Map<FileScanTask, Roaring64NavigableMap> replaced = new LinkedHashMap<>();
     for (byte[] fragment :
-        Services.get().run("merge", chores, reducers, jarClass, folder.path(), name.conf)) {
+        Services.get().run("merge", chores, reducers, jarClass, folder.path(), named.conf)) {
       Reconciliation.Result result = Fragments.read(fragment, Reconciliation.Result.class);
       result.rows.forEach(file -> rows.add(file.asData(reducers.layout().spec)));
       deletedKeys.addAll(result.deletedKeys);
@@ -120,14 +120,14 @@ final class MergeJob implements Outcome {
       }
     }
     if (!replaced.isEmpty()) {
-      deletes = new PositionDeletes(name, folder);
+      deletes = new PositionDeletes(named, folder);
       deletes.write(replaced);
     }
   }
 
   private List<KeyScan> scansOf(BaseTable seen, Schema schema, long deletedBytes)
       throws IOException {
-    FilePlanner planner = new FilePlanner(name, schema, 0);
+    FilePlanner planner = new FilePlanner(named, schema, 0);
     List<KeyScan.Entry> entries = new ArrayList<>();
     List<String> keyColumns =
         fields.compared.columns().stream()
@@ -150,7 +150,7 @@ final class MergeJob implements Outcome {
     }
     entries.sort(Comparator.comparing(entry -> entry.file().piece(), planner.order()));
     if (!fields.rule.latest.isEmpty()) {
-      addDeletedKeys(new Kept(name, seen.operations().current()), deletedBytes, entries);
+      addDeletedKeys(new Kept(named, seen.operations().current()), deletedBytes, entries);
     }
     String filter = keys.hashes == null || entries.isEmpty() ? null : save(keys.hashes);
     return Chore.deal(entries, KeyScan.Entry::cost).stream()
@@ -187,14 +187,14 @@ final class MergeJob implements Outcome {
     Path file = new Path(folder.scratch(), UUID.randomUUID().toString());
     ByteBuffer bytes = ByteBuffer.allocate(hashes.serializedSizeInBytes());
     hashes.serialize(bytes);
-    try (OutputStream out = name.store(file).create(file)) {
+    try (OutputStream out = named.store(file).create(file)) {
       out.write(bytes.array());
     }
     return file.toString();
   }
 
   @Override
-  public List<DataFile> rows() {
+  public List<DataFile> dataFiles() {
     return rows;
   }
 

@@ -26,7 +26,6 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileMetadata;
 import org.apache.iceberg.FileScanTask;
-import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -43,19 +42,18 @@ import org.roaringbitmap.longlong.Roaring64NavigableMap;
  * deletion vector.
  */
 final class PositionDeletes {
-  private static final Schema COLUMNS =
-      new Schema(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
+  private static final Schema COLUMNS = new Schema(Deletes.POSITIONS.fields());
 
   final List<DeleteFile> added = Collections.synchronizedList(new ArrayList<>());
   final List<DeleteFile> removed = new ArrayList<>();
 
-  private final NamedTable name;
+  private final NamedTable named;
   private final BaseTable table;
   private final RunFolder folder;
 
-  PositionDeletes(NamedTable name, RunFolder folder) throws IOException {
-    this.name = name;
-    this.table = name.existing();
+  PositionDeletes(NamedTable named, RunFolder folder) throws IOException {
+    this.named = named;
+    this.table = named.existing();
     this.folder = folder;
   }
 
@@ -79,7 +77,7 @@ final class PositionDeletes {
   private void write(List<FileScanTask> files, Map<FileScanTask, Roaring64NavigableMap> places)
       throws IOException {
     Heap heap = Heap.ofThisProcess().sharedBy(Runtime.getRuntime().availableProcessors());
-    FilePlanner planner = new FilePlanner(name, table.schema(), 0);
+    FilePlanner planner = new FilePlanner(named, table.schema(), 0);
     List<WholeFile> pieces = planner.wholeFiles(files);
     DataType row = Columns.rowOf(COLUMNS.asStruct());
     Layout layout =
@@ -90,8 +88,8 @@ final class PositionDeletes {
             Layout.withTarget(table.properties(), Long.MAX_VALUE),
             MetricsConfig.forPositionDelete(),
             folder);
-    try (PieceBytes bytes = Services.get().bytes(List.of(), name.conf)) {
-      Deletes earlier = new Deletes(planner.files, bytes, heap, name.conf);
+    try (PieceBytes bytes = Services.get().bytes(List.of(), named.conf)) {
+      Deletes earlier = new Deletes(planner.files, bytes, heap, named.conf);
       for (int i = 0; i < files.size(); i++) {
         Roaring64NavigableMap all = earlier.in(pieces.get(i).piece());
         all.or(places.get(files.get(i)));
@@ -107,7 +105,7 @@ final class PositionDeletes {
       FileScanTask file, Roaring64NavigableMap places, Layout layout, DataType row, Heap heap)
       throws IOException {
     List<WrittenFile> written = new ArrayList<>();
-    try (RollingFile out = new RollingFile(layout, row, List.of(), heap, name.conf, written)) {
+    try (RollingFile out = new RollingFile(layout, row, List.of(), heap, named.conf, written)) {
       Object[] values = {file.file().location(), 0L};
       for (LongIterator place = places.getLongIterator(); place.hasNext(); ) {
         values[1] = place.next();

@@ -49,8 +49,11 @@ record Reconciliation(MergeFields fields, Layout layout, Layout deletedLayout)
   public byte[] run(ReduceContext<BytesWritable, BytesWritable, ?, ?> task, Heap heap)
       throws IOException, InterruptedException {
     Keys keys = new Keys(this, heap, task);
-    while (task.nextKey()) {
-      keys.reconcile(task.getValues());
+    try (keys.rows;
+        keys.deletedKeys) {
+      while (task.nextKey()) {
+        keys.reconcile(task.getValues());
+      }
     }
     return Fragments.of(keys.finish());
   }
@@ -103,7 +106,7 @@ record Reconciliation(MergeFields fields, Layout layout, Layout deletedLayout)
       boolean isTied = false;
       for (BytesWritable version : versions) {
         next.set(version);
-        if (next.kind() > Version.DELETING) {
+        if (!next.isOfRun()) {
           noteStored();
         } else if (rowsOfRun++ == 0 || next.compareTo(ofRun) > 0) {
           ofRun.set(next);

@@ -38,6 +38,10 @@ final class Version {
 
   private final Bytes bytes = new Bytes();
 
+  boolean isOfRun() {
+    return kind() == NEW || kind() == DELETING;
+  }
+
   /** Makes records from rows of the compared columns. */
   static final class Encoder {
     final OrderedEncoder key = new OrderedEncoder();

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.iceberg.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.RowFormat;
+import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.schema.Binding;
 import dev.annoop.runtime.internal.iceberg.schema.Columns;
 import dev.annoop.runtime.internal.spi.FatalException;
@@ -41,7 +42,7 @@ public final class Deletes {
   /** About what a key takes in a map, besides its bytes. */
   private static final int KEY_OVERHEAD = 140;
 
-  private static final Types.StructType POSITIONS =
+  public static final Types.StructType POSITIONS =
       Types.StructType.of(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
 
   private static final Types.StructType PLACES =
@@ -139,12 +140,8 @@ public final class Deletes {
     return deleted;
   }
 
-  private interface Work {
-    void run() throws IOException;
-  }
-
   /** A bad record here is none of the job's input, so it must not be skipped. */
-  private static void reading(DeleteRef delete, Work work) throws FatalException {
+  private static void reading(DeleteRef delete, NamedTable.Work work) throws FatalException {
     try {
       work.run();
     } catch (IOException | RuntimeException e) {

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.iceberg.read;
 
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -49,7 +50,7 @@ public final class FilePlanner {
 
   public final TableFiles files;
 
-  private final NamedTable name;
+  private final NamedTable named;
   private final BaseTable table;
   private final int place;
   private final Map<String, Integer> sharedPlaces = new HashMap<>();
@@ -65,9 +66,9 @@ public final class FilePlanner {
    * @param schema the table's, perhaps with metadata columns
    * @param place that of the table among those of its input
    */
-  public FilePlanner(NamedTable name, Schema schema, int place) throws IOException {
-    this.name = name;
-    this.table = name.existing();
+  public FilePlanner(NamedTable named, Schema schema, int place) throws IOException {
+    this.named = named;
+    this.table = named.existing();
     this.place = place;
     String mapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
     files = new TableFiles(schema, mapping == null ? null : NameMappingParser.fromJson(mapping));
@@ -96,7 +97,7 @@ public final class FilePlanner {
     if (!deletes.isEmpty()) {
       addDeletes(task, file, deletes);
     }
-    return Piece.whole(name.path(file.location()).toString(), file.fileSizeInBytes())
+    return Piece.whole(named.path(file.location()).toString(), file.fileSizeInBytes())
         .withPayload(task);
   }
 
@@ -144,7 +145,7 @@ public final class FilePlanner {
     }
     RowFormat format = RowFormat.valueOf(file.format().name());
     if (formats.add(format)) {
-      Services.get().format(format, name.conf);
+      Services.get().format(format, named.conf);
     }
     return format;
   }
@@ -178,7 +179,7 @@ public final class FilePlanner {
       files.keys.put(keys, columnsOf(keys));
     }
     return new DeleteRef(
-        name.path(delete.location()).toString(),
+        named.path(delete.location()).toString(),
         delete.fileSizeInBytes(),
         vector ? null : formatOf(delete),
         vector ? delete.contentOffset() : 0,

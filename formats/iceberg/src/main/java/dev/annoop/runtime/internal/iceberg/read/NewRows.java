@@ -39,12 +39,14 @@ final class NewRows {
   /** The source under which the table's id is kept, to notice that another has taken its place. */
   private final String place;
 
-  NewRows(NamedTable name, Progress progress) throws IOException {
-    this.table = name.existing();
+  NewRows(NamedTable named, Progress progress) throws IOException {
+    this.table = named.existing();
     this.metadata = table.operations().current();
     this.progress = progress;
     place =
-        Connectors.ICEBERG + ":" + Services.get().identity(name.path(table.location()), name.conf);
+        Connectors.ICEBERG
+            + ":"
+            + Services.get().identity(named.path(table.location()), named.conf);
     source = metadata.uuid() == null ? place + "#" : Connectors.ICEBERG + ":" + metadata.uuid();
   }
 

@@ -39,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 /** The files of an input's tables that may hold wanted rows, cut into pieces. */
 final class TableScan implements Scan {
 
-  /** As in Hadoop, a file's last chunk may be a tenth over the size. */
-  private static final double SLOP = 1.1;
-
   /**
    * The block size of the local disk. Asking where a smaller file lies costs more than it saves.
    */
@@ -63,16 +60,16 @@ final class TableScan implements Scan {
   }
 
   /** Adds one table's pieces, and returns what tasks must know of it. */
-  TableFiles add(NamedTable name, int place) throws IOException {
-    BaseTable table = name.existing();
-    FilePlanner planner = new FilePlanner(name, table.schema(), place);
+  TableFiles add(NamedTable named, int place) throws IOException {
+    BaseTable table = named.existing();
+    FilePlanner planner = new FilePlanner(named, table.schema(), place);
     DataType row = query.row(conf);
     Expression filter = Filters.of(query.filter(row), row, planner.files.bind(row));
     List<Piece> files = new ArrayList<>();
     Optional<List<DataFile>> appended =
         planning.progress == null
             ? Optional.empty()
-            : new NewRows(name, planning.progress).files(filter);
+            : new NewRows(named, planning.progress).files(filter);
     if (appended.isPresent()) {
       for (DataFile file : appended.get()) {
         files.add(planner.pieceOf(file, List.of()));
@@ -85,7 +82,7 @@ final class TableScan implements Scan {
       }
     }
     files.sort(planner.order());
-    tables.add(new TableStamps(name, planner, files));
+    tables.add(new TableStamps(named, planner, files));
     long size =
         planning.capacity.isLocal()
             ? LEAST_BLOCK
@@ -123,7 +120,10 @@ final class TableScan implements Scan {
             ? new BlockLocation[0]
             : path.getFileSystem(conf).getFileBlockLocations(path, 0, file.length);
     for (long start = 0, length; start < file.length; start += length) {
-      length = splitting.canSplit && file.length - start > size * SLOP ? size : file.length - start;
+      length =
+          splitting.canSplit && file.length - start > size * Splitting.SLOP
+              ? size
+              : file.length - start;
       pieces.add(
           Piece.chunk(file.path, start, length, file.length)
               .withLayout(splitting, hostsAt(start + length / 2, blocks))

@@ -29,8 +29,8 @@ final class TableStamps {
   private final FilePlanner planner;
   private final List<Piece> files;
 
-  TableStamps(NamedTable name, FilePlanner planner, List<Piece> files) throws IOException {
-    this.table = name.existing();
+  TableStamps(NamedTable named, FilePlanner planner, List<Piece> files) throws IOException {
+    this.table = named.existing();
     this.planner = planner;
     this.files = files;
   }

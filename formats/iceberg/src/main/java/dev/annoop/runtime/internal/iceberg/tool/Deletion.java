@@ -22,13 +22,13 @@ import org.apache.iceberg.io.CloseableIterable;
  * Removes the rows that match from a table's files, so that only earlier snapshots still hold them.
  */
 final class Deletion {
-  private final NamedTable name;
+  private final NamedTable named;
   private final BaseTable table;
   private final Where where;
 
-  Deletion(NamedTable name, List<String> conditions) throws IOException {
-    this.name = name;
-    table = name.existing();
+  Deletion(NamedTable named, List<String> conditions) throws IOException {
+    this.named = named;
+    table = named.existing();
     where = new Where(conditions, table.schema());
   }
 
@@ -48,13 +48,13 @@ final class Deletion {
         }
       }
     }
-    try (Rewriting job = new Rewriting(name, Layout.targetOf(table.properties()), dryRun)) {
+    try (Rewriting job = new Rewriting(named, Layout.targetOf(table.properties()), dryRun)) {
       job.run("delete", read, where, jarClass, conf);
       long rows =
           dropped.stream().mapToLong(DataFile::recordCount).sum()
               + job.erased.values().stream().mapToLong(Long::longValue).sum();
       for (List<FileScanTask> file : read) {
-        if (job.erased.containsKey(name.path(file.get(0).file().location()).toString())) {
+        if (job.erased.containsKey(named.path(file.get(0).file().location()).toString())) {
           dropped.add(file.get(0).file());
         }
       }
@@ -76,7 +76,7 @@ final class Deletion {
           dryRun ? "would remove" : "has removed",
           Sizes.count(rows, "row"),
           Sizes.count(dropped.size(), "file"),
-          name.name);
+          named.name);
     }
   }
 }

@@ -44,19 +44,19 @@ final class Expiry {
   /** The name of the last list whose commit has happened. */
   private static final String PROPERTY = "annoop.expired";
 
-  private final NamedTable name;
+  private final NamedTable named;
   private final long before;
   private final String list = LIST + UUID.randomUUID();
   private long dropped;
 
-  Expiry(NamedTable name, Duration age) throws IOException {
+  Expiry(NamedTable named, Duration age) throws IOException {
     if (!PropertyUtil.propertyAsBoolean(
-        name.existing().properties(), TableProperties.GC_ENABLED, true)) {
+        named.existing().properties(), TableProperties.GC_ENABLED, true)) {
       throw Refusal.of(
           "its property %s is false, since other tables may use its files.",
           TableProperties.GC_ENABLED);
     }
-    this.name = name;
+    this.named = named;
     // Another writer's clock may be ahead of this one.
     before = age.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - age.toMillis();
   }
@@ -66,11 +66,11 @@ final class Expiry {
       report.println(
           "--expire would drop "
               + Sizes.count(
-                  name.existing().expireSnapshots().expireOlderThan(before).apply().size(),
+                  named.existing().expireSnapshots().expireOlderThan(before).apply().size(),
                   "snapshot"));
       return;
     }
-    new Commit(name)
+    new Commit(named)
         .make(
             null,
             (transaction, latest) -> {
@@ -78,9 +78,9 @@ final class Expiry {
               dropRemovedEntries(transaction, latest);
               expire(transaction, latest);
             });
-    deleteListed(name.existing().operations().current());
-    new SideFolders(name).publish(name.existing());
-    new Leftovers(name).remove();
+    deleteListed(named.existing().operations().current());
+    new SideFolders(named).publish(named.existing());
+    new Leftovers(named).remove();
     if (dropped > 0) {
       report.println(
           "compact has dropped "
@@ -95,7 +95,7 @@ final class Expiry {
    */
   private void dropRemovedEntries(Transaction transaction, TableMetadata latest)
       throws IOException {
-    Kept kept = new Kept(name, latest);
+    Kept kept = new Kept(named, latest);
     Snapshot current = latest.currentSnapshot();
     List<ManifestFile> stale =
         current == null
@@ -122,9 +122,9 @@ final class Expiry {
   private void expire(Transaction transaction, TableMetadata latest) throws IOException {
     Set<String> unused = ConcurrentHashMap.newKeySet();
     ExpireSnapshots expiry = transaction.expireSnapshots().expireOlderThan(before);
-    // Given ids, the library asks which files the other snapshots reach. Otherwise it deletes each
-    // file that
-    // was once removed, though a snapshot may have it again, or have another deletion vector in it.
+    // Given ids, the library asks which files the other snapshots reach. Otherwise it deletes
+    // each file that was once removed, though a snapshot may have it again, or have another
+    // deletion vector in it.
     expiry.apply().forEach(snapshot -> expiry.expireSnapshotId(snapshot.snapshotId()));
     expiry.deleteWith(unused::add).commit();
     TableMetadata after = ((BaseTransaction) transaction).currentMetadata();
@@ -135,11 +135,11 @@ final class Expiry {
     if (dropped == 0) {
       return;
     }
-    Path folder = Kept.folderOf(name, latest.location());
+    Path folder = Kept.folderOf(named, latest.location());
     Set<String> kept = Kept.namedIn(latest);
     kept.removeAll(Kept.namedIn(after));
     kept.forEach(file -> unused.add(new Path(folder, file).toString()));
-    try (OutputStream out = name.store(folder).create(new Path(folder, list))) {
+    try (OutputStream out = named.store(folder).create(new Path(folder, list))) {
       out.write(String.join("\n", unused).getBytes(UTF_8));
     }
     transaction.updateProperties().set(PROPERTY, list).commit();
@@ -150,9 +150,9 @@ final class Expiry {
     if (!last.matches(LIST + "[\\w-]+")) {
       return;
     }
-    Path file = new Path(Kept.folderOf(name, metadata.location()), last);
+    Path file = new Path(Kept.folderOf(named, metadata.location()), last);
     List<String> unused;
-    try (InputStream in = name.store(file).open(file)) {
+    try (InputStream in = named.store(file).open(file)) {
       unused = new String(in.readAllBytes(), UTF_8).lines().toList();
     } catch (FileNotFoundException e) {
       return;
@@ -160,7 +160,7 @@ final class Expiry {
     Tasks.foreach(unused)
         .executeWith(ThreadPools.getDeleteWorkerPool())
         .stopOnFailure()
-        .run(location -> name.deleteFile(name.path(location)), IOException.class);
-    name.delete(file);
+        .run(location -> named.deleteFile(named.path(location)), IOException.class);
+    named.delete(file);
   }
 }

@@ -27,20 +27,20 @@ final class Leftovers {
   /** A run that has begun this long ago is taken for dead. Spark has the same age for orphans. */
   private static final Duration LONGEST_RUN = Duration.ofDays(3);
 
-  private final NamedTable name;
+  private final NamedTable named;
 
-  Leftovers(NamedTable name) {
-    this.name = name;
+  Leftovers(NamedTable named) {
+    this.named = named;
   }
 
   void remove() throws IOException {
-    TableMetadata metadata = name.existing().operations().current();
+    TableMetadata metadata = named.existing().operations().current();
     Set<String> needed = Kept.namedIn(metadata);
-    Path data = name.path(RunFolder.dataOf(metadata.location(), metadata.properties()));
+    Path data = named.path(RunFolder.dataOf(metadata.location(), metadata.properties()));
     // These are listed before the marks, so that a run which starts meanwhile is in neither list.
-    List<FileStatus> folders = name.list(data);
+    List<FileStatus> folders = named.list(data);
     Set<String> running = new HashSet<>();
-    for (FileStatus entry : name.list(Kept.folderOf(name, metadata.location()))) {
+    for (FileStatus entry : named.list(Kept.folderOf(named, metadata.location()))) {
       String own = entry.getPath().getName();
       boolean isOld =
           entry.getModificationTime() < System.currentTimeMillis() - LONGEST_RUN.toMillis();
@@ -48,23 +48,23 @@ final class Leftovers {
         String run = own.substring(RunFolder.MARK.length());
         if (isOld) {
           removeOrphans(new Path(data, RunFolder.PREFIX + run));
-          name.delete(new Path(entry.getPath().getParent(), SideFolders.WAITING + run));
-          name.delete(entry.getPath());
+          named.delete(new Path(entry.getPath().getParent(), SideFolders.WAITING + run));
+          named.delete(entry.getPath());
         } else {
           running.add(RunFolder.PREFIX + run);
         }
       } else if (isOld
           && (own.startsWith(Expiry.LIST) || (Kept.isListable(own) && !needed.contains(own)))) {
-        name.delete(entry.getPath());
+        named.delete(entry.getPath());
       }
     }
     for (FileStatus folder : folders) {
       String own = folder.getPath().getName();
       if (own.startsWith(RunFolder.PREFIX)
           && !running.contains(own)
-          && name.list(folder.getPath()).stream()
+          && named.list(folder.getPath()).stream()
               .allMatch(file -> file.getPath().getName().startsWith("."))) {
-        name.delete(folder.getPath());
+        named.delete(folder.getPath());
       }
     }
   }
@@ -72,8 +72,8 @@ final class Leftovers {
   /** A run may have died just after its commit, so each snapshot is asked. */
   private void removeOrphans(Path folder) throws IOException {
     Map<String, Path> orphans = new HashMap<>();
-    name.list(folder).forEach(file -> orphans.put(file.getPath().getName(), file.getPath()));
-    BaseTable table = name.existing();
+    named.list(folder).forEach(file -> orphans.put(file.getPath().getName(), file.getPath()));
+    BaseTable table = named.existing();
     Set<ManifestFile> read = new HashSet<>();
     for (Snapshot snapshot : table.snapshots()) {
       for (ManifestFile manifest : snapshot.allManifests(table.io())) {
@@ -92,7 +92,7 @@ final class Leftovers {
     }
     for (Path orphan : orphans.values()) {
       if (!orphan.getName().startsWith(".")) {
-        name.delete(orphan);
+        named.delete(orphan);
       }
     }
   }

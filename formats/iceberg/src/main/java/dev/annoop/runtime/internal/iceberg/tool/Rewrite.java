@@ -56,7 +56,7 @@ record Rewrite(
   public byte[] run(TaskInputOutputContext<?, ?, BytesWritable, BytesWritable> task, Heap heap)
       throws IOException {
     DataType row = Columns.rowOf(layout.schema.asStruct());
-    boolean hasLineage = layout.schema.findField(MetadataColumns.ROW_ID.fieldId()) != null;
+    boolean hasRowIds = layout.schema.findField(MetadataColumns.ROW_ID.fieldId()) != null;
     Result result = new Result();
     List<Piece> ahead =
         erased != null
@@ -65,7 +65,7 @@ record Rewrite(
     Iterator<Piece> pieces = ahead.iterator();
     try (LiveRows rows =
         new LiveRows(table, row, List.of(), ahead, heap, task.getConfiguration())) {
-      if (!hasLineage) {
+      if (!hasRowIds) {
         rows.giveViews();
       }
       for (List<WholeFile> group : groups) {
@@ -75,16 +75,18 @@ record Rewrite(
           continue;
         }
         TableWriter out = new TableWriter(layout, row, heap, task);
-        for (WholeFile file : group) {
-          rows.open(
-              pieces.hasNext() ? pieces.next() : file.piece(),
-              matches == null ? null : matches::contains);
-          for (Object value; (value = rows.next()) != null; ) {
-            if (hasLineage) {
-              fillLineage((Object[]) value, file.task(), rows.rowIndex());
+        try (out) {
+          for (WholeFile file : group) {
+            rows.open(
+                pieces.hasNext() ? pieces.next() : file.piece(),
+                matches == null ? null : matches::contains);
+            for (Object value; (value = rows.next()) != null; ) {
+              if (hasRowIds) {
+                fillRowIds((Object[]) value, file.task(), rows.rowIndex());
+              }
+              out.write(value);
+              task.progress();
             }
-            out.write(value);
-            task.progress();
           }
         }
         result.written.addAll(out.files());
@@ -116,7 +118,7 @@ record Rewrite(
    * In version 3, a row's id and the number of its last change follow from its place, until it is
    * moved. They are its last two columns.
    */
-  private static void fillLineage(Object[] row, FileTask file, long index) {
+  private static void fillRowIds(Object[] row, FileTask file, long index) {
     if (file.firstRowId >= 0) {
       row[row.length - 2] =
           Objects.requireNonNullElse(row[row.length - 2], file.firstRowId + index);

@@ -48,7 +48,7 @@ final class Rewriting implements Closeable {
   /** As in {@link Rewrite.Result}. */
   final Map<String, Long> erased = new HashMap<>();
 
-  private final NamedTable name;
+  private final NamedTable named;
   private final BaseTable table;
   private final Map<String, String> properties;
   private final RunFolder folder;
@@ -58,15 +58,15 @@ final class Rewriting implements Closeable {
   /**
    * @param targetBytes the size that the files should have
    */
-  Rewriting(NamedTable name, long targetBytes, boolean dryRun) throws IOException {
-    this.name = name;
+  Rewriting(NamedTable named, long targetBytes, boolean dryRun) throws IOException {
+    this.named = named;
     this.dryRun = dryRun;
-    table = name.existing();
+    table = named.existing();
 
     // Some room above the target keeps a group from leaving a tiny second file.
     properties = Layout.withTarget(table.properties(), targetBytes + targetBytes / 4);
-    folder = new RunFolder(name, table.location(), properties);
-    commit = new Commit(name);
+    folder = new RunFolder(named, table.location(), properties);
+    commit = new Commit(named);
   }
 
   void run(
@@ -118,7 +118,7 @@ final class Rewriting implements Closeable {
             groups,
             group -> group.stream().mapToLong(file -> file.length() + Piece.OPEN_COST).sum())) {
       // Each has a planner of its own, and so only the delete files that it needs.
-      FilePlanner planner = new FilePlanner(name, whole.apply(table.schema()), 0);
+      FilePlanner planner = new FilePlanner(named, whole.apply(table.schema()), 0);
       List<List<WholeFile>> files = new ArrayList<>();
       for (List<FileScanTask> group : share) {
         files.add(planner.wholeFiles(group));
@@ -137,7 +137,7 @@ final class Rewriting implements Closeable {
         null,
         (transaction, latest) -> {
           new Lineage(latest, table.io()).since(table.currentSnapshot());
-          new Kept(name, latest).commit(swap.apply(transaction), transaction);
+          new Kept(named, latest).commit(swap.apply(transaction), transaction);
         });
     folder.end();
   }

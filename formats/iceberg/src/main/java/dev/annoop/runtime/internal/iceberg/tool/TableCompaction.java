@@ -35,15 +35,15 @@ import org.apache.iceberg.util.PartitionMap;
  * Rewrites a table's small files, those with deleted rows, and those of an earlier partitioning.
  */
 final class TableCompaction {
-  private final NamedTable name;
+  private final NamedTable named;
   private final BaseTable table;
   private final CompactOptions options;
   private final long target;
 
-  TableCompaction(NamedTable name, CompactOptions options) throws IOException {
-    this.name = name;
+  TableCompaction(NamedTable named, CompactOptions options) throws IOException {
+    this.named = named;
     this.options = options;
-    table = name.existing();
+    table = named.existing();
     target = Objects.requireNonNullElse(options.targetBytes, Layout.targetOf(table.properties()));
   }
 
@@ -67,7 +67,7 @@ final class TableCompaction {
         out.printf(
             "%s: %s, %s%n",
             first.spec().isUnpartitioned()
-                ? name.name
+                ? named.name
                 : first.spec().partitionToPath(first.partition()),
             Sizes.count(group.size(), "file"),
             Sizes.format(group.stream().mapToLong(FileScanTask::length).sum()));
@@ -75,7 +75,7 @@ final class TableCompaction {
       return;
     }
     Snapshot start = table.currentSnapshot();
-    try (Rewriting job = new Rewriting(name, target, false)) {
+    try (Rewriting job = new Rewriting(named, target, false)) {
       job.run("compact", groups, null, options.jarClass, conf);
       job.commit(
           transaction -> {
@@ -100,7 +100,7 @@ final class TableCompaction {
           applied.isEmpty()
               ? ""
               : String.format("  Applied       %s%n", Sizes.count(applied.size(), "delete file")),
-          name.name);
+          named.name);
     }
   }
 

@@ -99,11 +99,6 @@ public final class ToolTable implements Table {
   private void change(String verb, NamedTable.Work work) throws IOException {
     table.existing();
     table.checkWritable();
-    table.doing(
-        verb,
-        () -> {
-          Commit.untilSettled(table, work);
-          return this;
-        });
+    table.change(verb, () -> Commit.untilSettled(table, work));
   }
 }

@@ -29,9 +29,10 @@ final class Where implements Serializable {
 
   Where(List<String> conditions, Schema schema) throws IOException {
     this.conditions = new ArrayList<>(conditions);
+    List<RowField> fields = Columns.fieldsOf(schema.asStruct());
     DataType all =
         DataType.ofFields(
-            Columns.fieldsOf(schema.asStruct()).stream()
+            fields.stream()
                 .map(
                     column ->
                         column.classes.contains(Void.class) || !column.inner().isEmpty()
@@ -43,7 +44,7 @@ final class Where implements Serializable {
         throw Refusal.of("it has no column for --where %s.", Escapes.show(condition));
       }
     }
-    List<RowField> fields = Columns.fieldsOf(schema.asStruct());
+
     columns =
         new RowFilter(conditions, all)
             .conditions().stream()

@@ -91,8 +91,7 @@ public final class Kept implements Checkpoint {
         return null;
       }
     }
-    // REPLACE TABLE starts a new history, perhaps with the same rows. A rollback ends in an older
-    // one.
+    // REPLACE TABLE starts a new history, perhaps with the same rows.
     return isUsed && root != null && !isOlderThanLastRun(root, metadata, lineage) ? null : VERSION;
   }
 

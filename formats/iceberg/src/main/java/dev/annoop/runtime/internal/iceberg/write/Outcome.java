@@ -4,7 +4,6 @@ import dev.annoop.runtime.internal.spi.sink.Changes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
@@ -12,7 +11,7 @@ import org.apache.iceberg.Transaction;
 
 /** The files that a run has written, and how they enter the table. */
 public interface Outcome {
-  List<DataFile> rows();
+  List<DataFile> dataFiles();
 
   /** The length of each of its other files that the snapshot names, by its location. */
   default Map<String, Long> otherFiles() {
@@ -31,8 +30,6 @@ public interface Outcome {
   /** The update of a run that keeps the table's rows. */
   default SnapshotUpdate<?> update(Transaction transaction, TableMetadata latest, Kept kept)
       throws IOException {
-    AppendFiles append = transaction.newAppend();
-    rows().forEach(append::appendFile);
-    return append;
+    return Updates.appending(dataFiles(), transaction);
   }
 }

@@ -33,7 +33,7 @@ public final class RunFolder {
   final String location;
 
   /** Where the table has what Annoop keeps for it. */
-  final Path kept;
+  private final Path kept;
 
   private final NamedTable table;
 

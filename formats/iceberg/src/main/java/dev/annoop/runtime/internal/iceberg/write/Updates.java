@@ -14,7 +14,6 @@ import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
@@ -59,6 +58,12 @@ public final class Updates {
     }
   }
 
+  static AppendFiles appending(List<DataFile> files, Transaction transaction) {
+    AppendFiles append = transaction.newAppend();
+    files.forEach(append::appendFile);
+    return append;
+  }
+
   /** Replaces all that the mode names, unless it has changed since the snapshot {@code seen}. */
   public static SnapshotUpdate<?> overwriting(
       List<DataFile> files,
@@ -68,9 +73,7 @@ public final class Updates {
       TableMetadata latest)
       throws IOException {
     if (latest.currentSnapshot() == null || (mode == OutputMode.PARTITIONS && files.isEmpty())) {
-      AppendFiles append = transaction.newAppend();
-      files.forEach(append::appendFile);
-      return append;
+      return appending(files, transaction);
     }
     Long from = lastWithSameRows(seen, latest, transaction.table().io());
     if (mode == OutputMode.ALL) {
@@ -140,9 +143,7 @@ public final class Updates {
       @Nullable Snapshot seen, TableMetadata latest, FileIO io) {
     Long last = seen == null ? null : seen.snapshotId();
     List<Snapshot> since = new Lineage(latest, io).since(seen);
-    for (int i = since.size() - 1;
-        i >= 0 && DataOperations.REPLACE.equals(since.get(i).operation());
-        i--) {
+    for (int i = since.size() - 1; i >= 0 && Lineage.changesNoRow(since.get(i)); i--) {
       last = since.get(i).snapshotId();
     }
     return last;
