@@ -223,7 +223,7 @@ class OnlyChangedIT {
                     .withOnlyChanged(true)
                     .withShift(1)
                     .execute("--threads=1", input, lake.table("out")))
-        .hasMessageContaining("from the input's partition day=1969-12-30");
+        .hasMessageContaining("from the input's partition 'day=1969-12-30'");
   }
 
   @Test

@@ -104,6 +104,65 @@ class TablesIT {
   }
 
   @Test
+  void aKeyThatIsBackGoesByItsRow() throws IOException {
+    lake.load(Feed.merging(), List.of(new Feed.Change(1, 10, null, null, true)), hits);
+    lake.load(
+        Lake.loading(Feed.Customer.class),
+        List.of(new Feed.Customer(1, 1, "a", "reloaded")),
+        "--append",
+        hits);
+    List<Feed.Change> next = List.of(new Feed.Change(1, 2, "a", "changed", false));
+    lake.load(Feed.merging(), next, hits);
+    assertThat(lake.read(hits, Feed.Customer.class))
+        .containsExactly(new Feed.Customer(1, 2, "a", "changed"));
+
+    assertThatThrownBy(
+            () ->
+                lake.load(
+                    Feed.merging().mergeBy("id", "region").latest("lsn").deleteIf("deleted"),
+                    next,
+                    hits))
+        .hasMessageContaining("deleted keys have no region");
+    lake.load(
+        Lake.loading(Feed.Customer.class),
+        List.of(new Feed.Customer(2, 1, "a", "x")),
+        "--overwrite=all",
+        hits);
+    assertThat(lake.metadata("hits").at("/properties/annoop.checkpoint").asText()).isEqualTo("1");
+  }
+
+  @Test
+  void aNewColumnCannotBeAKey() throws IOException {
+    lake.load(Lake.loading(Narrow.class), List.of(new Narrow(1, "/a")), hits);
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.load(
+                        Lake.loading(Wide.class).mergeBy("id", "score"),
+                        List.of(new Wide(1, "/a", 0.5)),
+                        hits)))
+        .contains("have no score");
+  }
+
+  @Test
+  void aFollowerStopsWhereItWouldMissOrRepeatRows() throws IOException {
+    lake.load(byDay(), List.of(A, B), hits);
+    JobSpec copying = Lake.copying(Hit.class).partitionBy("day");
+    String copy = lake.table("copy");
+    lake.run(copying, "--only-new", "--where", "day < 2027-01-05", hits, copy);
+    assertThat(Lake.refusal(() -> lake.run(copying, "--only-new", hits, copy)))
+        .contains("--where has changed");
+    lake.run(copying, "--only-changed", "--overwrite=all", hits, copy);
+    assertThat(Lake.refusal(() -> lake.run(copying, "--only-new", hits, copy)))
+        .contains("--only-changed has kept");
+    assertThat(
+            Lake.refusal(
+                () -> lake.run(copying.totalOrder("id").limit(1), "--only-changed", hits, copy)))
+        .contains("over all rows");
+    assertThat(lake.read(copy, Hit.class)).containsExactlyInAnyOrder(A, B);
+  }
+
+  @Test
   void aJobFromBeforeARenameIsRefused() throws IOException {
     lake.load(Lake.loading(Narrow.class), List.of(new Narrow(1, "/a")), hits);
     lake.load(Lake.loading(Wide.class), List.of(new Wide(2, "/b", 0.5)), "--append", hits);

@@ -39,7 +39,7 @@ public final class ChangedPartitions {
   private static final String SCOPE = PREFIX + "scope";
 
   /** Each run moves this on, so that of two which overlap only one commits. */
-  private static final String RUN = PREFIX + "run";
+  static final String RUN = PREFIX + "run";
 
   private final OutputSpec output;
   private final NewFiles progress;
@@ -50,6 +50,7 @@ public final class ChangedPartitions {
   public ChangedPartitions(OutputSpec output, NewFiles progress) {
     this.output = output;
     this.progress = progress;
+    progress.followsPartitions = true;
   }
 
   /**

@@ -84,6 +84,9 @@ public final class NewFiles implements FileChooser {
   /** The number of the log's last file when it was first read. */
   private long logRead = -1;
 
+  /** Whether the run has {@code --only-changed}. */
+  boolean followsPartitions;
+
   private final Checkpoint log;
   private final Configuration conf;
   private final boolean rebuilds;
@@ -153,7 +156,18 @@ public final class NewFiles implements FileChooser {
   }
 
   private void readLog(LogFiles.Visitor<ReadLog.Entry> visitor) throws IOException {
-    long last = rebuilds ? LogFiles.lastNumber(log.parts().keySet()) : ReadLog.read(log, visitor);
+    LogFiles.Visitor<ReadLog.Entry> checking =
+        entry -> {
+          if (!followsPartitions
+              && entry.position != null
+              && entry.path.equals(ChangedPartitions.RUN)) {
+            throw new Refusal(
+                "--only-changed has kept the output, so --only-new would add its rows again. To"
+                    + " change over, add --overwrite=all once.");
+          }
+          visitor.visit(entry);
+        };
+    long last = rebuilds ? LogFiles.lastNumber(log.parts().keySet()) : ReadLog.read(log, checking);
     logRead = logRead < 0 ? last : logRead;
   }
 

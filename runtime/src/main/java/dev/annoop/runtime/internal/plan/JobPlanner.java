@@ -24,6 +24,7 @@ import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.sink.ChosenPartitions;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import dev.annoop.runtime.internal.task.PlannedJob;
 import java.io.Closeable;
 import java.io.IOException;
@@ -130,6 +131,13 @@ public final class JobPlanner implements Closeable {
           "Under --only-new, @Aggregate would add a second row for each group that has new rows."
               + " Use --only-changed to keep the totals up to date, or add --append if such rows"
               + " are meant.");
+    }
+    if (spec.shuffle.limit >= 0
+        && (request.isOn(Flag.ONLY_CHANGED)
+            || (request.isOn(Flag.ONLY_NEW) && Connectors.names(output, conf)))) {
+      throw new Refusal(
+          "The limit of @TotalOrder is over all rows, so the job must read all of them. Leave out"
+              + " --only-new or --only-changed.");
     }
     if (request.step.connectors.of(output, conf).isPresent()) {
       // A table keeps its own partitioning, whether the job states it or not.

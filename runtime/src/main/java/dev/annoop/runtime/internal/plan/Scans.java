@@ -144,6 +144,7 @@ final class Scans {
     }
     List<String> basis = new ArrayList<>(request.all(Flag.WHERE.key()));
     definition.options().forEach(option -> basis.add(option.name + "=" + request.get(option)));
+    request.get(Flag.CHARSET).ifPresent(charset -> basis.add("charset " + charset));
     Configuration conf = base.getConfiguration();
     String code = conf.get("tmpjars", "") + "," + conf.get(MRJobConfig.JAR, "");
     for (Path file : planner.shipment.filesRead) {

@@ -9,12 +9,14 @@ import dev.annoop.runtime.internal.iceberg.schema.Specs;
 import dev.annoop.runtime.internal.iceberg.write.Layout;
 import dev.annoop.runtime.internal.iceberg.write.Updates;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.format.TableColumn;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.SinkRows;
 import dev.annoop.runtime.internal.spi.table.Services;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -69,6 +71,9 @@ final class TablePlan {
               + " into a new one first.",
           rows.merge.deleteIf);
     }
+    if (rows.merge != null && mode != OutputMode.ALL && Updates.hasRows(seen)) {
+      checkHasKey(seen, rows.merge.key);
+    }
     Specs.checkStated(rows.partitionBy, row, evolved(seen).spec());
     if (mode == OutputMode.PARTITIONS) {
       Updates.checkOnePartitioning(seen, seen.spec());
@@ -77,6 +82,18 @@ final class TablePlan {
         .format(RowFormat.PARQUET, table.conf)
         .writing(table.conf)
         .checkCodec(Layout.codecOf(withCodec(seen.properties())));
+  }
+
+  private void checkHasKey(BaseTable seen, List<String> key) throws IOException {
+    List<TableColumn> columns = Evolution.columnsOf(row, evolved(seen).schema().asStruct());
+    for (String field : key) {
+      if (seen.schema().findField(columns.get(row.field(field).orElseThrow().index).id) == null) {
+        throw Refusal.of(
+            "its rows have no %s, so no key would match them. Fill that column first, or rebuild it"
+                + " with --overwrite=all.",
+            field);
+      }
+    }
   }
 
   /** The table as it will be once it takes the row. */

@@ -163,7 +163,7 @@ final class TableRun {
           Kept kept = new Kept(table, latest);
           if (mode == OutputMode.ALL && !change.equals(Checkpoint.Change.NONE)) {
             kept.clear("");
-          } else if (mode == OutputMode.ALL && merge != null) {
+          } else if (mode == OutputMode.ALL && (merge != null || !table.isInput)) {
             kept.clear(Kept.DELETED);
           }
           kept.apply(change, newParts);

@@ -18,7 +18,7 @@ public final class Query implements Serializable {
   public final RowSpec spec;
 
   /** As they are typed. */
-  private final List<String> conditions;
+  public final List<String> conditions;
 
   private final transient @Nullable DataType schema;
 

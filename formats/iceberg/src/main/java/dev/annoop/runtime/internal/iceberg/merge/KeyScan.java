@@ -62,6 +62,9 @@ record KeyScan(TableFiles table, MergeFields fields, List<Entry> files, @Nullabl
         rows.open(pieces.get(i), null);
         task.progress();
         for (Object row; (row = rows.next()) != null; ) {
+          if (entry.kind != Version.STORED) {
+            fields.checkDeleted(columns, row);
+          }
           encoder.setKey(row);
           if (wanted != null && entry.kind != Version.CARRIED && !wanted.contains(encoder.hash())) {
             continue;

@@ -92,6 +92,18 @@ final class MergeFields implements Serializable {
     }
   }
 
+  /** A deleted key has only the columns that were compared when it was deleted. */
+  void checkDeleted(DataType columns, Object deleted) throws FatalException {
+    for (int i = 0; i <= rule.key.size(); i++) {
+      if (columns.get(deleted, columns.fields.get(i)) == null) {
+        throw FatalException.of(
+            "The table's deleted keys have no %s, so they could come back. After this change of"
+                + " @MergeBy, rebuild the table with --overwrite=all.",
+            names().get(i));
+      }
+    }
+  }
+
   /** Whether deleted keys must be remembered, since a late row could bring them back. */
   boolean remembersDeleted() {
     return !rule.deleteIf.isEmpty() && !rule.latest.isEmpty();

@@ -140,10 +140,12 @@ record Reconciliation(MergeFields fields, Layout layout, Layout deletedLayout)
     }
 
     private void noteStored() {
-      if (next.compareTo(ofTable) > 0) {
+      // A key that another writer has brought back goes by its row, and not by its deletion.
+      boolean isLive = next.kind() == Version.STORED;
+      if (isLive == (places.length > 0) ? next.compareTo(ofTable) > 0 : isLive) {
         ofTable.set(next);
       }
-      if (next.kind() == Version.STORED) {
+      if (isLive) {
         places.writeInt(next.file());
         places.writeHighBytes(next.index(), Long.BYTES);
       } else if (next.kind() == Version.CARRIED && next.compareTo(carried) > 0) {

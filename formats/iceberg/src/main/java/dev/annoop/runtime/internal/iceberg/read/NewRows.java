@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.iceberg.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.annoop.runtime.internal.iceberg.catalog.Lineage;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.schema.Pruning;
@@ -11,6 +13,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Predicate;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
@@ -51,11 +54,23 @@ final class NewRows {
   }
 
   /** Returns nothing for the first run, which reads the table as it is. */
-  Optional<List<DataFile>> files(Expression filter) throws IOException {
+  Optional<List<DataFile>> files(Expression filter, List<String> conditions) throws IOException {
     if (!progress.positionOf(place).orElse(source).equals(source)) {
       throw stop("it has been dropped and created again");
     }
     progress.pass(place, source);
+    // The files that other conditions have passed over lie behind the position.
+    String typed =
+        conditions.isEmpty()
+            ? ""
+            : UUID.nameUUIDFromBytes(conditions.toString().getBytes(UTF_8)).toString();
+    String earlier = progress.positionOf(source + " where").orElse("");
+    if (!earlier.equals(typed)) {
+      if (!earlier.isEmpty()) {
+        throw stop("--where has changed");
+      }
+      progress.pass(source + " where", typed);
+    }
     Snapshot current = table.currentSnapshot();
     String reached = current == null ? START : Long.toString(current.snapshotId());
     String last = progress.positionOf(source).orElse(START);
@@ -111,7 +126,7 @@ final class NewRows {
     return Refusal.of(
         "%s since the last run, so --only-new cannot tell what is new. Rebuild the output with"
             + " --only-new --overwrite=all. A partitioned job with no @MergeBy can use"
-            + " --only-changed.",
+            + " --only-changed --overwrite=all, and then --only-changed.",
         event);
   }
 }

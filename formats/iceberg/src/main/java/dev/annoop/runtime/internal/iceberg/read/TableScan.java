@@ -69,7 +69,7 @@ final class TableScan implements Scan {
     Optional<List<DataFile>> appended =
         planning.progress == null
             ? Optional.empty()
-            : new NewRows(named, planning.progress).files(filter);
+            : new NewRows(named, planning.progress).files(filter, query.conditions);
     if (appended.isPresent()) {
       for (DataFile file : appended.get()) {
         files.add(planner.pieceOf(file, List.of()));
