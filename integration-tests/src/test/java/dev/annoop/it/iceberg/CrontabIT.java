@@ -204,12 +204,15 @@ class CrontabIT {
     }
   }
 
+  /** A metastore that has made its own schema has no tables for locks, so commits go without. */
   private Path hiveSite(String... settings) throws IOException {
     return TextFiles.write(
         dir.resolve("conf/hive-site.xml"),
         Stream.concat(
                 Stream.of(settings),
-                Stream.of("hive.metastore.warehouse.dir=file:" + dir.resolve("warehouse")))
+                Stream.of(
+                    "hive.metastore.warehouse.dir=file:" + dir.resolve("warehouse"),
+                    "iceberg.engine.hive.lock-enabled=false"))
             .map(
                 setting ->
                     "<property><name>%s</name><value>%s</value></property>"
