@@ -24,10 +24,12 @@ import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.hadoop.io.NullWritable;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A table keeps one row for each key. */
+@Tag("ci")
 class MergeIT {
   @Row
   record Event(String id, @Column(precision = 9, scale = 2) BigDecimal amount) {}

@@ -28,12 +28,14 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A derived table is what a full run would give, though each run reads only what has changed. */
+@Tag("ci")
 class OnlyChangedIT {
   @Row
   record Click(long id, long version, LocalDate day, Instant time, boolean deleted) {}
