@@ -28,9 +28,29 @@ public class EqualityDeletes {
    */
   public static String write(String folder, String format, String ids) throws IOException {
     Table table = new HadoopTables(new Configuration()).load(folder);
-    Schema key = table.schema().select("id");
     PartitionSpec none =
         table.specs().values().stream().filter(PartitionSpec::isUnpartitioned).findFirst().get();
+    return commit(
+        table,
+        none,
+        none.fields().isEmpty() ? null : GenericRecord.create(none.partitionType()),
+        format,
+        ids);
+  }
+
+  /** The same in one partition of the table's first partitioning, which is by one text. */
+  public static String writeIn(String folder, String part, String ids) throws IOException {
+    Table table = new HadoopTables(new Configuration()).load(folder);
+    PartitionSpec first = table.specs().get(0);
+    Record partition = GenericRecord.create(first.partitionType());
+    partition.set(0, part);
+    return commit(table, first, partition, "parquet", ids);
+  }
+
+  private static String commit(
+      Table table, PartitionSpec spec, Record partition, String format, String ids)
+      throws IOException {
+    Schema key = table.schema().select("id");
     String file = table.location() + "/data/" + UUID.randomUUID() + "." + format;
     EqualityDeleteWriter<Record> writer =
         new GenericFileWriterFactory.Builder(table)
@@ -40,8 +60,8 @@ public class EqualityDeletes {
             .build()
             .newEqualityDeleteWriter(
                 EncryptedFiles.plainAsEncryptedOutput(table.io().newOutputFile(file)),
-                none,
-                none.fields().isEmpty() ? null : GenericRecord.create(none.partitionType()));
+                spec,
+                partition);
     try (writer) {
       for (String id : ids.split(",")) {
         writer.write(

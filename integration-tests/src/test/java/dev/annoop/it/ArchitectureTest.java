@@ -67,8 +67,7 @@ class ArchitectureTest {
         """
         inspect compact
         cli workflow run report plan plan.resolve plan.check request engine
-        sample task
-        output output.write output.commit output.publish steps checkpoint
+        sample task checkpoint output output.write output.commit output.publish steps
         shuffle aggregate shuffle.reduce shuffle.collect shuffle.sort shuffle.encode
         job sidefile
         format format.csv format.json format.text

@@ -9,6 +9,7 @@ import dev.annoop.harness.Spark;
 import dev.annoop.harness.ToolRun;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.tools.Tools;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -347,5 +348,17 @@ class BesideSparkIT {
     assertThat(compact.err()).contains("2 files into 1");
     assertThat(sql("SELECT * FROM $table WHERE s.k = 'x'"))
         .containsExactlyInAnyOrderElementsOf(before);
+  }
+
+  @Test
+  void aDeleteThatComesWhileItsPartitioningIsRewrittenHolds() throws Exception {
+    sql("CREATE TABLE $table (id BIGINT, part STRING) USING iceberg PARTITIONED BY (part)");
+    sql("INSERT INTO $table VALUES (1, 'x'), (2, 'x')");
+    sql("ALTER TABLE $table REPLACE PARTITION FIELD part WITH truncate(10, id)");
+    Meanwhile.work =
+        () -> sql("SELECT java_method('EqualityDeletes', 'writeIn', '$dir/t', 'x', '1')");
+    assertThat(Tools.run(Meanwhile.Disk.conf(), "compact", ours)).isZero();
+    assertThat(Meanwhile.work).isNull();
+    assertThat(sql("SELECT id FROM $table")).containsExactly("[2]");
   }
 }

@@ -4,6 +4,10 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.apache.hadoop.mapreduce.Mapper;
 
 /**
@@ -14,6 +18,29 @@ public class Meanwhile extends Mapper<Object, Object, Object, Object> {
 
   @Override
   protected void cleanup(Context context) throws IOException {
+    happen();
+  }
+
+  /** The local disk, on which it happens when a tool begins to write rows. */
+  public static class Disk extends LocalFileSystem {
+    static Configuration conf() {
+      Configuration conf = new Configuration();
+      conf.setClass("fs.file.impl", Disk.class, FileSystem.class);
+      conf.setBoolean("fs.file.impl.disable.cache", true);
+      return conf;
+    }
+
+    @Override
+    public FSDataOutputStream create(org.apache.hadoop.fs.Path file, boolean overwrite, int buffer)
+        throws IOException {
+      if (file.getName().endsWith(".parquet")) {
+        happen();
+      }
+      return super.create(file, overwrite, buffer);
+    }
+  }
+
+  private static void happen() throws IOException {
     Callable<?> once = work;
     work = null;
     try {

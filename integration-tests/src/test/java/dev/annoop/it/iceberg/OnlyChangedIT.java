@@ -1,5 +1,6 @@
 package dev.annoop.it.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summarizingLong;
 import static java.util.stream.Collectors.toCollection;
@@ -12,6 +13,7 @@ import dev.annoop.harness.ToolRun;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.runtime.driver.JobSpec;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -26,6 +28,8 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -33,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A derived table is what a full run would give, though each run reads only what has changed. */
 @Tag("ci")
@@ -270,5 +275,81 @@ class OnlyChangedIT {
                 .execute("--only-new", "--append", input, lake.table("out"))
                 .recordsWritten())
         .isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ignored.jar", "ignored/a"})
+  void anySideFileAndTheCharsetCount(String side) throws IOException {
+    String input = twoDays();
+    Path file = TextFiles.write(lake.dir.resolve(side), "0\n");
+    Supplier<DaysDriver> job =
+        () ->
+            new DaysDriver()
+                .withOnlyChanged(true)
+                .withIgnored(lake.dir.resolve(side.split("/", 2)[0]).toString());
+    job.get().execute(input, lake.table("out"));
+    assertThat(job.get().execute(input, lake.table("out")).recordsRead()).isZero();
+    TextFiles.write(file, "0\n1\n");
+    assertThat(job.get().execute(input, lake.table("out")).recordsWritten()).isEqualTo(1);
+    assertThat(job.get().execute("--charset", "ISO-8859-1", input, lake.table("out")).recordsRead())
+        .isEqualTo(2);
+  }
+
+  @Test
+  void aRowOfAnArchiveMustStayInItsPartitionToo() throws IOException {
+    for (String day : List.of("1969-12-30", "1969-12-31")) {
+      Path folder = Files.createDirectories(lake.dir.resolve("in/day=" + day));
+      try (ZipOutputStream zip =
+          new ZipOutputStream(Files.newOutputStream(folder.resolve("a.zip")))) {
+        zip.putNextEntry(new ZipEntry("a.json"));
+        zip.write("{\"id\":1,\"day\":\"1969-12-31\"}\n".getBytes(UTF_8));
+      }
+    }
+    assertThatThrownBy(
+            () ->
+                lake.run(
+                    Lake.loading(Stored.class).partitionBy("day"),
+                    "--only-changed",
+                    lake.dir.resolve("in"),
+                    lake.table("out")))
+        .hasMessageContaining("from the input's partition 'day=1969-12-30'");
+  }
+
+  @Row
+  record Numbered(long id) {}
+
+  @Test
+  void eachStepThatFollowsATableHasItsOwnConditions() throws IOException {
+    String[] arguments = {
+      "--only-new", "--where", "time > 1900-01-01T00:00:00Z", twoDays(), lake.table("out")
+    };
+    new TwoFollowersDriver().execute(arguments);
+    lake.load(
+        Lake.loading(Timed.class),
+        List.of(new Timed(3, Instant.EPOCH)),
+        "--append",
+        lake.table("in"));
+    new TwoFollowersDriver().execute(arguments);
+    assertThat(lake.read(lake.table("out"), Stored.class)).hasSize(3);
+  }
+
+  @Test
+  void aJobWithoutPartitionsIsToldWhatItLacks() {
+    assertThat(
+            Lake.refusal(() -> lake.run(Lake.copying(Stored.class), "--only-changed", "in", "out")))
+        .contains("@PartitionBy");
+  }
+
+  @Test
+  void aColumnThatContradictsItsFolderFailsAnAggregateOfBatches() throws IOException {
+    for (int day = 0; day < 2; day++) {
+      lake.load(
+          Lake.loading(Stored.class),
+          List.of(new Stored(day, FIRST)),
+          lake.dir.resolve("in/day=" + FIRST.plusDays(day)));
+    }
+    assertThatThrownBy(
+            () -> new RollupDriver().execute("--only-changed", lake.dir + "/in", lake.table("out")))
+        .hasMessageContaining("from the input's partition 'day=1969-12-31'");
   }
 }

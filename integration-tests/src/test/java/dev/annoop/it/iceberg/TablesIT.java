@@ -10,6 +10,7 @@ import dev.annoop.harness.RowJobs;
 import dev.annoop.harness.TextFiles;
 import dev.annoop.harness.ToolRun;
 import dev.annoop.runtime.driver.JobSpec;
+import dev.annoop.tools.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,9 @@ class TablesIT {
 
   @Row
   record Clashing(String id) {}
+
+  @Row
+  record Lenient(long id, @Column(optional = true) String path) {}
 
   private static final LocalDate MONDAY = LocalDate.of(2027, 1, 4);
   private static final Hit A = new Hit(1, MONDAY, "/a");
@@ -174,6 +178,8 @@ class TablesIT {
                         List.of(new Narrow(3, "/c")),
                         "--append",
                         hits)))
+        .contains("path has been renamed to url");
+    assertThat(Lake.refusal(() -> lake.read(hits, Lenient.class)))
         .contains("path has been renamed to url");
   }
 
@@ -349,7 +355,7 @@ class TablesIT {
     assertThat(lake.run(byDay(), "--only-new", landing, hits).recordsRead()).isEqualTo(1);
     assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B, C);
     assertThat(ToolRun.of("schema", hits).printed())
-        .contains("record Hits(", "Long id", "LocalDate day");
+        .contains("those of the table", "record Hits(", "Long id", "LocalDate day");
     assertThat(ToolRun.of("head", "--json", hits).printed().lines())
         .hasSize(3)
         .contains("{\"id\":1,\"path\":\"/a\",\"day\":\"2027-01-04\"}");
@@ -411,5 +417,54 @@ class TablesIT {
         .hasMessageContaining("has changed since it was read");
     assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B);
     assertThat(lake.files("hits/data")).hasSize(2);
+  }
+
+  @Test
+  void aControlCharacterInAConditionIsData() throws Exception {
+    List<Narrow> rows = List.of(new Narrow(1, ""), new Narrow(2, "\u0001"));
+    lake.load(Lake.loading(Narrow.class), rows, hits);
+    ToolRun.of("delete", "--where", "path = \u0001", hits).printed();
+    assertThat(lake.read(hits, Narrow.class)).containsExactly(rows.get(0));
+  }
+
+  @Test
+  void importRoundsNoNumber() throws Exception {
+    TextFiles.write(lake.dir.resolve("short/a.json"), "{\"share\":0.125}\n{\"share\":0.001}\n");
+    TextFiles.write(
+        lake.dir.resolve("long/a.json"), "{\"share\":0.1234567890123456789}\n{\"share\":0.001}\n");
+    assertThat(ToolRun.of("import", lake.dir.resolve("long"), hits).refusal())
+        .contains("share", "more digits");
+    ToolRun.of("import", lake.dir.resolve("short"), hits).printed();
+    assertThat(ToolRun.of("head", "--json", hits).printed()).contains("0.125", "0.001");
+  }
+
+  @Test
+  void anImportThatLosesToAnotherLeavesThatOnesListOfFiles() throws Exception {
+    Path landing = lake.land("landing", List.of(A));
+    Path folder = lake.dir.resolve("folder");
+    lake.run(byDay(), "--only-new", landing, folder);
+    Meanwhile.work = () -> ToolRun.of("import", folder, hits).printed();
+    assertThat(Tools.run(Meanwhile.Disk.conf(), "import", folder.toString(), hits)).isNotZero();
+    assertThat(Meanwhile.work).isNull();
+    assertThat(lake.run(byDay(), "--only-new", landing, hits).summary()).contains("nothing new");
+    assertThat(lake.read(hits, Hit.class)).containsExactly(A);
+  }
+
+  @Test
+  void aCommitOfNoRowsDoesNotFailAnOverwrite() throws IOException {
+    Path landing = lake.land("landing", List.of(A, B));
+    lake.run(byDay(), "--only-new", landing, hits);
+    Path moved = Files.move(landing, lake.dir.resolve("moved"));
+    Meanwhile.work = () -> lake.run(byDay(), "--only-new", moved, hits);
+    lake.run(
+        Lake.copying(Hit.class).mapper(Meanwhile.class, NullWritable.class, Hit.class),
+        "--threads=1",
+        "--where",
+        "id = 1",
+        "--overwrite=all",
+        hits,
+        hits);
+    assertThat(lake.metadata("hits").get("snapshots")).hasSize(3);
+    assertThat(lake.read(hits, Hit.class)).containsExactly(A);
   }
 }

@@ -150,4 +150,22 @@ class HeapIT {
     assertThat(run(256, "sort-lines", "logs.zip").succeeded().err())
         .contains("200,000 read, 200,000 written");
   }
+
+  @Test
+  void theFilesOfOneCommit() throws Exception {
+    for (int day = 0; day < 3200; day++) {
+      TextFiles.write(dir.resolve("days/day=" + day + "/a.json"), "{\"id\":1}\n");
+    }
+    assertLimit(
+        Project.run(
+                Project.module("tools"),
+                dir,
+                Map.of("HADOOP_OPTS", "-Xmx48m"),
+                "import",
+                "days",
+                "iceberg:./table")
+            .await(),
+        1,
+        "The run writes more than");
+  }
 }

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.annoop.runtime.JobResult;
 import dev.annoop.tests.SalesTableFixture;
 import dev.annoop.tests.output.PublishingTest;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -16,8 +18,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each file of a landing folder goes into the table once. */
 class OnlyNewTest extends SalesTableFixture {
@@ -196,5 +202,89 @@ class OnlyNewTest extends SalesTableFixture {
       assertThat(rows()).as("step %d", step).containsExactlyInAnyOrderElementsOf(expected);
       PublishingTest.Brittle.STEPS_LEFT.set(left);
     }
+  }
+
+  /** The second run's part of the log is too small to take in the first's. */
+  private void ingestIntoTwoParts() throws IOException {
+    for (int i = 0; i < 9; i++) {
+      write("in/" + i, "1 item" + i + "\n");
+    }
+    ingest().succeeded();
+    write("in/late", "2 jam\n");
+    ingest().succeeded();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"*", "read-0000000001-*", "read-0000000002-*"})
+  void aLogThatHasLostAPartStopsTheRun(String lost) throws IOException {
+    ingestIntoTwoParts();
+    try (DirectoryStream<Path> parts = Files.newDirectoryStream(dir.resolve("out/_annoop"), lost)) {
+      parts.forEach(part -> assertThat(part.toFile().delete()).isTrue());
+    }
+    ingest().refused("_annoop have been deleted", "--overwrite=all");
+    ingest("--overwrite=all").succeeded();
+    assertThat(ingest().succeeded().err()).contains("nothing new");
+    assertThat(rows()).hasSize(10).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aTableThatHasLostItsRowsWithItsLogStartsAfresh() throws IOException {
+    ingestIntoTwoParts();
+    for (File visible : dir.resolve("out").toFile().listFiles(file -> !file.isHidden())) {
+      FileUtil.fullyDelete(visible);
+    }
+    ingest().succeeded();
+    assertThat(ingest().succeeded().err()).contains("nothing new");
+    assertThat(rows()).hasSize(10);
+  }
+
+  private Run follow(String... options) {
+    return run(
+        echo(),
+        Stream.concat(Stream.of(options), Stream.of("--only-new", "@/out", "@/copy"))
+            .toArray(String[]::new));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTableThatIsMadeAnewOrRestoredStopsItsFollower(boolean restored) throws IOException {
+    File table = dir.resolve("out").toFile();
+    write("in/a", "1 tea\n");
+    ingest().succeeded();
+    FileUtils.copyDirectory(table, dir.resolve("backup").toFile());
+    write("in/b", "1 jam\n");
+    ingest().succeeded();
+    follow().succeeded();
+
+    FileUtil.fullyDelete(table);
+    if (restored) {
+      Files.move(dir.resolve("backup"), table.toPath());
+    }
+    for (int i = 0; i < 3; i++) {
+      write("in/" + i, "1 egg" + i + "\n");
+      ingest("--threads=1").succeeded();
+    }
+    follow().refused("rebuilt, restored or made anew");
+    follow("--overwrite=all").succeeded();
+    write("in/d", "1 ham\n");
+    ingest().succeeded();
+    follow().succeeded();
+    assertThat(String.join("", parts("copy")).lines().filter(line -> !line.equals("item")))
+        .containsExactlyInAnyOrder("tea", "jam", "egg0", "egg1", "egg2", "ham");
+  }
+
+  @Test
+  void aTableWhoseRowsAreDeletedOnceTheyAreReadIsStillFollowed() throws IOException {
+    for (int run = 0; run < 6; run++) {
+      write("in/" + run, "1 thing" + run + "\n");
+      ingest().succeeded();
+      if (run % 5 == 0) {
+        follow().succeeded();
+        FileUtil.fullyDelete(dir.resolve("out/day=1").toFile());
+      }
+    }
+    assertThat(String.join("", parts("copy")).lines().filter(line -> line.startsWith("thing")))
+        .hasSize(6)
+        .doesNotHaveDuplicates();
   }
 }

@@ -3,6 +3,7 @@ package dev.annoop.tools.command;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Sizes;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import dev.annoop.runtime.internal.spi.table.Table;
 import dev.annoop.tools.hive.HiveTable;
 import dev.annoop.tools.infer.RecordPrinter;
@@ -57,7 +58,10 @@ final class Schema extends ReadingCommand {
       throw damage.get(0);
     }
     String sampled = (files < all.size() ? files + " of " : "") + Sizes.count(all.size(), "file");
-    String basis = sample.basis(" at the start of ", sampled);
+    String basis =
+        sample.basis(
+            " at the start of ",
+            Connectors.names(locations.get(0), getConf()) ? "the table" : sampled);
     for (IOException fault : damage) {
       System.err.println(Escapes.harmless("schema passes over bad input" + causes(fault)));
     }

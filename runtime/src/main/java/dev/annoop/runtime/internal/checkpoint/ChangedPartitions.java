@@ -42,15 +42,14 @@ public final class ChangedPartitions {
   static final String RUN = PREFIX + "run";
 
   private final OutputSpec output;
-  private final NewFiles progress;
+  private final RunProgress progress;
   private final List<@Nullable PartitionStamps> inputs = new ArrayList<>();
   private final List<String> basis = new ArrayList<>();
   private final Set<String> changed = new HashSet<>();
 
-  public ChangedPartitions(OutputSpec output, NewFiles progress) {
+  public ChangedPartitions(OutputSpec output, RunProgress progress) {
     this.output = output;
     this.progress = progress;
-    progress.followsPartitions = true;
   }
 
   /**
@@ -156,8 +155,10 @@ public final class ChangedPartitions {
     }
     Predicate<String> isWanted = path -> changed.contains(own.keys.get(path));
     List<Piece> pieces =
-        whole.pieces().stream().filter(piece -> isWanted.test(piece.path)).collect(toList());
-    pieces.forEach(piece -> piece.partition = requireNonNull(own.keys.get(piece.path)));
+        whole.pieces().stream()
+            .filter(piece -> isWanted.test(piece.path))
+            .map(piece -> piece.withPartition(requireNonNull(own.keys.get(piece.path))))
+            .collect(toList());
     return new Scan() {
       @Override
       public List<Piece> pieces() {

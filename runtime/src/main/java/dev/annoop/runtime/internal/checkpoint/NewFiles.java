@@ -26,20 +26,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Under {@code --only-new}, chooses the input that the output's checkpoint does not have. It also
- * keeps the checkpoint's positions, of sources that are no files and of {@code --only-changed}.
- */
-public final class NewFiles implements FileChooser {
+/** Under {@code --only-new}, chooses the input that the output's checkpoint does not have. */
+public final class NewFiles extends RunProgress implements FileChooser {
   /** What to do with a file whose rows may have been read, in whole or in part. */
   public enum OnChanged {
     STOP,
@@ -64,32 +59,9 @@ public final class NewFiles implements FileChooser {
   /** How many have changed, and are left out. */
   private int skipped;
 
-  /**
-   * By {@link ReadLog.Entry#key}, since a file may have the name of one that has been merged away.
-   */
-  private final Map<String, ReadLog.Entry> taken = new LinkedHashMap<>();
-
-  /** The same for the files that are not read, but are to count as read from now on. */
-  private final Map<String, ReadLog.Entry> noted = new LinkedHashMap<>();
-
-  /** How far earlier runs have read each source that has a position. */
-  private @Nullable Map<String, String> positions;
-
-  /** How often a source has had its progress noted. */
-  private int uses;
-
-  /** How far this run reads each source that has a position. */
-  private final Map<String, String> reached = new HashMap<>();
-
-  /** The number of the log's last file when it was first read. */
-  private long logRead = -1;
-
-  /** Whether the run has {@code --only-changed}. */
-  boolean followsPartitions;
-
-  private final Checkpoint log;
+  private final FollowedTables followed;
   private final Configuration conf;
-  private final boolean rebuilds;
+
   private final long youngest;
   private final OnChanged onChanged;
 
@@ -102,37 +74,19 @@ public final class NewFiles implements FileChooser {
    * @param rebuilds whether the run replaces all of the output, so that all input is new
    */
   public NewFiles(
-      Checkpoint log, boolean rebuilds, Duration minAge, OnChanged onChanged, Configuration conf) {
-    this.log = log;
-    this.rebuilds = rebuilds;
+      Checkpoint log,
+      boolean rebuilds,
+      boolean onlyChanged,
+      Duration minAge,
+      OnChanged onChanged,
+      Configuration conf) {
+    super(log, rebuilds, onlyChanged);
+    followed = new FollowedTables(this, conf);
     // A file's clock may be ahead of this one.
     this.youngest =
         minAge.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - minAge.toMillis();
     this.onChanged = onChanged;
     this.conf = conf;
-  }
-
-  /** Whether the run has nothing to do. */
-  public boolean foundNothing() {
-    return taken.isEmpty() && !rebuilds;
-  }
-
-  /**
-   * Whether the log should get the new places of files that have moved, even with nothing to read.
-   */
-  public boolean hasNotes() {
-    return !noted.isEmpty();
-  }
-
-  public int uses() {
-    return uses;
-  }
-
-  /** What the run's commit adds to the log. */
-  public ReadLog.Addition addition() {
-    List<ReadLog.Entry> entries = new ArrayList<>(noted.values());
-    entries.addAll(taken.values());
-    return new ReadLog.Addition(entries, logRead);
   }
 
   /** What the run's summary says of the files that were left, by the label of each line. */
@@ -153,90 +107,6 @@ public final class NewFiles implements FileChooser {
       notes.put("Changed", Sizes.count(skipped, "file") + ", left out");
     }
     return notes;
-  }
-
-  private void readLog(LogFiles.Visitor<ReadLog.Entry> visitor) throws IOException {
-    LogFiles.Visitor<ReadLog.Entry> checking =
-        entry -> {
-          if (!followsPartitions
-              && entry.position != null
-              && entry.path.equals(ChangedPartitions.RUN)) {
-            throw new Refusal(
-                "--only-changed has kept the output, so --only-new would add its rows again. To"
-                    + " change over, add --overwrite=all once.");
-          }
-          visitor.visit(entry);
-        };
-    long last = rebuilds ? LogFiles.lastNumber(log.parts().keySet()) : ReadLog.read(log, checking);
-    logRead = logRead < 0 ? last : logRead;
-  }
-
-  @Override
-  public Optional<String> positionOf(String source) throws IOException {
-    return Optional.ofNullable(positions().get(source));
-  }
-
-  @Override
-  public boolean hasReadBelow(String folder) throws IOException {
-    boolean[] found = {false};
-    LogFiles.retryIfReplaced(
-        () ->
-            readLog(
-                entry ->
-                    found[0] |= entry.position == null && UserPaths.isWithin(entry.path, folder)));
-    return found[0];
-  }
-
-  /** By the rest of their names, the positions of the sources whose names start so. */
-  Map<String, String> positionsBelow(String prefix) throws IOException {
-    Map<String, String> below = new HashMap<>();
-    positions()
-        .forEach(
-            (source, position) -> {
-              if (source.startsWith(prefix)) {
-                below.put(source.substring(prefix.length()), position);
-              }
-            });
-    return below;
-  }
-
-  private Map<String, String> positions() throws IOException {
-    // They are read once, so that a commit of another run cannot come between two calls.
-    if (positions == null) {
-      Map<String, String> stored = new HashMap<>();
-      LogFiles.retryIfReplaced(
-          () ->
-              readLog(
-                  entry -> {
-                    if (entry.position != null) {
-                      stored.put(entry.path, entry.position);
-                    }
-                  }));
-      positions = stored;
-    }
-    return positions;
-  }
-
-  @Override
-  public String advance(String source, String position) throws IOException {
-    return reach(source, position, taken);
-  }
-
-  @Override
-  public void pass(String source, String position) throws IOException {
-    reach(source, position, noted);
-  }
-
-  private String reach(String source, String position, Map<String, ReadLog.Entry> entries)
-      throws IOException {
-    uses++;
-    ReadLog.Entry entry = new ReadLog.Entry();
-    entry.path = source;
-    entry.position = reached.computeIfAbsent(source, name -> position);
-    if (!positionOf(source).equals(Optional.of(entry.position))) {
-      entries.put(entry.key(), entry);
-    }
-    return entry.position;
   }
 
   @Override
@@ -334,6 +204,12 @@ public final class NewFiles implements FileChooser {
     }
 
     private boolean takes(ListedFile file, Recognizer.Verdict verdict) throws IOException {
+      if (followed.hasStartedOver(file) && !verdict.wasRead()) {
+        verdict.earlier = entryOf(file);
+        verdict.doubt =
+            "is of a table that has been rebuilt, restored or made anew since an earlier run read"
+                + " it";
+      }
       if (verdict.wasRead()) {
         if (onChanged == OnChanged.AGAIN
             && requireNonNull(verdict.earlier).path.equals(file.identity)) {
@@ -345,7 +221,7 @@ public final class NewFiles implements FileChooser {
         return false;
       }
       // Nothing tells which rows of a rewritten merged file were read before the merge.
-      boolean changed = history.hasChanged(file) || (file.rewritten && logRead > 0 && !rebuilds);
+      boolean changed = history.hasChanged(file) || (file.rewritten && hasEarlierRuns());
       if (!changed && verdict.doubt == null) {
         suspectReplacement(file, verdict);
       }
@@ -373,6 +249,7 @@ public final class NewFiles implements FileChooser {
      */
     private void suspectReplacement(ListedFile file, Recognizer.Verdict verdict)
         throws IOException {
+
       if (MERGED.matcher(file.name()).matches() && history.anyVanished() != null) {
         verdict.earlier = history.anyVanished();
         verdict.doubt = "is a merged file, but the log of its table does not say of which files";
@@ -383,14 +260,11 @@ public final class NewFiles implements FileChooser {
         return;
       }
       Path folder = new Path(file.identity).getParent();
-      List<Path> tables = UserPaths.tablesAbove(folder);
-      Path success =
-          new Path(
-              tables.isEmpty() ? folder : tables.get(tables.size() - 1),
-              FileOutputCommitter.SUCCEEDED_FILE_NAME);
+      Path table = UserPaths.tableOf(folder);
+      Path success = new Path(table, FileOutputCommitter.SUCCEEDED_FILE_NAME);
       boolean parts =
           FileNames.isPart(file.name()) || FileNames.isPart(FileNames.nameOf(gone.path));
-      if ((parts || !tables.isEmpty())
+      if ((parts || !table.equals(folder))
           && (history.hasReadFiles() || (parts && new FileOps(success, conf).exists(success)))
           && !Recognizer.isStillThere(gone, conf)) {
         verdict.earlier = gone;

@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.settings.OutputSpec;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
+import dev.annoop.runtime.internal.spi.batch.Batch;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
@@ -126,38 +127,71 @@ final class OutputPartitions implements PartitionKeys {
    */
   @Override
   public Guard guard() {
-    Object[] passed = new Object[written.length];
-    String[] passedIn = new String[written.length];
-    return (key, value, partition) -> {
-      for (int term = 0; term < written.length; term++) {
-        Object own = transforms.get(term).contains("[") ? null : valueIn(key, value, term);
-        if (own == null || (own.equals(passed[term]) && partition.equals(passedIn[term]))) {
-          continue;
-        }
-        String has = pair(term, own);
-        if (!has.equals(partition.split("/", -1)[term])) {
-          throw FatalException.of(
-              "it has written a row for %s from the input's partition %s. Under --only-changed,"
-                  + " each row must stay in the partition that it has come from, so partition the"
-                  + " input by what the job works out.",
-              Escapes.show(has), Escapes.show(partition.replaceFirst("/$", "")));
-        }
-        passed[term] = own;
-        passedIn[term] = partition;
-      }
-    };
+    return new RowGuard();
   }
 
-  private @Nullable Object valueIn(Object key, Object value, int term) {
-    Class<?> wanted = written[term].classes.get(0);
-    for (Object side : new Object[] {value, key}) {
-      DataType row = side == null ? null : DataType.rowOrNull(side.getClass());
-      DataType.Field field = row == null ? null : row.field(fields.get(term)).orElse(null);
-      if (row != null && field != null && field.type.kind == Kind.of(wanted)) {
-        return row.get(side, field);
+  private final class RowGuard implements Guard {
+    /** For each term, the last value that has passed, and in which partition. */
+    private final Object[] passed = new Object[written.length];
+
+    private final String[] passedIn = new String[written.length];
+
+    @Override
+    public void check(Object key, Object value, String partition) throws IOException {
+      for (int term = 0; term < written.length; term++) {
+        if (transforms.get(term).contains("[")) {
+          continue;
+        }
+        if (value instanceof Batch) {
+          check((Batch) value, term, partition);
+        } else {
+          check(term, valueIn(key, value, term), partition);
+        }
       }
     }
-    return wanted == LocalDate.class && key instanceof LocalDate ? key : null;
+
+    private void check(Batch batch, int term, String partition) throws IOException {
+      DataType.Field field = fieldIn(DataType.rowOrNull(batch.rowClass()), term);
+      for (int i = 0; field != null && i < batch.count(); i++) {
+        check(term, batch.vector(field.index).get(batch.row(i)), partition);
+      }
+    }
+
+    private void check(int term, @Nullable Object own, String partition) throws IOException {
+      if (own == null || (own.equals(passed[term]) && partition.equals(passedIn[term]))) {
+        return;
+      }
+      String has = pair(term, own);
+      if (!has.equals(partition.split("/", -1)[term])) {
+        throw FatalException.of(
+            "it has written a row for %s from the input's partition %s. Under --only-changed, each"
+                + " row must stay in the partition that it has come from, so partition the input by"
+                + " what the job works out.",
+            Escapes.show(has), Escapes.show(partition.replaceFirst("/$", "")));
+      }
+      passed[term] = own;
+      passedIn[term] = partition;
+    }
+
+    private @Nullable Object valueIn(Object key, Object value, int term) {
+      for (Object side : new Object[] {value, key}) {
+        DataType row = side == null ? null : DataType.rowOrNull(side.getClass());
+        DataType.Field field = fieldIn(row, term);
+        if (row != null && field != null) {
+          return row.get(side, field);
+        }
+      }
+      return written[term].classes.get(0) == LocalDate.class && key instanceof LocalDate
+          ? key
+          : null;
+    }
+
+    private DataType.@Nullable Field fieldIn(@Nullable DataType row, int term) {
+      DataType.Field field = row == null ? null : row.field(fields.get(term)).orElse(null);
+      return field != null && field.type.kind == Kind.of(written[term].classes.get(0))
+          ? field
+          : null;
+    }
   }
 
   @Override

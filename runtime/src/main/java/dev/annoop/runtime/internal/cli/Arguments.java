@@ -11,7 +11,6 @@ import dev.annoop.runtime.internal.request.Values;
 import dev.annoop.runtime.internal.settings.OptionSpec;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -34,8 +33,7 @@ final class Arguments {
 
   private final CommandSpec command = CommandSpec.create();
   private final boolean delimited;
-  private final boolean partitioned;
-  private final boolean workflow;
+  private final boolean mayHavePartitions;
 
   /** How much of the help is wanted. */
   private enum Help {
@@ -52,17 +50,15 @@ final class Arguments {
             : request.isOn(Flag.HELP) ? Help.EVERYDAY : Help.NONE;
     return wanted == Help.NONE
         ? null
-        : new CommandLine(new Arguments(job, wanted, false).command)
+        : new CommandLine(new Arguments(job, wanted).command)
             .getUsageMessage(CommandLine.Help.Ansi.OFF);
   }
 
   /** Only for help are the job's classes created, to learn their fields' defaults. */
-  private Arguments(JobDefinition job, Help wanted, boolean namesTable) {
+  private Arguments(JobDefinition job, Help wanted) {
     boolean forHelp = wanted != Help.NONE;
     delimited = job.output.delimited;
-    // A table may have partitions that the job does not state.
-    partitioned = namesTable || !job.output.partitionBy.isEmpty();
-    workflow = job.workflow != null;
+    mayHavePartitions = job.workflow != null || !job.output.partitionBy.isEmpty();
     // Users' text stays text: no ${...}, no @file.
     command
         .name(job.name)
@@ -102,7 +98,7 @@ final class Arguments {
     }
     for (Flag<?> flag : Flag.ALL) {
       if (flag.offered.test(job) && command.findOption(flag.name) == null) {
-        addBuiltIn(flag, job, wanted == Help.ALL || Flag.EVERYDAY.contains(flag));
+        addBuiltIn(flag, job, wanted);
       }
     }
     Flag.HADOOP_OPTIONS.forEach(
@@ -130,9 +126,11 @@ final class Arguments {
     command.addOption(option.build());
   }
 
-  private void addBuiltIn(Flag<?> flag, JobDefinition job, boolean shown) {
+  private void addBuiltIn(Flag<?> flag, JobDefinition job, Help wanted) {
+    // Any job takes --overwrite=all, but the help offers a value only where there is a choice.
     boolean toggle =
-        flag.type == boolean.class || (flag == Flag.OVERWRITE && !partitioned && !workflow);
+        flag.type == boolean.class
+            || (flag == Flag.OVERWRITE && wanted != Help.NONE && !mayHavePartitions);
     CommandLine.Model.OptionSpec.Builder option =
         option(
                 flag.name,
@@ -140,7 +138,7 @@ final class Arguments {
                 flag.help.apply(job),
                 flag.shownDefault.apply(job))
             .userObject(flag.key())
-            .hidden(!shown);
+            .hidden(wanted != Help.ALL && !Flag.EVERYDAY.contains(flag));
     if (flag == Flag.HELP) {
       option.names("-h", flag.name).usageHelp(true);
     } else if (flag.type == List.class) {
@@ -182,11 +180,7 @@ final class Arguments {
     // Loading the parser is a tenth of a tiny job's time.
     return Arrays.stream(args).noneMatch(arg -> arg.startsWith("-"))
         ? new Request(job.presets, Arrays.asList(args), JobStep.alone(job.name))
-        : new Arguments(
-                job,
-                Help.NONE,
-                Arrays.stream(args).anyMatch(arg -> arg.startsWith(Connectors.ICEBERG + ":")))
-            .request(args, job.presets);
+        : new Arguments(job, Help.NONE).request(args, job.presets);
   }
 
   /** Of a command line that cannot be parsed, only its reports. */
@@ -244,7 +238,11 @@ final class Arguments {
       String hint =
           switchedOff != null && switchedOff.type() == Boolean.class
               ? "A switch is turned off with " + switchedOff.longestName() + "=false. "
-              : didYouMean(typed, command.optionsMap().keySet());
+              : Flag.ALL.stream()
+                  .filter(flag -> flag.name.equals(typed))
+                  .map(flag -> "It is for " + flag.needs + ". ")
+                  .findFirst()
+                  .orElseGet(() -> didYouMean(typed, command.optionsMap().keySet()));
       throw new Refusal("Unknown option '" + typed + "'. " + hint + "See --help.", e);
     } catch (ParameterException e) {
       throw new Refusal(
@@ -282,8 +280,8 @@ final class Arguments {
     String[] shielded = args.clone();
     for (int i = 0; i < args.length && !args[i].equals("--"); i++) {
       // Its value is optional, but the next argument is never it.
-      if (args[i].equals(Flag.OVERWRITE.name) && (partitioned || workflow)) {
-        if (i + 1 < args.length && args[i + 1].matches("partitions|all")) {
+      if (args[i].equals(Flag.OVERWRITE.name)) {
+        if (mayHavePartitions && i + 1 < args.length && args[i + 1].matches("partitions|all")) {
           throw Refusal.of(
               "Write --overwrite=%s. If that is a path, write ./%s.", args[i + 1], args[i + 1]);
         }

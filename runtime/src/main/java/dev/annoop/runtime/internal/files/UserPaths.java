@@ -100,6 +100,12 @@ public final class UserPaths {
     return tables;
   }
 
+  /** The folder itself, unless it is a partition. */
+  public static Path tableOf(Path folder) {
+    List<Path> tables = tablesAbove(folder);
+    return tables.isEmpty() ? folder : tables.get(tables.size() - 1);
+  }
+
   /** The path as a person would type it. */
   public static String display(Object qualified) {
     String path = qualified.toString();

@@ -252,6 +252,11 @@ public final class SplitReader extends RecordReader<Object, Object> {
     return opener.current == null ? listed() : opener.current;
   }
 
+  /** The {@link Piece#partition} of the current piece, or of its archive. */
+  public String partition() {
+    return listed().partition;
+  }
+
   private Piece listed() {
     return pieces.get(pieceIndex());
   }

@@ -98,6 +98,7 @@ final class FolderImport {
               + " folder.",
           UserPaths.display(folder));
     }
+    log.checkFitsRows();
   }
 
   /** The columns that the folders below the top give to every file. */

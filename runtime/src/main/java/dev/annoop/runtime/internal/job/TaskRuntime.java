@@ -257,7 +257,9 @@ public final class TaskRuntime {
                 + ", in "
                 + plan.placement.heap(attempt.getTaskType())
                 + "."
-            : name + " threw" + where,
+            : who.getName().startsWith("dev.annoop.runtime.")
+                ? "The task failed" + where
+                : name + " threw" + where,
         file,
         cause);
   }

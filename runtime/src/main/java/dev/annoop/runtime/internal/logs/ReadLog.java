@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
@@ -64,6 +65,13 @@ public final class ReadLog {
 
     /** Whether it was skipped as bad. */
     private boolean bad;
+
+    public static Entry at(String source, String position) {
+      Entry entry = new Entry();
+      entry.path = source;
+      entry.position = position;
+      return entry;
+    }
 
     /** Tells apart the files that have had one path. */
     public String key() {
@@ -165,7 +173,9 @@ public final class ReadLog {
                   positions.put(entry.path, entry);
                 }
               };
-          read(stored, rebuilds ? Collections.emptyList() : replaced, copy);
+          List<String> folded = rebuilds ? Collections.emptyList() : replaced;
+          read(stored, folded, copy);
+          folded.forEach(part -> positions.put(part, Entry.at(part, "")));
           for (Entry entry : logged) {
             copy.visit(entry);
           }
@@ -238,6 +248,16 @@ public final class ReadLog {
     Set<String> parts = new TreeSet<>(stored.parts().keySet());
     read(stored, parts, visitor);
     return LogFiles.lastNumber(parts);
+  }
+
+  /** Whether the log has this part, or one that has taken it in and so names it. */
+  public static boolean descendsFrom(Checkpoint stored, String part) throws IOException {
+    NavigableSet<String> parts = new TreeSet<>(stored.parts().keySet());
+    boolean[] found = {parts.contains(part)};
+    if (!found[0]) {
+      read(stored, parts.tailSet(part), entry -> found[0] |= entry.path.equals(part));
+    }
+    return found[0];
   }
 
   private static void read(

@@ -147,7 +147,7 @@ public final class FolderOutput implements JobOutput {
     }
     FolderLog log = new FolderLog(store, path);
     if (mode != OutputMode.ALL) {
-      log.checkNotHalfReplaced();
+      log.checkFitsRows();
     }
     return log;
   }

@@ -28,7 +28,10 @@ public final class Conditions {
     List<String> own = new ArrayList<>();
     for (String condition : conditions) {
       boolean named = condition.trim().startsWith(input + ".");
-      String bare = named ? condition.trim().substring(input.length() + 1) : condition;
+      String bare =
+          named
+              ? condition.substring(condition.indexOf(input + ".") + input.length() + 1)
+              : condition;
       if ((named || input.isEmpty() || anyInput) && Condition.appliesTo(bare, row)) {
         own.add(bare);
         taken.add(condition);

@@ -61,6 +61,7 @@ public final class Flag<T> {
       new Flag<List<String>>("--where", "CONDITION", List.class, null)
           .help("Read only the rows that match, such as 'day >= 2027-01-01'. Repeatable.")
           .onlyIf(
+              "a job with @InputRows",
               job ->
                   job.workflow != null || job.inputs.stream().anyMatch(input -> input.rows != null))
           .forSteps();
@@ -84,17 +85,19 @@ public final class Flag<T> {
       text("--max-split-size", "SIZE")
           .help("Most input for one map task, such as 64m.")
           .ofEachInput(input -> Objects.toString(input.spec.maxSplitSize, "automatic"))
-          .onlyIf(job -> job.inputs.stream().anyMatch(input -> input.spec.combined));
+          .onlyIf(
+              "a job that combines small files",
+              job -> job.inputs.stream().anyMatch(input -> input.spec.combined));
   public static final Flag<Integer> SAMPLES =
       new Flag<Integer>("--samples", "N", Integer.class, null)
           .help("Keys to choose the split points from.")
           .shownDefault(job -> Objects.toString(job.shuffle.samples, "automatic"))
-          .onlyIf(job -> job.shuffle.totalOrder);
+          .onlyIf("a job with @TotalOrder", job -> job.shuffle.totalOrder);
   public static final Flag<String> DELIMITER =
       text("--delimiter", "TEXT")
           .help("Text between fields; knows \\t, \\x1c and \\u0001.")
           .shownDefault(job -> Escapes.show(job.output.delimiter))
-          .onlyIf(job -> job.output.delimited);
+          .onlyIf("a job that writes delimited text", job -> job.output.delimited);
 
   /** True or false, or for a partitioned job an {@link OutputMode}. */
   public static final Flag<Object> OVERWRITE =
@@ -109,7 +112,7 @@ public final class Flag<T> {
   public static final Flag<Boolean> ONLY_CHANGED =
       toggle("--only-changed")
           .help("Replace the partitions whose input has changed.")
-          .onlyIf(job -> !job.output.partitionBy.isEmpty())
+          .onlyIf("a single job with @PartitionBy", job -> !job.output.partitionBy.isEmpty())
           .wholeRun();
   public static final Flag<Duration> MIN_AGE =
       new Flag<Duration>("--min-age", "TIME", Duration.class, Values::age)
@@ -139,20 +142,20 @@ public final class Flag<T> {
   public static final Flag<String> KEEP_STEPS =
       text("--keep-steps", "DIR")
           .help("Keep finished steps there after a failure, and reuse those of an earlier try.")
-          .onlyIf(job -> job.workflow != null);
+          .onlyIf("a workflow", job -> job.workflow != null);
   public static final Flag<Integer> RESUME_AT =
       new Flag<Integer>("--resume-at", "N", Integer.class, null)
           .help("With --keep-steps, reuse the steps before N though the code has changed.")
-          .onlyIf(job -> job.workflow != null);
+          .onlyIf("a workflow", job -> job.workflow != null);
   public static final Flag<Boolean> DETACH =
       toggle("--detach")
           .help("Submit to YARN, print the job's id, and exit.")
-          .onlyIf(job -> job.workflow == null)
+          .onlyIf("a single job", job -> job.workflow == null)
           .wholeRun();
   public static final Flag<Boolean> DRY_RUN =
       toggle("--dry-run")
           .help("Print the plan, and write nothing.")
-          .onlyIf(job -> job.workflow == null)
+          .onlyIf("a single job", job -> job.workflow == null)
           .wholeRun();
   public static final Flag<Boolean> HELP = toggle("--help").help("Show the everyday options.");
   public static final Flag<Boolean> HELP_ALL =
@@ -187,6 +190,9 @@ public final class Flag<T> {
   public Function<JobDefinition, String> help = job -> "";
   public Function<JobDefinition, String> shownDefault = job -> "";
   public Predicate<JobDefinition> offered = job -> true;
+
+  /** What a job must be or have to be offered it. */
+  public String needs = "";
 
   /** Whether a workflow passes it on to each of its steps. */
   public boolean forSteps;
@@ -267,7 +273,8 @@ public final class Flag<T> {
         });
   }
 
-  private Flag<T> onlyIf(Predicate<JobDefinition> condition) {
+  private Flag<T> onlyIf(String what, Predicate<JobDefinition> condition) {
+    needs = what;
     offered = condition;
     return this;
   }

@@ -121,6 +121,7 @@ public final class Request {
     return new NewFiles(
         output.checkpoint(!isOn(Flag.DRY_RUN)),
         mode == OutputMode.ALL,
+        isOn(Flag.ONLY_CHANGED),
         get(Flag.MIN_AGE).orElse(Duration.ZERO),
         get(Flag.ON_CHANGED).orElse(NewFiles.OnChanged.STOP),
         conf);

@@ -32,7 +32,7 @@ public final class Destination implements Serializable {
   /** Set if the rows go to a sink, so that the folder only gathers the tasks' fragments. */
   public final TaskWriter.@Nullable Factory sink;
 
-  /** Set under {@code --only-changed}, for a folder. */
+  /** Set under {@code --only-changed}. */
   public final @Nullable ChosenPartitions replaced;
 
   public Destination(

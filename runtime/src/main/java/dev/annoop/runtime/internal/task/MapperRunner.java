@@ -7,6 +7,7 @@ import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.hadoop.TaskFailure;
 import dev.annoop.runtime.internal.hadoop.mapred.Mapred;
 import dev.annoop.runtime.internal.input.SplitReader;
+import dev.annoop.runtime.internal.input.source.FileSource;
 import dev.annoop.runtime.internal.job.TaskRuntime;
 import dev.annoop.runtime.internal.settings.CounterNames;
 import dev.annoop.runtime.internal.settings.ShuffleSpec;
@@ -57,7 +58,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
   /** Whether rows may go to the output in batches, without the mapper. */
   private final boolean passesBatches;
 
-  /** Null unless the run has {@code --only-changed}, and the mapper may change rows. */
+  /** Null unless the run has {@code --only-changed}, and a row could leave its partition. */
   private final PartitionKeys.@Nullable Guard guard;
 
   private boolean inSetup;
@@ -83,7 +84,9 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     }
     ChosenPartitions chosen =
         runtime.plan.destination == null ? null : runtime.plan.destination.replaced;
-    this.guard = chosen == null || passesRowsOn(type) ? null : chosen.keys.guard();
+    // A file's own column wins over its folder, so even a row that is passed on may stray.
+    boolean mayStray = !passesRowsOn(type) || runtime.input().source instanceof FileSource;
+    this.guard = chosen != null && mayStray ? chosen.keys.guard() : null;
     this.counters = combined ? new FileCounters(task) : null;
     if (combined) {
       conf = new FileConfiguration(task.getConfiguration());
@@ -202,6 +205,12 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     reader.skipRecord(reason);
   }
 
+  private void checkPartition(Object key, Object value) throws IOException {
+    if (guard != null && inRecord && !reader.partition().isEmpty()) {
+      guard.check(key, value, reader.partition());
+    }
+  }
+
   private void endSetup() {
     if (inSetup) {
       inSetup = false;
@@ -253,6 +262,8 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
         calls = 0;
         if (output instanceof HashAggregator) {
           write(NullWritable.get(), batch);
+        } else {
+          checkPartition(NullWritable.get(), batch);
         }
         while (!batch.isSpent()) {
           write(NullWritable.get(), batch.nextView());
@@ -277,9 +288,7 @@ public final class MapperRunner extends WrappedMapper<Object, Object, Object, Ob
     @Override
     public void write(Object key, Object value) throws IOException, InterruptedException {
       written = true;
-      if (guard != null && inRecord && !reader.piece().partition.isEmpty()) {
-        guard.check(key, value, reader.piece().partition);
-      }
+      checkPartition(key, value);
       if (runtime.plan.reducers == 0) {
         output.write(key, value);
         return;

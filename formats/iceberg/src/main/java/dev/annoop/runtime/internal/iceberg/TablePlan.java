@@ -4,6 +4,7 @@ import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.iceberg.catalog.Commit;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.merge.Merge;
+import dev.annoop.runtime.internal.iceberg.schema.Columns;
 import dev.annoop.runtime.internal.iceberg.schema.Evolution;
 import dev.annoop.runtime.internal.iceberg.schema.Specs;
 import dev.annoop.runtime.internal.iceberg.write.Layout;
@@ -71,10 +72,11 @@ final class TablePlan {
               + " into a new one first.",
           rows.merge.deleteIf);
     }
+    Table evolved = evolved(seen);
     if (rows.merge != null && mode != OutputMode.ALL && Updates.hasRows(seen)) {
-      checkHasKey(seen, rows.merge.key);
+      checkHasKey(seen, evolved, rows.merge.key);
     }
-    Specs.checkStated(rows.partitionBy, row, evolved(seen).spec());
+    Specs.checkStated(rows.partitionBy, row, evolved.spec());
     if (mode == OutputMode.PARTITIONS) {
       Updates.checkOnePartitioning(seen, seen.spec());
     }
@@ -84,8 +86,8 @@ final class TablePlan {
         .checkCodec(Layout.codecOf(withCodec(seen.properties())));
   }
 
-  private void checkHasKey(BaseTable seen, List<String> key) throws IOException {
-    List<TableColumn> columns = Evolution.columnsOf(row, evolved(seen).schema().asStruct());
+  private void checkHasKey(Table seen, Table evolved, List<String> key) throws IOException {
+    List<TableColumn> columns = Columns.storing(row, evolved.schema().asStruct());
     for (String field : key) {
       if (seen.schema().findField(columns.get(row.field(field).orElseThrow().index).id) == null) {
         throw Refusal.of(

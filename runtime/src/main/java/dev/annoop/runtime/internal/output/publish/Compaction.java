@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.output.publish;
 
-import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
@@ -296,34 +294,35 @@ public final class Compaction extends Target {
     FolderLog log = new FolderLog(store, dead.output);
     Set<String> aside = store.tree(dead.earlier, name -> false).keySet();
     List<String> returning = new ArrayList<>();
+    List<String> sources = new ArrayList<>();
     for (String file : log.files(MergeLog.NAME).keySet()) {
       MergeLog.read(
           log.open(file),
           log.describe(file),
           merge -> {
-            if (merge.path.contains(dead.id())
-                && !store.exists(UserPaths.child(dead.output, merge.path))
-                && store.exists(
-                    UserPaths.child(
-                        dead.output,
-                        SwapMarks.namesFor(
-                                Collections.singleton(merge.path), FileNames.HALF_COMPACTED, dead)
-                            .iterator()
-                            .next()))) {
-              for (String source :
-                  Stream.concat(
-                          merge.replaces.stream(),
-                          merge.origins.stream().map(origin -> origin.path))
-                      .collect(toList())) {
-                if (aside.contains(FileNames.aside(source))
-                    && !store.exists(UserPaths.child(dead.output, source))) {
-                  returning.add(FileNames.aside(source));
-                }
-              }
+            if (isMissingBesideItsMark(merge.path, dead)) {
+              sources.addAll(merge.replaces);
+              merge.origins.forEach(origin -> sources.add(origin.path));
             }
           });
     }
+    for (String source : sources) {
+      if (aside.contains(FileNames.aside(source))
+          && !store.exists(UserPaths.child(dead.output, source))) {
+        returning.add(FileNames.aside(source));
+      }
+    }
     store.moveAll(returning, dead.earlier, dead.output, FileNames::restored);
+  }
+
+  private static boolean isMissingBesideItsMark(String merged, WorkFolder dead) throws IOException {
+    String mark =
+        SwapMarks.namesFor(Collections.singleton(merged), FileNames.HALF_COMPACTED, dead)
+            .iterator()
+            .next();
+    return merged.contains(dead.id())
+        && !dead.store.exists(UserPaths.child(dead.output, merged))
+        && dead.store.exists(UserPaths.child(dead.output, mark));
   }
 
   /**

@@ -33,11 +33,13 @@ public final class FolderLog implements Checkpoint {
   private final FileOps store;
   private final Path table;
   private final Path folder;
+  private final LogCount count;
 
   public FolderLog(FileOps store, Path table) {
     this.store = store;
     this.table = table;
     this.folder = new Path(table, LogFiles.FOLDER);
+    this.count = new LogCount(store, table, this);
   }
 
   /** Whether a path that is relative to the table is of the log. */
@@ -88,24 +90,38 @@ public final class FolderLog implements Checkpoint {
     return store.list(folder, name -> Stream.of(prefixes).anyMatch(name::startsWith));
   }
 
-  /**
-   * Refuses a log that may be of other rows than the table's, if nothing is left to undo their swap
-   * with.
-   */
-  public void checkNotHalfReplaced() throws IOException {
-    for (FileStatus note : notes(REPLACING)) {
-      if (!isAtWork(note.getPath().getName().substring(REPLACING.length()))
+  /** The ids of the runs that have left such a note, and whose work has been deleted. */
+  private List<String> abandoned(String prefix) throws IOException {
+    List<String> ids = new ArrayList<>();
+    for (FileStatus note : notes(prefix)) {
+      String id = note.getPath().getName().substring(prefix.length());
+      // A run that ends removes its note before its work.
+      if (WorkFolder.all(store, table).stream().noneMatch(run -> run.id().equals(id))
           && store.exists(note.getPath())) {
-        throw Refusal.of(
-            "A run died while it replaced rows of %s, and its work has been deleted. Rebuild the"
-                + " table: add --overwrite=all.",
-            UserPaths.display(table));
+        ids.add(id);
       }
     }
+    return ids;
   }
 
-  private boolean isAtWork(String id) throws IOException {
-    return WorkFolder.all(store, table).stream().anyMatch(run -> run.id().equals(id));
+  /** Refuses a log that may be of other rows than the table's, or of only some of them. */
+  public void checkFitsRows() throws IOException {
+    if (!abandoned(REPLACING).isEmpty()) {
+      throw Refusal.of(
+          "A run died while it replaced rows of %s, and its work has been deleted. Rebuild the"
+              + " table: add --overwrite=all.",
+          UserPaths.display(table));
+    }
+    count.check();
+  }
+
+  boolean hasPartOf(String run) throws IOException {
+    return parts().keySet().stream().anyMatch(part -> part.contains(run));
+  }
+
+  /** Called under the lock, once a change of the log is complete. */
+  void countParts() throws IOException {
+    count.update();
   }
 
   Refusal halfAdded(String id, String lost) {
@@ -123,16 +139,11 @@ public final class FolderLog implements Checkpoint {
 
   /** Refuses a table that has some of a run's rows, if nothing is left to add the others from. */
   void checkWhole() throws IOException {
-    for (FileStatus note : notes(ADDING)) {
-      String id = note.getPath().getName().substring(ADDING.length());
-      if (isAtWork(id)) {
-        continue;
-      }
-      if (parts().keySet().stream().anyMatch(part -> part.contains(id))) {
-        store.delete(note.getPath());
-      } else if (store.exists(note.getPath())) {
+    for (String id : abandoned(ADDING)) {
+      if (!hasPartOf(id)) {
         throw halfAdded(id, "its work has");
       }
+      store.delete(new Path(folder, ADDING + id));
     }
   }
 
@@ -175,6 +186,7 @@ public final class FolderLog implements Checkpoint {
             List<String> replaced = addTo(work, false);
             work.moveIn(store.tree(work.result, name -> false), FolderLog::holds);
             store.deleteAll(replaced, table);
+            countParts();
           });
     } finally {
       work.remove();

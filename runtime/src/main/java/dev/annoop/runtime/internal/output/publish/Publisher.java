@@ -113,8 +113,7 @@ public final class Publisher {
 
   /** A log that still waits must not come in without all of its rows. */
   private void checkNoneLost(Commit commit, Set<String> waiting) throws IOException {
-    if (!store.exists(work.taken)
-        || log.parts().keySet().stream().anyMatch(part -> part.contains(work.id()))) {
+    if (!store.exists(work.taken) || log.hasPartOf(work.id())) {
       return;
     }
     for (String name : commit.added.keySet()) {
@@ -165,6 +164,9 @@ public final class Publisher {
   }
 
   private void end(Commit commit) throws IOException {
+    if (store.exists(work.taken)) {
+      log.countParts();
+    }
     for (WorkFolder other : work.others()) {
       markOvertaken(other, commit.isExclusive);
     }

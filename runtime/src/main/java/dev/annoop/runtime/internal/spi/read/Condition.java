@@ -55,12 +55,17 @@ public final class Condition {
     }
     for (String value :
         parts.group(2) == null ? parts.group(4).split(",", -1) : new String[] {parts.group(4)}) {
-      values.add(typed(value.trim(), text));
+      values.add(typed(withoutSpaces(value), text));
     }
     utf8 =
         field.type.kind == Kind.STRING && UTF_8.newEncoder().canEncode(text)
             ? values.stream().map(value -> ((String) value).getBytes(UTF_8)).toArray(byte[][]::new)
             : null;
+  }
+
+  /** {@code String.trim} would take control characters too, which are data. */
+  private static String withoutSpaces(String value) {
+    return value.replaceAll("^\\s+|\\s+\\z", "");
   }
 
   private static Matcher parse(String text) throws Refusal {

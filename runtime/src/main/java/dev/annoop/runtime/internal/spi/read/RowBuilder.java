@@ -99,8 +99,9 @@ public final class RowBuilder {
     List<@Nullable Integer> stored =
         IntStream.range(0, columns.size()).mapToObj(idOf).collect(toList());
     // The partition of a file that a table has adopted wins over its column of that name.
+    boolean isAdopted = stored.stream().allMatch(Objects::isNull);
     return IntStream.of(ids.resolve(row, columns, stored))
-        .map(field -> isInFolders(field) && stored.stream().allMatch(Objects::isNull) ? -1 : field)
+        .map(field -> isAdopted && isInFolders(field) ? -1 : field)
         .toArray();
   }
 

@@ -43,7 +43,7 @@ public final class Piece {
    * Under {@code --only-changed}, the key of the output's partition that its rows must go to.
    * Otherwise it is empty.
    */
-  public String partition = "";
+  public final String partition;
 
   /** How the sampler reads a range. */
   public static final class Sample {
@@ -68,7 +68,8 @@ public final class Piece {
       Writable payload,
       List<Host> hosts,
       int number,
-      @Nullable Sample sample) {
+      @Nullable Sample sample,
+      String partition) {
     this.path = path;
     this.start = start;
     this.length = length;
@@ -78,6 +79,7 @@ public final class Piece {
     this.hosts = hosts;
     this.number = number;
     this.sample = sample;
+    this.partition = partition;
   }
 
   public static Piece chunk(String path, long start, long length, long fileLength) {
@@ -90,7 +92,8 @@ public final class Piece {
         NullWritable.get(),
         Collections.emptyList(),
         0,
-        null);
+        null,
+        "");
   }
 
   /** A whole file, or anything else that takes about as long to read as so many bytes. */
@@ -99,23 +102,29 @@ public final class Piece {
   }
 
   public Piece withPayload(Writable own) {
-    return new Piece(path, start, length, fileLength, splitting, own, hosts, number, sample);
+    return new Piece(
+        path, start, length, fileLength, splitting, own, hosts, number, sample, partition);
   }
 
   public Piece withLayout(Splitting parts, List<Host> holders) {
-    return new Piece(path, start, length, fileLength, parts, payload, holders, number, sample);
+    return new Piece(
+        path, start, length, fileLength, parts, payload, holders, number, sample, partition);
   }
 
   public Piece withNumber(int own) {
-    Piece numbered =
-        new Piece(path, start, length, fileLength, splitting, payload, hosts, own, sample);
-    numbered.partition = partition;
-    return numbered;
+    return new Piece(
+        path, start, length, fileLength, splitting, payload, hosts, own, sample, partition);
+  }
+
+  public Piece withPartition(String key) {
+    return new Piece(
+        path, start, length, fileLength, splitting, payload, hosts, number, sample, key);
   }
 
   /** A range of the same file, for the sampler. */
   public Piece sampled(long from, long count, Sample how) {
-    return new Piece(path, from, count, fileLength, splitting, payload, hosts, number, how);
+    return new Piece(
+        path, from, count, fileLength, splitting, payload, hosts, number, how, partition);
   }
 
   /** A piece's {@link #path} for Hadoop, whose paths cannot otherwise hold {@code scheme:name}. */
@@ -156,10 +165,11 @@ public final class Piece {
     Piece range = chunk(Text.readString(in), in.readLong(), in.readLong(), in.readLong());
     Splitting splitting = new Splitting(in.readBoolean(), in.readInt());
     payload.readFields(in);
-    Piece piece =
-        range.withLayout(splitting, range.hosts).withPayload(payload).withNumber(in.readInt());
-    piece.partition = Text.readString(in);
-    return piece;
+    return range
+        .withLayout(splitting, range.hosts)
+        .withPayload(payload)
+        .withNumber(in.readInt())
+        .withPartition(Text.readString(in));
   }
 
   @Override

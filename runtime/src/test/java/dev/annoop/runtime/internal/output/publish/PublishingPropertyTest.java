@@ -167,6 +167,7 @@ class PublishingPropertyTest {
         }
         List<String> logged = new ArrayList<>();
         ReadLog.read(log, entry -> logged.add(entry.path));
+        logged.removeIf(ReadLog.NAME.asMatchPredicate());
         assertThat(data(output))
             .as("seed %d, %d changes", seed, changes)
             .isEqualTo(decided ? both : earlier);
@@ -183,7 +184,7 @@ class PublishingPropertyTest {
 
   private static Map<String, String> data(Path output) throws IOException {
     Map<String, String> files = read(output);
-    files.keySet().removeIf(name -> name.startsWith("_annoop/"));
+    files.keySet().removeIf(name -> name.startsWith("_annoop/") || name.startsWith(".annoop-log-"));
     return files;
   }
 }

@@ -45,6 +45,9 @@ public final class NamedTable {
   /** Whether the run's rows may have been made from the table's. */
   public boolean isInput;
 
+  /** How many of the run's inputs have followed it so far. A workflow's steps may each have one. */
+  public int timesFollowed;
+
   final Home home;
 
   private final Secrets secrets;

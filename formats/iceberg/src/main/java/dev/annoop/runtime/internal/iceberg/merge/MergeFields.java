@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.annoop.runtime.internal.iceberg.schema.Columns;
-import dev.annoop.runtime.internal.iceberg.schema.Evolution;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.format.TableColumn;
@@ -37,7 +36,7 @@ final class MergeFields implements Serializable {
     this.rule = rule;
     DataType kept = storedOf(row, rule);
     stored = kept.fields.stream().map(field -> field.type.column).toArray(RowField[]::new);
-    List<TableColumn> columns = Evolution.columnsOf(kept, table.asStruct());
+    List<TableColumn> columns = Columns.storing(kept, table.asStruct());
     compared =
         new Schema(
             names().stream()

@@ -42,6 +42,11 @@ final class NewRows {
   /** The source under which the table's id is kept, to notice that another has taken its place. */
   private final String place;
 
+  /**
+   * The source under which a hash of the conditions is kept. Each step has its own, by its fields.
+   */
+  private final String where;
+
   NewRows(NamedTable named, Progress progress) throws IOException {
     this.table = named.existing();
     this.metadata = table.operations().current();
@@ -51,6 +56,8 @@ final class NewRows {
             + ":"
             + Services.get().identity(named.path(table.location()), named.conf);
     source = metadata.uuid() == null ? place + "#" : Connectors.ICEBERG + ":" + metadata.uuid();
+    where = source + " where" + (named.timesFollowed == 0 ? "" : " " + named.timesFollowed);
+    named.timesFollowed++;
   }
 
   /** Returns nothing for the first run, which reads the table as it is. */
@@ -64,12 +71,12 @@ final class NewRows {
         conditions.isEmpty()
             ? ""
             : UUID.nameUUIDFromBytes(conditions.toString().getBytes(UTF_8)).toString();
-    String earlier = progress.positionOf(source + " where").orElse("");
+    String earlier = progress.positionOf(where).orElse("");
     if (!earlier.equals(typed)) {
       if (!earlier.isEmpty()) {
         throw stop("--where has changed");
       }
-      progress.pass(source + " where", typed);
+      progress.pass(where, typed);
     }
     Snapshot current = table.currentSnapshot();
     String reached = current == null ? START : Long.toString(current.snapshotId());

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.iceberg.read;
 
 import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
+import dev.annoop.runtime.internal.iceberg.schema.Columns;
 import dev.annoop.runtime.internal.iceberg.schema.Filters;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -64,6 +65,7 @@ final class TableScan implements Scan {
     BaseTable table = named.existing();
     FilePlanner planner = new FilePlanner(named, table.schema(), place);
     DataType row = query.row(conf);
+    Columns.checkNotRenamed(row, table.schema().asStruct(), table.schemas().values());
     Expression filter = Filters.of(query.filter(row), row, planner.files.bind(row));
     List<Piece> files = new ArrayList<>();
     Optional<List<DataFile>> appended =

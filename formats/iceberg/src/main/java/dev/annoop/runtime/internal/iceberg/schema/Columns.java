@@ -1,10 +1,13 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
+
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.format.FileSchema;
+import dev.annoop.runtime.internal.spi.format.TableColumn;
 import dev.annoop.runtime.internal.spi.read.ColumnResolver;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -17,9 +20,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -149,5 +156,76 @@ public final class Columns {
   static Types.NestedField elementOf(Type collection) {
     List<Types.NestedField> parts = collection.asNestedType().fields();
     return parts.get(parts.size() - 1);
+  }
+
+  /**
+   * The column of each of a row's fields, in a table that {@link Evolution} has made to take it.
+   */
+  public static List<TableColumn> storing(DataType row, Types.StructType struct)
+      throws IOException {
+    Types.@Nullable NestedField[] matched = matching(row, struct);
+    List<TableColumn> columns = new ArrayList<>();
+    for (DataType.Field field : row.fields) {
+      columns.add(storing(field.type, requireNonNull(matched[field.index])));
+    }
+    return columns;
+  }
+
+  private static TableColumn storing(DataType field, Types.NestedField column) throws IOException {
+    Type type = column.type();
+    List<TableColumn> parts = new ArrayList<>();
+    if (type.isStructType()) {
+      parts = storing(field, type.asStructType());
+    } else if (type.isNestedType()) {
+      for (Types.NestedField part : type.asNestedType().fields()) {
+        parts.add(storing(field.element(), part));
+      }
+    }
+    return new TableColumn(
+        column.fieldId(),
+        column.isRequired(),
+        fieldOf(column.name(), type),
+        type instanceof Types.FixedType fixed ? fixed.length() : 0,
+        parts);
+  }
+
+  /**
+   * Refuses a row from before a rename, which would read nulls, or write to a second column.
+   *
+   * @param earlier the table's schemas
+   */
+  public static void checkNotRenamed(
+      DataType row, Types.StructType struct, Collection<Schema> earlier) throws IOException {
+    List<Types.@Nullable NestedField> taken = Arrays.asList(matching(row, struct));
+    for (DataType.Field field : row.fields) {
+      Types.NestedField own = taken.get(field.index);
+      if (own != null) {
+        checkInnerRows(field.type, own.type(), earlier);
+        continue;
+      }
+      for (Types.NestedField column : struct.fields()) {
+        if (!taken.contains(column)
+            && earlier.stream()
+                .map(old -> old.findField(column.fieldId()))
+                .anyMatch(
+                    old ->
+                        old != null
+                            && RowRules.matchKey(old.name())
+                                .equals(RowRules.matchKey(field.name)))) {
+          throw Refusal.of(
+              "its column %s has been renamed to %s. Rename the field too.",
+              field.name, column.name());
+        }
+      }
+    }
+  }
+
+  private static void checkInnerRows(DataType field, Type column, Collection<Schema> earlier)
+      throws IOException {
+    if (column.isStructType() && haveOneShape(field, column)) {
+      checkNotRenamed(field, column.asStructType(), earlier);
+    } else if (column.isNestedType() && haveOneShape(field, column)) {
+      checkInnerRows(field.element(), elementOf(column).type(), earlier);
+    }
   }
 }

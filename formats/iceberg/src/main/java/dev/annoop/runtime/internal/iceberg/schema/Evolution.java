@@ -1,16 +1,13 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
-import static java.util.Objects.requireNonNull;
 
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.spi.format.TableColumn;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -32,7 +29,7 @@ public final class Evolution {
   private final int formatVersion;
   private final Schema schema;
   private final List<Consumer<UpdateSchema>> changes = new ArrayList<>();
-  private Collection<Schema> earlier = List.of();
+
   private int lastId;
 
   /** Whether each row takes the place of one in the table, and so must have all of its columns. */
@@ -54,7 +51,8 @@ public final class Evolution {
       throws IOException {
     Evolution evolution = new Evolution(formatVersion, transaction.table().schema());
     evolution.merges = merges;
-    evolution.earlier = transaction.table().schemas().values();
+    Columns.checkNotRenamed(
+        row, evolution.schema.asStruct(), transaction.table().schemas().values());
     evolution.fit(row, evolution.schema.asStruct(), null);
     if (!evolution.changes.isEmpty()) {
       UpdateSchema update = transaction.updateSchema();
@@ -69,7 +67,7 @@ public final class Evolution {
     for (DataType.Field field : row.fields) {
       Types.NestedField column = columns[field.index];
       if (column == null) {
-        checkNotRenamed(field, struct, columns);
+
         Type type = typeOf(field.type, field.name);
         changes.add(update -> update.addColumn(parent, field.name, type));
         continue;
@@ -94,25 +92,6 @@ public final class Evolution {
         throw Refusal.of(
             "its column %s %s, and the row has no such field. Add one.",
             nameOf(column), column.isRequired() ? "is required" : "has a default");
-      }
-    }
-  }
-
-  /** A job from before a rename would put its values into a second column. */
-  private void checkNotRenamed(
-      DataType.Field field, Types.StructType struct, Types.@Nullable NestedField[] taken)
-      throws Refusal {
-    for (Types.NestedField column : struct.fields()) {
-      if (!Arrays.asList(taken).contains(column)
-          && earlier.stream()
-              .map(old -> old.findField(column.fieldId()))
-              .anyMatch(
-                  old ->
-                      old != null
-                          && RowRules.matchKey(old.name()).equals(RowRules.matchKey(field.name)))) {
-        throw Refusal.of(
-            "its column %s has been renamed to %s. Rename the field too.",
-            field.name, column.name());
       }
     }
   }
@@ -210,34 +189,5 @@ public final class Evolution {
         yield Types.StructType.of(columns);
       }
     };
-  }
-
-  /** The column of each of a row's fields, in a table that {@link #stage} has made to take it. */
-  public static List<TableColumn> columnsOf(DataType row, Types.StructType struct)
-      throws IOException {
-    Types.@Nullable NestedField[] matched = Columns.matching(row, struct);
-    List<TableColumn> columns = new ArrayList<>();
-    for (DataType.Field field : row.fields) {
-      columns.add(columnOf(field.type, requireNonNull(matched[field.index])));
-    }
-    return columns;
-  }
-
-  private static TableColumn columnOf(DataType field, Types.NestedField column) throws IOException {
-    Type type = column.type();
-    List<TableColumn> parts = new ArrayList<>();
-    if (type.isStructType()) {
-      parts = columnsOf(field, type.asStructType());
-    } else if (type.isNestedType()) {
-      for (Types.NestedField part : type.asNestedType().fields()) {
-        parts.add(columnOf(field.element(), part));
-      }
-    }
-    return new TableColumn(
-        column.fieldId(),
-        column.isRequired(),
-        Columns.fieldOf(column.name(), type),
-        type instanceof Types.FixedType fixed ? fixed.length() : 0,
-        parts);
   }
 }

@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.iceberg.write;
 
-import dev.annoop.runtime.internal.iceberg.schema.Evolution;
+import dev.annoop.runtime.internal.iceberg.schema.Columns;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.format.TableColumn;
 import dev.annoop.runtime.internal.spi.row.DataType;
@@ -50,7 +50,7 @@ public final class Layout implements Serializable {
     this.spec = spec;
     this.metrics = metrics;
     this.folder = folder.location;
-    columns = new ArrayList<>(Evolution.columnsOf(row, schema.asStruct()));
+    columns = new ArrayList<>(Columns.storing(row, schema.asStruct()));
     codec = codecOf(properties);
     targetBytes = targetOf(properties);
   }
@@ -89,7 +89,7 @@ public final class Layout implements Serializable {
     PartitionSpec same = now.specs().get(spec.specId());
     if (same == null
         || !same.fields().equals(spec.fields())
-        || !fit(columns, Evolution.columnsOf(row, now.schema().asStruct()), now.schema())) {
+        || !fit(columns, Columns.storing(row, now.schema().asStruct()), now.schema())) {
       throw new FatalException(
           "its columns or its partitioning have changed while this run wrote its rows. Run it"
               + " again.");
