@@ -429,13 +429,12 @@ class TablesIT {
 
   @Test
   void importRoundsNoNumber() throws Exception {
-    TextFiles.write(lake.dir.resolve("short/a.json"), "{\"share\":0.125}\n{\"share\":0.001}\n");
     TextFiles.write(
-        lake.dir.resolve("long/a.json"), "{\"share\":0.1234567890123456789}\n{\"share\":0.001}\n");
-    assertThat(ToolRun.of("import", lake.dir.resolve("long"), hits).refusal())
-        .contains("share", "more digits");
-    ToolRun.of("import", lake.dir.resolve("short"), hits).printed();
-    assertThat(ToolRun.of("head", "--json", hits).printed()).contains("0.125", "0.001");
+        lake.dir.resolve("shares/a.json"),
+        "{\"share\":0.1234567890123456789}\n{\"share\":0.001}\n");
+    ToolRun.of("import", lake.dir.resolve("shares"), hits).printed();
+    assertThat(ToolRun.of("head", "--json", hits).printed())
+        .contains("0.1234567890123456789", "0.001");
   }
 
   @Test

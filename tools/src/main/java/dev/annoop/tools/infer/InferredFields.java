@@ -61,11 +61,6 @@ public final class InferredFields {
           .precision(inferred.precision)
           .scale(Math.max(inferred.scale, inferred.textScale));
     }
-    if (type == Double.class && inferred.exceedsDouble) {
-      throw Refusal.of(
-          "The column %s has numbers with more digits than a double holds. Copy it with a job.",
-          Escapes.show(name));
-    }
     return type == Object.class
         ? RowCodec.field(name, String.class).json(true)
         : RowCodec.field(name, type);
