@@ -12,6 +12,7 @@ import dev.annoop.harness.ToolRun;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.tools.Tools;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -425,6 +426,28 @@ class TablesIT {
     lake.load(Lake.loading(Narrow.class), rows, hits);
     ToolRun.of("delete", "--where", "path = \u0001", hits).printed();
     assertThat(lake.read(hits, Narrow.class)).containsExactly(rows.get(0));
+  }
+
+  @Row
+  record Cents(@Column(precision = 9, scale = 2) BigDecimal amount) {}
+
+  @Row
+  record Money(@Column(scale = 2) BigDecimal amount) {}
+
+  @Row
+  record LongCents(@Column(precision = 18, scale = 2) BigDecimal amount) {}
+
+  @ParameterizedTest
+  @ValueSource(strings = {"10000000.00", "-30000000.00"})
+  void aDecimalThatIsCopiedInABatchMustFitItsColumn(String amount) throws IOException {
+    Cents greatest = new Cents(new BigDecimal("9999999.99"));
+    lake.load(Lake.loading(Cents.class), List.of(greatest), hits);
+    lake.run(Lake.copying(Money.class), "--append", hits, hits);
+    Path large = lake.dir.resolve("large");
+    lake.load(Lake.loading(LongCents.class), List.of(new LongCents(new BigDecimal(amount))), large);
+    assertThatThrownBy(() -> lake.run(Lake.copying(Money.class), "--append", large, hits))
+        .hasMessageContaining("digits");
+    assertThat(lake.read(hits, Cents.class)).containsExactly(greatest, greatest);
   }
 
   @Test

@@ -25,11 +25,9 @@ abstract class Accumulator extends FieldWriter {
 
   private Accumulator(Totals totals, int longs, boolean hasObject) {
     this.totals = totals;
-    firstLong = totals.longWidth;
+    firstLong = totals.reserveLongs(longs);
     longCount = longs;
-    ownObject = totals.objectWidth;
-    totals.longWidth += longs;
-    totals.objectWidth += hasObject ? 1 : 0;
+    ownObject = hasObject ? totals.reserveObject() : -1;
   }
 
   /** Null for a field of the group and for a distinct count. */
@@ -145,7 +143,7 @@ abstract class Accumulator extends FieldWriter {
       if (value instanceof BigDecimal) {
         BigDecimal decimal = (BigDecimal) value;
         if (decimal.precision() <= Numbers.LONG_DIGITS) {
-          add(1, DataType.digits(decimal), decimal.scale());
+          add(1, Numbers.digits(decimal), decimal.scale());
         } else {
           count(1);
           addLarge(decimal);
@@ -183,7 +181,7 @@ abstract class Accumulator extends FieldWriter {
     private void addSlowly(BigDecimal value) {
       BigDecimal sum = small().add(value);
       boolean fits = sum.precision() <= Numbers.LONG_DIGITS;
-      set(DIGITS, fits ? DataType.digits(sum) : 0);
+      set(DIGITS, fits ? Numbers.digits(sum) : 0);
       set(SCALE, sum.scale());
       if (!fits) {
         addLarge(sum);
@@ -243,6 +241,8 @@ abstract class Accumulator extends FieldWriter {
 
   /** Holds a count and the bits of a double. */
   private static final class FloatSum extends Accumulator {
+    private static final int SUM = 1;
+
     private final boolean mean;
 
     FloatSum(Totals totals, boolean mean) {
@@ -269,11 +269,11 @@ abstract class Accumulator extends FieldWriter {
 
     private void add(long count, double value) {
       count(count);
-      set(1, Double.doubleToRawLongBits(sum() + value));
+      set(SUM, Double.doubleToRawLongBits(sum() + value));
     }
 
     private double sum() {
-      return Double.longBitsToDouble(get(1));
+      return Double.longBitsToDouble(get(SUM));
     }
 
     @Override
@@ -291,6 +291,9 @@ abstract class Accumulator extends FieldWriter {
 
   /** Holds a flag that says whether there is a value yet, and the value. */
   private static final class LongMinMax extends Accumulator {
+    private static final int PRESENT = 0;
+    private static final int BEST = 1;
+
     private final int sign;
 
     LongMinMax(Totals totals, int sign) {
@@ -307,9 +310,9 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     public void writeLong(long value) {
-      if (get(0) == 0 || Long.compare(value, get(1)) == sign) {
-        set(0, 1);
-        set(1, value);
+      if (get(PRESENT) == 0 || Long.compare(value, get(BEST)) == sign) {
+        set(PRESENT, 1);
+        set(BEST, value);
       }
     }
 
@@ -324,7 +327,7 @@ abstract class Accumulator extends FieldWriter {
 
     @Override
     @Nullable Object result(DataType field) {
-      return get(0) == 0 ? null : (Object) get(1);
+      return get(PRESENT) == 0 ? null : (Object) get(BEST);
     }
   }
 

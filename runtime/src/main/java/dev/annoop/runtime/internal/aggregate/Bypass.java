@@ -7,6 +7,9 @@ package dev.annoop.runtime.internal.aggregate;
 final class Bypass {
   private static final int FACTOR = 32;
 
+  /** The share of keys that must be new for the table to count as no use. */
+  private static final double MOSTLY_DISTINCT = 0.9;
+
   private long lookups;
   private long left;
 
@@ -22,9 +25,9 @@ final class Bypass {
     }
   }
 
-  /** Is told when a full table with so many keys is emptied. */
-  void judge(int distinct) {
-    left = distinct < 0.9 * lookups ? 0 : FACTOR * lookups;
+  /** Judges a full table with so many keys, which is about to be emptied. */
+  void tableWasFull(int distinct) {
+    left = distinct < MOSTLY_DISTINCT * lookups ? 0 : FACTOR * lookups;
     lookups = 0;
   }
 }

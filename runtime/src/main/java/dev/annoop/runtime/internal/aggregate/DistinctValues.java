@@ -28,7 +28,7 @@ final class DistinctValues {
     this.budget = budget;
   }
 
-  /** Takes the values of one of the result's fields, for the selected group. */
+  /** Returns what takes the values of one of the result's fields, for the selected group. */
   FieldWriter writer(int field, DataType type) {
     return GroupFinder.normalizingZero(
         type,
@@ -85,7 +85,7 @@ final class DistinctValues {
     seen.startOf(KeyTable.hash(0, key.out, 0, key.out.length), 0, key.out, 0, key.out.length);
     boolean added = seen.count > known;
     if (seen.size() > budget) {
-      bypass.judge(seen.count);
+      bypass.tableWasFull(seen.count);
       seen = new KeyTable();
     }
     return added;

@@ -79,7 +79,7 @@ final class FewGroups {
     return 0;
   }
 
-  /** Is told the group of the row that it has just not found. */
+  /** Remembers the group of the row that it has just not found. */
   void add(Object row, int group) throws IOException {
     if (on) {
       visit(row, KEEP, ++count);
@@ -89,7 +89,7 @@ final class FewGroups {
     }
   }
 
-  /** Is told when the table has been emptied, which a few groups would not have needed. */
+  /** Stops for good once the table has been emptied, which a few groups would not have needed. */
   void giveUp() {
     on = false;
   }

@@ -163,7 +163,7 @@ final class GroupFinder {
     return true;
   }
 
-  /** Is told when the table has been emptied. */
+  /** Forgets the groups that it knows, since the table has been emptied. */
   void forget() {
     remembers = false;
     few.giveUp();

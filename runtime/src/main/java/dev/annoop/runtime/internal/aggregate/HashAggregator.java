@@ -111,7 +111,7 @@ public final class HashAggregator extends TaskOutput {
   private void sendIfFull() throws IOException, InterruptedException {
     if (totals.size() > budget) {
       if (!bypass.isOn()) {
-        bypass.judge(totals.table.count);
+        bypass.tableWasFull(totals.table.count);
       }
       sendAll(false);
     } else if (bypass.isOn() && totals.table.count >= Batch.MOST_ROWS / 2) {

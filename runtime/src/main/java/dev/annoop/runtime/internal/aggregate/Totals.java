@@ -47,10 +47,10 @@ final class Totals {
   /** About what the objects take in the heap. */
   long objectBytes;
 
-  /** How many longs each group has. Each accumulator raises this when it is created. */
-  int longWidth;
+  /** How many longs each group has, and how many objects. */
+  private int longWidth;
 
-  int objectWidth;
+  private int objectWidth;
 
   Totals(ShuffleSpec shuffle) throws IOException {
     aggregator = Classes.erased(Classes.create(requireNonNull(shuffle.aggregator)));
@@ -68,6 +68,16 @@ final class Totals {
     accumulators = Arrays.stream(byField).filter(Objects::nonNull).toArray(Accumulator[]::new);
     table = new KeyTable(Long.BYTES * longWidth);
     bytes = table.keys;
+  }
+
+  /** Gives each group room for a new accumulator's numbers, and returns the index of the first. */
+  int reserveLongs(int count) {
+    longWidth += count;
+    return longWidth - count;
+  }
+
+  int reserveObject() {
+    return objectWidth++;
   }
 
   /** Selects the group whose key starts here in the table. */

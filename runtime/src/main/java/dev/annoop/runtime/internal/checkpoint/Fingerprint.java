@@ -4,32 +4,34 @@ import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
 /** Digests of a little of a file, by which it is known under another name. */
-public final class Fingerprint {
+final class Fingerprint {
+  private static final int START_BYTES = 4096;
+
   /** A hash of the first 4 KB of the decompressed bytes. It finds files that may be the same. */
-  public final long start;
+  final long start;
 
   /**
    * A digest of all the decompressed bytes if they are few. Otherwise it is of the stored length,
    * and of the first, middle and last stored bytes.
    */
-  public final String digest;
+  final String digest;
 
   /** Whether the digest covers every byte. */
-  public final boolean isWhole;
+  final boolean isWhole;
 
   /** The bytes up to and with the first line end. */
-  public final int firstLine;
+  final int firstLine;
 
-  public final boolean isOneLine;
+  final boolean isOneLine;
 
   /** The known ones among the {@link #start}s that the file has, or had when it had fewer lines. */
-  public final long[] knownStarts;
+  final long[] knownStarts;
 
   Fingerprint(byte[] bytes, int length, String digest, boolean isWhole, LongPredicate known) {
     this.digest = digest;
     this.isWhole = isWhole;
     LongStream.Builder hits = LongStream.builder();
-    int end = Math.min(length, 4096);
+    int end = Math.min(length, START_BYTES);
     int lineEnd = end;
     // This is FNV-1a, which gives the hash of each prefix on the way.
     long hash = 0xCBF29CE484222325L;

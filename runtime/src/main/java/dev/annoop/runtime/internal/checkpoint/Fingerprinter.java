@@ -31,9 +31,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
 
 /** Computes the {@link Fingerprint}s of files, on the client. */
-public final class Fingerprinter {
+final class Fingerprinter {
   /** How a file's decompressed bytes stand to those of a plain file that was read. */
-  public enum Match {
+  enum Match {
     EQUAL,
     LONGER,
     OTHER
@@ -44,22 +44,22 @@ public final class Fingerprinter {
   private static final int DIGEST_BYTES = 12;
   private static final int THREADS = 16;
 
-  private final Configuration conf;
+  final Configuration conf;
   private final Codecs codecs;
   private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
 
-  public Fingerprinter(Configuration conf) {
+  Fingerprinter(Configuration conf) {
     this.conf = conf;
     this.codecs = new Codecs(conf, false);
   }
 
   /** The suffix of the file's codec, or nothing. */
-  public String codecSuffix(String path) {
+  String codecSuffix(String path) {
     Codec codec = codecs.forFile(path);
     return codec == null ? "" : codec.suffix;
   }
 
-  public FileSystem fileSystem(String path) throws IOException {
+  FileSystem fileSystem(String path) throws IOException {
     Path file = new Path(path);
     String root = file.toUri().getScheme() + "://" + file.toUri().getAuthority();
     FileSystem fs = fileSystems.get(root);
@@ -71,8 +71,7 @@ public final class Fingerprinter {
   }
 
   /** Has none for a file that is empty, merged away or unreadable. */
-  public Map<ListedFile, Fingerprint> of(List<ListedFile> files, LongPredicate known)
-      throws IOException {
+  Map<ListedFile, Fingerprint> of(List<ListedFile> files, LongPredicate known) throws IOException {
     Map<ListedFile, Fingerprint> prints = new ConcurrentHashMap<>();
     List<Futures.Work> remote = new ArrayList<>();
     for (ListedFile file : files) {
@@ -93,8 +92,7 @@ public final class Fingerprinter {
     return prints;
   }
 
-  public Optional<Fingerprint> of(String path, long length, LongPredicate known)
-      throws IOException {
+  Optional<Fingerprint> of(String path, long length, LongPredicate known) throws IOException {
     Codec codec = codecs.isBeyondClient(path) ? null : codecs.forFile(path);
     byte[] bytes = new byte[(int) (codec == null ? Math.min(length, WHOLE + 1) : WHOLE + 1)];
     try (FSDataInputStream stored = open(path, length);
@@ -113,7 +111,7 @@ public final class Fingerprinter {
   }
 
   /** A compressed file is decompressed as far as the plain one went. */
-  public Match compare(ListedFile file, long plainLength, String plainDigest) throws IOException {
+  Match compare(ListedFile file, long plainLength, String plainDigest) throws IOException {
     Codec codec = codecs.forFile(file.path);
     try (FSDataInputStream stored = open(file.path, file.length);
         InputStream in = codec == null ? stored : codec.open(stored)) {
@@ -161,5 +159,11 @@ public final class Fingerprinter {
       at = offset + window.length;
     }
     return Base64.getEncoder().encodeToString(Arrays.copyOf(sha.digest(), DIGEST_BYTES));
+  }
+
+  /** A path that stays the same when its file is finished or compressed. */
+  String stem(String path) {
+    String finished = InputNames.withoutUnfinished(path);
+    return finished.substring(0, finished.length() - codecSuffix(finished).length());
   }
 }

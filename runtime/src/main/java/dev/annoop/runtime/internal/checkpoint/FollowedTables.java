@@ -56,7 +56,7 @@ final class FollowedTables {
     ReadLog.Entry entry = ReadLog.Entry.at(source, last);
     // It claims no rows, so two runs that read different files of the table may both log it.
     entry.was = source;
-    progress.noted.put(entry.key(), entry);
+    progress.note(entry);
     return !seen.isEmpty() && !ReadLog.descendsFrom(log, seen);
   }
 }

@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.checkpoint;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
@@ -11,7 +10,6 @@ import dev.annoop.runtime.internal.input.list.FileChooser;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.logs.LogFiles;
-import dev.annoop.runtime.internal.logs.MergeLog;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
@@ -28,12 +26,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 
-/** Under {@code --only-new}, chooses the input that the output's checkpoint does not have. */
+/**
+ * A run's progress through its input. Under {@code --only-new}, it also chooses the files that the
+ * output's checkpoint does not have.
+ */
 public final class NewFiles extends RunProgress implements FileChooser {
   /** What to do with a file whose rows may have been read, in whole or in part. */
   public enum OnChanged {
@@ -41,11 +41,6 @@ public final class NewFiles extends RunProgress implements FileChooser {
     SKIP,
     AGAIN
   }
-
-  /** What a file that a run has appended is called. Such a file never replaces another. */
-  private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
-
-  private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
 
   /** How many of the listed files earlier runs have read. */
   private int readBefore;
@@ -112,7 +107,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
   @Override
   public List<ListedFile> choose(List<String> arguments, Listing listing, boolean hasHeaders)
       throws IOException {
-    uses++;
+    countConsultation();
     List<ListedFile> files = listing.files;
     List<ListedFile> withOrigins = new ArrayList<>(files);
     files.forEach(file -> withOrigins.addAll(file.origins));
@@ -147,7 +142,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
     }
 
     Set<ListedFile> among(List<ListedFile> files, Predicate<String> wasListed) throws IOException {
-      Set<String> takenEarlier = taken.values().stream().map(entry -> entry.path).collect(toSet());
+      Set<String> takenEarlier = pathsTaken();
       Set<ListedFile> chosen = new HashSet<>();
       // Each file that is still to be judged, with the listed file that holds its rows.
       Map<ListedFile, ListedFile> holders = new LinkedHashMap<>();
@@ -156,7 +151,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
         boolean byOrigins = !file.origins.isEmpty() && !history.isRead(file);
         for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
           boolean isNameTaken = takenEarlier.contains(unit.identity);
-          if (isNameTaken && taken.containsKey(entryOf(unit).key())) {
+          if (isNameTaken && hasTaken(entryOf(unit))) {
             chosen.add(unit);
           } else if (history.isRead(unit)) {
             readBefore++;
@@ -165,12 +160,12 @@ public final class NewFiles extends RunProgress implements FileChooser {
                 "Input %s has changed while this run read it.", UserPaths.display(unit.path));
           } else if (mustWait(unit)) {
             waiting++;
-          } else if (wasListed.test(unit.identity) && !noted.containsKey(entryOf(unit).key())) {
+          } else if (wasListed.test(unit.identity) && !hasNoted(entryOf(unit))) {
             holders.put(unit, file);
           }
         }
       }
-      Map<ListedFile, Recognizer.Verdict> verdicts =
+      Map<ListedFile, Verdict> verdicts =
           recognizer.judge(
               new ArrayList<>(holders.keySet()),
               visitor -> LogFiles.retryIfReplaced(() -> readLog(visitor)));
@@ -183,11 +178,11 @@ public final class NewFiles extends RunProgress implements FileChooser {
           });
       for (Map.Entry<ListedFile, ListedFile> unit : holders.entrySet()) {
         ListedFile file = unit.getKey();
-        Recognizer.Verdict verdict = requireNonNull(verdicts.remove(file));
+        Verdict verdict = requireNonNull(verdicts.remove(file));
         if (takes(file, verdict)) {
           ReadLog.Entry entry = entryOf(file, verdict);
           entry.merged = file.isOrigin ? entryOf(unit.getValue()) : null;
-          taken.put(entry.key(), entry);
+          take(entry);
           chosen.add(file);
         }
       }
@@ -200,10 +195,10 @@ public final class NewFiles extends RunProgress implements FileChooser {
           || file.time > youngest
           || (!file.isOrigin
               && file.relativeStart < file.path.length()
-              && Recognizer.UNFINISHED.matcher(file.name()).find());
+              && InputNames.isUnfinished(file.name()));
     }
 
-    private boolean takes(ListedFile file, Recognizer.Verdict verdict) throws IOException {
+    private boolean takes(ListedFile file, Verdict verdict) throws IOException {
       if (followed.hasStartedOver(file) && !verdict.wasRead()) {
         verdict.earlier = entryOf(file);
         verdict.doubt =
@@ -215,7 +210,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
             && requireNonNull(verdict.earlier).path.equals(file.identity)) {
           return true;
         }
-        note(file, verdict);
+        passOver(file, verdict);
         readBefore++;
         moved++;
         return false;
@@ -236,7 +231,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
             changed ? "has changed since an earlier run read it" : verdict.doubt);
       }
       if (!changed) {
-        note(file, verdict);
+        passOver(file, verdict);
       }
       skipped++;
       return false;
@@ -247,16 +242,15 @@ public final class NewFiles extends RunProgress implements FileChooser {
      * a landing folder is emptied. It is taken for a table if the files have a job's names or are
      * in a partition, and the rest of the input has not been emptied too or a job has written it.
      */
-    private void suspectReplacement(ListedFile file, Recognizer.Verdict verdict)
-        throws IOException {
+    private void suspectReplacement(ListedFile file, Verdict verdict) throws IOException {
 
-      if (MERGED.matcher(file.name()).matches() && history.anyVanished() != null) {
+      if (InputNames.isMerged(file.name()) && history.anyVanished() != null) {
         verdict.earlier = history.anyVanished();
         verdict.doubt = "is a merged file, but the log of its table does not say of which files";
         return;
       }
       ReadLog.Entry gone = history.predecessorOf(file);
-      if (gone == null || APPENDED.matcher(file.name()).matches()) {
+      if (gone == null || InputNames.isAppended(file.name())) {
         return;
       }
       Path folder = new Path(file.identity).getParent();
@@ -266,7 +260,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
           FileNames.isPart(file.name()) || FileNames.isPart(FileNames.nameOf(gone.path));
       if ((parts || !table.equals(folder))
           && (history.hasReadFiles() || (parts && new FileOps(success, conf).exists(success)))
-          && !Recognizer.isStillThere(gone, conf)) {
+          && !Comparison.isStillThere(gone, conf)) {
         verdict.earlier = gone;
         verdict.doubt =
             "has replaced the files that earlier runs read in its folder, such as "
@@ -274,20 +268,20 @@ public final class NewFiles extends RunProgress implements FileChooser {
       }
     }
 
-    private void note(ListedFile file, Recognizer.Verdict verdict) {
+    private void passOver(ListedFile file, Verdict verdict) {
       ReadLog.Entry entry = entryOf(file, verdict);
       entry.was = requireNonNull(verdict.earlier).path;
-      noted.put(entry.key(), entry);
+      note(entry);
     }
 
-    private ReadLog.Entry entryOf(ListedFile file, Recognizer.Verdict verdict) {
+    private ReadLog.Entry entryOf(ListedFile file, Verdict verdict) {
       ReadLog.Entry entry = ReadHistory.entryOf(file, verdict.print);
       entry.again = history.knowsPathOf(file);
       return entry;
     }
 
     private ReadLog.Entry entryOf(ListedFile file) {
-      return entryOf(file, new Recognizer.Verdict(null));
+      return entryOf(file, new Verdict(null));
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.annoop.runtime.internal.checkpoint;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import java.util.ArrayList;
@@ -12,8 +11,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +18,6 @@ import org.jspecify.annotations.Nullable;
  * only a few numbers, however long the log is.
  */
 final class ReadHistory {
-  private static final Pattern EMPTY_VALUE_MARKS = Pattern.compile("(\\.[^.=]+=)+(?=\\.)");
-  private static final Pattern BACKUP =
-      Pattern.compile("(?i)([-_.](bak|backup|orig|save)([-_.][^/]*)?|~)$");
-  private static final Pattern LEADING_ZEROS = Pattern.compile("=0+(?=\\d)");
 
   private final Map<String, List<ListedFile>> listed = new HashMap<>();
   private final Set<ListedFile> read = new HashSet<>();
@@ -35,7 +28,7 @@ final class ReadHistory {
   /** For those among them that have taken the place of one that gave rows, its entry. */
   private final Map<ListedFile, ReadLog.Entry> changed = new HashMap<>();
 
-  /** By {@link #partitionOf}, the last entry whose file is not listed. */
+  /** By {@link InputNames#overwriteUnit}, the last entry whose file is not listed. */
   private final Map<String, ReadLog.Entry> vanished = new HashMap<>();
 
   private @Nullable Set<String> partitionsWithReadFiles;
@@ -71,7 +64,7 @@ final class ReadHistory {
       }
     }
     if (named.isEmpty() && entry.gaveRows()) {
-      vanished.put(partitionOf(entry.path), entry);
+      vanished.put(InputNames.overwriteUnit(entry.path), entry);
     }
     return same;
   }
@@ -81,14 +74,14 @@ final class ReadHistory {
    * that was made before an edit.
    */
   void noteMove(String from, String to, long start) {
-    if (BACKUP.matcher(to).find()) {
+    if (InputNames.isBackup(to)) {
       return;
     }
     for (ListedFile file : listedAt(from)) {
       changed.computeIfPresent(file, (unused, entry) -> entry.start == start ? null : entry);
     }
     vanished.computeIfPresent(
-        partitionOf(from), (unused, entry) -> entry.path.equals(from) ? null : entry);
+        InputNames.overwriteUnit(from), (unused, entry) -> entry.path.equals(from) ? null : entry);
   }
 
   static ReadLog.Entry entryOf(ListedFile file, @Nullable Fingerprint print) {
@@ -135,24 +128,14 @@ final class ReadHistory {
 
   /** If no file that was read is left in this one's folder, the last that was; otherwise null. */
   ReadLog.@Nullable Entry predecessorOf(ListedFile file) {
-    String partition = vanished.isEmpty() ? "" : partitionOf(file.identity);
+    String partition = vanished.isEmpty() ? "" : InputNames.overwriteUnit(file.identity);
     if (!vanished.containsKey(partition)) {
       return null;
     }
     if (partitionsWithReadFiles == null) {
       partitionsWithReadFiles =
-          read.stream().map(each -> partitionOf(each.identity)).collect(toSet());
+          read.stream().map(each -> InputNames.overwriteUnit(each.identity)).collect(toSet());
     }
     return partitionsWithReadFiles.contains(partition) ? null : vanished.get(partition);
-  }
-
-  /** The same for the files that an overwrite replaces together. */
-  private static String partitionOf(String path) {
-    String folder = FileNames.folderOf(path);
-    if (path.indexOf('=') < 0) {
-      return folder;
-    }
-    Matcher marks = EMPTY_VALUE_MARKS.matcher(path).region(folder.length(), path.length());
-    return LEADING_ZEROS.matcher(folder).replaceAll("=") + (marks.find() ? marks.group() : "");
   }
 }

@@ -3,29 +3,19 @@ package dev.annoop.runtime.internal.checkpoint;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.files.FileNames;
-import dev.annoop.runtime.internal.files.FileOps;
-import dev.annoop.runtime.internal.files.Stores;
-import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.LogFiles;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import java.io.IOException;
-import java.net.URI;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
-import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,35 +23,11 @@ import org.jspecify.annotations.Nullable;
  * name. Hashes find the few entries that are worth comparing with it.
  */
 final class Recognizer {
-  /** What is known of one file. With no earlier entry, it is new. */
-  static final class Verdict {
-    final @Nullable Fingerprint print;
-    ReadLog.@Nullable Entry earlier;
-
-    /** Why it may or may not be the earlier file. Null if it is that file. */
-    @Nullable String doubt;
-
-    Verdict(@Nullable Fingerprint print) {
-      this.print = print;
-    }
-
-    boolean wasRead() {
-      return earlier != null && doubt == null;
-    }
-  }
 
   /** Goes through the log. */
   interface Entries {
     void forEach(LogFiles.Visitor<ReadLog.Entry> visitor) throws IOException;
   }
-
-  /** The usual suffixes of a file that is still being written or fetched. */
-  static final Pattern UNFINISHED =
-      Pattern.compile(
-          "(?i)\\.(tmp|temp|part|partial|filepart|crdownload|download|uploading|in-?progress"
-              + "|pending)$");
-
-  private static final Pattern PARTITION = Pattern.compile("(?<=/)[^/=]+=[^/]*/");
 
   /** How many files share one pass over the log. It bounds the memory after a large move. */
   private static final int FILES_A_PASS = 20_000;
@@ -72,7 +38,6 @@ final class Recognizer {
   private final Fingerprinter prints;
   private final ReadHistory history;
   private final boolean hasHeaders;
-  private final Configuration conf;
 
   /** For each entry, the hashes that show whether another pass over the log could find anything. */
   private long[] hints = new long[1024];
@@ -83,7 +48,6 @@ final class Recognizer {
     this.hasHeaders = hasHeaders;
     this.prints = new Fingerprinter(conf);
     this.history = history;
-    this.conf = conf;
   }
 
   void notice(ReadLog.Entry entry, boolean isListed) {
@@ -95,7 +59,7 @@ final class Recognizer {
     }
     if (entry.digest.isEmpty() || !isListed) {
       hint(stampKey(entry.length, entry.time));
-      hint(hash(withoutUnfinished(entry.path)));
+      hint(hash(InputNames.withoutUnfinished(entry.path)));
     }
   }
 
@@ -111,18 +75,21 @@ final class Recognizer {
   /** Opens the files, and no others but for earlier ones that the log has no digest of. */
   Map<ListedFile, Verdict> judge(List<ListedFile> files, Entries log) throws IOException {
     Map<ListedFile, Verdict> verdicts = new HashMap<>();
-    Arrays.sort(hints, 0, files.isEmpty() ? 0 : hintCount);
+    if (files.isEmpty()) {
+      return verdicts;
+    }
+    Arrays.sort(hints, 0, hintCount);
     for (int from = 0; from < files.size(); from += FILES_A_PASS) {
       List<ListedFile> some = files.subList(from, Math.min(files.size(), from + FILES_A_PASS));
-      Map<ListedFile, Fingerprint> taken = prints.of(some, this::isHinted);
+      Map<ListedFile, Fingerprint> byFile = prints.of(some, this::isHinted);
       List<ListedFile> suspects = new ArrayList<>();
       for (ListedFile file : some) {
-        Fingerprint print = taken.get(file);
+        Fingerprint print = byFile.get(file);
         verdicts.put(file, new Verdict(print));
         if (hintCount > 0
             && ((print != null && print.knownStarts.length > 0)
                 || isHinted(stampKey(file.length, file.time))
-                || isHinted(hash(stem(file.identity))))) {
+                || isHinted(hash(prints.stem(file.identity))))) {
           suspects.add(file);
         }
       }
@@ -143,12 +110,12 @@ final class Recognizer {
       if (verdict.print == null || verdict.earlier != null) {
         continue;
       }
-      List<ListedFile> others = new ArrayList<>(history.listedAt(stem(file.identity)));
+      List<ListedFile> others = new ArrayList<>(history.listedAt(prints.stem(file.identity)));
       others.add(byStartAndTime.putIfAbsent(stampKey(verdict.print.start, file.time), file));
       for (ListedFile other : others) {
         Verdict its = other == file ? null : verdicts.get(other);
         if (its != null && its.print != null && its.earlier == null && verdict.earlier == null) {
-          new Comparison(file, ReadHistory.entryOf(other, its.print), verdict).decide();
+          compare(file, ReadHistory.entryOf(other, its.print), verdict);
         }
       }
     }
@@ -183,10 +150,14 @@ final class Recognizer {
       }
       for (ReadLog.Entry earlier : candidates) {
         if (!verdict.wasRead()) {
-          new Comparison(file, earlier, verdict).decide();
+          compare(file, earlier, verdict);
         }
       }
     }
+  }
+
+  private void compare(ListedFile file, ReadLog.Entry earlier, Verdict verdict) throws IOException {
+    new Comparison(file, earlier, history.isListed(earlier), verdict, prints, hasHeaders).decide();
   }
 
   private long[] keysOf(ListedFile file, @Nullable Fingerprint print) {
@@ -197,12 +168,12 @@ final class Recognizer {
 
   /** From the closest likeness to the loosest. */
   private long[] keysOf(String path, long length, long time, String digest, long... starts) {
-    long content = hash(digest + partitions(path));
+    long content = hash(digest + InputNames.partitionFolders(path));
     long stamp = stampKey(length, time);
     long[] keys = {
       content ^ time,
-      stamp ^ hash(FileNames.nameOf(path) + partitions(path)),
-      hash(stem(path)),
+      stamp ^ hash(FileNames.nameOf(path) + InputNames.partitionFolders(path)),
+      hash(prints.stem(path)),
       stamp
     };
     return digest.isEmpty()
@@ -224,192 +195,5 @@ final class Recognizer {
       hash ^= hash >>> 32;
     }
     return hash;
-  }
-
-  /** A path that stays the same when its file is finished or compressed. */
-  private String stem(String path) {
-    String finished = withoutUnfinished(path);
-    return finished.substring(0, finished.length() - prints.codecSuffix(finished).length());
-  }
-
-  private static String withoutUnfinished(String path) {
-    int dot = path.lastIndexOf('.');
-    return dot > 0 && UNFINISHED.matcher(path).region(dot, path.length()).matches()
-        ? path.substring(0, dot)
-        : path;
-  }
-
-  /** The folders that give a file's rows further values, and so count as content. */
-  private static String partitions(String path) {
-    if (path.indexOf('=') < 0) {
-      return "";
-    }
-    StringBuilder folders = new StringBuilder();
-    for (Matcher folder = PARTITION.matcher(path); folder.find(); ) {
-      folders.append(folder.group());
-    }
-    return folders.toString();
-  }
-
-  /** One file beside one entry. */
-  private final class Comparison {
-    private final ListedFile file;
-    private final ReadLog.Entry earlier;
-    private final Verdict verdict;
-    private final boolean isListed;
-    private final boolean sameTime;
-    private final boolean sameStem;
-    private final boolean samePath;
-    private final boolean samePartition;
-
-    Comparison(ListedFile file, ReadLog.Entry earlier, Verdict verdict) {
-      this.file = file;
-      this.earlier = earlier;
-      this.verdict = verdict;
-      isListed = history.isListed(earlier);
-      sameTime = earlier.time == file.time;
-      samePath = earlier.path.equals(file.identity);
-      sameStem = stem(earlier.path).equals(stem(file.identity));
-      samePartition = partitions(earlier.path).equals(partitions(file.identity));
-    }
-
-    void decide() throws IOException {
-      // Of two files that are both there, one is the other only as a link or a compressed copy.
-      if (isListed && (samePath || !sameStem)) {
-        if (samePartition && !samePath && isHardLink()) {
-          same();
-        }
-        return;
-      }
-      Fingerprint print = verdict.print;
-      if (print != null && earlier.digest.isEmpty() && isStillThere()) {
-        prints
-            .of(earlier.path, earlier.length, start -> false)
-            .ifPresent(
-                old -> {
-                  earlier.start = old.start;
-                  earlier.digest = old.digest;
-                });
-      }
-      if (print == null || earlier.digest.isEmpty()) {
-        byPlaceAndTime();
-      } else if (print.digest.equals(earlier.digest)) {
-        ofEqualContent(print);
-      } else if (print.start == earlier.start
-          || LongStream.of(print.knownStarts).anyMatch(start -> start == earlier.start)) {
-        ofEqualStart(print);
-      }
-    }
-
-    private void byPlaceAndTime() throws IOException {
-      if (!earlier.hasStamp(file.length, file.time)) {
-        if (sameStem && !samePath && !(file.isOrigin && isListed)) {
-          doubt("may be another form of");
-        }
-      } else if (file.isOrigin
-          && samePartition
-          && file.name().equals(FileNames.nameOf(earlier.path))) {
-        // The table has moved, and nothing is left of this file but its line in the table's log.
-        same();
-      } else if ((samePartition || !file.isOrigin) && !isStillThere()) {
-        doubt("has the length and the time of");
-      }
-    }
-
-    private void ofEqualStart(Fingerprint print) throws IOException {
-      String codec = prints.codecSuffix(file.identity);
-      String earlierCodec = prints.codecSuffix(earlier.path);
-      if (!earlierCodec.isEmpty()) {
-        // The digest is of compressed bytes that are gone.
-        if (!print.isWhole && !codec.equals(earlierCodec) && (sameStem || sameTime)) {
-          doubt("may be another form of");
-        }
-        return;
-      }
-      if (samePath) {
-        // It counts even if a copy of the earlier file has been found elsewhere.
-        if (earlier.length > print.firstLine) {
-          doubt("starts like the earlier");
-        }
-        return;
-      }
-      if (codec.isEmpty() && file.length <= earlier.length) {
-        return;
-      }
-      Fingerprinter.Match match = prints.compare(file, earlier.length, earlier.digest);
-      if (match == Fingerprinter.Match.EQUAL) {
-        ofEqualContent(print);
-      } else if (match == Fingerprinter.Match.LONGER && samePartition) {
-        // Any file of a kind starts with that kind's header.
-        boolean telling =
-            earlier.length > print.firstLine || file.identity.startsWith(earlier.path);
-        if (telling && (sameStem || !isStillThere())) {
-          doubt("starts with all of");
-        }
-      }
-    }
-
-    private void ofEqualContent(Fingerprint print) throws IOException {
-      Path path = new Path(file.path);
-      if (!samePartition) {
-        if (sameTime && !isStillThere()) {
-          doubt("is in another partition, but has the content and the time of");
-        }
-      } else if (sameStem) {
-        // An edit in place may have changed bytes that the digest does not cover.
-        if (!samePath || print.isWhole) {
-          same();
-        }
-      } else if (Stores.isObjectStore(path, prints.fileSystem(file.path))
-          ? isWithinReach() && !isStillThere()
-          : sameTime) {
-        same();
-      } else if (!print.isOneLine || !hasHeaders) {
-        // It is a copy, or the same rows have come again. A header alone has no rows to repeat.
-        doubt("has the content of");
-      }
-    }
-
-    private boolean isHardLink() throws IOException {
-      return !file.isOrigin
-          && earlier.hasStamp(file.length, file.time)
-          && UserPaths.isLocal(file.identity)
-          && UserPaths.isLocal(earlier.path)
-          && UserPaths.toFile(earlier.path).exists()
-          && Files.isSameFile(
-              UserPaths.toFile(file.identity).toPath(), UserPaths.toFile(earlier.path).toPath());
-    }
-
-    /** A file system that the input has left may no longer answer. */
-    private boolean isWithinReach() {
-      URI old = new Path(earlier.path).toUri();
-      URI now = new Path(file.identity).toUri();
-      return old.getScheme().equals(now.getScheme())
-          && Objects.equals(old.getAuthority(), now.getAuthority());
-    }
-
-    /** The earlier file may only lie outside this run's input. */
-    private boolean isStillThere() throws IOException {
-      return isWithinReach() && Recognizer.isStillThere(earlier, conf);
-    }
-
-    private void same() {
-      verdict.earlier = earlier;
-      verdict.doubt = null;
-    }
-
-    private void doubt(String likeness) {
-      if (verdict.earlier == null) {
-        verdict.earlier = earlier;
-        verdict.doubt =
-            likeness + " " + UserPaths.display(earlier.path) + ", which an earlier run read";
-      }
-    }
-  }
-
-  static boolean isStillThere(ReadLog.Entry entry, Configuration conf) throws IOException {
-    Path path = new Path(entry.path);
-    FileStatus status = new FileOps(path, conf).status(path);
-    return status != null && entry.hasStamp(status.getLen(), status.getModificationTime());
   }
 }

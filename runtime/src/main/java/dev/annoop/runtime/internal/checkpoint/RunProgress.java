@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.checkpoint;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.logs.LogFiles;
@@ -15,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,13 +27,12 @@ public class RunProgress implements Progress {
   /**
    * By {@link ReadLog.Entry#key}, since a file may have the name of one that has been merged away.
    */
-  final Map<String, ReadLog.Entry> taken = new LinkedHashMap<>();
+  private final Map<String, ReadLog.Entry> taken = new LinkedHashMap<>();
 
   /** The same for what is not read, but is to count as read from now on. */
-  final Map<String, ReadLog.Entry> noted = new LinkedHashMap<>();
+  private final Map<String, ReadLog.Entry> noted = new LinkedHashMap<>();
 
-  /** How often a source has had its progress noted. */
-  int uses;
+  private int timesConsulted;
 
   private final Checkpoint log;
   private final boolean rebuilds;
@@ -67,8 +68,37 @@ public class RunProgress implements Progress {
     return !noted.isEmpty();
   }
 
-  public int uses() {
-    return uses;
+  /**
+   * A source that leaves this number as it was has ignored the checkpoint, and so reads all again.
+   */
+  public int timesConsulted() {
+    return timesConsulted;
+  }
+
+  final void countConsultation() {
+    timesConsulted++;
+  }
+
+  /** Has the commit log a file as one that this run reads. */
+  final void take(ReadLog.Entry entry) {
+    taken.put(entry.key(), entry);
+  }
+
+  /** Has the commit log what this run does not read. */
+  final void note(ReadLog.Entry entry) {
+    noted.put(entry.key(), entry);
+  }
+
+  final boolean hasTaken(ReadLog.Entry entry) {
+    return taken.containsKey(entry.key());
+  }
+
+  final boolean hasNoted(ReadLog.Entry entry) {
+    return noted.containsKey(entry.key());
+  }
+
+  final Set<String> pathsTaken() {
+    return taken.values().stream().map(entry -> entry.path).collect(toSet());
   }
 
   /** What the run's commit adds to the log. */
@@ -155,7 +185,7 @@ public class RunProgress implements Progress {
 
   private String reach(String source, String position, Map<String, ReadLog.Entry> entries)
       throws IOException {
-    uses++;
+    countConsultation();
     String first = reached.computeIfAbsent(source, name -> position);
     if (!positionOf(source).equals(Optional.of(first))) {
       ReadLog.Entry entry = ReadLog.Entry.at(source, first);

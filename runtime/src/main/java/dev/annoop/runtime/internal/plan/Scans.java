@@ -86,11 +86,11 @@ final class Scans {
           spec.inputs.size() == 1
               ? base
               : Internals.jobContext(Classes.copy(base.getConfiguration()), null);
-      int uses = newFiles == null ? 0 : newFiles.uses();
+      int consulted = newFiles == null ? 0 : newFiles.timesConsulted();
       Planning planning =
           planning(input, own, job, planner.engine, output, onlyNew ? newFiles : null);
       Scan scan = input.source.plan(planning);
-      if (onlyNew && requireNonNull(newFiles).uses() == uses && !scan.isEmpty()) {
+      if (onlyNew && requireNonNull(newFiles).timesConsulted() == consulted && !scan.isEmpty()) {
         throw Refusal.of(
             "Input %s cannot tell what is new. Leave out --only-new.", String.join(" ", own));
       }

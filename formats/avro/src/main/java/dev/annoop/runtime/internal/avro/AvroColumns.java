@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.spi.format.FileSchema;
-import dev.annoop.runtime.internal.spi.format.WritersCalendar;
+import dev.annoop.runtime.internal.spi.format.SparkTypes;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.math.BigDecimal;
@@ -129,7 +129,7 @@ final class AvroColumns {
 
   /** Null unless Spark has stored an interval as this number. */
   static @Nullable LongFunction<String> interval(Schema type) {
-    return WritersCalendar.interval(type.getProp("spark.sql.catalyst.type"));
+    return SparkTypes.interval(type.getProp(SparkTypes.KEY));
   }
 
   /** Null unless the column is one of an Iceberg table. */

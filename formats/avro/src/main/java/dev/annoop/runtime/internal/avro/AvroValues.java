@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.Times;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -181,7 +182,7 @@ final class AvroValues {
   }
 
   private Value entries(List<Schema.Field> entry, DataType wanted) {
-    Value key = value(entry.get(0).schema(), DataType.of(String.class).get());
+    Value key = value(entry.get(0).schema(), DataType.mapKey());
     Value element = value(entry.get(1).schema(), wanted.element());
     return in -> {
       Map<String, @Nullable Object> map = new LinkedHashMap<>();
@@ -248,7 +249,7 @@ final class AvroValues {
     }
     long perSecond = perSecond(logical);
     if (logical.startsWith("time-")) {
-      return in -> WritersCalendar.timeOfDay(in.readLong(), perSecond);
+      return in -> Times.timeOfDay(in.readLong(), perSecond);
     }
     boolean instant = AvroColumns.isInstant(type);
     return logical.equals("timestamp-millis")

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.orc;
 
+import dev.annoop.runtime.internal.spi.format.SparkTypes;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import java.util.Optional;
 import org.apache.orc.Reader;
@@ -27,7 +28,7 @@ enum InstantType {
       case MARKED:
         return TypeDescription.createTimestamp().setAttribute(MARK, INSTANT);
       case SPARKS:
-        return TypeDescription.createTimestamp().setAttribute(OrcColumns.SPARKS_TYPE, "timestamp");
+        return TypeDescription.createTimestamp().setAttribute(SparkTypes.KEY, "timestamp");
       default:
         return TypeDescription.createTimestampInstant();
     }
@@ -37,7 +38,7 @@ enum InstantType {
     return INSTANT.equals(type.getAttributeValue(MARK));
   }
 
-  /** That of the file's first column of instants. */
+  /** The type of the file's first column of instants. */
   static Optional<InstantType> in(Reader file) {
     for (TypeDescription type : OrcColumns.allIn(file.getSchema())) {
       if (type.getCategory() == TypeDescription.Category.TIMESTAMP_INSTANT) {
@@ -47,7 +48,7 @@ enum InstantType {
         return Optional.of(MARKED);
       }
       if (type.getCategory() == TypeDescription.Category.TIMESTAMP
-          && (type.getAttributeValue(OrcColumns.SPARKS_TYPE) != null
+          && (type.getAttributeValue(SparkTypes.KEY) != null
               || file.hasMetadataValue(WritersCalendar.SPARKS_VERSION))) {
         return Optional.of(SPARKS);
       }

@@ -3,10 +3,8 @@ package dev.annoop.runtime.internal.orc;
 import static java.util.stream.Collectors.toList;
 
 import dev.annoop.runtime.internal.spi.format.FileSchema;
+import dev.annoop.runtime.internal.spi.format.SparkTypes;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
-import dev.annoop.runtime.internal.spi.format.WritersCalendar;
-import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.rows.RowCodec;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
@@ -25,55 +23,10 @@ import java.util.stream.IntStream;
 import org.apache.orc.TypeDescription;
 import org.jspecify.annotations.Nullable;
 
-/** ORC's types for a row's fields, and the fields that would read a file's columns. */
+/** The fields that would read a file's columns. */
 final class OrcColumns {
-  /** Spark says here what it means by a type. */
-  static final String SPARKS_TYPE = "spark.sql.catalyst.type";
 
   private OrcColumns() {}
-
-  /** Enums, UUIDs and times of day are text, since ORC has no such types. */
-  static TypeDescription of(DataType type, InstantType instants) {
-    switch (type.isDecimalAsText() ? Kind.STRING : type.kind) {
-      case BOOLEAN:
-        return TypeDescription.createBoolean();
-      case BYTE:
-        return TypeDescription.createByte();
-      case SHORT:
-        return TypeDescription.createShort();
-      case INT:
-        return TypeDescription.createInt();
-      case LONG:
-        return TypeDescription.createLong();
-      case FLOAT:
-        return TypeDescription.createFloat();
-      case DOUBLE:
-        return TypeDescription.createDouble();
-      case BYTES:
-        return TypeDescription.createBinary();
-      case DECIMAL:
-        return TypeDescription.createDecimal()
-            .withScale(type.column.scale())
-            .withPrecision(type.precision());
-      case DATE:
-        return TypeDescription.createDate();
-      case DATE_TIME:
-        return TypeDescription.createTimestamp();
-      case INSTANT:
-        return instants.create();
-      case LIST:
-        return TypeDescription.createList(of(type.element(), instants));
-      case MAP:
-        return TypeDescription.createMap(
-            TypeDescription.createString(), of(type.element(), instants));
-      case ROW:
-        TypeDescription struct = TypeDescription.createStruct();
-        type.fields.forEach(field -> struct.addField(field.name, of(field.type, instants)));
-        return struct;
-      default:
-        return TypeDescription.createString();
-    }
-  }
 
   /** A type and all those within it, in the order of their ids. */
   static List<TypeDescription> allIn(TypeDescription schema) {
@@ -150,7 +103,7 @@ final class OrcColumns {
       case LONG:
         return classOf(type).getSuperclass() == Number.class
             ? type.toString()
-            : type.getAttributeValue(SPARKS_TYPE);
+            : type.getAttributeValue(SparkTypes.KEY);
       default:
         return InstantType.isMarked(type) ? "timestamp of instants" : type.toString();
     }
@@ -161,12 +114,12 @@ final class OrcColumns {
     if (interval(type) != null) {
       return "interval";
     }
-    return "timestamp_ntz".equals(type.getAttributeValue(SPARKS_TYPE)) ? "epoch-micros" : "";
+    return "timestamp_ntz".equals(type.getAttributeValue(SparkTypes.KEY)) ? "epoch-micros" : "";
   }
 
   /** Null unless Spark has stored an interval as this number. */
   static @Nullable LongFunction<String> interval(TypeDescription type) {
-    return WritersCalendar.interval(type.getAttributeValue(SPARKS_TYPE));
+    return SparkTypes.interval(type.getAttributeValue(SparkTypes.KEY));
   }
 
   /** Iceberg counts a time of day in microseconds. */
@@ -185,7 +138,7 @@ final class OrcColumns {
     if (interval(type) != null) {
       return String.class;
     }
-    String sparks = String.valueOf(type.getAttributeValue(SPARKS_TYPE));
+    String sparks = String.valueOf(type.getAttributeValue(SparkTypes.KEY));
     switch (type.getCategory()) {
       case BOOLEAN:
         return Boolean.class;

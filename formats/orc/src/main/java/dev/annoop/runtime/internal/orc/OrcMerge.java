@@ -41,6 +41,14 @@ final class OrcMerge implements Mergeable {
 
   /** Null for times of a zone that the library cannot write: any but UTC and this JVM's. */
   static @Nullable OrcMerge of(StoredFile file) throws IOException {
+    try {
+      return open(file);
+    } catch (RuntimeException e) {
+      throw OrcFiles.damaged(e);
+    }
+  }
+
+  private static @Nullable OrcMerge open(StoredFile file) throws IOException {
     Reader first = OrcFiles.open(file);
     Set<String> zones = new HashSet<>();
     if (OrcColumns.allIn(first.getSchema()).stream()

@@ -52,7 +52,7 @@ final class OrcRowWriter implements RowWriter {
 
   OrcRowWriter(OutputStream out, DataType row, InstantType instants, String codec, Heap heap)
       throws IOException {
-    TypeDescription schema = OrcColumns.of(row, instants);
+    TypeDescription schema = OrcTypes.of(row, instants);
     batchBytes = OrcFiles.batchBytes(heap);
     this.row = row;
     writer =
@@ -105,8 +105,7 @@ final class OrcRowWriter implements RowWriter {
       case MAP:
         MapColumnVector map = (MapColumnVector) vector;
         return new FieldWriter[] {
-          new Column(type.element(), map.values),
-          new Column(DataType.of(String.class).get(), map.keys)
+          new Column(type.element(), map.values), new Column(DataType.mapKey(), map.keys)
         };
       default:
         return new FieldWriter[0];

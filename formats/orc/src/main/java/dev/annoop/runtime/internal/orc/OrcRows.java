@@ -23,7 +23,7 @@ public final class OrcRows implements FileFormat {
 
   @Override
   public FormatReading reading() {
-    // A stripe belongs to the split that holds its midpoint.
+
     return new BinaryReading(Splitting.BY_ROWS, rows -> Stripes.forTask(rows));
   }
 

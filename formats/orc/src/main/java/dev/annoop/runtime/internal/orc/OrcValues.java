@@ -3,11 +3,11 @@ package dev.annoop.runtime.internal.orc;
 import dev.annoop.runtime.internal.spi.batch.ColumnValues;
 import dev.annoop.runtime.internal.spi.batch.NumberCoding;
 import dev.annoop.runtime.internal.spi.batch.TextValues;
-import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.Times;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -37,7 +37,7 @@ final class OrcValues {
   /** The builder of the outermost rows. */
   final RowBuilder rows;
 
-  /** That of the current stripe. */
+  /** The clock of the current stripe's writer. */
   WritersClock clock = WritersClock.UTC;
 
   /** Recent dates, by the low bits of their numbers. */
@@ -186,7 +186,7 @@ final class OrcValues {
     }
     if (stored == LocalTime.class) {
       long perSecond = OrcColumns.isIcebergsTime(type) ? 1_000_000 : 1_000_000_000;
-      return row -> WritersCalendar.timeOfDay(vector.vector[row], perSecond);
+      return row -> Times.timeOfDay(vector.vector[row], perSecond);
     }
     if (stored == LocalDate.class) {
       return row -> date(vector.vector[row]);

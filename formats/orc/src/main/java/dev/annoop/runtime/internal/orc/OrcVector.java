@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class OrcVector {
   final Vector vector;
 
-  /** Is given the number of rows, after the library has read them. */
+  /** Makes the vector show so many rows, which the library has just read. */
   final IntConsumer fill;
 
   private OrcVector(Vector vector, IntConsumer fill) {
@@ -61,7 +61,7 @@ final class OrcVector {
       return repeated(
           maps,
           wanted,
-          of(parts.get(0), maps.keys, DataType.of(String.class).get(), values),
+          of(parts.get(0), maps.keys, DataType.mapKey(), values),
           of(parts.get(1), maps.values, wanted.element(), values));
     }
     return scalar(stored, wanted, values.of(type, stored, wanted));

@@ -28,19 +28,17 @@ final class Stripes extends BatchReader {
   private final boolean[] included;
   private @Nullable StripeRows stripe;
   private int nextStripe;
-  private long leftInStripe;
-
-  /** How many rows lie before the next batch, and before the next stripe. */
-  private long rowsBefore;
-
-  private long stripesEnd;
 
   static BinaryReading.TaskReader forTask(RowBuilder rows) {
     OrcValues values = new OrcValues(rows);
     return stored -> {
       Reader file = OrcFiles.open(stored, rows.hasIds());
       // Hive gives a file with no rows no columns either.
-      return file.getNumberOfRows() == 0 ? null : new Stripes(stored, file, rows, values);
+      try {
+        return file.getNumberOfRows() == 0 ? null : new Stripes(stored, file, rows, values);
+      } catch (RuntimeException e) {
+        throw OrcFiles.damaged(e);
+      }
     };
   }
 
@@ -77,7 +75,7 @@ final class Stripes extends BatchReader {
   @Override
   protected @Nullable Batch load() throws IOException {
     try {
-      while (leftInStripe <= 0 || !requireNonNull(stripe).next(vectors)) {
+      while (leftInBlock() <= 0 || !requireNonNull(stripe).next(vectors)) {
         close();
         if (nextStripe == file.getStripes().size()) {
           return null;
@@ -85,25 +83,22 @@ final class Stripes extends BatchReader {
         startStripe(nextStripe++);
       }
       fields.fill(vectors.size);
-      batch.start(vectors.size, rowsBefore);
+      batch.start(vectors.size, rowsBefore());
     } catch (RuntimeException e) {
       throw OrcFiles.damaged(e);
     }
-    leftInStripe -= vectors.size;
-    rowsBefore += vectors.size;
+
     return batch;
   }
 
   private void startStripe(int index) throws IOException {
     StripeInformation place = file.getStripes().get(index);
-    long middle = Math.min(stored.length - 1, place.getOffset() + place.getLength() / 2);
-    leftInStripe = 0;
-    if (middle < stored.start || middle >= stored.end) {
-      rowsBeforeRange += middle < stored.start ? place.getNumberOfRows() : 0;
+    int side = stored.locate(place.getOffset() + place.getLength() / 2);
+    rowsBeforeRange += side < 0 ? place.getNumberOfRows() : 0;
+    startBlock(side == 0 ? place.getNumberOfRows() : 0);
+    if (side != 0) {
       return;
     }
-    rowsBefore = stripesEnd;
-    stripesEnd += place.getNumberOfRows();
     StripePruning pruning = new StripePruning(file, fields.indexes, rows);
     if (place.getNumberOfRows() == 0 || !pruning.mayHold(index)) {
       return;
@@ -111,8 +106,8 @@ final class Stripes extends BatchReader {
     StripeBytes bytes = new StripeBytes(stored, file, place);
     values.clock = values.needsClock ? bytes.fixClock() : WritersClock.UTC;
     stripe = new StripeRows(bytes, included, stored.heap);
-    rowsBefore += pruning.seekIn(stripe);
-    leftInStripe = pruning.rowsLeft(place);
+    long first = pruning.seekIn(stripe);
+    wantInBlock(first, pruning.rowsLeft(place));
   }
 
   @Override

@@ -34,7 +34,7 @@ public final class ParquetRows implements FileFormat {
 
   @Override
   public FormatReading reading() {
-    // A row group belongs to the split that holds its midpoint.
+
     return new BinaryReading(Splitting.BY_ROWS, rows -> RowGroups.forTask(rows));
   }
 

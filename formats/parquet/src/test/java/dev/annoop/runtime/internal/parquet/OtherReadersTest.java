@@ -98,19 +98,36 @@ class OtherReadersTest {
 
   @Test
   void aListOfListsIsNotAppendedToAList() throws IOException {
-    Path file = write(List.of(new Flat(List.of(1L))));
+    assertThat(conflicts(new Flat(List.of(1L)), Deep.class)).containsOnlyKeys("v");
+  }
+
+  @Row
+  record Link(String map_url, long list) {}
+
+  @Row
+  record OtherLink(long map_url, long list) {}
+
+  @Row
+  record Place(Link geo, long geo_url) {}
+
+  @Row
+  record OtherPlace(OtherLink geo, long geo_url) {}
+
+  @Test
+  void anInnerColumnMayBeNamedLikeTheGroupsOfListsAndMaps() throws IOException {
+    Place place = new Place(new Link("a", 1), 2);
+    assertThat(conflicts(place, Place.class)).isEmpty();
+    assertThat(conflicts(place, OtherPlace.class)).containsOnlyKeys("geo.map_url");
+  }
+
+  private Map<String, String> conflicts(Object stored, Class<?> row) throws IOException {
+    Path file = write(List.of(stored));
     Piece piece = Piece.whole(file.toUri().toString(), Files.size(file));
     try (PieceBytes bytes = new FileBytes(new Configuration(), List.of(), new byte[0], false)) {
-      assertThat(
-              new ParquetRows()
-                  .schemas()
-                  .conflicts(
-                      new RowSpec(RowFormat.PARQUET, Deep.class),
-                      DataType.ofRow(Deep.class),
-                      piece,
-                      bytes)
-                  .conflicts)
-          .containsOnlyKeys("v");
+      return new ParquetRows()
+          .schemas()
+          .conflicts(new RowSpec(RowFormat.PARQUET, row), DataType.ofRow(row), piece, bytes)
+          .conflicts;
     }
   }
 

@@ -86,6 +86,15 @@ public final class StoredFile {
     }
   }
 
+  /**
+   * A block belongs to the range that holds its midpoint. Returns 0 if that is this one, -1 if it
+   * is an earlier one, and 1 if it is a later.
+   */
+  public int locate(long midpoint) {
+    long within = Math.max(0, Math.min(length - 1, midpoint));
+    return within < start ? -1 : within < end ? 0 : 1;
+  }
+
   /** Where a row is, by its number among those read from this range. */
   public String position(long row) {
     return "row " + row + (start == 0 ? "" : " of the chunk at byte offset " + start);

@@ -2,22 +2,17 @@ package dev.annoop.runtime.internal.spi.format;
 
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.Times;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.LocalTime;
-import java.time.Period;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
-import java.time.temporal.ChronoUnit;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,8 +34,8 @@ public final class WritersCalendar {
   /** Before this, {@link TimeZone} differs from java.time in the offsets of zones. */
   public static final Instant AGREED = Instant.parse("1900-01-01T00:00:00Z");
 
-  private final boolean dates;
-  private final boolean int96;
+  private final boolean julianDates;
+  private final boolean julianInt96;
   private final @Nullable String zone;
   private final @Nullable String hivesZone;
 
@@ -57,12 +52,12 @@ public final class WritersCalendar {
 
   private WritersCalendar(Function<String, @Nullable String> metadata) {
     String spark = metadata.apply(SPARKS_VERSION);
-    dates =
+    julianDates =
         metadata.apply("org.apache.spark.legacyDateTime") != null
             || (spark != null && spark.compareTo("3.0") < 0)
             || "false".equals(metadata.apply("writer.date.proleptic"))
             || "false".equals(metadata.apply("writer.proleptic"));
-    int96 =
+    julianInt96 =
         metadata.apply("org.apache.spark.legacyINT96") != null
             || (spark != null && spark.compareTo("3.1") < 0);
     zone = metadata.apply("org.apache.spark.timeZone");
@@ -72,11 +67,11 @@ public final class WritersCalendar {
 
   /** Whether stored dates and times are what they seem. */
   public boolean isProleptic() {
-    return !dates;
+    return !julianDates;
   }
 
   public LocalDate date(int days) {
-    return dates && days < FIRST_GREGORIAN_DAY
+    return julianDates && days < FIRST_GREGORIAN_DAY
         ? asWritten(TimeUnit.DAYS.toMillis(days), "UTC").toLocalDate()
         : LocalDate.ofEpochDay(days);
   }
@@ -90,21 +85,21 @@ public final class WritersCalendar {
     if (!instant) {
       return LocalDateTime.ofInstant(time, ZoneOffset.UTC);
     }
-    return dates ? rebased(time) : time;
+    return julianDates ? rebased(time) : time;
   }
 
   /** Avro's {@code timestamp-millis}, the one type that Hive writes its times in. */
   public Object millis(long ticks) {
     return hivesZone == null
         ? time(ticks, 1000, true)
-        : ofHive(Instant.ofEpochMilli(ticks), hivesZone, dates);
+        : ofHive(Instant.ofEpochMilli(ticks), hivesZone, julianDates);
   }
 
   public Object int96(Instant time) {
     if (hivesZone != null) {
       return ofHive(time, hivesZone, true);
     }
-    Object meant = int96 ? rebased(time) : time;
+    Object meant = julianInt96 ? rebased(time) : time;
     return meant instanceof Instant ? Times.Either.inUtc((Instant) meant) : meant;
   }
 
@@ -156,25 +151,5 @@ public final class WritersCalendar {
             old.get(Calendar.MINUTE),
             old.get(Calendar.SECOND))
         .plusDays(old.get(Calendar.DAY_OF_MONTH) - 1L);
-  }
-
-  /**
-   * Gives the numbers in which Spark stores an interval as ISO 8601 text, such as {@code PT26H} or
-   * {@code P1Y2M}. Null for any other of Spark's types.
-   */
-  public static @Nullable LongFunction<String> interval(@Nullable String sparkType) {
-    if (sparkType == null || !sparkType.startsWith("interval ")) {
-      return null;
-    }
-    return sparkType.endsWith("year") || sparkType.endsWith("month")
-        ? months -> Period.ofMonths(Math.toIntExact(months)).normalized().toString()
-        : micros -> Duration.of(micros, ChronoUnit.MICROS).toString();
-  }
-
-  /** From a count since midnight. */
-  public static Object timeOfDay(long ticks, long perSecond) {
-    return ticks >= 0 && ticks < 24 * 3600 * perSecond
-        ? LocalTime.ofNanoOfDay(ticks * (1_000_000_000 / perSecond))
-        : new Converter.Fault("the time is not within a day");
   }
 }

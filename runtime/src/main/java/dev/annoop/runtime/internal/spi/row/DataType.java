@@ -360,11 +360,6 @@ public final class DataType {
     return Numbers.digits(Numbers.stored(this, (BigDecimal) decimal));
   }
 
-  /** The digits of a decimal that has at most 18. */
-  public static long digits(BigDecimal decimal) {
-    return Numbers.digits(decimal);
-  }
-
   /** Whether Avro and Parquet hold a time in nanoseconds, and not in microseconds. */
   public boolean keepsNanos() {
     return column.precision() == 9;
@@ -373,5 +368,10 @@ public final class DataType {
   /** A date or a time as Avro and Parquet hold it. */
   public long ticks(Object time) {
     return Times.ticks(this, time);
+  }
+
+  /** The type of every map's keys. */
+  public static DataType mapKey() {
+    return of(String.class).get();
   }
 }

@@ -281,4 +281,11 @@ public final class Times {
       throw new IllegalArgumentException(value + " is too far from 1970 for the file to hold.", e);
     }
   }
+
+  /** From a count since midnight. */
+  public static Object timeOfDay(long ticks, long perSecond) {
+    return ticks >= 0 && ticks < 24 * 3600 * perSecond
+        ? LocalTime.ofNanoOfDay(ticks * (1_000_000_000 / perSecond))
+        : new Converter.Fault("the time is not within a day");
+  }
 }

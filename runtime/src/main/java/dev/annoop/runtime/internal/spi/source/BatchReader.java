@@ -21,6 +21,14 @@ public abstract class BatchReader implements NumberedRows {
   /** How many of the file's rows lie before the range that is read. */
   protected long rowsBeforeRange;
 
+  /** How many rows of the range lie before the next batch, and before the next block. */
+  private long rowsBefore;
+
+  private long blockEnd;
+
+  /** How many rows of the current block are still to be loaded. */
+  private long leftInBlock;
+
   /** One in so many rows is read. */
   protected BatchReader(int sampleRate) {
     this.sampleRate = sampleRate;
@@ -28,6 +36,30 @@ public abstract class BatchReader implements NumberedRows {
 
   /** Returns a batch that it has just started, or null at the end. */
   protected abstract @Nullable Batch load() throws IOException;
+
+  /**
+   * Goes on to the range's next row group or stripe, which has so many rows. None is wanted yet.
+   */
+  protected final void startBlock(long rows) {
+    rowsBefore = blockEnd;
+    blockEnd += rows;
+    leftInBlock = 0;
+  }
+
+  /** Says that the block's next batches have so many of its rows, from the one at this index. */
+  protected final void wantInBlock(long first, long count) {
+    rowsBefore += first;
+    leftInBlock = count;
+  }
+
+  protected final long leftInBlock() {
+    return leftInBlock;
+  }
+
+  /** How many rows of the range lie before the next batch. */
+  protected final long rowsBefore() {
+    return rowsBefore;
+  }
 
   /** The number of the current row, from 1. */
   protected final long rowNumber() {
@@ -52,6 +84,8 @@ public abstract class BatchReader implements NumberedRows {
   final @Nullable Batch nextBatch() throws IOException {
     for (Batch next = load(); next != null; next = load()) {
       batch = next;
+      rowsBefore += next.count();
+      leftInBlock -= next.count();
       LongPredicate unwanted = leftOut;
       if (unwanted != null) {
         next.selectByNumber(row -> !unwanted.test(rowsBeforeRange + row));

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
-
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.row.DataType;

@@ -55,7 +55,7 @@ public final class Kept implements Checkpoint {
   /** Null if it is not known which list goes with the current snapshot. */
   private @Nullable SortedMap<String, Long> files;
 
-  /** Those of the current snapshot. */
+  /** Finds the list that goes with the current snapshot. */
   public Kept(NamedTable table, TableMetadata metadata) throws IOException {
     this.table = table;
     folder = folderOf(table, metadata.location());

@@ -1,7 +1,7 @@
 package dev.annoop.runtime.internal.parquet.merge;
 
-import dev.annoop.runtime.internal.parquet.page.ColumnChunk;
-import dev.annoop.runtime.internal.parquet.page.ColumnPages;
+import dev.annoop.runtime.internal.parquet.page.ChunkReader;
+import dev.annoop.runtime.internal.parquet.page.ChunkWriter;
 import dev.annoop.runtime.internal.parquet.read.ParquetInput;
 import dev.annoop.runtime.internal.parquet.write.ParquetOutput;
 import dev.annoop.runtime.internal.parquet.write.ParquetRowWriter;
@@ -139,9 +139,9 @@ public final class ParquetMerge implements Mergeable {
 
   /** Copies so many rows at a time, so that a large row group can become several. */
   private void copy(PageReadStore group, long slice, ParquetOutput out) throws IOException {
-    List<ColumnChunk> columns = new ArrayList<>();
+    List<ChunkReader> columns = new ArrayList<>();
     for (ColumnDescriptor column : file.getSchema().getColumns()) {
-      ColumnChunk chunk = new ColumnChunk(column, file.getCreatedBy());
+      ChunkReader chunk = new ChunkReader(column, file.getCreatedBy());
       chunk.start(group, 0);
       columns.add(chunk);
     }
@@ -152,7 +152,7 @@ public final class ParquetMerge implements Mergeable {
       }
       out.endRows(rows);
     }
-    if (!columns.stream().allMatch(ColumnChunk::isSpent)) {
+    if (!columns.stream().allMatch(ChunkReader::isSpent)) {
       throw unevenColumns();
     }
   }
@@ -161,7 +161,7 @@ public final class ParquetMerge implements Mergeable {
     return new IOException("the Parquet file is damaged: its columns differ in length");
   }
 
-  private static void copy(ColumnChunk in, long rows, ColumnPages out) throws IOException {
+  private static void copy(ChunkReader in, long rows, ChunkWriter out) throws IOException {
     for (long left = rows; left > 0; ) {
       if (in.isSpent()) {
         throw unevenColumns();

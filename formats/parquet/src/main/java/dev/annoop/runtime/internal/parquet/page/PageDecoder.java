@@ -102,7 +102,7 @@ final class PageDecoder {
     } while (page.getValueCount() == 0);
     int entries = page.getValueCount();
     if (entries < 0) {
-      throw PackedInts.cutShort();
+      throw cutShort();
     }
     firstRow = page.getFirstRowIndex().orElse(0L);
     if (page instanceof DataPageV1) {
@@ -203,5 +203,9 @@ final class PageDecoder {
       spare.read(requireNonNull(encoded), count);
     }
     return spare;
+  }
+
+  static ParquetDecodingException cutShort() {
+    return new ParquetDecodingException("A page ends before its values do.");
   }
 }

@@ -59,7 +59,7 @@ public final class StoredValues {
   /** Reads the plain encoding of any type but a boolean. Bytes stay in the buffer's array. */
   void readPlain(ByteBuffer page, int wanted) {
     if (wanted < 0 || wanted > page.remaining()) {
-      throw PackedInts.cutShort();
+      throw PageDecoder.cutShort();
     }
     reserve(wanted);
     count = wanted;
@@ -91,7 +91,7 @@ public final class StoredValues {
         at += Integer.BYTES;
       }
       if (length < 0 || length > limit - at) {
-        throw PackedInts.cutShort();
+        throw PageDecoder.cutShort();
       }
       starts[i] = offset + at;
       lengths[i] = length;

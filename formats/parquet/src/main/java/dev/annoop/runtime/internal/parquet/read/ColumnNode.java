@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.parquet.page.ColumnChunk;
+import dev.annoop.runtime.internal.parquet.page.ChunkReader;
 import dev.annoop.runtime.internal.parquet.page.StoredValues;
 import dev.annoop.runtime.internal.spi.batch.CollectionVector;
 import dev.annoop.runtime.internal.spi.batch.ColumnValues;
@@ -42,7 +42,7 @@ abstract class ColumnNode {
       return 1 - (below(repetition, itsRepetition) | below(itsDefinition, listed));
     }
 
-    /** That of a column inside this one. */
+    /** The depth of a column inside this one. */
     Depth of(Type child) {
       if (child.isRepetition(Type.Repetition.REPEATED)) {
         return new Depth(repetition + 1, defined + 1, defined + 1);
@@ -56,7 +56,7 @@ abstract class ColumnNode {
   /** The part of the file's column that is read. */
   final Type type;
 
-  final ColumnChunk leaf;
+  final ChunkReader leaf;
   final Depth depth;
 
   // What findRows has found. The nulls are null if there are none.
@@ -65,7 +65,7 @@ abstract class ColumnNode {
   int[] starts = {0};
   private boolean[] flags = {};
 
-  ColumnNode(Type type, ColumnChunk leaf, Depth depth) {
+  ColumnNode(Type type, ChunkReader leaf, Depth depth) {
     this.type = type;
     this.leaf = leaf;
     this.depth = depth;
@@ -123,7 +123,7 @@ abstract class ColumnNode {
     private @Nullable StoredValues stored;
     private @Nullable ColumnValues dictionary;
 
-    Scalar(Type type, ColumnChunk leaf, Depth depth, Scalars meaning) {
+    Scalar(Type type, ChunkReader leaf, Depth depth, Scalars meaning) {
       super(type, leaf, depth);
       this.meaning = meaning;
       this.vector = new ScalarVector(meaning.wanted);

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.parquet.read;
 import static java.util.Objects.requireNonNull;
 
 import dev.annoop.runtime.internal.spi.format.JsonText;
+import dev.annoop.runtime.internal.spi.format.SparkTypes;
 import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import java.io.IOException;
 import java.time.Duration;
@@ -43,7 +44,7 @@ final class DeclaredTypes {
       for (String field : JsonText.parts(member(spark, "fields")).values()) {
         fields.add(leaves(member(field, "type")));
       }
-      match(fields, (column, type) -> intervals.put(column, WritersCalendar.interval(type)));
+      match(fields, (column, type) -> intervals.put(column, SparkTypes.interval(type)));
     }
     String arrow = metadata.get(ArrowSchema.KEY);
     if (arrow != null) {

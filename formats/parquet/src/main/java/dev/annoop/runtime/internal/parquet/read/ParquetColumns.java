@@ -1,7 +1,5 @@
 package dev.annoop.runtime.internal.parquet.read;
 
-import static java.util.stream.Collectors.toList;
-
 import dev.annoop.runtime.internal.spi.format.FileSchema;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.row.Kind;
@@ -13,23 +11,27 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.util.Collections;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
-import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 
 /** Maps a Parquet file's schema to the neutral one. */
 public final class ParquetColumns {
   private final DeclaredTypes declared;
+
+  /**
+   * By its path, each column's type. A path leaves out the groups inside a list or a map, whose
+   * names differ between writers.
+   */
+  private final Map<String, String> types = new LinkedHashMap<>();
 
   private ParquetColumns(DeclaredTypes declared) {
     this.declared = declared;
@@ -38,30 +40,11 @@ public final class ParquetColumns {
   public static FileSchema in(StoredFile file) throws IOException {
     FileMetaData footer = new ParquetInput().open(file).getFileMetaData();
     try {
-      MessageType schema = footer.getSchema();
-      return FileSchema.ofBinary(
-          new ParquetColumns(new DeclaredTypes(footer, false)).of(schema), types(schema));
+      ParquetColumns columns = new ParquetColumns(new DeclaredTypes(footer, false));
+      return FileSchema.ofBinary(columns.of("", footer.getSchema()), columns.types);
     } catch (RuntimeException e) {
       throw ParquetInput.damaged(e);
     }
-  }
-
-  /** A path leaves out the groups inside a list or a map, whose names differ between writers. */
-  private static Map<String, String> types(MessageType schema) {
-    Map<String, String> types = new LinkedHashMap<>();
-    for (ColumnDescriptor column : schema.getColumns()) {
-      String[] path = column.getPath();
-      String name =
-          String.join(".", path)
-              .replaceAll(
-                  "\\.(list|bag|key_value|map)(\\.(element|item|array_element))?|\\.array", "");
-      types.put(path[0], path.length == 1 && column.getMaxRepetitionLevel() == 0 ? "" : "nested");
-      types.put(
-          name,
-          String.join("", Collections.nCopies(column.getMaxRepetitionLevel(), "repeated "))
-              + typeName(column.getPrimitiveType()));
-    }
-    return types;
   }
 
   private static String typeName(PrimitiveType type) {
@@ -73,42 +56,51 @@ public final class ParquetColumns {
         .replace("ENUM", "STRING");
   }
 
-  private List<RowField> of(GroupType group) {
-    return group.getFields().stream()
-        .map(
-            type ->
-                type.isRepetition(Type.Repetition.REPEATED)
-                    ? FileSchema.within(List.class, value(type.getName(), type))
-                    : value(type.getName(), type))
-        .collect(toList());
+  private List<RowField> of(String prefix, GroupType group) {
+    List<RowField> fields = new ArrayList<>();
+    for (Type type : group.getFields()) {
+      String path = prefix + type.getName();
+      RowField field = value(path, type.getName(), type);
+      fields.add(type.isRepetition(Type.Repetition.REPEATED) ? listOf(path, field) : field);
+    }
+    return fields;
   }
 
-  private RowField value(String name, Type type) {
+  private RowField value(String path, String name, Type type) {
     if (type.isPrimitive()) {
+      types.put(path, typeName(type.asPrimitiveType()));
       return field(name, type.asPrimitiveType());
     }
+    types.put(path, "nested");
     GroupType group = type.asGroupType();
-    Kind kind = Projection.kindOf(group);
+    Kind kind = Nesting.kindOf(group);
     if (kind == Kind.LIST) {
       Type entry = group.getType(0);
-      return FileSchema.within(
-          List.class,
-          value(name, Projection.isElement(entry, group) ? entry : entry.asGroupType().getType(0)));
+      Type element = Nesting.isElement(entry, group) ? entry : entry.asGroupType().getType(0);
+      return listOf(path, value(path, name, element));
     }
     if (kind == Kind.MAP) {
       GroupType entry = group.getType(0).asGroupType();
       if (!entry.getType(0).isPrimitive()) {
         return RowCodec.field(name, Void.class);
       }
-      return FileSchema.within(
-          Map.class,
+      RowField value =
           entry.getFieldCount() > 1
-              ? value(name, entry.getType(1))
-              : RowCodec.field(name, String.class));
+              ? value(path, name, entry.getType(1))
+              : RowCodec.field(name, String.class);
+      types.put(
+          path,
+          "map of " + typeName(entry.getType(0).asPrimitiveType()) + " to " + types.get(path));
+      return FileSchema.within(Map.class, value);
     }
     return kind == null
         ? RowCodec.field(name, Void.class)
-        : RowCodec.field(name, Object[].class).inner(of(group));
+        : RowCodec.field(name, Object[].class).inner(of(path + ".", group));
+  }
+
+  private RowField listOf(String path, RowField element) {
+    types.put(path, "repeated " + types.get(path));
+    return FileSchema.within(List.class, element);
   }
 
   private RowField field(String name, PrimitiveType type) {

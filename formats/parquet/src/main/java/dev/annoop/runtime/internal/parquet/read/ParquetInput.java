@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.parquet.read;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.annoop.runtime.internal.parquet.page.PageBuffers;
 import dev.annoop.runtime.internal.parquet.page.PageCodecs;
 import dev.annoop.runtime.internal.spi.FatalException;
@@ -28,9 +30,6 @@ public final class ParquetInput {
   private String path = "";
   private @Nullable ParquetMetadata footer;
 
-  /** How many rows lie before the range that was last opened. */
-  long rowsBeforeRange;
-
   /** Opens a reader of the row groups that belong to the file's range. */
   public ParquetFileReader open(StoredFile file) throws IOException {
     try {
@@ -46,38 +45,38 @@ public final class ParquetInput {
         footer = ParquetFileReader.readFooter(stored, options, stored.newStream());
         path = file.path;
       }
-      ParquetMetadata own =
-          new ParquetMetadata(footer.getFileMetaData(), groupsOf(file, footer.getBlocks()));
+      ParquetMetadata own = new ParquetMetadata(footer.getFileMetaData(), groupsAt(0, file));
       return new ParquetFileReader(stored, own, options, stored.newStream());
     } catch (RuntimeException e) {
       throw explain("it is not a Parquet file, or is cut short", e);
     }
   }
 
+  /** How many rows lie before the range of the file that was last opened. */
+  long rowsBeforeRange(StoredFile file) {
+    return rowsOf(groupsAt(-1, file));
+  }
+
   /**
-   * A midpoint is estimated from the group's share of the rows, since an encrypted column hides
-   * where it lies.
+   * The groups for which {@link StoredFile#locate} gives this side. A midpoint is estimated from
+   * the group's share of the rows, since an encrypted column hides where it lies.
    */
-  private List<BlockMetaData> groupsOf(StoredFile chunk, List<BlockMetaData> all) {
-    double bytesPerRow =
-        (chunk.length - 1.0)
-            / Math.max(1, all.stream().mapToLong(BlockMetaData::getRowCount).sum());
+  private List<BlockMetaData> groupsAt(int side, StoredFile file) {
+    List<BlockMetaData> all = requireNonNull(footer).getBlocks();
+    double bytesPerRow = (file.length - 1.0) / Math.max(1, rowsOf(all));
     List<BlockMetaData> groups = new ArrayList<>();
     long before = 0;
-    rowsBeforeRange = 0;
     for (BlockMetaData group : all) {
-      long middle =
-          Math.max(
-              0,
-              Math.min(
-                  chunk.length - 1, (long) ((before + group.getRowCount() / 2.0) * bytesPerRow)));
-      if (middle >= chunk.start && middle < chunk.end) {
+      if (file.locate((long) ((before + group.getRowCount() / 2.0) * bytesPerRow)) == side) {
         groups.add(group);
       }
       before += group.getRowCount();
-      rowsBeforeRange = middle < chunk.start ? before : rowsBeforeRange;
     }
     return groups;
+  }
+
+  private static long rowsOf(List<BlockMetaData> groups) {
+    return groups.stream().mapToLong(BlockMetaData::getRowCount).sum();
   }
 
   public static IOException damaged(RuntimeException failure) {

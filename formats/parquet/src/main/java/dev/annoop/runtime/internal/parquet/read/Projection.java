@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.parquet.page.ColumnChunk;
+import dev.annoop.runtime.internal.parquet.page.ChunkReader;
 import dev.annoop.runtime.internal.parquet.read.ColumnNode.Depth;
 import dev.annoop.runtime.internal.spi.batch.Batch;
 import dev.annoop.runtime.internal.spi.batch.CollectionVector;
@@ -22,7 +22,6 @@ import java.util.TreeMap;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.schema.GroupType;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Matches a row's fields with a file's columns, at every depth, and reads only those. */
 final class Projection {
   final MessageType schema;
-  final List<ColumnChunk> leaves = new ArrayList<>();
+  final List<ChunkReader> leaves = new ArrayList<>();
 
   /** By the index of its field, each column at the top that is not nested. */
   final Map<Integer, Scalars> scalars = new TreeMap<>();
@@ -68,10 +67,10 @@ final class Projection {
   /** Reads the next batch, of at most so many rows, which follow so many others. */
   void load(int most, long before) throws IOException {
     int rows = most;
-    for (ColumnChunk leaf : leaves) {
+    for (ChunkReader leaf : leaves) {
       rows = leaf.available(rows);
     }
-    for (ColumnChunk leaf : leaves) {
+    for (ChunkReader leaf : leaves) {
       leaf.load(rows);
     }
     columns.forEach(ColumnNode::fill);
@@ -126,8 +125,8 @@ final class Projection {
   }
 
   private ColumnNode scalar(Type type, Depth depth, DataType wanted) {
-    ColumnChunk leaf =
-        new ColumnChunk(
+    ChunkReader leaf =
+        new ChunkReader(
             new ColumnDescriptor(
                 path.toArray(new String[0]),
                 type.asPrimitiveType(),
@@ -140,7 +139,7 @@ final class Projection {
   }
 
   private ColumnNode group(GroupType type, Depth depth, DataType wanted) throws IOException {
-    Kind kind = kindOf(type);
+    Kind kind = Nesting.kindOf(type);
     if (kind != wanted.kind) {
       throw mismatch(
           type,
@@ -157,14 +156,14 @@ final class Projection {
     }
     Type entry = type.getType(0);
     Depth inside = depth.of(entry);
-    if (kind == Kind.LIST && isElement(entry, type)) {
+    if (kind == Kind.LIST && Nesting.isElement(entry, type)) {
       ColumnNode element = value(entry, depth, wanted.element());
       return list(type.withNewFields(element.type), depth, inside, element, wanted);
     }
     GroupType parts = entry.asGroupType();
     path.add(entry.getName());
     if (kind == Kind.MAP) {
-      nodes.add(value(parts.getType(0), inside, DataType.of(String.class).get()));
+      nodes.add(value(parts.getType(0), inside, DataType.mapKey()));
     }
     if (parts.getFieldCount() > nodes.size()) {
       nodes.add(value(parts.getType(nodes.size()), inside, wanted.element()));
@@ -202,33 +201,6 @@ final class Projection {
         inner.leaf,
         inner.depth,
         ((ColumnNode.Scalar) inner).meaning);
-  }
-
-  /** Null for a group that is no row, list or map. */
-  static @Nullable Kind kindOf(GroupType group) {
-    LogicalTypeAnnotation logical = group.getLogicalTypeAnnotation();
-    if (logical == null) {
-      return Kind.ROW;
-    }
-    if (logical.equals(LogicalTypeAnnotation.listType())) {
-      return Kind.LIST;
-    }
-    return logical.equals(LogicalTypeAnnotation.mapType())
-            || logical instanceof LogicalTypeAnnotation.MapKeyValueTypeAnnotation
-        ? Kind.MAP
-        : null;
-  }
-
-  /**
-   * Older writers have no group between a list and its elements. These are the format's rules for
-   * telling.
-   */
-  static boolean isElement(Type entry, GroupType list) {
-    return entry.isPrimitive()
-        || entry.asGroupType().getFieldCount() > 1
-        || entry.asGroupType().getType(0).isRepetition(Type.Repetition.REPEATED)
-        || entry.getName().equals("array")
-        || entry.getName().equals(list.getName() + "_tuple");
   }
 
   private static IOException mismatch(Type type, String found, DataType wanted) {

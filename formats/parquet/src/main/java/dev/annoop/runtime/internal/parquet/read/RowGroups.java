@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet.read;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.annoop.runtime.internal.parquet.page.ColumnChunk;
+import dev.annoop.runtime.internal.parquet.page.ChunkReader;
 import dev.annoop.runtime.internal.parquet.page.PageBuffers;
 import dev.annoop.runtime.internal.spi.batch.Batch;
 import dev.annoop.runtime.internal.spi.format.BinaryReading;
@@ -26,12 +26,6 @@ public final class RowGroups extends BatchReader {
   private final RowGroupPruning pruning;
   private @Nullable PageReadStore pages;
   private int nextGroup;
-  private long leftInGroup;
-
-  /** How many rows lie before the next batch, and before the next group. */
-  private long rowsBefore;
-
-  private long groupsEnd;
 
   public static BinaryReading.TaskReader forTask(RowBuilder rows) {
     ParquetInput input = new ParquetInput();
@@ -47,7 +41,7 @@ public final class RowGroups extends BatchReader {
   private RowGroups(ParquetInput input, RowBuilder rows, StoredFile stored) throws IOException {
     super(stored.sampleRate);
     this.reader = input.open(stored);
-    this.rowsBeforeRange = input.rowsBeforeRange;
+    this.rowsBeforeRange = input.rowsBeforeRange(stored);
     this.buffers = input.buffers;
     this.stored = stored;
     this.columns = new Projection(reader.getFileMetaData(), rows);
@@ -67,26 +61,24 @@ public final class RowGroups extends BatchReader {
   @Override
   protected @Nullable Batch load() throws IOException {
     try {
-      while (leftInGroup <= 0) {
+      while (leftInBlock() <= 0) {
         if (nextGroup == reader.getRowGroups().size()) {
           return null;
         }
         startGroup(nextGroup++);
       }
-      columns.load((int) Math.min(leftInGroup, Batch.MOST_ROWS), rowsBefore);
+      columns.load((int) Math.min(leftInBlock(), Batch.MOST_ROWS), rowsBefore());
     } catch (RuntimeException e) {
       throw ParquetInput.damaged(e);
     }
-    leftInGroup -= columns.batch.count();
-    rowsBefore += columns.batch.count();
+
     return columns.batch;
   }
 
   private void startGroup(int index) throws IOException {
     BlockMetaData group = reader.getRowGroups().get(index);
     RowRanges wanted = group.getRowCount() == 0 ? RowRanges.EMPTY : pruning.in(group);
-    rowsBefore = groupsEnd;
-    groupsEnd += group.getRowCount();
+    startBlock(group.getRowCount());
     if (wanted != null && wanted.rowCount() == 0) {
       return;
     }
@@ -95,9 +87,8 @@ public final class RowGroups extends BatchReader {
     boolean whole = wanted == null || wanted.rowCount() == group.getRowCount();
     pages = whole ? reader.readRowGroup(index) : reader.readFilteredRowGroup(index, wanted);
     long first = whole ? 0 : requireNonNull(wanted).iterator().nextLong();
-    leftInGroup = pages.getRowCount();
-    rowsBefore += first;
-    for (ColumnChunk leaf : columns.leaves) {
+    wantInBlock(first, pages.getRowCount());
+    for (ChunkReader leaf : columns.leaves) {
       leaf.start(pages, first);
     }
   }

@@ -12,6 +12,7 @@ import dev.annoop.runtime.internal.spi.format.WritersCalendar;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.Times;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -232,8 +233,7 @@ final class Scalars {
       return calendar.time(value, perSecond(time.getUnit()), time.isAdjustedToUTC());
     }
     if (logical instanceof TimeLogicalTypeAnnotation) {
-      return WritersCalendar.timeOfDay(
-          value, perSecond(((TimeLogicalTypeAnnotation) logical).getUnit()));
+      return Times.timeOfDay(value, perSecond(((TimeLogicalTypeAnnotation) logical).getUnit()));
     }
     return value < 0 && isUnsigned()
         ? new BigDecimal(Long.toUnsignedString(value))

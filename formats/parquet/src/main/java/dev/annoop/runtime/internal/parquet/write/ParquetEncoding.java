@@ -5,12 +5,13 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FIXED_LE
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
-import dev.annoop.runtime.internal.parquet.page.ColumnPages;
+import dev.annoop.runtime.internal.parquet.page.ChunkWriter;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.format.TableColumn;
 import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
+import dev.annoop.runtime.internal.spi.row.Numbers;
 import dev.annoop.runtime.rows.FieldWriter;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
@@ -65,8 +67,11 @@ final class ParquetEncoding {
     /** The bytes of a decimal, or else 0. */
     private final int width;
 
+    /** The greatest digits of a decimal that are stored with no BigDecimal between, or else -1. */
+    private final long mostDigits;
+
     @SuppressWarnings("NullAway.Init") // Each row group sets it.
-    private ColumnPages out;
+    private ChunkWriter out;
 
     Leaf(Type type, LeafEncoding encoding) {
       super(type);
@@ -75,6 +80,7 @@ final class ParquetEncoding {
           EnumSet.of(INT32, PrimitiveTypeName.FLOAT)
               .contains(type.asPrimitiveType().getPrimitiveTypeName());
       this.width = type.asPrimitiveType().getTypeLength();
+      this.mostDigits = mostDigits(type.asPrimitiveType());
       leaves.add(this);
     }
 
@@ -95,15 +101,15 @@ final class ParquetEncoding {
       out.addBytes(repetition, bytes, from, length);
     }
 
-    /** The digits fit, since they were read for the same field. */
+    /** A table's column may hold fewer digits than the field that they were read for. */
     @Override
     public void writeDecimal(long digits, int scale) throws IOException {
-      if (width == 0 && type.asPrimitiveType().getPrimitiveTypeName() != BINARY) {
-        writeLong(digits);
-      } else if (width > 0 && width <= Long.BYTES) {
-        writeDigits(digits);
-      } else {
+      if (digits > mostDigits || digits < -mostDigits) {
         super.writeDecimal(digits, scale);
+      } else if (width == 0) {
+        writeLong(digits);
+      } else {
+        writeDigits(digits);
       }
     }
 
@@ -136,6 +142,45 @@ final class ParquetEncoding {
     }
   }
 
+  /** A row, a list or a map. One that is null or empty leaves only a level in each leaf below. */
+  private final class Group extends Column {
+    private final Kind kind;
+    private final Encoding content;
+    private final List<Leaf> below;
+    private final int levelOfNull;
+    private final int levelOfEmpty;
+
+    Group(
+        Type type, Kind kind, Encoding content, int firstLeaf, int levelOfNull, int levelOfEmpty) {
+      super(type);
+      this.kind = kind;
+      this.content = content;
+      this.below = new ArrayList<>(leaves.subList(firstLeaf, leaves.size()));
+      this.levelOfNull = levelOfNull;
+      this.levelOfEmpty = levelOfEmpty;
+    }
+
+    @Override
+    public void write(@Nullable Object value) throws IOException {
+      if (value != null && !isEmpty(value)) {
+        content.write(value);
+        return;
+      }
+      if (value == null) {
+        checkOptional();
+      }
+      for (Leaf leaf : below) {
+        leaf.out.addLevels(repetition, value == null ? levelOfNull : levelOfEmpty);
+      }
+    }
+
+    private boolean isEmpty(Object value) {
+      return kind == Kind.LIST
+          ? ((List<?>) value).isEmpty()
+          : kind == Kind.MAP && ((Map<?, ?>) value).isEmpty();
+    }
+  }
+
   final MessageType schema;
   private final DataType row;
   private final FieldWriter[] columns;
@@ -161,7 +206,7 @@ final class ParquetEncoding {
   }
 
   /** Sends each of the schema's columns to its pages in a new row group. */
-  void startGroup(List<ColumnPages> group) {
+  void startGroup(List<ChunkWriter> group) {
     for (int i = 0; i < leaves.size(); i++) {
       leaves.get(i).out = group.get(i);
     }
@@ -202,68 +247,64 @@ final class ParquetEncoding {
     if (!type.kind.isNested()) {
       return stored == null ? leaf(ParquetTypes.of(name, type), type) : leaf(stored, type);
     }
-    List<TableColumn> parts = stored == null ? null : stored.parts;
     boolean required = stored != null && stored.required;
     int empty = required ? absent : absent + 1;
     List<Type> types = new ArrayList<>();
     int firstLeaf = leaves.size();
+    List<TableColumn> parts = stored == null ? null : stored.parts;
     Encoding content;
     LogicalTypeAnnotation logical = null;
     if (type.kind == Kind.ROW) {
       FieldWriter[] writers = bind(type, parts, types, empty, depth);
       content = value -> type.write(value, writers);
     } else if (type.kind == Kind.LIST) {
-      Column element =
-          column(
-              "element", type.element(), parts == null ? null : parts.get(0), empty + 1, depth + 1);
-      types.add(new GroupType(Type.Repetition.REPEATED, "list", element.type));
+      content = list(type, parts, types, empty + 1, depth + 1);
       logical = LogicalTypeAnnotation.listType();
-      content = value -> repeat((List<?>) value, depth + 1, element::write);
     } else {
-      Column key =
-          parts != null
-              ? leaf(parts.get(0), DataType.of(String.class).get())
-              : new Leaf(
-                  Types.required(BINARY).as(LogicalTypeAnnotation.stringType()).named("key"),
-                  Leaf::write);
-      Column element =
-          column(
-              "value", type.element(), parts == null ? null : parts.get(1), empty + 1, depth + 1);
-      types.add(new GroupType(Type.Repetition.REPEATED, "key_value", key.type, element.type));
+      content = map(type, parts, types, empty + 1, depth + 1);
       logical = LogicalTypeAnnotation.mapType();
-      content =
-          value ->
-              repeat(
-                  ((Map<?, ?>) value).entrySet(),
-                  depth + 1,
-                  entry -> {
-                    key.write(DataType.keyText(((Map.Entry<?, ?>) entry).getKey()));
-                    element.write(((Map.Entry<?, ?>) entry).getValue());
-                  });
     }
-    Kind kind = type.kind;
-    List<Leaf> below = new ArrayList<>(leaves.subList(firstLeaf, leaves.size()));
-
     GroupType group =
         Types.buildGroup(required ? Type.Repetition.REQUIRED : Type.Repetition.OPTIONAL)
             .as(logical)
             .addFields(types.toArray(new Type[0]))
             .named(stored == null ? name : stored.field.name());
-    return new Column(stored == null ? group : group.withId(stored.id)) {
-      @Override
-      public void write(@Nullable Object value) throws IOException {
-        if (value != null && !isEmpty(kind, value)) {
-          content.write(value);
-          return;
-        }
-        if (value == null) {
-          checkOptional();
-        }
-        for (Leaf leaf : below) {
-          leaf.out.addLevels(repetition, value == null ? absent : empty);
-        }
-      }
-    };
+    return new Group(
+        stored == null ? group : group.withId(stored.id),
+        type.kind,
+        content,
+        firstLeaf,
+        absent,
+        empty);
+  }
+
+  /** Adds the type of the repeated group to the list. The levels are those of an element. */
+  private Encoding list(
+      DataType type, @Nullable List<TableColumn> parts, List<Type> types, int defined, int depth) {
+    Column element =
+        column("element", type.element(), parts == null ? null : parts.get(0), defined, depth);
+    types.add(new GroupType(Type.Repetition.REPEATED, "list", element.type));
+    return value -> repeat((List<?>) value, depth, element::write);
+  }
+
+  /** Does the same for a map's entries. */
+  private Encoding map(
+      DataType type, @Nullable List<TableColumn> parts, List<Type> types, int defined, int depth) {
+    Column key =
+        parts != null
+            ? leaf(parts.get(0), DataType.mapKey())
+            : new Leaf(
+                Types.required(BINARY).as(LogicalTypeAnnotation.stringType()).named("key"),
+                Leaf::write);
+    Column element =
+        column("value", type.element(), parts == null ? null : parts.get(1), defined, depth);
+    types.add(new GroupType(Type.Repetition.REPEATED, "key_value", key.type, element.type));
+    Encoding entries =
+        entry -> {
+          key.write(DataType.keyText(((Map.Entry<?, ?>) entry).getKey()));
+          element.write(((Map.Entry<?, ?>) entry).getValue());
+        };
+    return value -> repeat(((Map<?, ?>) value).entrySet(), depth, entries);
   }
 
   private Column leaf(PrimitiveType stored, DataType type) {
@@ -288,10 +329,15 @@ final class ParquetEncoding {
     };
   }
 
-  private static boolean isEmpty(Kind kind, Object value) {
-    return kind == Kind.LIST
-        ? ((List<?>) value).isEmpty()
-        : kind == Kind.MAP && ((Map<?, ?>) value).isEmpty();
+  private static long mostDigits(PrimitiveType stored) {
+    if (!(stored.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation)
+        || stored.getPrimitiveTypeName() == BINARY
+        || stored.getTypeLength() > Long.BYTES) {
+      return -1;
+    }
+    return Numbers.powerOfTen(
+            ((DecimalLogicalTypeAnnotation) stored.getLogicalTypeAnnotation()).getPrecision())
+        - 1;
   }
 
   private void repeat(Collection<?> entries, int depth, Encoding content) throws IOException {

@@ -2,7 +2,7 @@ package dev.annoop.runtime.internal.parquet.write;
 
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.runtime.internal.parquet.page.ColumnPages;
+import dev.annoop.runtime.internal.parquet.page.ChunkWriter;
 import dev.annoop.runtime.internal.parquet.page.PageCodecs;
 import dev.annoop.runtime.internal.spi.Heap;
 import java.io.ByteArrayOutputStream;
@@ -99,8 +99,8 @@ public final class ParquetOutput implements Closeable {
     return (int) Math.max(256, Math.min(ParquetWriter.DEFAULT_PAGE_SIZE, bytes));
   }
 
-  /** Those of the current row group, in the order of the schema. */
-  public List<ColumnPages> columns() {
+  /** The writers of the current row group, in the order of the schema. */
+  public List<ChunkWriter> columns() {
     return group.columns;
   }
 
@@ -122,7 +122,7 @@ public final class ParquetOutput implements Closeable {
     return target.position + (isClosed ? 0 : group.size());
   }
 
-  /** Those of the closed file. */
+  /** The row groups of the closed file. */
   List<BlockMetaData> groups() {
     return file.getFooter().getBlocks();
   }
@@ -158,17 +158,17 @@ public final class ParquetOutput implements Closeable {
             .withColumnIndexTruncateLength(SETTINGS.getColumnIndexTruncateLength())
             .withPageWriteChecksumEnabled(true)
             .build();
-    private final List<ColumnPages> columns =
+    private final List<ChunkWriter> columns =
         schema.getColumns().stream()
             .map(
                 column ->
-                    new ColumnPages(column, pages.getPageWriter(column), pageSize, dictionarySize))
+                    new ChunkWriter(column, pages.getPageWriter(column), pageSize, dictionarySize))
             .collect(toList());
     private long rows;
     private long nextCheck = 1;
 
     long size() {
-      return columns.stream().mapToLong(ColumnPages::size).sum();
+      return columns.stream().mapToLong(ChunkWriter::size).sum();
     }
 
     /** It looks again halfway to where the group is expected to be full. */
@@ -186,7 +186,7 @@ public final class ParquetOutput implements Closeable {
 
     void writeOut() throws IOException {
       file.startBlock(rows);
-      for (ColumnPages column : columns) {
+      for (ChunkWriter column : columns) {
         column.finish();
       }
       pages.flushToFileWriter(file);

@@ -10,14 +10,18 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
 /** One Parquet file of rows. */
@@ -82,7 +86,7 @@ public final class ParquetRowWriter implements TableFile {
 
   @Override
   public Map<Integer, Statistics> statistics() {
-    return WrittenFooter.statisticsOf(file.groups());
+    return statisticsOf(file.groups());
   }
 
   @Override
@@ -93,5 +97,34 @@ public final class ParquetRowWriter implements TableFile {
   @Override
   public void close() throws IOException {
     file.close();
+  }
+
+  /** By the id of each column, what all row groups together hold. */
+  private static Map<Integer, Statistics> statisticsOf(List<BlockMetaData> groups) {
+    Map<Integer, Statistics> all = new HashMap<>();
+    for (int i = 0; !groups.isEmpty() && i < groups.get(0).getColumns().size(); i++) {
+      PrimitiveType type = groups.get(0).getColumns().get(i).getPrimitiveType();
+      Statistics column = new Statistics();
+      org.apache.parquet.column.statistics.Statistics<?> range =
+          org.apache.parquet.column.statistics.Statistics.createStats(type);
+      for (BlockMetaData group : groups) {
+        ColumnChunkMetaData chunk = group.getColumns().get(i);
+        column.bytes += chunk.getTotalSize();
+        column.values += chunk.getValueCount();
+        range.mergeStatistics(chunk.getStatistics());
+      }
+      column.nulls = range.getNumNulls();
+      column.nans = Math.max(0, range.getNanCount());
+      if (range.hasNonNullValue() && column.values > column.nulls + column.nans) {
+        column.least = plain(range.genericGetMin());
+        column.greatest = plain(range.genericGetMax());
+      }
+      all.put(type.getId().intValue(), column);
+    }
+    return all;
+  }
+
+  private static Object plain(Object bound) {
+    return bound instanceof Binary ? ((Binary) bound).getBytes() : bound;
   }
 }

@@ -1,14 +1,10 @@
 package dev.annoop.runtime.internal.parquet.write;
 
-import dev.annoop.runtime.internal.spi.format.TableFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.ColumnChunk;
@@ -18,12 +14,8 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.PrimitiveType;
 
-/** Corrects the footer that the library has written, where it offers no setting, and sums it up. */
+/** Corrects the footer that the library has written, where it offers no setting. */
 public final class WrittenFooter {
   /** The footer's length and the magic number follow the footer. */
   public static final int TRAILER = 8;
@@ -66,34 +58,5 @@ public final class WrittenFooter {
       statistics.unsetMin_value();
       statistics.unsetMax_value();
     }
-  }
-
-  /** By the id of each column, what all row groups together hold. */
-  static Map<Integer, TableFile.Statistics> statisticsOf(List<BlockMetaData> groups) {
-    Map<Integer, TableFile.Statistics> all = new HashMap<>();
-    for (int i = 0; !groups.isEmpty() && i < groups.get(0).getColumns().size(); i++) {
-      PrimitiveType type = groups.get(0).getColumns().get(i).getPrimitiveType();
-      TableFile.Statistics column = new TableFile.Statistics();
-      org.apache.parquet.column.statistics.Statistics<?> range =
-          org.apache.parquet.column.statistics.Statistics.createStats(type);
-      for (BlockMetaData group : groups) {
-        ColumnChunkMetaData chunk = group.getColumns().get(i);
-        column.bytes += chunk.getTotalSize();
-        column.values += chunk.getValueCount();
-        range.mergeStatistics(chunk.getStatistics());
-      }
-      column.nulls = range.getNumNulls();
-      column.nans = Math.max(0, range.getNanCount());
-      if (range.hasNonNullValue() && column.values > column.nulls + column.nans) {
-        column.least = plain(range.genericGetMin());
-        column.greatest = plain(range.genericGetMax());
-      }
-      all.put(type.getId().intValue(), column);
-    }
-    return all;
-  }
-
-  private static Object plain(Object bound) {
-    return bound instanceof Binary ? ((Binary) bound).getBytes() : bound;
   }
 }

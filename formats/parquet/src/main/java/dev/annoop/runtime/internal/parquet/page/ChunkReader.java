@@ -13,7 +13,7 @@ import org.apache.parquet.io.ParquetDecodingException;
  * at any depth, and has the two levels that say where it stands. The library's own reader makes
  * several calls and an object for each.
  */
-public final class ColumnChunk {
+public final class ChunkReader {
   /** How many repetition levels are decoded ahead, to see where rows end. */
   private static final int LOOK_AHEAD = 4096;
 
@@ -50,7 +50,7 @@ public final class ColumnChunk {
   private int[] ahead = {};
   private int aheadCount;
 
-  public ColumnChunk(ColumnDescriptor column, String createdBy) {
+  public ChunkReader(ColumnDescriptor column, String createdBy) {
     this.column = column;
     this.createdBy = createdBy;
     defined = column.getMaxDefinitionLevel();
@@ -188,7 +188,7 @@ public final class ColumnChunk {
   }
 
   /** Writes the batch as it is. */
-  public void copyTo(ColumnPages out) throws IOException {
+  public void copyTo(ChunkWriter out) throws IOException {
     for (int i = 0, value = 0; i < entries; i++) {
       int repetition = repeats ? repetitions[i] : 0;
       if (allDefined || definitions[i] >= defined) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * appended as they come. The dictionary and the statistics take a page at a time, while it is in
  * the CPU's cache. The library's own column writer makes objects for each value.
  */
-public final class ColumnPages {
+public final class ChunkWriter {
   private final ColumnDescriptor column;
   private final PrimitiveTypeName physical;
   private final PageWriter pages;
@@ -44,7 +44,7 @@ public final class ColumnPages {
   private int nulls;
   private int rows;
 
-  public ColumnPages(ColumnDescriptor column, PageWriter pages, int pageSize, int dictionarySize) {
+  public ChunkWriter(ColumnDescriptor column, PageWriter pages, int pageSize, int dictionarySize) {
     this.column = column;
     this.physical = column.getPrimitiveType().getPrimitiveTypeName();
     this.pages = pages;
@@ -158,7 +158,7 @@ public final class ColumnPages {
             column.getPrimitiveType(), asIds && !floats ? dictionary.distinct : plain);
     statistics.incrementNumNulls(nulls);
     if (physical == PrimitiveTypeName.BOOLEAN) {
-      PackedInts.pack(
+      IntPacker.pack(
           IntStream.range(0, plain.length).map(i -> plain.array[i]).toArray(),
           0,
           plain.length,
@@ -186,9 +186,9 @@ public final class ColumnPages {
       page.writeInt(0);
       int width = BytesUtils.getWidthFromMaxInt(highest);
       if (levels == null) {
-        PackedInts.writeRun(highest, count, width, page);
+        IntPacker.writeRun(highest, count, width, page);
       } else {
-        PackedInts.write(levels, count, width, page);
+        IntPacker.write(levels, count, width, page);
       }
       setLength(page, start);
     }
@@ -210,7 +210,7 @@ public final class ColumnPages {
                 || dictionary.entries.length + (long) values * width / Byte.SIZE < plain.length);
     if (usesDictionary) {
       page.write(width);
-      PackedInts.write(ids, values, width, page);
+      IntPacker.write(ids, values, width, page);
       entriesUsed = dictionary.count;
       bytesUsed = dictionary.entries.length;
     }

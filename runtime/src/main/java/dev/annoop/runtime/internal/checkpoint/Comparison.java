@@ -1,0 +1,192 @@
+package dev.annoop.runtime.internal.checkpoint;
+
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.FileOps;
+import dev.annoop.runtime.internal.files.Stores;
+import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.logs.ReadLog;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.Path;
+
+/** Judges whether one listed file is the one that an entry of the log stands for. */
+final class Comparison {
+  private final Fingerprinter prints;
+  private final boolean hasHeaders;
+  private final ListedFile file;
+  private final ReadLog.Entry earlier;
+  private final Verdict verdict;
+  private final boolean isListed;
+  private final boolean sameTime;
+  private final boolean sameStem;
+  private final boolean samePath;
+  private final boolean samePartition;
+
+  /**
+   * @param isListed whether the earlier file is listed as it was
+   */
+  Comparison(
+      ListedFile file,
+      ReadLog.Entry earlier,
+      boolean isListed,
+      Verdict verdict,
+      Fingerprinter prints,
+      boolean hasHeaders) {
+    this.prints = prints;
+    this.hasHeaders = hasHeaders;
+    this.file = file;
+    this.earlier = earlier;
+    this.verdict = verdict;
+    this.isListed = isListed;
+    sameTime = earlier.time == file.time;
+    samePath = earlier.path.equals(file.identity);
+    sameStem = prints.stem(earlier.path).equals(prints.stem(file.identity));
+    samePartition =
+        InputNames.partitionFolders(earlier.path)
+            .equals(InputNames.partitionFolders(file.identity));
+  }
+
+  void decide() throws IOException {
+    // Of two files that are both there, one is the other only as a link or a compressed copy.
+    if (isListed && (samePath || !sameStem)) {
+      if (samePartition && !samePath && isHardLink()) {
+        same();
+      }
+      return;
+    }
+    Fingerprint print = verdict.print;
+    if (print != null && earlier.digest.isEmpty() && isStillThere()) {
+      prints
+          .of(earlier.path, earlier.length, start -> false)
+          .ifPresent(
+              old -> {
+                earlier.start = old.start;
+                earlier.digest = old.digest;
+              });
+    }
+    if (print == null || earlier.digest.isEmpty()) {
+      byPlaceAndTime();
+    } else if (print.digest.equals(earlier.digest)) {
+      ofEqualContent(print);
+    } else if (print.start == earlier.start
+        || LongStream.of(print.knownStarts).anyMatch(start -> start == earlier.start)) {
+      ofEqualStart(print);
+    }
+  }
+
+  private void byPlaceAndTime() throws IOException {
+    if (!earlier.hasStamp(file.length, file.time)) {
+      if (sameStem && !samePath && !(file.isOrigin && isListed)) {
+        doubt("may be another form of");
+      }
+    } else if (file.isOrigin
+        && samePartition
+        && file.name().equals(FileNames.nameOf(earlier.path))) {
+      // The table has moved, and nothing is left of this file but its line in the table's log.
+      same();
+    } else if ((samePartition || !file.isOrigin) && !isStillThere()) {
+      doubt("has the length and the time of");
+    }
+  }
+
+  private void ofEqualStart(Fingerprint print) throws IOException {
+    String codec = prints.codecSuffix(file.identity);
+    String earlierCodec = prints.codecSuffix(earlier.path);
+    if (!earlierCodec.isEmpty()) {
+      // The digest is of compressed bytes that are gone.
+      if (!print.isWhole && !codec.equals(earlierCodec) && (sameStem || sameTime)) {
+        doubt("may be another form of");
+      }
+      return;
+    }
+    if (samePath) {
+      // It counts even if a copy of the earlier file has been found elsewhere.
+      if (earlier.length > print.firstLine) {
+        doubt("starts like the earlier");
+      }
+      return;
+    }
+    if (codec.isEmpty() && file.length <= earlier.length) {
+      return;
+    }
+    Fingerprinter.Match match = prints.compare(file, earlier.length, earlier.digest);
+    if (match == Fingerprinter.Match.EQUAL) {
+      ofEqualContent(print);
+    } else if (match == Fingerprinter.Match.LONGER && samePartition) {
+      // Any file of a kind starts with that kind's header.
+      boolean telling = earlier.length > print.firstLine || file.identity.startsWith(earlier.path);
+      if (telling && (sameStem || !isStillThere())) {
+        doubt("starts with all of");
+      }
+    }
+  }
+
+  private void ofEqualContent(Fingerprint print) throws IOException {
+    Path path = new Path(file.path);
+    if (!samePartition) {
+      if (sameTime && !isStillThere()) {
+        doubt("is in another partition, but has the content and the time of");
+      }
+    } else if (sameStem) {
+      // An edit in place may have changed bytes that the digest does not cover.
+      if (!samePath || print.isWhole) {
+        same();
+      }
+    } else if (Stores.isObjectStore(path, prints.fileSystem(file.path))
+        ? isWithinReach() && !isStillThere()
+        : sameTime) {
+      same();
+    } else if (!print.isOneLine || !hasHeaders) {
+      // It is a copy, or the same rows have come again. A header alone has no rows to repeat.
+      doubt("has the content of");
+    }
+  }
+
+  private boolean isHardLink() throws IOException {
+    return !file.isOrigin
+        && earlier.hasStamp(file.length, file.time)
+        && UserPaths.isLocal(file.identity)
+        && UserPaths.isLocal(earlier.path)
+        && UserPaths.toFile(earlier.path).exists()
+        && Files.isSameFile(
+            UserPaths.toFile(file.identity).toPath(), UserPaths.toFile(earlier.path).toPath());
+  }
+
+  /** A file system that the input has left may no longer answer. */
+  private boolean isWithinReach() {
+    URI old = new Path(earlier.path).toUri();
+    URI now = new Path(file.identity).toUri();
+    return old.getScheme().equals(now.getScheme())
+        && Objects.equals(old.getAuthority(), now.getAuthority());
+  }
+
+  /** The earlier file may only lie outside this run's input. */
+  private boolean isStillThere() throws IOException {
+    return isWithinReach() && isStillThere(earlier, prints.conf);
+  }
+
+  private void same() {
+    verdict.earlier = earlier;
+    verdict.doubt = null;
+  }
+
+  private void doubt(String likeness) {
+    if (verdict.earlier == null) {
+      verdict.earlier = earlier;
+      verdict.doubt =
+          likeness + " " + UserPaths.display(earlier.path) + ", which an earlier run read";
+    }
+  }
+
+  static boolean isStillThere(ReadLog.Entry entry, Configuration conf) throws IOException {
+    Path path = new Path(entry.path);
+    FileStatus status = new FileOps(path, conf).status(path);
+    return status != null && entry.hasStamp(status.getLen(), status.getModificationTime());
+  }
+}

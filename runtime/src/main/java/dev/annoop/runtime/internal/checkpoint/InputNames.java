@@ -1,0 +1,76 @@
+package dev.annoop.runtime.internal.checkpoint;
+
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.logs.MergeLog;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** What the path of an input file says of its past. */
+final class InputNames {
+  /** The usual suffixes of a file that is still being written or fetched. */
+  private static final Pattern UNFINISHED =
+      Pattern.compile(
+          "(?i)\\.(tmp|temp|part|partial|filepart|crdownload|download|uploading|in-?progress"
+              + "|pending)$");
+
+  /** What a file that a run has appended is called. Such a file never replaces another. */
+  private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
+
+  private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
+
+  private static final Pattern BACKUP =
+      Pattern.compile("(?i)([-_.](bak|backup|orig|save)([-_.][^/]*)?|~)$");
+
+  private static final Pattern PARTITION = Pattern.compile("(?<=/)[^/=]+=[^/]*/");
+
+  private static final Pattern EMPTY_VALUE_MARKS = Pattern.compile("(\\.[^.=]+=)+(?=\\.)");
+
+  private static final Pattern LEADING_ZEROS = Pattern.compile("=0+(?=\\d)");
+
+  private InputNames() {}
+
+  static boolean isUnfinished(String name) {
+    return UNFINISHED.matcher(name).find();
+  }
+
+  static boolean isAppended(String name) {
+    return APPENDED.matcher(name).matches();
+  }
+
+  static boolean isMerged(String name) {
+    return MERGED.matcher(name).matches();
+  }
+
+  static boolean isBackup(String path) {
+    return BACKUP.matcher(path).find();
+  }
+
+  static String withoutUnfinished(String path) {
+    int dot = path.lastIndexOf('.');
+    return dot > 0 && UNFINISHED.matcher(path).region(dot, path.length()).matches()
+        ? path.substring(0, dot)
+        : path;
+  }
+
+  /** The folders that give a file's rows further values, and so count as content. */
+  static String partitionFolders(String path) {
+    if (path.indexOf('=') < 0) {
+      return "";
+    }
+    StringBuilder folders = new StringBuilder();
+    for (Matcher folder = PARTITION.matcher(path); folder.find(); ) {
+      folders.append(folder.group());
+    }
+    return folders.toString();
+  }
+
+  /** The same for the files that an overwrite replaces together. */
+  static String overwriteUnit(String path) {
+    String folder = FileNames.folderOf(path);
+    if (path.indexOf('=') < 0) {
+      return folder;
+    }
+    Matcher marks = EMPTY_VALUE_MARKS.matcher(path).region(folder.length(), path.length());
+    return LEADING_ZEROS.matcher(folder).replaceAll("=") + (marks.find() ? marks.group() : "");
+  }
+}

@@ -1,0 +1,21 @@
+package dev.annoop.runtime.internal.checkpoint;
+
+import dev.annoop.runtime.internal.logs.ReadLog;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one file. With no earlier entry, it is new. */
+final class Verdict {
+  final @Nullable Fingerprint print;
+  ReadLog.@Nullable Entry earlier;
+
+  /** Why it may or may not be the earlier file. Null if it is that file. */
+  @Nullable String doubt;
+
+  Verdict(@Nullable Fingerprint print) {
+    this.print = print;
+  }
+
+  boolean wasRead() {
+    return earlier != null && doubt == null;
+  }
+}
