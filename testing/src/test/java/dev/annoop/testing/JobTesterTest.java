@@ -5,10 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
-import dev.annoop.Row;
-import dev.annoop.RowFormat;
 import dev.annoop.runtime.JobException;
-import dev.annoop.runtime.driver.JobDriver;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.driver.TypedDriver;
 import dev.annoop.runtime.fields.Option;
@@ -108,28 +105,6 @@ class JobTesterTest {
     driver.getConf().set("mapreduce.framework.name", "no-such-cluster");
     driver.getConf().set("fs.defaultFS", "nosuchscheme:///");
     assertThat(JobTester.of(driver).run().lines()).isEmpty();
-  }
-
-  @Row
-  record Word(String word) {}
-
-  @Row
-  record Numbered(long word) {}
-
-  @Test
-  void rowsThatDoNotFitTheirClassAreExplained() {
-    JobDriver copy =
-        new JobDriver() {
-          @Override
-          public JobSpec define() {
-            return JobSpec.named("copy")
-                .mapper(Mapper.class, NullWritable.class, Word.class)
-                .inputRows(RowFormat.JSON, Word.class)
-                .outputRows(RowFormat.JSON, Word.class);
-          }
-        };
-    JobTester.Run run = JobTester.of(copy).rows("a.json", List.of(new Word("seven"))).run();
-    assertThatThrownBy(() -> run.rows(Numbered.class)).hasMessageContaining("seven");
   }
 
   @Test

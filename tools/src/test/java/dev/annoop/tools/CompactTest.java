@@ -13,6 +13,7 @@ import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.Mortal;
 import dev.annoop.harness.RowJobs;
 import dev.annoop.harness.TextFiles;
+import dev.annoop.harness.ToolRun;
 import dev.annoop.runtime.driver.JobSpec;
 import dev.annoop.runtime.internal.files.FileNames;
 import java.io.IOException;
@@ -31,6 +32,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.FileUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.LongWritable;
 import org.apache.hadoop.io.SequenceFile;
@@ -184,6 +186,46 @@ class CompactTest {
         .containsExactlyInAnyOrderElementsOf(all);
     assertThat(RowJobs.read(dir.resolve("copy"), RowFormat.JSON, Hit.class))
         .containsExactlyInAnyOrderElementsOf(all.stream().filter(hit -> hit.id() != 5).toList());
+  }
+
+  private void appendHit(long id) throws IOException {
+    TextFiles.write(dir.resolve("in/" + id + ".json"), "{\"id\":" + id + ",\"note\":\"a\"}\n");
+    RowJobs.driver(RowJobs.copy(Hit.class, RowFormat.JSON, RowFormat.PARQUET))
+        .execute("--only-new", dir + "/in", dir + "/table");
+  }
+
+  /** As {@code cp -r} does, which gives the files new times. */
+  private void copyFolder(String from, String to) throws IOException {
+    FileUtils.copyDirectory(dir.resolve(from).toFile(), dir.resolve(to).toFile(), false);
+  }
+
+  @Test
+  void aFollowerKnowsATableThatIsCopiedAndThenCompacted() throws Exception {
+    appendHit(1);
+    appendHit(2);
+    Files.move(dir.resolve("table"), dir.resolve("old"));
+    JobSpec follow = RowJobs.copy(Hit.class, RowFormat.PARQUET, RowFormat.JSON);
+    RowJobs.driver(follow).execute("--only-new", dir + "/old", dir + "/copy");
+    copyFolder("old", "table");
+    appendHit(3);
+    assertThat(compact()).isZero();
+    RowJobs.driver(follow).execute("--only-new", dir + "/table", dir + "/copy");
+    assertThat(RowJobs.read(dir.resolve("copy"), RowFormat.JSON, Hit.class))
+        .extracting(Hit::id)
+        .containsExactlyInAnyOrder(1L, 2L, 3L);
+  }
+
+  @Test
+  void filesThatAreRestoredBesideTheirMergedFileAreNeitherReadTwiceNorDeleted() throws Exception {
+    appendHit(1);
+    appendHit(2);
+    copyFolder("table", "backup");
+    assertThat(compact()).isZero();
+    copyFolder("backup", "table");
+    assertThat(RowJobs.read(dir.resolve("table"), RowFormat.PARQUET, Hit.class)).hasSize(2);
+    assertThat(ToolRun.of("compact", dir + "/table").refusal())
+        .contains("is back beside the merged file");
+    assertThat(files()).hasSize(3);
   }
 
   private SequenceFile.Writer sequenceFile(String name, SequenceFile.CompressionType type)

@@ -292,6 +292,40 @@ class BesideSparkIT {
         "CREATE OR REPLACE TABLE $table USING iceberg PARTITIONED BY (region) AS SELECT * FROM"
             + " $table");
     assertThat(Lake.refusal(this::ingest)).contains("it has been replaced");
+    lake.run(Feed.merging(), "--overwrite=all", lake.dir.resolve("landing"), ours);
+    assertThat(ingest().summary()).contains("nothing new");
+  }
+
+  @Test
+  void filesOfADroppedPartitionColumnMustBeCompactedBeforeAnyChange() throws Exception {
+    sql(
+        "CREATE TABLE $table (id BIGINT, lsn BIGINT, region STRING, name STRING, old STRING) USING"
+            + " iceberg PARTITIONED BY (old) TBLPROPERTIES ('write.delete.mode' ="
+            + " 'merge-on-read')");
+    sql("INSERT INTO $table VALUES (1, 1, 'a', 'x', 'o'), (2, 1, 'a', 'x', 'o')");
+    sql("INSERT INTO $table VALUES (3, 1, 'a', 'x', 'p')");
+    sql("DELETE FROM $table WHERE id = 2");
+    sql("ALTER TABLE $table DROP PARTITION FIELD old");
+    sql("ALTER TABLE $table DROP COLUMN old");
+    List<Feed.Change> changes = List.of(new Feed.Change(1, 2, "a", "y", false));
+    JobSpec merging =
+        Lake.loading(Feed.Change.class).mergeBy("id").latest("lsn").deleteIf("deleted");
+    assertThat(Lake.refusal(() -> lake.load(merging, changes, ours))).contains("has been dropped");
+    assertThat(ToolRun.of("delete", "--where", "id = 3", ours).refusal())
+        .contains("has been dropped");
+    ToolRun.of("compact", "--expire", "0s", ours).printed();
+    lake.load(merging, changes, ours);
+    assertBothRead(List.of(changes.get(0), new Feed.Change(3, 1, "a", "x", false)));
+  }
+
+  @Test
+  void anExpirySaysWhichSnapshotsTheTableKeeps() throws Exception {
+    for (int id = 1; id <= 3; id++) {
+      lake.load(Feed.merging(), List.of(new Feed.Change(id, 1, "r" + id, "x", false)), ours);
+    }
+    sql("ALTER TABLE $table SET TBLPROPERTIES ('history.expire.min-snapshots-to-keep' = '2')");
+    assertThat(ToolRun.of("compact", "--expire", "0s", ours).err())
+        .contains("has left 1 older snapshot");
   }
 
   @Test

@@ -15,8 +15,11 @@ import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.io.NullWritable;
 import org.junit.jupiter.api.BeforeEach;
@@ -426,6 +429,51 @@ class TablesIT {
     lake.load(Lake.loading(Narrow.class), rows, hits);
     ToolRun.of("delete", "--where", "path = \u0001", hits).printed();
     assertThat(lake.read(hits, Narrow.class)).containsExactly(rows.get(0));
+  }
+
+  @Test
+  void theLeastNumberDoesNotUpsetATruncatedPartitioning() throws Exception {
+    JobSpec merging = Lake.loading(Narrow.class).partitionBy("truncate(10, id)").mergeBy("id");
+    List<Narrow> rows =
+        IntStream.of(Integer.MIN_VALUE, 1, 25).mapToObj(id -> new Narrow(id, "/a")).toList();
+    lake.load(merging, rows.subList(1, 3), hits);
+    lake.load(merging, rows, hits);
+    lake.load(merging, rows, hits);
+    assertThat(lake.read(hits, Narrow.class)).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(lake.read(hits, Narrow.class, "--where", "id < 0")).containsExactly(rows.get(0));
+    assertThat(lake.read(hits, Narrow.class, "--where", "id >= " + Integer.MIN_VALUE)).hasSize(3);
+    ToolRun.of("delete", "--where", "id < " + Integer.MIN_VALUE, hits).printed();
+    ToolRun.of("delete", "--where", "id > 5", hits).printed();
+    assertThat(lake.read(hits, Narrow.class))
+        .containsExactlyInAnyOrderElementsOf(rows.subList(0, 2));
+  }
+
+  @Row
+  record Moment(Instant time) {}
+
+  @Test
+  void theLastFractionOfAnOldSecondDoesNotUpsetAPartitioningByHour() throws Exception {
+    JobSpec merging = Lake.loading(Moment.class).partitionBy("hour(time)").mergeBy("time");
+    List<Moment> rows =
+        Stream.of("5", "999999")
+            .map(fraction -> new Moment(Instant.parse("1969-12-31T23:00:00." + fraction + "Z")))
+            .toList();
+    lake.load(merging, rows, hits);
+    lake.load(merging, rows, hits);
+    ToolRun.of("delete", "--where", "time < 1969-12-31T23:00:00Z", hits).printed();
+    assertThat(lake.read(hits, Moment.class)).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Test
+  void aCommitNeverFillsAGapBeforeLaterMetadata() throws IOException {
+    lake.load(byDay(), List.of(A), hits);
+    Path metadata = lake.dir.resolve("hits/metadata");
+    Files.copy(metadata.resolve("v1.metadata.json"), metadata.resolve("v3.metadata.json"));
+    assertThatThrownBy(() -> lake.load(byDay(), List.of(B), "--append", hits))
+        .hasMessageContaining("v3.metadata.json is later");
+    Files.delete(metadata.resolve("v3.metadata.json"));
+    lake.load(byDay(), List.of(B), "--append", hits);
+    assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B);
   }
 
   @Row

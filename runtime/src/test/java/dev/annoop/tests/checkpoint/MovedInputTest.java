@@ -5,13 +5,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.tests.OtherFileSystem;
 import dev.annoop.tests.SalesTableFixture;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,6 +133,59 @@ class MovedInputTest extends SalesTableFixture {
     Files.move(dir.resolve("in/a"), dir.resolve("in/" + copy));
     write("in/a", first + "\n1 egg\n2 ham\n");
     ingest().refused("in/a ");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1000, false", "2000, true"})
+  void aLargeFileThatWasEditedBeforeItWasCompressedStopsTheRun(int seconds, boolean stops)
+      throws IOException {
+    Path plain = land("in/x.log", LONG);
+    ingest().succeeded();
+    Files.delete(plain);
+    byte[] packed = gzip(utf8(stops ? LONG.replace("item2000\n", "item9999\n") : LONG));
+    // The gzip tool puts the time of its input into the header.
+    ByteBuffer.wrap(packed).order(ByteOrder.LITTLE_ENDIAN).putInt(4, seconds);
+    write("in/x.log.gz", packed);
+    if (stops) {
+      ingest().refused("may be an edited form of");
+    } else {
+      assertNothingNew(ingest());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileThatIsPackedOrUnpackedStopsTheRun(boolean packed) throws IOException {
+    ByteArrayOutputStream zip = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(zip)) {
+      out.putNextEntry(new ZipEntry("a"));
+      out.write(utf8(LONG));
+    }
+    Path first = packed ? land("in/a", LONG) : write("in/all.zip", zip.toByteArray());
+    ingest().succeeded();
+    if (packed) {
+      Files.delete(first);
+      write("in/all.zip", zip.toByteArray());
+    } else {
+      land("in/a", LONG);
+    }
+    ingest().refused(packed ? "all.zip holds a file that starts like" : "may have been unpacked");
+    assertNothingNew(ingest("--on-changed=skip"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anEqualFileInThePlaceOfARenamedOneIsNew(boolean runsBetween) throws IOException {
+    Path first = land("in/a", "1 tea\n");
+    ingest().succeeded();
+    Files.move(first, dir.resolve("in/monday"));
+    if (runsBetween) {
+      assertNothingNew(ingest());
+    }
+    write("in/a", "1 tea\n");
+    ingest().succeeded();
+    assertNothingNew(ingest());
+    assertThat(rows()).containsExactly("1 tea", "1 tea");
   }
 
   @Test

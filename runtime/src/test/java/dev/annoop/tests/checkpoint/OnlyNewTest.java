@@ -23,6 +23,7 @@ import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each file of a landing folder goes into the table once. */
@@ -236,6 +237,37 @@ class OnlyNewTest extends SalesTableFixture {
     ingest().succeeded();
     assertThat(ingest().succeeded().err()).contains("nothing new");
     assertThat(rows()).hasSize(10);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--only-new --overwrite=all, made anew",
+    "--overwrite=partitions, a table that was in"
+  })
+  void aTableThatIsMovedAndWrittenAgainStopsItsFollower(String options, String reason)
+      throws IOException {
+    write("in/a", "1 tea\n");
+    ingest().succeeded();
+    follow().succeeded();
+    run(sales(), (options + " @/in @/out").split(" ", -1)).succeeded();
+    Files.move(dir.resolve("out"), dir.resolve("moved"));
+    run(echo(), "--only-new", "@/moved", "@/copy").refused(reason, "--overwrite=all");
+  }
+
+  @Test
+  void aFollowerMayGoOnToAMovedTableOrToAnother() throws IOException {
+    write("in/a", "1 tea\n");
+    ingest().succeeded();
+    follow().succeeded();
+    write("in/b", "1 jam\n");
+    ingest().succeeded();
+    Files.move(dir.resolve("out"), dir.resolve("moved"));
+    run(echo(), "--only-new", "@/moved", "@/copy").succeeded();
+    write("more/c", "1 egg\n");
+    run(sales(), "--only-new", "@/more", "@/other").succeeded();
+    run(echo(), "--only-new", "@/other", "@/copy").succeeded();
+    assertThat(String.join("", parts("copy")).lines().filter(line -> !line.equals("item")))
+        .containsExactlyInAnyOrder("tea", "jam", "egg");
   }
 
   private Run follow(String... options) {

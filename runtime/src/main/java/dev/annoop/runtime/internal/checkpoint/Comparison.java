@@ -18,7 +18,7 @@ import org.apache.hadoop.fs.Path;
 /** Judges whether one listed file is the one that an entry of the log stands for. */
 final class Comparison {
   private final Fingerprinter prints;
-  private final boolean hasHeaders;
+
   private final ListedFile file;
   private final ReadLog.Entry earlier;
   private final Verdict verdict;
@@ -36,10 +36,9 @@ final class Comparison {
       ReadLog.Entry earlier,
       boolean isListed,
       Verdict verdict,
-      Fingerprinter prints,
-      boolean hasHeaders) {
+      Fingerprinter prints) {
     this.prints = prints;
-    this.hasHeaders = hasHeaders;
+
     this.file = file;
     this.earlier = earlier;
     this.verdict = verdict;
@@ -53,6 +52,17 @@ final class Comparison {
   }
 
   void decide() throws IOException {
+    Fingerprint print = verdict.print;
+    if (print != null
+        && print.start == earlier.start
+        && prints.isArchive(file.identity) != prints.isArchive(earlier.path)
+        && prints.showsRows(print)) {
+      doubt(
+          prints.isArchive(file.identity)
+              ? "holds a file that starts like"
+              : "may have been unpacked, with others, from");
+      return;
+    }
     // Of two files that are both there, one is the other only as a link or a compressed copy.
     if (isListed && (samePath || !sameStem)) {
       if (samePartition && !samePath && isHardLink()) {
@@ -60,7 +70,6 @@ final class Comparison {
       }
       return;
     }
-    Fingerprint print = verdict.print;
     if (print != null && earlier.digest.isEmpty() && isStillThere()) {
       prints
           .of(earlier.path, earlier.length, start -> false)
@@ -70,7 +79,9 @@ final class Comparison {
                 earlier.digest = old.digest;
               });
     }
-    if (print == null || earlier.digest.isEmpty()) {
+    if (isCopyOfAppended()) {
+      same();
+    } else if (print == null || earlier.digest.isEmpty()) {
       byPlaceAndTime();
     } else if (print.digest.equals(earlier.digest)) {
       ofEqualContent(print);
@@ -78,6 +89,21 @@ final class Comparison {
         || LongStream.of(print.knownStarts).anyMatch(start -> start == earlier.start)) {
       ofEqualStart(print);
     }
+  }
+
+  /**
+   * A table may be copied with new times, and then compacted, so that only names are left to
+   * compare.
+   */
+  private boolean isCopyOfAppended() {
+    return !samePath
+        && samePartition
+        && file.length == earlier.length
+        && FileNames.isAppended(file.name())
+        && file.name().equals(FileNames.nameOf(earlier.path))
+        && (verdict.print == null
+            || earlier.digest.isEmpty()
+            || verdict.print.digest.equals(earlier.digest));
   }
 
   private void byPlaceAndTime() throws IOException {
@@ -135,17 +161,29 @@ final class Comparison {
       }
     } else if (sameStem) {
       // An edit in place may have changed bytes that the digest does not cover.
-      if (!samePath || print.isWhole) {
+      if (print.isWhole || (!samePath && !hasAnotherTime())) {
         same();
+      } else if (!samePath) {
+        doubt("has another time, and so may be an edited form of");
       }
     } else if (Stores.isObjectStore(path, prints.fileSystem(file.path))
         ? isWithinReach() && !isStillThere()
         : sameTime) {
       same();
-    } else if (!print.isOneLine || !hasHeaders) {
+    } else if (!print.isOneLine || !prints.hasHeaders) {
       // It is a copy, or the same rows have come again. A header alone has no rows to repeat.
       doubt("has the content of");
     }
+  }
+
+  /**
+   * Whether it was made from a file of another time than the earlier one. The usual compressors
+   * keep at least the seconds.
+   */
+  private boolean hasAnotherTime() throws IOException {
+    return file.time / 1000 != earlier.time / 1000
+        && !Stores.isObjectStore(new Path(file.path), prints.fileSystem(file.path))
+        && prints.tellsOfAnotherTime(file, earlier.time);
   }
 
   private boolean isHardLink() throws IOException {

@@ -5,7 +5,7 @@ import java.util.stream.LongStream;
 
 /** Digests of a little of a file, by which it is known under another name. */
 final class Fingerprint {
-  private static final int START_BYTES = 4096;
+  static final int START_BYTES = 4096;
 
   /** A hash of the first 4 KB of the decompressed bytes. It finds files that may be the same. */
   final long start;
@@ -23,6 +23,9 @@ final class Fingerprint {
   final int firstLine;
 
   final boolean isOneLine;
+
+  /** Whether the start goes beyond the first line. */
+  final boolean hasSecondLine;
 
   /** The known ones among the {@link #start}s that the file has, or had when it had fewer lines. */
   final long[] knownStarts;
@@ -47,6 +50,7 @@ final class Fingerprint {
     start = folded(hash);
     firstLine = lineEnd;
     isOneLine = lineEnd == length;
+    hasSecondLine = lineEnd < end;
     knownStarts = hits.build().toArray();
   }
 

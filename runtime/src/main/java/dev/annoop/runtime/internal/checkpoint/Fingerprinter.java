@@ -1,13 +1,16 @@
 package dev.annoop.runtime.internal.checkpoint;
 
+import dev.annoop.runtime.internal.compression.Archive;
 import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.compression.Codecs;
+import dev.annoop.runtime.internal.compression.Packaging;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.input.bytes.RemoteStream;
 import dev.annoop.runtime.internal.input.bytes.StoreFailure;
 import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.ByteArrayInputStream;
@@ -43,12 +46,18 @@ final class Fingerprinter {
   private static final int WHOLE = 3 * WINDOW;
   private static final int DIGEST_BYTES = 12;
   private static final int THREADS = 16;
+  private static final int MOST_MEMBERS = 8;
+  private static final int GZIP_TIME_AT = 4;
+
+  /** Whether each file starts with a line that is no record. */
+  final boolean hasHeaders;
 
   final Configuration conf;
   private final Codecs codecs;
   private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
 
-  Fingerprinter(Configuration conf) {
+  Fingerprinter(boolean hasHeaders, Configuration conf) {
+    this.hasHeaders = hasHeaders;
     this.conf = conf;
     this.codecs = new Codecs(conf, false);
   }
@@ -101,12 +110,61 @@ final class Fingerprinter {
       boolean whole = count <= WHOLE;
       String digest =
           whole ? digest(new ByteArrayInputStream(bytes), count) : digest(stored, length);
-      return count == 0
-          ? Optional.empty()
-          : Optional.of(new Fingerprint(bytes, count, digest, whole, known));
+      Fingerprint own = count == 0 ? null : new Fingerprint(bytes, count, digest, whole, known);
+      return Optional.ofNullable(
+          own != null && isArchive(path) ? startingInside(path, length, own, known) : own);
     } catch (IOException e) {
       throwIfOfStore(e);
       return Optional.empty();
+    }
+  }
+
+  boolean isArchive(String path) {
+    return Packaging.of(path, codecs).isArchive();
+  }
+
+  /** Whether its start is of more than a header. */
+  boolean showsRows(Fingerprint print) {
+    return !hasHeaders || print.hasSecondLine;
+  }
+
+  /**
+   * Gives an archive the start of its first member with rows, so that packing or unpacking that
+   * file is noticed.
+   */
+  private Fingerprint startingInside(
+      String path, long length, Fingerprint archive, LongPredicate known) throws IOException {
+    byte[] bytes = new byte[Fingerprint.START_BYTES + 1];
+    try (InputStream stored = open(path, length);
+        Archive members = Archive.open(path, stored, codecs, Heap.ofThisProcess())) {
+      Archive.Member member;
+      for (int tried = 0; tried < MOST_MEMBERS && (member = members.next()) != null; tried++) {
+        Codec codec = codecs.forFile(member.name);
+        try (InputStream in = codec == null ? members.content() : codec.open(members.content())) {
+          int count = Streams.fill(in, bytes, 0);
+          Fingerprint print = new Fingerprint(bytes, count, archive.digest, archive.isWhole, known);
+          if (count > 0 && showsRows(print)) {
+            return print;
+          }
+        }
+      }
+    } catch (IOException e) {
+      throwIfOfStore(e);
+    }
+    return archive;
+  }
+
+  /**
+   * False for a gzip file whose header has this time, or none, as when a program has streamed it.
+   */
+  boolean tellsOfAnotherTime(ListedFile file, long time) throws IOException {
+    if (!codecSuffix(file.path).equals(".gz")) {
+      return true;
+    }
+    try (FSDataInputStream in = open(file.path, file.length)) {
+      in.seek(GZIP_TIME_AT);
+      long seconds = Integer.toUnsignedLong(Integer.reverseBytes(in.readInt()));
+      return seconds != 0 && seconds != time / 1000;
     }
   }
 

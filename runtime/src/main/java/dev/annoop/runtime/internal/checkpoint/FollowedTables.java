@@ -10,21 +10,38 @@ import dev.annoop.runtime.internal.logs.LogFiles;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.output.publish.FolderLog;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Notices that a folder which is read has been rebuilt, restored or made anew, so that its new
- * files may have old rows. The run keeps the name of the last part of that folder's own log. Each
- * later state of the same log descends from that part.
+ * files may have old rows. The run keeps the name of the last part of that folder's own log, from
+ * which each later state of the same log descends. It also keeps the digest of one file in that
+ * part, which shows a table that is made from the same input. Either finds the table at another
+ * path.
  */
 final class FollowedTables {
+  private static final String LOG = "/" + LogFiles.FOLDER;
+
+  /** How a table stands to those that earlier runs have read. */
+  private static final class Past {
+    boolean hasStartedOver;
+
+    /** Where it was, if this is the first run to see it here. */
+    final List<String> formerPlaces = new ArrayList<>();
+  }
+
   private final RunProgress progress;
   private final Configuration conf;
-  private final Map<Path, Boolean> startedOver = new HashMap<>();
+  private final Map<Path, Past> pasts = new HashMap<>();
 
   FollowedTables(RunProgress progress, Configuration conf) {
     this.progress = progress;
@@ -32,31 +49,79 @@ final class FollowedTables {
   }
 
   /**
-   * Whether a new file is of such a table. The output's next run goes by the table as it is now.
+   * Why a file that seems new may have rows that were read, or null. The output's next run goes by
+   * the table as it is now.
    */
-  boolean hasStartedOver(ListedFile file) throws IOException {
+  @Nullable String doubtAbout(ListedFile file, ReadHistory history) throws IOException {
     if (!FileNames.isPart(file.name())) {
-      return false;
+      return null;
     }
     Path table = UserPaths.tableOf(new Path(file.identity).getParent());
-    if (!startedOver.containsKey(table)) {
-      LogFiles.retryIfReplaced(() -> startedOver.put(table, check(table)));
+    if (!pasts.containsKey(table)) {
+      LogFiles.retryIfReplaced(() -> pasts.put(table, pastOf(table, history)));
     }
-    return requireNonNull(startedOver.get(table));
+    Past past = requireNonNull(pasts.get(table));
+    if (past.hasStartedOver) {
+      return "is of a table that has been rebuilt, restored or made anew since an earlier run read"
+          + " it";
+    }
+    for (String former : past.formerPlaces) {
+      if (history.hasVanishedBeside(former + file.identity.substring(table.toString().length()))) {
+        return "is of a table that was in "
+            + UserPaths.display(former)
+            + ", and may stand in for files that were read there";
+      }
+    }
+    return null;
   }
 
-  private boolean check(Path table) throws IOException {
+  private Past pastOf(Path table, ReadHistory history) throws IOException {
     FolderLog log = new FolderLog(new FileOps(table, conf), table);
     String source = new Path(table, LogFiles.FOLDER).toString();
-    String seen = progress.positionOf(source).orElse("");
+    String seen = partIn(progress.positionOf(source).orElse(""));
     String last = log.parts().keySet().stream().max(Comparator.naturalOrder()).orElse("");
+    Past past = new Past();
     if (last.equals(seen)) {
-      return false;
+      return past;
     }
-    ReadLog.Entry entry = ReadLog.Entry.at(source, last);
+    ReadLog.Entry entry =
+        ReadLog.Entry.at(source, last.isEmpty() ? "" : last + " " + ReadLog.lastDigest(log, last));
     // It claims no rows, so two runs that read different files of the table may both log it.
     entry.was = source;
     progress.note(entry);
-    return !seen.isEmpty() && !ReadLog.descendsFrom(log, seen);
+    if (seen.isEmpty()) {
+      findElsewhere(log, history, past);
+    } else {
+      past.hasStartedOver = !ReadLog.descendsFrom(log, seen);
+    }
+    return past;
+  }
+
+  /** Compares a table that is new to the output with those whose files have left the input. */
+  private void findElsewhere(FolderLog log, ReadHistory history, Past past) throws IOException {
+    Set<String> digests = new HashSet<>();
+    for (Map.Entry<String, String> other : progress.positionsBelow("").entrySet()) {
+      String source = other.getKey();
+      String part = partIn(other.getValue());
+      if (source.endsWith(LOG) && !part.isEmpty()) {
+        String table = source.substring(0, source.length() - LOG.length());
+        if (!history.hasVanishedBelow(table)) {
+          continue;
+        }
+        if (ReadLog.descendsFrom(log, part)) {
+          past.formerPlaces.add(table);
+        } else {
+          digests.add(other.getValue().substring(part.length()).trim());
+        }
+      }
+    }
+    digests.remove("");
+    if (past.formerPlaces.isEmpty() && !digests.isEmpty()) {
+      ReadLog.read(log, entry -> past.hasStartedOver |= digests.contains(entry.digest));
+    }
+  }
+
+  private static String partIn(String position) {
+    return position.split(" ", 2)[0];
   }
 }

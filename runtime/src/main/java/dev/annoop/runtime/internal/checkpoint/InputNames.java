@@ -13,9 +13,6 @@ final class InputNames {
           "(?i)\\.(tmp|temp|part|partial|filepart|crdownload|download|uploading|in-?progress"
               + "|pending)$");
 
-  /** What a file that a run has appended is called. Such a file never replaces another. */
-  private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
-
   private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
 
   private static final Pattern BACKUP =
@@ -31,10 +28,6 @@ final class InputNames {
 
   static boolean isUnfinished(String name) {
     return UNFINISHED.matcher(name).find();
-  }
-
-  static boolean isAppended(String name) {
-    return APPENDED.matcher(name).matches();
   }
 
   static boolean isMerged(String name) {

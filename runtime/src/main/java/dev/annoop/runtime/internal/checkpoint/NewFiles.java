@@ -171,7 +171,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
               visitor -> LogFiles.retryIfReplaced(() -> readLog(visitor)));
       verdicts.forEach(
           (file, verdict) -> {
-            if (verdict.wasRead()) {
+            if (verdict.wasRead() && !verdict.isAt(file)) {
               ReadLog.Entry earlier = requireNonNull(verdict.earlier);
               history.noteMove(earlier.path, file.identity, earlier.start);
             }
@@ -199,20 +199,25 @@ public final class NewFiles extends RunProgress implements FileChooser {
     }
 
     private boolean takes(ListedFile file, Verdict verdict) throws IOException {
-      if (followed.hasStartedOver(file) && !verdict.wasRead()) {
+      String ofTable = followed.doubtAbout(file, history);
+      if (ofTable != null && !verdict.wasRead()) {
         verdict.earlier = entryOf(file);
-        verdict.doubt =
-            "is of a table that has been rebuilt, restored or made anew since an earlier run read"
-                + " it";
+        verdict.doubt = ofTable;
+        if (onChanged == OnChanged.STOP) {
+          throw Refusal.of(
+              "Input %s %s. Rebuild the output: add --overwrite=all. If the table's rows are all"
+                  + " new, pass --on-changed again.",
+              UserPaths.display(file.path), ofTable);
+        }
       }
       if (verdict.wasRead()) {
-        if (onChanged == OnChanged.AGAIN
-            && requireNonNull(verdict.earlier).path.equals(file.identity)) {
+        // If the earlier file has turned up elsewhere, this one has only taken its name.
+        if (verdict.isAt(file) && (onChanged == OnChanged.AGAIN || !history.hasChanged(file))) {
           return true;
         }
         passOver(file, verdict);
         readBefore++;
-        moved++;
+        moved += verdict.isAt(file) ? 0 : 1;
         return false;
       }
       // Nothing tells which rows of a rewritten merged file were read before the merge.
@@ -250,7 +255,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
         return;
       }
       ReadLog.Entry gone = history.predecessorOf(file);
-      if (gone == null || InputNames.isAppended(file.name())) {
+      if (gone == null || FileNames.isAppended(file.name())) {
         return;
       }
       Path folder = new Path(file.identity).getParent();

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.checkpoint;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import java.util.ArrayList;
@@ -120,6 +121,18 @@ final class ReadHistory {
   /** Any entry whose file is not listed, or null. */
   ReadLog.@Nullable Entry anyVanished() {
     return vanished.isEmpty() ? null : vanished.values().iterator().next();
+  }
+
+  /**
+   * Whether a file that was read is not listed, among those that an overwrite replaces with this
+   * path.
+   */
+  boolean hasVanishedBeside(String path) {
+    return vanished.containsKey(InputNames.overwriteUnit(path));
+  }
+
+  boolean hasVanishedBelow(String folder) {
+    return vanished.values().stream().anyMatch(entry -> UserPaths.isWithin(entry.path, folder));
   }
 
   List<ListedFile> listedAt(String path) {

@@ -37,7 +37,6 @@ final class Recognizer {
 
   private final Fingerprinter prints;
   private final ReadHistory history;
-  private final boolean hasHeaders;
 
   /** For each entry, the hashes that show whether another pass over the log could find anything. */
   private long[] hints = new long[1024];
@@ -45,8 +44,8 @@ final class Recognizer {
   private int hintCount;
 
   Recognizer(ReadHistory history, boolean hasHeaders, Configuration conf) {
-    this.hasHeaders = hasHeaders;
-    this.prints = new Fingerprinter(conf);
+
+    this.prints = new Fingerprinter(hasHeaders, conf);
     this.history = history;
   }
 
@@ -60,6 +59,7 @@ final class Recognizer {
     if (entry.digest.isEmpty() || !isListed) {
       hint(stampKey(entry.length, entry.time));
       hint(hash(InputNames.withoutUnfinished(entry.path)));
+      hint(nameKey(entry.path, entry.length));
     }
   }
 
@@ -89,6 +89,7 @@ final class Recognizer {
         if (hintCount > 0
             && ((print != null && print.knownStarts.length > 0)
                 || isHinted(stampKey(file.length, file.time))
+                || isHinted(nameKey(file.identity, file.length))
                 || isHinted(hash(prints.stem(file.identity))))) {
           suspects.add(file);
         }
@@ -157,7 +158,7 @@ final class Recognizer {
   }
 
   private void compare(ListedFile file, ReadLog.Entry earlier, Verdict verdict) throws IOException {
-    new Comparison(file, earlier, history.isListed(earlier), verdict, prints, hasHeaders).decide();
+    new Comparison(file, earlier, history.isListed(earlier), verdict, prints).decide();
   }
 
   private long[] keysOf(ListedFile file, @Nullable Fingerprint print) {
@@ -174,6 +175,7 @@ final class Recognizer {
       content ^ time,
       stamp ^ hash(FileNames.nameOf(path) + InputNames.partitionFolders(path)),
       hash(prints.stem(path)),
+      nameKey(path, length),
       stamp
     };
     return digest.isEmpty()
@@ -182,6 +184,10 @@ final class Recognizer {
                 LongStream.of(keys),
                 LongStream.concat(LongStream.of(content), LongStream.of(starts)))
             .toArray();
+  }
+
+  private static long nameKey(String path, long length) {
+    return stampKey(length, hash(FileNames.nameOf(path) + InputNames.partitionFolders(path)));
   }
 
   private static long stampKey(long length, long time) {

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.checkpoint;
 
+import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import org.jspecify.annotations.Nullable;
 
@@ -17,5 +18,10 @@ final class Verdict {
 
   boolean wasRead() {
     return earlier != null && doubt == null;
+  }
+
+  /** Whether the earlier file had the path of this one. */
+  boolean isAt(ListedFile file) {
+    return earlier != null && earlier.path.equals(file.identity);
   }
 }

@@ -76,6 +76,16 @@ public abstract class Archive implements Closeable {
         };
   }
 
+  /** Opens a zip or a tar, perhaps compressed, by its name. */
+  public static Archive open(String path, InputStream stored, Codecs codecs, Heap heap)
+      throws IOException {
+    Codec codec = Packaging.codec(path, codecs);
+    InputStream in = codec == null ? stored : codec.open(stored);
+    return Packaging.of(path, codecs) == Packaging.ZIP
+        ? new ZipArchive(in, heap)
+        : new TarArchive(in, heap);
+  }
+
   /** The next regular file, hidden or not, once the one before has been read to its end. */
   abstract @Nullable Member advance() throws IOException;
 

@@ -11,14 +11,14 @@ import org.apache.commons.compress.archivers.tar.TarArchiveInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads joined tar archives. The library would take truncation or zeros for the end. */
-public final class TarArchive extends Archive {
+final class TarArchive extends Archive {
   private static final int RECORD = 512;
 
   private final BufferedInputStream in = new BufferedInputStream(source, 64 * 1024);
   private Entries entries = new Entries(in);
   private boolean inMember;
 
-  public TarArchive(InputStream stored, Heap heap) {
+  TarArchive(InputStream stored, Heap heap) {
     super(stored, heap);
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * A zip archive, read from the front, since its directory could fill the heap. The library alone
  * would check no checksum, and take a cut between two members for the end.
  */
-public final class ZipArchive extends Archive {
+final class ZipArchive extends Archive {
   private static final int END_RECORD = 22;
   private static final int DIRECTORY_ENTRY = 46;
   private static final int LONGEST_END = END_RECORD + 0xFFFF;
@@ -41,7 +41,7 @@ public final class ZipArchive extends Archive {
   private int tailLength;
   private long position;
 
-  public ZipArchive(InputStream stored, Heap heap) {
+  ZipArchive(InputStream stored, Heap heap) {
     super(stored, heap);
     in =
         new BufferedInputStream(

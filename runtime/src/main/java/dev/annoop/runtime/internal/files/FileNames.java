@@ -27,6 +27,8 @@ public final class FileNames {
 
   private static final String CHECKSUM = ".crc";
 
+  private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
+
   private FileNames() {}
 
   /**
@@ -99,5 +101,13 @@ public final class FileNames {
   /** Whether it is a task's output file, such a file's checksum, or part of a task's MapFile. */
   public static boolean isOfTask(String relativePath) {
     return OF_TASK.matcher(relativePath).matches();
+  }
+
+  /**
+   * Whether a run has appended the file. Its name holds that run's id, so no other file ever takes
+   * it.
+   */
+  public static boolean isAppended(String name) {
+    return APPENDED.matcher(name).matches();
   }
 }

@@ -260,6 +260,16 @@ public final class ReadLog {
     return found[0];
   }
 
+  /** The digest of the last file in a part that has one, or else nothing. */
+  public static String lastDigest(Checkpoint stored, String part) throws IOException {
+    String[] last = {""};
+    read(
+        stored,
+        Collections.singleton(part),
+        entry -> last[0] = entry.digest.isEmpty() ? last[0] : entry.digest);
+    return last[0];
+  }
+
   private static void read(
       Checkpoint stored, Collection<String> parts, LogFiles.Visitor<Entry> visitor)
       throws IOException {

@@ -72,6 +72,9 @@ final class TablePlan {
               + " into a new one first.",
           rows.merge.deleteIf);
     }
+    if (mode != OutputMode.ALL) {
+      Specs.checkColumnsRemain(seen);
+    }
     Table evolved = evolved(seen);
     if (rows.merge != null && mode != OutputMode.ALL && Updates.hasRows(seen)) {
       checkHasKey(seen, evolved, rows.merge.key);

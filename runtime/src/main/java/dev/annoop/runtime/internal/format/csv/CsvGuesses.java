@@ -106,17 +106,20 @@ final class CsvGuesses {
             ? from + 3
             : from;
     int length = CsvHeader.withoutLineEnd(bytes, start, to) - start;
-    if (length != header.line.length || length == 0) {
+    // One of the two may have all of its cells in quotes. Annoop's writers quote only one of a row
+    // that looks like the header.
+    int quotes = length - header.line.length;
+    if (length == 0
+        || (quotes != 0 && (Math.abs(quotes) != 2 * tokenizer.cells || tokenizer.cells == 1))) {
       return false;
     }
-    int sum = 0;
-    for (int i = 0; i < length; i++) {
-      sum += (bytes[start + i] | ' ') - (header.line[i] | ' ');
-    }
-    if (sum != 0 || tokenizer.cells != header.keys.size()) {
+    if (sumIgnoringCase(bytes, start, length) - sumIgnoringCase(header.line, 0, header.line.length)
+            != quotes * '"'
+        || tokenizer.cells != header.keys.size()) {
       return false;
     }
-    if (WritableComparator.compareBytes(bytes, start, length, header.line, 0, length) == 0) {
+    if (WritableComparator.compareBytes(bytes, start, length, header.line, 0, header.line.length)
+        == 0) {
       if (tokenizer.cells == 1 && fits(header, bytes)) {
         throw FatalException.of(
             "it could be a row, or the header again. %s if it is a row, or remove it.",
@@ -131,8 +134,8 @@ final class CsvGuesses {
     Collections.sort(keys);
     if (tokenizer.cells > 1 && keys.equals(header.keys)) {
       throw FatalException.of(
-          "it is the header again, in another order or letter case. Keep such files apart. %s if it"
-              + " is a row.",
+          "it is the header again, in another order, letter case or quoting. Keep such files apart."
+              + " %s if it is a row.",
           NAME_A_DIALECT);
     }
     return false;
@@ -206,5 +209,13 @@ final class CsvGuesses {
     return oftenUnquoted()
         ? ". If quotes are only text, state Dialect.UNQUOTED or Dialect.HIVE"
         : "";
+  }
+
+  private static int sumIgnoringCase(byte[] bytes, int from, int length) {
+    int sum = 0;
+    for (int i = from; i < from + length; i++) {
+      sum += bytes[i] | ' ';
+    }
+    return sum;
   }
 }

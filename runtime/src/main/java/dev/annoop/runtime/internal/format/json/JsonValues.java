@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.text.TextFile;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
@@ -130,7 +131,7 @@ final class JsonValues {
         noteDistinct(row, exact ? earlier : key, name);
       }
       // Of two spellings, the exact one is meant.
-      if (field < 0 || (!exact && row.distinct.contains(key))) {
+      if (field < 0 || (!exact && (name.equals(earlier) || row.distinct.contains(key)))) {
         if (rest == null) {
           json.skipChildren();
         } else {
@@ -171,7 +172,9 @@ final class JsonValues {
   }
 
   private void noteDistinct(BoundRow row, String key, String name) throws FatalException {
-    if (row.distinct.add(key) && (sharesFile || row.used.contains(key))) {
+    // An alias is stated to be the same column, so it only yields within its own object.
+    boolean isAlias = !RowRules.matchKey(key).equals(RowRules.matchKey(name));
+    if (!isAlias && row.distinct.add(key) && (sharesFile || row.used.contains(key))) {
       throw FatalException.of(
           "one object has both %s and %s, so they are two columns, but others may have been read as"
               + " if they were one. Rename one of the keys.",

@@ -6,8 +6,6 @@ import dev.annoop.runtime.internal.compression.Archive;
 import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.compression.Packaging;
-import dev.annoop.runtime.internal.compression.TarArchive;
-import dev.annoop.runtime.internal.compression.ZipArchive;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.spi.Heap;
@@ -112,14 +110,12 @@ public final class FileBytes implements PieceBytes {
     Closeable whole = file;
     file = null;
     try {
-      Codec codec = Packaging.codec(piece.path, codecs);
-      in = codec == null ? in : codec.open(in);
+      archive = Archive.open(piece.path, in, codecs, heap);
     } catch (IOException e) {
       IOUtils.closeStream(whole);
       throw e;
     }
-    archive =
-        packaging(piece) == Packaging.ZIP ? new ZipArchive(in, heap) : new TarArchive(in, heap);
+
     return archive;
   }
 

@@ -106,9 +106,13 @@ final class MergedFiles {
         || !files.subMap(origin.identity + ".", origin.identity + "/").isEmpty();
   }
 
-  /** Several files may have had one name in turn. */
+  /** Several files may have had one name in turn, unless a run has appended them. */
   private static String version(ListedFile file) {
-    return file.length + " " + file.time + " " + file.identity;
+    return file.length
+        + " "
+        + (FileNames.isAppended(file.name()) ? 0 : file.time)
+        + " "
+        + file.identity;
   }
 
   private void readLog(String table) throws IOException {

@@ -13,6 +13,7 @@ import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.logs.LogFiles;
 import dev.annoop.runtime.internal.logs.MergeLog;
 import dev.annoop.runtime.internal.spi.FatalException;
+import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -323,6 +324,27 @@ public final class Compaction extends Target {
     return merged.contains(dead.id())
         && !dead.store.exists(UserPaths.child(dead.output, merged))
         && dead.store.exists(UserPaths.child(dead.output, mark));
+  }
+
+  /**
+   * With no mark beside them, the files have been put back by hand, perhaps because the merged one
+   * is damaged.
+   */
+  static void checkMarked(Collection<Path> folders, Configuration conf) throws IOException {
+    List<ListedFile> leftovers = Listing.leftoversIn(folders, conf);
+    Set<String> marked =
+        leftovers.stream()
+            .filter(file -> FileNames.isSwapMark(file.name()))
+            .map(file -> FileNames.folderOf(file.path))
+            .collect(toSet());
+    for (ListedFile file : leftovers) {
+      if (!marked.contains(FileNames.folderOf(file.path))) {
+        throw Refusal.of(
+            "%s is back beside the merged file that has its rows. Delete the files that have been"
+                + " restored, or that merged file if all of its parts are back.",
+            UserPaths.display(file.path));
+      }
+    }
   }
 
   /**

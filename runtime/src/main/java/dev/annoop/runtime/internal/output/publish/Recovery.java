@@ -97,6 +97,11 @@ public final class Recovery {
   public void removeLeftovers(List<ListedFile> leftovers) throws IOException {
     Set<Path> folders =
         leftovers.stream().map(file -> new Path(file.path).getParent()).collect(toSet());
-    underLock(work, () -> Compaction.removeLeftovers(folders, store));
+    underLock(
+        work,
+        () -> {
+          Compaction.checkMarked(folders, conf);
+          Compaction.removeLeftovers(folders, store);
+        });
   }
 }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.iceberg.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.iceberg.schema.Specs;
 import dev.annoop.runtime.internal.spi.FatalException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -124,6 +125,7 @@ public final class Commit {
             : Transactions.createTableTransaction(
                 table.name, new OneTry(requireNonNull(creation).underlyingOps(), null), start);
     change.stage(transaction, start);
+    Specs.checkColumnsRemain(transaction.table());
     transaction.commitTransaction();
   }
 

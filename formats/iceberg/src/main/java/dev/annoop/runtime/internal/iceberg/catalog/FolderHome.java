@@ -99,7 +99,8 @@ final class FolderHome implements Home {
         .equals(files.identity(files.qualify(table.location(), conf), conf))) {
       throw Refusal.of(
           "it is a copy of the table in %s, and its metadata names the files there. If it was"
-              + " moved, move it back. Otherwise copy its rows with a job.",
+              + " moved, move it back. Otherwise copy its rows with a job, which leaves behind the"
+              + " list of what --only-new has read.",
           table.location());
     }
   }

@@ -9,6 +9,8 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -16,6 +18,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.FilterFileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.CleanableFailure;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.hadoop.HadoopFileIO;
 import org.apache.iceberg.hadoop.HadoopTableOperations;
@@ -37,16 +41,59 @@ final class FolderOperations extends HadoopTableOperations {
   private @Nullable Path base;
 
   private final Path folder;
+  private final Configuration conf;
 
   FolderOperations(Path folder, Configuration conf) {
     super(folder, new HadoopFileIO(conf), conf, LockManagers.defaultLockManager());
     this.folder = folder;
+    this.conf = conf;
   }
 
   @Override
   public void commit(@Nullable TableMetadata from, TableMetadata to) {
     base = from == null ? null : new Path(from.metadataFileLocation());
+    if (base != null) {
+      checkNoLaterVersion(base);
+    }
     super.commit(from, to);
+  }
+
+  /**
+   * Readers take the last of a run of versions, so a commit that fills a gap would be hidden by
+   * what lies beyond.
+   */
+  private void checkNoLaterVersion(Path current) {
+    Matcher name = VERSION.matcher(current.getName());
+    if (!name.matches()) {
+      return;
+    }
+    long number = Long.parseLong(name.group(1));
+    IntFunction<Path> after =
+        steps ->
+            new Path(
+                current.getParent(),
+                "v" + (number + steps) + current.getName().substring(name.end(1)));
+    try {
+      FileSystem fs = current.getFileSystem(conf);
+      // Versions are made in order and deleted in order, so this order of looking finds no false
+      // gap.
+      if (fs.exists(after.apply(2)) && !fs.exists(after.apply(1)) && fs.exists(current)) {
+        throw new Gap(after.apply(2));
+      }
+    } catch (IOException e) {
+      throw new CommitFailedException(e, "%s cannot be read", current.getParent());
+    }
+  }
+
+  private static final class Gap extends RuntimeException implements CleanableFailure {
+    private static final long serialVersionUID = 1L;
+
+    Gap(Path later) {
+      super(
+          later
+              + " is later than its current metadata, as it is after a backup has been copied over"
+              + " a table. Delete that file and those with higher numbers.");
+    }
   }
 
   @Override

@@ -46,7 +46,6 @@ import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.Transaction;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -240,10 +239,7 @@ final class MergeJob implements Outcome {
         transaction
             .newRowDelta()
             .conflictDetectionFilter(
-                Pruning.forBounds(
-                    keys.filter(transaction.table()),
-                    transaction.table(),
-                    Expressions.alwaysTrue()))
+                Pruning.trusted(keys.filter(transaction.table()), transaction.table(), false))
             .validateDeletedFiles()
             .validateNoConflictingDataFiles()
             .validateNoConflictingDeleteFiles();

@@ -75,10 +75,7 @@ public final class LiveFiles {
   public static CloseableIterable<FileScanTask> of(
       Table table, Expression filter, Collection<String> bounded) throws IOException {
     org.apache.iceberg.TableScan scan =
-        table
-            .newScan()
-            .filter(Pruning.forBounds(filter, table, Expressions.alwaysTrue()))
-            .ignoreResiduals();
+        table.newScan().filter(Pruning.trusted(filter, table, false)).ignoreResiduals();
     Predicate<ContentFile<?>> mayMatch = Pruning.mayMatchPartition(filter, table);
     return CloseableIterable.transform(
         CloseableIterable.filter(

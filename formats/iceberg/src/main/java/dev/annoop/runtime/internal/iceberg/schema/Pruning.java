@@ -18,9 +18,12 @@ import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.expressions.StrictMetricsEvaluator;
 import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 
 /** Judges files by their partitions and their metrics, outside a scan of the library's. */
 public final class Pruning {
+  private static final long MICROS_PER_SECOND = 1_000_000;
+
   private Pruning() {}
 
   /**
@@ -37,38 +40,101 @@ public final class Pruning {
     };
   }
 
-  /** Puts another expression in the place of each condition that false bounds would judge. */
-  public static Expression forBounds(Expression filter, Table table, Expression unknown) {
+  /**
+   * Makes a filter fit for the library, which would trust false bounds and disordered partitions.
+   *
+   * @param strict whether it is to prove that all rows match, and not that none does
+   */
+  public static Expression trusted(Expression filter, Table table, boolean strict) {
+    return eachCondition(
+        filter,
+        condition ->
+            hasTrueBounds(table.schema().findType(condition.ref().name()), table)
+                ? inOrder(condition, table, strict)
+                : unknown(strict));
+  }
+
+  private static Expression eachCondition(
+      Expression filter, Function<UnboundPredicate<?>, Expression> change) {
     if (filter instanceof And both) {
       return Expressions.and(
-          forBounds(both.left(), table, unknown), forBounds(both.right(), table, unknown));
+          eachCondition(both.left(), change), eachCondition(both.right(), change));
     }
-    return filter instanceof UnboundPredicate<?> condition
-            && condition.literals() != null
-            && !hasTrueBounds(table.schema().findType(condition.ref().name()), table)
-        ? unknown
+    return filter instanceof UnboundPredicate<?> condition && condition.literals() != null
+        ? change.apply(condition)
         : filter;
+  }
+
+  private static Expression unknown(boolean strict) {
+    return strict ? Expressions.alwaysFalse() : Expressions.alwaysTrue();
+  }
+
+  /**
+   * Two transforms put a few values in a partition that is out of order. Truncation takes the least
+   * whole numbers round to a great one. Before 1970, the last fraction of the first second of an
+   * hour falls in the hour before.
+   */
+  private static Expression inOrder(UnboundPredicate<?> condition, Table table, boolean strict) {
+    boolean isBelow =
+        condition.op() == Expression.Operation.LT || condition.op() == Expression.Operation.LT_EQ;
+    boolean isAbove =
+        condition.op() == Expression.Operation.GT || condition.op() == Expression.Operation.GT_EQ;
+    String name = condition.ref().name();
+    Types.NestedField column = table.schema().findField(name);
+    if (!(isBelow || isAbove)
+        || !(condition.literal().value() instanceof Number bound)
+        || table.specs().values().stream()
+            .flatMap(spec -> spec.getFieldsBySourceId(column.fieldId()).stream())
+            .allMatch(
+                field -> field.transform().isIdentity() || !field.transform().preservesOrder())) {
+      return condition;
+    }
+    return switch (column.type().typeId()) {
+      case TIMESTAMP, TIMESTAMP_NANO ->
+          bound.longValue() < MICROS_PER_SECOND ? unknown(strict) : condition;
+      case INTEGER, LONG -> {
+        long least =
+            column.type().typeId() == Type.TypeID.LONG ? Long.MIN_VALUE : Integer.MIN_VALUE;
+        if (bound.longValue() <= least + widestTruncation(table, column)) {
+          yield unknown(strict);
+        }
+        if (strict) {
+          yield isAbove ? Expressions.and(condition, Expressions.notEqual(name, least)) : condition;
+        }
+        yield isBelow ? Expressions.or(condition, Expressions.equal(name, least)) : condition;
+      }
+      default -> condition;
+    };
+  }
+
+  private static long widestTruncation(Table table, Types.NestedField column) {
+    return table.specs().values().stream()
+        .flatMap(spec -> spec.getFieldsBySourceId(column.fieldId()).stream())
+        .map(field -> field.transform().toString())
+        .filter(transform -> transform.startsWith("truncate"))
+        .mapToLong(transform -> Long.parseLong(transform.replaceAll("\\D", "")))
+        .max()
+        .orElse(0);
   }
 
   /** False only if no row of a file matches. */
   public static Predicate<ContentFile<?>> mayMatch(Expression filter, Table table) {
     return mayMatchPartition(filter, table)
-        .and(
-            new InclusiveMetricsEvaluator(
-                    table.schema(), forBounds(filter, table, Expressions.alwaysTrue()))
-                ::eval);
+        .and(new InclusiveMetricsEvaluator(table.schema(), trusted(filter, table, false))::eval);
   }
 
   public static Predicate<ContentFile<?>> mayMatchPartition(Expression filter, Table table) {
-    return byPartition(spec -> Projections.inclusive(spec).project(filter), table);
+    Expression ordered = eachCondition(filter, condition -> inOrder(condition, table, false));
+    return byPartition(spec -> Projections.inclusive(spec).project(ordered), table);
   }
 
   /** True only if all rows of a file match. */
   public static Predicate<ContentFile<?>> allMatch(Expression filter, Table table) {
     StrictMetricsEvaluator byMetrics =
-        new StrictMetricsEvaluator(
-            table.schema(), forBounds(filter, table, Expressions.alwaysFalse()));
-    return byPartition(spec -> Projections.strict(spec).project(filter), table).or(byMetrics::eval);
+        new StrictMetricsEvaluator(table.schema(), trusted(filter, table, true));
+    Expression ordered = eachCondition(filter, condition -> inOrder(condition, table, true));
+    return byPartition(spec -> Projections.strict(spec).project(ordered), table)
+        .or(byMetrics::eval);
   }
 
   private static Predicate<ContentFile<?>> byPartition(

@@ -1,6 +1,8 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
+
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.annoop.internal.PartitionTerm;
 import dev.annoop.runtime.internal.spi.Refusal;
@@ -10,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Types;
@@ -79,5 +82,35 @@ public final class Specs {
                   : (field.transform() + "(").replace('[', '(').replace("](", ", ") + column + ")";
             })
         .toList();
+  }
+
+  /**
+   * Once a former partition column has been dropped, the library writes null for it in each
+   * manifest that it makes or merges. Deletes then no longer match their data files.
+   */
+  public static void checkColumnsRemain(Table table) throws Refusal {
+    Set<Integer> orphaned =
+        table.specs().values().stream()
+            .filter(
+                spec ->
+                    spec.fields().stream()
+                        .anyMatch(
+                            field ->
+                                !field.transform().isVoid()
+                                    && table.schema().findField(field.sourceId()) == null))
+            .map(PartitionSpec::specId)
+            .collect(toSet());
+    Snapshot current = table.currentSnapshot();
+    if (!orphaned.isEmpty()
+        && current != null
+        && current.dataManifests(table.io()).stream()
+            .anyMatch(
+                manifest ->
+                    orphaned.contains(manifest.partitionSpecId())
+                        && (manifest.hasAddedFiles() || manifest.hasExistingFiles()))) {
+      throw new Refusal(
+          "it has files that are partitioned by a column which has been dropped, and Iceberg would"
+              + " damage their metadata. Run the tool compact on all of it first.");
+    }
   }
 }

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.iceberg.tool;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.read.LiveFiles;
 import dev.annoop.runtime.internal.iceberg.schema.Pruning;
+import dev.annoop.runtime.internal.iceberg.schema.Specs;
 import dev.annoop.runtime.internal.iceberg.write.Layout;
 import dev.annoop.runtime.internal.spi.Sizes;
 import java.io.IOException;
@@ -34,6 +35,7 @@ final class Deletion {
 
   void run(boolean dryRun, Class<?> jarClass, Configuration conf, PrintStream out)
       throws IOException {
+    Specs.checkColumnsRemain(table);
     List<DataFile> dropped = new ArrayList<>();
     List<List<FileScanTask>> read = new ArrayList<>();
     Predicate<ContentFile<?>> allMatch =

@@ -45,6 +45,7 @@ final class Expiry {
   private static final String PROPERTY = "annoop.expired";
 
   private final NamedTable named;
+  private final long started = System.currentTimeMillis();
   private final long before;
   private final String list = LIST + UUID.randomUUID();
   private long dropped;
@@ -58,7 +59,7 @@ final class Expiry {
     }
     this.named = named;
     // Another writer's clock may be ahead of this one.
-    before = age.isZero() ? Long.MAX_VALUE : System.currentTimeMillis() - age.toMillis();
+    before = age.isZero() ? Long.MAX_VALUE : started - age.toMillis();
   }
 
   void run(boolean dryRun, PrintStream report) throws IOException {
@@ -81,6 +82,19 @@ final class Expiry {
     deleteListed(named.existing().operations().current());
     new SideFolders(named).publish(named.existing());
     new Leftovers(named).remove();
+    TableMetadata after = named.existing().operations().current();
+    long held =
+        after.snapshots().stream()
+            .filter(
+                snapshot ->
+                    snapshot.timestampMillis() < Math.min(before, started)
+                        && !snapshot.equals(after.currentSnapshot()))
+            .count();
+    if (held > 0) {
+      report.printf(
+          "compact has left %s, for a tag, a branch or the table's %s%n",
+          Sizes.count(held, "older snapshot"), TableProperties.MIN_SNAPSHOTS_TO_KEEP);
+    }
     if (dropped > 0) {
       report.println(
           "compact has dropped "

@@ -52,6 +52,9 @@ public final class Kept implements Checkpoint {
   private final Path folder;
   private final boolean isUsed;
 
+  /** The list of Annoop's last run. */
+  private final String lastList;
+
   /** Null if it is not known which list goes with the current snapshot. */
   private @Nullable SortedMap<String, Long> files;
 
@@ -60,6 +63,7 @@ public final class Kept implements Checkpoint {
     this.table = table;
     folder = folderOf(table, metadata.location());
     isUsed = metadata.properties().containsKey(LIST);
+    lastList = metadata.property(LIST, VERSION);
     String list = listOf(metadata);
     files = list == null ? null : parse(list);
   }
@@ -197,8 +201,8 @@ public final class Kept implements Checkpoint {
   }
 
   /** Drops the files whose names start so, for a run that replaces all rows. */
-  public void clear(String prefix) {
-    files = files == null ? new TreeMap<>() : files;
+  public void clear(String prefix) throws Refusal {
+    files = files == null ? parse(lastList) : files;
     files.keySet().removeIf(name -> name.startsWith(prefix));
   }
 
