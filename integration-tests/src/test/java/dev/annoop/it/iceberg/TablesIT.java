@@ -494,7 +494,7 @@ class TablesIT {
     Path large = lake.dir.resolve("large");
     lake.load(Lake.loading(LongCents.class), List.of(new LongCents(new BigDecimal(amount))), large);
     assertThatThrownBy(() -> lake.run(Lake.copying(Money.class), "--append", large, hits))
-        .hasMessageContaining("digits");
+        .hasMessageContaining("does not fit a decimal of precision 9");
     assertThat(lake.read(hits, Cents.class)).containsExactly(greatest, greatest);
   }
 

@@ -319,6 +319,37 @@ class UnstatedDialectTest {
     assertThat(run.result().summary()).contains("2 read").containsPattern("Passed over +4 lines");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"city,land/a,b/\"city\",\"land\"", "\"city\",\"land\"/a,b/city,land"})
+  void theHeaderAgainWithOtherQuotesIsNoRow(String text) {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Place.class, text))
+        .hasMessageContaining("the header again");
+  }
+
+  @Row
+  record Renamed(@Column(aliases = "mail", optional = true) String email) {}
+
+  @Test
+  void anAliasYieldsOnlyWithinItsOwnObject() throws IOException {
+    String old = "{\"mail\":\"old\"}/";
+    String both = "{\"email\":\"a\",\"mail\":\"x\"}/{\"mail\":\"x\",\"email\":\"b\"}/";
+    assertThat(read(RowFormat.JSON, Renamed.class, old + both + old))
+        .extracting(Renamed::email)
+        .containsExactly("old", "a", "b", "old");
+  }
+
+  @Row
+  record Numbered(long id) {}
+
+  @Test
+  void theKitSaysWhyRowsDoNotFitTheirClass() {
+    JobTester.Run run =
+        JobTester.of(RowJobs.driver(RowJobs.copy(Keyed.class, RowFormat.JSON, RowFormat.JSON)))
+            .rows("a.json", List.of(new Keyed("seven")))
+            .run();
+    assertThatThrownBy(() -> run.rows(Numbered.class)).hasMessageContaining("seven");
+  }
+
   @Test
   void aKeyThatStandsBesideTheExactOneIsAnotherColumn() throws IOException {
     String both = "{\"_id\":\"k1\",\"id\":\"7\"}/";
