@@ -1,6 +1,7 @@
 package dev.annoop.it.iceberg;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.annoop.Column;
 import dev.annoop.Row;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.LongStream;
@@ -316,6 +318,24 @@ class BesideSparkIT {
     ToolRun.of("compact", "--expire", "0s", ours).printed();
     lake.load(merging, changes, ours);
     assertBothRead(List.of(changes.get(0), new Feed.Change(3, 1, "a", "x", false)));
+  }
+
+  @Row
+  record Mapped(Map<String, String> m) {}
+
+  @Test
+  void aMapOfNumbersGetsNoKeyTwice() throws Exception {
+    sql("CREATE TABLE $table (m MAP<INT, STRING>) USING iceberg");
+    lake.load(Lake.loading(Mapped.class), List.of(new Mapped(Map.of("01", "a"))), "--append", ours);
+    assertThatThrownBy(
+            () ->
+                lake.load(
+                    Lake.loading(Mapped.class),
+                    List.of(new Mapped(Map.of("1", "a", "01", "b"))),
+                    "--append",
+                    ours))
+        .hasMessageContaining("two spellings");
+    assertThat(sql("SELECT m[1] FROM $table")).containsExactly("[a]");
   }
 
   @Test

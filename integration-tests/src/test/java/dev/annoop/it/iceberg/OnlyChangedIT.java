@@ -247,6 +247,28 @@ class OnlyChangedIT {
   }
 
   @Test
+  void aFilterOfFilesRemovesNoPartitionUnasked() throws IOException {
+    Path input = lake.dir.resolve("folder");
+    JobSpec copying = Lake.copying(Stored.class).partitionBy("day");
+    lake.load(
+        Lake.loading(Stored.class).partitionBy("day"),
+        List.of(new Stored(1, FIRST), new Stored(2, FIRST.plusDays(1))),
+        input);
+    lake.run(copying, "--only-changed", input, lake.table("out"));
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.run(
+                        copying,
+                        "--only-changed",
+                        "--exclude",
+                        "day=" + FIRST + "/*",
+                        input,
+                        lake.table("out"))))
+        .contains("day=" + FIRST, "--allow-empty");
+  }
+
+  @Test
   void aKeptStepThatHasReadATableIsReused() throws IOException {
     String[] arguments = {"--keep-steps", lake.dir + "/kept", twoDays(), lake.table("out")};
     DaysThenSums.fails = true;

@@ -139,6 +139,47 @@ class TablesIT {
     assertThat(lake.metadata("hits").at("/properties/annoop.checkpoint").asText()).isEqualTo("1");
   }
 
+  @Row
+  record Scored(int id, String path, @Column(optional = true) Integer score) {}
+
+  @Test
+  void aMergeCannotGoOverToAColumnThatSomeRowsLack() throws Exception {
+    lake.load(
+        Lake.loading(Narrow.class).mergeBy("id").latest("path"),
+        List.of(new Narrow(1, "/b")),
+        hits);
+    List<Scored> older = List.of(new Scored(1, "/a", 5));
+    JobSpec scoring = Lake.loading(Scored.class);
+    assertThat(Lake.refusal(() -> lake.load(scoring.mergeBy("id").latest("score"), older, hits)))
+        .contains("have no score");
+    lake.load(scoring.mergeBy("id").latest("path"), List.of(new Scored(2, "/a", 5)), hits);
+    assertThat(
+            Lake.refusal(
+                () -> lake.load(scoring.mergeBy("id", "score").latest("path"), older, hits)))
+        .contains("have no score");
+    lake.load(scoring.mergeBy("id").latest("path"), List.of(new Scored(1, "/c", 4)), hits);
+    assertThat(Tools.run(lake.conf, "compact", hits)).isZero();
+    lake.load(scoring.mergeBy("id").latest("score"), older, hits);
+    assertThat(lake.read(hits, Scored.class))
+        .containsExactlyInAnyOrder(older.get(0), new Scored(2, "/a", 5));
+  }
+
+  @Test
+  void aMergeMayGainItsFirstLatest() throws IOException {
+    lake.load(Lake.loading(Narrow.class).mergeBy("id"), List.of(new Narrow(1, "/b")), hits);
+    List<Scored> rows = List.of(new Scored(1, "/a", 5));
+    lake.load(Lake.loading(Scored.class).mergeBy("id").latest("score"), rows, hits);
+    assertThat(lake.read(hits, Scored.class)).isEqualTo(rows);
+  }
+
+  @Test
+  void aTableThatHasMovedSaysSo() throws IOException {
+    lake.load(byDay(), List.of(A), hits);
+    Files.move(lake.dir.resolve("hits"), lake.dir.resolve("moved"));
+    assertThat(Lake.refusal(() -> lake.read(lake.table("moved"), Hit.class)))
+        .contains("Move it back");
+  }
+
   @Test
   void aNewColumnCannotBeAKey() throws IOException {
     lake.load(Lake.loading(Narrow.class), List.of(new Narrow(1, "/a")), hits);

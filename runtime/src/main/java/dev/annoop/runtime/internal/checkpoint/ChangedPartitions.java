@@ -86,7 +86,7 @@ public final class ChangedPartitions {
   /**
    * Compares all with the checkpoint, and has the run's commit bring that up to date.
    *
-   * @param scope the inputs and the conditions, as they were typed
+   * @param scope the inputs, their filters and the conditions, as they were typed
    * @param mayNarrow whether another scope may remove partitions
    */
   public ChosenPartitions choose(Stream<String> scope, boolean mayNarrow) throws IOException {
@@ -114,7 +114,7 @@ public final class ChangedPartitions {
             .min(Comparator.naturalOrder());
     if (lost.isPresent() && !mayNarrow && !progress.positionOf(SCOPE).orElse(typed).equals(typed)) {
       throw Refusal.of(
-          "The input or --where is not that of the last run, and has no rows for %s, so"
+          "The input, its filter or --where is not that of the last run, and has no rows for %s, so"
               + " --only-changed would remove it. If that is meant, add --allow-empty. To redo some"
               + " partitions, use --overwrite=partitions in place of --only-changed.",
           Escapes.show(lost.get().replaceFirst("/$", "")));

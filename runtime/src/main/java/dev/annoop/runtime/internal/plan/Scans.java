@@ -28,7 +28,6 @@ import dev.annoop.runtime.internal.spi.source.Scan;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.Job;
@@ -156,16 +155,23 @@ final class Scans {
     for (Scan table : planner.shipment.tablesRead) {
       changed.dependsOn(table);
     }
-    ChosenPartitions chosen =
-        changed.choose(
-            Stream.concat(
-                request.all(Flag.WHERE.key()).stream(),
-                plannings.stream().flatMap(planning -> planning.locations.stream())),
-            request.isOn(Flag.ALLOW_EMPTY));
+    ChosenPartitions chosen = changed.choose(scope().stream(), request.isOn(Flag.ALLOW_EMPTY));
     for (int i = 0; i < scans.size(); i++) {
       scans.set(i, changed.narrow(i, scans.get(i)));
     }
     return chosen;
+  }
+
+  /** All that says which of the input's rows the job reads. */
+  private List<String> scope() {
+    List<String> scope = new ArrayList<>(request.all(Flag.WHERE.key()));
+    for (InputSpec input : spec.inputs) {
+      scope.addAll(plannings.get(input.index).locations);
+      if (input.source instanceof FileSource) {
+        scope.addAll(((FileSource) input.source).filter.patterns);
+      }
+    }
+    return scope;
   }
 
   InputPlans plans() throws IOException {

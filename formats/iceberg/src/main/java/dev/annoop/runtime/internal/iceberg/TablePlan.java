@@ -4,20 +4,18 @@ import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.iceberg.catalog.Commit;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.merge.Merge;
-import dev.annoop.runtime.internal.iceberg.schema.Columns;
+import dev.annoop.runtime.internal.iceberg.merge.StoredRule;
 import dev.annoop.runtime.internal.iceberg.schema.Evolution;
 import dev.annoop.runtime.internal.iceberg.schema.Specs;
 import dev.annoop.runtime.internal.iceberg.write.Layout;
 import dev.annoop.runtime.internal.iceberg.write.Updates;
 import dev.annoop.runtime.internal.spi.Refusal;
-import dev.annoop.runtime.internal.spi.format.TableColumn;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import dev.annoop.runtime.internal.spi.sink.SinkRows;
 import dev.annoop.runtime.internal.spi.table.Services;
 import java.io.IOException;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -77,7 +75,7 @@ final class TablePlan {
     }
     Table evolved = evolved(seen);
     if (rows.merge != null && mode != OutputMode.ALL && Updates.hasRows(seen)) {
-      checkHasKey(seen, evolved, rows.merge.key);
+      new StoredRule(rows.merge, row, evolved.schema()).check(seen);
     }
     Specs.checkStated(rows.partitionBy, row, evolved.spec());
     if (mode == OutputMode.PARTITIONS) {
@@ -87,18 +85,6 @@ final class TablePlan {
         .format(RowFormat.PARQUET, table.conf)
         .writing(table.conf)
         .checkCodec(Layout.codecOf(withCodec(seen.properties())));
-  }
-
-  private void checkHasKey(Table seen, Table evolved, List<String> key) throws IOException {
-    List<TableColumn> columns = Columns.storing(row, evolved.schema().asStruct());
-    for (String field : key) {
-      if (seen.schema().findField(columns.get(row.field(field).orElseThrow().index).id) == null) {
-        throw Refusal.of(
-            "its rows have no %s, so no key would match them. Fill that column first, or rebuild it"
-                + " with --overwrite=all.",
-            field);
-      }
-    }
   }
 
   /** The table as it will be once it takes the row. */

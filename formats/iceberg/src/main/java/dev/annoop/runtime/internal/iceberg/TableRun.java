@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.annoop.runtime.internal.iceberg.catalog.Commit;
 import dev.annoop.runtime.internal.iceberg.catalog.NamedTable;
 import dev.annoop.runtime.internal.iceberg.merge.Merge;
+import dev.annoop.runtime.internal.iceberg.merge.StoredRule;
 import dev.annoop.runtime.internal.iceberg.write.Fragments;
 import dev.annoop.runtime.internal.iceberg.write.Kept;
 import dev.annoop.runtime.internal.iceberg.write.Layout;
@@ -159,6 +160,11 @@ final class TableRun {
                 .commit();
           }
           layout.checkStillFits(plan.row, transaction.table());
+          if (rows.merge != null) {
+            new StoredRule(rows.merge, plan.row, transaction.table().schema()).save(transaction);
+          } else if (mode == OutputMode.ALL) {
+            StoredRule.forget(transaction);
+          }
           dropNewParts(keptFiles.size());
           Kept kept = new Kept(table, latest);
           if (mode == OutputMode.ALL && !change.equals(Checkpoint.Change.NONE)) {

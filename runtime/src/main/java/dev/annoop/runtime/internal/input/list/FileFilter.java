@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.input.list;
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.settings.Copyable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Predicate;
@@ -29,8 +30,8 @@ public final class FileFilter {
   public final boolean recursive;
   public final boolean skipsBadFiles;
 
-  /** Whether any glob or regex is set. Hadoop's own listing knows nothing of those. */
-  public final boolean hasPatterns;
+  /** Each glob and regex, after its kind. Hadoop's own listing knows nothing of those. */
+  public final List<String> patterns = new ArrayList<>();
 
   /** Whether the files of Delta tables and their like are read as if they had no log. */
   final boolean bareFiles;
@@ -62,7 +63,11 @@ public final class FileFilter {
   private FileFilter(Builder given) {
     recursive = !Boolean.FALSE.equals(given.recursive);
     skipsBadFiles = given.skipsBadFiles;
-    hasPatterns = !given.include.isEmpty() || !given.exclude.isEmpty() || given.regex != null;
+    given.include.forEach(glob -> patterns.add("include " + glob));
+    given.exclude.forEach(glob -> patterns.add("exclude " + glob));
+    if (given.regex != null) {
+      patterns.add("regex " + given.regex);
+    }
     bareFiles = given.bareFiles;
     filterClass = given.filterClass;
     included = given.include.stream().map(Glob::filter).reduce(Predicate::or).orElse(path -> true);

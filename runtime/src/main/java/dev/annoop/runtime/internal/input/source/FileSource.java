@@ -20,7 +20,7 @@ public class FileSource implements Source {
   final Decoder decoder;
 
   /** Tasks do not list, so they do not get it. */
-  final transient FileFilter filter;
+  public final transient FileFilter filter;
 
   public FileSource(Decoder decoder, FileFilter filter) {
     this.decoder = decoder;

@@ -42,7 +42,7 @@ final class InputChecks {
               + " Leave out --skip-bad-files.",
           format);
     }
-    if ((input.combined || filter.hasPatterns) && format.makesOwnSplits()) {
+    if ((input.combined || !filter.patterns.isEmpty()) && format.makesOwnSplits()) {
       throw new Refusal(
           format + " makes its own splits, so its input cannot be combined or filtered.");
     }

@@ -36,6 +36,7 @@ final class FolderHome implements Home {
   public @Nullable BaseTable load() throws IOException {
     FolderOperations operations = new FolderOperations(folder, conf);
     if (operations.current() != null) {
+      checkNotMoved(operations.current().location());
       return new BaseTable(operations, folder.toString());
     }
     // The library also takes a folder that it cannot read for one with no table.
@@ -54,6 +55,18 @@ final class FolderHome implements Home {
               + " files was committed. Name it as in iceberg:web.hits.");
     }
     return null;
+  }
+
+  private void checkNotMoved(String location) throws IOException {
+    Path stated = new Path(location);
+    if (!stated.equals(folder)
+        && stated.toUri().getScheme() != null
+        && stated.toUri().getScheme().equals(folder.toUri().getScheme())
+        && !stated.getFileSystem(conf).exists(stated)) {
+      throw Refusal.of(
+          "it has been moved from %s, and its metadata names the files there. Move it back.",
+          location);
+    }
   }
 
   private List<String> namesIn(Path parent) throws IOException {

@@ -118,7 +118,8 @@ final class NewRows {
     SnapshotChanges changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
     if (!DataOperations.APPEND.equals(snapshot.operation())
         && (changes.removedDataFiles().iterator().hasNext()
-            || changes.addedDeleteFiles().iterator().hasNext())) {
+            || changes.addedDeleteFiles().iterator().hasNext()
+            || changes.removedDeleteFiles().iterator().hasNext())) {
       throw stop("rows of it have been changed or deleted");
     }
     Predicate<ContentFile<?>> mayMatch = Pruning.mayMatch(filter, table);

@@ -6,6 +6,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
 import dev.annoop.runtime.internal.parquet.page.ChunkWriter;
+import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.format.TableColumn;
 import dev.annoop.runtime.internal.spi.row.Converter;
@@ -21,6 +22,8 @@ import java.util.Collection;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.UUID;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -304,7 +307,28 @@ final class ParquetEncoding {
           key.write(DataType.keyText(((Map.Entry<?, ?>) entry).getKey()));
           element.write(((Map.Entry<?, ?>) entry).getValue());
         };
-    return value -> repeat(((Map<?, ?>) value).entrySet(), depth, entries);
+    DataType keys =
+        parts == null
+            ? DataType.mapKey()
+            : DataType.ofFields(parts.get(0).field).fields.get(0).type;
+    return value -> {
+      if (keys.kind != Kind.STRING) {
+        checkDistinct(((Map<?, ?>) value).keySet(), keys);
+      }
+      repeat(((Map<?, ?>) value).entrySet(), depth, entries);
+    };
+  }
+
+  /** Two texts, such as 1 and 01, may be one key of the type that a table's map has. */
+  private static void checkDistinct(Collection<?> texts, DataType keys) throws IOException {
+    Set<Object> seen = new TreeSet<>(keys::compare);
+    for (Object text : texts) {
+      if (!seen.add(Converter.convert(keys, DataType.keyText(text)))) {
+        throw FatalException.of(
+            "A map has two spellings of the key %s, which the table does not store as text.",
+            Escapes.show(text));
+      }
+    }
   }
 
   private Column leaf(PrimitiveType stored, DataType type) {
