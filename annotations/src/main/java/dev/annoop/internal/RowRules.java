@@ -18,7 +18,7 @@ public final class RowRules {
   /** The greatest precision of a decimal that every reader of Avro and Parquet can hold. */
   public static final int MOST_DIGITS = 38;
 
-  private static final Pattern IGNORED = Pattern.compile("[\\s\\u00a0\\ufeff_-]");
+  private static final Pattern IGNORED = Pattern.compile("[\\s\\u00a0\\u200b\\ufeff_-]");
   private static final Pattern DIRECTION = Pattern.compile("(?i)\\s+(asc|desc)$");
 
   private RowRules() {}

@@ -221,11 +221,16 @@ class CompactTest {
     appendHit(2);
     copyFolder("table", "backup");
     assertThat(compact()).isZero();
+    copyFolder("table", "backup");
+    for (int id = 3; id <= 4; id++) {
+      appendHit(id);
+      assertThat(compact()).isZero();
+    }
     copyFolder("backup", "table");
-    assertThat(RowJobs.read(dir.resolve("table"), RowFormat.PARQUET, Hit.class)).hasSize(2);
+    assertThat(RowJobs.read(dir.resolve("table"), RowFormat.PARQUET, Hit.class)).hasSize(4);
     assertThat(ToolRun.of("compact", dir + "/table").refusal())
         .contains("is back beside the merged file");
-    assertThat(files()).hasSize(3);
+    assertThat(files()).hasSize(4);
   }
 
   private SequenceFile.Writer sequenceFile(String name, SequenceFile.CompressionType type)

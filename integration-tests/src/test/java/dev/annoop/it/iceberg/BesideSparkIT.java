@@ -321,6 +321,38 @@ class BesideSparkIT {
   }
 
   @Row
+  record Reading(double level) {}
+
+  @Test
+  void sparksLeastValueKeepsTheSignOfItsZero() throws Exception {
+    lake.load(Lake.loading(Reading.class), List.of(new Reading(0), new Reading(1)), ours);
+    assertThat(sql("SELECT CAST(least AS STRING) FROM (SELECT min(level) AS least FROM $table)"))
+        .containsExactly("[0.0]");
+  }
+
+  @Row
+  record Parted(long id, String part, String name) {}
+
+  @Test
+  void theMetricsOfAdoptedFilesCountOnlyForTheColumnsThatAreRead() throws Exception {
+    sql(
+        "INSERT OVERWRITE DIRECTORY '$dir/plain/part=a' USING parquet SELECT 1L AS id, 'other' AS"
+            + " part, 'x' AS name");
+    sql(
+        "CREATE TABLE $table (id BIGINT, part STRING, name STRING) USING iceberg PARTITIONED BY"
+            + " (part)");
+    sql("CALL disk.system.add_files($name, '`parquet`.`$dir/plain`')");
+    assertThat(lake.read(ours, Parted.class, "--where", "part = a"))
+        .containsExactly(new Parted(1, "a", "x"));
+    sql("ALTER TABLE $table RENAME COLUMN name TO title");
+    sql("ALTER TABLE $table ADD COLUMN name STRING");
+    assertThat(ToolRun.of("delete", "--where", "title = x", ours).printed())
+        .contains("removed 0 rows");
+    assertThat(ToolRun.of("delete", "--where", "title is null", ours).printed())
+        .contains("removed 1 row");
+  }
+
+  @Row
   record Mapped(Map<String, String> m) {}
 
   @Test

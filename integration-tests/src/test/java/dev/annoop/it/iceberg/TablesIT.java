@@ -172,6 +172,57 @@ class TablesIT {
     assertThat(lake.read(hits, Scored.class)).isEqualTo(rows);
   }
 
+  /** Does to the second version's metadata what another writer might have done. */
+  private void editSecondVersion(String regex, String replacement) throws IOException {
+    Path file = lake.dir.resolve("hits/metadata/v2.metadata.json");
+    String edited = Files.readString(file).replaceAll(regex, replacement);
+    assertThat(edited).isNotEqualTo(Files.readString(file));
+    Files.writeString(file, edited);
+    Files.deleteIfExists(file.resolveSibling(".v2.metadata.json.crc"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"--only-new", "--only-changed"})
+  void aFollowerReadsAnAppendWhoseSummaryHasNoCounts(String mode) throws IOException {
+    JobSpec copying = Lake.copying(Hit.class).partitionBy("day");
+    lake.load(byDay(), List.of(A), hits);
+    lake.run(copying, mode, hits, lake.table("copy"));
+    lake.load(byDay(), List.of(B), "--append", hits);
+    editSecondVersion(",\"(added-[a-z-]+|changed-partition-count)\":\"\\d+\"", "");
+    lake.run(copying, mode, hits, lake.table("copy"));
+    assertThat(lake.read(lake.table("copy"), Hit.class)).containsExactlyInAnyOrder(A, B);
+  }
+
+  @Test
+  void aFollowerStopsAtRemovedRowsWhateverTheirSnapshotIsCalled() throws Exception {
+    lake.load(byDay(), List.of(A, B), hits);
+    lake.run(Lake.copying(Hit.class), "--only-new", hits, lake.table("copy"));
+    ToolRun.of("delete", "--where", "id = 1", hits).printed();
+    editSecondVersion("\"operation\":\"delete\"", "\"operation\":\"append\"");
+    assertThat(
+            Lake.refusal(
+                () -> lake.run(Lake.copying(Hit.class), "--only-new", hits, lake.table("copy"))))
+        .contains("changed or deleted");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"iceberg:, iceberg:", "iceberg:, ''", "'', iceberg:"})
+  void aFollowerGoesOverToAnotherTableOnlyWhenItIsTold(String first, String second)
+      throws IOException {
+    JobSpec copying = Lake.copying(Hit.class);
+    String old = first + lake.dir.resolve("old");
+    String next = second + lake.dir.resolve("next");
+    lake.load(byDay(), List.of(A), "--only-new", old);
+    lake.run(copying, "--only-new", old, hits);
+    lake.load(byDay(), List.of(B), "--only-new", next);
+    assertThat(Lake.refusal(() -> lake.run(copying, "--only-new", next, hits)))
+        .contains("--overwrite=all", "--on-changed again");
+    lake.run(copying, "--only-new", "--on-changed=again", next, hits);
+    lake.load(byDay(), List.of(C), "--only-new", next);
+    lake.run(copying, "--only-new", next, hits);
+    assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B, C);
+  }
+
   @Test
   void aTableThatHasMovedSaysSo() throws IOException {
     lake.load(byDay(), List.of(A), hits);

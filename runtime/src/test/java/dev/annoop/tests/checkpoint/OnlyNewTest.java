@@ -254,6 +254,26 @@ class OnlyNewTest extends SalesTableFixture {
     run(echo(), "--only-new", "@/moved", "@/copy").refused(reason, "--overwrite=all");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"kept", "rebuilt", "made anew"})
+  void aBackupThatIsCopiedOverAnotherLogStopsTheNextRun(String meanwhile) throws IOException {
+    write("in/a", "1 tea\n");
+    ingest().succeeded();
+    FileUtils.copyDirectory(dir.resolve("out").toFile(), dir.resolve("backup").toFile());
+    write("in/b", "1 jam\n");
+    if (meanwhile.equals("made anew")) {
+      FileUtil.fullyDelete(dir.resolve("out").toFile());
+    }
+    ingest(meanwhile.equals("rebuilt") ? "--overwrite=all" : "--threads=1").succeeded();
+    FileUtils.copyDirectory(dir.resolve("backup").toFile(), dir.resolve("out").toFile());
+    if (!meanwhile.equals("kept")) {
+      ingest().refused("has files of another log");
+      ingest("--overwrite=all").succeeded();
+    }
+    ingest().succeeded();
+    assertThat(rows()).containsExactly("1 jam", "1 tea");
+  }
+
   @Test
   void aFollowerMayGoOnToAMovedTableOrToAnother() throws IOException {
     write("in/a", "1 tea\n");

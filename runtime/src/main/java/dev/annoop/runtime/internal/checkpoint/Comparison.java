@@ -172,7 +172,10 @@ final class Comparison {
       same();
     } else if (!print.isOneLine || !prints.hasHeaders) {
       // It is a copy, or the same rows have come again. A header alone has no rows to repeat.
-      doubt("has the content of");
+      doubt(
+          print.isWhole
+              ? "has the content of"
+              : "has the length, and where it is sampled the content, of");
     }
   }
 

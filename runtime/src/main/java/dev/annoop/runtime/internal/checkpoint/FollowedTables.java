@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.LogFiles;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.output.publish.FolderLog;
+import dev.annoop.runtime.internal.spi.table.Connectors;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -35,6 +36,9 @@ final class FollowedTables {
   private static final class Past {
     boolean hasStartedOver;
 
+    /** Nothing tells whether its rows are those of an Iceberg table that was followed. */
+    boolean mayReplaceIceberg;
+
     /** Where it was, if this is the first run to see it here. */
     final List<String> formerPlaces = new ArrayList<>();
   }
@@ -46,6 +50,16 @@ final class FollowedTables {
   FollowedTables(RunProgress progress, Configuration conf) {
     this.progress = progress;
     this.conf = conf;
+  }
+
+  /** Whether earlier runs have followed a table of either kind. */
+  boolean hasAny() throws IOException {
+    return hasIceberg()
+        || progress.positionsBelow("").keySet().stream().anyMatch(source -> source.endsWith(LOG));
+  }
+
+  private boolean hasIceberg() throws IOException {
+    return !progress.positionsBelow(Connectors.ICEBERG + ":").isEmpty();
   }
 
   /**
@@ -64,6 +78,10 @@ final class FollowedTables {
     if (past.hasStartedOver) {
       return "is of a table that has been rebuilt, restored or made anew since an earlier run read"
           + " it";
+    }
+    if (past.mayReplaceIceberg) {
+      return "is of a table that is new to the output, and may have the rows of one that earlier"
+          + " runs have read";
     }
     for (String former : past.formerPlaces) {
       if (history.hasVanishedBeside(former + file.identity.substring(table.toString().length()))) {
@@ -90,6 +108,7 @@ final class FollowedTables {
     entry.was = source;
     progress.note(entry);
     if (seen.isEmpty()) {
+      past.mayReplaceIceberg = hasIceberg();
       findElsewhere(log, history, past);
     } else {
       past.hasStartedOver = !ReadLog.descendsFrom(log, seen);

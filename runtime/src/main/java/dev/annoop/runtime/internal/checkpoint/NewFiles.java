@@ -105,6 +105,11 @@ public final class NewFiles extends RunProgress implements FileChooser {
   }
 
   @Override
+  public boolean mayReplaceATable() throws IOException {
+    return onChanged != OnChanged.AGAIN && followed.hasAny();
+  }
+
+  @Override
   public List<ListedFile> choose(List<String> arguments, Listing listing, boolean hasHeaders)
       throws IOException {
     countConsultation();

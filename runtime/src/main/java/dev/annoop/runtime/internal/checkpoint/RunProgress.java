@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The output's checkpoint as one run sees it: how far earlier runs have read their sources, and
  * what this run's commit adds.
  */
-public class RunProgress implements Progress {
+public abstract class RunProgress implements Progress {
   /**
    * By {@link ReadLog.Entry#key}, since a file may have the name of one that has been merged away.
    */

@@ -16,6 +16,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -258,6 +259,13 @@ public final class ReadLog {
       read(stored, parts.tailSet(part), entry -> found[0] |= entry.path.equals(part));
     }
     return found[0];
+  }
+
+  /** How many of the parts no other has taken in. */
+  public static int countDistinct(Checkpoint stored) throws IOException {
+    Set<String> parts = new HashSet<>(stored.parts().keySet());
+    read(stored, entry -> parts.remove(entry.path));
+    return parts.size();
   }
 
   /** The digest of the last file in a part that has one, or else nothing. */

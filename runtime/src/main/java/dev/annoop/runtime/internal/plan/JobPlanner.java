@@ -129,8 +129,9 @@ public final class JobPlanner implements Closeable {
         && (request.step.needsWholeGroups || request.appendsPartialGroups())) {
       throw new Refusal(
           "Under --only-new, @Aggregate would add a second row for each group that has new rows."
-              + " Use --only-changed to keep the totals up to date, or add --append if such rows"
-              + " are meant.");
+              + " Use --only-changed"
+              + (request.step.inWorkflow ? " on a job of its own" : "")
+              + " to keep the totals up to date, or add --append if such rows are meant.");
     }
     if (spec.shuffle.limit >= 0
         && (request.isOn(Flag.ONLY_CHANGED)

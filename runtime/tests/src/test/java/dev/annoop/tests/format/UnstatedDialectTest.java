@@ -327,6 +327,24 @@ class UnstatedDialectTest {
   }
 
   @Row
+  record Person(String name, @Column(optional = true) String city) {}
+
+  @Test
+  void aTitleWithOneOfTheColumnsIsNoHeader() throws IOException {
+    assertThatThrownBy(
+            () -> read(RowFormat.CSV, Person.class, "Name,Jane/Date,today/name,city/a,Bonn"))
+        .hasMessageContaining("either could be its header");
+    assertThat(read(RowFormat.CSV, Person.class, "name,age/a,7/name,8"))
+        .containsExactly(new Person("a", null), new Person("name", null));
+  }
+
+  @Test
+  void aSpaceWithNoWidthIsNoPartOfAName() throws IOException {
+    assertThat(read(RowFormat.CSV, Person.class, "name,city\u200b/a,Bonn"))
+        .containsExactly(new Person("a", "Bonn"));
+  }
+
+  @Row
   record Renamed(@Column(aliases = "mail", optional = true) String email) {}
 
   @Test

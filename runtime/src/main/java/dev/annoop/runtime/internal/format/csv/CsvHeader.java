@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 
 import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Escapes;
+import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.MalformedRecord;
 import dev.annoop.runtime.internal.spi.read.ColumnResolver;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** A file's separator and column order, and where its rows begin. */
 public final class CsvHeader {
   private static final int MOST_LINES = 100;
+  private static final int LINES_BELOW_A_TITLE = 20;
   private static final String SEPARATORS = ",;\t|";
 
   final byte separator;
@@ -123,7 +125,11 @@ public final class CsvHeader {
               || (row.row.fields.size() == 1
                   && row.row.restField() == 0
                   && best.cells.named > 0))) {
-        return best.header(bytes, line, spec.dialect == null);
+        boolean mayBeTitle =
+            spec.dialect == null && best.matched() == 1 && row.row.fields.size() > 1;
+        return mayBeTitle && !checkNoneBelow(best, bytes, limit, last, tokenizer, row)
+            ? null
+            : best.header(bytes, line, spec.dialect == null);
       }
       if (best == null || best.cells.named > 0 || spec.dialect != null) {
         tried++;
@@ -144,6 +150,39 @@ public final class CsvHeader {
             + " with the row's columns."
             + (nearest == null ? "" : nearest.explainMissing())
             + " If it has no header, set header = false.");
+  }
+
+  /**
+   * A title such as "Name,Jane" passes for a header if the row's other fields are optional. Returns
+   * false if it needs more bytes to tell.
+   */
+  private static boolean checkNoneBelow(
+      Candidate header,
+      byte[] bytes,
+      int limit,
+      boolean last,
+      CsvTokenizer tokenizer,
+      RowBuilder row)
+      throws FatalException {
+    tokenizer.separator = (byte) header.separator;
+    for (int line = 0, start = header.end, end; line < LINES_BELOW_A_TITLE; line++, start = end) {
+      end = nextLine(bytes, start, limit);
+      if (end == limit && !last) {
+        return false;
+      }
+      try {
+        if (start < end
+            && tokenizer.tokenize(bytes, start, end, true) != CsvTokenizer.INCOMPLETE
+            && new Candidate(tokenizer, bytes, row, start, end).matched() > 1) {
+          throw FatalException.of(
+              "a line that has one of the row's columns stands above one that has more, so either"
+                  + " could be its header. Remove what is above the header, or state the dialect.");
+        }
+      } catch (MalformedRecord e) {
+        // It is reported as a bad record in its turn.
+      }
+    }
+    return true;
   }
 
   public static int nextLine(byte[] bytes, int from, int limit) {

@@ -172,6 +172,7 @@ public final class Compaction extends Target {
         throw notAsLeft(source.path);
       }
       merge.origins.addAll(earlier.origins);
+      merge.replaces.addAll(earlier.replaces);
       merge.replaces.add(source.path);
     }
     return merge;

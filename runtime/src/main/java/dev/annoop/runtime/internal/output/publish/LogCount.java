@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.logs.LogFiles;
+import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.sink.Checkpoint;
 import java.io.IOException;
@@ -52,10 +53,11 @@ final class LogCount {
     }
   }
 
-  /** Refuses a table that has rows, and has lost its log or a part of it. */
+  /** Refuses a table that has rows, and has lost its log or a part of it, or has gained one. */
   void check() throws IOException {
     List<FileStatus> counts = counts();
     Set<String> parts = counts.isEmpty() ? Collections.emptySet() : log.parts().keySet();
+    checkOneLog(counts, parts);
     if (counts.isEmpty()
         || counts.stream().anyMatch(count -> isMetBy(parts, count))
         || (parts.isEmpty() && store.list(table, name -> !FileNames.isHidden(name)).isEmpty())) {
@@ -74,9 +76,42 @@ final class LogCount {
         UserPaths.display(new Path(table, PREFIX)));
   }
 
+  /**
+   * A backup that is copied over a table which has been rebuilt leaves the rows and the logs of
+   * both.
+   */
+  private void checkOneLog(List<FileStatus> counts, Set<String> parts) throws IOException {
+    long last = LogFiles.lastNumber(parts);
+    long most =
+        counts.stream()
+            .filter(count -> numberIn(count, 0) == last)
+            .mapToLong(count -> numberIn(count, 1))
+            .max()
+            .orElse(Long.MAX_VALUE);
+    if (parts.size() <= most) {
+      return;
+    }
+    boolean[] hasMore = {false};
+    LogFiles.retryIfReplaced(
+        () -> hasMore[0] = ReadLog.countDistinct(log) > most && log.parts().keySet().equals(parts));
+    if (hasMore[0]) {
+      throw Refusal.of(
+          "%s has files of another log, as after a backup has been copied over a table that was"
+              + " made anew, so rows may be there twice. Rebuild the table: add --overwrite=all. To"
+              + " go on as it is, delete %s*.",
+          UserPaths.display(new Path(table, LogFiles.FOLDER)),
+          UserPaths.display(new Path(table, PREFIX)));
+    }
+  }
+
   private static boolean isMetBy(Set<String> parts, FileStatus count) {
-    String[] numbers = count.getPath().getName().substring(PREFIX.length()).split("-", -1);
-    long later = LogFiles.lastNumber(parts) - Long.parseLong(numbers[0]);
-    return later > 0 || (later == 0 && parts.size() >= Integer.parseInt(numbers[1]));
+    long later = LogFiles.lastNumber(parts) - numberIn(count, 0);
+    return later > 0 || (later == 0 && parts.size() >= numberIn(count, 1));
+  }
+
+  /** The last part's number is at 0, and the count of parts at 1. */
+  private static long numberIn(FileStatus count, int place) {
+    return Long.parseLong(
+        count.getPath().getName().substring(PREFIX.length()).split("-", -1)[place]);
   }
 }

@@ -14,11 +14,17 @@ public interface Progress {
    */
   String advance(String source, String position) throws IOException;
 
-  /** Whether those runs have read a file below the folder that has this identity. */
-  boolean hasReadBelow(String folder) throws IOException;
-
   /**
    * The same for a source that has no new rows up to there, so that the run need not have a job.
    */
   void pass(String source, String position) throws IOException;
+
+  /** Whether those runs have read a file below the folder that has this identity. */
+  boolean hasReadBelow(String folder) throws IOException;
+
+  /**
+   * Whether a table that those runs have not read may stand in for one that they have. It does not
+   * once the user has said that its rows are new.
+   */
+  boolean mayReplaceATable() throws IOException;
 }

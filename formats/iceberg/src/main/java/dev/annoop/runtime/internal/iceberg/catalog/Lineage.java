@@ -90,13 +90,14 @@ public final class Lineage {
 
   /**
    * Whether its summary shows that, as it does for a compaction, and for a run that has only moved
-   * its checkpoint.
+   * its checkpoint. A writer may leave out any count, so one that is missing shows nothing by
+   * itself.
    */
   public static boolean changesNoRow(Snapshot snapshot) {
     Map<String, String> summary = snapshot.summary();
     return DataOperations.REPLACE.equals(snapshot.operation())
         || (summary != null
-            && summary.containsKey(SnapshotSummary.TOTAL_DATA_FILES_PROP)
+            && "0".equals(summary.get(SnapshotSummary.CHANGED_PARTITION_COUNT_PROP))
             && Stream.of(
                     SnapshotSummary.ADDED_FILES_PROP,
                     SnapshotSummary.DELETED_FILES_PROP,

@@ -143,7 +143,7 @@ final class RunKeys {
           && known != null
           && lower != null
           && upper != null
-          && Pruning.hasTrueBounds(column.type(), table)) {
+          && Pruning.hasTrueBounds(column, table)) {
         Object next = known.ceiling(Conversions.fromByteBuffer(column.type(), lower));
         if (next == null
             || requireNonNull(known.comparator())

@@ -53,7 +53,7 @@ public final class LiveFiles {
     Set<Integer> unbounded =
         table.schemas().values().stream()
             .flatMap(schema -> TypeUtil.indexById(schema.asStruct()).values().stream())
-            .filter(column -> !Pruning.hasTrueBounds(column.type(), table))
+            .filter(column -> !Pruning.hasTrueBounds(column, table))
             .map(Types.NestedField::fieldId)
             .collect(toSet());
     for (DeleteFile delete : unbounded.isEmpty() ? List.<DeleteFile>of() : deletesOf(table)) {

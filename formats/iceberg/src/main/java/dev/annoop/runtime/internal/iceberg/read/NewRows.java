@@ -65,6 +65,12 @@ final class NewRows {
     if (!progress.positionOf(place).orElse(source).equals(source)) {
       throw stop("it has been dropped and created again");
     }
+    if (progress.positionOf(source).isEmpty() && progress.mayReplaceATable()) {
+      throw new Refusal(
+          "earlier runs have read another table, whose rows it may have. Rebuild the output with"
+              + " --only-new --overwrite=all. If its rows are all new, pass --on-changed again"
+              + " once.");
+    }
     progress.pass(place, source);
     // The files that other conditions have passed over lie behind the position.
     String typed =
@@ -116,10 +122,11 @@ final class NewRows {
       throw stop("its history has expired");
     }
     SnapshotChanges changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
-    if (!DataOperations.APPEND.equals(snapshot.operation())
-        && (changes.removedDataFiles().iterator().hasNext()
-            || changes.addedDeleteFiles().iterator().hasNext()
-            || changes.removedDeleteFiles().iterator().hasNext())) {
+    // Any append may drop delete files that no longer apply.
+    if (changes.removedDataFiles().iterator().hasNext()
+        || changes.addedDeleteFiles().iterator().hasNext()
+        || (!DataOperations.APPEND.equals(snapshot.operation())
+            && changes.removedDeleteFiles().iterator().hasNext())) {
       throw stop("rows of it have been changed or deleted");
     }
     Predicate<ContentFile<?>> mayMatch = Pruning.mayMatch(filter, table);

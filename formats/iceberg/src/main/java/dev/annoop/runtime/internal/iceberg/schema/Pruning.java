@@ -2,10 +2,13 @@ package dev.annoop.runtime.internal.iceberg.schema;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -17,6 +20,7 @@ import org.apache.iceberg.expressions.InclusiveMetricsEvaluator;
 import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.expressions.StrictMetricsEvaluator;
 import org.apache.iceberg.expressions.UnboundPredicate;
+import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -30,14 +34,40 @@ public final class Pruning {
    * A table with a name mapping may have adopted files. Their bounds were copied from their
    * footers, whatever unit or scale those have.
    */
-  public static boolean hasTrueBounds(Type column, Table table) {
-    return switch (column.typeId()) {
-      case TIME, TIMESTAMP, TIMESTAMP_NANO, DECIMAL ->
-          !table.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING);
-      // Parquet sorts them by their bytes, and the library as signed numbers.
-      case UUID -> false;
-      default -> true;
-    };
+  public static boolean hasTrueBounds(Types.NestedField column, Table table) {
+    return hasOwnMetrics(column, table)
+        && switch (column.type().typeId()) {
+          case TIME, TIMESTAMP, TIMESTAMP_NANO, DECIMAL -> !mayHaveAdopted(table);
+          // Parquet sorts them by their bytes, and the library as signed numbers.
+          case UUID -> false;
+          default -> true;
+        };
+  }
+
+  private static boolean mayHaveAdopted(Table table) {
+    return table.properties().containsKey(TableProperties.DEFAULT_NAME_MAPPING);
+  }
+
+  /**
+   * An adopted file's metrics are of the column that had this name. A reader may take its values
+   * from the partition, or after a rename from another column.
+   */
+  private static boolean hasOwnMetrics(Types.NestedField column, Table table) {
+    return !mayHaveAdopted(table)
+        || (termsOf(column, table).noneMatch(Transform::isIdentity)
+            && table.schemas().values().stream()
+                    .map(schema -> schema.findColumnName(column.fieldId()))
+                    .filter(Objects::nonNull)
+                    .distinct()
+                    .count()
+                <= 1);
+  }
+
+  /** The transforms of a column in any of the table's partitionings. */
+  private static Stream<Transform<?, ?>> termsOf(Types.NestedField column, Table table) {
+    return table.specs().values().stream()
+        .flatMap(spec -> spec.getFieldsBySourceId(column.fieldId()).stream())
+        .map(PartitionField::transform);
   }
 
   /**
@@ -48,10 +78,14 @@ public final class Pruning {
   public static Expression trusted(Expression filter, Table table, boolean strict) {
     return eachCondition(
         filter,
-        condition ->
-            hasTrueBounds(table.schema().findType(condition.ref().name()), table)
-                ? inOrder(condition, table, strict)
-                : unknown(strict));
+        condition -> {
+          Types.NestedField column = table.schema().findField(condition.ref().name());
+          boolean isSound =
+              condition.literals() == null
+                  ? hasOwnMetrics(column, table)
+                  : hasTrueBounds(column, table);
+          return isSound ? inOrder(condition, table, strict) : unknown(strict);
+        });
   }
 
   private static Expression eachCondition(
@@ -60,9 +94,7 @@ public final class Pruning {
       return Expressions.and(
           eachCondition(both.left(), change), eachCondition(both.right(), change));
     }
-    return filter instanceof UnboundPredicate<?> condition && condition.literals() != null
-        ? change.apply(condition)
-        : filter;
+    return filter instanceof UnboundPredicate<?> condition ? change.apply(condition) : filter;
   }
 
   private static Expression unknown(boolean strict) {
@@ -72,7 +104,7 @@ public final class Pruning {
   /**
    * Two transforms put a few values in a partition that is out of order. Truncation takes the least
    * whole numbers round to a great one. Before 1970, the last fraction of the first second of an
-   * hour falls in the hour before.
+   * hour falls in the hour before, so a bound there moves by a second.
    */
   private static Expression inOrder(UnboundPredicate<?> condition, Table table, boolean strict) {
     boolean isBelow =
@@ -83,15 +115,20 @@ public final class Pruning {
     Types.NestedField column = table.schema().findField(name);
     if (!(isBelow || isAbove)
         || !(condition.literal().value() instanceof Number bound)
-        || table.specs().values().stream()
-            .flatMap(spec -> spec.getFieldsBySourceId(column.fieldId()).stream())
-            .allMatch(
-                field -> field.transform().isIdentity() || !field.transform().preservesOrder())) {
+        || termsOf(column, table).allMatch(term -> term.isIdentity() || !term.preservesOrder())) {
       return condition;
     }
     return switch (column.type().typeId()) {
       case TIMESTAMP, TIMESTAMP_NANO ->
-          bound.longValue() < MICROS_PER_SECOND ? unknown(strict) : condition;
+          bound.longValue() >= MICROS_PER_SECOND
+              ? condition
+              : bound.longValue() < Long.MIN_VALUE / 1000 + MICROS_PER_SECOND
+                  ? unknown(strict)
+                  : Expressions.predicate(
+                      condition.op(),
+                      name,
+                      bound.longValue()
+                          + (isBelow == strict ? -MICROS_PER_SECOND : MICROS_PER_SECOND));
       case INTEGER, LONG -> {
         long least =
             column.type().typeId() == Type.TypeID.LONG ? Long.MIN_VALUE : Integer.MIN_VALUE;
@@ -108,9 +145,8 @@ public final class Pruning {
   }
 
   private static long widestTruncation(Table table, Types.NestedField column) {
-    return table.specs().values().stream()
-        .flatMap(spec -> spec.getFieldsBySourceId(column.fieldId()).stream())
-        .map(field -> field.transform().toString())
+    return termsOf(column, table)
+        .map(Transform::toString)
         .filter(transform -> transform.startsWith("truncate"))
         .mapToLong(transform -> Long.parseLong(transform.replaceAll("\\D", "")))
         .max()

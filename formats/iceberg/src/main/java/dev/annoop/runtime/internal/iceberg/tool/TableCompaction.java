@@ -90,17 +90,19 @@ final class TableCompaction {
             job.written.forEach(swap::addFile);
             return swap;
           });
-      err.printf(
-          Locale.ROOT,
-          "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n%s  Table         %s%n",
-          (System.nanoTime() - started) / 1e9,
-          Sizes.count(merged.size(), "file"),
-          job.written.size(),
-          Sizes.format(job.written.stream().mapToLong(DataFile::fileSizeInBytes).sum()),
-          applied.isEmpty()
-              ? ""
-              : String.format("  Applied       %s%n", Sizes.count(applied.size(), "delete file")),
-          named.name);
+      err.printf(Locale.ROOT, "compact finished in %.1f s%n", (System.nanoTime() - started) / 1e9);
+      if (!merged.isEmpty()) {
+        err.printf(
+            Locale.ROOT,
+            "  Merged        %s into %,d, of %s%n",
+            Sizes.count(merged.size(), "file"),
+            job.written.size(),
+            Sizes.format(job.written.stream().mapToLong(DataFile::fileSizeInBytes).sum()));
+      }
+      if (!applied.isEmpty()) {
+        err.println("  Applied       " + Sizes.count(applied.size(), "delete file"));
+      }
+      err.println("  Table         " + named.name);
     }
   }
 

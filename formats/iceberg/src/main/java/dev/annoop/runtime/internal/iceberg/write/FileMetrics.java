@@ -63,7 +63,10 @@ final class FileMetrics {
     }
     int length =
         mode instanceof MetricsModes.Truncate truncate ? truncate.length() : Integer.MAX_VALUE;
-    lower.put(id, Conversions.toByteBuffer(type, bound(type, column.least, length, false)));
+    Object least = bound(type, column.least, length, false);
+    if (least != null) {
+      lower.put(id, Conversions.toByteBuffer(type, least));
+    }
     Object greatest = bound(type, column.greatest, length, true);
     if (greatest != null) {
       upper.put(id, Conversions.toByteBuffer(type, greatest));
@@ -71,7 +74,8 @@ final class FileMetrics {
   }
 
   /**
-   * Null if no value of that length is above the greatest. Each zero of a float stands for both.
+   * Null if no value of that length is above the greatest. So it is for a float's zero, whose sign
+   * Parquet does not keep, since Spark answers min and max from the bounds.
    */
   private static @Nullable Object bound(Type type, Object stored, int length, boolean above) {
     return switch (type.typeId()) {
@@ -93,8 +97,7 @@ final class FileMetrics {
                   ? BigInteger.valueOf(digits.longValue())
                   : new BigInteger((byte[]) stored),
               ((Types.DecimalType) type).scale());
-      case FLOAT -> (Float) stored != 0 ? stored : (Object) (above ? 0f : -0f);
-      case DOUBLE -> (Double) stored != 0 ? stored : (Object) (above ? 0d : -0d);
+      case FLOAT, DOUBLE -> ((Number) stored).doubleValue() == 0 ? null : stored;
       default -> stored;
     };
   }
