@@ -1,4 +1,6 @@
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.FileFormat;
@@ -51,23 +53,46 @@ public class EqualityDeletes {
       Table table, PartitionSpec spec, Record partition, String format, String ids)
       throws IOException {
     Schema key = table.schema().select("id");
+    List<Record> rows = new ArrayList<>();
+    for (String id : ids.split(",")) {
+      rows.add(
+          GenericRecord.create(key)
+              .copy("id", id.contains("-0") ? UUID.fromString(id) : Long.valueOf(id)));
+    }
+    return commit(table, spec, partition, format, "id", rows);
+  }
+
+  /** Deletes the rows whose {@code s.a} is null from a table that has no partitions. */
+  public static String writeInnerNull(String folder) throws IOException {
+    Table table = new HadoopTables(new Configuration()).load(folder);
+    Schema key = table.schema().select("s.a");
+    Record row =
+        GenericRecord.create(key).copy("s", GenericRecord.create(key.findType("s").asStructType()));
+    return commit(table, table.spec(), null, "parquet", "s.a", List.of(row));
+  }
+
+  private static String commit(
+      Table table,
+      PartitionSpec spec,
+      Record partition,
+      String format,
+      String column,
+      List<Record> rows)
+      throws IOException {
+    Schema key = table.schema().select(column);
     String file = table.location() + "/data/" + UUID.randomUUID() + "." + format;
     EqualityDeleteWriter<Record> writer =
         new GenericFileWriterFactory.Builder(table)
             .deleteFileFormat(FileFormat.fromString(format))
             .equalityDeleteRowSchema(key)
-            .equalityFieldIds(new int[] {key.columns().get(0).fieldId()})
+            .equalityFieldIds(new int[] {key.findField(column).fieldId()})
             .build()
             .newEqualityDeleteWriter(
                 EncryptedFiles.plainAsEncryptedOutput(table.io().newOutputFile(file)),
                 spec,
                 partition);
     try (writer) {
-      for (String id : ids.split(",")) {
-        writer.write(
-            GenericRecord.create(key)
-                .copy("id", id.contains("-0") ? UUID.fromString(id) : Long.valueOf(id)));
-      }
+      rows.forEach(writer::write);
     }
     table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
     return file;

@@ -216,6 +216,20 @@ class CompactTest {
   }
 
   @Test
+  void twoMergedFilesOfTheSamePartsAreRefused() throws Exception {
+    appendHit(1);
+    appendHit(2);
+    copyFolder("table", "before");
+    assertThat(compact()).isZero();
+    Files.move(dir.resolve("table"), dir.resolve("after"));
+    Files.move(dir.resolve("before"), dir.resolve("table"));
+    assertThat(compact()).isZero();
+    copyFolder("after", "table");
+    assertThatThrownBy(() -> RowJobs.read(dir.resolve("table"), RowFormat.PARQUET, Hit.class))
+        .hasMessageContaining("both have the rows of");
+  }
+
+  @Test
   void filesThatAreRestoredBesideTheirMergedFileAreNeitherReadTwiceNorDeleted() throws Exception {
     appendHit(1);
     appendHit(2);

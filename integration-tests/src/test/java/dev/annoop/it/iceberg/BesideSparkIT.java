@@ -321,6 +321,19 @@ class BesideSparkIT {
   }
 
   @Row
+  record Id(long id) {}
+
+  @Test
+  void anEqualityDeleteOfAnInnerNullTakesANullStructToo() throws Exception {
+    sql("CREATE TABLE $table (id BIGINT, s STRUCT<a: INT>) USING iceberg");
+    sql(
+        "INSERT INTO $table VALUES (1, NULL), (2, named_struct('a', NULL)), (3, named_struct('a',"
+            + " 7))");
+    sql("SELECT java_method('EqualityDeletes', 'writeInnerNull', '$dir/t')");
+    assertThat(lake.read(ours, Id.class)).containsExactly(new Id(3));
+  }
+
+  @Row
   record Reading(double level) {}
 
   @Test

@@ -148,6 +148,7 @@ class TablesIT {
         Lake.loading(Narrow.class).mergeBy("id").latest("path"),
         List.of(new Narrow(1, "/b")),
         hits);
+    assertThat(lake.metadata("hits").at("/properties/annoop.merged-by").asText()).isEqualTo("1;2");
     List<Scored> older = List.of(new Scored(1, "/a", 5));
     JobSpec scoring = Lake.loading(Scored.class);
     assertThat(Lake.refusal(() -> lake.load(scoring.mergeBy("id").latest("score"), older, hits)))
@@ -221,6 +222,23 @@ class TablesIT {
     lake.load(byDay(), List.of(C), "--only-new", next);
     lake.run(copying, "--only-new", next, hits);
     assertThat(lake.read(hits, Hit.class)).containsExactlyInAnyOrder(A, B, C);
+  }
+
+  @Test
+  void aFollowerStopsWhenItGainsACondition() throws IOException {
+    lake.load(byDay(), List.of(A), hits);
+    lake.run(Lake.copying(Hit.class), "--only-new", hits, lake.table("copy"));
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.run(
+                        Lake.copying(Hit.class),
+                        "--only-new",
+                        "--where",
+                        "id > 5",
+                        hits,
+                        lake.table("copy"))))
+        .contains("--where has changed");
   }
 
   @Test
@@ -538,6 +556,10 @@ class TablesIT {
     ToolRun.of("delete", "--where", "id > 5", hits).printed();
     assertThat(lake.read(hits, Narrow.class))
         .containsExactlyInAnyOrderElementsOf(rows.subList(0, 2));
+    Wide least = new Wide(Integer.MIN_VALUE, "/b", null);
+    lake.load(Lake.loading(Wide.class).mergeBy("id"), List.of(least), hits);
+    assertThat(lake.read(hits, Wide.class))
+        .containsExactlyInAnyOrder(least, new Wide(1, "/a", null));
   }
 
   @Row
@@ -588,6 +610,14 @@ class TablesIT {
     assertThatThrownBy(() -> lake.run(Lake.copying(Money.class), "--append", large, hits))
         .hasMessageContaining("does not fit a decimal of precision 9");
     assertThat(lake.read(hits, Cents.class)).containsExactly(greatest, greatest);
+  }
+
+  @Test
+  void importKeepsInnerKeysApartThatAFieldWouldTakeForOne() throws Exception {
+    TextFiles.write(
+        lake.dir.resolve("votes/a.json"), "{\"votes\":{\"1\":7}}\n{\"votes\":{\"-1\":3}}\n");
+    assertThat(ToolRun.of("import", lake.dir.resolve("votes"), hits).refusal())
+        .contains("votes", "-1");
   }
 
   @Test

@@ -275,6 +275,20 @@ class OnlyNewTest extends SalesTableFixture {
   }
 
   @Test
+  void aFollowersLogHasThePositionInItsStoredForm() throws IOException {
+    write("in/a", "1 tea\n");
+    ingest().succeeded();
+    follow().succeeded();
+    String part =
+        dir.resolve("out/_annoop").toFile().list((folder, name) -> name.startsWith("read-"))[0];
+    File[] log =
+        dir.resolve("copy/_annoop").toFile().listFiles((folder, name) -> name.startsWith("read-"));
+    assertThat(Files.readString(log[0].toPath()))
+        .containsPattern("\"position\":\"" + part + " [\\w+/]{16}\"");
+    assertThat(dir.resolve("copy/.annoop-log-1-1")).isEmptyFile();
+  }
+
+  @Test
   void aFollowerMayGoOnToAMovedTableOrToAnother() throws IOException {
     write("in/a", "1 tea\n");
     ingest().succeeded();

@@ -47,6 +47,23 @@ public final class InferredFields {
     return fields;
   }
 
+  /**
+   * The keys of an inner object are often data, such as 1 and -1, which a field would take for one
+   * name.
+   */
+  private static void checkSpeltAlike(String name, InferredType object) throws Refusal {
+    for (Map.Entry<String, InferredType> key : object.fields.entrySet()) {
+      if (object.basis == InferredType.Basis.JSON && !key.getValue().spellings.isEmpty()) {
+        throw Refusal.of(
+            "The column %s has the keys %s and %s, which would become one. Copy it with a job, into"
+                + " a Map if they differ.",
+            Escapes.show(name),
+            Escapes.show(key.getKey()),
+            Escapes.show(key.getValue().spellings.iterator().next()));
+      }
+    }
+  }
+
   private static RowField of(String name, InferredType inferred) throws Refusal {
     Class<?> type = inferred.fieldClass();
     if (type == List.class || type == Map.class) {
@@ -54,6 +71,7 @@ public final class InferredFields {
       return FileSchema.within(type, element);
     }
     if (type == Object[].class) {
+      checkSpeltAlike(name, inferred);
       return RowCodec.field(name, type).inner(of(inferred));
     }
     if (type == BigDecimal.class) {

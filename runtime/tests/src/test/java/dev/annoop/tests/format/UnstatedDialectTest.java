@@ -326,6 +326,14 @@ class UnstatedDialectTest {
         .hasMessageContaining("the header again");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"city,land,zip/a,b,1/city,phone,land/c,5,d", "city,land/a,b/city, land/c,d"})
+  void aLaterHeaderWithOtherColumnsIsNoRow(String text) {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Place.class, text))
+        .hasMessageContaining("the header again");
+  }
+
   @Row
   record Person(String name, @Column(optional = true) String city) {}
 

@@ -14,7 +14,9 @@ import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.WritableComparator;
 
@@ -106,6 +108,50 @@ final class CsvGuesses {
             ? from + 3
             : from;
     int length = CsvHeader.withoutLineEnd(bytes, start, to) - start;
+    if (isSameHeader(header, bytes, start, length)) {
+      return true;
+    }
+    // Most rows differ from the header at once.
+    if (length > 0 && header.line.length > 0 && bytes[start] == header.line[0]) {
+      checkNoOtherHeader(header, bytes, start);
+    }
+    return false;
+  }
+
+  /**
+   * Refuses a line that starts as the header does, and is mostly of its names. A quote marks a real
+   * row.
+   */
+  private void checkNoOtherHeader(CsvHeader header, byte[] bytes, int start) throws IOException {
+    int first = tokenizer.ends[0] - start;
+    if (tokenizer.cells < 2
+        || first < 0
+        || first >= header.line.length
+        || header.line[first] != header.separator
+        || WritableComparator.compareBytes(bytes, start, first, header.line, 0, first) != 0) {
+      return;
+    }
+    int cells = Math.min(tokenizer.cells, tokenizer.mostKept);
+    Set<String> names = new HashSet<>();
+    for (int cell = 1; cell < cells; cell++) {
+      if (tokenizer.quoted[cell]) {
+        return;
+      }
+      names.add(RowRules.matchKey(tokenizer.text(bytes, cell)));
+    }
+    names.retainAll(header.keys);
+    names.remove("");
+    names.remove(RowRules.matchKey(header.written.get(0)));
+    if (!names.isEmpty() && 2 * (names.size() + 1) > cells) {
+      throw FatalException.of(
+          "it looks like the header again, with other columns. Keep such files apart. %s if it is a"
+              + " row.",
+          NAME_A_DIALECT);
+    }
+  }
+
+  private boolean isSameHeader(CsvHeader header, byte[] bytes, int start, int length)
+      throws IOException {
     // One of the two may have all of its cells in quotes. Annoop's writers quote only one of a row
     // that looks like the header.
     int quotes = length - header.line.length;

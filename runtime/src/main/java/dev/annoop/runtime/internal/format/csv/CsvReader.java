@@ -226,8 +226,8 @@ public final class CsvReader implements RowReader {
       }
     }
     throw FatalException.of(
-        "the last line, %s, looks like the totals of the rows above it. Remove it. %s if it is a"
-            + " row, such as Dialect.RFC4180.",
+        "the last line, %s, looks like the totals of the rows above it. Remove it, and any like it"
+            + " further up. %s if it is a row, such as Dialect.RFC4180.",
         Escapes.show(text), CsvGuesses.NAME_A_DIALECT);
   }
 

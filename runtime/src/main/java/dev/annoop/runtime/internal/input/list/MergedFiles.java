@@ -70,11 +70,27 @@ final class MergedFiles {
             }
             return merged != null;
           });
+      checkNoTwins(files);
     }
     for (ListedFile mark : marks) {
       checkSwap(mark, files);
     }
     return leftovers;
+  }
+
+  /** Backups of a table that has been compacted twice over may each have their own merged file. */
+  private static void checkNoTwins(List<ListedFile> files) throws Refusal {
+    Map<String, ListedFile> holders = new HashMap<>();
+    for (ListedFile merged : files) {
+      for (ListedFile origin : merged.origins) {
+        ListedFile other = holders.put(version(origin), merged);
+        if (other != null && other != merged) {
+          throw Refusal.of(
+              "%s and %s both have the rows of %s. Delete the one that has been restored.",
+              UserPaths.display(merged.path), other.name(), origin.name());
+        }
+      }
+    }
   }
 
   /** Refuses a half-swapped folder in which the log no longer tells the origins from the rest. */

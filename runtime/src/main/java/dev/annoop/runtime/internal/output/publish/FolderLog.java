@@ -128,7 +128,7 @@ public final class FolderLog implements Checkpoint {
     return Refusal.of(
         "A run died while it added rows to %s, and %s been deleted. Delete each file and folder of"
             + " the table that has %s in its name, those in %s last. The next run then reads that"
-            + " input again.",
+            + " input again. Rebuild any table that has followed this one meanwhile.",
         UserPaths.display(table), lost, id, UserPaths.display(folder));
   }
 

@@ -12,6 +12,7 @@ import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.Sizes;
 import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
+import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
 import dev.annoop.runtime.internal.spi.source.NumberedRows;
 import dev.annoop.runtime.internal.spi.source.Piece;
@@ -219,7 +220,7 @@ public final class Deletes {
         delete.piece(),
         requireNonNull(delete.format()),
         (row, index) -> {
-          key.set(columns.row, row);
+          key.set(columns.row, withInnerRows(columns.row, row));
           int before = keys.size();
           keys.merge(
               ByteBuffer.wrap(Arrays.copyOf(key.array, key.length)),
@@ -245,12 +246,24 @@ public final class Deletes {
         piece,
         file.format,
         (row, index) -> {
-          key.set(columns.row, row);
+          key.set(columns.row, withInnerRows(columns.row, row));
           ByteBuffer wanted = ByteBuffer.wrap(key.array, 0, key.length);
           if (Math.max(everywhere.getOrDefault(wanted, 0L), here.getOrDefault(wanted, 0L))
               > file.sequence) {
             deleted.addLong(index);
           }
         });
+  }
+
+  /** Only leaves are compared, and those of a struct that is null are null. */
+  private static Object[] withInnerRows(DataType type, Object[] row) {
+    for (DataType.Field field : type.fields) {
+      if (field.type.kind == Kind.ROW) {
+        Object[] inner = (Object[]) row[field.index];
+        row[field.index] =
+            withInnerRows(field.type, inner == null ? new Object[field.type.fields.size()] : inner);
+      }
+    }
+    return row;
   }
 }

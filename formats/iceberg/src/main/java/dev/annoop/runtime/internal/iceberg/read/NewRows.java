@@ -79,7 +79,7 @@ final class NewRows {
             : UUID.nameUUIDFromBytes(conditions.toString().getBytes(UTF_8)).toString();
     String earlier = progress.positionOf(where).orElse("");
     if (!earlier.equals(typed)) {
-      if (!earlier.isEmpty()) {
+      if (progress.positionOf(source).isPresent()) {
         throw stop("--where has changed");
       }
       progress.pass(where, typed);

@@ -113,6 +113,14 @@ public final class Pruning {
         condition.op() == Expression.Operation.GT || condition.op() == Expression.Operation.GT_EQ;
     String name = condition.ref().name();
     Types.NestedField column = table.schema().findField(name);
+    // No long is truncated to the partition in which the least ints were put.
+    if (column.type().typeId() == Type.TypeID.LONG
+        && widestTruncation(table, column) > 0
+        && table.schemas().values().stream()
+            .anyMatch(
+                schema -> Types.IntegerType.get().equals(schema.findType(column.fieldId())))) {
+      return unknown(strict);
+    }
     if (!(isBelow || isAbove)
         || !(condition.literal().value() instanceof Number bound)
         || termsOf(column, table).allMatch(term -> term.isIdentity() || !term.preservesOrder())) {
