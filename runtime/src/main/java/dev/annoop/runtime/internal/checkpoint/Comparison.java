@@ -18,7 +18,6 @@ import org.apache.hadoop.fs.Path;
 /** Judges whether one listed file is the one that an entry of the log stands for. */
 final class Comparison {
   private final Fingerprinter prints;
-
   private final ListedFile file;
   private final ReadLog.Entry earlier;
   private final Verdict verdict;
@@ -38,7 +37,6 @@ final class Comparison {
       Verdict verdict,
       Fingerprinter prints) {
     this.prints = prints;
-
     this.file = file;
     this.earlier = earlier;
     this.verdict = verdict;

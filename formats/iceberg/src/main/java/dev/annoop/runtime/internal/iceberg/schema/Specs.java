@@ -9,11 +9,14 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -111,5 +114,12 @@ public final class Specs {
           "it has files that are partitioned by a column which has been dropped, and Iceberg would"
               + " damage their metadata. Run the tool compact on all of it first.");
     }
+  }
+
+  /** The transforms of a column in any of the table's partitionings. */
+  static Stream<Transform<?, ?>> transformsOf(Types.NestedField column, Table table) {
+    return table.specs().values().stream()
+        .flatMap(spec -> spec.getFieldsBySourceId(column.fieldId()).stream())
+        .map(PartitionField::transform);
   }
 }
