@@ -216,6 +216,18 @@ class CompactTest {
   }
 
   @Test
+  void aHalfCompactedFolderOfOtherFilesIsRefusedOnceTheyHaveNewTimes() throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    put("b.csv", "id,note\n2,b\n");
+    assertThat(compact("--header=true")).isZero();
+    String run = files().get(0).getFileName().toString().split("-", -1)[1];
+    put(FileNames.HALF_COMPACTED + run + ".csv", "");
+    put("a.csv", "id,note\n1,a\n");
+    assertThat(ToolRun.of("compact", "--header=true", dir + "/table").refusal())
+        .contains("is half compacted");
+  }
+
+  @Test
   void twoMergedFilesOfTheSamePartsAreRefused() throws Exception {
     appendHit(1);
     appendHit(2);

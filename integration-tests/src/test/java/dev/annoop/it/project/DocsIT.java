@@ -18,6 +18,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FsShell;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -108,6 +109,7 @@ class DocsIT {
   }
 
   @Test
+  @Tag("ci")
   void theClusterPageRunsOnYarn() throws Exception {
     assertThat(examples(CLUSTER)).isNotEmpty();
     for (Example example : examples(CLUSTER)) {

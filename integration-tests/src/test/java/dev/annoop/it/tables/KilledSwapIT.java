@@ -270,14 +270,14 @@ class KilledSwapIT {
   }
 
   @Test
-  void aHalfCompactedTableThatIsCopiedWithNewTimesIsRefused() throws Exception {
+  void aHalfCompactedTableOfAppendedFilesMayBeCopiedWithNewTimes() throws Exception {
     ingestTwice(RowFormat.PARQUET);
     table.compact(Mortal.dyingInItsCommit(7), "table");
     new Command(dir, Map.of(), "cp", "-R", "now/table", "now/copy").await().succeeded();
     Mortal.timePasses(dir);
-    assertThat(table.compact(Mortal.conf(false), "copy")).isEqualTo(2);
-    assertThat(table.asAnnoopReads("copy")).isEmpty();
     assertThat(table.asDuckDbReads("copy")).isEmpty();
+    assertThat(table.compact(Mortal.conf(false), "copy")).isZero();
+    table.assertHolds("copy", OLD, "the copy's compaction");
   }
 
   @Test

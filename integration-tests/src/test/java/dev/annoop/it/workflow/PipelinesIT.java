@@ -104,6 +104,7 @@ class PipelinesIT {
   }
 
   @Test
+  @Tag("ci")
   void tfIdfOnYarn() throws Exception {
     MiniCluster cluster = MiniCluster.shared();
     List<String> before = scratch(cluster);
