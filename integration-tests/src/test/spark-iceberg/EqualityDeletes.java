@@ -5,6 +5,7 @@ import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.RowDelta;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericFileWriterFactory;
@@ -60,6 +61,15 @@ public class EqualityDeletes {
               .copy("id", id.contains("-0") ? UUID.fromString(id) : Long.valueOf(id)));
     }
     return commit(table, spec, partition, format, "id", rows);
+  }
+
+  /** Brings back the rows that the last commit has deleted. */
+  public static String undo(String folder) {
+    Table table = new HadoopTables(new Configuration()).load(folder);
+    RowDelta delta = table.newRowDelta();
+    table.currentSnapshot().addedDeleteFiles(table.io()).forEach(delta::removeDeletes);
+    delta.commit();
+    return folder;
   }
 
   /** Deletes the rows whose {@code s.a} is null from a table that has no partitions. */

@@ -103,13 +103,22 @@ class CompactTextTest {
     put("one-column", ".csv", "Export/id/1", "Export/age/2");
     put("row-names", ".csv", "a,b/r,x,y/s,x,y", "a,b/r,x,y/t,x,y");
     put("totals", ".csv", "city,n/Oslo,5/Total,5//", "city,n/Lund,7");
+    put("footer", ".csv", "city,n/Oslo,5/Total,5/Printed on Monday,/", "city,n/Lund,7");
     put("tabs", ".tsv", "id\tv/1\t\"Open road", "id\tv/2\tVinyl 12\"");
     put("pretty", ".json", "{\"a\":1}/{/\"a\":2/}/", "{\"a\":3}/");
     put("keys", ".json", "{\"id\":1,\"_id\":2}/", "{\"_id\":3}/");
 
     assertThat(compact("--header=true")).as(errors).isZero();
     for (String folder :
-        List.of("wide-title", "one-column", "row-names", "totals", "tabs", "pretty", "keys")) {
+        List.of(
+            "wide-title",
+            "one-column",
+            "row-names",
+            "totals",
+            "footer",
+            "tabs",
+            "pretty",
+            "keys")) {
       assertThat(texts(folder)).as(folder).hasSize(2);
     }
   }

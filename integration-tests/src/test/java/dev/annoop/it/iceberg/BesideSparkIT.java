@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.io.NullWritable;
@@ -249,6 +250,20 @@ class BesideSparkIT {
             + rows.get(0).id
             + "')");
     assertThat(lake.read(ours, Keyed.class)).containsExactly(rows.get(1));
+  }
+
+  @Test
+  void aFollowerStopsWhenRemovingADeleteFileBringsRowsBack() throws Exception {
+    sql("CREATE TABLE $table (id BIGINT) USING iceberg");
+    sql("INSERT INTO $table SELECT * FROM range(1, 5, 1, 1)");
+    sql("SELECT java_method('EqualityDeletes', 'write', '$dir/t', 'parquet', '1')");
+    Supplier<JobResult> follow =
+        () ->
+            lake.run(
+                Lake.copying(OnlyChangedIT.Numbered.class), "--only-new", ours, lake.table("copy"));
+    assertThat(follow.get().recordsWritten()).isEqualTo(3);
+    sql("SELECT java_method('EqualityDeletes', 'undo', '$dir/t')");
+    assertThat(Lake.refusal(follow::get)).contains("changed or deleted");
   }
 
   @Test

@@ -337,6 +337,42 @@ class OnlyChangedIT {
         .hasMessageContaining("from the input's partition 'day=1969-12-30'");
   }
 
+  @Test
+  void anUnfinishedFileWaits() throws IOException {
+    JobSpec job = Lake.loading(Stored.class).partitionBy("day");
+    TextFiles.write(lake.dir.resolve("in/day=" + FIRST + "/a.json"), "{\"id\":1}\n");
+    Path unfinished =
+        TextFiles.write(lake.dir.resolve("in/day=" + FIRST + "/b.json.part"), "{\"id\":2}\n");
+    Supplier<JobResult> run =
+        () -> lake.run(job, "--only-changed", lake.dir.resolve("in"), lake.table("out"));
+    assertThat(run.get().summary()).contains("1 file, named as unfinished");
+    assertThat(lake.read(lake.table("out"), Stored.class)).containsExactly(new Stored(1, FIRST));
+    Files.move(unfinished, unfinished.resolveSibling("b.json"));
+    assertThat(run.get().recordsWritten()).isEqualTo(2);
+  }
+
+  @Test
+  void sideOutputsAreRepeatedOnlyIfThatIsAskedFor() throws IOException {
+    String input = lake.table("in");
+    lake.load(
+        Lake.loading(Stored.class).partitionBy("day"),
+        List.of(new Stored(1, FIRST), new Stored(2, FIRST.plusDays(1))),
+        input);
+    String output = lake.table("out");
+    assertThat(
+            Lake.refusal(
+                () -> new RollupDriver().execute("--only-changed", "--append", input, output)))
+        .contains("leave out --append");
+    assertThat(Lake.refusal(() -> new AuditedDriver().execute("--only-changed", input, output)))
+        .contains("Side outputs", "add --append");
+    new AuditedDriver().execute("--only-changed", "--append", input, output);
+    lake.load(Lake.loading(Stored.class), List.of(new Stored(3, FIRST)), "--append", input);
+    new AuditedDriver().execute("--only-changed", "--append", input, output);
+    assertThat(lake.read(output, Stored.class))
+        .extracting(Stored::id)
+        .containsExactlyInAnyOrder(1L, 2L, 3L);
+  }
+
   @Row
   record Numbered(long id) {}
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,9 +24,11 @@ class StoredTablesIT {
   private static final String ROOT = "viewfs://stored/lake/";
 
   private static final String CUSTOMERS = "iceberg:" + ROOT + "customers";
+  private static final String IMPORTED = "iceberg:" + ROOT + "imported";
 
   // A merge and an append have each read these in two runs. Then two copies were derived from the
-  // merge's table.
+  // merge's table. The append's folder was followed after its first run, and compacted and imported
+  // after its second.
   private static final List<Feed.Change> FIRST =
       List.of(
           new Feed.Change(1, 1, "north", "one", false),
@@ -58,6 +61,11 @@ class StoredTablesIT {
         ROOT + "folder");
   }
 
+  private JobResult follow() {
+    return lake.run(
+        Lake.copying(Feed.Change.class), "--only-new", ROOT + "folder", ROOT + "follower");
+  }
+
   private JobResult derive(String from, String to) {
     return lake.run(
         Lake.copying(Feed.Customer.class).partitionBy("region"), "--only-changed", from, to);
@@ -72,6 +80,37 @@ class StoredTablesIT {
     assertThat(lake.read(CUSTOMERS, Feed.Customer.class))
         .containsExactlyInAnyOrder(
             new Feed.Customer(2, 6, "north", "moved"), new Feed.Customer(3, 3, "", "three"));
+  }
+
+  @Test
+  void aFollowerKnowsWhatItHasReadOfAMergedFile() {
+    assertThat(follow().recordsRead()).isEqualTo(SECOND.size());
+    assertThat(lake.read(ROOT + "follower", Feed.Change.class))
+        .containsExactlyInAnyOrderElementsOf(lake.read(ROOT + "folder", Feed.Change.class));
+  }
+
+  @Test
+  void anImportedTableKnowsItsFilesAndItsFolder() {
+    assertThat(
+            lake.run(Lake.loading(Feed.Change.class), "--only-new", ROOT + "landing", IMPORTED)
+                .recordsRead())
+        .isZero();
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.run(
+                        Lake.copying(Feed.Change.class),
+                        "--only-new",
+                        "--on-changed=again",
+                        IMPORTED,
+                        ROOT + "follower")))
+        .contains("was imported from");
+  }
+
+  @Test
+  void aFolderNoticesThatItsLogIsLost() {
+    FileUtil.fullyDelete(lake.dir.resolve("folder/_annoop").toFile());
+    assertThat(Lake.refusal(this::append)).contains("has lost files");
   }
 
   @Test

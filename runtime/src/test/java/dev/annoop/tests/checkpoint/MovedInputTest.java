@@ -170,6 +170,11 @@ class MovedInputTest extends SalesTableFixture {
       land("in/a", LONG);
     }
     ingest().refused(packed ? "all.zip holds a file that starts like" : "may have been unpacked");
+    if (!packed) {
+      // The other members would be taken for new.
+      ingest("--on-changed=skip").refused("Move all that was unpacked");
+      Files.delete(dir.resolve("in/a"));
+    }
     assertNothingNew(ingest("--on-changed=skip"));
   }
 

@@ -222,7 +222,7 @@ class OnlyNewTest extends SalesTableFixture {
     try (DirectoryStream<Path> parts = Files.newDirectoryStream(dir.resolve("out/_annoop"), lost)) {
       parts.forEach(part -> assertThat(part.toFile().delete()).isTrue());
     }
-    ingest().refused("_annoop have been deleted", "--overwrite=all");
+    ingest().refused("_annoop has lost files", "--overwrite=all");
     ingest("--overwrite=all").succeeded();
     assertThat(ingest().succeeded().err()).contains("nothing new");
     assertThat(rows()).hasSize(10).doesNotHaveDuplicates();
@@ -337,6 +337,20 @@ class OnlyNewTest extends SalesTableFixture {
     follow().succeeded();
     assertThat(String.join("", parts("copy")).lines().filter(line -> !line.equals("item")))
         .containsExactlyInAnyOrder("tea", "jam", "egg0", "egg1", "egg2", "ham");
+  }
+
+  @Test
+  void aTableOfAppendsThatIsFilledAgainStopsItsFollower() throws IOException {
+    for (String item : List.of("tea", "jam")) {
+      write("in/a", "1 " + item + "\n");
+      run(sales(), "--append", "@/in", "@/out").succeeded();
+      follow().succeeded();
+      FileUtil.fullyDelete(dir.resolve("out/day=1").toFile());
+    }
+    FileUtil.fullyDelete(dir.resolve("out").toFile());
+    write("in/a", "1 tea\n1 jam\n1 egg\n");
+    run(sales(), "--append", "@/in", "@/out").succeeded();
+    follow().refused("rebuilt, restored or made anew");
   }
 
   @Test

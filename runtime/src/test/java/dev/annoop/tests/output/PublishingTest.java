@@ -496,6 +496,13 @@ public class PublishingTest extends JobTest {
   }
 
   @Test
+  void anOutputInsideItsInputIsRefusedUnderAMountedView() {
+    String mount = "-Dfs.viewfs.mounttable.inside.link./mounted=" + dir.toUri();
+    run(spec, mount, "viewfs://inside/mounted", "viewfs://inside/mounted/a/b")
+        .refused("is inside the input");
+  }
+
+  @Test
   void aNameThatIsTooLongIsRefusedBeforeTheJobRuns() {
     run(spec, "@/new", "@/" + "n".repeat(300)).refused("Cannot write");
   }

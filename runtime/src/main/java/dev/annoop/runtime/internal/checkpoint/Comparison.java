@@ -55,10 +55,12 @@ final class Comparison {
         && print.start == earlier.start
         && prints.isArchive(file.identity) != prints.isArchive(earlier.path)
         && prints.showsRows(print)) {
-      doubt(
-          prints.isArchive(file.identity)
-              ? "holds a file that starts like"
-              : "may have been unpacked, with others, from");
+      if (prints.isArchive(file.identity)) {
+        doubt("holds a file that starts like");
+      } else if (verdict.earlier == null) {
+        doubt("may have been unpacked, with others, from");
+        verdict.remedy = "Move all that was unpacked out of the input";
+      }
       return;
     }
     // Of two files that are both there, one is the other only as a link or a compressed copy.
@@ -213,6 +215,7 @@ final class Comparison {
   private void same() {
     verdict.earlier = earlier;
     verdict.doubt = null;
+    verdict.remedy = null;
   }
 
   private void doubt(String likeness) {

@@ -4,6 +4,7 @@ import dev.annoop.runtime.internal.compression.Archive;
 import dev.annoop.runtime.internal.compression.Codec;
 import dev.annoop.runtime.internal.compression.Codecs;
 import dev.annoop.runtime.internal.compression.Packaging;
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.LocalDisk;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Futures;
@@ -221,7 +222,7 @@ final class Fingerprinter {
 
   /** A path that stays the same when its file is finished or compressed. */
   String stem(String path) {
-    String finished = InputNames.withoutUnfinished(path);
+    String finished = FileNames.withoutUnfinished(path);
     return finished.substring(0, finished.length() - codecSuffix(finished).length());
   }
 }

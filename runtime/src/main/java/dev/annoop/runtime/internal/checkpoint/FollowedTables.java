@@ -19,7 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,9 @@ final class FollowedTables {
 
     /** Nothing tells whether its rows are those of an Iceberg table that was followed. */
     boolean mayReplaceIceberg;
+
+    /** If it has no log, and all that was read of it is gone, when its first run ended. */
+    long madeAt = Long.MIN_VALUE;
 
     /** Where it was, if this is the first run to see it here. */
     final List<String> formerPlaces = new ArrayList<>();
@@ -75,7 +80,7 @@ final class FollowedTables {
       LogFiles.retryIfReplaced(() -> pasts.put(table, pastOf(table, history)));
     }
     Past past = requireNonNull(pasts.get(table));
-    if (past.hasStartedOver) {
+    if (past.hasStartedOver || (FileNames.isAppended(file.name()) && file.time <= past.madeAt)) {
       return "is of a table that has been rebuilt, restored or made anew since an earlier run read"
           + " it";
     }
@@ -100,6 +105,7 @@ final class FollowedTables {
     String last = log.parts().keySet().stream().max(Comparator.naturalOrder()).orElse("");
     Past past = new Past();
     if (last.equals(seen)) {
+      past.madeAt = last.isEmpty() ? madeAt(table, history) : past.madeAt;
       return past;
     }
     ReadLog.Entry entry =
@@ -116,6 +122,19 @@ final class FollowedTables {
     return past;
   }
 
+  /** An append leaves {@code _SUCCESS} as it is, so that has the time of the table's first run. */
+  private long madeAt(Path table, ReadHistory history) throws IOException {
+    ReadLog.Entry gone = history.vanishedBelow(table.toString());
+    if (gone == null
+        || history.hasReadFilesBelow(table.toString())
+        || Comparison.isStillThere(gone, conf)) {
+      return Long.MIN_VALUE;
+    }
+    FileStatus success =
+        new FileOps(table, conf).status(new Path(table, FileOutputCommitter.SUCCEEDED_FILE_NAME));
+    return success == null ? Long.MIN_VALUE : success.getModificationTime();
+  }
+
   /** Compares a table that is new to the output with those whose files have left the input. */
   private void findElsewhere(FolderLog log, ReadHistory history, Past past) throws IOException {
     Set<String> digests = new HashSet<>();
@@ -124,7 +143,7 @@ final class FollowedTables {
       String part = partIn(other.getValue());
       if (source.endsWith(LOG) && !part.isEmpty()) {
         String table = source.substring(0, source.length() - LOG.length());
-        if (!history.hasVanishedBelow(table)) {
+        if (history.vanishedBelow(table) == null) {
           continue;
         }
         if (ReadLog.descendsFrom(log, part)) {

@@ -7,11 +7,6 @@ import java.util.regex.Pattern;
 
 /** What the path of an input file says of its past. */
 final class InputNames {
-  /** The usual suffixes of a file that is still being written or fetched. */
-  private static final Pattern UNFINISHED =
-      Pattern.compile(
-          "(?i)\\.(tmp|temp|part|partial|filepart|crdownload|download|uploading|in-?progress"
-              + "|pending)$");
 
   private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
 
@@ -26,23 +21,12 @@ final class InputNames {
 
   private InputNames() {}
 
-  static boolean isUnfinished(String name) {
-    return UNFINISHED.matcher(name).find();
-  }
-
   static boolean isMerged(String name) {
     return MERGED.matcher(name).matches();
   }
 
   static boolean isBackup(String path) {
     return BACKUP.matcher(path).find();
-  }
-
-  static String withoutUnfinished(String path) {
-    int dot = path.lastIndexOf('.');
-    return dot > 0 && UNFINISHED.matcher(path).region(dot, path.length()).matches()
-        ? path.substring(0, dot)
-        : path;
   }
 
   /** The folders that give a file's rows further values, and so count as content. */

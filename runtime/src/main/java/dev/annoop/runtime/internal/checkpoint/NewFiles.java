@@ -163,7 +163,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
           } else if (isNameTaken) {
             throw Refusal.of(
                 "Input %s has changed while this run read it.", UserPaths.display(unit.path));
-          } else if (mustWait(unit)) {
+          } else if (unit.growing || unit.time > youngest || unit.isUnfinished()) {
             waiting++;
           } else if (wasListed.test(unit.identity) && !hasNoted(entryOf(unit))) {
             holders.put(unit, file);
@@ -194,26 +194,13 @@ public final class NewFiles extends RunProgress implements FileChooser {
       return chosen;
     }
 
-    /** A file that an argument names is read whatever it is called. */
-    private boolean mustWait(ListedFile file) {
-      return file.growing
-          || file.time > youngest
-          || (!file.isOrigin
-              && file.relativeStart < file.path.length()
-              && InputNames.isUnfinished(file.name()));
-    }
-
     private boolean takes(ListedFile file, Verdict verdict) throws IOException {
       String ofTable = followed.doubtAbout(file, history);
       if (ofTable != null && !verdict.wasRead()) {
         verdict.earlier = entryOf(file);
         verdict.doubt = ofTable;
-        if (onChanged == OnChanged.STOP) {
-          throw Refusal.of(
-              "Input %s %s. Rebuild the output: add --overwrite=all. If the table's rows are all"
-                  + " new, pass --on-changed again.",
-              UserPaths.display(file.path), ofTable);
-        }
+        verdict.remedy =
+            onChanged == OnChanged.STOP ? "Rebuild the output: add --overwrite=all" : null;
       }
       if (verdict.wasRead()) {
         // If the earlier file has turned up elsewhere, this one has only taken its name.
@@ -232,6 +219,11 @@ public final class NewFiles extends RunProgress implements FileChooser {
       }
       if ((!changed && verdict.doubt == null) || onChanged == OnChanged.AGAIN) {
         return true;
+      }
+      if (verdict.remedy != null) {
+        throw Refusal.of(
+            "Input %s %s. %s. If the rows are all new, pass --on-changed again.",
+            UserPaths.display(file.path), verdict.doubt, verdict.remedy);
       }
       if (onChanged == OnChanged.STOP) {
         throw Refusal.of(

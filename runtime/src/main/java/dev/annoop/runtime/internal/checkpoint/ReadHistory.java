@@ -131,8 +131,15 @@ final class ReadHistory {
     return vanished.containsKey(InputNames.overwriteUnit(path));
   }
 
-  boolean hasVanishedBelow(String folder) {
-    return vanished.values().stream().anyMatch(entry -> UserPaths.isWithin(entry.path, folder));
+  ReadLog.@Nullable Entry vanishedBelow(String folder) {
+    return vanished.values().stream()
+        .filter(entry -> UserPaths.isWithin(entry.path, folder))
+        .findAny()
+        .orElse(null);
+  }
+
+  boolean hasReadFilesBelow(String folder) {
+    return read.stream().anyMatch(file -> UserPaths.isWithin(file.identity, folder));
   }
 
   List<ListedFile> listedAt(String path) {

@@ -58,7 +58,7 @@ final class Recognizer {
     }
     if (entry.digest.isEmpty() || !isListed) {
       hint(stampKey(entry.length, entry.time));
-      hint(hash(InputNames.withoutUnfinished(entry.path)));
+      hint(hash(FileNames.withoutUnfinished(entry.path)));
       hint(nameKey(entry.path, entry.length));
     }
   }

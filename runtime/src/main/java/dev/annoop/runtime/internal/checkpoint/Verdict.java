@@ -12,6 +12,9 @@ final class Verdict {
   /** Why it may or may not be the earlier file. Null if it is that file. */
   @Nullable String doubt;
 
+  /** Null where leaving out this one file settles the doubt. Otherwise it says what does. */
+  @Nullable String remedy;
+
   Verdict(@Nullable Fingerprint print) {
     this.print = print;
   }

@@ -29,7 +29,21 @@ public final class FileNames {
 
   private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
 
+  /** The usual suffixes of a file that is still being written or fetched. */
+  private static final Pattern UNFINISHED =
+      Pattern.compile(
+          "(?i)\\.(tmp|temp|part|partial|filepart|crdownload|download|uploading|in-?progress"
+              + "|pending)");
+
   private FileNames() {}
+
+  /** The path that a file will have once it is finished. */
+  public static String withoutUnfinished(String path) {
+    int dot = path.lastIndexOf('.');
+    return dot > 0 && UNFINISHED.matcher(path).region(dot, path.length()).matches()
+        ? path.substring(0, dot)
+        : path;
+  }
 
   /**
    * The path under which a file waits in a work folder. Some readers glob into hidden folders, so a

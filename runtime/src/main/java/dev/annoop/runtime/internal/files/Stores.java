@@ -17,6 +17,11 @@ public final class Stores {
         && !fs.hasPathCapability(path, CommonPathCapabilities.FS_APPEND);
   }
 
+  /** Goes by the scheme, since HDFS's classes need not be on the class path. */
+  public static boolean isHdfs(FileSystem fs) {
+    return "hdfs".equals(fs.getUri().getScheme());
+  }
+
   public static boolean hasPermissions(Path path, FileSystem fs) throws IOException {
     return fs.hasPathCapability(path, CommonPathCapabilities.FS_PERMISSIONS);
   }

@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.files;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.annoop.runtime.internal.hadoop.Internals;
 import dev.annoop.runtime.internal.spi.Classes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.File;
@@ -11,12 +12,16 @@ import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.viewfs.ViewFileSystem;
+import org.jspecify.annotations.Nullable;
 
 /** Makes Hadoop paths from names as users type them, colons included. */
 public final class UserPaths {
@@ -68,12 +73,49 @@ public final class UserPaths {
     return new Path(LOCAL + file.getAbsolutePath());
   }
 
-  /** The canonical path of a file, with local links and the remote host resolved. */
+  /** The canonical path of a file, with local links, mounted views and the remote host resolved. */
   public static String identity(Path qualified, Configuration conf) throws IOException {
     String path = qualified.toString();
-    return isLocal(path)
-        ? LOCAL + toFile(path).getCanonicalPath()
-        : root(qualified.getFileSystem(conf)) + qualified.toUri().getPath();
+    if (isLocal(path)) {
+      return LOCAL + toFile(path).getCanonicalPath();
+    }
+    FileSystem fs = qualified.getFileSystem(conf);
+    // A view resolves only what exists.
+    if (mounts(fs) != null && !qualified.isRoot() && !fs.exists(qualified)) {
+      return identity(qualified.getParent(), conf).replaceFirst("/$", "")
+          + "/"
+          + qualified.getName();
+    }
+    Path target = resolve(fs, qualified);
+    return root(mounted(fs, target)) + target.toUri().getPath();
+  }
+
+  /** Where a path of a mounted view really is. */
+  public static Path resolve(FileSystem fs, Path path) throws IOException {
+    return mounts(fs) == null ? path : fs.resolvePath(path);
+  }
+
+  /**
+   * Returns null unless the file system is a view, which HDFS too can be. Others, such as a Hadoop
+   * archive, have a child but paths of their own.
+   */
+  private static FileSystem @Nullable [] mounts(FileSystem fs) {
+    return fs instanceof ViewFileSystem || Stores.isHdfs(fs) ? Internals.mounts(fs) : null;
+  }
+
+  /** The mounted file system of a resolved path, which acts as the submitting user. */
+  public static FileSystem mounted(FileSystem fs, Path resolved) {
+    FileSystem[] mounted = mounts(fs);
+    URI uri = resolved.toUri();
+    return mounted == null
+        ? fs
+        : Arrays.stream(mounted)
+            .filter(
+                child ->
+                    child.getUri().getScheme().equals(uri.getScheme())
+                        && Objects.equals(child.getUri().getAuthority(), uri.getAuthority()))
+            .findFirst()
+            .orElse(fs);
   }
 
   /** What the identities of a remote file system's paths start with. */

@@ -77,7 +77,7 @@ public final class FolderOutput implements JobOutput {
     Path qualified = UserPaths.qualify(typed, conf);
     this.conf = conf;
     String identity = UserPaths.identity(qualified, conf);
-    this.path = UserPaths.isLocal(identity) ? new Path(identity) : qualified;
+    this.path = UserPaths.isLocal(qualified.toString()) ? new Path(identity) : qualified;
     this.store = new FileOps(path, conf);
     this.mode = mode;
 

@@ -140,6 +140,14 @@ public final class JobPlanner implements Closeable {
           "The limit of @TotalOrder is over all rows, so the job must read all of them. Leave out"
               + " --only-new or --only-changed.");
     }
+    if (request.isOn(Flag.ONLY_CHANGED)
+        && request.isOn(Flag.APPEND) == spec.sideOutputs().isEmpty()) {
+      throw new Refusal(
+          spec.sideOutputs().isEmpty()
+              ? "--only-changed replaces partitions, so leave out --append."
+              : "Side outputs have no partitions, so --only-changed would add their records again"
+                  + " for the rows that it reads again. If that is meant, add --append.");
+    }
     if (request.step.connectors.of(output, conf).isPresent()) {
       // A table keeps its own partitioning, whether the job states it or not.
       OutputMode mode =

@@ -85,10 +85,10 @@ public final class Request {
         && (get(Flag.MIN_AGE).isPresent() || get(Flag.ON_CHANGED).isPresent())) {
       throw new Refusal("--min-age and --on-changed need --only-new.");
     }
-    if (isOn(Flag.ONLY_CHANGED) && (!partitioned || isOn(Flag.APPEND) || isOn(Flag.ONLY_NEW))) {
+    if (isOn(Flag.ONLY_CHANGED) && (!partitioned || isOn(Flag.ONLY_NEW))) {
       throw new Refusal(
           partitioned
-              ? "--only-changed replaces partitions, so leave out --append and --only-new."
+              ? "--only-changed replaces partitions, so leave out --only-new."
               : "--only-changed needs a job with @PartitionBy, and no workflow.");
     }
     if (asked.equals(false) && isOn(Flag.ONLY_CHANGED)) {

@@ -83,7 +83,9 @@ final class KeptSteps {
                             output.path().toString(),
                             UserGroupInformation.getCurrentUser().getUserName()))
                     .substring(0, 16));
-    if (UserPaths.isWithin(UserPaths.identity(home, conf), output.path().toString())) {
+    if (output.folder() != null
+        && UserPaths.isWithin(
+            UserPaths.identity(home, conf), UserPaths.identity(output.path(), conf))) {
       throw new Refusal("--keep-steps needs a folder outside OUTPUT.");
     }
     if (output.folder() != null

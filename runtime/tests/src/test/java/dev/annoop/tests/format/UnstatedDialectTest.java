@@ -164,6 +164,9 @@ class UnstatedDialectTest {
   @ValueSource(
       strings = {
         SALES + "Total,,12",
+        SALES + "Total,,12/" + SALES,
+        SALES + "Total,,12//\uFEFF" + SALES,
+        SALES + "Total,,12/,,/Printed on Monday,,/\"Page 1, of 1\"",
         SALES + "Grand Total: ,,12\r/,,\r//",
         "day;country;amount/2027-01-01;DE;5/;;/;Summe;5/",
         "\"country\",\"day\",\"amount\"/\"DE\",\"\",\"5\"//\"TOTAL\",\"\",\"5\"/\"\",\"\",\"\""
@@ -180,6 +183,7 @@ class UnstatedDialectTest {
   void aRowThatOnlyResemblesTotalsIsRead() throws IOException {
     Sale total = new Sale("Total", null, 12);
     assertThat(read(RowFormat.CSV, Sale.class, SALES + "Total,,12/IT,,1")).contains(total);
+    assertThat(read(RowFormat.CSV, Sale.class, SALES + "Total,,12//San Marino,,1")).contains(total);
     assertThat(read(RowFormat.CSV, Sale.class, "country,day,amount/Total,,12")).contains(total);
     assertThat(read(RowFormat.CSV, Triple.class, "a,b,n/BP,UK,1/Total,FR,2")).hasSize(2);
     assertThat(

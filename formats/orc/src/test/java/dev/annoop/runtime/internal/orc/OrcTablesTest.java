@@ -2,6 +2,7 @@ package dev.annoop.runtime.internal.orc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
@@ -12,6 +13,7 @@ import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.format.FileMerger;
 import dev.annoop.runtime.internal.spi.format.Mergeable;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
+import dev.annoop.runtime.internal.spi.read.RowBuilder;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.RowSpec;
 import dev.annoop.runtime.internal.spi.row.RowWriter;
@@ -28,8 +30,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -123,6 +128,7 @@ class OrcTablesTest {
   private Path merge(Path file, Heap heap) throws IOException {
     Path merged = Files.createTempFile(dir, "", ".orc");
     Mergeable source = new OrcRows().merging().open(stored(file, heap));
+
     try (FileMerger out = source.startMerge(Files.newOutputStream(merged))) {
       out.add(source);
     }
@@ -154,6 +160,28 @@ class OrcTablesTest {
         .containsExactly("the column at is timestamp of instants, and this job writes timestamp");
     assertThat(new OrcRows().merging().open(stored(file, ROOMY)).kind())
         .isNotEqualTo(new OrcRows().merging().open(stored(earlier, ROOMY)).kind());
+  }
+
+  @Test
+  void damageThatOpeningMeetsIsReportedAsThatOfTheFile() throws IOException {
+    byte[] whole = Files.readAllBytes(write(dir.resolve("whole"), InstantType.MARKED, ROOMY, SEEN));
+    Set<String> failed = new HashSet<>();
+    for (int at = 0; at < whole.length; at++) {
+      byte[] bytes = whole.clone();
+      bytes[at] ^= 0x11;
+      Path file = Files.write(dir.resolve("damaged"), bytes);
+      Throwable merging = catchThrowable(() -> OrcMerge.of(stored(file, ROOMY)));
+      Throwable reading =
+          catchThrowable(
+              () ->
+                  Stripes.forTask(new RowBuilder(DataType.ofRow(Seen.class)))
+                      .read(stored(file, ROOMY)));
+      for (Throwable failure : Stream.of(merging, reading).filter(Objects::nonNull).toList()) {
+        assertThat(failure).as("byte %d", at).isInstanceOf(IOException.class);
+        failed.add(failure.getMessage());
+      }
+    }
+    assertThat(failed).contains("the ORC file is damaged");
   }
 
   private static List<Path> parts(Path folder) throws IOException {

@@ -86,11 +86,7 @@ public final class CsvEnding {
 
   /** Returns the start of the first row that does not end well within the limit, or the limit. */
   private int followRows(byte[] bytes, int from, int limit, boolean last) {
-    int lastFilled = limit - 1;
-    while (lastFilled >= from
-        && CsvTotals.isPadding(bytes[lastFilled], tokenizer.separator, quotesAllText)) {
-      lastFilled--;
-    }
+    int lastFilled = endOfRows(bytes, from, limit) - 1;
     for (int at = from; at < limit; ) {
       at = tokenizer.skipRegularRows(bytes, at, lastFilled);
       int after = tokenizer.tokenize(bytes, at, limit, last);
@@ -105,6 +101,22 @@ public final class CsvEnding {
       at = after;
     }
     return limit;
+  }
+
+  /** Where the last line ends that could not stand below totals, without its line end. */
+  private int endOfRows(byte[] bytes, int from, int limit) {
+    int end = limit;
+    while ((end = CsvHeader.withoutLineEnd(bytes, from, end)) > from) {
+      int start = end;
+      while (start > from && bytes[start - 1] != '\n' && bytes[start - 1] != '\r') {
+        start--;
+      }
+      if (!CsvTotals.mayFollow(bytes, start, end, tokenizer.separator, quotesAllText)) {
+        break;
+      }
+      end = start;
+    }
+    return end;
   }
 
   /**

@@ -100,13 +100,7 @@ final class CsvGuesses {
 
   /** Whether the row is the header again, as when files are joined with {@code cat}. */
   boolean repeatsHeader(CsvHeader header, byte[] bytes, int from, int to) throws IOException {
-    int start =
-        to - from > 3
-                && bytes[from] == (byte) 0xEF
-                && bytes[from + 1] == (byte) 0xBB
-                && bytes[from + 2] == (byte) 0xBF
-            ? from + 3
-            : from;
+    int start = CsvHeader.withoutMark(bytes, from, to);
     int length = CsvHeader.withoutLineEnd(bytes, start, to) - start;
     if (isSameHeader(header, bytes, start, length)) {
       return true;
@@ -164,8 +158,7 @@ final class CsvGuesses {
         || tokenizer.cells != header.keys.size()) {
       return false;
     }
-    if (WritableComparator.compareBytes(bytes, start, length, header.line, 0, header.line.length)
-        == 0) {
+    if (header.isRepeatedIn(bytes, start, start + length)) {
       if (tokenizer.cells == 1 && fits(header, bytes)) {
         throw FatalException.of(
             "it could be a row, or the header again. %s if it is a row, or remove it.",

@@ -16,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.apache.hadoop.io.WritableComparator;
 import org.jspecify.annotations.Nullable;
 
 /** A file's separator and column order, and where its rows begin. */
@@ -200,6 +201,24 @@ public final class CsvHeader {
       end--;
     }
     return end;
+  }
+
+  /** Where a line starts, past the byte order mark that a joined file may have left there. */
+  static int withoutMark(byte[] bytes, int from, int to) {
+    return to - from > 3
+            && bytes[from] == (byte) 0xEF
+            && bytes[from + 1] == (byte) 0xBB
+            && bytes[from + 2] == (byte) 0xBF
+        ? from + 3
+        : from;
+  }
+
+  boolean isRepeatedIn(byte[] bytes, int from, int to) {
+    int first = withoutMark(bytes, from, to);
+    return line.length > 0
+        && WritableComparator.compareBytes(
+                bytes, first, withoutLineEnd(bytes, first, to) - first, line, 0, line.length)
+            == 0;
   }
 
   boolean allows(int cells) {

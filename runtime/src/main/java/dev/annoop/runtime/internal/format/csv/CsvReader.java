@@ -208,10 +208,9 @@ public final class CsvReader implements RowReader {
     return true;
   }
 
-  /** Refuses a line of totals that has rows above it, and none below. */
+  /** Refuses a line of totals that has rows above it, and none below before a further header. */
   private void checkNotTotals() throws IOException {
-    if (!isPaddingUpToLimit()
-        || rowStart == firstRow
+    if (rowStart == firstRow
         || requireNonNull(piece).sample != null
         || CsvTotals.labelIn(tokenizer, buffer, header.quotesAllText) < 0) {
       return;
@@ -219,11 +218,8 @@ public final class CsvReader implements RowReader {
     int from = (int) (rowStart - base);
     String text =
         new String(buffer, from, CsvHeader.withoutLineEnd(buffer, from, next) - from, UTF_8);
-    while (!ended && limit - next <= file.longestRow) {
-      fill();
-      if (!isPaddingUpToLimit()) {
-        return;
-      }
+    if (hasRowsBelow()) {
+      return;
     }
     throw FatalException.of(
         "the last line, %s, looks like the totals of the rows above it. Remove it, and any like it"
@@ -231,12 +227,20 @@ public final class CsvReader implements RowReader {
         Escapes.show(text), CsvGuesses.NAME_A_DIALECT);
   }
 
-  private boolean isPaddingUpToLimit() {
-    int i = next;
-    while (i < limit && CsvTotals.isPadding(buffer[i], header.separator, header.quotesAllText)) {
-      i++;
+  private boolean hasRowsBelow() throws IOException {
+    for (int ahead = 0; ; ) {
+      int from = next + ahead;
+      int to = CsvHeader.nextLine(buffer, from, limit);
+      if (to == limit && !ended && limit - next <= file.longestRow) {
+        fill();
+      } else if (from == limit || header.isRepeatedIn(buffer, from, to)) {
+        return false;
+      } else if (CsvTotals.mayFollow(buffer, from, to, header.separator, header.quotesAllText)) {
+        ahead = to - next;
+      } else {
+        return true;
+      }
     }
-    return i == limit;
   }
 
   private String adviceOnQuotes(int to) {

@@ -59,6 +59,9 @@ final class JsonValues {
     /** The inexact keys that have stood beside the exact one, and so are other columns. */
     final Set<String> distinct = new HashSet<>();
 
+    /** For each inexact key that has stood beside the exact one, whether it is a stated alias. */
+    final Map<String, Boolean> isAlias = new HashMap<>();
+
     /** By field, the keys of the current object. */
     final @Nullable String[] keys;
 
@@ -92,6 +95,7 @@ final class JsonValues {
     for (BoundRow row : bound.values()) {
       row.used.clear();
       row.distinct.clear();
+      row.isAlias.clear();
     }
     sharesFile = false;
   }
@@ -173,7 +177,9 @@ final class JsonValues {
 
   private void noteDistinct(BoundRow row, String key, String name) throws FatalException {
     // An alias is stated to be the same column, so it only yields within its own object.
-    boolean isAlias = !RowRules.matchKey(key).equals(RowRules.matchKey(name));
+    boolean isAlias =
+        row.isAlias.computeIfAbsent(
+            key, any -> !RowRules.matchKey(key).equals(RowRules.matchKey(name)));
     if (!isAlias && row.distinct.add(key) && (sharesFile || row.used.contains(key))) {
       throw FatalException.of(
           "one object has both %s and %s, so they are two columns, but others may have been read as"

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.input.list;
 
+import dev.annoop.runtime.internal.files.Stores;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.hadoop.HadoopKeys;
@@ -10,14 +11,11 @@ import dev.annoop.runtime.internal.spi.source.Host;
 import java.io.Closeable;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,7 +31,6 @@ import org.apache.hadoop.fs.LocatedFileStatus;
 import org.apache.hadoop.fs.ParentNotDirectoryException;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RemoteIterator;
-import org.apache.hadoop.fs.viewfs.ViewFileSystem;
 import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
 import org.apache.hadoop.security.AccessControlException;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +85,9 @@ final class Folders implements Closeable {
         paths,
         (remote, i) -> {
           try {
-            return remote != null && !isHdfs(remote) && !remote.isDirectory(new Path(paths.get(i)))
+            return remote != null
+                    && !Stores.isHdfs(remote)
+                    && !remote.isDirectory(new Path(paths.get(i)))
                 ? Optional.empty()
                 : findOne(remote, paths.get(i));
           } catch (IOException e) {
@@ -150,8 +149,8 @@ final class Folders implements Closeable {
       return null;
     }
     String name = status.getPath().toString();
-    Path target = resolve(fs, status.getPath());
-    FileSystem real = fileSystem(fs, target);
+    Path target = UserPaths.resolve(fs, status.getPath());
+    FileSystem real = UserPaths.mounted(fs, target);
     if (status.isFile() && wantsBlocks(real)) {
       status = real.listLocatedStatus(target).next();
     }
@@ -161,8 +160,8 @@ final class Folders implements Closeable {
   private List<ListedFile> children(FileSystem fs, ListedFile folder, FileBudget budget)
       throws IOException {
     List<ListedFile> children = new ArrayList<>();
-    Path target = resolve(fs, new Path(folder.path));
-    FileSystem real = fileSystem(fs, target);
+    Path target = UserPaths.resolve(fs, new Path(folder.path));
+    FileSystem real = UserPaths.mounted(fs, target);
     RemoteIterator<? extends FileStatus> statuses =
         wantsBlocks(real) ? real.listLocatedStatus(target) : real.listStatusIterator(target);
     String root = UserPaths.root(real);
@@ -182,47 +181,14 @@ final class Folders implements Closeable {
     return children;
   }
 
-  /** Where a path of a mounted view really is. */
-  private static Path resolve(FileSystem fs, Path path) throws IOException {
-    return mounts(fs) == null ? path : fs.resolvePath(path);
-  }
-
-  /**
-   * Returns null unless the file system is a view, which HDFS too can be. Others, such as a Hadoop
-   * archive, have a child but paths of their own.
-   */
-  private static FileSystem @Nullable [] mounts(FileSystem fs) {
-    return fs instanceof ViewFileSystem || isHdfs(fs) ? Internals.mounts(fs) : null;
-  }
-
-  /** The mounted file system of a resolved path, which acts as the submitting user. */
-  private static FileSystem fileSystem(FileSystem fs, Path resolved) {
-    FileSystem[] mounted = mounts(fs);
-    URI uri = resolved.toUri();
-    return mounted == null
-        ? fs
-        : Arrays.stream(mounted)
-            .filter(
-                child ->
-                    child.getUri().getScheme().equals(uri.getScheme())
-                        && Objects.equals(child.getUri().getAuthority(), uri.getAuthority()))
-            .findFirst()
-            .orElse(fs);
-  }
-
-  /** Goes by the scheme, since HDFS's classes need not be on the class path. */
-  private static boolean isHdfs(FileSystem fs) {
-    return "hdfs".equals(fs.getUri().getScheme());
-  }
-
   private boolean wantsBlocks(FileSystem fs) {
-    return wantHosts || isHdfs(fs);
+    return wantHosts || Stores.isHdfs(fs);
   }
 
   private ListedFile describe(String path, String identity, FileSystem fs, FileStatus status)
       throws IOException {
     // HDFS lists a file that is open for writing without the bytes of its last block.
-    long flushed = isHdfs(fs) ? Internals.flushedLength(fs, status) : -1;
+    long flushed = Stores.isHdfs(fs) ? Internals.flushedLength(fs, status) : -1;
     boolean growing = flushed >= 0;
     ListedFile file =
         new ListedFile(

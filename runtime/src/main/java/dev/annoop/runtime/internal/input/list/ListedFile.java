@@ -120,6 +120,13 @@ public final class ListedFile implements Serializable {
     return FileNames.nameOf(path);
   }
 
+  /** Whether its name says that it is still being written. A file that an argument names is not. */
+  public boolean isUnfinished() {
+    return !isOrigin
+        && relativeStart < path.length()
+        && !FileNames.withoutUnfinished(path).equals(path);
+  }
+
   String childPath(String name) {
     return path.endsWith("/") ? path + name : path + "/" + name;
   }

@@ -31,6 +31,9 @@ final class MergedFiles {
    */
   private final Map<String, ListedFile> replaced = new HashMap<>();
 
+  /** Whether two listed files have an origin in common. */
+  private boolean sharesOrigins;
+
   private final Folders folders;
   private final Configuration conf;
 
@@ -70,6 +73,8 @@ final class MergedFiles {
             }
             return merged != null;
           });
+    }
+    if (sharesOrigins) {
       checkNoTwins(files);
     }
     for (ListedFile mark : marks) {
@@ -167,7 +172,7 @@ final class MergedFiles {
       earlier.size = origin.size;
       earlier.isOrigin = true;
       origins.add(earlier);
-      replaced.put(version(earlier), merged);
+      sharesOrigins |= replaced.put(version(earlier), merged) != null;
     }
     merged.origins = merged.rewritten ? Collections.emptyList() : origins;
   }

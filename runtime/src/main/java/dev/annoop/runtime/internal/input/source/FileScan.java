@@ -55,6 +55,10 @@ final class FileScan implements Scan {
   private final List<ListedFile> files;
   private final List<Piece> pieces = new ArrayList<>();
   private int archives;
+
+  /** How many files have no partition yet, since they are unfinished. */
+  private int waiting;
+
   private long expandedBytes;
 
   /** Also gets the job its tokens for the files' file systems. */
@@ -239,6 +243,9 @@ final class FileScan implements Scan {
     if (open > 0) {
       notes.put("Still open", Sizes.count(open, "file") + ", read up to the last whole record");
     }
+    if (waiting > 0) {
+      notes.put("Waiting", Sizes.count(waiting, "file") + ", named as unfinished");
+    }
     if (listing.filtered.size() + listing.hidden.size() > 0) {
       notes.put(
           "Skipped",
@@ -257,6 +264,10 @@ final class FileScan implements Scan {
       throws IOException {
     PartitionStamps all = new PartitionStamps();
     for (ListedFile file : files) {
+      if (file.isUnfinished()) {
+        waiting++;
+        continue;
+      }
       String key;
       try {
         key = keys.ofFolders(file.path.substring(file.partitionStart()));

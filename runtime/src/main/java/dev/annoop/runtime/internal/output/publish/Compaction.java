@@ -16,7 +16,6 @@ import dev.annoop.runtime.internal.spi.FatalException;
 import dev.annoop.runtime.internal.spi.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.Trash;
@@ -287,7 +285,7 @@ public final class Compaction extends Target {
       }
     }
     takeBackSources(dead);
-    removeLeftovers(folders, dead.store);
+    remove(Listing.leftoversIn(folders, dead.store.conf), dead.store);
   }
 
   /** Someone may have deleted a merged file beside its mark, taking it for a leftover. */
@@ -331,8 +329,7 @@ public final class Compaction extends Target {
    * With no mark beside them, the files have been put back by hand, perhaps because the merged one
    * is damaged.
    */
-  static void checkMarked(Collection<Path> folders, Configuration conf) throws IOException {
-    List<ListedFile> leftovers = Listing.leftoversIn(folders, conf);
+  static void checkMarked(List<ListedFile> leftovers) throws Refusal {
     Set<String> marked =
         leftovers.stream()
             .filter(file -> FileNames.isSwapMark(file.name()))
@@ -349,16 +346,14 @@ public final class Compaction extends Target {
   }
 
   /**
-   * Removes the files of these folders whose rows are in a merged file beside them, and then the
-   * marks. It goes by the log alone, since the work of the run that left them may be gone.
+   * Takes what the log shows to be left over, since the work of the run that left it may be gone.
    */
-  public static void removeLeftovers(Collection<Path> folders, FileOps store) throws IOException {
-    Configuration conf = store.conf;
-    for (ListedFile leftover : Listing.leftoversIn(folders, conf)) {
+  static void remove(List<ListedFile> leftovers, FileOps store) throws IOException {
+    for (ListedFile leftover : leftovers) {
       Path file = new Path(leftover.path);
       store.guard.run();
       if (FileNames.isSwapMark(leftover.name())
-          || !Trash.moveToAppropriateTrash(store.fs, file, conf)) {
+          || !Trash.moveToAppropriateTrash(store.fs, file, store.conf)) {
         store.delete(file);
       }
     }

@@ -68,12 +68,8 @@ final class LogCount {
         return;
       }
     }
-    throw Refusal.of(
-        "Files of %s have been deleted, so input that the table has would be added again. Restore"
-            + " them, or rebuild the table: add --overwrite=all. To go on with the list as it is,"
-            + " delete %s*.",
-        UserPaths.display(new Path(table, LogFiles.FOLDER)),
-        UserPaths.display(new Path(table, PREFIX)));
+    throw refusal(
+        "has lost files, so input that the table has would be added again. Restore them, or");
   }
 
   /**
@@ -95,13 +91,19 @@ final class LogCount {
     LogFiles.retryIfReplaced(
         () -> hasMore[0] = ReadLog.countDistinct(log) > most && log.parts().keySet().equals(parts));
     if (hasMore[0]) {
-      throw Refusal.of(
-          "%s has files of another log, as after a backup has been copied over a table that was"
-              + " made anew, so rows may be there twice. Rebuild the table: add --overwrite=all. To"
-              + " go on as it is, delete %s*.",
-          UserPaths.display(new Path(table, LogFiles.FOLDER)),
-          UserPaths.display(new Path(table, PREFIX)));
+      throw refusal(
+          "has files of another log, so rows may be there twice. If a backup has been copied over a"
+              + " table that was made anew,");
     }
+  }
+
+  private Refusal refusal(String finding) {
+    return Refusal.of(
+        "%s %s rebuild the table: add --overwrite=all. To go on with the list as it is, delete"
+            + " %s*.",
+        UserPaths.display(new Path(table, LogFiles.FOLDER)),
+        finding,
+        UserPaths.display(new Path(table, PREFIX)));
   }
 
   private static boolean isMetBy(Set<String> parts, FileStatus count) {

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.input.list.Listing;
 import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -100,8 +101,9 @@ public final class Recovery {
     underLock(
         work,
         () -> {
-          Compaction.checkMarked(folders, conf);
-          Compaction.removeLeftovers(folders, store);
+          List<ListedFile> now = Listing.leftoversIn(folders, conf);
+          Compaction.checkMarked(now);
+          Compaction.remove(now, store);
         });
   }
 }

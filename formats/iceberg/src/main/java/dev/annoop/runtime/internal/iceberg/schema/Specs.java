@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
+
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -102,18 +104,22 @@ public final class Specs {
                                     && table.schema().findField(field.sourceId()) == null))
             .map(PartitionSpec::specId)
             .collect(toSet());
-    Snapshot current = table.currentSnapshot();
     if (!orphaned.isEmpty()
-        && current != null
-        && current.dataManifests(table.io()).stream()
-            .anyMatch(
-                manifest ->
-                    orphaned.contains(manifest.partitionSpecId())
-                        && (manifest.hasAddedFiles() || manifest.hasExistingFiles()))) {
+        && liveManifests(table)
+            .anyMatch(manifest -> orphaned.contains(manifest.partitionSpecId()))) {
       throw new Refusal(
           "it has files that are partitioned by a column which has been dropped, and Iceberg would"
               + " damage their metadata. Run the tool compact on all of it first.");
     }
+  }
+
+  /** The manifests that have the table's data files. Each is of one partitioning. */
+  public static Stream<ManifestFile> liveManifests(Table table) {
+    Snapshot current = table.currentSnapshot();
+    return current == null
+        ? Stream.empty()
+        : current.dataManifests(table.io()).stream()
+            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
   }
 
   /** The transforms of a column in any of the table's partitionings. */

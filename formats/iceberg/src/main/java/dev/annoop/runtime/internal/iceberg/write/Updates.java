@@ -10,7 +10,6 @@ import dev.annoop.runtime.internal.spi.sink.OutputMode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFile;
@@ -35,15 +34,7 @@ public final class Updates {
   private Updates() {}
 
   public static boolean hasRows(@Nullable Table table) {
-    return table != null && liveManifests(table).findAny().isPresent();
-  }
-
-  private static Stream<ManifestFile> liveManifests(Table table) {
-    Snapshot current = table.currentSnapshot();
-    return current == null
-        ? Stream.empty()
-        : current.dataManifests(table.io()).stream()
-            .filter(manifest -> manifest.hasAddedFiles() || manifest.hasExistingFiles());
+    return table != null && Specs.liveManifests(table).findAny().isPresent();
   }
 
   /**
@@ -51,7 +42,8 @@ public final class Updates {
    * partition's older rows.
    */
   public static void checkOnePartitioning(Table table, PartitionSpec spec) throws Refusal {
-    if (liveManifests(table).anyMatch(manifest -> manifest.partitionSpecId() != spec.specId())) {
+    if (Specs.liveManifests(table)
+        .anyMatch(manifest -> manifest.partitionSpecId() != spec.specId())) {
       throw new Refusal(
           "it has files of an earlier partitioning, so its partitions cannot be replaced one by"
               + " one. Run the tool compact on it first.");
@@ -116,7 +108,7 @@ public final class Updates {
       chosen.checkWritten(keyOf(file, keys));
       update.addFile(file);
     }
-    for (ManifestFile manifest : liveManifests(table).toList()) {
+    for (ManifestFile manifest : Specs.liveManifests(table).toList()) {
       try (ManifestReader<DataFile> live =
           ManifestFiles.read(manifest, table.io(), table.specs())) {
         for (DataFile file : live) {
