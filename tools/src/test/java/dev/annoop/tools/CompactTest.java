@@ -194,6 +194,72 @@ class CompactTest {
         .execute("--only-new", dir + "/in", dir + "/table");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"--include=orders-*", "--exclude=test-*", "*/orders-*", "*/orders-2.csv"})
+  void aFilterGoesByTheFilesThatWereMerged(String filter) throws Exception {
+    put("day=1/orders-1.csv", "id,note\n1,a\n");
+    put("day=1/test-1.csv", "id,note\n99,a\n");
+    put("day=1/orders-2.csv", "id,note\n2,a\n");
+    put("day=2/test-2.csv", "id,note\n98,a\n");
+    put("day=2/test-3.csv", "id,note\n97,a\n");
+    assertThat(compact("--header=true")).isZero();
+    assertThat(files()).hasSize(2);
+    boolean isGlob = filter.startsWith("*");
+    for (String mode : List.of("--overwrite", "--only-new")) {
+      FileUtils.deleteDirectory(dir.resolve("copy").toFile());
+      RowJobs.driver(RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.JSON))
+          .execute(
+              mode,
+              isGlob ? "--threads=1" : filter,
+              dir + "/table/" + (isGlob ? filter : ""),
+              dir + "/copy");
+      assertThat(copied()).isEqualTo(filter.endsWith(".csv") ? List.of(2L) : List.of(1L, 2L));
+    }
+    if (!isGlob) {
+      // Without the filter, only the rows that it has left out are new.
+      assertThat(follow()).isEqualTo(3);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "renamed, has the length and the time of",
+    "copied, has the name and the length of",
+    "rotated, may be a rotated form of"
+  })
+  void compactionHidesNoMoveFromAFollower(String move, String doubt) throws Exception {
+    put("old/day=1/app.csv", "id,note\n1,a\n");
+    put("old/day=1/web.csv", "id,note\n2,a\n");
+    follow();
+    Path folder = dir.resolve("table/old/day=1");
+    if (move.equals("renamed")) {
+      Files.move(folder, folder.resolveSibling("day=2"));
+    } else if (move.equals("copied")) {
+      copyFolder("table/old", "table/new");
+      FileUtils.deleteDirectory(folder.getParent().toFile());
+    } else {
+      Files.move(
+          Files.writeString(folder.resolve("app.csv"), "3,a\n", APPEND),
+          folder.resolve("app.1.csv"));
+    }
+    assertThat(compact("--header=true")).isZero();
+    assertThat(files()).hasSize(1);
+    assertThatThrownBy(this::follow).hasMessageContaining(doubt);
+  }
+
+  @Test
+  void aFollowerKnowsATableThatIsCopiedInPlaceAndThenCompacted() throws Exception {
+    appendHit(1);
+    appendHit(2);
+    JobSpec follow = RowJobs.copy(Hit.class, RowFormat.PARQUET, RowFormat.JSON);
+    RowJobs.driver(follow).execute("--only-new", dir + "/table", dir + "/copy");
+    Files.move(dir.resolve("table"), dir.resolve("old"));
+    copyFolder("old", "table");
+    assertThat(compact()).isZero();
+    RowJobs.driver(follow).execute("--only-new", dir + "/table", dir + "/copy");
+    assertThat(copied()).containsExactly(1L, 2L);
+  }
+
   /** As {@code cp -r} does, which gives the files new times. */
   private void copyFolder(String from, String to) throws IOException {
     FileUtils.copyDirectory(dir.resolve(from).toFile(), dir.resolve(to).toFile(), false);

@@ -275,6 +275,10 @@ class WhereIT {
         "count|is no condition",
         "site = 'a'|no quotes",
         "site in (a, b)|no quotes or brackets",
+        "site in [a,b]|no quotes or brackets",
+        "site != \u2018a\u2019|no quotes",
+        "site != a && count = 2|a --where of its own",
+        "site != a, count = 2|a --where of its own",
         "site = a and count > 1|a --where of its own"
       })
   void aMistakeIsRefused(String condition, String cause) throws IOException {

@@ -143,6 +143,24 @@ class MergeIT {
   }
 
   @Test
+  void aMergeIsDoneAgainIfItsSnapshotExpires() throws IOException {
+    lake.load(Feed.merging(), List.of(put(1, 1)), table);
+    Meanwhile.work =
+        () -> {
+          lake.load(Feed.merging(), List.of(put(2, 1)), table);
+          lake.load(Feed.merging(), List.of(put(3, 1)), table);
+          return ToolRun.of("compact", "--expire", "0s", table).printed();
+        };
+    Lake hooked = new Lake(lake.dir);
+    hooked.conf = Meanwhile.Disk.conf();
+    hooked.load(Feed.merging(), List.of(put(1, 2)), "--threads=1", table);
+    assertThat(Meanwhile.work).isNull();
+    assertThat(lake.read(table, Feed.Customer.class))
+        .containsExactlyInAnyOrderElementsOf(
+            Feed.tableAfter(List.of(put(1, 2), put(2, 1), put(3, 1))));
+  }
+
+  @Test
   void aMergeIsDoneAgainIfAnotherWriterComesBetween() throws IOException {
     Meanwhile.work =
         () -> lake.load(Feed.merging(), List.of(put(1, 5), put(2, 1), delete(3, 5)), table);

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -335,6 +336,71 @@ class OnlyChangedIT {
                     lake.dir.resolve("in"),
                     lake.table("out")))
         .hasMessageContaining("from the input's partition 'day=1969-12-30'");
+  }
+
+  @Test
+  void anEditOfAMergedFileIsAChange() throws Exception {
+    Path folder = lake.dir.resolve("in/day=" + FIRST);
+    TextFiles.write(folder.resolve("a.json"), "{\"id\":1}\n");
+    TextFiles.write(folder.resolve("b.json"), "{\"id\":2}\n");
+    Supplier<JobResult> run =
+        () ->
+            lake.run(
+                Lake.loading(Stored.class).partitionBy("day"),
+                "--only-changed",
+                folder.getParent(),
+                lake.table("out"));
+    run.get();
+    ToolRun.of("compact", "--min-age=0", folder.getParent()).printed();
+    assertThat(run.get().recordsRead()).isZero();
+    Path merged = folder.resolve(lake.files("in/day=" + FIRST).get(0));
+    Files.writeString(merged, Files.readString(merged).replace('2', '7'));
+    Files.deleteIfExists(merged.resolveSibling("." + merged.getFileName() + ".crc"));
+    run.get();
+    assertThat(lake.read(lake.table("out"), Stored.class))
+        .extracting(Stored::id)
+        .containsExactlyInAnyOrder(1L, 7L);
+  }
+
+  @Row
+  record Named(String id) {}
+
+  @Test
+  void bucketsOfAnotherTypeAreOtherPartitions() throws IOException {
+    lake.load(
+        Lake.loading(Named.class).partitionBy("bucket(4, id)"),
+        IntStream.range(0, 40).mapToObj(id -> new Named("" + id)).toList(),
+        lake.table("in"));
+    assertThat(
+            lake.run(
+                    Lake.copying(Named.class).partitionBy("bucket(4, id)"),
+                    "--only-changed",
+                    lake.table("in"),
+                    lake.table("same"))
+                .recordsWritten())
+        .isEqualTo(40);
+    assertThatThrownBy(
+            () ->
+                lake.run(
+                    Lake.copying(Numbered.class).partitionBy("bucket(4, id)"),
+                    "--only-changed",
+                    lake.table("in"),
+                    lake.table("other")))
+        .hasMessageContaining("of the same type in both tables");
+  }
+
+  @Test
+  void totalsOfNewRowsAreNotMergedOverTheWholeOnes() {
+    assertThat(
+            Lake.refusal(
+                () ->
+                    lake.run(
+                        new RollupDriver().define().mergeBy("day"),
+                        "--only-new",
+                        "--append",
+                        "in",
+                        lake.table("out"))))
+        .contains("replace a group's totals");
   }
 
   @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.annoop.Column;
+import dev.annoop.Dialect;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
 import dev.annoop.harness.RowJobs;
@@ -18,6 +19,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
@@ -171,6 +173,56 @@ class TablesIT {
     List<Scored> rows = List.of(new Scored(1, "/a", 5));
     lake.load(Lake.loading(Scored.class).mergeBy("id").latest("score"), rows, hits);
     assertThat(lake.read(hits, Scored.class)).isEqualTo(rows);
+  }
+
+  @Row
+  record Labelled(String id, int version) {}
+
+  @Test
+  void anEmptyCellIsNoKeyUnlessADialectSaysSo() throws IOException {
+    Path input = TextFiles.write(lake.dir.resolve("a.csv"), "id,version\n\"\",1\n\"\",2\n");
+    JobSpec job =
+        RowJobs.copy(Labelled.class, RowFormat.CSV, RowFormat.PARQUET)
+            .mergeBy("id")
+            .latest("version");
+    assertThatThrownBy(() -> lake.run(job, input, hits)).hasMessageContaining("id is empty");
+    assertThat(lake.run(job.inputDialect(Dialect.RFC4180), input, hits).summary())
+        .contains(" " + hits);
+    assertThat(lake.read(hits, Labelled.class)).containsExactly(new Labelled("", 2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"path != ", "path != null", "path != /a,/b"})
+  void deleteRefusesWhatWouldMatchAllByMistake(String condition) throws Exception {
+    lake.load(byDay(), List.of(A, B), hits);
+    assertThat(Tools.run(lake.conf, "delete", "--where", condition, hits)).isEqualTo(2);
+    assertThat(lake.read(hits, Hit.class)).hasSize(2);
+  }
+
+  @Test
+  void aTableThatHasGoneOnInACatalogIsRefused() throws Exception {
+    lake.load(byDay(), List.of(A), hits);
+    Path first = lake.dir.resolve("hits/metadata/v1.metadata.json");
+    Files.copy(first, first.resolveSibling("00000-" + UUID.randomUUID() + ".metadata.json"));
+    assertThat(Lake.refusal(() -> lake.read(hits, Hit.class))).contains("a catalog's table");
+    assertThat(Tools.run(lake.conf, "compact", "--expire", "0s", hits)).isEqualTo(2);
+  }
+
+  @Row
+  record Dated(LocalDate at) {}
+
+  @Test
+  void theBoundsOfADateAreNotThoseOfTheTimestampThatItBecomes() throws Exception {
+    List<Dated> rows = List.of(new Dated(LocalDate.of(2024, 1, 1)));
+    lake.load(Lake.loading(Dated.class), rows, hits);
+    lake.load(Lake.loading(Dated.class), rows, "--append", hits);
+    editSecondVersion(
+        "\"current-schema-id\":0,\"schemas\":\\[",
+        "\"current-schema-id\":1,\"schemas\":[{\"type\":\"struct\",\"schema-id\":1,\"fields\":[{\"id\":1,\"name\":\"at\",\"required\":false,\"type\":\"timestamp\"}]},");
+    assertThat(ToolRun.of("delete", "--where", "at < 2000-01-01T00:00:00", hits).printed())
+        .contains("0 rows");
+    assertThat(ToolRun.of("delete", "--where", "at = 2024-01-01T00:00:00", hits).printed())
+        .contains("2 rows");
   }
 
   /** Does to the second version's metadata what another writer might have done. */

@@ -194,6 +194,22 @@ class MovedInputTest extends SalesTableFixture {
   }
 
   @Test
+  void aFileThatIsPackedBehindAnUnreadOneStopsTheRun() throws IOException {
+    Path read = land("in/b", "1 tea\n");
+    ingest().succeeded();
+    ByteArrayOutputStream zip = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(zip)) {
+      out.putNextEntry(new ZipEntry("a"));
+      out.write(utf8("1 jam\n"));
+      out.putNextEntry(new ZipEntry("b"));
+      out.write(Files.readAllBytes(read));
+    }
+    Files.delete(read);
+    write("in/all.zip", zip.toByteArray());
+    ingest().refused("all.zip holds a file that starts like", "in/b");
+  }
+
+  @Test
   void aLargeFileThatIsUnpackedStopsTheRun() throws IOException {
     Path packed = write("in/x.log.gz", gzip(utf8(LONG)));
     ingest().succeeded();

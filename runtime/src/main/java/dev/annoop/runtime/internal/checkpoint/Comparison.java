@@ -96,8 +96,7 @@ final class Comparison {
    * compare.
    */
   private boolean isCopyOfAppended() {
-    return !samePath
-        && samePartition
+    return samePartition
         && file.length == earlier.length
         && FileNames.isAppended(file.name())
         && file.name().equals(FileNames.nameOf(earlier.path))
@@ -107,18 +106,35 @@ final class Comparison {
   }
 
   private void byPlaceAndTime() throws IOException {
+    boolean sameName = file.name().equals(FileNames.nameOf(earlier.path));
     if (!earlier.hasStamp(file.length, file.time)) {
       if (sameStem && !samePath && !(file.isOrigin && isListed)) {
         doubt("may be another form of");
+      } else if (file.isOrigin && !samePath && samePartition) {
+        ofMergedAway(sameName);
       }
-    } else if (file.isOrigin
-        && samePartition
-        && file.name().equals(FileNames.nameOf(earlier.path))) {
+    } else if (file.isOrigin && samePartition && sameName) {
       // The table has moved, and nothing is left of this file but its line in the table's log.
       same();
-    } else if ((samePartition || !file.isOrigin) && !isStillThere()) {
+    } else if (samePartition || !file.isOrigin ? !isStillThere() : sameName && isFolderGone()) {
       doubt("has the length and the time of");
     }
+  }
+
+  /** Compaction has left no content to compare, so the name must do. */
+  private void ofMergedAway(boolean sameName) throws IOException {
+    if (sameName && file.length == earlier.length && isFolderGone()) {
+      doubt("has the name and the length of");
+    } else if (file.length >= earlier.length
+        && InputNames.namesBeforeRotation(file.identity).contains(earlier.path)
+        && !isStillThere()) {
+      doubt("may be a rotated form of");
+    }
+  }
+
+  private boolean isFolderGone() throws IOException {
+    Path folder = new Path(earlier.path).getParent();
+    return !isWithinReach() || !new FileOps(folder, prints.conf).exists(folder);
   }
 
   private void ofEqualStart(Fingerprint print) throws IOException {

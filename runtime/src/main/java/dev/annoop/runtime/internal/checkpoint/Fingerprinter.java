@@ -53,6 +53,9 @@ final class Fingerprinter {
   /** Whether each file starts with a line that is no record. */
   final boolean hasHeaders;
 
+  /** Whether plain files that were read are gone, and so may be anywhere in a new archive. */
+  boolean searchesArchives;
+
   final Configuration conf;
   private final Codecs codecs;
   private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
@@ -130,29 +133,36 @@ final class Fingerprinter {
   }
 
   /**
-   * Gives an archive the start of its first member with rows, so that packing or unpacking that
-   * file is noticed.
+   * Gives an archive the start of a member with rows, so that packing or unpacking that file is
+   * noticed. It is the first, unless all are searched and another is known.
    */
   private Fingerprint startingInside(
       String path, long length, Fingerprint archive, LongPredicate known) throws IOException {
     byte[] bytes = new byte[Fingerprint.START_BYTES + 1];
+    Fingerprint first = archive;
     try (InputStream stored = open(path, length);
         Archive members = Archive.open(path, stored, codecs, Heap.ofThisProcess())) {
       Archive.Member member;
-      for (int tried = 0; tried < MOST_MEMBERS && (member = members.next()) != null; tried++) {
+      for (int tried = 0;
+          (searchesArchives || (first == archive && tried < MOST_MEMBERS))
+              && (member = members.next()) != null;
+          tried++) {
         Codec codec = codecs.forFile(member.name);
         try (InputStream in = codec == null ? members.content() : codec.open(members.content())) {
           int count = Streams.fill(in, bytes, 0);
           Fingerprint print = new Fingerprint(bytes, count, archive.digest, archive.isWhole, known);
           if (count > 0 && showsRows(print)) {
-            return print;
+            if (known.test(print.start)) {
+              return print;
+            }
+            first = first == archive ? print : first;
           }
         }
       }
     } catch (IOException e) {
       throwIfOfStore(e);
     }
-    return archive;
+    return first;
   }
 
   /**

@@ -2,6 +2,8 @@ package dev.annoop.runtime.internal.checkpoint;
 
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.logs.MergeLog;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -27,6 +29,19 @@ final class InputNames {
 
   static boolean isBackup(String path) {
     return BACKUP.matcher(path).find();
+  }
+
+  /** The paths that the file may have had, such as {@code app.csv} for {@code app.1.csv}. */
+  static List<String> namesBeforeRotation(String path) {
+    int name = path.lastIndexOf('/') + 1;
+    int suffix = path.lastIndexOf('.') > name ? path.lastIndexOf('.') : path.length();
+    List<String> paths = new ArrayList<>();
+    for (int i = name + 1; i < suffix; i++) {
+      if (".-_".indexOf(path.charAt(i)) >= 0 && Character.isDigit(path.charAt(i + 1))) {
+        paths.add(path.substring(0, i) + path.substring(suffix));
+      }
+    }
+    return paths;
   }
 
   /** The folders that give a file's rows further values, and so count as content. */

@@ -154,7 +154,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
       for (ListedFile file : files) {
         // A merged file stands for those that went into it, unless it was skipped as it is now.
         boolean byOrigins = !file.origins.isEmpty() && !history.isRead(file);
-        for (ListedFile unit : byOrigins ? file.origins : Collections.singletonList(file)) {
+        for (ListedFile unit : byOrigins ? file.wantedOrigins() : Collections.singletonList(file)) {
           boolean isNameTaken = takenEarlier.contains(unit.identity);
           if (isNameTaken && hasTaken(entryOf(unit))) {
             chosen.add(unit);

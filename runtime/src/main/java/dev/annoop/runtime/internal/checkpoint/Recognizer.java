@@ -56,6 +56,9 @@ final class Recognizer {
     if (!entry.digest.isEmpty()) {
       hint(entry.start);
     }
+    prints.searchesArchives =
+        prints.searchesArchives
+            || (!isListed && entry.position == null && !prints.isArchive(entry.path));
     if (entry.digest.isEmpty() || !isListed) {
       hint(stampKey(entry.length, entry.time));
       hint(hash(FileNames.withoutUnfinished(entry.path)));
@@ -90,6 +93,7 @@ final class Recognizer {
             && ((print != null && print.knownStarts.length > 0)
                 || isHinted(stampKey(file.length, file.time))
                 || isHinted(nameKey(file.identity, file.length))
+                || formerNames(file).anyMatch(this::isHinted)
                 || isHinted(hash(prints.stem(file.identity))))) {
           suspects.add(file);
         }
@@ -163,8 +167,17 @@ final class Recognizer {
 
   private long[] keysOf(ListedFile file, @Nullable Fingerprint print) {
     return print == null
-        ? keysOf(file.identity, file.length, file.time, "")
+        ? LongStream.concat(
+                LongStream.of(keysOf(file.identity, file.length, file.time, "")), formerNames(file))
+            .toArray()
         : keysOf(file.identity, file.length, file.time, print.digest, print.knownStarts);
+  }
+
+  /** A file that is still there shows by its content whether it has been rotated. */
+  private static LongStream formerNames(ListedFile file) {
+    return file.isOrigin
+        ? InputNames.namesBeforeRotation(file.identity).stream().mapToLong(Recognizer::hash)
+        : LongStream.empty();
   }
 
   /** From the closest likeness to the loosest. */

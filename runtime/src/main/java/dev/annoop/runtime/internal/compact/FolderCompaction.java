@@ -80,14 +80,20 @@ public final class FolderCompaction {
                     .collect(toList()),
                 table,
                 OutputMode.MERGED);
+    long merged = result.counter(MergeTask.Count.MERGED);
     long left = result.counter(MergeTask.Count.LEFT);
     err.printf(
         Locale.ROOT,
-        "compact finished in %.1f s%n  Merged        %s into %,d, of %s%n%s%s  Table         %s%n",
+        "compact finished in %.1f s%n%s%s%s  Table         %s%n",
         result.elapsed().toMillis() / 1e3,
-        Sizes.count(result.counter(MergeTask.Count.MERGED), "file"),
-        result.counter(MergeTask.Count.WRITTEN),
-        Sizes.format(result.counter(MergeTask.Count.BYTES)),
+        merged == 0
+            ? ""
+            : String.format(
+                Locale.ROOT,
+                "  Merged        %s into %,d, of %s%n",
+                Sizes.count(merged, "file"),
+                result.counter(MergeTask.Count.WRITTEN),
+                Sizes.format(result.counter(MergeTask.Count.BYTES))),
         left == 0
             ? ""
             : String.format(

@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
@@ -226,7 +227,9 @@ final class MergeTask {
         task.getCounter(Count.LEFT).increment(1);
         return;
       }
-      entry.length = fs.getFileStatus(path).getLen();
+      FileStatus written = fs.getFileStatus(path);
+      entry.length = written.getLen();
+      entry.time = written.getModificationTime();
       checkSize(Piece.whole(path.toString(), entry.length));
       finished.add(this);
     }

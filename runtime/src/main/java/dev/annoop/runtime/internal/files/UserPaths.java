@@ -151,7 +151,8 @@ public final class UserPaths {
   /** The path as a person would type it. */
   public static String display(Object qualified) {
     String path = qualified.toString();
-    return isLocal(path) ? path.substring(LOCAL.length()) : path;
+    // Hadoop puts ./ before a table's name, for its colon.
+    return isLocal(path) ? path.substring(LOCAL.length()) : path.replaceFirst("^\\./(?=\\w+:)", "");
   }
 
   /** Whether the JVM can give a local file this name. */

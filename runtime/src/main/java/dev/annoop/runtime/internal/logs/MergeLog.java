@@ -50,6 +50,9 @@ public final class MergeLog {
 
     public long length;
 
+    /** As it was written. It is 0 in a log of version 1. */
+    public long time;
+
     /**
      * For text, how many bytes of header come before the first origin's. Negative where sizes count
      * records.
@@ -74,6 +77,7 @@ public final class MergeLog {
     out.writeStartObject();
     out.writeStringField("path", merge.path);
     out.writeNumberField("length", merge.length);
+    out.writeNumberField("time", merge.time);
     if (merge.header >= 0) {
       out.writeNumberField("header", merge.header);
     }
@@ -117,6 +121,9 @@ public final class MergeLog {
           break;
         case "length":
           merge.length = json.getLongValue();
+          break;
+        case "time":
+          merge.time = json.getLongValue();
           break;
         case "header":
           merge.header = json.getLongValue();

@@ -117,6 +117,7 @@ final class SinkOutput implements JobOutput {
         new SinkRows(
             DataType.ofRow(output.rows.type), output.rows.format, output.partitionBy, output.codec);
     rows.merge = output.merge;
+    rows.emptyMayBeNull = job.inputs.stream().anyMatch(input -> input.emptyMayBeNull);
     rows.replaced = replaced;
     if ((rows.merge != null || replaced != null) && !sink.changesRows()) {
       throw Refusal.of(

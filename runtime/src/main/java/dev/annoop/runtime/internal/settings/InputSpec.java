@@ -23,6 +23,9 @@ public final class InputSpec implements Serializable {
   /** Whether the mapper gets rows. */
   public final boolean hasRows;
 
+  /** Whether its rows are of delimited text that does not say how it writes null. */
+  public final boolean emptyMayBeNull;
+
   /** Whether an input format that the user has named reads it. */
   public final boolean hasNamedFormat;
 
@@ -50,6 +53,7 @@ public final class InputSpec implements Serializable {
     public String name = "";
     public int index;
     public boolean hasRows;
+    public boolean emptyMayBeNull;
     public boolean hasNamedFormat;
     public RecordType.@Nullable Pair fed;
     public String charset = "UTF-8";
@@ -87,6 +91,7 @@ public final class InputSpec implements Serializable {
     name = given.name;
     index = given.index;
     hasRows = given.hasRows;
+    emptyMayBeNull = given.emptyMayBeNull;
     hasNamedFormat = given.hasNamedFormat;
     fed = given.fed;
     charset = given.charset;

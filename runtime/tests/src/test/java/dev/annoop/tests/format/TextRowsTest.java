@@ -181,6 +181,35 @@ class TextRowsTest {
   record Times(
       @Column(pattern = "dd/MM/yyyy") LocalDate day, LocalDateTime clock, Instant instant) {}
 
+  @Row
+  record Zoned(@Column(pattern = "yyyy-MM-dd HH:mm [zzzz][z]") Instant at) {}
+
+  @ParameterizedTest
+  @CsvSource({
+    "2027-11-07 01:30 PST, 09:30",
+    "2027-11-07 01:30 PDT, 08:30",
+    "2027-10-31 02:30 CET, 01:30",
+    "2027-07-01 12:00 MST, 19:00",
+    "2027-01-01 12:00 AEST, 02:00",
+    "2027-07-01 12:00 GMT, 12:00",
+    "2027-07-01 12:00 UTC, 12:00",
+    "2027-07-01 12:00 GMT+02:00, 10:00",
+    "2027-07-01 12:00 Europe/London, 11:00",
+    "2027-11-07 01:30 Pacific Standard Time, 09:30",
+    "2027-07-01 12:00 British Summer Time, 11:00"
+  })
+  void aZonesNameMeansItsOwnOffset(String text, String inUtc) throws IOException {
+    assertThat(read(RowFormat.CSV, Zoned.class, "at\n" + text))
+        .containsExactly(new Zoned(Instant.parse(text.substring(0, 10) + "T" + inUtc + ":00Z")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"BST", "CST", "IST"})
+  void aZonesNameWithSeveralMeaningsIsRefused(String zone) {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Zoned.class, "at\n2027-07-01 12:00 " + zone))
+        .hasMessageContaining("several meanings");
+  }
+
   @Test
   void timesKeepTheirZonesOrTheirLackOfOne() throws IOException {
     Times times =

@@ -87,10 +87,7 @@ final class TableRun {
             properties,
             MetricsConfig.forTable(planned),
             folder);
-    merge =
-        rows.merge == null
-            ? null
-            : new Merge(table, rows.merge, rows.row, layout, properties, folder);
+    merge = rows.merge == null ? null : new Merge(table, rows, layout, properties, folder);
   }
 
   TaskWriter.Factory begin() throws IOException {

@@ -90,10 +90,12 @@ public final class FileFilter {
     return keys.build();
   }
 
-  boolean matches(String path, String relative) {
-    return included.test(relative)
-        && !excludes(relative)
-        && (regex == null || regex.matcher(path).find());
+  boolean includes(String relative) {
+    return included.test(relative);
+  }
+
+  boolean passes(String path, String relative) {
+    return !excludes(relative) && (regex == null || regex.matcher(path).find());
   }
 
   boolean excludes(String relative) {

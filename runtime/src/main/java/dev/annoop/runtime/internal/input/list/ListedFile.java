@@ -1,7 +1,12 @@
 package dev.annoop.runtime.internal.input.list;
 
+import static java.util.stream.Collectors.toList;
+
+import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.logs.MergeLog;
+import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.source.Host;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -49,6 +54,15 @@ public final class ListedFile implements Serializable {
 
   /** Whether it is no longer a file of its own, but one of another's {@link #origins}. */
   public boolean isOrigin;
+
+  /** Whether it is an origin whose name the job's filter does not pass. */
+  boolean isLeftOut;
+
+  /** For a merged file, the end of the argument's glob, which its origins must match. */
+  transient Glob.@Nullable Step glob;
+
+  /** Whether it is a merged file that has another time than compaction gave it. */
+  public boolean touched;
 
   /** An origin has its {@link MergeLog.Origin#size} here. */
   public long size;
@@ -101,19 +115,30 @@ public final class ListedFile implements Serializable {
     return start;
   }
 
+  public List<ListedFile> wantedOrigins() {
+    return origins.stream().filter(origin -> !origin.isLeftOut).collect(toList());
+  }
+
   /** Leaves out the rows of the origins that are not wanted. */
   public void keepOnly(Predicate<ListedFile> wanted) {
     LongStream.Builder bounds = LongStream.builder();
     long at = Math.max(0, header);
     boolean inGap = false;
     for (ListedFile origin : origins) {
-      if (inGap == wanted.test(origin)) {
+      if (inGap == (!origin.isLeftOut && wanted.test(origin))) {
         bounds.add(at);
         inGap = !inGap;
       }
       at += origin.size;
     }
     gaps = (inGap ? bounds.add(at) : bounds).build().toArray();
+  }
+
+  public Refusal cannotBeReadInPart() {
+    return Refusal.of(
+        "%s was merged from files of which some have been read or are filtered out, and this kind"
+            + " of input cannot leave those out.",
+        UserPaths.display(path));
   }
 
   public String name() {

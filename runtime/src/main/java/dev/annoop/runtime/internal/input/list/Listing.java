@@ -23,15 +23,13 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.fs.PathFilter;
-import org.apache.hadoop.util.ReflectionUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The files that a job's arguments name: each once, by argument and then in path order. */
 public final class Listing {
   private final Configuration conf;
   private final FileFilter filter;
-  private final @Nullable PathFilter pathFilter;
+  private final NameFilter names;
   private final FileFilter.Pruner pruner;
   private final boolean mapFiles;
   private final @Nullable String output;
@@ -73,10 +71,7 @@ public final class Listing {
       throws IOException {
     this.conf = conf;
     this.filter = filter;
-    this.pathFilter =
-        filter.filterClass == null
-            ? null
-            : (PathFilter) ReflectionUtils.newInstance(filter.filterClass, conf);
+    this.names = new NameFilter(filter, conf);
     this.pruner = pruner;
     this.mapFiles = mapFiles;
     this.output = output == null ? null : UserPaths.identity(output, conf);
@@ -89,6 +84,10 @@ public final class Listing {
     }
     hidden.removeIf(taken::contains);
     filtered.removeIf(taken::contains);
+    List<ListedFile> unwanted =
+        files.stream().filter(file -> !names.narrow(file)).collect(toList());
+    unwanted.forEach(file -> filtered.add(file.identity));
+    files.removeAll(new HashSet<>(unwanted));
     return this;
   }
 
@@ -128,9 +127,15 @@ public final class Listing {
   public static Listing of(
       Path table, FileFilter filter, FileFilter.Pruner pruner, Configuration conf)
       throws IOException {
-    return new Listing(conf, filter, pruner, false, null)
-        .list(Collections.singletonList(table.toString()), false)
-        .nonEmpty();
+    Listing listing =
+        new Listing(conf, filter, pruner, false, null)
+            .list(Collections.singletonList(table.toString()), false);
+    for (ListedFile file : listing.files) {
+      if (file.gaps.length > 0) {
+        throw file.cannotBeReadInPart();
+      }
+    }
+    return listing.nonEmpty();
   }
 
   /** Refuses an argument that is missing or overlaps the output. Lists no folder. */
@@ -203,7 +208,7 @@ public final class Listing {
     boolean any = false;
     for (String choice : Glob.expandBraces(typed)) {
       PathPattern pattern = new PathPattern(choice, conf);
-      if (output != null && pattern.wouldRead(output, conf)) {
+      if (output != null && pattern.wouldRead(output)) {
         throw outputInside(typed);
       }
       List<ListedFile> matches =
@@ -332,8 +337,7 @@ public final class Listing {
 
   private void take(ListedFile file, String base) throws Refusal {
     file.relativeStart = startAfter(base);
-    String relative =
-        file.path.length() > base.length() ? file.path.substring(file.relativeStart) : file.name();
+
     String name = file.name();
     if (name.startsWith(FileNames.HALF_COMPACTED)) {
       leftovers.add(file);
@@ -342,8 +346,7 @@ public final class Listing {
           "Input %s is half replaced, by a job that is still running or that did not finish. If it"
               + " has died, run it again.",
           UserPaths.display(new Path(file.path).getParent()));
-    } else if (!filter.matches(file.path, relative)
-        || (pathFilter != null && !pathFilter.accept(new Path(file.path)))) {
+    } else if (!names.mayWant(file)) {
       filtered.add(file.identity);
     } else if (file.problem != null && !leftoversOnly && !(file.broken && filter.skipsBadFiles)) {
       throw new Refusal(file.problem);

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.input.list;
 
 import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.files.Stores;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.logs.LogFiles;
 import dev.annoop.runtime.internal.logs.MergeLog;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -148,22 +150,23 @@ final class MergedFiles {
           for (ListedFile file : folders.children(folder).get(0)) {
             if (MergeLog.NAME.matcher(file.name()).matches()) {
               Path path = new Path(file.path);
+              FileSystem fs = path.getFileSystem(conf);
+              boolean keepsTimes = !Stores.isObjectStore(path, fs);
               MergeLog.read(
-                  path.getFileSystem(conf).open(path),
-                  path,
-                  merge -> applyMerge(table + "/", merge));
+                  fs.open(path), path, merge -> applyMerge(table + "/", merge, keepsTimes));
             }
           }
         });
   }
 
-  private void applyMerge(String table, MergeLog.Merge merge) {
+  private void applyMerge(String table, MergeLog.Merge merge, boolean keepsTimes) {
     ListedFile merged = unresolved.remove(table + merge.path);
     if (merged == null) {
       return;
     }
     merge.replaces.forEach(path -> replaced.put(table + path, merged));
     merged.rewritten = merged.length != merge.length;
+    merged.touched = keepsTimes && merge.time != 0 && merged.time != merge.time;
     merged.header = merge.header;
     List<ListedFile> origins = new ArrayList<>();
     for (MergeLog.Origin origin : merge.origins) {

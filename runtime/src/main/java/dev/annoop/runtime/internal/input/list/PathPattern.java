@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.input.list;
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
+import dev.annoop.runtime.internal.logs.MergeLog;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +23,7 @@ final class PathPattern {
   final String base;
 
   private final Glob glob;
+  private final Configuration conf;
 
   /** The braces of {@code typed} must have been expanded. */
   PathPattern(String typed, Configuration conf) throws IOException {
@@ -31,6 +33,7 @@ final class PathPattern {
       below = typed.replaceFirst("^[^:]+:(//[^/]*)?", "");
       root = typed.substring(0, typed.length() - below.length()) + "/";
     }
+    this.conf = conf;
     glob = new Glob(below, false);
     StringJoiner fixed = new StringJoiner("/", root, "");
     while (!glob.steps.isEmpty() && !glob.steps.get(0).literal.isEmpty()) {
@@ -45,6 +48,7 @@ final class PathPattern {
       List<ListedFile> parents =
           found.stream().filter(file -> file.folder).collect(Collectors.toList());
 
+      boolean isLast = step == glob.steps.get(glob.steps.size() - 1);
       if (step.anyDepth) {
         found = withAllBelow(parents, folders, tables);
       } else if (!step.literal.isEmpty()) {
@@ -53,15 +57,56 @@ final class PathPattern {
                 parents.stream()
                     .map(parent -> parent.childPath(step.literal))
                     .collect(Collectors.toList()));
+        if (isLast) {
+          Set<String> inner =
+              found.stream()
+                  .filter(file -> file.folder)
+                  .map(file -> file.path)
+                  .collect(Collectors.toSet());
+          parents.removeIf(parent -> inner.contains(parent.childPath(step.literal)));
+          found.addAll(
+              visibleChildren(
+                  parents,
+                  folders,
+                  new ManagedTables(),
+                  file -> isMerged(file) && !step.matches(file.name())));
+        }
       } else {
-        found = visibleChildren(parents, folders, tables, file -> step.matches(file.name()));
+        found =
+            visibleChildren(
+                parents,
+                folders,
+                tables,
+                file -> step.matches(file.name()) || (isLast && isMerged(file)));
+      }
+      if (isLast && !step.anyDepth) {
+        keepMergedWithAMatch(found, step, folders);
       }
     }
     return found;
   }
 
+  private static boolean isMerged(ListedFile file) {
+    return !file.folder && file.name().contains(MergeLog.MARK);
+  }
+
+  /** The files that the glob means may have been merged into one of another name. */
+  private void keepMergedWithAMatch(List<ListedFile> found, Glob.Step last, Folders folders)
+      throws IOException {
+    List<ListedFile> merged =
+        found.stream().filter(PathPattern::isMerged).collect(Collectors.toList());
+    merged.forEach(file -> file.glob = last);
+    merged.removeIf(file -> last.matches(file.name()));
+    new MergedFiles(folders, conf).resolveOrigins(merged, Collections.emptyList());
+    found.removeIf(
+        file ->
+            isMerged(file)
+                && !last.matches(file.name())
+                && file.origins.stream().noneMatch(origin -> last.matches(origin.name())));
+  }
+
   /** Whether the pattern would pick up a part file written to this folder. */
-  boolean wouldRead(String outputIdentity, Configuration conf) throws IOException {
+  boolean wouldRead(String outputIdentity) throws IOException {
     String root = UserPaths.identity(new Path(base), conf);
     if (!UserPaths.isWithin(outputIdentity, root)) {
       return false;

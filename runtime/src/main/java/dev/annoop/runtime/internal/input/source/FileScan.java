@@ -158,10 +158,7 @@ final class FileScan implements Scan {
       throws Refusal {
     if (file.gaps.length > 0
         && (file.header >= 0 ? format != null : !decoder.canLeaveOutRecords())) {
-      throw Refusal.of(
-          "Input %s was merged from files of which some have been read, and this job's kind of"
-              + " input cannot leave those out.",
-          UserPaths.display(file.path));
+      throw file.cannotBeReadInPart();
     }
     CompressionCodec hadoopCodec =
         codec != null && (format != null || codec.needsHadoop()) ? codec.inHadoop() : null;
@@ -258,7 +255,10 @@ final class FileScan implements Scan {
     return notes;
   }
 
-  /** A merged file counts as those that went into it, so that compaction changes no stamp. */
+  /**
+   * A merged file counts as those that went into it, so that compaction changes no stamp, but an
+   * edit does.
+   */
   @Override
   public @Nullable PartitionStamps byPartition(PartitionKeys keys, String since)
       throws IOException {
@@ -281,7 +281,10 @@ final class FileScan implements Scan {
         all.add(
             file.path,
             key,
-            (file.origins.isEmpty() ? Stream.of(file) : file.origins.stream())
+            (file.origins.isEmpty()
+                    ? Stream.of(file)
+                    : Stream.concat(
+                        file.wantedOrigins().stream(), Stream.of(file).filter(own -> own.touched)))
                 .map(unit -> unit.length + " " + unit.time + " " + unit.identity));
       }
     }

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.plan.resolve;
 
+import dev.annoop.RowFormat;
 import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.source.Decoder;
@@ -165,6 +166,10 @@ final class InputResolver {
                   input.name,
                   request.step.inWorkflow));
       input.hasRows = true;
+      input.emptyMayBeNull =
+          (declared.rows.format == RowFormat.CSV || declared.rows.format == RowFormat.TSV)
+              && declared.rows.dialect == null
+              && declared.rows.nulls == null;
       if (connector.isPresent()) {
         readsNoFiles(input);
       }

@@ -29,6 +29,13 @@ public final class Condition {
   private static final Pattern NULL_TEST =
       Pattern.compile("(?i)\\s*([^\\s=!<>]+)\\s+is\\s+(not\\s+)?null\\s*");
 
+  private static final Pattern QUOTED =
+      Pattern.compile("(?s)'.*'|\".*\"|\u2018.*\u2019|\u201c.*\u201d");
+
+  private static final Pattern FURTHER_CONDITION =
+      Pattern.compile(
+          "(?i)(\\s(and|or)\\s|&&|\\|\\|)\\s*\\w+(\\s*[=!<>]|\\s+(in|is)\\s)|[,;]\\s*\\w+\\s+[=!<>]");
+
   private static final String IS_NULL = "is null";
 
   final DataType.Field field;
@@ -105,10 +112,9 @@ public final class Condition {
 
   private Object typed(String value, String text) throws Refusal {
     // SQL's habits would otherwise match nothing, in silence.
-    if (value.matches("(?s)'.*'|\".*\"")
-        || (value.startsWith("(") && parse(text).group(2) == null)
-        || (field.type.kind == Kind.STRING
-            && value.matches("(?is).*\\s(and|or)\\s+\\w+\\s*[=!<>].*"))) {
+    if (QUOTED.matcher(value).matches()
+        || (value.matches("(?s)[(\\[].*") && parse(text).group(2) == null)
+        || (field.type.kind == Kind.STRING && FURTHER_CONDITION.matcher(value).find())) {
       throw Refusal.of(
           "--where %s: write the value with no quotes or brackets, and each condition in a --where"
               + " of its own.",

@@ -125,7 +125,11 @@ public final class Times {
     LocalDateTime local = LocalDate.from(parsed).atTime(clock == null ? LocalTime.MIDNIGHT : clock);
     ZoneId zone = parsed.query(TemporalQueries.zone());
     if (zone != null) {
-      return clock == null ? local.atZone(zone).toInstant() : Instant.from(parsed);
+      ZoneId meant =
+          parsed.isSupported(ChronoField.OFFSET_SECONDS)
+              ? ZoneOffset.from(parsed)
+              : ZoneNames.in(text, zone, local.toInstant(ZoneOffset.UTC));
+      return meant == null ? null : local.atZone(meant).toInstant();
     }
     return kind == Kind.INSTANT ? local.toInstant(ZoneOffset.UTC) : local;
   }
@@ -195,7 +199,11 @@ public final class Times {
           + " epoch-millis or epoch-micros";
     }
     if (!type.column.pattern().isEmpty()) {
-      return " in the pattern " + type.column.pattern();
+      return " in the pattern "
+          + type.column.pattern()
+          + (type.column.pattern().contains("z")
+              ? ". A zone such as BST, CST or IST has several meanings, so read it as a String"
+              : "");
     }
     if (type.kind == Kind.TIME) {
       return ". Unless it is written as 14:05, 14:05:06.7 or 2:05 PM, give the field a"

@@ -30,7 +30,8 @@ public final class ChosenPartitions implements Serializable {
     if (!chosen.contains(key)) {
       throw FatalException.of(
           "The job has written a row for the partition %s, whose input has not changed. Under"
-              + " --only-changed, each row must stay in the partition that it has come from.",
+              + " --only-changed, each row must stay in the partition that it has come from. A"
+              + " bucket or a truncation needs a column of the same type in both tables.",
           Escapes.show(key.replaceFirst("/$", "")));
     }
   }

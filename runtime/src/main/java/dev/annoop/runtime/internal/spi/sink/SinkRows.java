@@ -21,6 +21,9 @@ public final class SinkRows {
   /** If set, the sink must keep one row for each key, or refuse. */
   public @Nullable MergeRule merge;
 
+  /** Whether empty text may stand for a null of the input. */
+  public boolean emptyMayBeNull;
+
   /** If set, just these partitions are replaced, whether the run has rows for them or not. */
   public @Nullable ChosenPartitions replaced;
 

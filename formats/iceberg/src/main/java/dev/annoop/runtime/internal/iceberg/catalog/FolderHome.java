@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.PartitionSpec;
@@ -24,8 +26,12 @@ final class FolderHome implements Home {
 
   private static final Pattern RENAMES_ATOMICALLY = Pattern.compile("file|hdfs|s?webhdfs|viewfs");
 
+  private static final Pattern OF_A_CATALOG =
+      Pattern.compile("\\d+-.{36}(\\.gz)?\\.metadata\\.json(\\.gz)?");
+
   private final Path folder;
   private final Configuration conf;
+  private boolean isChecked;
 
   FolderHome(Path folder, Configuration conf) {
     this.folder = folder;
@@ -37,6 +43,7 @@ final class FolderHome implements Home {
     FolderOperations operations = new FolderOperations(folder, conf);
     if (operations.current() != null) {
       checkNotMoved(operations.current().location());
+      checkNotRegistered(operations.current());
       return new BaseTable(operations, folder.toString());
     }
     // The library also takes a folder that it cannot read for one with no table.
@@ -48,13 +55,35 @@ final class FolderHome implements Home {
       }
       return new BaseTable(operations, folder.toString());
     }
-    if (names.stream()
-        .anyMatch(name -> name.matches("\\d+-.{36}(\\.gz)?\\.metadata\\.json(\\.gz)?"))) {
-      throw new Refusal(
-          "it is the folder of a catalog's table, and only the catalog knows which of its metadata"
-              + " files was committed. Name it as in iceberg:web.hits.");
+    if (names.stream().anyMatch(OF_A_CATALOG.asMatchPredicate())) {
+      throw ofACatalog();
     }
     return null;
+  }
+
+  /**
+   * A table that has been registered in a catalog goes on there, and leaves its numbered files
+   * behind.
+   */
+  private void checkNotRegistered(TableMetadata current) throws IOException {
+    if (isChecked) {
+      return;
+    }
+    Path file = new Path(current.metadataFileLocation());
+    FileSystem fs = file.getFileSystem(conf);
+    for (FileStatus other :
+        fs.listStatus(file.getParent(), path -> OF_A_CATALOG.matcher(path.getName()).matches())) {
+      if (other.getModificationTime() > fs.getFileStatus(file).getModificationTime()) {
+        throw ofACatalog();
+      }
+    }
+    isChecked = true;
+  }
+
+  private static Refusal ofACatalog() {
+    return new Refusal(
+        "it is the folder of a catalog's table, and only the catalog knows which of its metadata"
+            + " files was committed. Name it as in iceberg:web.hits.");
   }
 
   private void checkNotMoved(String location) throws IOException {

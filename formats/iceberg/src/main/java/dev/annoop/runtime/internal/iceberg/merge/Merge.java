@@ -6,7 +6,6 @@ import dev.annoop.runtime.internal.iceberg.write.Layout;
 import dev.annoop.runtime.internal.iceberg.write.Outcome;
 import dev.annoop.runtime.internal.iceberg.write.RunFolder;
 import dev.annoop.runtime.internal.spi.row.DataType;
-import dev.annoop.runtime.internal.spi.sink.MergeRule;
 import dev.annoop.runtime.internal.spi.sink.SinkRows;
 import dev.annoop.runtime.internal.spi.sink.TaskWriter;
 import java.io.IOException;
@@ -38,16 +37,15 @@ public final class Merge {
    */
   public Merge(
       NamedTable table,
-      MergeRule rule,
-      DataType row,
+      SinkRows rows,
       Layout layout,
       Map<String, String> properties,
       RunFolder folder)
       throws IOException {
     this.table = table;
     this.folder = folder;
-    jarClass = row.javaClass;
-    fields = new MergeFields(rule, row, layout.schema);
+    jarClass = rows.row.javaClass;
+    fields = new MergeFields(rows, layout.schema);
     reducers =
         new Reconciliation(
             fields,

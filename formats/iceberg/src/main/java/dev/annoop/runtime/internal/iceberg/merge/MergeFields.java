@@ -11,6 +11,7 @@ import dev.annoop.runtime.internal.spi.row.Converter;
 import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.Kind;
 import dev.annoop.runtime.internal.spi.sink.MergeRule;
+import dev.annoop.runtime.internal.spi.sink.SinkRows;
 import dev.annoop.runtime.rows.RowField;
 import java.io.IOException;
 import java.io.Serializable;
@@ -25,6 +26,7 @@ final class MergeFields implements Serializable {
   private static final long serialVersionUID = 1L;
 
   final MergeRule rule;
+  private final boolean emptyMayBeNull;
 
   /** The fields of the job's row that the table stores. */
   private final RowField[] stored;
@@ -32,9 +34,10 @@ final class MergeFields implements Serializable {
   /** The table's columns of the key, and then those of {@code latest}. */
   final Schema compared;
 
-  MergeFields(MergeRule rule, DataType row, Schema table) throws IOException {
-    this.rule = rule;
-    DataType kept = storedOf(row, rule);
+  MergeFields(SinkRows rows, Schema table) throws IOException {
+    rule = requireNonNull(rows.merge);
+    emptyMayBeNull = rows.emptyMayBeNull;
+    DataType kept = storedOf(rows.row, rule);
     stored = kept.fields.stream().map(field -> field.type.column).toArray(RowField[]::new);
     List<TableColumn> columns = Columns.storing(kept, table.asStruct());
     compared =
@@ -129,6 +132,12 @@ final class MergeFields implements Serializable {
           throw FatalException.of(
               "@MergeBy cannot merge a row whose %s is null%s.",
               field.javaName(), i < rule.key.size() ? "" : ", with " + describeKey(value));
+        }
+        if (emptyMayBeNull && i < rule.key.size() && own.equals("")) {
+          throw FatalException.of(
+              "@MergeBy cannot merge a row whose %s is empty, since the input may mean null. If it"
+                  + " is a key like any other, state Dialect.RFC4180 and write it in quotes.",
+              field.javaName());
         }
         values[i] =
             requireNonNull(

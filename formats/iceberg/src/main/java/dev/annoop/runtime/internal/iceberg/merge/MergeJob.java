@@ -232,6 +232,8 @@ final class MergeJob implements Outcome {
     Snapshot start = table == null ? null : table.currentSnapshot();
     new Lineage(latest, transaction.table().io()).since(start);
     ValidationException.check(
+        start == null || latest.snapshot(start.snapshotId()) != null, "Its history has expired.");
+    ValidationException.check(
         fields.rule.latest.isEmpty() || kept.withPrefix(Kept.DELETED).equals(deletedBefore),
         "Another run has deleted keys.");
     kept.replace(carried, Map.of());

@@ -70,14 +70,25 @@ public final class FileKeys {
                     table.schema().columns().stream().map(Types.NestedField::name).toList())));
   }
 
-  private static @Nullable Object valueOf(Object stored, PartitionField field, Type type) {
+  private @Nullable Object valueOf(Object stored, PartitionField field, Type type) {
     LocalDateTime epoch = LocalDate.EPOCH.atStartOfDay();
     return switch (field.transform().toString()) {
       case "year" -> epoch.plusYears((Integer) stored);
       case "month" -> epoch.plusMonths((Integer) stored);
       case "day" -> epoch.plusDays((Integer) stored);
       case "hour" -> epoch.plusHours((Integer) stored);
-      default -> Values.forRow(type, stored);
+      case "identity" -> Values.forRow(type, stored);
+      default ->
+          Values.forRow(type, stored) + " of " + kindOf(table.schema().findType(field.sourceId()));
     };
+  }
+
+  /** A value falls in the same bucket or truncation only under types of one kind. */
+  private static String kindOf(@Nullable Type column) {
+    return column instanceof Types.DecimalType decimal
+        ? "scale " + decimal.scale()
+        : String.valueOf(column)
+            .replaceFirst("^int$", "long")
+            .replaceFirst("^timestamp.*", "timestamp");
   }
 }

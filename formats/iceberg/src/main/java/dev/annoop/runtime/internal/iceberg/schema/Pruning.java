@@ -33,11 +33,21 @@ public final class Pruning {
   public static boolean hasTrueBounds(Types.NestedField column, Table table) {
     return hasOwnMetrics(column, table)
         && switch (column.type().typeId()) {
-          case TIME, TIMESTAMP, TIMESTAMP_NANO, DECIMAL -> !mayHaveAdopted(table);
+          case TIME, TIMESTAMP, TIMESTAMP_NANO, DECIMAL ->
+              !mayHaveAdopted(table) && !wasADate(column, table);
           // Parquet sorts them by their bytes, and the library as signed numbers.
           case UUID -> false;
           default -> true;
         };
+  }
+
+  /**
+   * Version 3 lets a date become a timestamp. The library then takes the old bounds' days for
+   * microseconds.
+   */
+  private static boolean wasADate(Types.NestedField column, Table table) {
+    return table.schemas().values().stream()
+        .anyMatch(schema -> Types.DateType.get().equals(schema.findType(column.fieldId())));
   }
 
   private static boolean mayHaveAdopted(Table table) {

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 

@@ -1,0 +1,85 @@
+package dev.annoop.runtime.internal.input.list;
+
+import dev.annoop.runtime.internal.files.FileNames;
+import dev.annoop.runtime.internal.logs.MergeLog;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.PathFilter;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Applies a job's filter to listed files. A merged file is judged by the names of its origins, so
+ * that compaction does not change which rows a job reads.
+ */
+final class NameFilter {
+  private final FileFilter filter;
+  private final @Nullable PathFilter pathFilter;
+
+  /** By its identity, each merged file as each argument has reached it. */
+  private final Map<String, List<ListedFile>> merged = new HashMap<>();
+
+  NameFilter(FileFilter filter, Configuration conf) {
+    this.filter = filter;
+    this.pathFilter =
+        filter.filterClass == null
+            ? null
+            : (PathFilter) ReflectionUtils.newInstance(filter.filterClass, conf);
+  }
+
+  /** A merged file passes for now, unless it is excluded by its own name. */
+  boolean mayWant(ListedFile file) {
+    String name = file.name();
+    if (!name.contains(MergeLog.MARK) || filter.excludes(relative(file, name))) {
+      return isAskedFor(file, name) && passes(file, name);
+    }
+    merged.computeIfAbsent(file.identity, any -> new ArrayList<>(1)).add(file);
+    return true;
+  }
+
+  /**
+   * Once a file's origins are known, leaves out the unwanted ones. Returns whether any rows remain.
+   */
+  boolean narrow(ListedFile file) {
+    List<ListedFile> reached = merged.get(file.identity);
+    if (reached == null) {
+      return true;
+    }
+    if (file.origins.isEmpty()) {
+      return reached.stream().anyMatch(as -> isAskedFor(as, as.name()) && passes(as, as.name()));
+    }
+    file.origins.forEach(origin -> origin.isLeftOut = true);
+    for (ListedFile as : reached) {
+      // A glob that fits only the merged file's own name means all of it.
+      boolean byOrigins = file.origins.stream().anyMatch(origin -> isAskedFor(as, origin.name()));
+      for (ListedFile origin : file.origins) {
+        origin.isLeftOut &=
+            !(isAskedFor(as, (byOrigins ? origin : as).name()) && passes(as, origin.name()));
+      }
+    }
+    file.keepOnly(origin -> true);
+    return !file.wantedOrigins().isEmpty();
+  }
+
+  private boolean isAskedFor(ListedFile beside, String name) {
+    return (beside.glob == null || beside.glob.matches(name))
+        && filter.includes(relative(beside, name));
+  }
+
+  private boolean passes(ListedFile beside, String name) {
+    String path = FileNames.folderOf(beside.path) + name;
+    return filter.passes(path, relative(beside, name))
+        && (pathFilter == null || pathFilter.accept(new Path(path)));
+  }
+
+  private static String relative(ListedFile beside, String name) {
+    int end = beside.path.lastIndexOf('/') + 1;
+    return beside.relativeStart < end
+        ? beside.path.substring(beside.relativeStart, end) + name
+        : name;
+  }
+}
