@@ -195,7 +195,14 @@ class CompactTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--include=orders-*", "--exclude=test-*", "*/orders-*", "*/orders-2.csv"})
+  @ValueSource(
+      strings = {
+        "--include=orders-*",
+        "--exclude=test-*",
+        "*/orders-*",
+        "*/orders-2.csv",
+        "day=3/{orders-2,none}.csv"
+      })
   void aFilterGoesByTheFilesThatWereMerged(String filter) throws Exception {
     put("day=1/orders-1.csv", "id,note\n1,a\n");
     put("day=1/test-1.csv", "id,note\n99,a\n");
@@ -204,7 +211,8 @@ class CompactTest {
     put("day=2/test-3.csv", "id,note\n97,a\n");
     assertThat(compact("--header=true")).isZero();
     assertThat(files()).hasSize(2);
-    boolean isGlob = filter.startsWith("*");
+    Files.move(dir.resolve("table/day=1"), dir.resolve("table/day=3"));
+    boolean isGlob = !filter.startsWith("--");
     for (String mode : List.of("--overwrite", "--only-new")) {
       FileUtils.deleteDirectory(dir.resolve("copy").toFile());
       RowJobs.driver(RowJobs.copy(Hit.class, RowFormat.CSV, RowFormat.JSON))
@@ -236,7 +244,7 @@ class CompactTest {
       Files.move(folder, folder.resolveSibling("day=2"));
     } else if (move.equals("copied")) {
       copyFolder("table/old", "table/new");
-      FileUtils.deleteDirectory(folder.getParent().toFile());
+      FileUtils.cleanDirectory(folder.toFile());
     } else {
       Files.move(
           Files.writeString(folder.resolve("app.csv"), "3,a\n", APPEND),
@@ -245,6 +253,28 @@ class CompactTest {
     assertThat(compact("--header=true")).isZero();
     assertThat(files()).hasSize(1);
     assertThatThrownBy(this::follow).hasMessageContaining(doubt);
+  }
+
+  @Test
+  void aFollowerKnowsTheRowsOfAMergedFileWhoseFolderHasMoved() throws Exception {
+    put("new/a.csv", "id,note\n1,a\n");
+    follow();
+    put("new/b.csv", "id,note\n2,a\n");
+    assertThat(compact("--header=true")).isZero();
+    Files.move(dir.resolve("table/new"), dir.resolve("table/done"));
+    assertThat(follow()).isEqualTo(1);
+    assertThat(copied()).containsExactly(1L, 2L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "3,a\n"})
+  void aFileThatIsDeliveredAgainAfterItWasMergedIsInDoubt(String more) throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    put("b.csv", "id,note\n2,a\n");
+    follow();
+    assertThat(compact("--header=true")).isZero();
+    put("b.csv", "id,note\n2,a\n" + more);
+    assertThatThrownBy(this::follow).hasMessageContaining("starts like the earlier, now merged");
   }
 
   @Test
@@ -508,6 +538,9 @@ class CompactTest {
     follow();
     assertThat(compact("--header=true")).isZero();
     Files.move(dir.resolve("table/day=1"), dir.resolve("table/day=2"));
+    assertThatThrownBy(this::follow)
+        .hasMessageContainingAll("day=2/a.csv (now in part-", "has the length and the time");
+    FileUtils.deleteDirectory(dir.resolve("table/_annoop").toFile());
     assertThatThrownBy(this::follow).hasMessageContaining("is a merged file");
   }
 

@@ -10,10 +10,10 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.util.Objects;
-import java.util.stream.LongStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Judges whether one listed file is the one that an entry of the log stands for. */
 final class Comparison {
@@ -22,25 +22,27 @@ final class Comparison {
   private final ReadLog.Entry earlier;
   private final Verdict verdict;
   private final boolean isListed;
+  private final boolean isMergedAway;
   private final boolean sameTime;
   private final boolean sameStem;
   private final boolean samePath;
   private final boolean samePartition;
 
   /**
-   * @param isListed whether the earlier file is listed as it was
+   * @param listed the earlier file, if it is listed as it was
    */
   Comparison(
       ListedFile file,
       ReadLog.Entry earlier,
-      boolean isListed,
+      @Nullable ListedFile listed,
       Verdict verdict,
       Fingerprinter prints) {
     this.prints = prints;
     this.file = file;
     this.earlier = earlier;
     this.verdict = verdict;
-    this.isListed = isListed;
+    isListed = listed != null;
+    isMergedAway = listed != null && listed.isOrigin;
     sameTime = earlier.time == file.time;
     samePath = earlier.path.equals(file.identity);
     sameStem = prints.stem(earlier.path).equals(prints.stem(file.identity));
@@ -67,6 +69,12 @@ final class Comparison {
     if (isListed && (samePath || !sameStem)) {
       if (samePartition && !samePath && isHardLink()) {
         same();
+      } else if (samePath
+          && isMergedAway
+          && print != null
+          && print.startsWith(earlier.start)
+          && earlier.length > print.firstLine) {
+        doubt("starts like the earlier, now merged,");
       }
       return;
     }
@@ -85,8 +93,7 @@ final class Comparison {
       byPlaceAndTime();
     } else if (print.digest.equals(earlier.digest)) {
       ofEqualContent(print);
-    } else if (print.start == earlier.start
-        || LongStream.of(print.knownStarts).anyMatch(start -> start == earlier.start)) {
+    } else if (print.startsWith(earlier.start)) {
       ofEqualStart(print);
     }
   }
@@ -116,14 +123,14 @@ final class Comparison {
     } else if (file.isOrigin && samePartition && sameName) {
       // The table has moved, and nothing is left of this file but its line in the table's log.
       same();
-    } else if (samePartition || !file.isOrigin ? !isStillThere() : sameName && isFolderGone()) {
+    } else if ((file.isOrigin && !samePartition) ? (sameName && isFolderGone()) : !isStillThere()) {
       doubt("has the length and the time of");
     }
   }
 
   /** Compaction has left no content to compare, so the name must do. */
   private void ofMergedAway(boolean sameName) throws IOException {
-    if (sameName && file.length == earlier.length && isFolderGone()) {
+    if (sameName && file.length == earlier.length && !isStillThere()) {
       doubt("has the name and the length of");
     } else if (file.length >= earlier.length
         && InputNames.namesBeforeRotation(file.identity).contains(earlier.path)

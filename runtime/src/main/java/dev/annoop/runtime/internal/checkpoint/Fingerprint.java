@@ -54,6 +54,11 @@ final class Fingerprint {
     knownStarts = hits.build().toArray();
   }
 
+  /** Whether it has this start, or had it when it had fewer lines. */
+  boolean startsWith(long known) {
+    return start == known || LongStream.of(knownStarts).anyMatch(each -> each == known);
+  }
+
   /** Any reader of JSON holds 52 bits exactly. */
   private static long folded(long hash) {
     return (hash ^ (hash >>> 52)) & ((1L << 52) - 1);

@@ -184,7 +184,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
       for (Map.Entry<ListedFile, ListedFile> unit : holders.entrySet()) {
         ListedFile file = unit.getKey();
         Verdict verdict = requireNonNull(verdicts.remove(file));
-        if (takes(file, verdict)) {
+        if (takes(file, unit.getValue(), verdict)) {
           ReadLog.Entry entry = entryOf(file, verdict);
           entry.merged = file.isOrigin ? entryOf(unit.getValue()) : null;
           take(entry);
@@ -194,7 +194,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
       return chosen;
     }
 
-    private boolean takes(ListedFile file, Verdict verdict) throws IOException {
+    private boolean takes(ListedFile file, ListedFile holder, Verdict verdict) throws IOException {
       String ofTable = followed.doubtAbout(file, history);
       if (ofTable != null && !verdict.wasRead()) {
         verdict.earlier = entryOf(file);
@@ -220,17 +220,18 @@ public final class NewFiles extends RunProgress implements FileChooser {
       if ((!changed && verdict.doubt == null) || onChanged == OnChanged.AGAIN) {
         return true;
       }
-      if (verdict.remedy != null) {
+      if (verdict.remedy != null || onChanged == OnChanged.STOP) {
         throw Refusal.of(
-            "Input %s %s. %s. If the rows are all new, pass --on-changed again.",
-            UserPaths.display(file.path), verdict.doubt, verdict.remedy);
-      }
-      if (onChanged == OnChanged.STOP) {
-        throw Refusal.of(
-            "Input %s %s. Pass --on-changed skip to leave it out, or --on-changed again to add all"
-                + " of its records.",
+            "Input %s%s %s. %s",
             UserPaths.display(file.path),
-            changed ? "has changed since an earlier run read it" : verdict.doubt);
+            file.isOrigin ? " (now in " + holder.name() + ")" : "",
+            (changed && verdict.remedy == null)
+                ? "has changed since an earlier run read it"
+                : verdict.doubt,
+            verdict.remedy == null
+                ? "Pass --on-changed skip to leave it out, or --on-changed again to add all of its"
+                      + " records."
+                : verdict.remedy + ". If the rows are all new, pass --on-changed again.");
       }
       if (!changed) {
         passOver(file, verdict);

@@ -113,9 +113,12 @@ final class ReadHistory {
     return !read.isEmpty();
   }
 
-  /** Whether the entry's file is listed as it was. */
-  boolean isListed(ReadLog.Entry entry) {
-    return listedAt(entry.path).stream().anyMatch(file -> entry.hasStamp(file.length, file.time));
+  /** The entry's file, if it is listed as it was. */
+  @Nullable ListedFile listed(ReadLog.Entry entry) {
+    return listedAt(entry.path).stream()
+        .filter(file -> entry.hasStamp(file.length, file.time))
+        .findAny()
+        .orElse(null);
   }
 
   /** Any entry whose file is not listed, or null. */

@@ -162,7 +162,7 @@ final class Recognizer {
   }
 
   private void compare(ListedFile file, ReadLog.Entry earlier, Verdict verdict) throws IOException {
-    new Comparison(file, earlier, history.isListed(earlier), verdict, prints).decide();
+    new Comparison(file, earlier, history.listed(earlier), verdict, prints).decide();
   }
 
   private long[] keysOf(ListedFile file, @Nullable Fingerprint print) {

@@ -212,7 +212,8 @@ public final class Listing {
         throw outputInside(typed);
       }
       List<ListedFile> matches =
-          pattern.matches(folders, filter.bareFiles ? new ManagedTables() : tables);
+          pattern.matches(
+              folders, filter.bareFiles ? new ManagedTables() : tables, !choice.equals(typed));
       budget.spend(matches.size());
       any |= !matches.isEmpty();
       walk(matches, pattern.base, folders);

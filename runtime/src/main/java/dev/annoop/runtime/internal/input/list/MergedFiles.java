@@ -1,5 +1,7 @@
 package dev.annoop.runtime.internal.input.list;
 
+import static java.util.stream.Collectors.toList;
+
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.Stores;
 import dev.annoop.runtime.internal.files.UserPaths;
@@ -22,11 +24,13 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Looks up each listed merged file in its table's {@link MergeLog}, to set its origins and to drop
- * the files that it has replaced. Entries for files that are not listed have no effect.
+ * Looks up each listed merged file by its name, which no other has, in its table's {@link
+ * MergeLog}, to set its origins and to drop the files that it has replaced. Entries for files that
+ * are not listed have no effect.
  */
 final class MergedFiles {
-  private final Map<String, ListedFile> unresolved = new HashMap<>();
+  /** By name. A folder may have been copied, so several files can have one. */
+  private final Map<String, List<ListedFile>> unresolved = new HashMap<>();
 
   /**
    * The merged file that holds each {@link #version} of an origin, and each earlier merged file.
@@ -52,18 +56,17 @@ final class MergedFiles {
       throws IOException {
     files.stream()
         .filter(file -> file.name().contains(MergeLog.MARK))
-        .forEach(file -> unresolved.put(file.identity, file));
+        .forEach(
+            file -> unresolved.computeIfAbsent(file.name(), name -> new ArrayList<>(1)).add(file));
     Set<String> tried = new HashSet<>();
-    while (!unresolved.isEmpty()) {
-      String file = unresolved.keySet().iterator().next();
-      for (String table = ManagedTables.parent(file);
-          table != null && unresolved.containsKey(file);
+    for (ListedFile file : unresolved.values().stream().flatMap(List::stream).collect(toList())) {
+      for (String table = ManagedTables.parent(file.identity);
+          table != null && unresolved.containsKey(file.name());
           table = ManagedTables.parent(table)) {
         if (tried.add(table)) {
           readLog(table);
         }
       }
-      unresolved.remove(file);
     }
     List<ListedFile> leftovers = new ArrayList<>();
     if (!replaced.isEmpty()) {
@@ -153,25 +156,31 @@ final class MergedFiles {
               FileSystem fs = path.getFileSystem(conf);
               boolean keepsTimes = !Stores.isObjectStore(path, fs);
               MergeLog.read(
-                  fs.open(path), path, merge -> applyMerge(table + "/", merge, keepsTimes));
+                  fs.open(path),
+                  path,
+                  merge -> {
+                    List<ListedFile> named = unresolved.remove(FileNames.nameOf(merge.path));
+                    if (named != null) {
+                      named.forEach(merged -> apply(merge, merged, keepsTimes));
+                    }
+                  });
             }
           }
         });
   }
 
-  private void applyMerge(String table, MergeLog.Merge merge, boolean keepsTimes) {
-    ListedFile merged = unresolved.remove(table + merge.path);
-    if (merged == null) {
-      return;
-    }
-    merge.replaces.forEach(path -> replaced.put(table + path, merged));
+  /** Files merge only within a folder, so the origins move with the merged file. */
+  private void apply(MergeLog.Merge merge, ListedFile merged, boolean keepsTimes) {
+    String folder = FileNames.folderOf(merged.identity);
+    merge.replaces.forEach(path -> replaced.put(folder + FileNames.nameOf(path), merged));
     merged.rewritten = merged.length != merge.length;
     merged.touched = keepsTimes && merge.time != 0 && merged.time != merge.time;
     merged.header = merge.header;
     List<ListedFile> origins = new ArrayList<>();
     for (MergeLog.Origin origin : merge.origins) {
       ListedFile earlier =
-          new ListedFile(table + origin.path, false, origin.length, 0, origin.time, false);
+          new ListedFile(
+              folder + FileNames.nameOf(origin.path), false, origin.length, 0, origin.time, false);
       earlier.size = origin.size;
       earlier.isOrigin = true;
       origins.add(earlier);

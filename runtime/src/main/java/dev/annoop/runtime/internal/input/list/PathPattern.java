@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.input.list;
 
+
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
@@ -16,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
 
 /** An input argument with wildcards: a fixed folder, and a glob below it. */
 final class PathPattern {
@@ -23,6 +25,7 @@ final class PathPattern {
   final String base;
 
   private final Glob glob;
+  private final Glob.@Nullable Step last;
   private final Configuration conf;
 
   /** The braces of {@code typed} must have been expanded. */
@@ -36,19 +39,29 @@ final class PathPattern {
     this.conf = conf;
     glob = new Glob(below, false);
     StringJoiner fixed = new StringJoiner("/", root, "");
+    last = glob.steps.isEmpty() ? null : glob.steps.get(glob.steps.size() - 1);
     while (!glob.steps.isEmpty() && !glob.steps.get(0).literal.isEmpty()) {
       fixed.add(glob.steps.remove(0).literal);
     }
     base = UserPaths.qualify(fixed.toString(), conf).toString();
   }
 
-  List<ListedFile> matches(Folders folders, ManagedTables tables) throws IOException {
+  /**
+   * @param isChoice whether braces have given it. Like a glob, it then stands for files that have
+   *     been merged
+   */
+  List<ListedFile> matches(Folders folders, ManagedTables tables, boolean isChoice)
+      throws IOException {
     List<ListedFile> found = folders.existing(Collections.singletonList(base));
+    if (found.isEmpty() && glob.steps.isEmpty() && last != null && isChoice) {
+      found =
+          mergedIn(
+              folders.existing(Collections.singletonList(new Path(base).getParent().toString())),
+              folders);
+    }
     for (Glob.Step step : glob.steps) {
       List<ListedFile> parents =
           found.stream().filter(file -> file.folder).collect(Collectors.toList());
-
-      boolean isLast = step == glob.steps.get(glob.steps.size() - 1);
       if (step.anyDepth) {
         found = withAllBelow(parents, folders, tables);
       } else if (!step.literal.isEmpty()) {
@@ -57,19 +70,14 @@ final class PathPattern {
                 parents.stream()
                     .map(parent -> parent.childPath(step.literal))
                     .collect(Collectors.toList()));
-        if (isLast) {
+        if (step.equals(last)) {
           Set<String> inner =
               found.stream()
                   .filter(file -> file.folder)
                   .map(file -> file.path)
                   .collect(Collectors.toSet());
           parents.removeIf(parent -> inner.contains(parent.childPath(step.literal)));
-          found.addAll(
-              visibleChildren(
-                  parents,
-                  folders,
-                  new ManagedTables(),
-                  file -> isMerged(file) && !step.matches(file.name())));
+          found.addAll(mergedIn(parents, folders));
         }
       } else {
         found =
@@ -77,13 +85,22 @@ final class PathPattern {
                 parents,
                 folders,
                 tables,
-                file -> step.matches(file.name()) || (isLast && isMerged(file)));
-      }
-      if (isLast && !step.anyDepth) {
-        keepMergedWithAMatch(found, step, folders);
+                file -> step.matches(file.name()) || (step.equals(last) && isMerged(file)));
       }
     }
+    if (last != null) {
+      keepMergedWithAMatch(found, last, folders);
+    }
     return found;
+  }
+
+  private static List<ListedFile> mergedIn(List<ListedFile> parents, Folders folders)
+      throws IOException {
+    return visibleChildren(
+        parents.stream().filter(file -> file.folder).collect(Collectors.toList()),
+        folders,
+        new ManagedTables(),
+        PathPattern::isMerged);
   }
 
   private static boolean isMerged(ListedFile file) {
@@ -91,18 +108,18 @@ final class PathPattern {
   }
 
   /** The files that the glob means may have been merged into one of another name. */
-  private void keepMergedWithAMatch(List<ListedFile> found, Glob.Step last, Folders folders)
+  private void keepMergedWithAMatch(List<ListedFile> found, Glob.Step step, Folders folders)
       throws IOException {
     List<ListedFile> merged =
         found.stream().filter(PathPattern::isMerged).collect(Collectors.toList());
-    merged.forEach(file -> file.glob = last);
-    merged.removeIf(file -> last.matches(file.name()));
+    merged.forEach(file -> file.glob = step);
+    merged.removeIf(file -> step.matches(file.name()));
     new MergedFiles(folders, conf).resolveOrigins(merged, Collections.emptyList());
     found.removeIf(
         file ->
             isMerged(file)
-                && !last.matches(file.name())
-                && file.origins.stream().noneMatch(origin -> last.matches(origin.name())));
+                && !step.matches(file.name())
+                && file.origins.stream().noneMatch(origin -> step.matches(origin.name())));
   }
 
   /** Whether the pattern would pick up a part file written to this folder. */
