@@ -3,6 +3,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RowDelta;
@@ -61,6 +62,15 @@ public class EqualityDeletes {
               .copy("id", id.contains("-0") ? UUID.fromString(id) : Long.valueOf(id)));
     }
     return commit(table, spec, partition, format, "id", rows);
+  }
+
+  /** Appends the last commit's files again, as a writer may after a crash. */
+  public static String replay(String folder) {
+    Table table = new HadoopTables(new Configuration()).load(folder);
+    AppendFiles append = table.newAppend();
+    table.currentSnapshot().addedDataFiles(table.io()).forEach(append::appendFile);
+    append.commit();
+    return folder;
   }
 
   /** Brings back the rows that the last commit has deleted. */

@@ -267,6 +267,25 @@ class BesideSparkIT {
   }
 
   @Test
+  void deleteRefusesANameThatFitsTwoColumns() throws Exception {
+    sql("CREATE TABLE $table (_id INT, id INT) USING iceberg");
+    sql("INSERT INTO $table VALUES (4, 5), (5, 4)");
+    assertThat(ToolRun.of("delete", "--where", "ID = 4", ours).refusal())
+        .contains("could mean _id or id");
+    ToolRun.of("delete", "--where", "id = 4", ours).printed();
+    assertThat(sql("SELECT id FROM $table")).containsExactly("[5]");
+  }
+
+  @Test
+  void deleteCountsTheRowsOfAFileThatIsListedTwice() throws Exception {
+    sql("CREATE TABLE $table (id BIGINT) USING iceberg");
+    sql("INSERT INTO $table SELECT * FROM range(1, 5, 1, 1)");
+    sql("SELECT java_method('EqualityDeletes', 'replay', '$dir/t')");
+    assertThat(ToolRun.of("delete", "--where", "id = 4", ours).printed()).contains("2 rows");
+    assertThat(sql("SELECT id FROM $table")).hasSize(6).doesNotContain("[4]");
+  }
+
+  @Test
   void aFileThatDeleteRewritesLosesAllOfItsDeletedRows() throws Exception {
     sql("CREATE TABLE $table (id BIGINT) USING iceberg");
     sql("INSERT INTO $table SELECT * FROM range(1, 5, 1, 1)");

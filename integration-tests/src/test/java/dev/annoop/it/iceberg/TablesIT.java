@@ -383,6 +383,38 @@ class TablesIT {
   }
 
   @Test
+  void onlyNewGoesOnFromAnImportedLandingFolder() throws Exception {
+    Path landing =
+        TextFiles.write(
+                lake.dir.resolve("landing/a.json"),
+                "{\"id\":\"u1\",\"version\":1}\n{\"id\":7,\"version\":1}\n")
+            .getParent();
+    ToolRun.of("import", landing, hits).printed();
+    lake.land("landing", List.of(new Labelled("u1", 2)));
+    lake.run(Lake.loading(Labelled.class), "--only-new", landing, hits);
+    assertThat(lake.read(hits, Labelled.class))
+        .containsExactlyInAnyOrder(
+            new Labelled("u1", 1), new Labelled("7", 1), new Labelled("u1", 2));
+  }
+
+  @Row
+  record Framed(@Column(optional = true) Long id, @Column(optional = true) String month) {}
+
+  @ParameterizedTest
+  @CsvSource({"named-index, id, index=True", "period, month, to_timestamp"})
+  void whatOnlyPandasCanRestoreIsRefused(String sample, String column, String advice)
+      throws Exception {
+    Path folder = Files.createDirectories(lake.dir.resolve("frames"));
+    Files.copy(
+        Path.of("../formats/parquet/src/test/resources/foreign/pandas-" + sample + ".parquet"),
+        folder.resolve("a.parquet"));
+    assertThatThrownBy(() -> lake.read(folder.toString(), Framed.class))
+        .hasMessageContainingAll(column, advice);
+    assertThat(ToolRun.of("import", folder, hits).refusal())
+        .contains("No field can take the column '" + column);
+  }
+
+  @Test
   void aFoldersFollowerDoesNotReadItsRowsAgainAfterImport() throws Exception {
     Path folder = lake.dir.resolve("folder");
     Path copy = lake.dir.resolve("copy");

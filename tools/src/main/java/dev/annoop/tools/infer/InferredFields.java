@@ -79,8 +79,10 @@ public final class InferredFields {
           .precision(inferred.precision)
           .scale(Math.max(inferred.scale, inferred.textScale));
     }
+    // Among numbers, strings kept as JSON would keep their quotes.
     return type == Object.class
-        ? RowCodec.field(name, String.class).json(true)
+        ? RowCodec.field(name, String.class)
+            .json(inferred.hasBeenNested || inferred.type != Object.class)
         : RowCodec.field(name, type);
   }
 }

@@ -230,7 +230,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
                 : verdict.doubt,
             verdict.remedy == null
                 ? "Pass --on-changed skip to leave it out, or --on-changed again to add all of its"
-                      + " records."
+                    + " records."
                 : verdict.remedy + ". If the rows are all new, pass --on-changed again.");
       }
       if (!changed) {

@@ -86,10 +86,7 @@ final class ReadHistory {
   }
 
   static ReadLog.Entry entryOf(ListedFile file, @Nullable Fingerprint print) {
-    ReadLog.Entry entry = new ReadLog.Entry();
-    entry.path = file.identity;
-    entry.length = file.length;
-    entry.time = file.time;
+    ReadLog.Entry entry = file.entry();
     if (print != null) {
       entry.start = print.start;
       entry.digest = print.digest;

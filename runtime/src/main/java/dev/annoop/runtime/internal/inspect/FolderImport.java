@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.files.FileOps;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.format.PartitionFolders;
 import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.output.publish.FolderLog;
 import dev.annoop.runtime.internal.output.publish.WorkFolder;
 import dev.annoop.runtime.internal.spi.FatalException;
@@ -34,6 +35,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
@@ -175,12 +177,25 @@ final class FolderImport {
         IOUtils.copyBytes(in, out, conf, false);
       }
     }
+    if (log.parts().isEmpty()) {
+      new ReadLog.Addition(entriesOf(copied), 0)
+          .change(run, true, Collections.emptySet())
+          .apply(stored, added);
+    }
     if (!stamps(copied).equals(stamps(new FolderTable(location, options, conf).list(location)))) {
       throw FatalException.of(
           "%s has changed while it was copied. Stop what writes to it, and import it again.",
           UserPaths.display(folder));
     }
     return new ArrayList<>(stored.parts().keySet());
+  }
+
+  /** A folder with no log may be a landing folder, from which {@code --only-new} is to go on. */
+  private static List<ReadLog.Entry> entriesOf(List<ListedFile> files) {
+    return files.stream()
+        .flatMap(file -> file.origins.isEmpty() ? Stream.of(file) : file.origins.stream())
+        .map(ListedFile::entry)
+        .collect(toList());
   }
 
   private static Set<String> stamps(List<ListedFile> files) {

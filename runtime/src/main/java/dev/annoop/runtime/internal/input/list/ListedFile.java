@@ -6,6 +6,7 @@ import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.logs.MergeLog;
+import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.source.Host;
 import java.io.Serializable;
@@ -139,6 +140,15 @@ public final class ListedFile implements Serializable {
         "%s was merged from files of which some have been read or are filtered out, and this kind"
             + " of input cannot leave those out.",
         UserPaths.display(path));
+  }
+
+  /** As a log has it, without a digest. */
+  public ReadLog.Entry entry() {
+    ReadLog.Entry entry = new ReadLog.Entry();
+    entry.path = identity;
+    entry.length = length;
+    entry.time = time;
+    return entry;
   }
 
   public String name() {

@@ -1,6 +1,5 @@
 package dev.annoop.runtime.internal.input.list;
 
-
 import dev.annoop.internal.Glob;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;

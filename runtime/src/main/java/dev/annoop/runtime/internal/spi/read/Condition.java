@@ -2,7 +2,9 @@ package dev.annoop.runtime.internal.spi.read;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.row.Converter;
@@ -14,6 +16,7 @@ import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -104,10 +107,23 @@ public final class Condition {
     return fieldOf(parse(text).group(1), row) >= 0;
   }
 
-  private static int fieldOf(String name, DataType row) {
-    return row.field(name)
-        .map(found -> found.index)
-        .orElseGet(() -> ColumnResolver.fieldFor(row, name));
+  /** A table may have both {@code id} and {@code _id}, which no job's row can. */
+  private static int fieldOf(String name, DataType row) throws Refusal {
+    Optional<DataType.Field> exact = row.field(name);
+    if (exact.isPresent()) {
+      return exact.get().index;
+    }
+    List<String> alike =
+        row.fields.stream()
+            .map(field -> field.name)
+            .filter(own -> RowRules.matchKey(own).equals(RowRules.matchKey(name)))
+            .collect(toList());
+    if (alike.size() > 1) {
+      throw Refusal.of(
+          "--where %s could mean %s. Spell it exactly.",
+          Escapes.show(name), String.join(" or ", alike));
+    }
+    return ColumnResolver.fieldFor(row, name);
   }
 
   private Object typed(String value, String text) throws Refusal {

@@ -52,11 +52,11 @@ final class Deletion {
     }
     try (Rewriting job = new Rewriting(named, Layout.targetOf(table.properties()), dryRun)) {
       job.run("delete", read, where, jarClass, conf);
-      long rows =
-          dropped.stream().mapToLong(DataFile::recordCount).sum()
-              + job.erased.values().stream().mapToLong(Long::longValue).sum();
+      long rows = dropped.stream().mapToLong(DataFile::recordCount).sum();
       for (List<FileScanTask> file : read) {
-        if (job.erased.containsKey(named.path(file.get(0).file().location()).toString())) {
+        Long erased = job.erased.get(named.path(file.get(0).file().location()).toString());
+        if (erased != null) {
+          rows += erased;
           dropped.add(file.get(0).file());
         }
       }

@@ -41,7 +41,12 @@ public final class ParquetColumns {
     FileMetaData footer = new ParquetInput().open(file).getFileMetaData();
     try {
       ParquetColumns columns = new ParquetColumns(new DeclaredTypes(footer, false));
-      return FileSchema.ofBinary(columns.of("", footer.getSchema()), columns.types);
+      List<RowField> fields = columns.of("", footer.getSchema());
+      for (String name : PandasColumns.unreadableIn(footer).keySet()) {
+        fields.removeIf(field -> field.name().equals(name));
+        fields.add(RowCodec.field(name, Void.class));
+      }
+      return FileSchema.ofBinary(fields, columns.types);
     } catch (RuntimeException e) {
       throw ParquetInput.damaged(e);
     }

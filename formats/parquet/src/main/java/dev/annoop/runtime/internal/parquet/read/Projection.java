@@ -46,6 +46,9 @@ final class Projection {
   Projection(FileMetaData file, RowBuilder rows) throws IOException {
     this.file = file;
     this.top = rows;
+    if (!rows.hasIds()) {
+      PandasColumns.checkNoneRead(file, rows);
+    }
     this.declared = new DeclaredTypes(file, rows.hasIds());
     @Nullable Vector[] vectors = fields(file.getSchema(), Depth.TOP, rows, columns);
     batch = new Batch(rows, vectors);
