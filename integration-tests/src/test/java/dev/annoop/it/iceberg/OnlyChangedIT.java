@@ -350,13 +350,13 @@ class OnlyChangedIT {
                 "--only-changed",
                 folder.getParent(),
                 lake.table("out"));
-    run.get();
+    assertThat(run.get().recordsRead()).isEqualTo(2);
     ToolRun.of("compact", "--min-age=0", folder.getParent()).printed();
     assertThat(run.get().recordsRead()).isZero();
     Path merged = folder.resolve(lake.files("in/day=" + FIRST).get(0));
     Files.writeString(merged, Files.readString(merged).replace('2', '7'));
     Files.deleteIfExists(merged.resolveSibling("." + merged.getFileName() + ".crc"));
-    run.get();
+    assertThat(run.get().recordsRead()).isEqualTo(2);
     assertThat(lake.read(lake.table("out"), Stored.class))
         .extracting(Stored::id)
         .containsExactlyInAnyOrder(1L, 7L);
