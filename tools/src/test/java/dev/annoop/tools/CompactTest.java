@@ -199,6 +199,7 @@ class CompactTest {
       strings = {
         "--include=orders-*",
         "--exclude=test-*",
+        "--exclude={test,part}-*",
         "*/orders-*",
         "*/orders-2.csv",
         "day=3/{orders-2,none}.csv"
@@ -231,8 +232,8 @@ class CompactTest {
 
   @ParameterizedTest
   @CsvSource({
-    "renamed, has the length and the time of",
-    "copied, has the name and the length of",
+    "renamed, is in another partition",
+    "copied, has the content of",
     "rotated, may be a rotated form of"
   })
   void compactionHidesNoMoveFromAFollower(String move, String doubt) throws Exception {
@@ -253,6 +254,45 @@ class CompactTest {
     assertThat(compact("--header=true")).isZero();
     assertThat(files()).hasSize(1);
     assertThatThrownBy(this::follow).hasMessageContaining(doubt);
+  }
+
+  @Test
+  void aMergedFileCanStillBeSingledOut() throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    put("b.csv", "id,note\n2,a\n");
+    assertThat(compact("--header=true")).isZero();
+    String merged = files().get(0).getFileName().toString();
+    put("c.csv", "id,note\n3,a\n");
+    assertThat(follow("--exclude", merged)).isEqualTo(1);
+    assertThat(follow("--include", merged)).isEqualTo(2);
+  }
+
+  @Test
+  void aFollowerKnowsByTheirContentFilesThatAreRenamedPackedAndMerged() throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    put("b.csv", "id,note\n2,a\n");
+    follow();
+    for (Path file : files()) {
+      putGzipped("old-" + file.getFileName() + ".gz", Files.readString(file));
+      Files.setLastModifiedTime(
+          file.resolveSibling("old-" + file.getFileName() + ".gz"),
+          Files.getLastModifiedTime(file));
+      Files.delete(file);
+    }
+    putGzipped("c.csv.gz", "id,note\n3,a\n");
+    assertThat(compact("--header=true")).isZero();
+    follow();
+    assertThat(copied()).containsExactly(1L, 2L, 3L);
+  }
+
+  @Test
+  void aFollowerStopsAtAMergedFileThatIsRenamedAfterItWasRead() throws Exception {
+    put("a.csv", "id,note\n1,a\n");
+    put("b.csv", "id,note\n2,a\n");
+    assertThat(compact("--header=true")).isZero();
+    follow();
+    Files.move(files().get(0), dir.resolve("table/january.csv"));
+    assertThatThrownBy(this::follow).hasMessageContaining("starts with all of");
   }
 
   @Test
@@ -539,20 +579,21 @@ class CompactTest {
     assertThat(compact("--header=true")).isZero();
     Files.move(dir.resolve("table/day=1"), dir.resolve("table/day=2"));
     assertThatThrownBy(this::follow)
-        .hasMessageContainingAll("day=2/a.csv (now in part-", "has the length and the time");
+        .hasMessageContainingAll("day=2/a.csv (now in part-", "is in another partition");
     FileUtils.deleteDirectory(dir.resolve("table/_annoop").toFile());
     assertThatThrownBy(this::follow).hasMessageContaining("is a merged file");
   }
 
   @Test
-  void aFollowerStopsAtAFileThatWasCompressedAndThenMerged() throws Exception {
+  void aFollowerKnowsAFileThatWasCompressedAndThenMerged() throws Exception {
     put("a.csv", "id,note\n1,a\n");
     follow();
     Files.delete(dir.resolve("table/a.csv"));
     putGzipped("a.csv.gz", "id,note\n1,a\n");
     putGzipped("b.csv.gz", "id,note\n2,b\n");
     assertThat(compact("--header=true")).isZero();
-    assertThatThrownBy(this::follow).hasMessageContaining("may be another form of");
+    follow();
+    assertThat(copied()).containsExactly(1L, 2L);
   }
 
   @Test

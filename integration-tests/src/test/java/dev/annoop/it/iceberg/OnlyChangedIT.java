@@ -401,6 +401,11 @@ class OnlyChangedIT {
                         "in",
                         lake.table("out"))))
         .contains("replace a group's totals");
+    assertThatThrownBy(
+            () ->
+                new SumsThenMergeDriver()
+                    .execute("--only-new", "--append", twoDays(), lake.table("out")))
+        .hasMessageContaining("replace a group's totals");
   }
 
   @Test

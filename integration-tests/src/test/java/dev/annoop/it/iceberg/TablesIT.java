@@ -192,7 +192,7 @@ class TablesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"path != ", "path != null", "path != /a,/b"})
+  @ValueSource(strings = {"path != ", "path != null", "path >= ", "path != /a,/b"})
   void deleteRefusesWhatWouldMatchAllByMistake(String condition) throws Exception {
     lake.load(byDay(), List.of(A, B), hits);
     assertThat(Tools.run(lake.conf, "delete", "--where", condition, hits)).isEqualTo(2);
@@ -380,6 +380,14 @@ class TablesIT {
             lake.load(Lake.loading(Wide.class).mergeBy("id").latest("url", "score"), older, hits)
                 .summary())
         .contains("1 ignored");
+  }
+
+  @Test
+  void importRefusesAFileThatHasLostItsHeader() throws Exception {
+    TextFiles.write(lake.dir.resolve("cut/a.csv"), "name,city\nann,Lund\n");
+    TextFiles.write(lake.dir.resolve("cut/b.csv"), "bob,Oslo\neve,Rome\n");
+    assertThat(ToolRun.of("import", lake.dir.resolve("cut"), hits).refusal())
+        .contains("no name in common");
   }
 
   @Test

@@ -339,6 +339,25 @@ class OnlyNewTest extends SalesTableFixture {
         .containsExactlyInAnyOrder("tea", "jam", "egg0", "egg1", "egg2", "ham");
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void aDayThatIsDeletedAndAppendedAgainStopsAFollowerUnlessItWasTheOldest(int day)
+      throws IOException {
+    for (int each = 1; each <= 2; each++) {
+      write("in/a", each + " tea\n");
+      run(sales(), "--append", "@/in", "@/out").succeeded();
+    }
+    follow().succeeded();
+    FileUtil.fullyDelete(dir.resolve("out/day=" + day).toFile());
+    write("in/a", day + " jam\n");
+    run(sales(), "--append", "@/in", "@/out").succeeded();
+    if (day == 1) {
+      follow().succeeded();
+    } else {
+      follow().refused("has replaced the files");
+    }
+  }
+
   @Test
   void aTableOfAppendsThatIsFilledAgainStopsItsFollower() throws IOException {
     for (String item : List.of("tea", "jam")) {

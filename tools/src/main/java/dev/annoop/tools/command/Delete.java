@@ -39,9 +39,9 @@ final class Delete extends Subcommand {
     }
     for (String condition : where) {
       // An unset variable, SQL's null or a list would be one value, which nearly no row has.
-      if (condition.matches("(?is)[^=]*!=\\s*(null|.*,.*)?\\s*")) {
+      if (condition.matches("(?is)[^=<>]*((!=|[<>]=?)\\s*(null)?\\s*|!=.*,.*)")) {
         throw Refusal.of(
-            "--where %s would remove nearly every row. Give != one value, and repeat --where for"
+            "--where %s would remove nearly every row. Give it one value, and repeat --where for"
                 + " more. For rows that have a value, write is not null.",
             Escapes.show(condition));
       }

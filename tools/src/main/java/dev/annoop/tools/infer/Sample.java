@@ -12,6 +12,7 @@ import dev.annoop.runtime.internal.spi.table.Table;
 import dev.annoop.runtime.rows.RowField;
 import dev.annoop.tools.infer.InferredType.Basis;
 import java.io.IOException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,6 +87,17 @@ public final class Sample {
   private void add(RowFile file, FileTypes types) throws Refusal {
     if (!types.own.fields.isEmpty()) {
       checkFormat(file);
+      if (RowRules.isDelimited(file.spec.format)
+          && !headerStated
+          && !row.fields.isEmpty()
+          && Collections.disjoint(
+              ColumnNames.match(types.own.fields.keySet(), row.fields.keySet()).values(),
+              row.fields.keySet())) {
+        throw Refusal.of(
+            "The first lines of %s and %s have no name in common, so one may be no header. Give"
+                + " each file a header, or say --header=true if they are.",
+            first, file.name);
+      }
       types.own.fields.putAll(types.folders.fields);
       row.widen(types.own.from(file.name));
     }

@@ -96,6 +96,12 @@ final class Comparison {
     } else if (print.startsWith(earlier.start)) {
       ofEqualStart(print);
     }
+    if (file.isOrigin
+        && file.length >= earlier.length
+        && InputNames.namesBeforeRotation(file.identity).contains(earlier.path)
+        && !isStillThere()) {
+      doubt("may be a rotated form of");
+    }
   }
 
   /**
@@ -113,35 +119,18 @@ final class Comparison {
   }
 
   private void byPlaceAndTime() throws IOException {
-    boolean sameName = file.name().equals(FileNames.nameOf(earlier.path));
     if (!earlier.hasStamp(file.length, file.time)) {
       if (sameStem && !samePath && !(file.isOrigin && isListed)) {
         doubt("may be another form of");
-      } else if (file.isOrigin && !samePath && samePartition) {
-        ofMergedAway(sameName);
       }
-    } else if (file.isOrigin && samePartition && sameName) {
+    } else if (file.isOrigin
+        && samePartition
+        && file.name().equals(FileNames.nameOf(earlier.path))) {
       // The table has moved, and nothing is left of this file but its line in the table's log.
       same();
-    } else if ((file.isOrigin && !samePartition) ? (sameName && isFolderGone()) : !isStillThere()) {
+    } else if ((samePartition || !file.isOrigin) && !isStillThere()) {
       doubt("has the length and the time of");
     }
-  }
-
-  /** Compaction has left no content to compare, so the name must do. */
-  private void ofMergedAway(boolean sameName) throws IOException {
-    if (sameName && file.length == earlier.length && !isStillThere()) {
-      doubt("has the name and the length of");
-    } else if (file.length >= earlier.length
-        && InputNames.namesBeforeRotation(file.identity).contains(earlier.path)
-        && !isStillThere()) {
-      doubt("may be a rotated form of");
-    }
-  }
-
-  private boolean isFolderGone() throws IOException {
-    Path folder = new Path(earlier.path).getParent();
-    return !isWithinReach() || !new FileOps(folder, prints.conf).exists(folder);
   }
 
   private void ofEqualStart(Fingerprint print) throws IOException {
@@ -162,6 +151,12 @@ final class Comparison {
       return;
     }
     if (codec.isEmpty() && file.length <= earlier.length) {
+      return;
+    }
+    if (file.isOrigin) {
+      if (samePartition && !isStillThere()) {
+        doubt("starts like");
+      }
       return;
     }
     Fingerprinter.Match match = prints.compare(file, earlier.length, earlier.digest);

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.checkpoint;
 
+import dev.annoop.runtime.internal.input.list.ListedFile;
 import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 
@@ -52,6 +53,17 @@ final class Fingerprint {
     isOneLine = lineEnd == length;
     hasSecondLine = lineEnd < end;
     knownStarts = hits.build().toArray();
+  }
+
+  /** Of a file that has been merged away. The starts that it had with fewer lines are not known. */
+  Fingerprint(ListedFile origin, boolean isWhole, LongPredicate known) {
+    start = origin.start;
+    digest = origin.digest;
+    this.isWhole = isWhole;
+    firstLine = 0;
+    isOneLine = origin.size == 0;
+    hasSecondLine = !isOneLine;
+    knownStarts = LongStream.of(start).filter(known).toArray();
   }
 
   /** Whether it has this start, or had it when it had fewer lines. */

@@ -11,8 +11,10 @@ import dev.annoop.runtime.internal.hadoop.Futures;
 import dev.annoop.runtime.internal.input.bytes.RemoteStream;
 import dev.annoop.runtime.internal.input.bytes.StoreFailure;
 import dev.annoop.runtime.internal.input.list.ListedFile;
+import dev.annoop.runtime.internal.logs.MergeLog;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Streams;
+import dev.annoop.runtime.internal.spi.format.StoredFile;
 import dev.annoop.runtime.internal.spi.source.Piece;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -33,9 +35,12 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
-/** Computes the {@link Fingerprint}s of files, on the client. */
-final class Fingerprinter {
+/**
+ * Computes the {@link Fingerprint}s of files: on the client, or in the task that merges them away.
+ */
+public final class Fingerprinter {
   /** How a file's decompressed bytes stand to those of a plain file that was read. */
   enum Match {
     EQUAL,
@@ -60,7 +65,7 @@ final class Fingerprinter {
   private final Codecs codecs;
   private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
 
-  Fingerprinter(boolean hasHeaders, Configuration conf) {
+  public Fingerprinter(boolean hasHeaders, Configuration conf) {
     this.hasHeaders = hasHeaders;
     this.conf = conf;
     this.codecs = new Codecs(conf, false);
@@ -83,11 +88,18 @@ final class Fingerprinter {
     return fs;
   }
 
-  /** Has none for a file that is empty, merged away or unreadable. */
+  /**
+   * Has none for a file that is empty or unreadable, or that an earlier version has merged away.
+   */
   Map<ListedFile, Fingerprint> of(List<ListedFile> files, LongPredicate known) throws IOException {
     Map<ListedFile, Fingerprint> prints = new ConcurrentHashMap<>();
     List<Futures.Work> remote = new ArrayList<>();
     for (ListedFile file : files) {
+      if (!file.digest.isEmpty()) {
+        // The size of compressed text leaves out its header.
+        prints.put(
+            file, new Fingerprint(file, Math.max(file.length, file.size + WINDOW) <= WHOLE, known));
+      }
       if (file.isOrigin || file.length == 0) {
         continue;
       }
@@ -106,20 +118,33 @@ final class Fingerprinter {
   }
 
   Optional<Fingerprint> of(String path, long length, LongPredicate known) throws IOException {
-    Codec codec = codecs.isBeyondClient(path) ? null : codecs.forFile(path);
-    byte[] bytes = new byte[(int) (codec == null ? Math.min(length, WHOLE + 1) : WHOLE + 1)];
-    try (FSDataInputStream stored = open(path, length);
-        InputStream in = codec == null ? stored : codec.open(stored)) {
-      int count = Streams.fill(in, bytes, 0);
-      boolean whole = count <= WHOLE;
-      String digest =
-          whole ? digest(new ByteArrayInputStream(bytes), count) : digest(stored, length);
-      Fingerprint own = count == 0 ? null : new Fingerprint(bytes, count, digest, whole, known);
+    try (FSDataInputStream stored = open(path, length)) {
+      Fingerprint own = of(stored, path, length, known);
       return Optional.ofNullable(
           own != null && isArchive(path) ? startingInside(path, length, own, known) : own);
     } catch (IOException e) {
       throwIfOfStore(e);
       return Optional.empty();
+    }
+  }
+
+  /** Notes what a follower will need to know a file by, once it is gone. */
+  public MergeLog.Origin describe(MergeLog.Origin origin, StoredFile file) throws IOException {
+    file.in.seek(0);
+    Fingerprint print = of(file.in, file.path, file.length, start -> false);
+    return print == null ? origin : origin.withContent(print.start, print.digest);
+  }
+
+  private @Nullable Fingerprint of(
+      FSDataInputStream stored, String path, long length, LongPredicate known) throws IOException {
+    Codec codec = codecs.isBeyondClient(path) ? null : codecs.forFile(path);
+    byte[] bytes = new byte[(int) (codec == null ? Math.min(length, WHOLE + 1) : WHOLE + 1)];
+    try (InputStream in = codec == null ? stored : codec.open(stored)) {
+      int count = Streams.fill(in, bytes, 0);
+      boolean whole = count <= WHOLE;
+      String digest =
+          whole ? digest(new ByteArrayInputStream(bytes), count) : digest(stored, length);
+      return count == 0 ? null : new Fingerprint(bytes, count, digest, whole, known);
     }
   }
 
@@ -169,7 +194,7 @@ final class Fingerprinter {
    * False for a gzip file whose header has this time, or none, as when a program has streamed it.
    */
   boolean tellsOfAnotherTime(ListedFile file, long time) throws IOException {
-    if (!codecSuffix(file.path).equals(".gz")) {
+    if (file.isOrigin || !codecSuffix(file.path).equals(".gz")) {
       return true;
     }
     try (FSDataInputStream in = open(file.path, file.length)) {

@@ -253,11 +253,15 @@ public final class NewFiles extends RunProgress implements FileChooser {
         return;
       }
       ReadLog.Entry gone = history.predecessorOf(file);
-      if (gone == null || FileNames.isAppended(file.name())) {
+      if (gone == null) {
         return;
       }
       Path folder = new Path(file.identity).getParent();
       Path table = UserPaths.tableOf(folder);
+      // A table's rows may be dropped once they are old, but then the oldest go first.
+      if (FileNames.isAppended(file.name()) && !history.hasOutlived(gone, table.toString())) {
+        return;
+      }
       Path success = new Path(table, FileOutputCommitter.SUCCEEDED_FILE_NAME);
       boolean parts =
           FileNames.isPart(file.name()) || FileNames.isPart(FileNames.nameOf(gone.path));

@@ -2,11 +2,13 @@ package dev.annoop.runtime.internal.checkpoint;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.UserPaths;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.ReadLog;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -33,6 +35,7 @@ final class ReadHistory {
   private final Map<String, ReadLog.Entry> vanished = new HashMap<>();
 
   private @Nullable Set<String> partitionsWithReadFiles;
+  private final Map<String, String> oldestRuns = new HashMap<>();
 
   ReadHistory(List<ListedFile> files) {
     for (ListedFile file : files) {
@@ -136,6 +139,21 @@ final class ReadHistory {
         .filter(entry -> UserPaths.isWithin(entry.path, folder))
         .findAny()
         .orElse(null);
+  }
+
+  /** Whether the table still has a file that was read, of the entry's run or an earlier one. */
+  boolean hasOutlived(ReadLog.Entry gone, String table) {
+    String oldest =
+        oldestRuns.computeIfAbsent(
+            table,
+            any ->
+                read.stream()
+                    .filter(file -> UserPaths.isWithin(file.identity, table))
+                    .map(file -> FileNames.runOf(file.name()))
+                    .filter(run -> !run.isEmpty())
+                    .min(Comparator.naturalOrder())
+                    .orElse(""));
+    return !oldest.isEmpty() && oldest.compareTo(FileNames.runOf(FileNames.nameOf(gone.path))) <= 0;
   }
 
   boolean hasReadFilesBelow(String folder) {

@@ -167,13 +167,18 @@ final class Recognizer {
 
   private long[] keysOf(ListedFile file, @Nullable Fingerprint print) {
     return print == null
-        ? LongStream.concat(
-                LongStream.of(keysOf(file.identity, file.length, file.time, "")), formerNames(file))
-            .toArray()
-        : keysOf(file.identity, file.length, file.time, print.digest, print.knownStarts);
+        ? keysOf(file.identity, file.length, file.time, "")
+        : keysOf(
+            file.identity,
+            file.length,
+            file.time,
+            print.digest,
+            LongStream.concat(LongStream.of(print.knownStarts), formerNames(file)).toArray());
   }
 
-  /** A file that is still there shows by its content whether it has been rotated. */
+  /**
+   * A short file that has grown and been merged away shows only by its name that it was rotated.
+   */
   private static LongStream formerNames(ListedFile file) {
     return file.isOrigin
         ? InputNames.namesBeforeRotation(file.identity).stream().mapToLong(Recognizer::hash)

@@ -3,6 +3,7 @@ package dev.annoop.runtime.internal.compact;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import dev.annoop.runtime.internal.checkpoint.Fingerprinter;
 import dev.annoop.runtime.internal.files.Access;
 import dev.annoop.runtime.internal.files.FileNames;
 import dev.annoop.runtime.internal.files.FileOps;
@@ -63,6 +64,7 @@ final class MergeTask {
   private final FileSystem fs;
   private final Heap heap;
   private final Mergeables kinds;
+  private final Fingerprinter prints;
   private final List<Merged> finished = new ArrayList<>();
   private int started;
 
@@ -78,6 +80,7 @@ final class MergeTask {
     fs = work.getFileSystem(conf);
     heap = all.sharedBy(2);
     kinds = new Mergeables(conf);
+    prints = new Fingerprinter(false, conf);
   }
 
   /** The batches of one task. */
@@ -184,7 +187,9 @@ final class MergeTask {
       open.put(kind, merged);
     }
     long size = merged.out.add(file);
-    merged.entry.origins.add(new MergeLog.Origin(listed.path, listed.length, listed.time, size));
+    merged.entry.origins.add(
+        prints.describe(
+            new MergeLog.Origin(listed.path, listed.length, listed.time, size), stored));
   }
 
   /** A merged file, from its first origin until it is checked. */

@@ -1,6 +1,7 @@
 package dev.annoop.runtime.internal.files;
 
 import java.util.Arrays;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What a file's name says of it, by the habits of Hadoop and its neighbours. */
@@ -27,7 +28,7 @@ public final class FileNames {
 
   private static final String CHECKSUM = ".crc";
 
-  private static final Pattern APPENDED = Pattern.compile(".*[-.][0-9a-f]{19}([-.].*)?");
+  private static final Pattern APPENDED = Pattern.compile(".*[-.]([0-9a-f]{19})([-.].*)?");
 
   /** The usual suffixes of a file that is still being written or fetched. */
   private static final Pattern UNFINISHED =
@@ -122,6 +123,12 @@ public final class FileNames {
    * it.
    */
   public static boolean isAppended(String name) {
-    return APPENDED.matcher(name).matches();
+    return !runOf(name).isEmpty();
+  }
+
+  /** The id of the run that has appended the file, or nothing. Ids sort by time. */
+  public static String runOf(String name) {
+    Matcher parts = APPENDED.matcher(name);
+    return parts.matches() ? parts.group(1) : "";
   }
 }

@@ -35,11 +35,22 @@ public final class MergeLog {
     /** How many of the merged file's records, or bytes of its text, are from this one. */
     public final long size;
 
+    /** As in a {@link ReadLog.Entry}. A log of version 1 has neither. */
+    public long start;
+
+    public String digest = "";
+
     public Origin(String path, long length, long time, long size) {
       this.path = path;
       this.length = length;
       this.time = time;
       this.size = size;
+    }
+
+    public Origin withContent(long ownStart, String ownDigest) {
+      start = ownStart;
+      digest = ownDigest;
+      return this;
     }
   }
 
@@ -90,6 +101,10 @@ public final class MergeLog {
       out.writeNumberField("length", origin.length);
       out.writeNumberField("time", origin.time);
       out.writeNumberField("size", origin.size);
+      if (!origin.digest.isEmpty()) {
+        out.writeNumberField("start", origin.start);
+        out.writeStringField("digest", origin.digest);
+      }
       out.writeEndObject();
     }
     out.writeEndArray();
@@ -150,6 +165,8 @@ public final class MergeLog {
     long length = 0;
     long time = 0;
     long size = 0;
+    long start = 0;
+    String digest = "";
     for (String key; (key = json.nextFieldName()) != null; ) {
       json.nextToken();
       switch (key) {
@@ -162,6 +179,12 @@ public final class MergeLog {
         case "time":
           time = json.getLongValue();
           break;
+        case "start":
+          start = json.getLongValue();
+          break;
+        case "digest":
+          digest = json.getText();
+          break;
         case "size":
           size = json.getLongValue();
           break;
@@ -169,6 +192,6 @@ public final class MergeLog {
           throw LogFiles.damaged(file);
       }
     }
-    return new Origin(path, length, time, size);
+    return new Origin(path, length, time, size).withContent(start, digest);
   }
 }

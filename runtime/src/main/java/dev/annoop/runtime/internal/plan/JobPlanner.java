@@ -125,14 +125,8 @@ public final class JobPlanner implements Closeable {
   private OutputMode modeOf(String output, ResolvedJob spec) throws IOException {
     List<String> partitionBy = spec.mainOutput().partitionBy;
     boolean merges = spec.mainOutput().merge != null;
-    if (spec.shuffle.aggregator != null
-        && merges
-        && request.isOn(Flag.ONLY_NEW)
-        && !request.get(Flag.OVERWRITE).isPresent()) {
-      throw new Refusal(
-          "Under --only-new, @MergeBy would replace a group's totals with those of its new rows."
-              + " Leave out --only-new, or use @PartitionBy and --only-changed in place of"
-              + " @MergeBy.");
+    if (spec.shuffle.aggregator != null && merges) {
+      request.checkMergesWholeGroups();
     }
     if (spec.shuffle.aggregator != null
         && (request.step.needsWholeGroups || request.appendsPartialGroups())) {

@@ -132,9 +132,21 @@ public final class Request {
    * unasked.
    */
   public boolean appendsPartialGroups() {
-    return isOn(Flag.ONLY_NEW)
-        && !isOn(Flag.APPEND)
-        && get(Flag.OVERWRITE).orElse(false).equals(false);
+    return readsSomeRows() && !isOn(Flag.APPEND);
+  }
+
+  private boolean readsSomeRows() {
+    return isOn(Flag.ONLY_NEW) && get(Flag.OVERWRITE).orElse(false).equals(false);
+  }
+
+  /** Called for a run that merges what it has aggregated. */
+  public void checkMergesWholeGroups() throws Refusal {
+    if (readsSomeRows()) {
+      throw new Refusal(
+          "Under --only-new, @MergeBy would replace a group's totals with those of its new rows."
+              + " Leave out --only-new, or use @PartitionBy and --only-changed in place of"
+              + " @MergeBy.");
+    }
   }
 
   public static Refusal bareOverwrite() {

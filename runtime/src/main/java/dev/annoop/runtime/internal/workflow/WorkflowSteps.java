@@ -76,6 +76,7 @@ final class WorkflowSteps implements Flow, Closeable {
   private final Connectors connectors = new Connectors();
   private final @Nullable NewFiles newFiles;
   private boolean readsArguments;
+  private boolean hasAggregated;
   private int started;
   private boolean finished;
 
@@ -342,6 +343,10 @@ final class WorkflowSteps implements Flow, Closeable {
     }
     if (role == JobStep.Role.INTERMEDIATE && definition.output.merge != null) {
       throw new Refusal("It has @MergeBy, so it must write to a table. Give it to finish or save.");
+    }
+    hasAggregated |= readsArguments && definition.shuffle.aggregator != null;
+    if (hasAggregated && definition.output.merge != null) {
+      request.checkMergesWholeGroups();
     }
     links.inWorkflow = true;
     links.needsWholeGroups = readsArguments && request.appendsPartialGroups();

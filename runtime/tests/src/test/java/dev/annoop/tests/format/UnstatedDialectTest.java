@@ -179,6 +179,15 @@ class UnstatedDialectTest {
     }
   }
 
+  @Row
+  record Grouped(int id, @Column(optional = true) Integer amount) {}
+
+  @Test
+  void aHeaderOnSeveralLinesIsRefused() {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Grouped.class, ",amount/,sum/id,/1,5"))
+        .hasMessageContaining("on several lines");
+  }
+
   @Test
   void aRowThatOnlyResemblesTotalsIsRead() throws IOException {
     Sale total = new Sale("Total", null, 12);

@@ -126,6 +126,11 @@ public final class CsvHeader {
               || (row.row.fields.size() == 1
                   && row.row.restField() == 0
                   && best.cells.named > 0))) {
+        if (nearest != null && nearest.hasMoreThan(best)) {
+          throw FatalException.of(
+              "its header is on several lines, as pandas writes it for several levels of columns."
+                  + " Make them one.");
+        }
         boolean mayBeTitle =
             spec.dialect == null && best.matched() == 1 && row.row.fields.size() > 1;
         return mayBeTitle && !checkNoneBelow(best, bytes, limit, last, tokenizer, row)
@@ -269,6 +274,20 @@ public final class CsvHeader {
       return other == null
           || matched() > other.matched()
           || (matched() == other.matched() && match.fields.length > other.match.fields.length);
+    }
+
+    /** Whether it is as wide as a later line, and has a field's name where that line has none. */
+    boolean hasMoreThan(Candidate later) {
+      return separator == later.separator
+          && names.size() == later.names.size()
+          && IntStream.range(0, names.size())
+              .anyMatch(
+                  cell ->
+                      match.fields[cell] >= 0
+                          && !cells.written.get(cell).isEmpty()
+                          && later.match.fields[cell] < 0
+                          && IntStream.of(later.match.fields)
+                              .noneMatch(field -> field == match.fields[cell]));
     }
 
     String explainMissing() {

@@ -65,8 +65,11 @@ public final class ListedFile implements Serializable {
   /** Whether it is a merged file that has another time than compaction gave it. */
   public boolean touched;
 
-  /** An origin has its {@link MergeLog.Origin#size} here. */
+  /** For an origin, what the log says of its rows and its content. */
   public long size;
+
+  public long start;
+  public String digest = "";
 
   /** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
   public long[] gaps = {};
@@ -142,12 +145,14 @@ public final class ListedFile implements Serializable {
         UserPaths.display(path));
   }
 
-  /** As a log has it, without a digest. */
+  /** As a log has it. Only an origin has a digest without being opened. */
   public ReadLog.Entry entry() {
     ReadLog.Entry entry = new ReadLog.Entry();
     entry.path = identity;
     entry.length = length;
     entry.time = time;
+    entry.start = start;
+    entry.digest = digest;
     return entry;
   }
 

@@ -182,6 +182,8 @@ final class MergedFiles {
           new ListedFile(
               folder + FileNames.nameOf(origin.path), false, origin.length, 0, origin.time, false);
       earlier.size = origin.size;
+      earlier.start = origin.start;
+      earlier.digest = origin.digest;
       earlier.isOrigin = true;
       origins.add(earlier);
       sharesOrigins |= replaced.put(version(earlier), merged) != null;

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.PathFilter;
@@ -31,10 +32,11 @@ final class NameFilter {
             : (PathFilter) ReflectionUtils.newInstance(filter.filterClass, conf);
   }
 
-  /** A merged file passes for now, unless it is excluded by its own name. */
+  /** A merged file passes for now, unless it is singled out to be excluded. */
   boolean mayWant(ListedFile file) {
     String name = file.name();
-    if (!name.contains(MergeLog.MARK) || filter.excludes(relative(file, name))) {
+    if (!name.contains(MergeLog.MARK)
+        || singlesOut(own -> filter.excludes(relative(file, own)), name)) {
       return isAskedFor(file, name) && passes(file, name);
     }
     merged.computeIfAbsent(file.identity, any -> new ArrayList<>(1)).add(file);
@@ -54,15 +56,20 @@ final class NameFilter {
     }
     file.origins.forEach(origin -> origin.isLeftOut = true);
     for (ListedFile as : reached) {
-      // A glob that fits only the merged file's own name means all of it.
-      boolean byOrigins = file.origins.stream().anyMatch(origin -> isAskedFor(as, origin.name()));
+      boolean isNamed = singlesOut(name -> isAskedFor(as, name), as.name());
       for (ListedFile origin : file.origins) {
         origin.isLeftOut &=
-            !(isAskedFor(as, (byOrigins ? origin : as).name()) && passes(as, origin.name()));
+            !((isNamed || isAskedFor(as, origin.name())) && passes(as, origin.name()));
       }
     }
     file.keepOnly(origin -> true);
     return !file.wantedOrigins().isEmpty();
+  }
+
+  /** Whether a pattern matches a merged file by the id of its run, and not by chance. */
+  private static boolean singlesOut(Predicate<String> pattern, String name) {
+    return pattern.test(name)
+        && !pattern.test(name.replaceFirst("[0-9a-f]{19}", "0000000000000000000"));
   }
 
   private boolean isAskedFor(ListedFile beside, String name) {

@@ -149,7 +149,9 @@ public final class Compaction extends Target {
           MergeLog.Merge merge =
               mergedAgain.computeIfAbsent(source, unused -> new MergeLog.Merge());
           merge.length = file.length;
-          merge.origins.add(new MergeLog.Origin(name, listed.length, listed.time, listed.size));
+          merge.origins.add(
+              new MergeLog.Origin(name, listed.length, listed.time, listed.size)
+                  .withContent(listed.start, listed.digest));
         }
       }
     }
