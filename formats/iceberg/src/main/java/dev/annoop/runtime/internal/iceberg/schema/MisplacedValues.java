@@ -51,11 +51,7 @@ final class MisplacedValues {
             .orElse(0);
     boolean isLong = column.type().typeId() == Type.TypeID.LONG;
     // If the column has been widened, no value leads to the partition that the least ints are in.
-    if (width > 0
-        && isLong
-        && table.schemas().values().stream()
-            .anyMatch(
-                schema -> Types.IntegerType.get().equals(schema.findType(column.fieldId())))) {
+    if (width > 0 && isLong && Pruning.hasBeen(Types.IntegerType.get(), column, table)) {
       return Pruning.unknown(strict);
     }
     if (width == 0 || !isRange(condition)) {

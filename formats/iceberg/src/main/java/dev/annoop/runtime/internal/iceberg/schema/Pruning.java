@@ -19,6 +19,7 @@ import org.apache.iceberg.expressions.Projections;
 import org.apache.iceberg.expressions.StrictMetricsEvaluator;
 import org.apache.iceberg.expressions.UnboundPredicate;
 import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Judges files by their partitions and their metrics, outside a scan of the library's. */
@@ -33,21 +34,20 @@ public final class Pruning {
   public static boolean hasTrueBounds(Types.NestedField column, Table table) {
     return hasOwnMetrics(column, table)
         && switch (column.type().typeId()) {
+          // If a date has become a timestamp, the library takes the old bounds' days for
+          // microseconds.
           case TIME, TIMESTAMP, TIMESTAMP_NANO, DECIMAL ->
-              !mayHaveAdopted(table) && !wasADate(column, table);
+              !mayHaveAdopted(table) && !hasBeen(Types.DateType.get(), column, table);
           // Parquet sorts them by their bytes, and the library as signed numbers.
           case UUID -> false;
           default -> true;
         };
   }
 
-  /**
-   * Version 3 lets a date become a timestamp. The library then takes the old bounds' days for
-   * microseconds.
-   */
-  private static boolean wasADate(Types.NestedField column, Table table) {
+  /** Whether the column has had this type in any of the table's schemas. */
+  static boolean hasBeen(Type type, Types.NestedField column, Table table) {
     return table.schemas().values().stream()
-        .anyMatch(schema -> Types.DateType.get().equals(schema.findType(column.fieldId())));
+        .anyMatch(schema -> type.equals(schema.findType(column.fieldId())));
   }
 
   private static boolean mayHaveAdopted(Table table) {
