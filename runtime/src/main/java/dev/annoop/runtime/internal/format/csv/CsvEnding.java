@@ -9,6 +9,7 @@ import dev.annoop.runtime.internal.spi.row.RowSpec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,7 +87,14 @@ public final class CsvEnding {
 
   /** Returns the start of the first row that does not end well within the limit, or the limit. */
   private int followRows(byte[] bytes, int from, int limit, boolean last) {
-    int lastFilled = endOfRows(bytes, from, limit) - 1;
+    // Totals have a label and a number, so a file of one column has none.
+    boolean mayHaveTotals =
+        guesses && IntStream.range(from, limit).anyMatch(at -> bytes[at] == tokenizer.separator);
+    int lastFilled =
+        (mayHaveTotals
+                ? endOfRows(bytes, from, limit)
+                : CsvHeader.withoutLineEnd(bytes, from, limit))
+            - 1;
     for (int at = from; at < limit; ) {
       at = tokenizer.skipRegularRows(bytes, at, lastFilled);
       int after = tokenizer.tokenize(bytes, at, limit, last);

@@ -24,6 +24,7 @@ import dev.annoop.runtime.rows.RowCodec;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads CSV and TSV. One instance, and one buffer, serves all of a task's pieces. */
@@ -215,12 +216,12 @@ public final class CsvReader implements RowReader {
         || CsvTotals.labelIn(tokenizer, buffer, header.quotesAllText) < 0) {
       return;
     }
-    int from = (int) (rowStart - base);
-    String text =
-        new String(buffer, from, CsvHeader.withoutLineEnd(buffer, from, next) - from, UTF_8);
+    // Looking ahead may drop the row from the buffer.
+    byte[] row = Arrays.copyOfRange(buffer, (int) (rowStart - base), next);
     if (hasRowsBelow()) {
       return;
     }
+    String text = new String(row, 0, CsvHeader.withoutLineEnd(row, 0, row.length), UTF_8);
     throw FatalException.of(
         "the last line, %s, looks like the totals of the rows above it. Remove it, and any like it"
             + " further up. %s if it is a row, such as Dialect.RFC4180.",
