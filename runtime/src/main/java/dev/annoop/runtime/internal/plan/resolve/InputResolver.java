@@ -1,6 +1,6 @@
 package dev.annoop.runtime.internal.plan.resolve;
 
-import dev.annoop.RowFormat;
+import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.format.RowDecoder;
 import dev.annoop.runtime.internal.input.list.FileFilter;
 import dev.annoop.runtime.internal.input.source.Decoder;
@@ -167,7 +167,7 @@ final class InputResolver {
                   request.step.inWorkflow));
       input.hasRows = true;
       input.emptyMayBeNull =
-          (declared.rows.format == RowFormat.CSV || declared.rows.format == RowFormat.TSV)
+          RowRules.isDelimited(declared.rows.format)
               && declared.rows.dialect == null
               && declared.rows.nulls == null;
       if (connector.isPresent()) {

@@ -12,6 +12,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a row's fields among the columns of a file. */
@@ -57,12 +58,13 @@ public final class ColumnResolver {
 
   /** The index of the field that takes a column of this name, or -1. */
   public static int fieldFor(DataType row, String name) {
+    return fieldsFor(row, name).mapToInt(field -> field.index).findFirst().orElse(-1);
+  }
+
+  static Stream<DataType.Field> fieldsFor(DataType row, String name) {
     String key = RowRules.matchKey(name);
     return row.fields.stream()
-        .filter(field -> field.names().stream().map(RowRules::matchKey).anyMatch(key::equals))
-        .mapToInt(field -> field.index)
-        .findFirst()
-        .orElse(-1);
+        .filter(field -> field.names().stream().map(RowRules::matchKey).anyMatch(key::equals));
   }
 
   public boolean matchesAny() {
