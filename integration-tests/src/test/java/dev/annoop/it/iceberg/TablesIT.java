@@ -7,6 +7,7 @@ import dev.annoop.Column;
 import dev.annoop.Dialect;
 import dev.annoop.Row;
 import dev.annoop.RowFormat;
+import dev.annoop.harness.DuckDb;
 import dev.annoop.harness.RowJobs;
 import dev.annoop.harness.TextFiles;
 import dev.annoop.harness.ToolRun;
@@ -192,7 +193,16 @@ class TablesIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"path != ", "path != null", "path >= ", "path != /a,/b"})
+  @ValueSource(
+      strings = {
+        "path != ",
+        "path != null",
+        "path >= ",
+        "path <",
+        "path != /a,/b",
+        "path != /a|/b",
+        "path != /a*"
+      })
   void deleteRefusesWhatWouldMatchAllByMistake(String condition) throws Exception {
     lake.load(byDay(), List.of(A, B), hits);
     assertThat(Tools.run(lake.conf, "delete", "--where", condition, hits)).isEqualTo(2);
@@ -383,11 +393,28 @@ class TablesIT {
   }
 
   @Test
-  void importRefusesAFileThatHasLostItsHeader() throws Exception {
+  void importAndSchemaRefuseAFileThatHasLostItsHeader() throws Exception {
     TextFiles.write(lake.dir.resolve("cut/a.csv"), "name,city\nann,Lund\n");
     TextFiles.write(lake.dir.resolve("cut/b.csv"), "bob,Oslo\neve,Rome\n");
     assertThat(ToolRun.of("import", lake.dir.resolve("cut"), hits).refusal())
         .contains("no name in common");
+    assertThat(ToolRun.of("schema", lake.dir.resolve("cut")).refusal())
+        .contains("no name in common");
+  }
+
+  @Test
+  void deleteRefusesSlipsOnBytesToo() throws Exception {
+    Path file = lake.dir.resolve("bytes.parquet");
+    try (DuckDb duck = new DuckDb()) {
+      duck.run("COPY (SELECT 'x'::BLOB AS b) TO '" + file + "'");
+    }
+    Path folder = Files.createDirectory(lake.dir.resolve("bytes"));
+    Files.move(file, folder.resolve("a.parquet"));
+    assertThat(Tools.run(lake.conf, "import", folder.toString(), hits)).isZero();
+    for (String condition : List.of("b != null", "b != ")) {
+      assertThat(ToolRun.of("delete", "--where", condition, hits).refusal())
+          .contains("looks like a slip");
+    }
   }
 
   @Test

@@ -1,7 +1,6 @@
 package dev.annoop.tools.command;
 
 import dev.annoop.Dialect;
-import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.table.ReadOptions;
 import dev.annoop.runtime.internal.spi.table.Table;
@@ -36,15 +35,6 @@ final class Delete extends Subcommand {
   void run(Table table, PrintStream out) throws IOException {
     if (where.isEmpty()) {
       throw new Refusal("Say with --where which rows are to go.");
-    }
-    for (String condition : where) {
-      // An unset variable, SQL's null or a list would be one value, which nearly no row has.
-      if (condition.matches("(?is)[^=<>]*((!=|[<>]=?)\\s*(null)?\\s*|!=.*,.*)")) {
-        throw Refusal.of(
-            "--where %s would remove nearly every row. Give it one value, and repeat --where for"
-                + " more. For rows that have a value, write is not null.",
-            Escapes.show(condition));
-      }
     }
     table.delete(where, dryRun, Delete.class, out);
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import dev.annoop.internal.RowRules;
 import dev.annoop.runtime.internal.spi.Escapes;
 import dev.annoop.runtime.internal.spi.Refusal;
 import dev.annoop.runtime.internal.spi.row.Converter;
@@ -43,6 +42,7 @@ public final class Condition {
 
   final DataType.Field field;
   private final String comparison;
+  private final String operand;
   private final List<Object> values = new ArrayList<>();
   private final byte @Nullable [][] utf8;
 
@@ -50,6 +50,7 @@ public final class Condition {
   Condition(String text, DataType row) throws Refusal {
     Matcher parts = parse(text);
     field = row.fields.get(fieldOf(parts.group(1), row));
+    operand = parts.pattern().equals(NULL_TEST) ? "" : withoutSpaces(parts.group(4));
     if (parts.pattern().equals(NULL_TEST)) {
       comparison = parts.group(2) == null ? IS_NULL : "is not null";
       utf8 = null;
@@ -114,10 +115,7 @@ public final class Condition {
       return exact.get().index;
     }
     List<String> alike =
-        row.fields.stream()
-            .map(field -> field.name)
-            .filter(own -> RowRules.matchKey(own).equals(RowRules.matchKey(name)))
-            .collect(toList());
+        ColumnResolver.fieldsFor(row, name).map(field -> field.name).collect(toList());
     if (alike.size() > 1) {
       throw Refusal.of(
           "--where %s could mean %s. Spell it exactly.",
@@ -154,6 +152,11 @@ public final class Condition {
   /** One of {@code = != < <= > >=}, unless it has no values. */
   public String comparison() {
     return comparison;
+  }
+
+  /** What follows the comparison, as it was typed. */
+  public String operand() {
+    return operand;
   }
 
   /** A field matches if its comparison with any of these holds. A test for null has none. */

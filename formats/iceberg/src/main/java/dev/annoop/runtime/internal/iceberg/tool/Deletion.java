@@ -31,6 +31,7 @@ final class Deletion {
     this.named = named;
     table = named.existing();
     where = new Where(conditions, table.schema());
+    where.checkForSlips();
   }
 
   void run(boolean dryRun, Class<?> jarClass, Configuration conf, PrintStream out)

@@ -57,6 +57,25 @@ final class Where implements Serializable {
     }
   }
 
+  /** An unset variable, SQL's null, a list or a pattern would be taken for one plain value. */
+  void checkForSlips() throws Refusal {
+    List<Condition> parsed = new RowFilter(conditions, row()).conditions();
+    for (int i = 0; i < parsed.size(); i++) {
+      String comparison = parsed.get(i).comparison();
+      String text = parsed.get(i).operand();
+      if (!parsed.get(i).values().isEmpty()
+          && !comparison.equals("=")
+          && (text.matches("(?i)(null)?")
+              || (comparison.equals("!=") && text.matches("(?s).*[,|*%].*")))) {
+        throw Refusal.of(
+            "--where %s compares with the text %s, which looks like a slip. Give it one plain"
+                + " value, and repeat --where for more. For rows that have a value, write is not"
+                + " null.",
+            Escapes.show(conditions.get(i)), Escapes.show(text));
+      }
+    }
+  }
+
   List<String> names() {
     return Stream.of(columns).map(RowField::name).toList();
   }
