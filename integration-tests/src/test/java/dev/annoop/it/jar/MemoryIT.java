@@ -51,6 +51,26 @@ class MemoryIT {
     assertThat(dir.resolve("out/part-r-00000")).hasSize(150L * (4 + (7 << 20)));
   }
 
+  @Test
+  void onlyNewOnNearlyAsManyFilesAsTheLimit() throws Exception {
+    for (int i = 0; i < 250_000; i++) {
+      TextFiles.write(dir.resolve("in/" + i / 1000 + "/" + i + ".log"), "word " + i + "\n");
+    }
+    Command.Result result =
+        Project.run(
+                Project.JOB_JAR,
+                dir,
+                Map.of("HADOOP_OPTS", "-Xmx256m"),
+                "grep",
+                "--pattern=word",
+                "--only-new",
+                "in",
+                "out")
+            .await()
+            .succeeded();
+    assertThat(result.err()).contains("250,000 read");
+  }
+
   @ParameterizedTest
   @CsvSource({"HundredColumns,400000", "FiveHundredColumns,100000"})
   void wideRowsIntoParquetPartitions(String job, int rows) throws Exception {

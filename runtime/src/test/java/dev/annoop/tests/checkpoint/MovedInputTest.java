@@ -156,16 +156,11 @@ class MovedInputTest extends SalesTableFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFileThatIsPackedOrUnpackedStopsTheRun(boolean packed) throws IOException {
-    ByteArrayOutputStream zip = new ByteArrayOutputStream();
-    try (ZipOutputStream out = new ZipOutputStream(zip)) {
-      out.putNextEntry(new ZipEntry("a"));
-      out.write(utf8(LONG));
-    }
-    Path first = packed ? land("in/a", LONG) : write("in/all.zip", zip.toByteArray());
+    Path first = packed ? land("in/a", LONG) : write("in/all.zip", zip("a", LONG));
     ingest().succeeded();
     if (packed) {
       Files.delete(first);
-      write("in/all.zip", zip.toByteArray());
+      write("in/all.zip", zip("a", LONG));
     } else {
       land("in/a", LONG);
     }
@@ -194,18 +189,41 @@ class MovedInputTest extends SalesTableFixture {
   }
 
   @Test
+  void aFileThatLandsWithAnArchiveOfItStopsTheRun() throws IOException {
+    land("in/a", "1 tea\n");
+    write("in/all.zip", zip("a", "1 tea\n"));
+    ingest().refused("all.zip holds a file that starts like", "in/a, which is new too");
+    ingest("--on-changed=skip").succeeded();
+    assertNothingNew(ingest());
+    assertThat(rows()).containsExactly("1 tea");
+  }
+
+  @Test
+  void unpackingIsNoticedThoughTheFirstMemberIsFilteredOut() throws IOException {
+    write("in/all.zip", zip("a.old", "1 jam\n", "b", "1 tea\n"));
+    ingest("--exclude=*.old").succeeded();
+    land("in/a.old", "1 jam\n");
+    land("in/b", "1 tea\n");
+    ingest("--exclude=*.old").refused("in/b may have been unpacked");
+  }
+
+  private static byte[] zip(String... namesAndTexts) throws IOException {
+    ByteArrayOutputStream zip = new ByteArrayOutputStream();
+    try (ZipOutputStream out = new ZipOutputStream(zip)) {
+      for (int i = 0; i < namesAndTexts.length; i += 2) {
+        out.putNextEntry(new ZipEntry(namesAndTexts[i]));
+        out.write(utf8(namesAndTexts[i + 1]));
+      }
+    }
+    return zip.toByteArray();
+  }
+
+  @Test
   void aFileThatIsPackedBehindAnUnreadOneStopsTheRun() throws IOException {
     Path read = land("in/b", "1 tea\n");
     ingest().succeeded();
-    ByteArrayOutputStream zip = new ByteArrayOutputStream();
-    try (ZipOutputStream out = new ZipOutputStream(zip)) {
-      out.putNextEntry(new ZipEntry("a"));
-      out.write(utf8("1 jam\n"));
-      out.putNextEntry(new ZipEntry("b"));
-      out.write(Files.readAllBytes(read));
-    }
     Files.delete(read);
-    write("in/all.zip", zip.toByteArray());
+    write("in/all.zip", zip("a", "1 jam\n", "b", "1 tea\n"));
     ingest().refused("all.zip holds a file that starts like", "in/b");
   }
 

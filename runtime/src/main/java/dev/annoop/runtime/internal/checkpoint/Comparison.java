@@ -21,6 +21,7 @@ final class Comparison {
   private final ListedFile file;
   private final ReadLog.Entry earlier;
   private final Verdict verdict;
+  private final String standing;
   private final boolean isListed;
   private final boolean isMergedAway;
   private final boolean sameTime;
@@ -30,14 +31,17 @@ final class Comparison {
 
   /**
    * @param listed the earlier file, if it is listed as it was
+   * @param standing what a message says of the earlier file
    */
   Comparison(
       ListedFile file,
       ReadLog.Entry earlier,
       @Nullable ListedFile listed,
       Verdict verdict,
-      Fingerprinter prints) {
+      Fingerprinter prints,
+      String standing) {
     this.prints = prints;
+    this.standing = standing;
     this.file = file;
     this.earlier = earlier;
     this.verdict = verdict;
@@ -80,7 +84,7 @@ final class Comparison {
     }
     if (print != null && earlier.digest.isEmpty() && isStillThere()) {
       prints
-          .of(earlier.path, earlier.length, start -> false)
+          .of(earlier)
           .ifPresent(
               old -> {
                 earlier.start = old.start;
@@ -239,8 +243,7 @@ final class Comparison {
   private void doubt(String likeness) {
     if (verdict.earlier == null) {
       verdict.earlier = earlier;
-      verdict.doubt =
-          likeness + " " + UserPaths.display(earlier.path) + ", which an earlier run read";
+      verdict.doubt = likeness + " " + UserPaths.display(earlier.path) + ", which " + standing;
     }
   }
 

@@ -12,6 +12,7 @@ import dev.annoop.runtime.internal.input.bytes.RemoteStream;
 import dev.annoop.runtime.internal.input.bytes.StoreFailure;
 import dev.annoop.runtime.internal.input.list.ListedFile;
 import dev.annoop.runtime.internal.logs.MergeLog;
+import dev.annoop.runtime.internal.logs.ReadLog;
 import dev.annoop.runtime.internal.spi.Heap;
 import dev.annoop.runtime.internal.spi.Streams;
 import dev.annoop.runtime.internal.spi.format.StoredFile;
@@ -28,7 +29,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 import java.util.function.LongPredicate;
+import java.util.function.Predicate;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -58,14 +61,20 @@ public final class Fingerprinter {
   /** Whether each file starts with a line that is no record. */
   final boolean hasHeaders;
 
-  /** Whether plain files that were read are gone, and so may be anywhere in a new archive. */
-  boolean searchesArchives;
+  /** Whether the job would read a member of an archive, if it were unpacked beside that. */
+  private final BiPredicate<ListedFile, String> wantsUnpacked;
 
   final Configuration conf;
   private final Codecs codecs;
   private final Map<String, FileSystem> fileSystems = new ConcurrentHashMap<>();
 
-  public Fingerprinter(boolean hasHeaders, Configuration conf) {
+  public Fingerprinter(Configuration conf) {
+    this(false, (archive, member) -> true, conf);
+  }
+
+  Fingerprinter(
+      boolean hasHeaders, BiPredicate<ListedFile, String> wantsUnpacked, Configuration conf) {
+    this.wantsUnpacked = wantsUnpacked;
     this.hasHeaders = hasHeaders;
     this.conf = conf;
     this.codecs = new Codecs(conf, false);
@@ -90,8 +99,11 @@ public final class Fingerprinter {
 
   /**
    * Has none for a file that is empty or unreadable, or that an earlier version has merged away.
+   *
+   * @param searchesArchives whether a known start is looked for among all members
    */
-  Map<ListedFile, Fingerprint> of(List<ListedFile> files, LongPredicate known) throws IOException {
+  Map<ListedFile, Fingerprint> of(
+      List<ListedFile> files, LongPredicate known, boolean searchesArchives) throws IOException {
     Map<ListedFile, Fingerprint> prints = new ConcurrentHashMap<>();
     List<Futures.Work> remote = new ArrayList<>();
     for (ListedFile file : files) {
@@ -104,7 +116,14 @@ public final class Fingerprinter {
         continue;
       }
       Futures.Work reading =
-          () -> of(file.path, file.length, known).ifPresent(print -> prints.put(file, print));
+          () ->
+              of(
+                      file.path,
+                      file.length,
+                      known,
+                      searchesArchives,
+                      member -> wantsUnpacked.test(file, member))
+                  .ifPresent(print -> prints.put(file, print));
       if (UserPaths.isLocal(file.path)) {
         reading.run();
       } else {
@@ -117,11 +136,19 @@ public final class Fingerprinter {
     return prints;
   }
 
-  Optional<Fingerprint> of(String path, long length, LongPredicate known) throws IOException {
+  Optional<Fingerprint> of(ReadLog.Entry entry) throws IOException {
+    return of(entry.path, entry.length, start -> false, false, member -> true);
+  }
+
+  private Optional<Fingerprint> of(
+      String path, long length, LongPredicate known, boolean searchesAll, Predicate<String> wanted)
+      throws IOException {
     try (FSDataInputStream stored = open(path, length)) {
       Fingerprint own = of(stored, path, length, known);
       return Optional.ofNullable(
-          own != null && isArchive(path) ? startingInside(path, length, own, known) : own);
+          own != null && isArchive(path)
+              ? startingInside(path, length, own, known, searchesAll, wanted)
+              : own);
     } catch (IOException e) {
       throwIfOfStore(e);
       return Optional.empty();
@@ -159,18 +186,25 @@ public final class Fingerprinter {
 
   /**
    * Gives an archive the start of a member with rows, so that packing or unpacking that file is
-   * noticed. It is the first, unless all are searched and another is known.
+   * noticed. It is the first that the job would want as a file, unless all are searched and another
+   * is known.
    */
   private Fingerprint startingInside(
-      String path, long length, Fingerprint archive, LongPredicate known) throws IOException {
+      String path,
+      long length,
+      Fingerprint archive,
+      LongPredicate known,
+      boolean searchesAll,
+      Predicate<String> wanted)
+      throws IOException {
     byte[] bytes = new byte[Fingerprint.START_BYTES + 1];
     Fingerprint first = archive;
+    boolean isWanted = false;
     try (InputStream stored = open(path, length);
         Archive members = Archive.open(path, stored, codecs, Heap.ofThisProcess())) {
       Archive.Member member;
       for (int tried = 0;
-          (searchesArchives || (first == archive && tried < MOST_MEMBERS))
-              && (member = members.next()) != null;
+          (searchesAll || (!isWanted && tried < MOST_MEMBERS)) && (member = members.next()) != null;
           tried++) {
         Codec codec = codecs.forFile(member.name);
         try (InputStream in = codec == null ? members.content() : codec.open(members.content())) {
@@ -180,7 +214,10 @@ public final class Fingerprinter {
             if (known.test(print.start)) {
               return print;
             }
-            first = first == archive ? print : first;
+            if (!isWanted) {
+              isWanted = wanted.test(member.name);
+              first = isWanted || first == archive ? print : first;
+            }
           }
         }
       }

@@ -123,7 +123,9 @@ public final class NewFiles extends RunProgress implements FileChooser {
       firstListed.put(arguments, all);
     }
     Predicate<String> wasListed = first == null ? path -> true : new HashSet<>(first)::contains;
-    Set<ListedFile> chosen = new Choice(withOrigins, hasHeaders).among(files, wasListed);
+    Set<ListedFile> chosen =
+        new Choice(withOrigins, new Fingerprinter(hasHeaders, listing::wantsUnpacked, conf))
+            .among(files, wasListed);
     files.forEach(file -> file.keepOnly(chosen::contains));
     return files.stream()
         .filter(file -> chosen.contains(file) || file.origins.stream().anyMatch(chosen::contains))
@@ -137,11 +139,11 @@ public final class NewFiles extends RunProgress implements FileChooser {
 
     /** Reads the log, and again if another run replaces a file of it meanwhile. */
     @SuppressWarnings("NullAway.Init")
-    Choice(List<ListedFile> listed, boolean hasHeaders) throws IOException {
+    Choice(List<ListedFile> listed, Fingerprinter prints) throws IOException {
       LogFiles.retryIfReplaced(
           () -> {
             history = new ReadHistory(listed);
-            recognizer = new Recognizer(history, hasHeaders, conf);
+            recognizer = new Recognizer(history, prints);
             readLog(entry -> recognizer.notice(entry, history.add(entry)));
           });
     }
@@ -153,8 +155,8 @@ public final class NewFiles extends RunProgress implements FileChooser {
       Map<ListedFile, ListedFile> holders = new LinkedHashMap<>();
       for (ListedFile file : files) {
         // A merged file stands for those that went into it, unless it was skipped as it is now.
-        boolean byOrigins = !file.origins.isEmpty() && !history.isRead(file);
-        for (ListedFile unit : byOrigins ? file.wantedOrigins() : Collections.singletonList(file)) {
+        for (ListedFile unit :
+            history.isRead(file) ? Collections.singletonList(file) : file.deliveries()) {
           boolean isNameTaken = takenEarlier.contains(unit.identity);
           if (isNameTaken && hasTaken(entryOf(unit))) {
             chosen.add(unit);
@@ -220,18 +222,18 @@ public final class NewFiles extends RunProgress implements FileChooser {
       if ((!changed && verdict.doubt == null) || onChanged == OnChanged.AGAIN) {
         return true;
       }
-      if (verdict.remedy != null || onChanged == OnChanged.STOP) {
+      String input =
+          UserPaths.display(file.path) + (file.isOrigin ? " (now in " + holder.name() + ")" : "");
+      if (verdict.remedy != null) {
         throw Refusal.of(
-            "Input %s%s %s. %s",
-            UserPaths.display(file.path),
-            file.isOrigin ? " (now in " + holder.name() + ")" : "",
-            (changed && verdict.remedy == null)
-                ? "has changed since an earlier run read it"
-                : verdict.doubt,
-            verdict.remedy == null
-                ? "Pass --on-changed skip to leave it out, or --on-changed again to add all of its"
-                    + " records."
-                : verdict.remedy + ". If the rows are all new, pass --on-changed again.");
+            "Input %s %s. %s. If the rows are all new, pass --on-changed again.",
+            input, verdict.doubt, verdict.remedy);
+      }
+      if (onChanged == OnChanged.STOP) {
+        throw Refusal.of(
+            "Input %s %s. Pass --on-changed skip to leave it out, or --on-changed again to add all"
+                + " of its records.",
+            input, changed ? "has changed since an earlier run read it" : verdict.doubt);
       }
       if (!changed) {
         passOver(file, verdict);

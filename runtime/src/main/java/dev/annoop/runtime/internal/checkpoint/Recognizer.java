@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.LongStream;
-import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,9 +42,11 @@ final class Recognizer {
 
   private int hintCount;
 
-  Recognizer(ReadHistory history, boolean hasHeaders, Configuration conf) {
+  /** Whether plain files that were read are gone, and so may be anywhere in a new archive. */
+  private boolean searchesArchives;
 
-    this.prints = new Fingerprinter(hasHeaders, conf);
+  Recognizer(ReadHistory history, Fingerprinter prints) {
+    this.prints = prints;
     this.history = history;
   }
 
@@ -56,9 +57,8 @@ final class Recognizer {
     if (!entry.digest.isEmpty()) {
       hint(entry.start);
     }
-    prints.searchesArchives =
-        prints.searchesArchives
-            || (!isListed && entry.position == null && !prints.isArchive(entry.path));
+    searchesArchives =
+        searchesArchives || (!isListed && entry.position == null && !prints.isArchive(entry.path));
     if (entry.digest.isEmpty() || !isListed) {
       hint(stampKey(entry.length, entry.time));
       hint(hash(FileNames.withoutUnfinished(entry.path)));
@@ -84,7 +84,7 @@ final class Recognizer {
     Arrays.sort(hints, 0, hintCount);
     for (int from = 0; from < files.size(); from += FILES_A_PASS) {
       List<ListedFile> some = files.subList(from, Math.min(files.size(), from + FILES_A_PASS));
-      Map<ListedFile, Fingerprint> byFile = prints.of(some, this::isHinted);
+      Map<ListedFile, Fingerprint> byFile = prints.of(some, this::isHinted, searchesArchives);
       List<ListedFile> suspects = new ArrayList<>();
       for (ListedFile file : some) {
         Fingerprint print = byFile.get(file);
@@ -106,10 +106,22 @@ final class Recognizer {
     return verdicts;
   }
 
-  /** A file may land together with a hard link to it, or with its compressed copy. */
+  /**
+   * A file may land together with a hard link to it, with its compressed copy, or with an archive
+   * that holds it.
+   */
   private void findTwins(List<ListedFile> files, Map<ListedFile, Verdict> verdicts)
       throws IOException {
     Map<Long, ListedFile> byStartAndTime = new HashMap<>();
+    Map<Long, ListedFile> plainByStart = new HashMap<>();
+    if (files.stream().anyMatch(file -> prints.isArchive(file.identity))) {
+      for (ListedFile file : files) {
+        Fingerprint print = requireNonNull(verdicts.get(file)).print;
+        if (print != null && !prints.isArchive(file.identity)) {
+          plainByStart.putIfAbsent(print.start, file);
+        }
+      }
+    }
     for (ListedFile file : files) {
       Verdict verdict = requireNonNull(verdicts.get(file));
       if (verdict.print == null || verdict.earlier != null) {
@@ -117,10 +129,15 @@ final class Recognizer {
       }
       List<ListedFile> others = new ArrayList<>(history.listedAt(prints.stem(file.identity)));
       others.add(byStartAndTime.putIfAbsent(stampKey(verdict.print.start, file.time), file));
+      if (!plainByStart.isEmpty() && prints.isArchive(file.identity)) {
+        others.add(plainByStart.get(verdict.print.start));
+      }
       for (ListedFile other : others) {
         Verdict its = other == file ? null : verdicts.get(other);
         if (its != null && its.print != null && its.earlier == null && verdict.earlier == null) {
-          compare(file, ReadHistory.entryOf(other, its.print), verdict);
+          new Comparison(
+                  file, ReadHistory.entryOf(other, its.print), other, verdict, prints, "is new too")
+              .decide();
         }
       }
     }
@@ -155,14 +172,12 @@ final class Recognizer {
       }
       for (ReadLog.Entry earlier : candidates) {
         if (!verdict.wasRead()) {
-          compare(file, earlier, verdict);
+          new Comparison(
+                  file, earlier, history.listed(earlier), verdict, prints, "an earlier run read")
+              .decide();
         }
       }
     }
-  }
-
-  private void compare(ListedFile file, ReadLog.Entry earlier, Verdict verdict) throws IOException {
-    new Comparison(file, earlier, history.listed(earlier), verdict, prints).decide();
   }
 
   private long[] keysOf(ListedFile file, @Nullable Fingerprint print) {

@@ -27,10 +27,10 @@ public abstract class RunProgress implements Progress {
   /**
    * By {@link ReadLog.Entry#key}, since a file may have the name of one that has been merged away.
    */
-  private final Map<String, ReadLog.Entry> taken = new LinkedHashMap<>();
+  private final Map<ReadLog.Key, ReadLog.Entry> taken = new LinkedHashMap<>();
 
   /** The same for what is not read, but is to count as read from now on. */
-  private final Map<String, ReadLog.Entry> noted = new LinkedHashMap<>();
+  private final Map<ReadLog.Key, ReadLog.Entry> noted = new LinkedHashMap<>();
 
   private int timesConsulted;
 
@@ -183,7 +183,7 @@ public abstract class RunProgress implements Progress {
     reach(source, position, noted);
   }
 
-  private String reach(String source, String position, Map<String, ReadLog.Entry> entries)
+  private String reach(String source, String position, Map<ReadLog.Key, ReadLog.Entry> entries)
       throws IOException {
     countConsultation();
     String first = reached.computeIfAbsent(source, name -> position);

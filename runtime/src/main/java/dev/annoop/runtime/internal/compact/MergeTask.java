@@ -80,7 +80,7 @@ final class MergeTask {
     fs = work.getFileSystem(conf);
     heap = all.sharedBy(2);
     kinds = new Mergeables(conf);
-    prints = new Fingerprinter(false, conf);
+    prints = new Fingerprinter(conf);
   }
 
   /** The batches of one task. */

@@ -35,7 +35,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.BytesWritable;
@@ -193,7 +192,7 @@ final class FolderImport {
   /** A folder with no log may be a landing folder, from which {@code --only-new} is to go on. */
   private static List<ReadLog.Entry> entriesOf(List<ListedFile> files) {
     return files.stream()
-        .flatMap(file -> file.origins.isEmpty() ? Stream.of(file) : file.origins.stream())
+        .flatMap(file -> file.deliveries().stream())
         .map(ListedFile::entry)
         .collect(toList());
   }

@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.logs;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
@@ -74,9 +75,8 @@ public final class ReadLog {
       return entry;
     }
 
-    /** Tells apart the files that have had one path. */
-    public String key() {
-      return length + " " + time + " " + path;
+    public Key key() {
+      return new Key(this);
     }
 
     public boolean gaveRows() {
@@ -118,6 +118,35 @@ public final class ReadLog {
     private void writeTo(JsonGenerator out) throws IOException {
       writeFields(out);
       Json.endLine(out);
+    }
+  }
+
+  /**
+   * Tells apart the files that have had one path. It shares the entry's text, since a run keeps one
+   * for each file.
+   */
+  public static final class Key {
+    private final String path;
+    private final long length;
+    private final long time;
+
+    private Key(Entry entry) {
+      path = entry.path;
+      length = entry.length;
+      time = entry.time;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key
+          && length == ((Key) other).length
+          && time == ((Key) other).time
+          && path.equals(((Key) other).path);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * path.hashCode() + Long.hashCode(time);
     }
   }
 
@@ -337,13 +366,18 @@ public final class ReadLog {
    * restored.
    */
   private static Collection<Entry> markBad(Collection<Entry> taken, Set<String> bad) {
-    Map<String, Entry> logged = new LinkedHashMap<>();
+    List<Entry> logged = new ArrayList<>(taken.size());
+    Set<Key> badMerged = new HashSet<>();
     for (Entry entry : taken) {
-      Entry file = entry.merged != null && bad.contains(entry.merged.path) ? entry.merged : entry;
+      Entry holder = entry.merged;
+      boolean isInBadFile = holder != null && bad.contains(holder.path);
+      Entry file = isInBadFile ? requireNonNull(holder) : entry;
       file.bad = file.merged == null && bad.contains(file.path);
       file.merged = null;
-      logged.put(file.key(), file);
+      if (!isInBadFile || badMerged.add(file.key())) {
+        logged.add(file);
+      }
     }
-    return logged.values();
+    return logged;
   }
 }

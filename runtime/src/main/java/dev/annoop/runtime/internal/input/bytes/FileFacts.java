@@ -156,7 +156,8 @@ public final class FileFacts implements Writable {
     partitionStart = WritableUtils.readVInt(in);
     memberStep = WritableUtils.readVInt(in);
     firstMember = WritableUtils.readVInt(in);
-    gaps = new long[WritableUtils.readVInt(in)];
+    int bounds = WritableUtils.readVInt(in);
+    gaps = bounds == 0 ? UNLISTED.gaps : new long[bounds];
     for (int i = 0; i < gaps.length; i++) {
       gaps[i] = WritableUtils.readVLong(in);
     }

@@ -7,7 +7,10 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Stops a listing before it fills the client's heap. */
 final class FileBudget {
-  /** A file takes about half of this, in the listing and the plan together. */
+  /**
+   * A file takes about half of this, in the listing and the plan together. Under {@code --only-new}
+   * on the local runner it takes three quarters.
+   */
   private static final long HEAP_PER_FILE = Sizes.KB;
 
   private final Heap heap = Heap.ofThisProcess();

@@ -22,6 +22,7 @@ public final class ListedFile implements Serializable {
   private static final long serialVersionUID = 1L;
 
   private static final Host[][] NO_BLOCKS = {};
+  private static final long[] NO_GAPS = {};
 
   /** The full path, with its scheme. */
   public final String path;
@@ -72,7 +73,7 @@ public final class ListedFile implements Serializable {
   public String digest = "";
 
   /** The starts and ends of the ranges that are not to be read, in records or in bytes of text. */
-  public long[] gaps = {};
+  public long[] gaps = NO_GAPS;
 
   final boolean folder;
 
@@ -119,8 +120,11 @@ public final class ListedFile implements Serializable {
     return start;
   }
 
-  public List<ListedFile> wantedOrigins() {
-    return origins.stream().filter(origin -> !origin.isLeftOut).collect(toList());
+  /** The files as which its rows arrived: the origins that the filter passes, or else itself. */
+  public List<ListedFile> deliveries() {
+    return origins.isEmpty()
+        ? Collections.singletonList(this)
+        : origins.stream().filter(origin -> !origin.isLeftOut).collect(toList());
   }
 
   /** Leaves out the rows of the origins that are not wanted. */

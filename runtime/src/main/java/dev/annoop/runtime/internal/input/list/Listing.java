@@ -84,11 +84,21 @@ public final class Listing {
     }
     hidden.removeIf(taken::contains);
     filtered.removeIf(taken::contains);
+    // A job keeps its listing until it ends.
+    taken.clear();
     List<ListedFile> unwanted =
         files.stream().filter(file -> !names.narrow(file)).collect(toList());
     unwanted.forEach(file -> filtered.add(file.identity));
     files.removeAll(new HashSet<>(unwanted));
     return this;
+  }
+
+  /**
+   * Whether the filter would pass a member of this archive, if it were unpacked there. Several
+   * threads may ask, which a user's filter class does not expect.
+   */
+  public synchronized boolean wantsUnpacked(ListedFile archive, String member) {
+    return names.wants(archive, member);
   }
 
   /** Refuses filters that leave out every file. */

@@ -37,7 +37,7 @@ final class NameFilter {
     String name = file.name();
     if (!name.contains(MergeLog.MARK)
         || singlesOut(own -> filter.excludes(relative(file, own)), name)) {
-      return isAskedFor(file, name) && passes(file, name);
+      return wants(file, name);
     }
     merged.computeIfAbsent(file.identity, any -> new ArrayList<>(1)).add(file);
     return true;
@@ -48,11 +48,11 @@ final class NameFilter {
    */
   boolean narrow(ListedFile file) {
     List<ListedFile> reached = merged.get(file.identity);
-    if (reached == null) {
+    if (reached == null || reached.stream().anyMatch(this::takesAnyName)) {
       return true;
     }
     if (file.origins.isEmpty()) {
-      return reached.stream().anyMatch(as -> isAskedFor(as, as.name()) && passes(as, as.name()));
+      return reached.stream().anyMatch(as -> wants(as, as.name()));
     }
     file.origins.forEach(origin -> origin.isLeftOut = true);
     for (ListedFile as : reached) {
@@ -63,13 +63,22 @@ final class NameFilter {
       }
     }
     file.keepOnly(origin -> true);
-    return !file.wantedOrigins().isEmpty();
+    return !file.deliveries().isEmpty();
   }
 
   /** Whether a pattern matches a merged file by the id of its run, and not by chance. */
   private static boolean singlesOut(Predicate<String> pattern, String name) {
-    return pattern.test(name)
-        && !pattern.test(name.replaceFirst("[0-9a-f]{19}", "0000000000000000000"));
+    String run = FileNames.runOf(name);
+    return pattern.test(name) && !pattern.test(name.replace(run, run.replaceAll("[0-9a-f]", "0")));
+  }
+
+  /** Whether a file of this name would be read, if it lay beside a listed one. */
+  boolean wants(ListedFile beside, String name) {
+    return isAskedFor(beside, name) && passes(beside, name);
+  }
+
+  private boolean takesAnyName(ListedFile beside) {
+    return beside.glob == null && pathFilter == null && filter.patterns.isEmpty();
   }
 
   private boolean isAskedFor(ListedFile beside, String name) {

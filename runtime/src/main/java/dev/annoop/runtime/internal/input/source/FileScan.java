@@ -151,7 +151,8 @@ final class FileScan implements Scan {
     pieces.add(
         Piece.chunk(file.path, start, length, file.length)
             .withLayout(splitting, file.hostsAt(start))
-            .withPayload(facts));
+            .withPayload(facts)
+            .withNumber(pieces.size()));
   }
 
   private void checkReadable(ListedFile file, @Nullable Codec codec, Packaging packaging)
@@ -281,10 +282,8 @@ final class FileScan implements Scan {
         all.add(
             file.path,
             key,
-            (file.origins.isEmpty()
-                    ? Stream.of(file)
-                    : Stream.concat(
-                        file.wantedOrigins().stream(), Stream.of(file).filter(own -> own.touched)))
+            Stream.concat(file.deliveries().stream(), Stream.of(file).filter(own -> own.touched))
+                .distinct()
                 .map(unit -> unit.length + " " + unit.time + " " + unit.identity));
       }
     }

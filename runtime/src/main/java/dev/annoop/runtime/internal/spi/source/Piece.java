@@ -112,8 +112,10 @@ public final class Piece {
   }
 
   public Piece withNumber(int own) {
-    return new Piece(
-        path, start, length, fileLength, splitting, payload, hosts, own, sample, partition);
+    return own == number
+        ? this
+        : new Piece(
+            path, start, length, fileLength, splitting, payload, hosts, own, sample, partition);
   }
 
   public Piece withPartition(String key) {
