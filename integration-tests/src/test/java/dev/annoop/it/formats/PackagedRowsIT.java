@@ -120,6 +120,7 @@ class PackagedRowsIT {
   }
 
   @Test
+  @Tag("ci")
   void withTotalOrderAndACombinerOnYarn() throws Exception {
     MiniCluster cluster = MiniCluster.shared();
     cluster.upload(shared.resolve("events"), "/latest/events");

@@ -89,6 +89,7 @@ class DocsIT {
 
   @ParameterizedTest
   @MethodSource("localPages")
+  @Tag("ci")
   void commandsPrintWhatThePageShows(String page) throws Exception {
     Map<String, String> environment = Map.of("HADOOP_OPTS", "-XX:TieredStopAtLevel=1");
     for (Example example : examples(page)) {

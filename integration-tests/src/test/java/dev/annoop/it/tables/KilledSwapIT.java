@@ -184,11 +184,13 @@ class KilledSwapIT {
   }
 
   @Test
+  @Tag("ci")
   void compactions() throws Exception {
     killCompactions(RowFormat.PARQUET, 15);
   }
 
   @Test
+  @Tag("ci")
   void overwrites() throws Exception {
     killOverwrites(RowFormat.CSV, 15);
   }

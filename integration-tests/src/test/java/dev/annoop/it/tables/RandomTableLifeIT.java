@@ -205,6 +205,7 @@ class RandomTableLifeIT {
   }
 
   @Test
+  @Tag("ci")
   void someDeathsOfEachRun() throws Exception {
     live(13, 0);
   }
