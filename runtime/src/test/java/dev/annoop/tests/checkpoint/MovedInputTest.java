@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.annoop.tests.OtherFileSystem;
+import dev.annoop.tests.Packing;
 import dev.annoop.tests.SalesTableFixture;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.ByteBuffer;
@@ -15,8 +15,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -156,11 +154,12 @@ class MovedInputTest extends SalesTableFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aFileThatIsPackedOrUnpackedStopsTheRun(boolean packed) throws IOException {
-    Path first = packed ? land("in/a", LONG) : write("in/all.zip", zip("a", LONG));
+    Path first =
+        packed ? land("in/a", LONG) : write("in/all.zip", Packing.archive("all.zip", "a", LONG));
     ingest().succeeded();
     if (packed) {
       Files.delete(first);
-      write("in/all.zip", zip("a", LONG));
+      write("in/all.zip", Packing.archive("all.zip", "a", LONG));
     } else {
       land("in/a", LONG);
     }
@@ -191,7 +190,7 @@ class MovedInputTest extends SalesTableFixture {
   @Test
   void aFileThatLandsWithAnArchiveOfItStopsTheRun() throws IOException {
     land("in/a", "1 tea\n");
-    write("in/all.zip", zip("a", "1 tea\n"));
+    write("in/all.zip", Packing.archive("all.zip", "a", "1 tea\n"));
     ingest().refused("all.zip holds a file that starts like", "in/a, which is new too");
     ingest("--on-changed=skip").succeeded();
     assertNothingNew(ingest());
@@ -200,22 +199,11 @@ class MovedInputTest extends SalesTableFixture {
 
   @Test
   void unpackingIsNoticedThoughTheFirstMemberIsFilteredOut() throws IOException {
-    write("in/all.zip", zip("a.old", "1 jam\n", "b", "1 tea\n"));
+    write("in/all.zip", Packing.archive("all.zip", "a.old", "1 jam\n", "b", "1 tea\n"));
     ingest("--exclude=*.old").succeeded();
     land("in/a.old", "1 jam\n");
     land("in/b", "1 tea\n");
     ingest("--exclude=*.old").refused("in/b may have been unpacked");
-  }
-
-  private static byte[] zip(String... namesAndTexts) throws IOException {
-    ByteArrayOutputStream zip = new ByteArrayOutputStream();
-    try (ZipOutputStream out = new ZipOutputStream(zip)) {
-      for (int i = 0; i < namesAndTexts.length; i += 2) {
-        out.putNextEntry(new ZipEntry(namesAndTexts[i]));
-        out.write(utf8(namesAndTexts[i + 1]));
-      }
-    }
-    return zip.toByteArray();
   }
 
   @Test
@@ -223,7 +211,7 @@ class MovedInputTest extends SalesTableFixture {
     Path read = land("in/b", "1 tea\n");
     ingest().succeeded();
     Files.delete(read);
-    write("in/all.zip", zip("a", "1 jam\n", "b", "1 tea\n"));
+    write("in/all.zip", Packing.archive("all.zip", "a", "1 jam\n", "b", "1 tea\n"));
     ingest().refused("all.zip holds a file that starts like", "in/b");
   }
 
