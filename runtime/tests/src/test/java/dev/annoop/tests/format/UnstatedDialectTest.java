@@ -311,6 +311,30 @@ class UnstatedDialectTest {
         .containsExactly(new Place("Oslo", "NO"));
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a,b/x,y",
+        "n,m,a/1,x,y",
+        "a,x,y/p,q,r/s,t,u",
+        "x;y;1/z;w;2/u;v;3",
+        "x,y,z,1/x,y,z,2/x,y,z,3"
+      })
+  void aTableOfAnotherShapeAboveTheHeaderIsNoTitle(String above) {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Triple.class, above + "/a,b,n/q,r,3"))
+        .hasMessageContaining("looks like a row of another table");
+  }
+
+  @Test
+  void labelsWithTheirValuesAreATitle() throws IOException {
+    assertThat(
+            read(
+                RowFormat.CSV,
+                Triple.class,
+                "Sales, by shop, in euros/From,May,/To,June,/By,Finance,/,,/a,b,n/q,r,3"))
+        .containsExactly(new Triple("q", "r", 3));
+  }
+
   @Test
   void theHeaderShowsThatTheSeparatorHasSpaces() throws IOException {
     assertThat(read(RowFormat.CSV, Titled.class, "id, name/1, Ann/2, \" B,/C\"/"))

@@ -26,6 +26,8 @@ import org.apache.hadoop.io.WritableComparator;
  */
 final class CsvGuesses {
   static final String NAME_A_DIALECT = "State the file's dialect";
+  private static final int LABEL_AND_VALUE = 2;
+  private static final int LEAST_ROWS = 3;
 
   private final CsvTokenizer tokenizer;
   private final DataType row;
@@ -193,6 +195,42 @@ final class CsvGuesses {
             line, header.linesAbove + 1);
       }
       start = end;
+    }
+    for (char separator : CsvHeader.separators(spec).toCharArray()) {
+      tokenizer.separator = (byte) separator;
+      checkNoTableAbove(header, bytes);
+    }
+    header.prepare(tokenizer);
+  }
+
+  /**
+   * Rows of another shape show as lines of one width: below a line with some of the header's names,
+   * or several with more cells than a label and its value.
+   */
+  private void checkNoTableAbove(CsvHeader header, byte[] bytes) throws IOException {
+    int width = 0;
+    int fullLines = 0;
+    boolean isBelowNames = false;
+    for (int start = 0, line = 1, end; start < header.start; start = end, line++) {
+      end = CsvHeader.nextLine(bytes, start, header.start);
+      boolean isCut = tokenizer.tokenize(bytes, start, end, true) != CsvTokenizer.INCOMPLETE;
+      int filled = 0;
+      int names = 0;
+      for (int cell = 0; isCut && cell < Math.min(tokenizer.cells, tokenizer.mostKept); cell++) {
+        String text = tokenizer.text(bytes, cell).trim();
+        filled += text.isEmpty() ? 0 : 1;
+        names += !text.isEmpty() && header.keys.contains(RowRules.matchKey(text)) ? 1 : 0;
+      }
+      boolean goesOn = filled > 1 && tokenizer.cells == width;
+      fullLines = filled <= LABEL_AND_VALUE ? 0 : goesOn ? fullLines + 1 : 1;
+      if ((goesOn && isBelowNames) || fullLines == LEAST_ROWS) {
+        throw FatalException.of(
+            "line %s looks like a row of another table, above the header on line %s. Keep the two"
+                + " apart, or remove the lines above the header.",
+            line, header.linesAbove + 1);
+      }
+      width = tokenizer.cells;
+      isBelowNames = names > 1;
     }
   }
 
