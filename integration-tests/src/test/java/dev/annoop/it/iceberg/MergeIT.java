@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
 import java.util.stream.LongStream;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.generic.GenericDatumReader;
@@ -36,6 +37,9 @@ class MergeIT {
 
   @Row
   record OnlyId(String id) {}
+
+  @Row
+  record ByUuid(UUID id, @Column(precision = 9, scale = 2) BigDecimal amount) {}
 
   private Lake lake;
   private String table;
@@ -98,6 +102,15 @@ class MergeIT {
     assertThat(report)
         .content()
         .contains("\"merged\":{\"added\":2,\"changed\":1,\"deleted\":1,\"ignored\":3}");
+  }
+
+  @Test
+  void aUuidKeyFindsItsRowThatIsStoredInUpperCase() throws IOException {
+    String id = "ABCDEF00-0000-0000-0000-00000000000A";
+    lake.load(Lake.loading(Event.class), List.of(event(id, "1.00")), table);
+    ByUuid later = new ByUuid(UUID.fromString(id), new BigDecimal("2.00"));
+    lake.load(Lake.loading(ByUuid.class).mergeBy("id"), List.of(later), table);
+    assertThat(lake.read(table, ByUuid.class)).containsExactly(later);
   }
 
   @Test

@@ -200,6 +200,8 @@ class TablesIT {
         "path >= ",
         "path <",
         "path != /a,/b",
+        "path != (/a)",
+        "path != /a;",
         "path != /a|/b",
         "path != /a*"
       })

@@ -18,6 +18,7 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
 
 /**
  * The fields by which rows are merged, and the form in which their values compare with the table's.
@@ -67,6 +68,12 @@ final class MergeFields implements Serializable {
   /** The names of the fields that {@link #compared} has. */
   List<String> names() {
     return Stream.concat(rule.key.stream(), rule.latest.stream()).toList();
+  }
+
+  /** Whether this part of the key is a UUID in a text column, where it may be in upper case. */
+  boolean isUuidText(int place) {
+    return compared.columns().get(place).type().typeId() == Type.TypeID.STRING
+        && storedRow().field(rule.key.get(place)).orElseThrow().type.kind == Kind.UUID;
   }
 
   /** Rows of those columns. A file may lack one that this run adds. */

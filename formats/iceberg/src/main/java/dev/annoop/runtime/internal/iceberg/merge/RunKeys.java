@@ -12,8 +12,10 @@ import dev.annoop.runtime.internal.spi.row.OrderedDecoder;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
@@ -53,6 +55,7 @@ final class RunKeys {
   private final List<Types.NestedField> columns;
   private final DataType row;
   private final List<Values.ForTable> converters = new ArrayList<>();
+  private final BitSet uuidTexts = new BitSet();
 
   RunKeys(List<Staged> staged, MergeFields fields, Configuration conf)
       throws IOException, InterruptedException {
@@ -61,6 +64,7 @@ final class RunKeys {
     for (int i = 0; i < columns.size(); i++) {
       Type type = columns.get(i).type();
       converters.add(new Values.ForTable(row.fields.get(i).type, type));
+      uuidTexts.set(i, fields.isUuidText(i));
       if (Filters.sortsAlike(type)) {
         values.put(
             columns.get(i).fieldId(),
@@ -99,6 +103,9 @@ final class RunKeys {
       Set<Object> known = values.get(columns.get(i).fieldId());
       if (known != null) {
         known.add(converters.get(i).of(compared[i]));
+        if (uuidTexts.get(i)) {
+          known.add(compared[i].toString().toUpperCase(Locale.ROOT));
+        }
       }
     }
   }

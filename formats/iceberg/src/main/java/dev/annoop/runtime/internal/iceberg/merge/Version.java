@@ -8,6 +8,7 @@ import dev.annoop.runtime.internal.spi.row.DataType;
 import dev.annoop.runtime.internal.spi.row.OrderedDecoder;
 import dev.annoop.runtime.internal.spi.row.OrderedEncoder;
 import java.util.Arrays;
+import java.util.Locale;
 import org.apache.hadoop.io.BytesWritable;
 
 /**
@@ -49,17 +50,26 @@ final class Version {
 
     private final DataType columns;
     private final int keyLength;
+    private final boolean[] isUuidText;
 
     Encoder(MergeFields fields, DataType columns) {
       this.columns = columns;
       keyLength = fields.rule.key.size();
+      isUuidText = new boolean[keyLength];
+      for (int i = 0; i < keyLength; i++) {
+        isUuidText[i] = fields.isUuidText(i);
+      }
     }
 
     /** A null makes a key that no row of a run has. */
     void setKey(Object compared) {
       key.reset();
       for (int i = 0; i < keyLength; i++) {
-        key.write(columns.fields.get(i).type, columns.get(compared, columns.fields.get(i)), false);
+        Object part = columns.get(compared, columns.fields.get(i));
+        key.write(
+            columns.fields.get(i).type,
+            isUuidText[i] && part != null ? part.toString().toLowerCase(Locale.ROOT) : part,
+            false);
       }
     }
 

@@ -66,7 +66,7 @@ final class Where implements Serializable {
       if (!parsed.get(i).values().isEmpty()
           && !comparison.equals("=")
           && (text.matches("(?i)(null)?")
-              || (comparison.equals("!=") && text.matches("(?s).*[,|*%].*")))) {
+              || (comparison.equals("!=") && text.matches("(?s).*[,|*%].*|\\(.*\\)|.*;")))) {
         throw Refusal.of(
             "--where %s compares with the text %s, which looks like a slip. Give it one plain"
                 + " value, and repeat --where for more. For rows that have a value, write is not"
