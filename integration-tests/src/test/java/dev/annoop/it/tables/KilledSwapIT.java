@@ -11,6 +11,7 @@ import dev.annoop.it.tables.HitsTable.Hit;
 import dev.annoop.runtime.internal.files.FileNames;
 import java.io.File;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -22,6 +23,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
+import org.apache.log4j.Appender;
+import org.apache.log4j.Logger;
+import org.apache.log4j.SimpleLayout;
+import org.apache.log4j.WriterAppender;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -269,6 +274,27 @@ class KilledSwapIT {
           table.assertHolds("table", Stream.concat(OLD.stream(), FRESH.stream()).toList(), step);
         });
     assertThat(stops).isNotEmpty();
+  }
+
+  @Test
+  @Tag("faults")
+  void aRunThatAddsTheRestOfADeadOnesRowsSaysSo() throws Exception {
+    ingestTwice(RowFormat.PARQUET);
+    HitsTable.writeCsv(dir.resolve("start/landing/fresh.csv"), FRESH);
+    StringWriter warnings = new StringWriter();
+    Appender listener = new WriterAppender(new SimpleLayout(), warnings);
+    Logger log = Logger.getLogger("dev.annoop.runtime.internal.output.publish.Publisher");
+    log.addAppender(listener);
+    try {
+      atEachStep(
+          table::ingest,
+          List.of(Hand.NONE),
+          3,
+          (step, hand) -> assertThat(table.ingest(Mortal.conf(false))).as(step).isEmpty());
+    } finally {
+      log.removeAppender(listener);
+    }
+    assertThat(warnings.toString()).contains("The rest of its rows have now been added");
   }
 
   @Test

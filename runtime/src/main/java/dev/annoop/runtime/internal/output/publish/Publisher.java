@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Checks and saves a {@link Commit}, applies it to the output folder, and recovers one that was cut
@@ -104,6 +105,10 @@ public final class Publisher {
       } else {
         checkNoneLost(commit, result.keySet());
         append(commit, withoutCopies(result, result.keySet()));
+        LoggerFactory.getLogger(Publisher.class)
+            .warn(
+                "A run died while it added to {}. The rest of its rows have now been added.",
+                UserPaths.display(work.output));
       }
     } else {
       new Replacement(work, commit).finish();
