@@ -224,6 +224,45 @@ class MovedInputTest extends SalesTableFixture {
     ingest().refused("x.log may be another form of");
   }
 
+  @ParameterizedTest
+  @CsvSource({"true, b.log.gz", "true, b.log", "false, b.log.gz", "false, b.log"})
+  void aCompressedFileThatIsSentAgainWithMoreRowsStopsTheRun(boolean large, String name)
+      throws IOException {
+    String text = large ? LONG : "1 tea\n1 egg\n";
+    Path first = write("in/a.log.gz", gzip(utf8(text)));
+    Files.setLastModifiedTime(first, FileTime.fromMillis(1_000_123));
+    ingest().succeeded();
+    Files.delete(first);
+    byte[] again = utf8(text + "2 jam\n");
+    write("in/" + name, name.endsWith(".gz") ? gzip(again) : again);
+    ingest().refused(name + " starts like", "a.log.gz");
+  }
+
+  @Test
+  void aFileMayStartWithAllOfACompressedOneThatIsStillThereOrOfAHeader() throws IOException {
+    write("in/a.gz", gzip(utf8("1 tea\n1 egg\n")));
+    Path header = write("in/header.gz", gzip(utf8("0 item\n")));
+    ingest().succeeded();
+    Files.delete(header);
+    write("in/b", "1 tea\n1 egg\n2 jam\n");
+    write("in/c", "0 item\n2 ham\n");
+    ingest().succeeded();
+    assertThat(rows()).contains("2 jam", "2 ham");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"skip, left out", "again, read whole"})
+  void theStopAndTheSummaryNameEachFileThatTheChoiceAppliesTo(String choice, String fate)
+      throws IOException {
+    land("in/app.log", "1 tea\n");
+    ingest().succeeded();
+    write("in/app.log.1", "1 tea\n");
+    write("in/app.log", "2 jam\n");
+    ingest().refused("2 input files", "app.log has changed", "app.log.1 has the content of");
+    assertThat(ingest("--on-changed=" + choice).succeeded().err())
+        .containsPattern("Changed +2 files, " + fate + ": .*app.log, .*app.log.1");
+  }
+
   @Test
   void aRenameOnAnObjectStoreIsNoNewFile() throws IOException {
     String[] ingest = {

@@ -359,6 +359,21 @@ class OnlyNewTest extends SalesTableFixture {
   }
 
   @Test
+  void aFollowerThatSkipsAnOverwriteStillGetsWhatWasAppendedAfterIt() throws IOException {
+    write("in/a", "1 tea\n2 egg\n");
+    ingest().succeeded();
+    follow().succeeded();
+    write("fix", "1 Tea\n");
+    run(sales(), "--overwrite=partitions", "@/fix", "@/out").succeeded();
+    write("in/b", "1 jam\n");
+    ingest().succeeded();
+    follow().refused("has replaced the files");
+    follow("--on-changed=skip").succeeded();
+    assertThat(String.join("", parts("copy")).lines().filter(line -> !line.equals("item")))
+        .containsExactlyInAnyOrder("tea", "egg", "jam");
+  }
+
+  @Test
   void aTableOfAppendsThatIsFilledAgainStopsItsFollower() throws IOException {
     for (String item : List.of("tea", "jam")) {
       write("in/a", "1 " + item + "\n");

@@ -144,6 +144,11 @@ final class Comparison {
       // The digest is of compressed bytes that are gone.
       if (!print.isWhole && !codec.equals(earlierCodec) && (sameStem || sameTime)) {
         doubt("may be another form of");
+      } else if (samePartition
+          && (print.startsWithLinesOf(earlier.start)
+              || (print.start == earlier.start && prints.showsRows(print)))
+          && !isStillThere()) {
+        doubt("starts like");
       }
       return;
     }

@@ -31,12 +31,16 @@ final class Fingerprint {
   /** The known ones among the {@link #start}s that the file has, or had when it had fewer lines. */
   final long[] knownStarts;
 
+  /** How many of those end within the first line. */
+  private final int knownInFirstLine;
+
   Fingerprint(byte[] bytes, int length, String digest, boolean isWhole, LongPredicate known) {
     this.digest = digest;
     this.isWhole = isWhole;
     LongStream.Builder hits = LongStream.builder();
     int end = Math.min(length, START_BYTES);
     int lineEnd = end;
+    int early = 0;
     // This is FNV-1a, which gives the hash of each prefix on the way.
     long hash = 0xCBF29CE484222325L;
     for (int i = 0; i < end; i++) {
@@ -46,6 +50,7 @@ final class Fingerprint {
       if ((i == end - 1 || bytes[i] == '\n' || bytes[i + 1] == '\n' || bytes[i + 1] == '\r')
           && known.test(folded(hash))) {
         hits.add(folded(hash));
+        early += i < lineEnd ? 1 : 0;
       }
     }
     start = folded(hash);
@@ -53,6 +58,7 @@ final class Fingerprint {
     isOneLine = lineEnd == length;
     hasSecondLine = lineEnd < end;
     knownStarts = hits.build().toArray();
+    knownInFirstLine = early;
   }
 
   /** Of a file that has been merged away. The starts that it had with fewer lines are not known. */
@@ -64,11 +70,17 @@ final class Fingerprint {
     isOneLine = origin.size == 0;
     hasSecondLine = !isOneLine;
     knownStarts = LongStream.of(start).filter(known).toArray();
+    knownInFirstLine = 0;
   }
 
   /** Whether it has this start, or had it when it had fewer lines. */
   boolean startsWith(long known) {
     return start == known || LongStream.of(knownStarts).anyMatch(each -> each == known);
+  }
+
+  /** Whether it has or had this start, and that is of more than one line. */
+  boolean startsWithLinesOf(long known) {
+    return LongStream.of(knownStarts).skip(knownInFirstLine).anyMatch(each -> each == known);
   }
 
   /** Any reader of JSON holds 52 bits exactly. */

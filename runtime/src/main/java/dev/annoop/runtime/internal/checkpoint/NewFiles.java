@@ -29,6 +29,7 @@ import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.lib.output.FileOutputCommitter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A run's progress through its input. Under {@code --only-new}, it also chooses the files that the
@@ -51,8 +52,7 @@ public final class NewFiles extends RunProgress implements FileChooser {
   /** How many are too young, or are still being written. */
   private int waiting;
 
-  /** How many have changed, and are left out. */
-  private int skipped;
+  private final DoubtfulFiles doubtful = new DoubtfulFiles();
 
   private final FollowedTables followed;
   private final Configuration conf;
@@ -98,8 +98,9 @@ public final class NewFiles extends RunProgress implements FileChooser {
     if (waiting > 0) {
       notes.put("Waiting", Sizes.count(waiting, "file") + ", still open or too young");
     }
-    if (skipped > 0) {
-      notes.put("Changed", Sizes.count(skipped, "file") + ", left out");
+    if (!doubtful.isEmpty()) {
+      notes.put(
+          "Changed", doubtful.summary(onChanged == OnChanged.SKIP ? "left out" : "read whole"));
     }
     return notes;
   }
@@ -137,6 +138,12 @@ public final class NewFiles extends RunProgress implements FileChooser {
     private ReadHistory history;
     private Recognizer recognizer;
 
+    /** The folders that have a new file of a run that did not append. */
+    private final Set<String> overwritten = new HashSet<>();
+
+    /** What settles a doubt, if leaving files out does not. */
+    private @Nullable String remedy;
+
     /** Reads the log, and again if another run replaces a file of it meanwhile. */
     @SuppressWarnings("NullAway.Init")
     Choice(List<ListedFile> listed, Fingerprinter prints) throws IOException {
@@ -169,6 +176,9 @@ public final class NewFiles extends RunProgress implements FileChooser {
             waiting++;
           } else if (wasListed.test(unit.identity) && !hasNoted(entryOf(unit))) {
             holders.put(unit, file);
+            if (FileNames.isPart(unit.name()) && !FileNames.isAppended(unit.name())) {
+              overwritten.add(InputNames.overwriteUnit(unit.identity));
+            }
           }
         }
       }
@@ -192,6 +202,14 @@ public final class NewFiles extends RunProgress implements FileChooser {
           take(entry);
           chosen.add(file);
         }
+      }
+      if (remedy != null && onChanged != OnChanged.AGAIN) {
+        throw doubtful.refusal(remedy + ". If the rows are all new, pass --on-changed again.");
+      }
+      if (!doubtful.isEmpty() && onChanged == OnChanged.STOP) {
+        throw doubtful.refusal(
+            "Pass --on-changed skip to leave out all of a file's records, or --on-changed again to"
+                + " add them all.");
       }
       return chosen;
     }
@@ -219,27 +237,19 @@ public final class NewFiles extends RunProgress implements FileChooser {
       if (!changed && verdict.doubt == null) {
         suspectReplacement(file, verdict);
       }
-      if ((!changed && verdict.doubt == null) || onChanged == OnChanged.AGAIN) {
+      if (!changed && verdict.doubt == null) {
         return true;
       }
-      String input =
-          UserPaths.display(file.path) + (file.isOrigin ? " (now in " + holder.name() + ")" : "");
-      if (verdict.remedy != null) {
-        throw Refusal.of(
-            "Input %s %s. %s. If the rows are all new, pass --on-changed again.",
-            input, verdict.doubt, verdict.remedy);
-      }
-      if (onChanged == OnChanged.STOP) {
-        throw Refusal.of(
-            "Input %s %s. Pass --on-changed skip to leave it out, or --on-changed again to add all"
-                + " of its records.",
-            input, changed ? "has changed since an earlier run read it" : verdict.doubt);
-      }
-      if (!changed) {
+      remedy = remedy == null ? verdict.remedy : remedy;
+      doubtful.add(
+          UserPaths.display(file.path) + (file.isOrigin ? " (now in " + holder.name() + ")" : ""),
+          changed && verdict.remedy == null
+              ? "has changed since an earlier run read it"
+              : requireNonNull(verdict.doubt));
+      if (!changed && onChanged == OnChanged.SKIP) {
         passOver(file, verdict);
       }
-      skipped++;
-      return false;
+      return onChanged == OnChanged.AGAIN;
     }
 
     /**
@@ -248,7 +258,6 @@ public final class NewFiles extends RunProgress implements FileChooser {
      * in a partition, and the rest of the input has not been emptied too or a job has written it.
      */
     private void suspectReplacement(ListedFile file, Verdict verdict) throws IOException {
-
       if (InputNames.isMerged(file.name()) && history.anyVanished() != null) {
         verdict.earlier = history.anyVanished();
         verdict.doubt = "is a merged file, but the log of its table does not say of which files";
@@ -260,8 +269,11 @@ public final class NewFiles extends RunProgress implements FileChooser {
       }
       Path folder = new Path(file.identity).getParent();
       Path table = UserPaths.tableOf(folder);
-      // A table's rows may be dropped once they are old, but then the oldest go first.
-      if (FileNames.isAppended(file.name()) && !history.hasOutlived(gone, table.toString())) {
+      // What is appended after an overwrite has replaced nothing. And a table's rows may be dropped
+      // once they are old, but then the oldest go first.
+      if (FileNames.isAppended(file.name())
+          && (overwritten.contains(InputNames.overwriteUnit(file.identity))
+              || !history.hasOutlived(gone, table.toString()))) {
         return;
       }
       Path success = new Path(table, FileOutputCommitter.SUCCEEDED_FILE_NAME);
