@@ -54,6 +54,9 @@ class UnstatedDialectTest {
   @Row
   record Keyed(@Column(optional = true) String id) {}
 
+  @Row
+  record Noted(String name, @Column(optional = true) String note) {}
+
   /** A slash stands for a line end. */
   private Path file(String text) throws IOException {
     return Files.writeString(dir.resolve("file"), text.replace('/', '\n'));
@@ -323,6 +326,35 @@ class UnstatedDialectTest {
   void aTableOfAnotherShapeAboveTheHeaderIsNoTitle(String above) {
     assertThatThrownBy(() -> read(RowFormat.CSV, Triple.class, above + "/a,b,n/q,r,3"))
         .hasMessageContaining("looks like a row of another table");
+  }
+
+  @Test
+  void aFewLinesOfValuesAboveAnEmptyRowAreAPreamble() throws IOException {
+    String line = "Balance,May,12.5,EUR/";
+    assertThat(read(RowFormat.CSV, Triple.class, line.repeat(9) + "/a,b,n/q,r,3"))
+        .containsExactly(new Triple("q", "r", 3));
+    assertThatThrownBy(() -> read(RowFormat.CSV, Triple.class, line.repeat(10) + "/a,b,n/q,r,3"))
+        .hasMessageContaining("looks like a row of another table");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"Id,Stock,/,,/sku,id,price/a,b,1", "Id,7//id,price/a,1", "Id,7/x,y,id/a,b,c"})
+  void aLabelWithTheOnlyColumnsNameIsNoHeader(String text) {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Keyed.class, text))
+        .hasMessageContaining("either could be its header");
+  }
+
+  @Test
+  void aTitleIsNoHeaderAboveOneWithAnotherSeparator() {
+    assertThatThrownBy(() -> read(RowFormat.CSV, Noted.class, "Name/name;note/a;b"))
+        .hasMessageContaining("either could be its header");
+  }
+
+  @Test
+  void aRowMayHoldTheOnlyColumnsName() throws IOException {
+    assertThat(read(RowFormat.CSV, Keyed.class, "id,n/id,1/a,id//id,n/b,2"))
+        .containsExactly(new Keyed("id"), new Keyed("a"), new Keyed("b"));
   }
 
   @Test

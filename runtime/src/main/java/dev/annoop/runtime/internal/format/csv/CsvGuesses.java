@@ -27,7 +27,8 @@ import org.apache.hadoop.io.WritableComparator;
 final class CsvGuesses {
   static final String NAME_A_DIALECT = "State the file's dialect";
   private static final int LABEL_AND_VALUE = 2;
-  private static final int LEAST_ROWS = 3;
+  private static final int MOST_TITLES = 2;
+  private static final int MOST_IN_PREAMBLE = 9;
 
   private final CsvTokenizer tokenizer;
   private final DataType row;
@@ -205,7 +206,8 @@ final class CsvGuesses {
 
   /**
    * Rows of another shape show as lines of one width: below a line with some of the header's names,
-   * or several with more cells than a label and its value.
+   * or several with more cells than a label and its value. A few of those and then an empty row are
+   * a preamble, as banks write it.
    */
   private void checkNoTableAbove(CsvHeader header, byte[] bytes) throws IOException {
     int width = 0;
@@ -223,7 +225,8 @@ final class CsvGuesses {
       }
       boolean goesOn = filled > 1 && tokenizer.cells == width;
       fullLines = filled <= LABEL_AND_VALUE ? 0 : goesOn ? fullLines + 1 : 1;
-      if ((goesOn && isBelowNames) || fullLines == LEAST_ROWS) {
+      if ((goesOn && isBelowNames)
+          || fullLines > (end == header.start ? MOST_TITLES : MOST_IN_PREAMBLE)) {
         throw FatalException.of(
             "line %s looks like a row of another table, above the header on line %s. Keep the two"
                 + " apart, or remove the lines above the header.",

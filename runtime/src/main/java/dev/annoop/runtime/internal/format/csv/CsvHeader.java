@@ -131,9 +131,8 @@ public final class CsvHeader {
               "its header is on several lines, as pandas writes it for several levels of columns."
                   + " Make them one.");
         }
-        boolean mayBeTitle =
-            spec.dialect == null && best.matched() == 1 && row.row.fields.size() > 1;
-        return mayBeTitle && !checkNoneBelow(best, bytes, limit, last, tokenizer, row)
+        boolean mayBeTitle = spec.dialect == null && best.matched() == 1;
+        return mayBeTitle && !checkNoneBelow(best, bytes, limit, last, tokenizer, separators, row)
             ? null
             : best.header(bytes, line, spec.dialect == null);
       }
@@ -159,8 +158,8 @@ public final class CsvHeader {
   }
 
   /**
-   * A title such as "Name,Jane" passes for a header if the row's other fields are optional. Returns
-   * false if it needs more bytes to tell.
+   * A title such as "Name,Jane" passes for a header if the row needs no other column. Returns false
+   * if it needs more bytes to tell.
    */
   private static boolean checkNoneBelow(
       Candidate header,
@@ -168,25 +167,41 @@ public final class CsvHeader {
       int limit,
       boolean last,
       CsvTokenizer tokenizer,
+      String separators,
       RowBuilder row)
       throws FatalException {
-    tokenizer.separator = (byte) header.separator;
+    boolean mayHaveMore = row.row.fields.size() > 1;
+    String tried = mayHaveMore ? separators : String.valueOf(header.separator);
+    boolean isBelowGap = false;
     for (int line = 0, start = header.end, end; line < LINES_BELOW_A_TITLE; line++, start = end) {
       end = nextLine(bytes, start, limit);
       if (end == limit && !last) {
         return false;
       }
-      try {
-        if (start < end
-            && tokenizer.tokenize(bytes, start, end, true) != CsvTokenizer.INCOMPLETE
-            && new Candidate(tokenizer, bytes, row, start, end).matched() > 1) {
-          throw FatalException.of(
-              "a line that has one of the row's columns stands above one that has more, so either"
-                  + " could be its header. Remove what is above the header, or state the dialect.");
+      for (int i = 0; start < end && i < tried.length(); i++) {
+        tokenizer.separator = (byte) tried.charAt(i);
+        try {
+          if (tokenizer.tokenize(bytes, start, end, true) == CsvTokenizer.INCOMPLETE) {
+            continue;
+          }
+          // A row may hold its column's name, but then it stands in line with the others.
+          boolean isApart =
+              tried.charAt(i) == header.separator
+                  && (isBelowGap || tokenizer.cells != header.names.size());
+          if ((mayHaveMore || isApart)
+              && new Candidate(tokenizer, bytes, row, start, end).rivals(header, isApart)) {
+            throw FatalException.of(
+                "a line that has one of the row's columns stands above another that has some, so"
+                    + " either could be its header. Remove what is above the header, or state the"
+                    + " dialect.");
+          }
+        } catch (MalformedRecord e) {
+          // It is reported as a bad record in its turn.
         }
-      } catch (MalformedRecord e) {
-        // It is reported as a bad record in its turn.
       }
+      isBelowGap =
+          IntStream.range(start, end)
+              .allMatch(i -> bytes[i] == header.separator || Character.isWhitespace(bytes[i]));
     }
     return true;
   }
@@ -274,6 +289,11 @@ public final class CsvHeader {
       return other == null
           || matched() > other.matched()
           || (matched() == other.matched() && match.fields.length > other.match.fields.length);
+    }
+
+    boolean rivals(Candidate header, boolean isApart) {
+      return matched() > 1
+          || (isApart && matched() == 1 && matchesAny(false) && !names.equals(header.names));
     }
 
     /** Whether it is as wide as a later line, and has a field's name where that line has none. */
