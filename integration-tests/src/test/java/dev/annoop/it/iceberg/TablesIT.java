@@ -223,18 +223,33 @@ class TablesIT {
   @Row
   record Dated(LocalDate at) {}
 
-  @Test
-  void theBoundsOfADateAreNotThoseOfTheTimestampThatItBecomes() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void theBoundsOfADateAreNotThoseOfTheTimestampThatItBecomes(boolean hasExpired) throws Exception {
     List<Dated> rows = List.of(new Dated(LocalDate.of(2024, 1, 1)));
     lake.load(Lake.loading(Dated.class), rows, hits);
     lake.load(Lake.loading(Dated.class), rows, "--append", hits);
     editSecondVersion(
         "\"current-schema-id\":0,\"schemas\":\\[",
         "\"current-schema-id\":1,\"schemas\":[{\"type\":\"struct\",\"schema-id\":1,\"fields\":[{\"id\":1,\"name\":\"at\",\"required\":false,\"type\":\"timestamp\"}]},");
+    if (hasExpired) {
+      editSecondVersion(",\\{\"type\":\"struct\",\"schema-id\":0.*?]}", "");
+      editSecondVersion("\"schema-id\":0", "\"schema-id\":1");
+      editSecondVersion("\"format-version\":2", "\"format-version\":3,\"next-row-id\":0");
+    }
     assertThat(ToolRun.of("delete", "--where", "at < 2000-01-01T00:00:00", hits).printed())
         .contains("0 rows");
     assertThat(ToolRun.of("delete", "--where", "at = 2024-01-01T00:00:00", hits).printed())
         .contains("2 rows");
+  }
+
+  @Test
+  void deletesInThePartitionsOfAnUnknownTransformAreRefused() throws IOException {
+    JobSpec merging = Lake.loading(Hit.class).partitionBy("bucket(1, path)").mergeBy("id");
+    lake.load(merging, List.of(A, B), hits);
+    lake.load(merging, List.of(new Hit(A.id(), MONDAY, "/c")), hits);
+    editSecondVersion("bucket\\[", "zorder[");
+    assertThat(Lake.refusal(() -> lake.read(hits, Hit.class))).contains("unknown transform zorder");
   }
 
   /** Does to the second version's metadata what another writer might have done. */

@@ -74,6 +74,7 @@ public final class LiveFiles {
    */
   public static CloseableIterable<FileScanTask> of(
       Table table, Expression filter, Collection<String> bounded) throws IOException {
+    Specs.checkDeletesMatch(table);
     org.apache.iceberg.TableScan scan =
         table.newScan().filter(Pruning.trusted(filter, table, false)).ignoreResiduals();
     Predicate<ContentFile<?>> mayMatch = Pruning.mayMatchPartition(filter, table);

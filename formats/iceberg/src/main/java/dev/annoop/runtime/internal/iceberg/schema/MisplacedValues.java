@@ -51,7 +51,10 @@ final class MisplacedValues {
             .orElse(0);
     boolean isLong = column.type().typeId() == Type.TypeID.LONG;
     // If the column has been widened, no value leads to the partition that the least ints are in.
-    if (width > 0 && isLong && Pruning.hasBeen(Types.IntegerType.get(), column, table)) {
+    if (width > 0
+        && isLong
+        && (Pruning.hasBeen(Types.IntegerType.get(), column, table)
+            || !Pruning.hasAllSchemas(table))) {
       return Pruning.unknown(strict);
     }
     if (width == 0 || !isRange(condition)) {

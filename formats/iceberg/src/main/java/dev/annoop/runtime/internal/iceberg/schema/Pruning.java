@@ -1,5 +1,6 @@
 package dev.annoop.runtime.internal.iceberg.schema;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -10,6 +11,7 @@ import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.expressions.And;
 import org.apache.iceberg.expressions.Evaluator;
 import org.apache.iceberg.expressions.Expression;
@@ -34,10 +36,13 @@ public final class Pruning {
   public static boolean hasTrueBounds(Types.NestedField column, Table table) {
     return hasOwnMetrics(column, table)
         && switch (column.type().typeId()) {
-          // If a date has become a timestamp, the library takes the old bounds' days for
-          // microseconds.
-          case TIME, TIMESTAMP, TIMESTAMP_NANO, DECIMAL ->
-              !mayHaveAdopted(table) && !hasBeen(Types.DateType.get(), column, table);
+          case TIME, DECIMAL -> !mayHaveAdopted(table);
+          // If a date has become a timestamp, as version 3 allows, the library takes the old
+          // bounds' days for microseconds.
+          case TIMESTAMP, TIMESTAMP_NANO ->
+              !mayHaveAdopted(table)
+                  && !hasBeen(Types.DateType.get(), column, table)
+                  && (hasAllSchemas(table) || TableUtil.formatVersion(table) < 3);
           // Parquet sorts them by their bytes, and the library as signed numbers.
           case UUID -> false;
           default -> true;
@@ -48,6 +53,11 @@ public final class Pruning {
   static boolean hasBeen(Type type, Types.NestedField column, Table table) {
     return table.schemas().values().stream()
         .anyMatch(schema -> type.equals(schema.findType(column.fieldId())));
+  }
+
+  /** Schemas are numbered from 0, and expiry may remove those that no snapshot names. */
+  static boolean hasAllSchemas(Table table) {
+    return Collections.max(table.schemas().keySet()) < table.schemas().size();
   }
 
   private static boolean mayHaveAdopted(Table table) {
@@ -61,6 +71,7 @@ public final class Pruning {
   private static boolean hasOwnMetrics(Types.NestedField column, Table table) {
     return !mayHaveAdopted(table)
         || (Specs.transformsOf(column, table).noneMatch(Transform::isIdentity)
+            && hasAllSchemas(table)
             && table.schemas().values().stream()
                     .map(schema -> schema.findColumnName(column.fieldId()))
                     .filter(Objects::nonNull)

@@ -18,6 +18,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.transforms.UnknownTransform;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +110,26 @@ public final class Specs {
       throw new Refusal(
           "it has files that are partitioned by a column which has been dropped, and Iceberg would"
               + " damage their metadata. Run the tool compact on all of it first.");
+    }
+  }
+
+  /**
+   * The library misreads the values of an unknown transform, and then matches no delete to them.
+   */
+  public static void checkDeletesMatch(Table table) throws Refusal {
+    Snapshot current = table.currentSnapshot();
+    for (PartitionSpec spec : table.specs().values()) {
+      for (PartitionField field : spec.fields()) {
+        if (field.transform() instanceof UnknownTransform<?, ?>
+            && current != null
+            && current.deleteManifests(table.io()).stream()
+                .anyMatch(manifest -> manifest.partitionSpecId() == spec.specId())) {
+          throw Refusal.of(
+              "it has deletes in partitions of the unknown transform %s. Compact it with the"
+                  + " program that wrote them.",
+              field.transform());
+        }
+      }
     }
   }
 
