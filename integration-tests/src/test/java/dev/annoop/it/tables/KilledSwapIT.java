@@ -278,6 +278,26 @@ class KilledSwapIT {
 
   @Test
   @Tag("faults")
+  void aFirstRunWhoseWorkAndLogAreDeletedDoublesNoRow() throws Exception {
+    table = new HitsTable(dir.resolve("now"), RowFormat.PARQUET, duck);
+    HitsTable.writeCsv(dir.resolve("start/landing/fresh.csv"), FRESH);
+    atEachStep(
+        table::ingest,
+        List.of(Hand.DELETES_THE_WORK),
+        1,
+        (step, hand) -> {
+          table.deleteAll("_annoop.*");
+          String stop = table.ingest(Mortal.conf(false));
+          if (!stop.isEmpty()) {
+            assertThat(stop).contains("--overwrite=all");
+            assertThat(table.rebuild(Mortal.conf(false))).isEmpty();
+          }
+          table.assertHolds("table", FRESH, step);
+        });
+  }
+
+  @Test
+  @Tag("faults")
   void aRunThatAddsTheRestOfADeadOnesRowsSaysSo() throws Exception {
     ingestTwice(RowFormat.PARQUET);
     HitsTable.writeCsv(dir.resolve("start/landing/fresh.csv"), FRESH);

@@ -123,11 +123,12 @@ class MovedInputTest extends SalesTableFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"a.bak,1 jam", "a.1,1 tea"})
+  @CsvSource({"a.bak,1 jam", "a.bak2,1 jam", "a-old,1 jam", "backup/a,1 jam", "a.1,1 tea"})
   void aCopyFromBeforeAnEditDoesNotMakeTheEditedFileNew(String copy, String first)
       throws IOException {
     land("in/a", "1 tea\n1 egg\n");
     ingest().succeeded();
+    Files.createDirectories(dir.resolve("in/" + copy).getParent());
     Files.move(dir.resolve("in/a"), dir.resolve("in/" + copy));
     write("in/a", first + "\n1 egg\n2 ham\n");
     ingest().refused("in/a ");

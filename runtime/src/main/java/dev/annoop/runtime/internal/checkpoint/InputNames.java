@@ -13,7 +13,8 @@ final class InputNames {
   private static final Pattern MERGED = Pattern.compile("part-[0-9a-f]{19}" + MergeLog.MARK + ".*");
 
   private static final Pattern BACKUP =
-      Pattern.compile("(?i)([-_.](bak|backup|orig|save)([-_.][^/]*)?|~)$");
+      Pattern.compile(
+          "(?i)(?<![a-z])(bak|bkp|backups?|orig|original|saved?|copy)(?![a-z])|(?<=[-_.])old(?![a-z]|.*/)|~$");
 
   private static final Pattern PARTITION = Pattern.compile("(?<=/)[^/=]+=[^/]*/");
 
@@ -27,8 +28,13 @@ final class InputNames {
     return MERGED.matcher(name).matches();
   }
 
-  static boolean isBackup(String path) {
-    return BACKUP.matcher(path).find();
+  /** Whether the words that the path has gained call it a backup. */
+  static boolean isBackup(String from, String to) {
+    return backupWords(to) > backupWords(from);
+  }
+
+  private static int backupWords(String path) {
+    return BACKUP.split(path, -1).length - 1;
   }
 
   /** The paths that the file may have had, such as {@code app.csv} for {@code app.1.csv}. */

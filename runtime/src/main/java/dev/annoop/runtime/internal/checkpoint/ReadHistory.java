@@ -78,7 +78,7 @@ final class ReadHistory {
    * that was made before an edit.
    */
   void noteMove(String from, String to, long start) {
-    if (InputNames.isBackup(to)) {
+    if (InputNames.isBackup(from, to)) {
       return;
     }
     for (ListedFile file : listedAt(from)) {

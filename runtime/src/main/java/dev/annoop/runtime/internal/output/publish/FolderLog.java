@@ -82,6 +82,12 @@ public final class FolderLog implements Checkpoint {
     return new Path(folder, ADDING + work.id());
   }
 
+  /** Leaves the marks by which a later run can tell that this one's rows are not all logged. */
+  void startAdding(WorkFolder work) throws IOException {
+    store.write(addingNote(work), "");
+    count.expectFirstPart();
+  }
+
   Path replacingNote(WorkFolder work) {
     return new Path(folder, REPLACING + work.id());
   }

@@ -39,7 +39,14 @@ final class LogCount {
     return store.list(table, name -> NAME.matcher(name).matches());
   }
 
-  /** Follows a change of the log, so it is never ahead of it. The caller holds the lock. */
+  /** Comes before a table's first rows, which would otherwise look as if it never had a log. */
+  void expectFirstPart() throws IOException {
+    if (counts().isEmpty()) {
+      store.create(new Path(table, PREFIX + "0-1")).close();
+    }
+  }
+
+  /** Follows a change of the log, so it is not ahead of it. The caller holds the lock. */
   void update() throws IOException {
     List<FileStatus> earlier = counts();
     Set<String> parts = log.parts().keySet();
@@ -68,8 +75,11 @@ final class LogCount {
         return;
       }
     }
-    throw refusal(
-        "has lost files, so input that the table has would be added again. Restore them, or");
+    // The first run may have ended meanwhile.
+    if (!parts.isEmpty() || log.parts().isEmpty()) {
+      throw refusal(
+          "has lost files, so input that the table has would be added again. Restore them, or");
+    }
   }
 
   /**

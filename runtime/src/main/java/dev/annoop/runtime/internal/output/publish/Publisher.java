@@ -152,7 +152,7 @@ public final class Publisher {
   private void append(Commit commit, Map<String, FileStatus> result) throws IOException {
     boolean logs = store.exists(work.taken);
     if (logs) {
-      store.write(log.addingNote(work), "");
+      log.startAdding(work);
     }
     work.moveIn(result, name -> !FolderLog.holds(name) && !name.equals(WorkFolder.SUCCESS));
     moveLogIn(commit, result);
